@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NATIVE := setup.py $(wildcard ext/*.pyx ext/*.pxd ext/lanes/*)
+PYTEST := -m pytest -n auto --nbmake
+
+.PHONY: demo test lint test-debug test-arm bench tables clean
+
+demo: .venv/built
+	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
+	@echo
+	$(BIN)/oddslib discard AsKd7h4c2s
+	@echo
+	$(BIN)/oddslib shots --players 4 --beers 6 --seed 1
+
+test: .venv/built .venv/has-test
+	$(BIN)/python $(PYTEST) tests oddslib notebooks
+
+lint: .venv/built .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint ext/*.pyx ext/*.pxd
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest oddslib._ext --ignore-disjoint-bases
+
+# The tests again, on a copy built with bounds checks and sanitizers.
+test-debug: .venv/built .venv/has-test
+	tools/test_debug.sh
+
+# The Arm builds of the vector kernel, under qemu-user, against this machine's.
+test-arm:
+	tools/test_arm.sh
+
+bench: .venv/built .venv/has-bench
+	$(BIN)/python -m benchmarks $(ONLY)
+
+tables: .venv/built
+	$(BIN)/python tools/rank_starting_hands.py
+
+clean:
+	rm -rf .venv build dist *.egg-info oddslib/_ext/*.so
+
+$(BIN)/pip:
+	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oddslib needs Python 3.11+")'
+	$(PYTHON) -m venv .venv
+
+.venv/built: pyproject.toml $(NATIVE) | $(BIN)/pip
+	@echo "Building oddslib. The first time takes a minute or two."
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | .venv/built
+	$(BIN)/python -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["$*"], sep="\n")' > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
+	@touch $@

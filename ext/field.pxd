@@ -1,0 +1,31 @@
+# The strengths that one random hand can have on a board, counted by ranks and not one by one.
+from libc.stdint cimport int16_t, uint64_t
+
+from oddslib._ext.evaluator cimport Cards
+
+
+cdef enum:
+    # 91 pairs of ranks, 45 pairs and 10 single cards of a flush suit, and padding.
+    FIELD_ENTRIES = 160
+
+
+cdef struct Field:
+    int size  # a multiple of 16
+    int combos
+    int16_t strengths[FIELD_ENTRIES]
+    int16_t counts[FIELD_ENTRIES]
+
+
+# `board` has three to five cards, and `gone` includes them.
+cdef void survey_field(Field* field, Cards board, uint64_t gone) noexcept nogil
+
+
+cdef inline int half_pots(const Field* field, int16_t strength) noexcept nogil:
+    """Two for each combo that this strength beats, and one for each that it ties."""
+    cdef int16_t total = 0
+    cdef int i
+    for i in range(field.size):
+        total += field.counts[i] * (
+            <int16_t>(strength > field.strengths[i]) + <int16_t>(strength >= field.strengths[i])
+        )
+    return total

@@ -1,0 +1,26 @@
+"""Fast poker odds with honest error bars.
+
+>>> import oddslib as ol
+>>> ol.equity(["AsKs", "QdQc"])["equity"].round(4).tolist()
+[0.4621, 0.5379]
+"""
+
+from oddslib._version import VERSION
+from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
+from oddslib.drinking.bar_limit import expected_shots
+from oddslib.drinking.drinkers import Drinker
+from oddslib.errors import InputError
+from oddslib.odds.pot_share import equity
+from oddslib.shrinkage.discards import discard_values
+
+__version__ = VERSION
+__all__ = [
+    "Drinker",
+    "HandValue",
+    "InputError",
+    "discard_values",
+    "equity",
+    "evaluate",
+    "evaluate_many",
+    "expected_shots",
+]

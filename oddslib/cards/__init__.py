@@ -1,0 +1,1 @@
+"""Cards, ranges and hand values."""

@@ -1,0 +1,30 @@
+"""The `oddslib` command: parse, call, print."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from oddslib.cli.parser import build_parser
+from oddslib.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    try:
+        given = vars(build_parser().parse_args(arguments))
+        status: int = given.pop("handler")(**given)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"oddslib: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("oddslib: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Keep Python from complaining as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"oddslib: {error}", file=sys.stderr)
+        return 1
+    return status

@@ -1,0 +1,103 @@
+"""The commands and their flags, made from the declared analyses."""
+
+import argparse
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from oddslib._version import VERSION
+from oddslib.cli.output import FORMATS, write_result
+from oddslib.declaration import ANALYSES, Analysis, Parameter
+from oddslib.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def _number(text: str) -> int | float | None:
+    if text.lower() == "none":
+        return None
+    try:
+        return int(text)
+    except ValueError:
+        pass
+    try:
+        return float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
+
+
+def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
+    """Add a flag. Values are checked by the analysis, and its defaults are left to it."""
+    option = parameter.option
+    settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
+    if option.kind is bool:
+        settings["action"] = argparse.BooleanOptionalAction
+    else:
+        settings["type"] = _number if option.kind is float else str
+        settings["nargs"] = "+" if option.many else None
+    if parameter.required:
+        parser.add_argument(parameter.name, **settings)
+        return
+    if option.choices:
+        settings["metavar"] = "NAME"
+        settings["help"] += f" One of: {', '.join(option.choices)}."
+    elif option.kind is float:
+        settings["metavar"] = "N"
+    spellings = dict.fromkeys([f"--{parameter.name.replace('_', '-')}", f"--{parameter.name}"])
+    parser.add_argument(*spellings, dest=parameter.name, default=argparse.SUPPRESS, **settings)
+
+
+def _examples(lines: Sequence[str]) -> str:
+    return "examples:\n" + "\n".join(f"  oddslib {line}" for line in lines)
+
+
+def add_command(
+    commands: Any, name: str, summary: str, examples: Sequence[str]
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = commands.add_parser(
+        name,
+        help=summary,
+        description=summary,
+        epilog=_examples([f"{name} {example}" for example in examples]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        # A shortened flag could stop working when another flag is added.
+        allow_abbrev=False,
+    )
+    return parser
+
+
+def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
+    for parameter in analysis.parameters:
+        if parameter.option.or_one and len(given.get(parameter.name, ())) == 1:
+            given[parameter.name] = given[parameter.name][0]
+    write_result(analysis.function(**given), analysis.display, format, "seed" in given)
+    return 0
+
+
+def build_parser() -> argparse.ArgumentParser:
+    analyses = list(ANALYSES.values())
+    parser = _Parser(
+        prog="oddslib",
+        description="Fast poker odds with honest error bars.",
+        epilog=_examples([f"{each.command} {each.examples[0]}" for each in analyses]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"oddslib {VERSION}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for analysis in analyses:
+        command = add_command(commands, analysis.command, analysis.summary, analysis.examples)
+        for parameter in analysis.parameters:
+            add_parameter(command, parameter)
+        command.add_argument(
+            "--format",
+            choices=FORMATS,
+            type=str.lower,
+            default="table",
+            help="A table for people (the default), or every column as data.",
+        )
+        command.set_defaults(handler=partial(_answer, analysis))
+    return parser

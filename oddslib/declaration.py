@@ -1,0 +1,152 @@
+"""How an analysis is declared.
+
+An analysis is one function under `@analysis`, whose arguments are annotated with `Option`.
+Its command, its documented parameters and the record in its result's `attrs` follow from that.
+"""
+
+import dataclasses
+import functools
+import inspect
+import numbers
+import os
+import textwrap
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ParamSpec, get_args
+
+from oddslib._version import VERSION
+from oddslib.errors import is_list
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+P = ParamSpec("P")
+
+# Arguments that say how to run and not what to compute. The seed is recorded on its own.
+RUN_ARGUMENTS = ("seed", "threads", "progress")
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an argument means, and how a command line gives it."""
+
+    help: str
+    # A float option takes whole numbers too, and passes them on as they are.
+    kind: type[str] | type[float] | type[bool] = str
+    # Whether it takes a list. With `or_one`, a list of one is passed as a single value.
+    many: bool = False
+    or_one: bool = False
+    choices: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    option: Option
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    @property
+    def help(self) -> str:
+        default = " ".join(map(str, self.default)) if is_list(self.default) else self.default
+        unset = self.required or default is None or default == ""
+        return self.option.help + ("" if unset else f" Default: {default}.")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    function: Callable[..., "pd.DataFrame"]
+    command: str
+    summary: str
+    parameters: Sequence[Parameter]
+    examples: Sequence[str]
+    # The columns that people see, each with a format spec. Data formats have every column.
+    display: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+
+# Filled as the analyses are imported, which `import oddslib` does.
+ANALYSES: dict[str, Analysis] = {}
+
+
+def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
+    return [
+        Parameter(name, get_args(parameter.annotation)[1], parameter.default)
+        for name, parameter in inspect.signature(function).parameters.items()
+    ]
+
+
+def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
+    """Put a Parameters section into a docstring, before its other sections."""
+    section = "Parameters\n----------\n" + "".join(
+        f"{p.name}\n{textwrap.indent(textwrap.fill(p.help, 84), '    ')}\n" for p in parameters
+    )
+    text = inspect.cleandoc(doc or "")
+    heading = next((h for h in ("Returns\n---", "Examples\n---") if h in text), None)
+    return text.replace(heading, f"{section}\n{heading}", 1) if heading else f"{text}\n\n{section}"
+
+
+def analysis(
+    *, command: str, examples: Sequence[str], display: Mapping[str, str]
+) -> Callable[[Callable[P, "pd.DataFrame"]], Callable[P, "pd.DataFrame"]]:
+    """Declare an analysis. `examples` are arguments for its command."""
+
+    def declare(function: Callable[P, "pd.DataFrame"]) -> Callable[P, "pd.DataFrame"]:
+        parameters = parameters_of(function)
+        defaults = {p.name: p.default for p in parameters}
+
+        @functools.wraps(function)
+        def recorded(*args: P.args, **kwargs: P.kwargs) -> "pd.DataFrame":
+            frame = function(*args, **kwargs)
+            given = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+            inputs = {name: plain(given[name]) for name in given if name not in RUN_ARGUMENTS}
+            record = {"analysis": function.__name__, "version": VERSION, "inputs": inputs}
+            frame.attrs = record | frame.attrs
+            return frame
+
+        summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
+        recorded.__doc__ = with_parameters(function.__doc__, parameters)
+        ANALYSES[function.__name__] = Analysis(
+            recorded, command, summary, parameters, examples, display
+        )
+        return recorded
+
+    return declare
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON holds it. Where it can be, the result is accepted back as input."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if getattr(value, "ndim", None) == 0:
+        return plain(value.item())
+    if isinstance(value, numbers.Number):
+        return float(value)  # type: ignore[arg-type]
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "_as_input"):
+        return value._as_input()
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if is_list(value):
+        return [plain(item) for item in value]
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}:{value.__qualname__}"
+    return str(value)
+
+
+def result_frame(columns: Mapping[str, Any], **attrs: Any) -> "pd.DataFrame":
+    """Build a result. pandas is imported here so that `import oddslib` stays quick."""
+    import pandas as pd
+
+    frame = pd.DataFrame(columns, copy=False)
+    frame.attrs = plain(attrs)
+    return frame

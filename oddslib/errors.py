@@ -1,0 +1,98 @@
+"""The error for bad input, and the checks that raise it."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Collection, Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any
+
+
+class InputError(ValueError):
+    """Input that oddslib cannot use. The message quotes it and says how to mend it.
+
+    >>> import oddslib as ol
+    >>> try:
+    ...     ol.equity(["AsKs", "AsQd"])
+    ... except ol.InputError as error:
+    ...     print(error)
+    As is in both player 1's hand 'AsKs' and player 2's hand 'AsQd'. Use each card once.
+    """
+
+
+def quoted(value: object) -> str:
+    """A value as it should appear in a message: quoted if text, and never very long."""
+    if isinstance(value, numbers.Integral) and abs(int(value)) > 10**60:
+        return "a number of over 60 digits"
+    text = str(value) if isinstance(value, numbers.Number) else repr(value)
+    return text if len(text) <= 80 else f"{text[:60]}...{text[-15:]}"
+
+
+def listed(words: Iterable[object], conjunction: str = "or") -> str:
+    *others, last = map(str, words)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def suggestion(word: object, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(str(word).lower(), known, n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def _finite(value: Any) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real | Decimal):
+        return None
+    try:
+        return float(value) if math.isfinite(value) else None
+    except OverflowError:
+        return None
+
+
+def whole_number(name: str, value: Any, least: int, most: int) -> int:
+    """Check a count. A float with no fraction, such as 1e6, is one."""
+    if _finite(value) is None or int(value) != value or not least <= int(value) <= most:
+        raise InputError(
+            f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}."
+        )
+    return int(value)
+
+
+def real_number(name: str, value: Any, least: float, most: float = math.inf) -> float:
+    number = _finite(value)
+    if number is None or not least <= number <= most:
+        span = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
+        raise InputError(f"{name} must be a number {span}, not {quoted(value)}.")
+    return number
+
+
+def positive_number(name: str, value: Any) -> float:
+    number = _finite(value)
+    if number is None or number <= 0:
+        raise InputError(f"{name} must be a number above 0, not {quoted(value)}.")
+    return number
+
+
+def switch(name: str, value: Any) -> bool:
+    if not (isinstance(value, bool) or getattr(value, "dtype", None) == "bool") or is_list(value):
+        raise InputError(f"{name} must be True or False, not {quoted(value)}.")
+    return bool(value)
+
+
+def choice(name: str, value: Any, known: Collection[str]) -> str:
+    """Check one of several words, in any letter case."""
+    word = value.strip().lower() if isinstance(value, str) else None
+    if word is None or word not in known:
+        options = listed(map(repr, known))
+        raise InputError(
+            f"{name} must be {options}, not {quoted(value)}.{suggestion(value, known)}"
+        )
+    return word
+
+
+def is_list(value: object) -> bool:
+    """Whether a value is an ordered collection: a list, a tuple, an array or a Series."""
+    return (
+        hasattr(value, "__len__")
+        and isinstance(value, Iterable)
+        and not isinstance(value, str | bytes | Mapping | Set)
+        and getattr(value, "ndim", 1) > 0
+    )

@@ -1,0 +1,1 @@
+"""Seeds, chunks, threads, stopping, progress and intervals, for every analysis."""

@@ -1,0 +1,46 @@
+"""Work cut into chunks that depend on the seed alone, so any worker may run any of them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# What a chunk returns. The loop adds tallies up, in the order of their chunks.
+Tally: TypeAlias = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """One piece of a job. It pickles if its kernel does."""
+
+    kernel: Callable[["Chunk"], Tally]
+    index: int
+    size: int
+    job_seed: int
+
+    @property
+    def seed(self) -> int:
+        """Sixty-four bits for this chunk's generator."""
+        sequence = np.random.SeedSequence(self.job_seed, spawn_key=(self.index,))
+        return int(sequence.generate_state(1, np.uint64)[0])
+
+    def run(self) -> Tally:
+        return self.kernel(self)
+
+
+Kernel: TypeAlias = Callable[[Chunk], Tally]
+
+
+def chunk_sizes(first: int, largest: int, total: int) -> Iterator[int]:
+    """Sizes that add up to `total`.
+
+    They grow with the work done, so that a short run stops soon after reaching its precision and
+    a long one spends little on overheads.
+    """
+    done = 0
+    while done < total:
+        size = min(max(first, done // 5), largest, total - done)
+        yield size
+        done += size

@@ -1,0 +1,83 @@
+"""Standard errors and 95% intervals from sums over independent units."""
+
+import math
+from statistics import NormalDist
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+Z_95 = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    value: Floats
+    stderr: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def exact(cls, value: Floats) -> Self:
+        return cls(value, np.zeros_like(value), value.copy(), value.copy())
+
+    def error_columns(self) -> dict[str, Floats]:
+        """The columns that go with a result's headline estimate."""
+        return {"stderr": self.stderr, "ci_low": self.low, "ci_high": self.high}
+
+
+def t_quantile(probability: float, freedom: int) -> float:
+    """Student's t, for an upper probability. Past two degrees of freedom it is a series."""
+    if freedom < 1:
+        return math.nan
+    if freedom == 1:
+        return math.tan(math.pi * (probability - 0.5))
+    if freedom == 2:
+        return (2 * probability - 1) / math.sqrt(2 * probability * (1 - probability))
+    z = NormalDist().inv_cdf(probability)
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+
+
+def mean_estimate(total: Floats, squares: Floats, count: int) -> Estimate:
+    """A mean with Student's interval. One unit alone has no known error, which is NaN."""
+    mean = total / count
+    spread = np.maximum(squares - total * mean, 0)
+    stderr = np.sqrt(spread / (count * (count - 1.0))) if count > 1 else np.full_like(mean, np.nan)
+    reach = t_quantile(0.975, count - 1) * stderr
+    return Estimate(mean, stderr, mean - reach, mean + reach)
+
+
+def share_stderr(total: Floats, squares: Floats, count: Any) -> Floats:
+    """The error of a mean of values from 0 to 1.
+
+    The variance counts one more 0 and one more 1 than were seen. That is negligible in general,
+    and keeps a run that has not yet met a rare outcome from claiming to have no error.
+    """
+    padded_mean = (total + 1) / (count + 2)
+    variance = (squares + 1) / (count + 2) - padded_mean * padded_mean
+    stderr: Floats = np.sqrt(variance / count)
+    return stderr
+
+
+def share_estimate(total: Floats, squares: Floats, count: Any) -> Estimate:
+    """A mean of values from 0 to 1, with Wilson's interval, which holds near both ends."""
+    mean, stderr = total / count, share_stderr(total, squares, count)
+    padded_mean = (total + 1) / (count + 2)
+    # Split pots vary less than wins and losses do, so they count as a larger sample of those.
+    pull = (Z_95 * stderr) ** 2 / (padded_mean * (1 - padded_mean))
+    centre = (mean + pull / 2) / (1 + pull)
+    reach = np.sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull)
+    return Estimate(
+        mean, stderr, np.clip(centre - reach, 0, mean), np.clip(centre + reach, mean, 1)
+    )
+
+
+def chance_estimate(hits: Floats, count: Any) -> Estimate:
+    return share_estimate(hits, hits, count)

@@ -1,0 +1,82 @@
+"""The one loop under every analysis.
+
+Tallies are added, and the stopping rule is tested, in the order of the chunks. Work that threads
+did beyond the stopping point is thrown away, so the answer does not depend on their number.
+Kernels keep a chunk well under a second, which is how soon Ctrl-C is answered.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from itertools import repeat
+from typing import Protocol
+
+import numpy as np
+
+from oddslib.errors import InputError
+from oddslib.montecarlo.chunks import Chunk, Kernel, Tally, chunk_sizes
+from oddslib.montecarlo.options import MAX_COUNT, Run, Stop
+from oddslib.montecarlo.progress import ProgressBar
+from oddslib.montecarlo.workers import on_threads
+
+
+class Sampler(Protocol):
+    """A kernel whose chunks are independent samples of `chunk.size` units."""
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        """The first and the largest chunk size. The first must give a fair standard error."""
+
+    def __call__(self, chunk: Chunk) -> Tally: ...
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        """The standard error that `precision` refers to."""
+
+
+def sample(sampler: Sampler, stop: Stop, run: Run) -> tuple[Tally, int]:
+    """Sample to a count or a precision. Returns the total tally and the count."""
+    first, largest = sampler.chunk_range
+
+    def goal(tally: Tally, done: int) -> int:
+        if stop.precision is None:
+            return stop.count or done
+        if done < first:
+            return first
+        excess = sampler.worst_stderr(tally, done) / stop.precision
+        if excess <= 1:
+            return done
+        if excess > math.sqrt(MAX_COUNT / done) and done > first * 4:
+            raise InputError(
+                f"precision {stop.precision:g} needs more than the limit of {MAX_COUNT:,} "
+                f"{stop.unit}. Ask for a larger one."
+            )
+        return max(done + 1, int(min(done * excess * excess, MAX_COUNT)))
+
+    sizes = chunk_sizes(first, largest, stop.count or MAX_COUNT)
+    return _accumulate(sampler, sizes, goal, stop.unit, run)
+
+
+def total_of_parts(kernel: Kernel, parts: int, run: Run) -> Tally:
+    """Add up an exact job, whose kernel does the part numbered `chunk.index`."""
+    return _accumulate(kernel, repeat(1, parts), lambda *_: parts, "parts", run)[0]
+
+
+def _accumulate(
+    kernel: Kernel, sizes: Iterable[int], goal: Callable[[Tally, int], int], unit: str, run: Run
+) -> tuple[Tally, int]:
+    chunks = (Chunk(kernel, index, size, run.seed) for index, size in enumerate(sizes))
+    # Doubles hold counts exactly up to 2**53, and cannot overflow beyond that.
+    total: Tally = np.zeros(())
+    done = 0
+    with (
+        closing(on_threads(chunks, run.threads)) as finished,
+        closing(ProgressBar(run.progress, unit)) as bar,
+    ):
+        for chunk, tally in finished:
+            total = total + tally
+            done += chunk.size
+            needed = goal(total, done)
+            bar.update(done, needed)
+            if done >= needed:
+                break
+    return total, done

@@ -1,0 +1,42 @@
+"""A progress bar on standard error, which costs nothing until a run turns out to be long."""
+
+import sys
+import time
+from typing import Any
+
+DELAY_SECONDS = 1.0
+
+
+def someone_is_watching() -> bool:
+    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+class ProgressBar:
+    def __init__(self, wanted: bool | None, unit: str) -> None:
+        self._wanted = wanted
+        self._unit = unit
+        self._started = time.monotonic()
+        self._bar: Any = None
+
+    def update(self, done: int, total: int) -> None:
+        if self._bar is None:
+            if self._wanted is None and time.monotonic() - self._started > DELAY_SECONDS:
+                self._wanted = someone_is_watching()
+            if not self._wanted:
+                return
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=total,
+                initial=done,
+                unit=f" {self._unit}",
+                unit_scale=total > 9999,
+                leave=False,
+                file=sys.stderr,
+            )
+        self._bar.total = total
+        self._bar.update(done - self._bar.n)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,1 @@
+"""Discards in Shrinkage."""

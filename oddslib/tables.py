@@ -1,0 +1,68 @@
+"""A result as text: a table for people, CSV or JSON."""
+
+import json
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A spreadsheet runs text that starts with one of these as a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_WIDEST_CELL = 44
+
+
+def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[str, list[str]]:
+    """The columns that people see, formatted. The interval follows the standard error."""
+    cells = {}
+    for column, spec in display.items():
+        if column not in frame or (column == "stderr" and (frame[column] == 0).all()):
+            continue
+        cells[column.replace("_", " ")] = [_cell(value, spec) for value in frame[column].tolist()]
+        if column == "stderr" and "ci_low" in frame:
+            ends = zip(frame["ci_low"], frame["ci_high"], strict=True)
+            cells["95% interval"] = [f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends]
+    return cells
+
+
+def _cell(value: Any, spec: str) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else ""
+    if not isinstance(value, str):
+        return format(value, spec)
+    text = "".join(letter if letter.isprintable() else " " for letter in value)
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+
+
+def readable_table(frame: "pd.DataFrame", display: Mapping[str, str]) -> str:
+    text_columns = {column.replace("_", " ") for column, spec in display.items() if not spec}
+    columns = []
+    for heading, cells in readable_cells(frame, display).items():
+        width = max(map(len, [heading, *cells]))
+        align = str.ljust if heading in text_columns else str.rjust
+        columns.append([align(cell, width) for cell in (heading, *cells)])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+
+
+def _as_text(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def csv_text(frame: "pd.DataFrame") -> str:
+    """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
+    texts = {
+        name: column.map(_as_text) for name, column in frame.items() if column.dtype.kind == "O"
+    }
+    safe = frame.copy()
+    for name, column in texts.items():
+        safe[name] = column
+    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+
+
+def json_text(frame: "pd.DataFrame") -> str:
+    """A list of rows, with every digit kept and null for what is missing."""
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return json.dumps(rows, indent=2) + "\n"
