@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from oddslib._ext import kernel
+
+settings.register_profile(
+    "oddslib",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("oddslib")
+
+
+@pytest.fixture(params=kernel.BUILDS)
+def build(request, monkeypatch):
+    """Each build of the vector kernel that this processor runs, made the one in use."""
+    monkeypatch.setenv("ODDSLIB_KERNEL", request.param)
+    return request.param

@@ -1,0 +1,202 @@
+import io
+import json
+import shlex
+import signal
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+import oddslib as ol
+from oddslib.cli import main
+from oddslib.cli.parser import build_parser
+from oddslib.declaration import ANALYSES
+from oddslib.tables import csv_text
+
+# Only ever reached by a process that hangs.
+PATIENCE_SECONDS = 120
+
+COMMANDS = {
+    "equity AsKs QdQc random --board Qs7s2d --dead 2c --trials 1e4 --seed 3": lambda: ol.equity(
+        ["AsKs", "QdQc", "random"], board="Qs7s2d", dead="2c", trials=10_000, seed=3
+    ),
+    "discard AsKd7h4c --board Kh8h7d --dead 2s --versus random": lambda: ol.discard_values(
+        "AsKd7h4c", board="Kh8h7d", dead="2s", versus="random"
+    ),
+    "shots --players 3 --beers 2 --games 50 --seed 3": lambda: ol.expected_shots(
+        3, beers=2, games=50, seed=3
+    ),
+    "shots --beers 1 2 --tolerance 9 none --assign-share 1 --games 50 --seed 3": lambda: (
+        ol.expected_shots(
+            [ol.Drinker(beers=1, tolerance=9, assign_share=1), ol.Drinker(beers=2, assign_share=1)],
+            games=50,
+            seed=3,
+        )
+    ),
+}
+
+
+@pytest.fixture
+def run(capsys):
+    """Run a command line in this process. Gives its status, output and messages."""
+
+    def run_line(line):
+        try:
+            status = main(shlex.split(line))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run_line
+
+
+def process(*arguments):
+    return subprocess.run(arguments, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_json_holds_every_digit_of_the_python_result(run, line):
+    status, out, err = run(f"{line} --format json")
+    assert (status, err) == (0, "")
+    assert json.loads(out) == COMMANDS[line]().to_dict("records")
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_csv_holds_the_python_result(run, line):
+    status, out, err = run(f"{line} --format csv")
+    assert (status, err) == (0, "")
+    assert_frame_equal(pd.read_csv(io.StringIO(out)), COMMANDS[line](), check_dtype=False)
+
+
+def test_an_exact_table_has_percentages_and_no_error_bars(run):
+    status, out, err = run("equity AsKs QdQc")
+    heading, first, second, *_ = (line.split() for line in out.splitlines())
+    assert (status, err) == (0, "")
+    assert heading == ["hand", "equity", "win", "tie"]
+    assert (first[:2], second[:2]) == (["AsKs", "46.21%"], ["QdQc", "53.79%"])
+    assert "Exact" in out
+
+
+def test_the_discard_table_starts_with_the_best(run):
+    _, out, _ = run("discard AhKh9c --board 9h5h2cJd --dead 3s4d --versus random")
+    assert out.splitlines()[1].split() == ["Kh", "Ah9c", "75.05%", "0.00%"]
+
+
+def test_a_sampled_table_gives_its_interval_count_and_seed(run):
+    _, out, _ = run("shots --players 2 --beers 1 --games 1000 --seed 42")
+    for words in ("player 2", "95% interval", "1,000 games", "seed 42"):
+        assert words in out
+
+
+def test_a_drawn_seed_is_reported_beside_the_data(run):
+    line = "equity AsKs random --trials 1000 --format json"
+    _, out, err = run(line)
+    assert run(f"{line} --seed {err.split()[-1]}") == (0, out, "")
+
+
+def test_progress_stays_out_of_the_data(run):
+    _, out, err = run("equity AsKs random --trials 200000 --seed 1 --progress --format json")
+    assert len(json.loads(out)) == 2
+    assert "trials" in err
+
+
+def test_the_unknown_error_of_one_game_is_null_in_json(run):
+    _, out, _ = run("shots --players 2 --games 1 --seed 1 --format json")
+    assert [row["stderr"] for row in json.loads(out)] == [None, None]
+
+
+def test_a_name_stays_text_in_csv():
+    names = ["=1+1", 'a,"b"\nc']
+    result = ol.expected_shots([ol.Drinker(stack=3, name=name) for name in names], games=2, seed=1)
+    assert pd.read_csv(io.StringIO(csv_text(result)))["player"].tolist() == ["'=1+1", names[1]]
+
+
+@pytest.mark.parametrize("analysis", ANALYSES.values(), ids=list(ANALYSES))
+def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
+    status, out, _ = run(f"{analysis.command} --help")
+    examples = out.partition("examples:\n")[2].splitlines()
+    assert status == 0
+    assert examples
+    for example in examples:
+        assert build_parser().parse_args(shlex.split(example)[1:]).handler
+    for parameter in analysis.parameters:
+        assert parameter.name in out
+        assert f"\n{parameter.name}\n" in analysis.function.__doc__
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("equity AsKs AsQd", "As"),
+        ("equity AsKs QdQc --board 7h2c", "'7h2c'"),
+        ("equity AsKs", "not 1"),
+        ("equity" + " random" * 11, "not 11"),
+        ("equity AsKs 1hQd", "1h"),
+        ("equity AsKs random --trials -5", "-5"),
+        ("equity AsKs random --trials many", "'many'"),
+        ("equity AsKs random --format xml", "xml"),
+        ("equity AsKs random --colour", "--colour"),
+        ("equity", "hands"),
+        ("discard AsKd --versus random", "'AsKd'"),
+        ("discard AsKd7h4c --board Kh8h --versus random", "board"),
+        ("shots --players 1", "not 1"),
+        ("shots --players 11", "not 11"),
+        ("shots --beers 0", "not 0"),
+        ("shots --games -1", "not -1"),
+        ("shots --players 3 --beers 2 4", "3 players"),
+        ("shuffle", "shuffle"),
+        ("", "COMMAND"),
+    ],
+)
+def test_bad_input_gets_one_message_and_status_2(run, line, quoted):
+    status, out, err = run(line)
+    assert (status, out) == (2, "")
+    (message,) = err.splitlines()
+    assert message.startswith("oddslib: ")
+    assert quoted in message
+
+
+def test_the_installed_command_exits_with_status_2():
+    command = Path(sysconfig.get_path("scripts"), "oddslib")
+    done = process(command, "equity", "AsKs", "AsQd")
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+
+
+def test_importing_and_help_load_neither_pandas_nor_matplotlib():
+    done = process(sys.executable, "-X", "importtime", "-m", "oddslib", "--help")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0
+    assert all(f"oddslib {name}" in done.stdout for name in ("equity", "discard", "shots"))
+    assert "oddslib" in imported
+    assert not imported & {"pandas", "matplotlib"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "equity AsKs random --trials 1e12 --threads 1",
+        "equity AsKs random random --method exact --threads 2",
+        "shots --games 1e12 --threads 2",
+    ],
+)
+def test_ctrl_c_ends_a_long_run_with_status_130(line):
+    # A test run in the background would pass on its own deafness to SIGINT.
+    script = (
+        "import runpy, signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
+        "runpy.run_module('oddslib', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", script, *line.split(), "--progress"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        try:
+            # The bar appears once the run is under way.
+            assert child.stderr.read(1)
+            child.send_signal(signal.SIGINT)
+            out, err = child.communicate(timeout=PATIENCE_SECONDS)
+        finally:
+            child.kill()
+    assert (child.returncode, out) == (130, b"")
+    assert b"Traceback" not in err

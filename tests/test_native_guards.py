@@ -1,0 +1,232 @@
+"""The compiled modules check their own input. A crash here ends the test process."""
+
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from test_bar_limit import make_table
+
+import oddslib as ol
+from oddslib._ext import kernel
+from oddslib._ext.barlimit import BarLimit
+from oddslib._ext.betting import payouts
+from oddslib._ext.bots import Bot
+from oddslib._ext.discards import Holding
+from oddslib._ext.enumeration import enumerate_deals
+from oddslib._ext.evaluator import fill_strengths
+from oddslib._ext.spot import Spot
+from oddslib._ext.strategy import Strategy
+
+REFUSALS = (ValueError, TypeError, OverflowError, LookupError, BufferError)
+BUILD = kernel.BUILDS[0]
+SEVEN = np.arange(7, dtype=np.uint8)[None]
+
+
+def seat(*combos, weight=1.0):
+    return np.array(combos, np.uint8).reshape(-1, 2), np.full(len(combos), weight)
+
+
+ACES, KINGS = seat((51, 50)), seat((47, 46))
+SPOT = Spot([ACES, KINGS], [0, 5, 10], [])
+HOLDING = Holding([51, 47, 43], [0, 5, 10, 15], [])
+DRINKER = (12, 20, 0.5, "spread", Strategy())
+STAKES = ("fixed", 1, 2, 3, False)
+
+
+def new_table():
+    return make_table([ol.Drinker(stack=12), ol.Drinker(stack=12, strategy="random")])
+
+
+def play_hand(holes, board):
+    table = new_table()
+    table.start(1)
+    return table.play_hand(holes, board)
+
+
+def start(seed, button):
+    table = new_table()
+    table.start(seed, button)
+    return table.play_hand()
+
+
+def play_table(drinkers, stakes):
+    return BarLimit(drinkers, stakes).play_games(1, 2)
+
+
+def enumerate_spot(ranges, board, dead):
+    return enumerate_deals(Spot(ranges, board, dead), [(0, 1), (0, 1)])
+
+
+def sample_spot(ranges, board, dead):
+    return kernel.sample_showdowns(Spot(ranges, board, dead), 1, 20, BUILD)
+
+
+def value_holding(hand, board, dead):
+    holding = Holding(hand, board, dead)
+    return holding.back_up(holding.against_random())
+
+
+# Every entry point, with arguments that it accepts.
+CALLS = {
+    "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
+    "keys": (kernel.keys, [SEVEN, BUILD]),
+    "sample_showdowns": (kernel.sample_showdowns, [SPOT, 1, 20, BUILD]),
+    "enumerate_deals": (enumerate_deals, [SPOT, [(0, 1), (0, 1)]]),
+    "enumerated Spot": (enumerate_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
+    "sampled Spot": (sample_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
+    "Holding": (value_holding, [[51, 47, 43], [0, 5, 10, 15], [1]]),
+    "back_up": (HOLDING.back_up, [HOLDING.against_random()]),
+    "payouts": (payouts, [[5, 9, 9], [3, None, 1]]),
+    "Bot": (Bot, [0.2, 0.6, 0.1, 0.7, np.zeros((52, 52))]),
+    "BarLimit": (play_table, [[DRINKER, DRINKER], STAKES]),
+    "play_games": (lambda *given: new_table().play_games(*given), [1, 2]),
+    "start": (start, [1, 0]),
+    "play_hand": (play_hand, [[(51, 50), (47, 46)], [0, 5, 10, 15, 20]]),
+}
+
+# Nothing here is a large count that fits in 64 bits: that would be a valid, endless job.
+GARBAGE = [
+    *(None, -1, 0, 11, 52, 255, 256, -(2**31), -(2**63), 2**64, 1.5, float("nan"), float("inf")),
+    *("", "text", b"\xff" * 7, object(), {}, [], [None] * 7, [-1] * 5, [52] * 5, [0] * 5),
+    list(range(52)),
+    list(range(1000)),
+    np.zeros(0, np.uint16),
+    np.zeros((0, 0), np.uint8),
+    np.zeros((0, 2), np.uint8),
+    np.zeros((1, 7), np.uint8),
+    np.full((1, 2), 255, np.uint8),
+    np.full((1, 7), 255, np.uint8),
+    np.full((1, 7), -1, np.int32),
+    np.zeros((3, 14), np.uint8)[:, ::2],
+    np.full((52, 52), np.nan),
+    np.zeros((1, 1, 1)),
+]
+
+
+def spoiled(value):
+    """The value with one part, at any depth, replaced by each piece of garbage."""
+    yield from GARBAGE
+    if isinstance(value, list | tuple):
+        yield value[:-1]
+        yield value * 6
+        for at, item in enumerate(value):
+            for bad in spoiled(item):
+                yield [*value[:at], bad, *value[at + 1 :]]
+
+
+@pytest.mark.parametrize(("function", "arguments"), CALLS.values(), ids=list(CALLS))
+def test_garbage_anywhere_is_answered_or_refused_and_leaves_no_damage(function, arguments):
+    before = function(*arguments)
+    for at, argument in enumerate(arguments):
+        for bad in spoiled(argument):
+            with suppress(*REFUSALS):
+                function(*arguments[:at], bad, *arguments[at + 1 :])
+    after = function(*arguments)
+    assert type(after) is type(before)
+    if function is not Bot:
+        np.testing.assert_equal(after, before)
+
+
+def replaced(values, at, value):
+    return (*values[:at], value, *values[at + 1 :])
+
+
+# The entry point, which argument is wrong, and its value.
+REFUSED = [
+    ("fill_strengths", 0, None),
+    ("fill_strengths", 0, SEVEN[:, :4]),
+    ("fill_strengths", 0, np.zeros((1, 8), np.uint8)),
+    ("fill_strengths", 0, np.zeros((2, 7), np.uint8)),
+    ("fill_strengths", 1, None),
+    ("fill_strengths", 1, np.frombuffer(b"\0\0", np.uint16)),
+    ("keys", 0, None),
+    ("keys", 0, SEVEN[:, :6]),
+    ("keys", 0, SEVEN + 46),
+    ("keys", 1, "abacus"),
+    ("sample_showdowns", 0, None),
+    ("sample_showdowns", 1, -1),
+    ("sample_showdowns", 3, "abacus"),
+    ("enumerate_deals", 0, None),
+    ("enumerate_deals", 1, [(0, 1)]),
+    ("enumerate_deals", 1, [(0, 1), (0, 2)]),
+    ("enumerate_deals", 1, [(-1, 1), (0, 1)]),
+    ("enumerate_deals", 1, [(1, 0), (0, 1)]),
+    ("sampled Spot", 0, [ACES]),
+    ("sampled Spot", 0, [ACES] * 11),
+    ("sampled Spot", 0, [ACES, ACES]),
+    ("sampled Spot", 0, [ACES, (None, None)]),
+    ("sampled Spot", 0, [ACES, (KINGS[0], None)]),
+    ("sampled Spot", 0, [ACES, (KINGS[0], np.ones(2))]),
+    ("sampled Spot", 0, [ACES, seat()]),
+    ("sampled Spot", 0, [ACES, seat((52, 3))]),
+    ("sampled Spot", 0, [ACES, seat((3, 3))]),
+    ("sampled Spot", 0, [ACES, seat((5, 3))]),
+    ("sampled Spot", 0, [ACES, seat((4, 3), (4, 3))]),
+    ("sampled Spot", 0, [ACES, seat((4, 3), weight=np.nan)]),
+    ("sampled Spot", 1, range(20, 26)),
+    ("sampled Spot", 1, [0, 0, 5]),
+    ("sampled Spot", 2, [-1]),
+    ("sampled Spot", 2, [card for card in range(49) if card not in (0, 5, 10, 46, 47)]),
+    ("Holding", 0, [51, 47]),
+    ("Holding", 0, range(40, 46)),
+    ("Holding", 0, [51, 47, 52]),
+    ("Holding", 1, [0, 5, 10, 15, 20]),
+    ("Holding", 2, [51]),
+    ("Holding", 2, [card for card in range(50) if card not in (0, 5, 10, 15, 43, 47)]),
+    ("back_up", 0, None),
+    ("back_up", 0, np.zeros((0, 11))),
+    ("back_up", 0, np.zeros((1, 3))),
+    ("payouts", 0, [5]),
+    ("payouts", 0, [5] * 11),
+    ("payouts", 0, [5, -9, 9]),
+    ("payouts", 0, [5, 2**62, 2**62]),
+    ("payouts", 1, [3]),
+    ("payouts", 1, [3, -2, 1]),
+    ("Bot", 0, np.nan),
+    ("Bot", 4, None),
+    ("Bot", 4, np.zeros((52, 51))),
+    ("BarLimit", 0, [DRINKER]),
+    ("BarLimit", 0, [DRINKER] * 11),
+    *(
+        ("BarLimit", 0, [DRINKER, replaced(DRINKER, at, value)])
+        for at, value in [(0, 0), (0, 2**62), (1, 0), (2, np.nan), (3, "host"), (4, None), (4, 1)]
+    ),
+    ("BarLimit", 1, replaced(STAKES, 0, "table")),
+    ("BarLimit", 1, replaced(STAKES, 1, 0)),
+    ("BarLimit", 1, replaced(STAKES, 2, 2**62)),
+    ("play_games", 1, -1),
+    ("start", 1, 2),
+    ("play_hand", 0, [(51, 50)]),
+    ("play_hand", 0, [(51, 50), (51, 46)]),
+    ("play_hand", 0, [(51, 50), (47, 46, 45)]),
+    ("play_hand", 1, None),
+    ("play_hand", 1, [0, 5, 10, 15]),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "at", "value"), REFUSED, ids=[f"{name}-{at}" for name, at, _ in REFUSED]
+)
+def test_input_that_cannot_be_used_raises(name, at, value):
+    function, arguments = CALLS[name]
+    with pytest.raises(REFUSALS):
+        function(*replaced(arguments, at, value))
+
+
+@pytest.mark.parametrize("card", [-1, 52, 2**32, 0])
+def test_evaluation_stops_at_the_first_bad_row(card):
+    hands, strengths = np.tile(np.arange(7), (3, 1)), np.zeros(3, np.uint16)
+    hands[1, 6] = card
+    assert fill_strengths(hands, strengths) == 1
+    assert not strengths[1:].any()
+
+
+def test_a_hand_cannot_be_played_before_a_game_starts():
+    with pytest.raises(ValueError, match="no game"):
+        new_table().play_hand()
+
+
+@pytest.mark.parametrize("kind", [Spot, Holding, BarLimit, Bot])
+def test_an_object_cannot_be_made_without_its_checks(kind):
+    with pytest.raises(TypeError):
+        kind.__new__(kind)
