@@ -23,7 +23,8 @@ FIELDS = ("stack", "round_shots", "winner_shots", "assigned_shots", "hands", "ex
 cdef struct Record:
     int64_t stack, round_shots, winner_shots, assigned_shots, hands, exit
 
-MAX_SHOTS = 100_000
+# A game is never cut short, so the longest must end well within the second that Ctrl-C allows.
+MAX_SHOTS = 10_000
 
 cdef struct Drinker:
     int64_t brought, tolerance

@@ -92,7 +92,7 @@ cdef class Holding:
         """
         result = np.zeros((CHOOSE[self.deck_size][self.to_come - 1], PAIRS + 1))
         cdef double[:, ::1] sums = result
-        # Boards with the same ranks and flush cards score alike: at the deal, one in fifteen is new.
+        # Boards with the same ranks and flush cards score alike. At the deal, few are new.
         cdef int bits = MEMO_BITS if self.to_come == 5 else 12
         cdef uint64_t[::1] memo_keys = np.zeros(1 << bits, np.uint64)
         cdef int32_t[::1] memo_rows = np.empty(1 << bits, np.int32)

@@ -106,7 +106,7 @@ cdef void award_flush(
     """Correct the boards with just these cards of the suit. At most two others remain."""
     cdef int seat, value, group, first, second, grown, flush = 0, moved = 0
     cdef unsigned winners = 0
-    cdef const int* off = suit.off_suit
+    cdef const int* off = &suit.off_suit[0]
     for seat in range(p.seats):
         value = FLUSH_STRENGTH[suit.suited[seat] | dealt]
         winners = (winners & -(value <= flush)) | (value >= flush) << seat

@@ -34,4 +34,5 @@ def share_above() -> NDArray[np.float64]:
 
 def percentiles() -> NDArray[np.float64]:
     """By two cards, the share of all combos that they rank above."""
-    return 1 - share_above()[CLASS_OF_COMBO[COMBO_INDEX]]
+    by_cards: NDArray[np.float64] = 1 - share_above()[CLASS_OF_COMBO[COMBO_INDEX]]
+    return by_cards

@@ -148,7 +148,7 @@ def expected_shots(
     shots = means["shots"]
     others = {
         **{name: means[name] for name in MEASURES[1:4]},
-        "standard_drinks": shots._make(part / SHOTS_PER_BEER for part in shots),
+        "standard_drinks": shots.scaled(1 / SHOTS_PER_BEER),
         "win": chance_estimate(sums[-1], games),
         "hands_per_game": means["hands_per_game"],
     }

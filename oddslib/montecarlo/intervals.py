@@ -22,6 +22,9 @@ class Estimate(NamedTuple):
     def exact(cls, value: Floats) -> Self:
         return cls(value, np.zeros_like(value), value.copy(), value.copy())
 
+    def scaled(self, factor: float) -> "Estimate":
+        return Estimate(*(part * factor for part in self))
+
     def error_columns(self) -> dict[str, Floats]:
         """The columns that go with a result's headline estimate."""
         return {"stderr": self.stderr, "ci_low": self.low, "ci_high": self.high}

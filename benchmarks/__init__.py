@@ -1,0 +1,1 @@
+"""Speed beside the fastest peers, in the same run. See docs/performance.md."""

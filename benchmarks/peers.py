@@ -1,0 +1,40 @@
+"""The peers. pokerfast's public calls hide the trial count, so its library is called directly."""
+
+import ctypes
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.harness import best_seconds
+
+pokerfast = import_module("pokerfast.equity")
+
+
+def peer_sample(hands: Sequence[str], stderr: float) -> tuple[float, int]:
+    """The first hand's equity, and the number of trials."""
+    ranges = (ctypes.c_char_p * len(hands))(*(hand.encode() for hand in hands))
+    shares, trials = (ctypes.c_double * len(hands))(), ctypes.c_uint64()
+    library = pokerfast._load()
+    if library.pf_equity(ranges, len(hands), b"", b"", 0, stderr, 1, 0, shares, trials):
+        raise RuntimeError(f"pokerfast could not sample {hands}")
+    return shares[0], trials.value
+
+
+def peer_exact(hands: Sequence[str], board: str = "") -> list[float]:
+    return pokerfast.equity(hands, board, exact=True, threads=1)
+
+
+def peer_evaluate(cards: bytes, hands: int) -> NDArray[np.uint16]:
+    strengths = np.empty(hands, np.uint16)
+    out = strengths.ctypes.data_as(ctypes.POINTER(ctypes.c_uint16))
+    pokerfast._load().pf_evaluate(cards, hands, 7, out)
+    return strengths
+
+
+@cache
+def yardstick() -> float:
+    """The seconds that pokerfast takes for exact AsAh against a random hand."""
+    return best_seconds(lambda: peer_exact(["AsAh", "random"]), rounds=2)[0]

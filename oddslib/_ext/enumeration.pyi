@@ -1,0 +1,8 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.spot import Spot
+
+def enumerate_deals(spot: Spot, slices: Sequence[tuple[int, int]]) -> NDArray[np.float64]: ...

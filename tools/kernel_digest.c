@@ -1,0 +1,69 @@
+/* Print, for each build of the vector kernel, a digest of its results on a fixed run of spots. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lanes.h"
+
+static uint64_t state, digest;
+static lanes_block block;
+
+static uint32_t next_random(void) {
+    state = state * 6364136223846793005u + 1442695040888963407u;
+    return state >> 32;
+}
+
+static void absorb(uint64_t value) { digest = (digest ^ value) * 1099511628211u; }
+
+static void shuffle(uint8_t *cards, int count) {
+    for (int i = count - 1; i > 0; i--) {
+        int other = next_random() % (i + 1), card = cards[i];
+        cards[i] = cards[other];
+        cards[other] = card;
+    }
+}
+
+static void play_one_spot(const lanes_build *build) {
+    static const int board_sizes[] = {0, 0, 3, 4, 5};
+    lanes_spot spot = {.board_size = board_sizes[next_random() % 5]};
+    lanes_rng rng;
+    uint8_t deck[52];
+    int seats = 2 + next_random() % 9, trials = 1 + next_random() % LANES_BLOCK;
+
+    spot.known = next_random() % (seats + 1);
+    spot.drawn = next_random() % (seats - spot.known + 1);
+    spot.random = seats - spot.known - spot.drawn;
+    spot.watched = next_random() % seats;
+    for (int i = 0; i < 52; i++) deck[i] = i;
+    shuffle(deck, 52);
+    memcpy(spot.hole, deck, 2 * spot.known);
+    memcpy(spot.board, deck + 2 * spot.known, spot.board_size);
+    int gone = 2 * spot.known + spot.board_size + next_random() % 4;
+    for (int card = 0; card < 52; card++)
+        if (memchr(deck, card, gone)) spot.gone[spot.gone_size++] = card;
+    memset(&block, 0, sizeof block);
+    for (int trial = 0; trial < trials; trial++) {
+        shuffle(deck + gone, 52 - gone);
+        for (int i = 0; i < 2 * spot.drawn; i++) block.drawn[i][trial] = deck[gone + i];
+    }
+    for (int i = 0; i < 2 * LANES; i++) rng.word[i % 4][i / 4] = next_random();
+
+    build->showdowns(&spot, &rng, &block, trials);
+    for (int seat = 0; seat < seats; seat++)
+        for (int ways = 1; ways <= seats; ways++) absorb(block.pots[seat][ways]);
+    for (int trial = 0; trial < trials; trial++)
+        absorb(block.ways[trial] << 8 | block.next_card[trial]);
+    uint32_t key;
+    build->keys(deck, 1, &key);
+    absorb(key);
+}
+
+int main(void) {
+    const lanes_build *builds[LANES_MAX_BUILDS];
+    for (int i = 0, count = lanes_builds(builds); i < count; i++) {
+        state = digest = 1;
+        for (int spot = 0; spot < 2000; spot++) play_one_spot(builds[i]);
+        printf("%016" PRIx64 " %s\n", digest, builds[i]->name);
+    }
+    return 0;
+}

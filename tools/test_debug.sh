@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Run the tests on a copy built with bounds checks and sanitizers. Needs GCC on Linux.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+python="$PWD/.venv/bin/python"
+copy=build/debug
+
+mkdir -p "$copy"
+rm -rf "$copy/tests"
+tar -c --exclude='*.so' --exclude=__pycache__ \
+    README.md docs ext oddslib pyproject.toml setup.py tests | tar -x -C "$copy"
+"$python" -m pip install --quiet setuptools Cython
+cd "$copy"
+ODDSLIB_DEBUG=1 CC=gcc "$python" setup.py --quiet build_ext --inplace >build.log 2>&1 ||
+    { cat build.log; exit 1; }
+
+# Python itself is not instrumented, so the runtime must load first, with the C++ library that it
+# hooks. Python keeps memory at exit on purpose, which would read as leaks.
+LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
+export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$PWD"
+"$python" -c 'import os, oddslib; assert oddslib.__file__.startswith(os.getcwd())'
+"$python" -m pytest -n auto --quiet --capture=sys tests "$@"
