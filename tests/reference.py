@@ -2,8 +2,10 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
+from math import fsum, prod
 from statistics import fmean
+from typing import NamedTuple
 
 NAMES = [rank + suit for rank in "23456789TJQKA" for suit in "cdhs"]
 CATEGORIES = [
@@ -87,6 +89,52 @@ def equity(hands, board, dead):
         "tie": [fmean(seat in won and len(won) > 1 for won in outcomes) for seat in seats],
         "trials": [len(outcomes)] * len(hands),
     }
+
+
+class Showdown(NamedTuple):
+    weight: float
+    deal: tuple
+    runout: tuple
+    winners: list
+
+
+def weighted_deals(ranges, gone):
+    """Each (deal, weight). A range is a dict from two cards to their weight."""
+    for deal in product(*ranges):
+        used = [*gone, *(card for held in deal for card in held)]
+        if len(set(used)) == len(used):
+            yield deal, prod(hands[held] for hands, held in zip(ranges, deal, strict=True))
+
+
+def showdowns(ranges, board, dead):
+    ranked = cache(rank)
+    found = []
+    for deal, weight in weighted_deals(ranges, [*board, *dead]):
+        deck = sorted(set(range(52)).difference(board, dead, *deal))
+        for runout in combinations(deck, 5 - len(board)):
+            ranks = {seat: ranked((*held, *board, *runout)) for seat, held in enumerate(deal)}
+            found.append(Showdown(weight, deal, runout, best_seats(ranks)))
+    return found
+
+
+def total_weight(outcomes):
+    return fsum(each.weight for each in outcomes)
+
+
+def shares(outcomes, seat):
+    """A seat's equity, win and tie over some showdowns."""
+    won = [each for each in outcomes if seat in each.winners]
+    total = total_weight(outcomes)
+    return {
+        "equity": fsum(each.weight / len(each.winners) for each in won) / total,
+        "win": total_weight(each for each in won if len(each.winners) == 1) / total,
+        "tie": total_weight(each for each in won if len(each.winners) > 1) / total,
+    }
+
+
+def class_name(held):
+    high, low = (NAMES[card] for card in sorted(held, reverse=True))
+    return high[0] + low[0] + ("" if high[0] == low[0] else "s" if high[1] == low[1] else "o")
 
 
 def discard_values(hand, board, dead):

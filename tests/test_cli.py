@@ -24,6 +24,25 @@ COMMANDS = {
     "equity AsKs QdQc random --board Qs7s2d --dead 2c --trials 1e4 --seed 3": lambda: ol.equity(
         ["AsKs", "QdQc", "random"], board="Qs7s2d", dead="2c", trials=10_000, seed=3
     ),
+    "equity 'QQ+, AKs:50%' 15% --board Ah7d2c": lambda: ol.equity(
+        ["QQ+, AKs:50%", "15%"], board="Ah7d2c"
+    ),
+    "combos QQ+,AKs:0.5 TT+ --board Ah7d2c --by hand": lambda: ol.equity_by_combo(
+        ["QQ+,AKs:0.5", "TT+"], board="Ah7d2c", by="hand"
+    ),
+    "next 9s8s AA,77 --board 7s6s2dAh --dead 2s": lambda: ol.equity_by_next_card(
+        ["9s8s", "AA,77"], board="7s6s2dAh", dead="2s"
+    ),
+    "classes 15% --board Kh8h7d2c --dead As": lambda: ol.hand_classes(
+        "15%", board="Kh8h7d2c", dead="As"
+    ),
+    "starting --opponents 2 --versus 15% --trials 5e4 --seed 3": lambda: ol.starting_hands(
+        2, versus="15%", trials=50_000, seed=3
+    ),
+    "pot-odds 100 50": lambda: ol.pot_odds(100, 50),
+    "pot-odds 100 50 --hands AsKs TT+ --board Qs7s2d": lambda: ol.pot_odds(
+        100, 50, hands=["AsKs", "TT+"], board="Qs7s2d"
+    ),
     "discard AsKd7h4c --board Kh8h7d --dead 2s --versus random": lambda: ol.discard_values(
         "AsKd7h4c", board="Kh8h7d", dead="2s", versus="random"
     ),
@@ -70,6 +89,13 @@ def test_csv_holds_the_python_result(run, line):
     status, out, err = run(f"{line} --format csv")
     assert (status, err) == (0, "")
     assert_frame_equal(pd.read_csv(io.StringIO(out)), COMMANDS[line](), check_dtype=False)
+
+
+@pytest.mark.parametrize("line", COMMANDS)
+def test_the_table_has_a_line_for_each_row(run, line):
+    status, out, err = run(line)
+    assert (status, err) == (0, "")
+    assert len(out.partition("\n\n")[0].splitlines()) == 1 + len(COMMANDS[line]())
 
 
 def test_an_exact_table_has_percentages_and_no_error_bars(run):
@@ -141,6 +167,12 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
         ("equity AsKs random --format xml", "xml"),
         ("equity AsKs random --colour", "--colour"),
         ("equity", "hands"),
+        ("equity AsKs QQ+,T9s+", "'T9s+'"),
+        ("combos QQ+ random --by suit", "'suit'"),
+        ("next AsKs QQ", "board"),
+        ("classes QQ+", "board"),
+        ("starting --opponents 10", "not 10"),
+        ("pot-odds 100 0", "not 0"),
         ("discard AsKd --versus random", "'AsKd'"),
         ("discard AsKd7h4c --board Kh8h --versus random", "board"),
         ("shots --players 1", "not 1"),

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 import reference
@@ -10,10 +8,6 @@ from hypothesis import strategies as st
 import oddslib as ol
 
 
-def has_no_range(case):
-    return all(re.fullmatch(r"random|([2-9TJQKA][cdhs]){2}", hand) for hand in case["hands"])
-
-
 def name(case):
     return "-".join([*case["hands"], case["board"]])[:60]
 
@@ -22,7 +16,7 @@ def answer(case, **options):
     return ol.equity(case["hands"], board=case["board"], dead=case["dead"], **options)
 
 
-CASES = [case for case in cases("equity") if has_no_range(case)]
+CASES = cases("equity")
 ANSWERED = [case for case in CASES if case["equity"] != "error"]
 
 
@@ -116,6 +110,9 @@ def test_other_words_for_a_random_hand(word):
         (["AsKs", "QdQc"], {"trials": 100}, "sample"),
         (["AsKs", "QdQc"], {"method": "sample", "precision": 0.01}, "sample"),
         (["AsKs", *["random"] * 5], {"precision": 0.01}, "sample"),
+        (["22+,A2s+,KTs+,ATo+", "TT+,AQs+,AKo"], {}, "exact"),
+        (["random", "random"], {"board": "Ah7d2c"}, "exact"),
+        (["TT+,AQ+"] * 6, {"precision": 0.01}, "sample"),
     ],
 )
 def test_the_method_is_exact_when_cheap_unless_told_otherwise(hands, options, method):
@@ -134,8 +131,9 @@ def test_the_method_is_exact_when_cheap_unless_told_otherwise(hands, options, me
         (["AsKs", "QdQc"], {"board": "7h2c3c4c5c6c"}, "6 cards"),
         (["AsKsQs", "QdQc"], {}, "AsKsQs"),
         (["1hKs", "QdQc"], {}, "1h"),
-        (["", "QdQc"], {}, "player 1"),
-        ([None, "QdQc"], {}, "player 1"),
+        (["", "QdQc"], {}, "Player 1"),
+        ([None, "QdQc"], {}, "Player 1"),
+        (["AsKs", "QQ+,AKx"], {}, "Player 2: 'AKx'"),
         (["AsKs"], {}, "2 to 10 hands, not 1"),
         (["random"] * 11, {}, "2 to 10 hands, not 11"),
         ("AsKs", {}, "list"),

@@ -13,6 +13,8 @@ TABLES = [
     (["AsKs", "AhKh", "random"], "Qs7s2d9h", ""),
     (["2c3d", "random", "random"], "AsKsQsJs9d", ""),
     (["random"] * 10, "", ""),
+    (["QQ+,AKs:0.5", "random", "7h6h", "15%"], "Qs7s2d", "2c"),
+    (["QQ+,AKs"] * 6, "", ""),
 ]
 
 
@@ -62,9 +64,9 @@ def test_one_seed_gives_one_answer_on_every_build(players, board, dead, build, m
 def test_the_build_that_is_asked_for_is_used(build, monkeypatch):
     used, sample = set(), kernel.sample_showdowns
 
-    def watched(spot, seed, trials, name, *others):
+    def watched(dealer, seed, trials, name, *others):
         used.add(name)
-        return sample(spot, seed, trials, name, *others)
+        return sample(dealer, seed, trials, name, *others)
 
     monkeypatch.setattr(kernel, "sample_showdowns", watched)
     ol.equity(["AsKs", "random"], trials=10, seed=1)

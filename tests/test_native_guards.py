@@ -11,11 +11,13 @@ from oddslib._ext import kernel
 from oddslib._ext.barlimit import BarLimit
 from oddslib._ext.betting import payouts
 from oddslib._ext.bots import Bot
+from oddslib._ext.dealer import Dealer
 from oddslib._ext.discards import Holding
-from oddslib._ext.enumeration import enumerate_deals
+from oddslib._ext.enumeration import enumerate_deals, probe_size
 from oddslib._ext.evaluator import fill_strengths
 from oddslib._ext.spot import Spot
 from oddslib._ext.strategy import Strategy
+from oddslib._ext.sweep import sweep_ranges
 
 REFUSALS = (ValueError, TypeError, OverflowError, LookupError, BufferError)
 BUILD = kernel.BUILDS[0]
@@ -28,6 +30,9 @@ def seat(*combos, weight=1.0):
 
 ACES, KINGS = seat((51, 50)), seat((47, 46))
 SPOT = Spot([ACES, KINGS], [0, 5, 10], [])
+HIGH_PAIRS = seat((51, 50), (51, 49), (47, 46), weight=0.5)
+RANGES = Spot([HIGH_PAIRS, HIGH_PAIRS], [0, 5, 10], [])
+DEALER = Dealer(RANGES, [0, 1], [51])
 HOLDING = Holding([51, 47, 43], [0, 5, 10, 15], [])
 DRINKER = (12, 20, 0.5, "spread", Strategy())
 STAKES = ("fixed", 1, 2, 3, False)
@@ -58,7 +63,15 @@ def enumerate_spot(ranges, board, dead):
 
 
 def sample_spot(ranges, board, dead):
-    return kernel.sample_showdowns(Spot(ranges, board, dead), 1, 20, BUILD)
+    return deal(Spot(ranges, board, dead), [], [])
+
+
+def sweep_spot(ranges, board, dead):
+    return sweep_ranges(Spot(ranges, board, dead), 0, 1)
+
+
+def deal(spot, seats, hot_cards):
+    return kernel.sample_showdowns(Dealer(spot, seats, hot_cards), 1, 20, BUILD, "seat")
 
 
 def value_holding(hand, board, dead):
@@ -70,7 +83,12 @@ def value_holding(hand, board, dead):
 CALLS = {
     "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
     "keys": (kernel.keys, [SEVEN, BUILD]),
-    "sample_showdowns": (kernel.sample_showdowns, [SPOT, 1, 20, BUILD]),
+    "sample_showdowns": (kernel.sample_showdowns, [DEALER, 1, 20, BUILD, "combo"]),
+    "Dealer": (deal, [RANGES, [0, 1], [51, 47]]),
+    "acceptance": (DEALER.acceptance, [1000, 10]),
+    "sweep_ranges": (sweep_ranges, [RANGES, 1, 2]),
+    "swept Spot": (sweep_spot, [[HIGH_PAIRS, KINGS], [0, 5, 10], [1]]),
+    "probe_size": (probe_size, [RANGES, 3]),
     "enumerate_deals": (enumerate_deals, [SPOT, [(0, 1), (0, 1)]]),
     "enumerated Spot": (enumerate_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
     "sampled Spot": (sample_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
@@ -145,7 +163,30 @@ REFUSED = [
     ("keys", 1, "abacus"),
     ("sample_showdowns", 0, None),
     ("sample_showdowns", 1, -1),
+    ("sample_showdowns", 2, -1),
     ("sample_showdowns", 3, "abacus"),
+    ("sample_showdowns", 4, "suit"),
+    ("sample_showdowns", 0, RANGES),
+    ("Dealer", 0, None),
+    ("Dealer", 0, Spot([ACES, ACES], [], [])),
+    ("Dealer", 1, [0]),
+    ("Dealer", 1, [0, 0]),
+    ("Dealer", 1, [0, 2]),
+    ("Dealer", 1, [0, -1]),
+    ("Dealer", 2, [52]),
+    ("Dealer", 2, [51, 51]),
+    ("Dealer", 2, range(21)),
+    ("sweep_ranges", 0, None),
+    ("sweep_ranges", 0, Spot([ACES, KINGS], [], [])),
+    ("sweep_ranges", 0, Spot([ACES, KINGS, HIGH_PAIRS], [0, 5, 10], [])),
+    ("sweep_ranges", 0, Spot([ACES, KINGS], [0, 5, 10, 15, 20], [])),
+    ("sweep_ranges", 1, -1),
+    ("sweep_ranges", 1, 2),
+    ("sweep_ranges", 2, 0),
+    ("sweep_ranges", 2, 53),
+    ("probe_size", 0, None),
+    ("probe_size", 1, 0),
+    ("probe_size", 1, 10**6),
     ("enumerate_deals", 0, None),
     ("enumerate_deals", 1, [(0, 1)]),
     ("enumerate_deals", 1, [(0, 1), (0, 2)]),
@@ -226,7 +267,7 @@ def test_a_hand_cannot_be_played_before_a_game_starts():
         new_table().play_hand()
 
 
-@pytest.mark.parametrize("kind", [Spot, Holding, BarLimit, Bot])
+@pytest.mark.parametrize("kind", [Spot, Dealer, Holding, BarLimit, Bot])
 def test_an_object_cannot_be_made_without_its_checks(kind):
     with pytest.raises(TypeError):
         kind.__new__(kind)
