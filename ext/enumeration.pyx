@@ -11,6 +11,7 @@ from libc.string cimport memset
 import numpy as np
 
 from oddslib._ext.evaluator cimport (
+    CARD,
     MAX_SEATS,
     RANK_KEY,
     popcount,
@@ -19,20 +20,25 @@ from oddslib._ext.evaluator cimport (
     suit_ranks,
 )
 from oddslib._ext.patterns cimport Patterns, correct_for_suit, count_by_ranks
-from oddslib._ext.spot cimport COMBOS, WHOLE_POT, Combo, Spot
+from oddslib._ext.rng cimport Rng, random_below, seed_rng
+from oddslib._ext.spot cimport (
+    COLUMNS,
+    COMBOS,
+    SHARE,
+    SHOWDOWNS,
+    TIE,
+    WEIGHT,
+    WHOLE_POT,
+    WIN,
+    Combo,
+    Spot,
+)
 
 cdef enum:
     SLOT_BITS = 11
     SLOTS = 1 << SLOT_BITS
     # The most combos with the same two ranks.
     RUN = 16
-    # The columns of the result.
-    WEIGHT = 0
-    SHARE = 1
-    WIN = 2
-    TIE = 3
-    SHOWDOWNS = 4
-    COLUMNS = 5
     # A layout has two bits a seat, for its high and low card being in the suit, then the suit.
     SUIT_SHIFT = 2 * MAX_SEATS
     IN_USE = 4 << SUIT_SHIFT
@@ -252,3 +258,59 @@ def enumerate_deals(Spot spot not None, slices):
     finally:
         free(w)
     return totals
+
+
+cdef inline bint fits_by_rank(const Combo* combo, uint64_t taken) noexcept nogil:
+    cdef int high = combo.high >> 2, low = combo.low >> 2
+    return rank_count(taken, high) + (high == low) < 4 and rank_count(taken, low) < 4
+
+
+cdef inline uint64_t with_rank(uint64_t taken, int card) noexcept nogil:
+    """Take any free card of this card's rank."""
+    card &= ~3
+    while taken & CARD[card].mask:
+        card += 1
+    return taken | CARD[card].mask
+
+
+cdef double probe(Spot spot, bint by_rank, Rng* rng, double* steps) noexcept nogil:
+    """Follow one random path. The product of its choices estimates the leaves without bias."""
+    cdef const Combo* options[COMBOS]
+    cdef const Combo* combo
+    cdef uint64_t taken = spot.gone
+    cdef double paths = 1
+    cdef int seat, i, count, ranks, previous
+    for seat in range(spot.seats):
+        count, previous = 0, -1
+        for i in range(spot.sizes[seat]):
+            combo = options[count] = &spot.combos[seat][i]
+            if by_rank:
+                ranks = (combo.high >> 2) * 13 + (combo.low >> 2)
+                count += ranks != previous and fits_by_rank(combo, taken)
+                previous = ranks
+            else:
+                count += not combo.mask & taken
+        # A blocked combo costs a fraction of a step.
+        steps[0] += paths * (count + 0.2 * spot.sizes[seat])
+        if not count:
+            return 0
+        paths *= count
+        combo = options[random_below(rng, count)]
+        if by_rank:
+            taken = with_rank(with_rank(taken, combo.high), combo.low)
+        else:
+            taken |= combo.mask
+    return paths
+
+
+def probe_size(Spot spot not None, int probes):
+    """Knuth's estimates of the deals, the steps to list them, and the deals by rank alone."""
+    cdef double deals = 0, rank_deals = 0, steps = 0, rank_steps = 0
+    cdef Rng rng
+    if not 1 <= probes <= 100_000:
+        raise ValueError("the number of probes is out of range")
+    seed_rng(&rng, 0)
+    for _ in range(probes):
+        deals += probe(spot, False, &rng, &steps)
+        rank_deals += probe(spot, True, &rng, &rank_steps)
+    return deals / probes, steps / probes, rank_deals / probes

@@ -4,6 +4,7 @@ from libc.stdlib cimport calloc, free
 
 import numpy as np
 
+from oddslib._ext.dealer cimport Dealer
 from oddslib._ext.evaluator cimport CARD, MAX_SEATS, popcount
 from oddslib._ext.rng cimport Rng, random_bits, seed_rng
 from oddslib._ext.spot cimport Spot
@@ -60,48 +61,69 @@ def keys(const uint8_t[:, ::1] cards, build):
     return result
 
 
-cdef void arrange(Spot spot, lanes_spot* table, int* seat_at) except *:
-    """Group the seats as the kernel wants them. `seat_at` gets each one's place in the spot."""
+cdef list arrange(Dealer dealer, lanes_spot* table):
+    """Group the seats as the kernel wants them, and return each one's place in the spot."""
+    cdef Spot spot = dealer.spot
     cdef uint64_t gone = spot.gone
-    cdef int seat, card, left, seated = 0
-    table.board_size = spot.board_size
+    cdef int seat, card, left
+    known, random = [], []
+    for seat in range(spot.seats):
+        if seat not in dealer.seats:
+            (known if spot.sizes[seat] == 1 else random).append(seat)
+    for card, seat in enumerate(known):
+        table.hole[2 * card] = spot.combos[seat].high
+        table.hole[2 * card + 1] = spot.combos[seat].low
+        gone |= spot.combos[seat].mask
+    left = 52 - popcount(gone)
+    if left != 52 - popcount(spot.gone) - 2 * len(known):
+        raise ValueError("two known hands share a card")
+    for seat in random:
+        if spot.sizes[seat] != left * (left - 1) // 2:
+            raise ValueError("a seat is neither known, drawn nor random")
+    for seat in dealer.seats:
+        for card in range(spot.sizes[seat]):
+            if spot.combos[seat][card].mask & gone:
+                raise ValueError("a range holds a known card")
+    table.known, table.drawn, table.random = len(known), dealer.count, len(random)
+    table.board_size, table.gone_size = spot.board_size, 0
     for card in range(spot.board_size):
         table.board[card] = spot.board_cards[card]
-    for seat in range(spot.seats):
-        if spot.sizes[seat] == 1:
-            if gone & spot.combos[seat].mask:
-                raise ValueError("two known hands share a card")
-            gone |= spot.combos[seat].mask
-            table.hole[2 * seated] = spot.combos[seat].high
-            table.hole[2 * seated + 1] = spot.combos[seat].low
-            seat_at[seated] = seat
-            seated += 1
-    table.known, table.drawn, table.random = seated, 0, spot.seats - seated
-    left = 52 - popcount(gone)
-    for seat in range(spot.seats):
-        if spot.sizes[seat] > 1:
-            if spot.sizes[seat] != left * (left - 1) // 2:
-                raise ValueError("a seat is neither known nor random")
-            seat_at[seated] = seat
-            seated += 1
-    table.gone_size = 0
     for card in range(52):
         if gone & CARD[card].mask:
             table.gone[table.gone_size] = card
             table.gone_size += 1
-    table.watched = -1
+    return [*known, *dealer.seats, *random]
 
 
-def sample_showdowns(Spot spot not None, uint64_t seed, int64_t trials, build):
-    """Deal `trials` times. Entry [seat, n] of the result counts its pots shared n ways."""
+cdef enum Rows:
+    BY_SEAT, BY_COMBO, BY_CARD
+
+
+def sample_showdowns(Dealer dealer not None, uint64_t seed, int64_t trials, build, by):
+    """Deal `trials` times. Entry [row, n] counts pots shared n ways, with n = 0 for those lost.
+
+    `by` is "seat" for a row a seat. With "combo" or "card" the pots are the first seat's, with a
+    row for each of its combos or for each next card of the board.
+    """
     cdef const lanes_build* lanes = build_named(build)
+    cdef Rows rows = <Rows><int>("seat", "combo", "card").index(by)
+    cdef Spot spot = dealer.spot
     cdef lanes_spot table
     cdef lanes_rng streams
     cdef Rng rng
-    cdef int[MAX_SEATS] seat_at
-    cdef int i, ways
-    arrange(spot, &table, seat_at)
-    result = np.zeros((spot.seats, spot.seats + 1), np.int64)
+    cdef uint16_t[52][52] combo_row
+    cdef int i, ways, count, dealt, row = 0
+    cdef int64_t left = trials
+    places = arrange(dealer, &table)
+    table.watched = -1 if rows == BY_SEAT else places.index(0)
+    cdef int drawn_at = 2 * (table.watched - table.known)
+    if rows == BY_COMBO and drawn_at >= 2 * table.drawn:
+        raise ValueError("the first seat must be drawn or known")
+    if trials < 0 or not dealer.acceptance(1 << 24, 1):
+        raise ValueError("the trials cannot be dealt")
+    for i in range(spot.sizes[0]):
+        combo_row[spot.combos[0][i].high][spot.combos[0][i].low] = i
+    result = np.zeros(([spot.seats, spot.sizes[0], 52][<int>rows], spot.seats + 1), np.int64)
     cdef int64_t[:, ::1] pots = result
     cdef lanes_block* block = <lanes_block*>calloc(1, sizeof(lanes_block))
     if block == NULL:
@@ -110,11 +132,23 @@ def sample_showdowns(Spot spot not None, uint64_t seed, int64_t trials, build):
         seed_rng(&rng, seed)
         for i in range(2 * LANES):
             streams.word[i % 4][i // 4] = random_bits(&rng) >> 32
-        while trials > 0:
-            lanes.showdowns(&table, &streams, block, min(trials, <int64_t>LANES_BLOCK))
-            trials -= LANES_BLOCK
-        for i in range(spot.seats):
-            for ways in range(1, spot.seats + 1):
-                pots[seat_at[i], ways] = block.pots[i][ways]
+        while left:
+            count, dealt = min(left, <int64_t>LANES_BLOCK), 0
+            while table.drawn and dealt < count:
+                dealt += dealer.attempt(&rng, &block.drawn[0][dealt], LANES_BLOCK, count - dealt)
+            lanes.showdowns(&table, &streams, block, count)
+            left -= count
+            for i in range(0 if rows == BY_SEAT else count):
+                if rows == BY_CARD:
+                    row = block.next_card[i]
+                elif drawn_at >= 0:
+                    row = combo_row[block.drawn[drawn_at][i]][block.drawn[drawn_at + 1][i]]
+                pots[row, block.ways[i]] += 1
+        if rows == BY_SEAT:
+            for i in range(spot.seats):
+                pots[i, 0] = trials
+                for ways in range(1, spot.seats + 1):
+                    pots[i, ways] = block.pots[i][ways]
+                    pots[i, 0] -= block.pots[i][ways]
         free(block)
-    return result
+    return result[np.argsort(places)] if rows == BY_SEAT else result

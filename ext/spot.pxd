@@ -9,6 +9,10 @@ cdef enum:
     # A pot in these units splits evenly among any number of seats up to ten.
     WHOLE_POT = 2520
 
+# The columns of an exact tally. All but the number of showdowns are weighted.
+cdef enum:
+    WEIGHT, SHARE, WIN, TIE, SHOWDOWNS, COLUMNS
+
 
 cdef struct Combo:
     uint64_t mask

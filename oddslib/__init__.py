@@ -7,9 +7,14 @@
 
 from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
+from oddslib.cards.ranges import Range
 from oddslib.drinking.bar_limit import expected_shots
 from oddslib.drinking.drinkers import Drinker
 from oddslib.errors import InputError
+from oddslib.odds.by_combo import equity_by_combo, starting_hands
+from oddslib.odds.by_next_card import equity_by_next_card
+from oddslib.odds.calling import pot_odds
+from oddslib.odds.hits import hand_classes
 from oddslib.odds.pot_share import equity
 from oddslib.shrinkage.discards import discard_values
 
@@ -18,9 +23,15 @@ __all__ = [
     "Drinker",
     "HandValue",
     "InputError",
+    "Range",
     "discard_values",
     "equity",
+    "equity_by_combo",
+    "equity_by_next_card",
     "evaluate",
     "evaluate_many",
     "expected_shots",
+    "hand_classes",
+    "pot_odds",
+    "starting_hands",
 ]

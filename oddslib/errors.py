@@ -92,6 +92,7 @@ def is_list(value: object) -> bool:
     """Whether a value is an ordered collection: a list, a tuple, an array or a Series."""
     return (
         hasattr(value, "__len__")
+        and hasattr(value, "__getitem__")
         and isinstance(value, Iterable)
         and not isinstance(value, str | bytes | Mapping | Set)
         and getattr(value, "ndim", 1) > 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib.cards.notation import RANKS
+from oddslib.cards.notation import RANKS, card_text
 
 _high, _low = np.tril_indices(52, -1)
 _order = np.lexsort((_low, _high, _low // 4, _high // 4))[::-1]
@@ -13,6 +13,7 @@ _order = np.lexsort((_low, _high, _low // 4, _high // 4))[::-1]
 # A row a combo, the higher card first. Combos with the same ranks are adjacent, aces first.
 COMBOS = np.column_stack([_high, _low])[_order].astype(np.uint8)
 COMBO_MASKS = np.bitwise_or.reduce(np.uint64(1) << COMBOS.astype(np.uint64), axis=1)
+COMBO_NAMES = tuple(map(card_text, COMBOS.tolist()))
 # By two cards in either order.
 COMBO_INDEX = np.zeros((52, 52), np.intp)
 COMBO_INDEX[COMBOS[:, 0], COMBOS[:, 1]] = COMBO_INDEX[COMBOS[:, 1], COMBOS[:, 0]] = range(1326)
@@ -29,6 +30,9 @@ _top, _bottom = 12 - COMBOS.T.astype(np.intp) // 4
 CLASS_OF_COMBO = np.where(
     COMBOS[:, 0] % 4 == COMBOS[:, 1] % 4, 13 * _top + _bottom, 13 * _bottom + _top
 )
+CLASS_COMBOS: dict[str, list[int]] = {
+    name: np.flatnonzero(index == CLASS_OF_COMBO).tolist() for index, name in enumerate(CLASS_NAMES)
+}
 
 
 def avoiding(cards: Iterable[int]) -> NDArray[np.bool_]:

@@ -71,6 +71,15 @@ def _cards_in_text(text: str, what: str) -> list[int]:
     return cards
 
 
+def two_cards(hand: object) -> Cards | None:
+    """The cards, if this is a hand of two and not a range."""
+    try:
+        cards = parse_cards(hand)
+    except InputError:
+        return None
+    return cards if len(cards) == 2 else None
+
+
 def card_text(cards: Iterable[int]) -> str:
     return "".join(CARD_NAMES[card] for card in cards)
 

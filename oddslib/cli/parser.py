@@ -78,7 +78,7 @@ def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
 
 
 def build_parser() -> argparse.ArgumentParser:
-    analyses = list(ANALYSES.values())
+    analyses = sorted(ANALYSES.values(), key=lambda analysis: analysis.command)
     parser = _Parser(
         prog="oddslib",
         description="Fast poker odds with honest error bars.",

@@ -1,12 +1,17 @@
 """The choice between enumerating and sampling."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 from oddslib.declaration import Option
 from oddslib.errors import InputError, choice
-from oddslib.montecarlo.options import Stop
-from oddslib.odds.exact import CHEAP_SECONDS
+from oddslib.montecarlo.chunks import Tally
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Run, Stop
+from oddslib.odds.exact import ExactJob, plan_exact
+from oddslib.odds.sampling import ShowdownSampler
+from oddslib.odds.spots import Spot
 
 METHODS = ("auto", "exact", "sample")
 
@@ -18,28 +23,54 @@ Precision = Annotated[
     float | None, Option("Sample until every standard error is this small, as a share.", float)
 ]
 
-# About what one sampled deal costs, in the seconds of `exact.estimate_size`.
-_TRIAL_SECONDS = 1e-8
+# In the seconds of `exact`: what is always worth an exact answer, and what one trial is worth.
+# A trial takes less, but an answer with no error deserves some waiting.
+_CHEAP_SECONDS = 0.25
+_TRIAL_SECONDS = 5e-8
+_MOST_AUTO_SECONDS = 60
 
 
 @dataclass(frozen=True)
 class Request:
     method: str
     stop: Stop
+    # About how many trials sampling would take.
+    trials: float
+    by_default: bool
 
     @classmethod
     def checked(
-        cls, method: str, trials: int | None, precision: float | None, default: int
+        cls, method: str, trials: int | None, precision: float | None, default: int, rows: int = 1
     ) -> Self:
+        """`rows` is how many estimates the trials are divided among."""
         method = choice("method", method, METHODS)
         stop = Stop.checked("trials", trials, precision, default)
         if trials is not None and method == "exact":
             raise InputError("An exact answer has no trials. Leave out trials, or the method.")
-        return cls(method if trials is None else "sample", stop)
+        expected = stop.count or rows * 0.25 / min(max(stop.precision or 1, 1e-9), 1) ** 2
+        return cls(
+            method if trials is None else "sample",
+            stop,
+            expected,
+            trials is None and precision is None,
+        )
 
-    def is_exact(self, exact_seconds: float) -> bool:
-        if self.method != "auto":
-            return self.method == "exact"
-        precision = self.stop.precision
-        trials = 0.25 / min(max(precision, 1e-9), 1) ** 2 if precision else 0
-        return exact_seconds <= max(CHEAP_SECONDS, min(trials * _TRIAL_SECONDS, 60))
+    def sample(self, sampler: ShowdownSampler, run: Run) -> tuple[Tally, int]:
+        """Where deals are very hard to find, the default count shrinks to keep the wait short."""
+        stop = self.stop
+        if self.by_default:
+            count = self.trials * min(1, 4 * sampler.dealing.acceptance)
+            stop = Stop("trials", 1000 * math.ceil(count / 1000), None)
+        return sample(sampler, stop, run)
+
+    def exact_job(self, spot: Spot, repeats: int = 1) -> ExactJob | None:
+        """The job, if the answer is to be exact and takes it `repeats` times over."""
+        if self.method == "sample":
+            return None
+        job = plan_exact(spot)
+        seconds = job.seconds * repeats
+        worth = max(_CHEAP_SECONDS, min(self.trials * _TRIAL_SECONDS, _MOST_AUTO_SECONDS))
+        if self.method == "auto" and seconds > worth:
+            return None
+        job.refuse_if_too_large(seconds)
+        return job

@@ -1,69 +1,41 @@
 """Each player's share of the pot."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from oddslib.declaration import Option, analysis, result_frame
-from oddslib.montecarlo.intervals import Estimate, chance_estimate, share_estimate
-from oddslib.montecarlo.loop import sample
+from oddslib.declaration import analysis, result_frame
+from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact
+from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.sampling import ShowdownSampler, share_sums
-from oddslib.odds.spots import Board, Dead, HandLike, Spot
+from oddslib.odds.sampling import ShowdownSampler
+from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.spots import Board, Dead, Hands, Spot
 
 if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_TRIALS = 5_000_000
 
-Hands = Annotated[
-    Sequence[HandLike], Option("Each player's two cards, or 'random'. 2 to 10 players.", many=True)
-]
-
-
-@dataclass(frozen=True)
-class Shares:
-    equity: Estimate
-    win: Estimate
-    tie: Estimate
-    trials: int
-    method: str
-
 
 def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
-    size = exact.estimate_size(spot) if request.method != "sample" else None
-    if size and request.is_exact(size.seconds):
-        seats = exact.enumerate_spot(spot, size, run)[: len(spot.seats)]
-        means = np.clip(seats.T / seats[:, exact.WEIGHT], 0, None)
-        return Shares(
-            Estimate.exact(means[exact.SHARE] / exact.WHOLE_POT),
-            Estimate.exact(means[exact.WIN]),
-            Estimate.exact(means[exact.TIE]),
-            int(seats[0, exact.SHOWDOWNS]),
-            "exact",
-        )
-    pots, trials = sample(ShowdownSampler(spot.native), request.stop, run)
-    return Shares(
-        share_estimate(*share_sums(pots), trials),
-        chance_estimate(pots[:, 1], trials),
-        chance_estimate(pots[:, 2:].sum(axis=1), trials),
-        trials,
-        "sample",
-    )
+    if job := request.exact_job(spot):
+        seats = total_of_parts(job, job.work.parts, run)[: len(spot.seats)]
+        if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
+            raise spot.no_deal()
+        return Shares.of_exact(seats)
+    sampler = ShowdownSampler(plan_dealing(spot, request.trials))
+    return Shares.of_sample(request.sample(sampler, run)[0])
 
 
 @analysis(
     command="equity",
     examples=[
         "AsKs QdQc",
-        "AsKs random random --board Ah7d2c --precision 0.0001",
+        "AsKs 'QQ+,AKo:0.5' random --board Ah7d2c --precision 0.0001",
         "AsKs QdQc 7h6h --dead 2c3d --format csv",
     ],
-    display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"},
+    display={"hand": "", **DISPLAY},
 )
 def equity(
     hands: Hands,
@@ -77,9 +49,11 @@ def equity(
     threads: Threads = None,
     progress: Progress = None,
 ) -> "pd.DataFrame":
-    """How much of the pot each hold'em hand is worth.
+    """How much of the pot each hold'em hand or range is worth.
 
-    With neither `trials` nor `precision`, a sampled answer has five million trials.
+    A deal's weight is the product of its combos' weights.
+    With neither `trials` nor `precision`, a sampled answer has five million trials, or fewer
+    where the ranges overlap so much that deals are hard to find.
 
     Returns
     -------
@@ -98,18 +72,5 @@ def equity(
     spot = Spot.read(hands, board, dead)
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
-    shares = pot_shares(spot, request, run)
-    return result_frame(
-        {
-            "hand": [seat.label for seat in spot.seats],
-            "equity": shares.equity.value,
-            "win": shares.win.value,
-            "tie": shares.tie.value,
-            **shares.equity.error_columns(),
-            "trials": shares.trials,
-            "method": shares.method,
-            "win_stderr": shares.win.stderr,
-            "tie_stderr": shares.tie.stderr,
-        },
-        seed=run.seed,
-    )
+    columns = pot_shares(spot, request, run).columns()
+    return result_frame({"hand": [seat.label for seat in spot.seats], **columns}, seed=run.seed)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddslib._ext import kernel
-from oddslib._ext import spot as native
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, share_stderr
+from oddslib.odds.dealing import Dealing
 
 
 def kernel_build() -> str:
@@ -28,13 +28,23 @@ def share_sums(pots: Tally) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True)
 class ShowdownSampler:
-    """Entry [seat, n] of its tally counts the seat's pots that were shared n ways."""
+    """Entry [row, n] of its tally counts pots shared n ways, with n = 0 for those lost.
 
-    spot: native.Spot
-    chunk_range = (1 << 16, 1 << 21)
+    A row is a seat, or `by` "combo" or "card" the first seat's pots with that combo or next card.
+    """
+
+    dealing: Dealing
+    by: str = "seat"
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        largest = max(1, int((1 << 21) * min(1, 2 * self.dealing.acceptance)))
+        return max(1024, min(1 << 16, largest)), largest
 
     def __call__(self, chunk: Chunk) -> Tally:
-        return kernel.sample_showdowns(self.spot, chunk.seed, chunk.size, kernel_build())
+        dealer = self.dealing.dealer
+        return kernel.sample_showdowns(dealer, chunk.seed, chunk.size, kernel_build(), self.by)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(share_stderr(*share_sums(tally), count).max())
+        seen = tally if self.by == "seat" else tally[tally.any(axis=1)]
+        return float(share_stderr(*share_sums(seen), seen.sum(axis=1)).max())

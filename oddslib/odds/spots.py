@@ -1,9 +1,10 @@
 """Reading an equity question: the hands, the board and the dead cards."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self, TypeAlias
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,31 +16,42 @@ from oddslib.cards.notation import (
     CardsLike,
     card_text,
     check_disjoint,
-    counted,
     parse_board,
     parse_cards,
+    two_cards,
 )
+from oddslib.cards.ranges import RangeLike, combo_weights
 from oddslib.declaration import Option
 from oddslib.errors import InputError, is_list, quoted
 
 MAX_PLAYERS = 10
 
-HandLike: TypeAlias = str | Sequence[str | int]
+Hands = Annotated[
+    Sequence[RangeLike],
+    Option("Each player's two cards, range or 'random'. From 2 to 10 players.", many=True),
+]
 Board = Annotated[CardsLike, Option("The board so far: none, or 3, 4 or 5 cards.")]
 Dead = Annotated[CardsLike, Option("Cards known to be out of the deck.")]
 
 
 @dataclass(frozen=True)
 class Seat:
-    """The combos that a player can hold, as indices into COMBOS, and their weights."""
+    """The combos that a player can hold, as ascending indices into COMBOS, and their weights."""
 
     label: str
     combos: NDArray[np.intp]
     weights: NDArray[np.float64]
 
+    def only(self, keep: NDArray[np.bool_]) -> "Seat":
+        """Without the combos that a mask over all of COMBOS rules out."""
+        kept = keep[self.combos]
+        return Seat(self.label, self.combos[kept], self.weights[kept])
+
 
 @dataclass(frozen=True)
 class Spot:
+    """No combo holds a board card, a dead card, or a card that another seat is sure to hold."""
+
     seats: tuple[Seat, ...]
     board: Cards
     dead: Cards
@@ -55,25 +67,18 @@ class Spot:
                 f"Equity needs 2 to {MAX_PLAYERS} hands, not {len(hands)}."
                 + (" Add 'random' for an unknown opponent." if len(hands) < 2 else "")
             )
-        shown = {"the board": parse_board(board), "the dead cards": parse_cards(dead, "dead")}
-        held = {
-            f"player {number}'s hand": _read_hand(hand, f"player {number}'s hand")
-            for number, hand in enumerate(hands, 1)
-        }
-        check_disjoint(held | shown)
-        board_cards, dead_cards = shown.values()
-        if len(dead_cards) + 2 * len(hands) + 5 > 52:
-            raise InputError(
-                f"{len(dead_cards)} dead cards leave too few for {len(hands)} hands and a board."
-            )
-        free = np.flatnonzero(avoiding(sum((held | shown).values(), ())))
-        seats = [
-            Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1))
-            if cards
-            else Seat("random", free, np.ones(len(free)))
-            for cards in held.values()
-        ]
-        return cls(tuple(seats), board_cards, dead_cards)
+        shown, out = read_shown(board, dead, len(hands))
+        seats, known = [], {}
+        for number, hand in enumerate(hands, 1):
+            if cards := two_cards(hand):
+                known[f"player {number}'s hand"] = cards
+                seats.append(Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1)))
+            else:
+                seats.append(_read_range(hand, number))
+        check_disjoint(known | {"the board": shown, "the dead cards": out})
+        if len(known) < len(seats):
+            seats = _unblocked(seats, shown + out)
+        return cls(tuple(seats), shown, out)
 
     @cached_property
     def native(self) -> native.Spot:
@@ -89,11 +94,58 @@ class Spot:
         """The cards left once the hands are dealt."""
         return 52 - len(self.board) - len(self.dead) - 2 * len(self.seats)
 
+    def with_first_unweighted(self) -> "Spot":
+        """A combo's own equity does not depend on its weight, and rare ones deserve trials too."""
+        first = dataclasses.replace(self.seats[0], weights=np.ones(len(self.seats[0].combos)))
+        return dataclasses.replace(self, seats=(first, *self.seats[1:]))
 
-def _read_hand(hand: object, what: str) -> Cards:
-    if isinstance(hand, str) and hand.strip().lower() in ("random", "any", "*", "xx"):
-        return ()
-    cards = parse_cards(hand, what)
-    if len(cards) != 2:
-        raise InputError(f"{what} {quoted(hand)} has {counted(len(cards), 'card')}. Give two.")
-    return cards
+    def after(self, card: int) -> "Spot | None":
+        """With one more board card, unless somebody must hold it. Weights keep their scale."""
+        clear = avoiding([card])
+        seats = tuple(seat.only(clear) for seat in self.seats)
+        if card in self.board + self.dead or not all(len(seat.combos) for seat in seats):
+            return None
+        return Spot(seats, (*self.board, card), self.dead)
+
+    def no_deal(self) -> InputError:
+        labels = ", ".join(quoted(seat.label) for seat in self.seats)
+        return InputError(
+            f"No deal gives every player a hand: {labels} need the same cards. "
+            "Widen a range or remove a player."
+        )
+
+
+def read_shown(board: CardsLike, dead: CardsLike, players: int) -> tuple[Cards, Cards]:
+    shown, out = parse_board(board), parse_cards(dead, "the dead cards")
+    check_disjoint({"the board": shown, "the dead cards": out})
+    if len(out) + 2 * players + 5 > 52:
+        raise InputError(f"{len(out)} dead cards leave too few for the hands and a board.")
+    return shown, out
+
+
+def _read_range(hand: object, number: int) -> Seat:
+    try:
+        weights = combo_weights(hand)
+    except InputError as error:
+        raise InputError(f"Player {number}: {error}") from None
+    combos = np.flatnonzero(weights)
+    return Seat(" ".join(str(hand).split()), combos, weights[combos])
+
+
+def _unblocked(seats: list[Seat], shown: Cards) -> list[Seat]:
+    """Take out the combos that cannot be held. A range cut to one combo blocks others in turn."""
+    clear = avoiding(shown)
+    seats = [seat.only(clear) for seat in seats]
+    settled: set[int] = set()
+    while unsettled := [i for i, s in enumerate(seats) if len(s.combos) < 2 and i not in settled]:
+        index = unsettled[0]
+        if not len(seats[index].combos):
+            raise InputError(
+                f"Player {index + 1}: no hand in {quoted(seats[index].label)} is left once the "
+                "board, the dead cards and the other players' cards are out. Widen the range."
+            )
+        settled.add(index)
+        clear = avoiding(COMBOS[seats[index].combos[0]].tolist())
+        seats = [seat if i == index else seat.only(clear) for i, seat in enumerate(seats)]
+    # Scaling keeps products of small weights from vanishing, and changes no answer.
+    return [Seat(seat.label, seat.combos, seat.weights / seat.weights.max()) for seat in seats]

@@ -1,0 +1,124 @@
+"""The combos that one term of a range stands for, such as `QQ+`, `A5s-A2s` or `15%`."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, COMBO_INDEX
+from oddslib.cards.notation import RANKS, parse_cards
+from oddslib.cards.starting_order import share_above, starting_order
+from oddslib.errors import InputError
+
+ANY_HAND = ("random", "any", "*", "xx")
+
+_CARDS = re.compile(r"(?:[2-9tjqka][cdhs] *)+")
+_CLASS = re.compile(r"([2-9tjqka])([2-9tjqkax])([so]?)")
+_PERCENT = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)%")
+_ACE = 12
+
+
+class BadTermError(Exception):
+    """What is wrong with a term. The parser adds where it is."""
+
+
+class Term(NamedTuple):
+    combos: list[int]
+    # Where tools disagree: the other reading, and how to write each.
+    other_reading: list[int] | None = None
+    advice: str = ""
+
+
+class _Class(NamedTuple):
+    high: int
+    low: int
+    suffix: str
+
+    def __str__(self) -> str:
+        return RANKS[self.high] + RANKS[self.low] + self.suffix
+
+
+def _combos(classes: Iterable[_Class]) -> list[int]:
+    return [
+        combo
+        for high, low, suffix in classes
+        for kind in ([""] if high == low else suffix or "so")
+        for combo in CLASS_COMBOS[RANKS[high] + RANKS[low] + kind]
+    ]
+
+
+def read_term(text: str) -> Term:
+    word = text.lower()
+    if word in ANY_HAND:
+        return Term(list(range(1326)))
+    if percent := _PERCENT.fullmatch(word):
+        return Term(_top(float(percent[1])))
+    word = word.replace("10", "t")
+    if _CARDS.fullmatch(word):
+        return Term([_one_combo(word)])
+    first, dash, last = word.partition("-")
+    if dash:
+        return Term(_combos(_run(_read_class(first.strip()), _read_class(last.strip()))))
+    if (match := _CLASS.fullmatch(word)) and match[2] == "x" and match[1] != "2":
+        top = RANKS.index(match[1].upper())
+        return Term(_combos(_Class(top, kicker, match[3]) for kicker in range(top)))
+    hand = _read_class(word.removesuffix("+"))
+    return _and_better(hand) if word.endswith("+") else Term(_combos([hand]))
+
+
+def _one_combo(word: str) -> int:
+    try:
+        cards = parse_cards(word)
+    except InputError:
+        raise BadTermError("has a card twice. Use each card once") from None
+    if len(cards) != 2:
+        raise BadTermError("is not two cards. Write a hand as 'AsKd', with commas between hands")
+    return int(COMBO_INDEX[cards])
+
+
+def _top(percent: float) -> list[int]:
+    if not 0 < percent <= 100:
+        raise BadTermError("must be above 0% and at most 100%")
+    names = [
+        n for n, above in zip(CLASS_NAMES, share_above(), strict=True) if above < percent / 100
+    ]
+    return [combo for name in names or list(starting_order())[:1] for combo in CLASS_COMBOS[name]]
+
+
+def _read_class(word: str) -> _Class:
+    match = _CLASS.fullmatch(word)
+    if match is None or match[2] == "x":
+        if re.fullmatch(r"[2-9tjqka][wxyz][2-9tjqka][wxyz]", word):
+            raise BadTermError("has suit wildcards. Write 'AKs' for suited or 'AKo' for offsuit")
+        raise BadTermError(
+            "is not a hand. Write hands such as 'AsKd', 'QQ+', 'AKs', 'A5s-A2s', '15%' or 'random'"
+        )
+    low, high = sorted(RANKS.index(rank.upper()) for rank in match.group(1, 2))
+    if high == low and match[3]:
+        raise BadTermError(f"is a pair, which takes no 's' or 'o'. Write {RANKS[high] * 2!r}")
+    return _Class(high, low, match[3])
+
+
+def _and_better(hand: _Class) -> Term:
+    high, low, suffix = hand
+    if high == low:
+        return Term(_combos(_run(hand, _Class(_ACE, _ACE, ""))))
+    kickers = _combos(_run(hand, _Class(high, high - 1, suffix)))
+    if high - low > 1:
+        return Term(kickers)
+    best = _Class(_ACE, _ACE - 1, suffix)
+    advice = f"means different things in different tools. Write '{hand}' or '{hand}-{best}'"
+    return Term(kickers, _combos(_run(hand, best)), advice)
+
+
+def _run(one: _Class, other: _Class) -> list[_Class]:
+    first, last = sorted([one, other])
+    lows, gap = range(first.low, last.low + 1), first.high - first.low
+    if first.suffix == last.suffix:
+        if last.high - last.low == gap:
+            return [_Class(low + gap, low, first.suffix) for low in lows]
+        if first.high == last.high != last.low:
+            return [_Class(first.high, low, first.suffix) for low in lows]
+    raise BadTermError(
+        "is not a run. Its ends need the same suffix, and the same top card ('A5s-A2s') or the "
+        "same gap ('T9s-65s', '22-55')"
+    )

@@ -1,0 +1,209 @@
+"""Equity combo by combo, and by the 169 starting hands."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
+from oddslib.cards.ranges import RangeLike, combo_weights
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import choice, whole_number
+from oddslib.montecarlo.chunks import Tally
+from oddslib.montecarlo.intervals import Floats, share_stderr
+from oddslib.montecarlo.loop import total_of_parts
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds import exact
+from oddslib.odds.dealing import plan_dealing
+from oddslib.odds.methods import Method, Precision, Request, Trials
+from oddslib.odds.sampling import ShowdownSampler, share_sums
+from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TRIALS_PER_COMBO = 50_000
+LEAST_TRIALS = 5_000_000
+ROW_KINDS = ("combo", "hand")
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Which row each of the first seat's combos belongs to, and its weight there."""
+
+    row_of: NDArray[np.intp]
+    weights: Floats
+
+    def total(self, values: Tally) -> Tally:
+        totals = np.zeros((self.row_of.max() + 1, *values.shape[1:]))
+        np.add.at(totals, self.row_of, values)
+        return totals
+
+    @property
+    def scale(self) -> Floats:
+        """Each row's largest weight."""
+        largest = np.zeros(self.row_of.max() + 1)
+        np.maximum.at(largest, self.row_of, self.weights)
+        return largest
+
+    def weighted(self, values: Tally, power: int = 1) -> Tally:
+        """Row totals, with weights relative to `scale` so that tiny ones do not vanish."""
+        return self.total(values * (self.weights / self.scale[self.row_of])[:, None] ** power)
+
+    def effective(self, pots: Tally) -> Tally:
+        """Weighted counts, scaled to the unweighted sample that would have the same error."""
+        once, twice = self.weighted(pots), self.weighted(pots, 2)
+        shares = np.concatenate([[0], 1 / np.arange(1, pots.shape[1])])
+        with np.errstate(invalid="ignore", divide="ignore"):
+            total = once.sum(axis=1, keepdims=True)
+            misses = (shares - (once * shares).sum(axis=1, keepdims=True) / total) ** 2
+            ratio = (once * misses).sum(axis=1) / (twice * misses).sum(axis=1)
+            steady = np.where(np.isfinite(ratio), ratio, total[:, 0] / twice.sum(axis=1))
+        effective: Tally = once * np.nan_to_num(steady)[:, None]
+        return effective
+
+
+@dataclass(frozen=True, kw_only=True)
+class _RowSampler(ShowdownSampler):
+    rows: _Rows
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        pots = self.rows.effective(tally)
+        pots = pots[pots.any(axis=1)]
+        return float(share_stderr(*share_sums(pots), pots.sum(axis=1)).max())
+
+
+def _answer(
+    spot: Spot, rows: _Rows, request: Request, run: Run
+) -> tuple[NDArray[np.intp], Shares, Floats, Floats]:
+    """The rows that can occur, their shares, and their frequencies with standard errors."""
+    spot = spot.with_first_unweighted()
+    if job := request.exact_job(spot):
+        combos = total_of_parts(job, job.work.parts, run)[len(spot.seats) :]
+        combos[combos[:, exact.SHOWDOWNS] == 0] = 0
+        totals = rows.weighted(combos)
+        totals[:, exact.SHOWDOWNS] = rows.total(combos[:, exact.SHOWDOWNS])
+        possible = np.flatnonzero(totals[:, exact.WEIGHT])
+        if not len(possible):
+            raise spot.no_deal()
+        mass = (totals[:, exact.WEIGHT] * rows.scale)[possible]
+        return possible, Shares.of_exact(totals[possible]), mass / mass.sum(), 0 * mass
+
+    dealing = plan_dealing(spot, request.trials, draw_first=True)
+    pots, _ = request.sample(_RowSampler(dealing, "combo", rows=rows), run)
+    counts = pots.sum(axis=1)
+    mass, squares = rows.total(counts * rows.weights), rows.total(counts * rows.weights**2)
+    frequency = mass / mass.sum()
+    variance = squares * (1 - frequency) ** 2 + (squares.sum() - squares) * frequency**2
+    shares = Shares.of_sample(rows.effective(pots), rows.total(counts))
+    return np.arange(len(mass)), shares, frequency, np.sqrt(variance) / mass.sum()
+
+
+def _breakdown(
+    hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run
+) -> "pd.DataFrame":
+    seat = spot.seats[0]
+    keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
+    labels, row_of = np.unique(keys, return_inverse=True)
+    default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
+    rows = _Rows(row_of, seat.weights)
+    request = Request.checked(*settings, default, len(labels))
+    kept, shares, frequency, frequency_stderr = _answer(spot, rows, request, run)
+
+    classes = CLASS_OF_COMBO[labels[kept]] if by == "combo" else labels[kept]
+    columns = {
+        **({"combo": [COMBO_NAMES[combo] for combo in labels[kept]]} if by == "combo" else {}),
+        "hand": [CLASS_NAMES[index] for index in classes],
+        "weight": rows.total(combo_weights(next(iter(hands)))[seat.combos])[kept],
+        "frequency": frequency,
+        **shares.columns(),
+        "frequency_stderr": frequency_stderr,
+    }
+    frame = result_frame(columns, seed=run.seed)
+    order = np.argsort(-shares.equity.value.round(12), kind="stable")
+    return frame.iloc[order].reset_index(drop=True)
+
+
+@analysis(
+    command="combos",
+    examples=["'TT+,AQs+' 'QQ+,AKo' --board Ah7d2c", "15% random random --by hand"],
+    display={"combo": "", "hand": "", "weight": ".3g", "frequency": ".2%", **DISPLAY},
+)
+def equity_by_combo(
+    hands: Hands,
+    *,
+    board: Board = "",
+    dead: Dead = "",
+    by: Annotated[
+        str, Option("A row for each combo, or for each of the 169 hands.", choices=ROW_KINDS)
+    ] = "combo",
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """The equity of each combo in the first range, against the others.
+
+    Returns
+    -------
+    DataFrame
+        A row a `combo` or `hand`, best first, with the columns of `equity`. `weight` is its weight
+        in the range, and `frequency` the chance that the player holds it once blockers are counted,
+        so the range's equity is the sum of `frequency` times `equity`. Combos that cannot be held
+        are left out, and a sampled one that never came up has NaN.
+
+    Examples
+    --------
+    >>> result = equity_by_combo(["QQ+,AKs", "KK+"], board="Ah7d2c", by="hand")
+    >>> result[["hand", "frequency", "equity"]].round(3)
+      hand  frequency  equity
+    0   AA      0.182   0.999
+    1  AKs      0.121   0.686
+    2   KK      0.242   0.126
+    3   QQ      0.455   0.057
+    """
+    spot = Spot.read(hands, board, dead)
+    run = Run.checked(seed, threads, progress)
+    return _breakdown(hands, spot, choice("by", by, ROW_KINDS), (method, trials, precision), run)
+
+
+@analysis(
+    command="starting",
+    examples=["--opponents 3", "--versus 'TT+,AQs+,AKo' --format csv"],
+    display={"hand": "", **DISPLAY},
+)
+def starting_hands(
+    opponents: Annotated[int, Option("How many opponents there are, from 1 to 9.", float)] = 1,
+    *,
+    versus: Annotated[RangeLike, Option("The range that each opponent holds.")] = "random",
+    dead: Dead = "",
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """The equity of the 169 starting hands.
+
+    Returns
+    -------
+    DataFrame
+        A row a `hand`, best first, with the columns of `equity_by_combo`. The trials are shared
+        among the rows.
+
+    Examples
+    --------
+    >>> starting_hands(versus="KK")[["hand", "equity"]].head(2).round(3)
+      hand  equity
+    0   AA   0.819
+    1   KK   0.500
+    """
+    combo_weights(versus)  # so that an error in it is not put down to a numbered player
+    hands = ["random", *[versus] * whole_number("opponents", opponents, 1, MAX_PLAYERS - 1)]
+    run = Run.checked(seed, threads, progress)
+    return _breakdown(hands, Spot.read(hands, "", dead), "hand", (method, trials, precision), run)

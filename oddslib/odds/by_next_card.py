@@ -1,0 +1,125 @@
+"""Equity after each turn or river card."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+
+from oddslib.cards.notation import CARD_NAMES, CardsLike
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import Estimate, chance_estimate
+from oddslib.montecarlo.loop import total_of_parts
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds import exact
+from oddslib.odds.dealing import plan_dealing
+from oddslib.odds.methods import Method, Precision, Request, Trials
+from oddslib.odds.sampling import ShowdownSampler
+from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.spots import Dead, Hands, Spot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_TRIALS = 20_000_000
+# Listing the deals again for each card costs about this many times the spot itself.
+_REPEATS = 20
+
+
+@dataclass(frozen=True)
+class _EachCard:
+    """The exact jobs of all the cards as one. Its tally has the first seat's row for each card."""
+
+    cards: list[int]
+    work: list[exact.Sweep | exact.Listing]
+
+    @property
+    def starts(self) -> list[int]:
+        return [0, *accumulate(work.parts for work in self.work)]
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        starts = self.starts
+        which = bisect_right(starts, chunk.index) - 1
+        tally = np.zeros((52, 5))
+        tally[self.cards[which]] = self.work[which].run(chunk.index - starts[which])[0]
+        return tally
+
+
+def _answer(spot: Spot, request: Request, run: Run) -> tuple[list[int], Shares, Estimate]:
+    """The cards that can come, the shares after each, and their chances."""
+    following = {card: after for card in range(51, -1, -1) if (after := spot.after(card))}
+    cards = list(following)
+    if request.exact_job(spot, _REPEATS):
+        job = _EachCard(cards, [exact.plan_exact(after).work for after in following.values()])
+        rows = total_of_parts(job, job.starts[-1], run)
+        cards = [card for card in cards if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
+        if not cards:
+            raise spot.no_deal()
+        mass = rows[cards, exact.WEIGHT]
+        return cards, Shares.of_exact(rows[cards]), Estimate.exact(mass / mass.sum())
+    sampler = ShowdownSampler(plan_dealing(spot, request.trials), "card")
+    pots, trials = request.sample(sampler, run)
+    return cards, Shares.of_sample(pots[cards]), chance_estimate(pots[cards].sum(axis=1), trials)
+
+
+@analysis(
+    command="next",
+    examples=["9s8s AdAc --board 7s6s2dAh", "AsKs 'TT+,AQs+' --board Qs7s2d"],
+    display={"card": "", "probability": ".2%", **DISPLAY, "change": "+.2%", "out": ""},
+)
+def equity_by_next_card(
+    hands: Hands,
+    *,
+    board: Annotated[CardsLike, Option("The board so far: 3 or 4 cards.")] = "",
+    dead: Dead = "",
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """The first player's equity after each turn or river card, with the outs marked.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `card` that can come, with its `probability` (which the ranges' blockers
+        change), the columns of `equity`, and the `change` from the equity now. A card is an `out`
+        if it gives the player more than half the pot when most cards do not.
+
+    Examples
+    --------
+    >>> result = equity_by_next_card(["9s8s", "AdAc"], board="7s6s2dAh")
+    >>> " ".join(result.query("out")["card"])
+    'Ks Qs Js Ts Th Td Tc 5s 5h 5d 5c 4s 3s'
+    """
+    spot = Spot.read(hands, board, dead)
+    if spot.to_come not in (1, 2):
+        raise InputError(f"The next card needs a board of 3 or 4 cards, not {len(spot.board)}.")
+    request = Request.checked(method, trials, precision, DEFAULT_TRIALS, rows=47)
+    run = Run.checked(seed, threads, progress)
+    cards, shares, chance = _answer(spot, request, run)
+
+    equity, variance = shares.equity.value, shares.equity.stderr**2
+    change = equity - np.nansum(chance.value * equity)
+    now_variance = np.nansum(chance.value**2 * variance)
+    if shares.method == "sample":
+        now_variance += np.nansum(chance.value * change**2) / shares.trials.sum()
+    # The margin keeps a split pot from counting through rounding.
+    ahead = equity > 0.5 + 1e-9
+    return result_frame(
+        {
+            "card": [CARD_NAMES[card] for card in cards],
+            "probability": chance.value,
+            "out": ahead & (chance.value[ahead].sum() <= 0.5),
+            "change": change,
+            **shares.columns(),
+            "probability_stderr": chance.stderr,
+            "change_stderr": np.sqrt(variance * (1 - 2 * chance.value) + now_variance),
+        },
+        seed=run.seed,
+    )

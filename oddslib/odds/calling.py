@@ -1,0 +1,99 @@
+"""Whether a call pays."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+
+from oddslib.cards.notation import parse_cards
+from oddslib.cards.ranges import RangeLike
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError, positive_number, real_number
+from oddslib.montecarlo.intervals import Estimate
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds.methods import Method, Precision, Request, Trials
+from oddslib.odds.pot_share import DEFAULT_TRIALS, pot_shares
+from oddslib.odds.spots import Board, Dead, Spot
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@analysis(
+    command="pot-odds",
+    examples=["100 50", "100 50 --hands AsKs 'TT+,AQs+' --board Qs7s2d", "100 50 --equity 0.3"],
+    display={
+        "pot": ",.6g",
+        "bet": ",.6g",
+        "equity_needed": ".2%",
+        "equity": ".2%",
+        "call_value": "+,.2f",
+        "stderr": ".3f",
+    },
+)
+def pot_odds(
+    pot: Annotated[float, Option("All that is in the middle besides the bet to call.", float)],
+    bet: Annotated[float, Option("The amount to call.", float)],
+    *,
+    equity: Annotated[float | None, Option("Your equity, from 0 to 1, if known.", float)] = None,
+    hands: Annotated[
+        Sequence[RangeLike] | None,
+        Option("Your hand and then the opponents', to compute the equity from.", many=True),
+    ] = None,
+    board: Board = "",
+    dead: Dead = "",
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """The equity needed to call a bet, and the value of calling.
+
+    The value assumes no more betting, as when the call is all-in.
+
+    Returns
+    -------
+    DataFrame
+        One row, with `equity_needed`. Given `equity` or `hands`, it also has `equity` and
+        `call_value`, the chips that calling gains over folding, with its error and interval.
+
+    Examples
+    --------
+    >>> pot_odds(100, 50, equity=0.3)[["equity_needed", "call_value"]]
+       equity_needed  call_value
+    0           0.25        10.0
+    """
+    pot, bet = (
+        real_number("pot", pot, 0, 1e15),
+        real_number("bet", positive_number("bet", bet), 0, 1e15),
+    )
+    request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
+    run = Run.checked(seed, threads, progress)
+    final_pot = pot + 2 * bet
+    columns = {"pot": [pot], "bet": [bet], "equity_needed": [bet / final_pot]}
+    if hands is not None:
+        if equity is not None:
+            raise InputError("Give equity or hands, not both.")
+        shares = pot_shares(Spot.read(hands, board, dead), request, run)
+        share, how = Estimate(*(part[:1] for part in shares.equity)), shares.method
+    elif parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
+        raise InputError("A board or dead cards need hands to go with them.")
+    elif equity is not None:
+        share, how = Estimate.exact(np.array([real_number("equity", equity, 0, 1)])), "exact"
+    else:
+        return result_frame(columns | {"method": "exact"}, seed=run.seed)
+    won = share.scaled(final_pot)
+    value = Estimate(won.value - bet, won.stderr, won.low - bet, won.high - bet)
+    return result_frame(
+        {
+            **columns,
+            "equity": share.value,
+            "call_value": value.value,
+            **value.error_columns(),
+            "method": how,
+            "equity_stderr": share.stderr,
+        },
+        seed=run.seed,
+    )

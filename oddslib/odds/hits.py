@@ -1,0 +1,105 @@
+"""How a range hits a board."""
+
+from collections import defaultdict
+from itertools import combinations
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib.cards.combos import COMBOS, avoiding
+from oddslib.cards.hand_values import CATEGORIES, CATEGORY_FLOORS, evaluate_many
+from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
+from oddslib.cards.notation import Cards, CardsLike
+from oddslib.cards.ranges import RangeLike, combo_weights
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError, quoted
+from oddslib.montecarlo.intervals import Estimate, Floats
+from oddslib.odds.spots import Dead, read_shown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def _strengths(holes: NDArray[np.uint8], board: Cards) -> NDArray[np.int16]:
+    boards = np.broadcast_to(np.array(board, np.uint8), (len(holes), len(board)))
+    return evaluate_many(np.hstack([holes, boards]))
+
+
+def _by_the_river(weights: Floats, board: Cards, dead: Cards) -> Floats:
+    """The share of each category, over every way to complete the board."""
+    totals = np.zeros(len(CATEGORIES))
+    unseen = [card for card in range(52) if card not in board + dead]
+    for runout in combinations(unseen, 5 - len(board)):
+        combos = np.flatnonzero(weights * avoiding(runout))
+        strengths = _strengths(COMBOS[combos], board + runout)
+        categories = np.searchsorted(CATEGORY_FLOORS, strengths, "right") - 1
+        totals += np.bincount(categories, weights[combos], len(CATEGORIES))
+    shares: Floats = totals / totals.sum()
+    return shares
+
+
+@analysis(
+    command="classes",
+    examples=["'22+,A2s+,KTs+,ATo+' --board Kh8h7d", "15% --board Kh8h7d2c --dead AsAd"],
+    display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
+)
+def hand_classes(
+    hand: Annotated[RangeLike, Option("A hand or a range.")],
+    *,
+    board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards.")] = "",
+    dead: Dead = "",
+) -> "pd.DataFrame":
+    """How a range hits a board, and what it makes by the river.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `hand_class` that occurs, with its weighted `combos` and its exact
+        `probability`. The `group` is "made" (what the hole cards add to the board now), "draw" or
+        "river" (the final category). The first and last each add up to 1; draws overlap.
+
+    Examples
+    --------
+    >>> hand_classes("AA,KK,AQs", board="Kh8h7d").query("group == 'made'").iloc[:, 1:4]
+      hand_class  combos  probability
+    0        set     3.0     0.230769
+    1   overpair     6.0     0.461538
+    2   ace high     4.0     0.307692
+    """
+    shown, out = read_shown(board, dead, players=1)
+    if not shown:
+        raise InputError("Hand classes need a board of 3, 4 or 5 cards.")
+    weights = combo_weights(hand) * avoiding(shown + out)
+    combos = np.flatnonzero(weights)
+    if not len(combos):
+        raise InputError(f"The board and dead cards leave no hand in {quoted(hand)}.")
+
+    board_strength = int(evaluate_many([shown])[0]) if len(shown) == 5 else 0
+    now: defaultdict[str, float] = defaultdict(float)
+    for combo, strength in zip(combos, _strengths(COMBOS[combos], shown).tolist(), strict=True):
+        hole = tuple(COMBOS[combo].tolist())
+        made = made_hand(hole, shown, strength, board_strength)
+        for name in (made, *draws(hole, shown, made)):
+            now[name] += weights[combo]
+    river = _by_the_river(weights, shown, out) * weights.sum()
+    rows = [
+        *(("made", name, now[name]) for name in MADE_HANDS),
+        *(("draw", name, now[name]) for name in DRAWS),
+        *(
+            ("river", name, count)
+            for name, count in zip(CATEGORIES[::-1], river[::-1], strict=True)
+        ),
+    ]
+    groups, names, counts = map(list, zip(*(row for row in rows if row[2]), strict=True))
+    probability = Estimate.exact(np.array(counts) / weights.sum())
+    return result_frame(
+        {
+            "group": groups,
+            "hand_class": names,
+            "combos": counts,
+            "probability": probability.value,
+            **probability.error_columns(),
+            "method": "exact",
+        }
+    )

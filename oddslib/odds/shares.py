@@ -1,0 +1,60 @@
+"""Equity, wins and ties from either kind of tally, and their columns in a result."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib.montecarlo.chunks import Tally
+from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, share_estimate
+from oddslib.odds import exact
+from oddslib.odds.sampling import share_sums
+
+DISPLAY = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
+
+
+@dataclass(frozen=True)
+class Shares:
+    equity: Estimate
+    win: Estimate
+    tie: Estimate
+    trials: NDArray[np.int64]
+    method: str
+
+    @classmethod
+    def of_exact(cls, rows: Tally) -> Self:
+        means = rows.T / rows[:, exact.WEIGHT]
+        means[exact.SHARE] /= exact.WHOLE_POT
+        # Corrections are subtracted, so rounding can step just past either end.
+        equity, win, tie = means[exact.SHARE : exact.TIE + 1].clip(0, 1)
+        trials = rows[:, exact.SHOWDOWNS].astype(np.int64)
+        return cls(
+            Estimate.exact(equity), Estimate.exact(win), Estimate.exact(tie), trials, "exact"
+        )
+
+    @classmethod
+    def of_sample(cls, pots: Tally, trials: Floats | None = None) -> Self:
+        """`trials` are the real counts, where `pots` holds effective ones. Empty rows give NaN."""
+        counts = pots.sum(axis=1)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            some = np.where(counts > 0, counts, np.nan)
+            return cls(
+                share_estimate(*share_sums(pots), some),
+                chance_estimate(pots[:, 1], some),
+                chance_estimate(pots[:, 2:].sum(axis=1), some),
+                (counts if trials is None else trials).astype(np.int64),
+                "sample",
+            )
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            "equity": self.equity.value,
+            "win": self.win.value,
+            "tie": self.tie.value,
+            **self.equity.error_columns(),
+            "trials": self.trials,
+            "method": self.method,
+            "win_stderr": self.win.stderr,
+            "tie_stderr": self.tie.stderr,
+        }
