@@ -29,7 +29,13 @@ class Row:
     def __str__(self) -> str:
         goal = "" if self.target is None else f"{'≤' if self.at_most else '≥'} {self.target:.3g}×"
         ratio = f"{self.ratio:.3g}" if self.ratio < 1000 else f"{self.ratio:,.0f}"
-        cells = [self.work, self.ours, self.baseline, f"{ratio}×", goal + (" MISSED" if self.missed else "")]
+        cells = [
+            self.work,
+            self.ours,
+            self.baseline,
+            f"{ratio}×",
+            goal + (" MISSED" if self.missed else ""),
+        ]
         return f"| {' | '.join(cells)} |"
 
 

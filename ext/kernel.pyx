@@ -1,6 +1,7 @@
 """Sampled showdowns on the vector kernel, which is the C in lanes/."""
+cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -95,60 +96,112 @@ cdef list arrange(Dealer dealer, lanes_spot* table):
     return [*known, *dealer.seats, *random]
 
 
-cdef enum Rows:
-    BY_SEAT, BY_COMBO, BY_CARD
+cdef enum:
+    # The deals in an independent unit, when each serves several boards.
+    UNIT_DEALS = 64
 
 
-def sample_showdowns(Dealer dealer not None, uint64_t seed, int64_t trials, build, by):
-    """Deal `trials` times. Entry [row, n] counts pots shared n ways, with n = 0 for those lost.
+@cython.final
+cdef class Showdowns:
+    """A seeded stream of showdowns. Results count pots by how many shared them, 0 for a loss."""
 
-    `by` is "seat" for a row a seat. With "combo" or "card" the pots are the first seat's, with a
-    row for each of its combos or for each next card of the board.
-    """
-    cdef const lanes_build* lanes = build_named(build)
-    cdef Rows rows = <Rows><int>("seat", "combo", "card").index(by)
-    cdef Spot spot = dealer.spot
+    cdef const lanes_build* lanes
+    cdef Dealer dealer
+    cdef list places
     cdef lanes_spot table
     cdef lanes_rng streams
+    cdef lanes_block block
     cdef Rng rng
-    cdef uint16_t[52][52] combo_row
-    cdef int i, ways, count, dealt, row = 0
-    cdef int64_t left = trials
-    places = arrange(dealer, &table)
-    table.watched = -1 if rows == BY_SEAT else places.index(0)
-    cdef int drawn_at = 2 * (table.watched - table.known)
-    if rows == BY_COMBO and drawn_at >= 2 * table.drawn:
-        raise ValueError("the first seat must be drawn or known")
-    if trials < 0 or not dealer.acceptance(1 << 24, 1):
-        raise ValueError("the trials cannot be dealt")
-    for i in range(spot.sizes[0]):
-        combo_row[spot.combos[0][i].high][spot.combos[0][i].low] = i
-    result = np.zeros(([spot.seats, spot.sizes[0], 52][<int>rows], spot.seats + 1), np.int64)
-    cdef int64_t[:, ::1] pots = result
-    cdef lanes_block* block = <lanes_block*>calloc(1, sizeof(lanes_block))
-    if block == NULL:
-        raise MemoryError
-    with nogil:
-        seed_rng(&rng, seed)
+
+    def __cinit__(self, Dealer dealer not None, uint64_t seed, build):
+        cdef int i
+        self.lanes, self.dealer = build_named(build), dealer
+        self.places = arrange(dealer, &self.table)
+        if not dealer.acceptance(1 << 24, 1):
+            raise ValueError("the trials cannot be dealt")
+        seed_rng(&self.rng, seed)
         for i in range(2 * LANES):
-            streams.word[i % 4][i // 4] = random_bits(&rng) >> 32
-        while left:
-            count, dealt = min(left, <int64_t>LANES_BLOCK), 0
-            while table.drawn and dealt < count:
-                dealt += dealer.attempt(&rng, &block.drawn[0][dealt], LANES_BLOCK, count - dealt)
-            lanes.showdowns(&table, &streams, block, count)
-            left -= count
-            for i in range(0 if rows == BY_SEAT else count):
-                if rows == BY_CARD:
-                    row = block.next_card[i]
-                elif drawn_at >= 0:
-                    row = combo_row[block.drawn[drawn_at][i]][block.drawn[drawn_at + 1][i]]
-                pots[row, block.ways[i]] += 1
-        if rows == BY_SEAT:
-            for i in range(spot.seats):
-                pots[i, 0] = trials
-                for ways in range(1, spot.seats + 1):
-                    pots[i, ways] = block.pots[i][ways]
-                    pots[i, 0] -= block.pots[i][ways]
-        free(block)
-    return result[np.argsort(places)] if rows == BY_SEAT else result
+            self.streams.word[i % 4][i // 4] = random_bits(&self.rng) >> 32
+
+    cdef void draw(self, uint16_t* cards, int count) noexcept nogil:
+        cdef int dealt = 0
+        while self.table.drawn and dealt < count:
+            dealt += self.dealer.attempt(&self.rng, cards + dealt, LANES_BLOCK, count - dealt)
+
+    def by_seat(self, uint64_t trials, int boards):
+        """A row a seat, with each deal of the ranges serving this many boards.
+
+        The trials then come in independent units. Three more columns hold each unit's squared
+        share, wins and ties; three their products with its size; and one its squared size.
+        """
+        cdef int seats = self.dealer.spot.seats, seat, ways, count, i, used = LANES_BLOCK
+        if not 1 <= boards <= LANES_BLOCK // UNIT_DEALS:
+            raise ValueError("the number of boards is out of range")
+        result = np.zeros((seats, seats + 8))
+        cdef double[:, ::1] out = result
+        cdef uint16_t[:, ::1] stock = np.zeros((2 * seats, LANES_BLOCK), np.uint16)
+        cdef int unit = LANES_BLOCK if boards == 1 else UNIT_DEALS * boards
+        cdef double[3] sums
+        cdef int64_t* pots
+        self.table.watched = -1
+        with nogil:
+            while trials:
+                count = min(trials, <uint64_t>unit)
+                trials -= count
+                if boards == 1:
+                    self.draw(self.block.drawn[0], count)
+                else:
+                    if used == LANES_BLOCK:
+                        self.draw(&stock[0, 0], LANES_BLOCK)
+                        used = 0
+                    for seat in range(2 * self.table.drawn):
+                        for i in range(boards):
+                            memcpy(
+                                &self.block.drawn[seat][i * UNIT_DEALS],
+                                &stock[seat, used],
+                                UNIT_DEALS * sizeof(uint16_t),
+                            )
+                    used += UNIT_DEALS
+                memset(self.block.pots, 0, seats * sizeof(self.block.pots[0]))
+                self.lanes.showdowns(&self.table, &self.streams, &self.block, count)
+                for seat in range(seats):
+                    pots = self.block.pots[seat]
+                    sums[0], sums[1], sums[2] = 0, pots[1], -pots[1]
+                    for ways in range(1, seats + 1):
+                        out[seat, ways] += pots[ways]
+                        sums[0] += <double>pots[ways] / ways
+                        sums[2] += pots[ways]
+                    out[seat, 0] += count - sums[1] - sums[2]
+                    for i in range(3):
+                        out[seat, seats + 1 + i] += sums[i] * sums[i]
+                        out[seat, seats + 4 + i] += sums[i] * count
+                    out[seat, seats + 7] += count * count
+        return result[np.argsort(self.places)]
+
+    def first_seat(self, uint64_t trials, by):
+        """The first seat's pots, with a row for each "combo" of it or each next "card"."""
+        cdef bint by_card = ("combo", "card").index(by)
+        cdef Spot spot = self.dealer.spot
+        cdef uint16_t[52][52] combo_row
+        cdef int i, count, row = 0
+        self.table.watched = self.places.index(0)
+        cdef int at = 2 * (self.table.watched - self.table.known)
+        if not by_card and at >= 2 * self.table.drawn:
+            raise ValueError("the first seat must be drawn or known")
+        for i in range(spot.sizes[0]):
+            combo_row[spot.combos[0][i].high][spot.combos[0][i].low] = i
+        result = np.zeros((52 if by_card else spot.sizes[0], spot.seats + 1), np.int64)
+        cdef int64_t[:, ::1] pots = result
+        with nogil:
+            while trials:
+                count = min(trials, <uint64_t>LANES_BLOCK)
+                trials -= count
+                self.draw(self.block.drawn[0], count)
+                self.lanes.showdowns(&self.table, &self.streams, &self.block, count)
+                for i in range(count):
+                    if by_card:
+                        row = self.block.next_card[i]
+                    elif at >= 0:
+                        row = combo_row[self.block.drawn[at][i]][self.block.drawn[at + 1][i]]
+                    pots[row, self.block.ways[i]] += 1
+        return result

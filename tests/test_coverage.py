@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import oddslib as ol
+from oddslib.odds.sampling import SeatSampler
+from oddslib.odds.spots import Spot
 
 SEEDS = 300
 # Three binomial errors below 95%.
@@ -63,3 +65,15 @@ def test_for_classes_whose_combos_have_unequal_weights():
     hero = "AhKh:0.05,AsKs,AdKd:0.3,QhQs,QdQc:0.1,QsQc:0.02,JhTh,JsTs:0.1"
     spot = ([hero, "TT+,AQs+:0.5"], "9h8h2c")
     assert_honest(*runs(ol.equity_by_combo, spot, "hand", by="hand", trials=5000))
+
+
+def test_errors_hold_when_a_deal_serves_several_boards():
+    hands = ["JJ+,AKs", "TT+,AQs+:0.5", "QQ+,KQs"]
+    assert SeatSampler.planned(Spot.read(hands, "", ""), 500_001).boards > 1
+    exact = ol.equity(hands, method="exact")
+    runs = [ol.equity(hands, trials=500_001, seed=seed, threads=1) for seed in range(150)]
+    assert runs[0]["trials"].tolist() == [500_001] * 3
+    for column, error in [("equity", "stderr"), ("win", "win_stderr"), ("tie", "tie_stderr")]:
+        misses = np.array([(run[column] - exact[column]) / run[error] for run in runs])
+        assert abs(misses.mean(axis=0)).max() < 0.3
+        assert 0.88 < misses.std() < 1.12

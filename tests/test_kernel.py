@@ -62,13 +62,13 @@ def test_one_seed_gives_one_answer_on_every_build(players, board, dead, build, m
 
 
 def test_the_build_that_is_asked_for_is_used(build, monkeypatch):
-    used, sample = set(), kernel.sample_showdowns
+    used, showdowns = set(), kernel.Showdowns
 
-    def watched(dealer, seed, trials, name, *others):
+    def watched(dealer, seed, name):
         used.add(name)
-        return sample(dealer, seed, trials, name, *others)
+        return showdowns(dealer, seed, name)
 
-    monkeypatch.setattr(kernel, "sample_showdowns", watched)
+    monkeypatch.setattr(kernel, "Showdowns", watched)
     ol.equity(["AsKs", "random"], trials=10, seed=1)
     assert used == {build}
 

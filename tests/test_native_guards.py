@@ -70,8 +70,13 @@ def sweep_spot(ranges, board, dead):
     return sweep_ranges(Spot(ranges, board, dead), 0, 1)
 
 
+def sample_showdowns(dealer, seed, trials, build, by, boards):
+    showdowns = kernel.Showdowns(dealer, seed, build)
+    return showdowns.first_seat(trials, by), showdowns.by_seat(trials, boards)
+
+
 def deal(spot, seats, hot_cards):
-    return kernel.sample_showdowns(Dealer(spot, seats, hot_cards), 1, 20, BUILD, "seat")
+    return kernel.Showdowns(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
 
 
 def value_holding(hand, board, dead):
@@ -83,7 +88,7 @@ def value_holding(hand, board, dead):
 CALLS = {
     "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
     "keys": (kernel.keys, [SEVEN, BUILD]),
-    "sample_showdowns": (kernel.sample_showdowns, [DEALER, 1, 20, BUILD, "combo"]),
+    "sample_showdowns": (sample_showdowns, [DEALER, 1, 20, BUILD, "combo", 2]),
     "Dealer": (deal, [RANGES, [0, 1], [51, 47]]),
     "acceptance": (DEALER.acceptance, [1000, 10]),
     "sweep_ranges": (sweep_ranges, [RANGES, 1, 2]),
@@ -166,6 +171,7 @@ REFUSED = [
     ("sample_showdowns", 2, -1),
     ("sample_showdowns", 3, "abacus"),
     ("sample_showdowns", 4, "suit"),
+    ("sample_showdowns", 5, 33),
     ("sample_showdowns", 0, RANGES),
     ("Dealer", 0, None),
     ("Dealer", 0, Spot([ACES, ACES], [], [])),

@@ -98,7 +98,7 @@ def test_the_dealer_is_unbiased_whichever_cards_are_hot(hot, tight_outcomes):
     for first in range(len(TIGHT)):
         spot = Spot.read(TIGHT[first:] + TIGHT[:first], TIGHT_BOARD, "")
         dealer = Dealer(spot.native, [2, 0, 3, 1], hot)
-        pots = kernel.sample_showdowns(dealer, first, trials, kernel.BUILDS[0], "combo")
+        pots = kernel.Showdowns(dealer, first, kernel.BUILDS[0]).first_seat(trials, "combo")
         mass = Counter()
         for each in tight_outcomes:
             mass[each.deal[first]] += each.weight

@@ -1,3 +1,5 @@
+from typing import Self, final
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -6,6 +8,9 @@ from oddslib._ext.dealer import Dealer
 BUILDS: tuple[str, ...]
 
 def keys(cards: NDArray[np.uint8], build: str) -> NDArray[np.uint32]: ...
-def sample_showdowns(
-    dealer: Dealer, seed: int, trials: int, build: str, by: str
-) -> NDArray[np.int64]: ...
+
+@final
+class Showdowns:
+    def __new__(cls, dealer: Dealer, seed: int, build: str) -> Self: ...
+    def by_seat(self, trials: int, boards: int) -> NDArray[np.float64]: ...
+    def first_seat(self, trials: int, by: str) -> NDArray[np.int64]: ...

@@ -69,9 +69,14 @@ def share_stderr(total: Floats, squares: Floats, count: Any) -> Floats:
     return stderr
 
 
-def share_estimate(total: Floats, squares: Floats, count: Any) -> Estimate:
-    """A mean of values from 0 to 1, with Wilson's interval, which holds near both ends."""
-    mean, stderr = total / count, share_stderr(total, squares, count)
+def share_estimate(total: Floats, squares: Floats, count: Any, inflation: Any = 1) -> Estimate:
+    """A mean of values from 0 to 1, with Wilson's interval, which holds near both ends.
+
+    `inflation` is the variance over what it would be if the values were independent.
+    """
+    mean = total / count
+    total, squares, count = total / inflation, squares / inflation, count / inflation
+    stderr = share_stderr(total, squares, count)
     padded_mean = (total + 1) / (count + 2)
     # Split pots vary less than wins and losses do, so they count as a larger sample of those.
     pull = (Z_95 * stderr) ** 2 / (padded_mean * (1 - padded_mean))
@@ -82,5 +87,5 @@ def share_estimate(total: Floats, squares: Floats, count: Any) -> Estimate:
     )
 
 
-def chance_estimate(hits: Floats, count: Any) -> Estimate:
-    return share_estimate(hits, hits, count)
+def chance_estimate(hits: Floats, count: Any, inflation: Any = 1) -> Estimate:
+    return share_estimate(hits, hits, count, inflation)

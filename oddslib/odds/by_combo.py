@@ -11,13 +11,13 @@ from oddslib.cards.ranges import RangeLike, combo_weights
 from oddslib.declaration import Option, analysis, result_frame
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Tally
-from oddslib.montecarlo.intervals import Floats, share_stderr
+from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.sampling import ShowdownSampler, share_sums
+from oddslib.odds.sampling import ShowdownSampler, worst_share_stderr
 from oddslib.odds.shares import DISPLAY, Shares
 from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
 
@@ -71,8 +71,7 @@ class _RowSampler(ShowdownSampler):
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         pots = self.rows.effective(tally)
-        pots = pots[pots.any(axis=1)]
-        return float(share_stderr(*share_sums(pots), pots.sum(axis=1)).max())
+        return worst_share_stderr(pots[pots.any(axis=1)])
 
 
 def _answer(

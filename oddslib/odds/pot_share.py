@@ -6,9 +6,8 @@ from oddslib.declaration import analysis, result_frame
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact
-from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.sampling import ShowdownSampler
+from oddslib.odds.sampling import SeatSampler
 from oddslib.odds.shares import DISPLAY, Shares
 from oddslib.odds.spots import Board, Dead, Hands, Spot
 
@@ -24,8 +23,9 @@ def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
         if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
             raise spot.no_deal()
         return Shares.of_exact(seats)
-    sampler = ShowdownSampler(plan_dealing(spot, request.trials))
-    return Shares.of_sample(request.sample(sampler, run)[0])
+    sampler = SeatSampler.planned(spot, request.trials)
+    pots, inflation = sampler.pots_and_inflation(request.sample(sampler, run)[0])
+    return Shares.of_sample(pots, inflation=inflation)
 
 
 @analysis(

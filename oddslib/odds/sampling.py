@@ -1,7 +1,9 @@
 """Sampled equity, on the vector kernel."""
 
+import math
 import os
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +11,13 @@ from oddslib._ext import kernel
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, share_stderr
-from oddslib.odds.dealing import Dealing
+from oddslib.odds.dealing import Dealing, plan_dealing
+from oddslib.odds.spots import Spot
+
+_LEAST_FOR_SHARED_DEALS = 500_000
+# By the cards to come: about how much of a share's variance is the board's, for one that is the
+# deal's. The best number of boards is the root of this times a deal's cost in boards.
+_BOARD_VARIANCE = {5: 5.5, 2: 0.8, 1: 0.25, 0: 0}
 
 
 def kernel_build() -> str:
@@ -26,25 +34,73 @@ def share_sums(pots: Tally) -> tuple[Floats, Floats]:
     return shares.sum(axis=-1), (shares / ways).sum(axis=-1)
 
 
+def worst_share_stderr(pots: Tally) -> float:
+    return float(share_stderr(*share_sums(pots), pots.sum(axis=1)).max())
+
+
 @dataclass(frozen=True)
 class ShowdownSampler:
-    """Entry [row, n] of its tally counts pots shared n ways, with n = 0 for those lost.
+    """Entry [row, n] of its tally counts the first seat's pots that were shared n ways.
 
-    A row is a seat, or `by` "combo" or "card" the first seat's pots with that combo or next card.
+    There is a row `by` each "combo" of that seat or each next "card", and n = 0 counts losses.
     """
 
     dealing: Dealing
-    by: str = "seat"
+    by: str
 
     @property
     def chunk_range(self) -> tuple[int, int]:
         largest = max(1, int((1 << 21) * min(1, 2 * self.dealing.acceptance)))
         return max(1024, min(1 << 16, largest)), largest
 
+    def showdowns(self, chunk: Chunk) -> kernel.Showdowns:
+        return kernel.Showdowns(self.dealing.dealer, chunk.seed, kernel_build())
+
     def __call__(self, chunk: Chunk) -> Tally:
-        dealer = self.dealing.dealer
-        return kernel.sample_showdowns(dealer, chunk.seed, chunk.size, kernel_build(), self.by)
+        return self.showdowns(chunk).first_seat(chunk.size, self.by)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        seen = tally if self.by == "seat" else tally[tally.any(axis=1)]
-        return float(share_stderr(*share_sums(seen), seen.sum(axis=1)).max())
+        return worst_share_stderr(tally[tally.any(axis=1)])
+
+
+@dataclass(frozen=True)
+class SeatSampler(ShowdownSampler):
+    """A row a seat. Where a deal of the ranges is costly, it serves several boards."""
+
+    by: str = "seat"
+    boards: int = 1
+
+    @classmethod
+    def planned(cls, spot: Spot, trials: float) -> Self:
+        dealing = plan_dealing(spot, trials)
+        if len(dealing.dealer.seats) < 2 or trials < _LEAST_FOR_SHARED_DEALS:
+            return cls(dealing)
+        deal_cost = (6 if len(dealing.dealer.hot_cards) > 12 else 1.7) / dealing.acceptance
+        boards = int(math.sqrt(deal_cost * _BOARD_VARIANCE[spot.to_come]))
+        return cls(dealing, boards=min(max(boards, 1), 16))
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        first, largest = super().chunk_range
+        # The error comes from the spread between units, so it needs a few hundred of them.
+        return (first, largest) if self.boards == 1 else (self.boards << 14, largest)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        return self.showdowns(chunk).by_seat(chunk.size, self.boards)
+
+    def pots_and_inflation(self, tally: Tally) -> tuple[Tally, Floats]:
+        """The counts, and by what factor shared deals raise the variance of share, win and tie."""
+        pots, squares, products, sizes = np.split(tally, [-7, -4, -1], axis=1)
+        if self.boards == 1:
+            return pots, np.ones((3, len(pots)))
+        count = pots[0].sum()
+        (shares, share_squares), wins, ties = share_sums(pots), pots[:, 1], pots[:, 2:].sum(axis=1)
+        means = np.array([shares, wins, ties]) / count
+        between = squares.T - 2 * means * products.T + means * means * sizes.T
+        within = np.array([share_squares, wins, ties]) - count * means * means
+        # Until an outcome has varied, assume the worst: that a deal's boards all end alike.
+        return pots, np.clip((between + self.boards) / (within + 1), 1, self.boards)
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        pots, inflation = self.pots_and_inflation(tally)
+        return worst_share_stderr(pots / inflation[0, :, None])

@@ -34,18 +34,24 @@ class Shares:
         )
 
     @classmethod
-    def of_sample(cls, pots: Tally, trials: Floats | None = None) -> Self:
-        """`trials` are the real counts, where `pots` holds effective ones. Empty rows give NaN."""
+    def of_sample(
+        cls, pots: Tally, trials: Floats | None = None, inflation: Floats | None = None
+    ) -> Self:
+        """Empty rows give NaN.
+
+        `trials` are the real counts, where `pots` holds effective ones. `inflation` multiplies the
+        variances of equity, wins and ties.
+        """
         counts = pots.sum(axis=1)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            some = np.where(counts > 0, counts, np.nan)
-            return cls(
-                share_estimate(*share_sums(pots), some),
-                chance_estimate(pots[:, 1], some),
-                chance_estimate(pots[:, 2:].sum(axis=1), some),
-                (counts if trials is None else trials).astype(np.int64),
-                "sample",
-            )
+        some = np.where(counts > 0, counts, np.nan)
+        share, win, tie = np.ones((3, 1)) if inflation is None else inflation
+        return cls(
+            share_estimate(*share_sums(pots), some, share),
+            chance_estimate(pots[:, 1], some, win),
+            chance_estimate(pots[:, 2:].sum(axis=1), some, tie),
+            (counts if trials is None else trials).astype(np.int64),
+            "sample",
+        )
 
     def columns(self) -> dict[str, Any]:
         return {
