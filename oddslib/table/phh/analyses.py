@@ -1,0 +1,251 @@
+"""Hands replayed from PHH files, and hands simulated for them: a row a player and hand."""
+
+import math
+import os
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from oddslib._ext.adapter import STREETS
+from oddslib._ext.stepper import Stepper
+from oddslib.cards.notation import card_text
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError, quoted, switch, whole_number
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.montecarlo.progress import ProgressBar
+from oddslib.odds.methods import Precision, Request
+from oddslib.odds.pot_share import pot_shares
+from oddslib.odds.spots import Spot
+from oddslib.table.matches import Stack, numbered
+from oddslib.table.phh.files import checked_target, find_files, read_tables, save
+from oddslib.table.phh.reading import History, read_history
+from oddslib.table.phh.replaying import Outcome, play_history
+from oddslib.table.phh.writing import check_writable, hand_text
+from oddslib.table.players import Strategies, read_entries, seat_players
+from oddslib.table.rules import RulesLike, chips_for, read_rules, setup_for
+from oddslib.table.strategies import label
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_TRIALS = 250_000
+MAX_HANDS = 100_000
+# The arguments that name a file to write, which a study must not take from its own file.
+WRITING_ARGUMENTS = {"simulate": ("out", "overwrite")}
+DISPLAY = {
+    "hand_id": "",
+    "seat": "d",
+    "player": "",
+    "cards": "",
+    "starting_stack": ",.12g",
+    "finishing_stack": ",.12g",
+    "net": "+,.12g",
+}
+
+PathLike = str | os.PathLike[str]
+Columns = defaultdict[str, list[Any]]
+
+
+def _add_rows(columns: Columns, hand_id: str, status: str, **by_seat: Sequence[Any]) -> None:
+    seats = len(by_seat["player"])
+    rows = {"hand_id": [hand_id] * seats, "seat": range(seats), **by_seat}
+    for name, values in (rows | {"status": [status] * seats}).items():
+        columns[name].extend(values)
+
+
+def _add_replayed(columns: Columns, hand_id: str, history: History, outcome: Outcome) -> None:
+    def money(amounts: Sequence[int | None]) -> list[float]:
+        return [math.nan if chips is None else history.money(chips) for chips in amounts]
+
+    unknown = [None] * len(history.stacks)
+    net = outcome.net or unknown
+    ends = zip(history.stacks, net, strict=True)
+    _add_rows(
+        columns,
+        hand_id,
+        outcome.status,
+        player=history.players,
+        starting_stack=money(history.stacks),
+        finishing_stack=money([None if a is None or b is None else a + b for a, b in ends]),
+        net=money(net),
+        recorded_stack=[
+            stack if math.isfinite(stack) else math.nan
+            for stack in history.recorded or money(unknown)
+        ],
+        cards=[card_text(held).ljust(4, "?") for held in outcome.holes],
+    )
+
+
+def _add_equities(columns: Columns, outcome: Outcome, request: Request, run: Run) -> None:
+    holes, first_row = outcome.holes, len(columns["method"])
+    values = np.full((len(STREETS), 2, len(holes)), np.nan)
+    sampled = False
+    for street, (board, live) in enumerate(outcome.streets):
+        known = [seat for seat in live if len(holes[seat]) == 2]
+        if not known or len(live) < 2:
+            continue
+        hands = [card_text(holes[seat]) for seat in known] + ["random"] * (len(live) - len(known))
+        dead = [card for seat, held in enumerate(holes) if seat not in live for card in held]
+        # A seed for each spot keeps their errors independent.
+        seeds = np.random.SeedSequence(run.seed, spawn_key=(first_row, street))
+        own = Run(int(seeds.generate_state(1, np.uint64)[0]), run.threads, False)
+        shares = pot_shares(Spot.read(hands, board, dead), request, own)
+        values[street, 0, known] = shares.equity.value[: len(known)]
+        values[street, 1, known] = shares.equity.stderr[: len(known)]
+        sampled |= shares.method == "sample"
+    for name, (equities, errors) in zip(STREETS, values.tolist(), strict=True):
+        columns[f"equity_{name}"] += equities
+        columns[f"equity_{name}_stderr"] += errors
+    columns["method"] += ["sample" if sampled else "exact"] * len(holes)
+
+
+@analysis(
+    command="replay",
+    examples=["hand.phh --equity", "hands/ more.phhs --format csv"],
+    display=DISPLAY | {f"equity_{street}": ".1%" for street in STREETS} | {"status": ""},
+)
+def replay(
+    path: Annotated[
+        PathLike | Sequence[PathLike],
+        Option("A .phh or .phhs file, a folder to search, or several.", many=True, or_one=True),
+    ],
+    *,
+    equity: Annotated[bool, Option("Add each known hand's equity on each street.", bool)] = False,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """Replay PHH hand histories of no-limit or fixed-limit hold'em.
+
+    Every action is checked, and the pots are paid by the engine, without rake. A file may have
+    up to 100 MB. See docs/hand-histories.md.
+
+    Returns
+    -------
+    DataFrame
+        A row a player and hand: `hand_id`, `seat` (0 is p1), `player`, `starting_stack`,
+        `finishing_stack`, `net`, the file's own `recorded_stack`, `cards` and `status`. A hand
+        whose status is "unfinished" or "undecided" has no finishing stacks. `equity` adds
+        `equity_preflop` to `equity_river`, each with its `_stderr`: the share of the pot as the
+        street begins, against those still in, with unknown hands as random.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     played = simulate(["tight", "loose"], hands=5, out=f"{folder}/five.phhs", seed=1)
+    ...     replay(folder)["net"].equals(played["net"])
+    True
+    """
+    run, equity = Run.checked(seed, threads, progress), switch("equity", equity)
+    if precision is not None and not equity:
+        raise InputError("precision applies to the equities. Set equity too, or leave it out.")
+    request = Request.checked("auto", None, precision, DEFAULT_TRIALS)
+    files, done = find_files(path), 0
+    columns: Columns = defaultdict(list)
+    with closing(ProgressBar(run.progress, "hands")) as bar:
+        for opened, (name, file) in enumerate(files.items(), 1):
+            tables = read_tables(file)
+            expected = (done + len(tables)) * len(files) // opened
+            for key, fields in tables.items():
+                try:
+                    history = read_history(fields)
+                    outcome = play_history(history)
+                except InputError as error:
+                    hand = fields.get("hand") if key is None else key
+                    where = "" if hand is None else f", hand {quoted(hand)}"
+                    raise InputError(f"In {str(file)!r}{where}, {error}") from None
+                _add_replayed(columns, name if key is None else f"{name}#{key}", history, outcome)
+                if equity:
+                    _add_equities(columns, outcome, request, run)
+                done += 1
+                bar.update(done, expected)
+    return result_frame(columns, seed=run.seed if equity else None)
+
+
+@analysis(
+    command="simulate",
+    examples=["tight loose --hands 5", "tight loose maniac --limit fixed --out hands.phhs"],
+    display=DISPLAY,
+)
+def simulate(
+    strategies: Strategies,
+    rules: RulesLike = None,
+    *,
+    stack: Stack = 100,
+    hands: Annotated[int, Option(f"How many hands to play, up to {MAX_HANDS:,}.", float)] = 10,
+    out: Annotated[
+        PathLike | None, Option("A .phhs file to write the hands to, or .phh for one hand.")
+    ] = None,
+    overwrite: Annotated[bool, Option("Replace that file if it exists.", bool)] = False,
+    seed: Seed = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """Play hands between strategies and list them, or write them as PHH.
+
+    The last strategy has the first button, which moves left after each hand. To learn which
+    strategy wins, use `compare`. Pot-limit hands are written as no limit, as PHH has no code
+    for them.
+
+    Returns
+    -------
+    DataFrame
+        A row a player and hand, with the columns of `replay`. Stacks are in chips.
+
+    Examples
+    --------
+    >>> simulate(["tight", "loose"], hands=2, seed=1)[["hand_id", "seat", "player"]]
+      hand_id  seat player
+    0       1     0  tight
+    1       1     1  loose
+    2       2     0  loose
+    3       2     1  tight
+    """
+    entries, table = read_entries(strategies), read_rules(rules)
+    setup, seats = setup_for(table, len(entries)), len(entries)
+    stacks = [chips_for(stack, table)] * seats
+    count, run = whole_number("hands", hands, 1, MAX_HANDS), Run.checked(seed, 1, progress)
+    target = None if out is None else checked_target(out, count, overwrite)
+    if target:
+        check_writable(table)
+    names = deque(numbered([label(entry) for entry in entries]))
+    players = deque(seat_players(entries, table.game)[0])
+    rng = np.random.default_rng(run.seed)
+    columns: Columns = defaultdict(list)
+
+    def play(bar: ProgressBar) -> Iterator[str]:
+        for number in range(1, count + 1):
+            deck = rng.permutation(52)
+            holes = deck[: seats * setup.hole_size].reshape(seats, -1).tolist()
+            stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), int(rng.integers(2**63)))
+            while not stepper.over:
+                stepper.step(players)
+            views = [stepper.view(seat) for seat in range(seats)]
+            ends = views[0].stacks
+            _add_rows(
+                columns,
+                str(number),
+                "finished",
+                player=names,
+                starting_stack=stacks,
+                finishing_stack=ends,
+                net=[end - stacks[0] for end in ends],
+                recorded_stack=list(map(float, ends)),
+                cards=["".join(view.cards) for view in views],
+            )
+            showdown = stepper.showdown()
+            yield hand_text(table, stacks, views, showdown, number, names) if target else ""
+            names.rotate(-1)
+            players.rotate(-1)
+            bar.update(number, count)
+
+    with closing(ProgressBar(run.progress, "hands")) as bar:
+        if target:
+            save(play(bar), target, overwrite)
+        else:
+            deque(play(bar), maxlen=0)
+    return result_frame(columns, seed=run.seed, rules=table)
