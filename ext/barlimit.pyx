@@ -1,15 +1,24 @@
 """Whole games of Bar Limit. The steps of a hand are numbered as in docs/games.md."""
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.betting cimport Stakes, post_blind, read_stakes, several, start_betting
+from oddslib._ext.betting cimport several
 from oddslib._ext.evaluator cimport MAX_SEATS, lowest_bit
-from oddslib._ext.hand cimport Deal, Hand, play_out, read_deal, shuffle, start_hand
+from oddslib._ext.hand cimport (
+    Deal,
+    Hand,
+    Setup,
+    play_out,
+    read_deal,
+    read_setup,
+    shuffle,
+    start_hand,
+)
 from oddslib._ext.rng cimport Rng, random_below, random_bits, seed_rng
-from oddslib._ext.strategy cimport Strategy
+from oddslib._ext.strategy cimport Player, read_player, wants_actions
 
 TARGETS = ("leader", "drunkest", "spread", "self")
 cdef enum Target:
@@ -34,13 +43,13 @@ cdef struct Drinker:
 
 @cython.final
 cdef class BarLimit:
-    """A table. Each drinker is (shots, tolerance, assign_share, target, strategy)."""
+    """A table. Each drinker is (shots, tolerance, assign_share, target, player)."""
 
-    cdef Stakes stakes
+    cdef Setup[MAX_SEATS + 1] setups  # by the number of seats in the hand
     cdef int seats
     cdef Drinker[MAX_SEATS] drinkers
-    cdef void* strategies[MAX_SEATS]
-    cdef list owned_strategies
+    cdef Player[MAX_SEATS] players
+    cdef list owned_players, actions
 
     cdef Record[MAX_SEATS] records
     cdef unsigned playing
@@ -51,22 +60,26 @@ cdef class BarLimit:
 
     def __cinit__(self, drinkers, stakes):
         cdef Drinker* drinker
-        cdef Strategy strategy
-        self.stakes = read_stakes(stakes)
-        self.owned_strategies = []
-        for shots, tolerance, assign_share, target, strategy in drinkers:
-            if self.seats == MAX_SEATS or strategy is None:
-                raise ValueError("expected at most ten drinkers, each with a strategy")
+        self.owned_players, self.actions = [], []
+        for shots, tolerance, assign_share, target, player in drinkers:
+            if self.seats == MAX_SEATS:
+                raise ValueError("expected at most ten drinkers")
             if not (1 <= shots <= MAX_SHOTS and tolerance >= 1 and 0 <= assign_share <= 1):
                 raise ValueError("a drinker's number is out of range")
             drinker = &self.drinkers[self.seats]
             drinker.brought, drinker.tolerance = shots, tolerance
             drinker.assign_share, drinker.target = assign_share, TARGETS.index(target)
-            self.owned_strategies.append(strategy)
-            self.strategies[self.seats] = <void*>strategy
+            self.owned_players.append(player)
+            self.players[self.seats] = read_player(player)
             self.seats += 1
         if self.seats < 2:
             raise ValueError("expected at least two drinkers")
+        for count in range(2, self.seats + 1):
+            blinds = [1, 1] + [0] * (count - 2)
+            self.setups[count] = read_setup((stakes, 2, [0] * count, blinds, False, False))
+        self.hand.choices = &self.choices
+        if wants_actions(self.players, self.seats):
+            self.hand.actions = <void*>self.actions
 
     def play_games(self, uint64_t seed, Py_ssize_t games):
         """The FIELDS of each game and seat when the game ended."""
@@ -75,13 +88,14 @@ cdef class BarLimit:
         cdef Py_ssize_t game
         cdef Rng seeds
         cdef Deal deal
+        cdef uint8_t[52] deck
         memset(&deal, 0, sizeof(deal))
         with nogil:
             seed_rng(&seeds, seed)
             for game in range(games):
                 self.new_game(random_bits(&seeds))
                 while several(self.playing):
-                    shuffle(&deal, self.seats, 2, &self.cards)
+                    shuffle(&deal, deck, self.seats, 2, &self.cards)
                     self.play(&deal)
                 memcpy(&out[game, 0, 0], self.records, self.seats * sizeof(Record))
         return result
@@ -95,10 +109,11 @@ cdef class BarLimit:
     def play_hand(self, holes=None, board=None):
         """Play one hand, with the given cards if any. Returns a dict of FIELDS for each seat."""
         cdef Deal deal
+        cdef uint8_t[52] deck
         if not several(self.playing):
             raise ValueError("no game is being played")
         memset(&deal, 0, sizeof(deal))
-        shuffle(&deal, self.seats, 2, &self.cards)
+        shuffle(&deal, deck, self.seats, 2, &self.cards)
         if holes is not None:
             deal = read_deal(holes, board, self.seats, 2)
         self.play(&deal)
@@ -178,7 +193,8 @@ cdef class BarLimit:
     cdef int play_holdem(self, const Deal* deal, const int* order, int count) except -1 nogil:
         """Steps 1 to 3, for the seats in `order`, from the button's left."""
         cdef int64_t[MAX_SEATS] stacks
-        cdef void* strategies[MAX_SEATS]
+        cdef Player[MAX_SEATS] players
+        cdef Deal seated = deal[0]
         cdef Record* record
         cdef int i
         for i in range(count):
@@ -188,15 +204,11 @@ cdef class BarLimit:
             if record.stack > (i < 2):
                 record.stack -= 1
                 record.round_shots += 1
-            stacks[i], strategies[i] = record.stack, self.strategies[order[i]]
-            memcpy(self.hand.deal.hole[i], deal.hole[order[i]], 5)
-        memcpy(self.hand.deal.board, deal.board, 5)
-        start_betting(&self.hand.betting, &self.stakes, count, stacks, self.carried)
+            stacks[i], players[i] = record.stack, self.players[order[i]]
+            memcpy(seated.hole[i], deal.hole[order[i]], 5)
+        start_hand(&self.hand, &self.setups[count], &seated, stacks, self.carried)
         self.carried = 0
-        post_blind(&self.hand.betting, 0, 1)
-        post_blind(&self.hand.betting, 1, 1)
-        start_hand(&self.hand, 1 if count == 2 else 2, &self.choices)
-        play_out(&self.hand, strategies)
+        play_out(&self.hand, players)
         for i in range(count):
             self.records[order[i]].stack = self.hand.betting.stack[i]
         return 0

@@ -32,7 +32,7 @@ cdef struct Betting:
     int64_t stack[MAX_SEATS]
     int64_t bet[MAX_SEATS]  # in this round
     int64_t paid[MAX_SEATS]  # in this hand; side pots are layered by it
-    int64_t acted_at[MAX_SEATS]  # the price when the seat last acted in this round, or -1
+    int64_t acted_at[MAX_SEATS]  # the price when the seat last acted in this round
     int aggression[MAX_SEATS]  # bets and raises in this hand
     int64_t dead  # in the main pot, and in nobody's `paid`
     int64_t pot  # everything, bets on the table included
@@ -44,6 +44,7 @@ cdef struct Betting:
 
 # Reads (limit, min_bet, big_bet, max_raises, cap_per_hand), or raises ValueError.
 cdef Stakes read_stakes(object stakes) except *
+cdef int64_t check_chips(object amount) except -1
 
 # A seat with no chips sits the hand out.
 cdef void start_betting(

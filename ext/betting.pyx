@@ -6,6 +6,14 @@ from oddslib._ext.evaluator cimport MAX_SEATS, lowest_bit, popcount
 LIMITS = ("fixed", "pot", "no")
 # Sums of this many chips from ten seats stay exact, as integers and as doubles.
 MAX_CHIPS = 10**14
+# So far below any price that a seat which has not acted may always raise.
+cdef int64_t NOT_YET = -(1LL << 60)
+
+
+cdef int64_t check_chips(object amount) except -1:
+    if not 0 <= amount <= MAX_CHIPS:
+        raise ValueError("an amount is out of range")
+    return amount
 
 
 cdef Stakes read_stakes(object stakes) except *:
@@ -21,7 +29,7 @@ cdef void clear_round(Betting* b) noexcept nogil:
     cdef int seat
     for seat in range(b.seats):
         b.bet[seat] = 0
-        b.acted_at[seat] = -1
+        b.acted_at[seat] = NOT_YET
     b.price = b.full_bet = b.round_raises = b.pending = 0
     b.to_act = b.aggressor = -1
     b.full_raise = b.stakes.min_bet
@@ -83,10 +91,12 @@ cdef int64_t highest_other_bet(const Betting* b, int seat) noexcept nogil:
 
 cdef void return_uncalled(Betting* b) noexcept nogil:
     cdef int seat, top = 0
-    for seat in range(1, b.seats):
-        if b.bet[seat] > b.bet[top]:
-            top = seat
-    cdef int64_t excess = b.bet[top] - highest_other_bet(b, top)
+    cdef int64_t highest = 0, second = 0
+    for seat in range(b.seats):
+        top = seat if b.bet[seat] > highest else top
+        second = max(second, min(highest, b.bet[seat]))
+        highest = max(highest, b.bet[seat])
+    cdef int64_t excess = highest - second
     if excess:
         b.stack[top] += excess
         b.bet[top] -= excess
@@ -135,7 +145,7 @@ cdef bint raise_range(const Betting* b, int64_t* least, int64_t* most) noexcept 
     cdef int64_t all_in = b.bet[seat] + b.stack[seat]
     if all_in <= b.price or not several(b.able):
         return False
-    if b.acted_at[seat] >= 0 and not is_full(b, b.price - b.acted_at[seat]):
+    if not is_full(b, b.price - b.acted_at[seat]):
         return False
     if b.stakes.limit == FIXED_LIMIT:
         if b.full_bet and (
@@ -226,9 +236,9 @@ def payouts(contributions, strengths):
     if not 2 <= seats <= MAX_SEATS:
         raise ValueError("expected 2 to 10 seats")
     for seat in range(seats):
-        chips[seat], ranking[seat] = contributions[seat], strengths[seat] or 0
-        if not 0 <= chips[seat] <= MAX_CHIPS or ranking[seat] < 0:
-            raise ValueError("a contribution or strength is out of range")
+        chips[seat], ranking[seat] = check_chips(contributions[seat]), strengths[seat] or 0
+        if ranking[seat] < 0:
+            raise ValueError("a strength is out of range")
     start_betting(&b, &stakes, seats, chips, 0)
     for seat in range(seats):
         put_in(&b, seat, chips[seat])

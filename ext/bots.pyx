@@ -5,37 +5,13 @@ square roots are used, because they round alike on every processor.
 """
 cimport cython
 from libc.math cimport sqrt
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
+from oddslib._ext.assessment cimport Assessment, Assessor
 from oddslib._ext.betting cimport CALL, FIXED_LIMIT, FOLD, Betting, raise_range, to_call
-from oddslib._ext.evaluator cimport (
-    CARD,
-    WEAKEST_STRAIGHT,
-    Cards,
-    cards_of,
-    joined,
-    popcount,
-    strength,
-)
-from oddslib._ext.field cimport Field, half_pots, survey_field
+from oddslib._ext.evaluator cimport popcount
 from oddslib._ext.rng cimport random_fraction
-from oddslib._ext.strategy cimport FAILED, Assessment, Strategy, View
-
-
-cdef double chance_to_hit(Cards hole, Cards board, uint64_t gone, int board_size) noexcept nogil:
-    """The chance of making a straight or better by the river, with a hole card playing."""
-    cdef Cards held = joined(hole, board)
-    cdef int card, value, outs = 0, unseen = 52 - popcount(gone)
-    cdef double miss
-    if board_size == 5 or strength(held) >= WEAKEST_STRAIGHT:
-        return 0
-    for card in range(52):
-        if not gone & CARD[card].mask:
-            value = strength(joined(held, CARD[card]))
-            if value >= WEAKEST_STRAIGHT:
-                outs += board_size == 3 or value > strength(joined(board, CARD[card]))
-    miss = 1 - <double>outs / unseen
-    return 1 - (miss * miss if board_size == 3 else miss)
+from oddslib._ext.strategy cimport FAILED, Strategy, View
 
 
 cdef inline double power(double base, int exponent) noexcept nogil:
@@ -47,10 +23,9 @@ cdef inline double power(double base, int exponent) noexcept nogil:
 
 @cython.final
 cdef class Bot(Strategy):
-    """`percentiles[a, b]` is the share of starting hands that the cards a and b rank above."""
-
     cdef double looseness, aggression, bluffing, bet_size
-    cdef double[52][52] percentiles
+    cdef Assessor assessor
+    cdef Assessment cards
 
     def __cinit__(
         self,
@@ -58,42 +33,21 @@ cdef class Bot(Strategy):
         double aggression,
         double bluffing,
         double bet_size,
-        const double[:, ::1] percentiles not None,
+        Assessor assessor not None,
     ):
-        cdef int a, b
         if not all([0 <= x <= 1 for x in (looseness, aggression, bluffing, bet_size / 100)]):
             raise ValueError("a parameter is out of range")
-        if percentiles.shape[0] != 52 or percentiles.shape[1] != 52:
-            raise ValueError("expected a percentile for each two cards")
         self.looseness, self.aggression = looseness, aggression
-        self.bluffing, self.bet_size = bluffing, bet_size
-        for a in range(52):
-            for b in range(52):
-                self.percentiles[a][b] = percentiles[a, b]
+        self.bluffing, self.bet_size, self.assessor = bluffing, bet_size, assessor
 
-    cdef Assessment assess(self, const View* view) noexcept nogil:
-        cdef Assessment result
-        cdef Field field
-        cdef Cards hole = cards_of(view.cards, 2), board = cards_of(view.board, view.board_size)
-        cdef uint64_t gone = hole.mask | board.mask
-        if view.board_size == 0:
-            result.made, result.draw = self.percentiles[view.cards[0]][view.cards[1]], 0
-            return result
-        survey_field(&field, board, gone)
-        result.made = 0.5 * half_pots(&field, strength(joined(hole, board))) / field.combos
-        result.draw = chance_to_hit(hole, board, gone, view.board_size)
-        return result
-
-    cdef int64_t act(self, View* view) except FAILED nogil:
-        if not view.assessed:
-            view.assessment = self.assess(view)
-            view.assessed = True
+    cdef int64_t act(self, const View* view) except FAILED nogil:
+        self.cards = self.assessor.assess(view)
         return self.after_flop(view) if view.board_size else self.before_flop(view)
 
-    cdef int64_t before_flop(self, View* view) noexcept nogil:
+    cdef int64_t before_flop(self, const View* view) noexcept nogil:
         """Play the top `width` of hands, which narrows with players to come, raises and price."""
         cdef const Betting* b = view.betting
-        cdef double cost = to_call(b), blind = b.stakes.min_bet, top = 1 - view.assessment.made
+        cdef double cost = to_call(b), blind = b.stakes.min_bet, top = 1 - self.cards.made
         cdef int behind = popcount(b.pending) - 1, raises = b.round_raises
         cdef double width = (0.1 + 0.55 * self.looseness) * 5.5 / (max(behind, 1) + 1.5)
         cdef double depth = (b.stack[view.seat] + b.bet[view.seat]) / blind
@@ -109,20 +63,25 @@ cdef class Bot(Strategy):
         # A full call of the big blind is 0.4 of the pot after it. A better price plays more hands.
         if cost == 0 or top < width * 0.4 * (b.pot + cost) / cost:
             return CALL
+        # Any hand has about 0.6 of a fair share, which is enough to close the betting cheaply.
+        if behind == 0 and cost * popcount(b.live) < (0.4 + 0.3 * self.cards.made) * (b.pot + cost):
+            return CALL
         return FOLD
 
     cdef double equity(self, const View* view, double pressure) noexcept nogil:
         """A guess at the pot share, if betting has ruled out opponents' weaker hands."""
-        cdef double made = view.assessment.made
+        cdef double made = self.cards.made
         cdef double weakest = 1 - 1 / (1 + pressure * (1.2 - 0.9 * self.looseness))
-        cdef double ahead = 0.2 * made + 0.8 * max(0.0, made - weakest) / (1 - weakest)
+        # Bets that cost little prove little.
+        cdef double doubt = 0.4 if view.betting.stakes.limit == FIXED_LIMIT else 0.2
+        cdef double ahead = doubt * made + (1 - doubt) * max(0.0, made - weakest) / (1 - weakest)
         ahead *= power(made, popcount(view.betting.live) - 2)
         # Middling hands are often overtaken, and any hand may catch up.
         cdef double swing = 0.07 * (5 - view.board_size)
         ahead *= 1 - swing * min(1.0, 4 * (1 - made))
-        return ahead + (1 - ahead) * (0.8 * view.assessment.draw + 0.6 * swing * made)
+        return ahead + (1 - ahead) * (0.8 * self.cards.draw + swing * (0.4 + made) / 2)
 
-    cdef int64_t after_flop(self, View* view) noexcept nogil:
+    cdef int64_t after_flop(self, const View* view) noexcept nogil:
         cdef const Betting* b = view.betting
         cdef int seat, opponents = popcount(b.live) - 1
         cdef bint last = b.able >> view.seat <= 1
@@ -136,7 +95,7 @@ cdef class Bot(Strategy):
         cdef double when_called = self.equity(view, pressure * 1.5 + 0.3) + edge
         if when_called > fair + (1 - fair) * 0.5 * (1 - self.aggression):
             return self.raise_or_call(b)
-        cdef double bluff = self.bluffing * (0.6 + 3 * view.assessment.draw + 10 * edge) / opponents
+        cdef double bluff = self.bluffing * (0.6 + 3 * self.cards.draw + 10 * edge) / opponents
         if b.round_raises == 0 and random_fraction(view.rng) < (bluff / 3 if cost else bluff):
             return self.raise_or_call(b)
         if cost == 0 or self.equity(view, pressure) + edge > price * (1.25 - 0.6 * self.looseness):

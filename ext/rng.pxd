@@ -1,5 +1,5 @@
 # The scalar generator: xoshiro256++ seeded through SplitMix64, both by Blackman and Vigna.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 
 
 cdef struct Rng:
@@ -39,3 +39,14 @@ cdef inline uint64_t random_below(Rng* rng, uint64_t n) noexcept nogil:
 
 cdef inline double random_fraction(Rng* rng) noexcept nogil:
     return (random_bits(rng) >> 11) * (1.0 / 9007199254740992.0)
+
+
+cdef inline void draw_cards(
+    uint8_t* out, int count, uint8_t* deck, int size, Rng* rng
+) noexcept nogil:
+    """Draw from the first `size` cards of a deck, and swap the drawn ones to the end of those."""
+    cdef int i, at
+    for i in range(count):
+        at = random_below(rng, size - i)
+        out[i] = deck[at]
+        deck[at], deck[size - 1 - i] = deck[size - 1 - i], out[i]

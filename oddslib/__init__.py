@@ -5,6 +5,7 @@
 [0.4621, 0.5379]
 """
 
+from oddslib._ext.adapter import SeatView
 from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range
@@ -17,13 +18,26 @@ from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.pot_share import equity
 from oddslib.shrinkage.discards import discard_values
+from oddslib.table.hands import Hand
+from oddslib.table.matches import compare, round_robin
+from oddslib.table.phh.analyses import replay, simulate
+from oddslib.table.phh.writing import write_phh
+from oddslib.table.rules import Rules
+from oddslib.table.strategies import Bot, Strategy
+from oddslib.table.tournaments import tournament
 
 __version__ = VERSION
 __all__ = [
+    "Bot",
     "Drinker",
+    "Hand",
     "HandValue",
     "InputError",
     "Range",
+    "Rules",
+    "SeatView",
+    "Strategy",
+    "compare",
     "discard_values",
     "equity",
     "equity_by_combo",
@@ -33,5 +47,10 @@ __all__ = [
     "expected_shots",
     "hand_classes",
     "pot_odds",
+    "replay",
+    "round_robin",
+    "simulate",
     "starting_hands",
+    "tournament",
+    "write_phh",
 ]

@@ -7,20 +7,22 @@ Its command, its documented parameters and the record in its result's `attrs` fo
 import dataclasses
 import functools
 import inspect
+import math
 import numbers
 import os
 import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ParamSpec, get_args
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_args
 
 from oddslib._version import VERSION
-from oddslib.errors import is_list
+from oddslib.errors import InputError, is_list, quoted, suggestion
 
 if TYPE_CHECKING:
     import pandas as pd
 
 P = ParamSpec("P")
+T = TypeVar("T")
 
 # Arguments that say how to run and not what to compute. The seed is recorded on its own.
 RUN_ARGUMENTS = ("seed", "threads", "progress")
@@ -37,6 +39,8 @@ class Option:
     many: bool = False
     or_one: bool = False
     choices: Collection[str] = ()
+    # A dataclass whose fields are given one by one, in place of this argument.
+    fields: type | None = None
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,25 @@ def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
     return text.replace(heading, f"{section}\n{heading}", 1) if heading else f"{text}\n\n{section}"
 
 
+def documented(record: type[T]) -> type[T]:
+    """Document a dataclass's fields from their options."""
+    record.__doc__ = with_parameters(record.__doc__, parameters_of(record))
+    return record
+
+
+def read_record(record: type[T], given: object, what: str) -> T:
+    """An instance of a dataclass, from one or from a mapping of its fields."""
+    if isinstance(given, record):
+        return given
+    if not isinstance(given, Mapping):
+        raise InputError(f"Give {what} as oddslib.{record.__name__}(...), not {quoted(given)}.")
+    known = list(inspect.signature(record).parameters)
+    for key in given:
+        if key not in known:
+            raise InputError(f"There is no {quoted(key)} in {what}.{suggestion(key, known)}")
+    return record(**given)
+
+
 def analysis(
     *, command: str, examples: Sequence[str], display: Mapping[str, str]
 ) -> Callable[[Callable[P, "pd.DataFrame"]], Callable[P, "pd.DataFrame"]]:
@@ -122,8 +145,12 @@ def analysis(
 
 def plain(value: Any) -> Any:
     """A value as JSON holds it. Where it can be, the result is accepted back as input."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     if value is None or type(value) in (str, int, float, bool):
         return value
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}:{value.__qualname__}"
     if getattr(value, "ndim", None) == 0:
         return plain(value.item())
     if isinstance(value, numbers.Number):
@@ -138,8 +165,6 @@ def plain(value: Any) -> Any:
         return {str(key): plain(item) for key, item in value.items()}
     if is_list(value):
         return [plain(item) for item in value]
-    if hasattr(value, "__qualname__"):
-        return f"{value.__module__}:{value.__qualname__}"
     return str(value)
 
 

@@ -97,3 +97,13 @@ def is_list(value: object) -> bool:
         and not isinstance(value, str | bytes | Mapping | Set)
         and getattr(value, "ndim", 1) > 0
     )
+
+
+def one_each(name: str, value: Any, seats: int) -> list[Any]:
+    """A value for each seat, from one for all or a list."""
+    values = list(value) if is_list(value) else [value] * seats
+    if len(values) != seats:
+        raise InputError(
+            f"{name} has {len(values)} values for {seats} players. Give one, or one each."
+        )
+    return values

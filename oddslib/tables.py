@@ -30,7 +30,7 @@ def _cell(value: Any, spec: str) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "-"
     if isinstance(value, bool):
-        return "yes" if value else ""
+        return "yes" if value else "no"
     if not isinstance(value, str):
         return format(value, spec)
     text = "".join(letter if letter.isprintable() else " " for letter in value)

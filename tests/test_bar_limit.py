@@ -6,24 +6,30 @@ import reference
 from expected import assert_within_error, cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from native import native_players
 from pandas.testing import assert_frame_equal
 from reference_bar_limit import CallersGame
 
 import oddslib as ol
 from oddslib._ext.barlimit import EXITS, TARGETS, BarLimit
-from oddslib.table.strategies import STRATEGIES, compiled
+from oddslib.table.strategies import STRATEGIES
 
 KINDS = ["round_shots", "winner_shots", "assigned_shots"]
 NO_TOLERANCE = 10**6
 SEEDS = st.integers(0, 2**64 - 1)
 
 
+def native_drinker(d):
+    (player,) = native_players([d.strategy])
+    return d.stack, d.tolerance or NO_TOLERANCE, d.assign_share, d.target, player
+
+
+def native_table(seats, stakes):
+    return BarLimit(seats, stakes)
+
+
 def make_table(drinkers, limit="fixed"):
-    seats = [
-        (d.stack, d.tolerance or NO_TOLERANCE, d.assign_share, d.target, compiled(d.strategy))
-        for d in drinkers
-    ]
-    return BarLimit(seats, (limit, 1, 2, 3, False))
+    return native_table([native_drinker(d) for d in drinkers], (limit, 1, 2, 3, False))
 
 
 def tables_of(strategies):
@@ -194,7 +200,7 @@ def test_drinkers_who_are_alike_drink_and_win_alike():
         (2.5, {}, "2.5"),
         ([ol.Drinker()], {}, "2 to 10, not 1"),
         ([ol.Drinker()] * 11, {}, "2 to 10, not 11"),
-        (["tight", "loose"], {}, "Drinker, not 'tight'"),
+        (["tight", "loose"], {}, "Drinker.*not 'tight'"),
         (4, {"beers": 0}, "beers.*not 0"),
         (4, {"beers": -1}, "beers.*not -1"),
         (4, {"beers": 0.05}, "0.05 beers"),

@@ -14,7 +14,7 @@ from pandas.testing import assert_frame_equal
 import oddslib as ol
 from oddslib.cli import main
 from oddslib.cli.parser import build_parser
-from oddslib.declaration import ANALYSES
+from oddslib.declaration import ANALYSES, parameters_of
 from oddslib.tables import csv_text
 
 # Only ever reached by a process that hangs.
@@ -45,6 +45,20 @@ COMMANDS = {
     ),
     "discard AsKd7h4c --board Kh8h7d --dead 2s --versus random": lambda: ol.discard_values(
         "AsKd7h4c", board="Kh8h7d", dead="2s", versus="random"
+    ),
+    "compare tight,bluffing=0.3 caller --limit pot --ante 1 --hands 200 --seed 3": lambda: (
+        ol.compare(
+            [ol.Bot(bluffing=0.3), "caller"], ol.Rules(limit="pot", ante=1), hands=200, seed=3
+        )
+    ),
+    "compare loose random --by pair --luck-removal none --hands 200 --seed 3": lambda: ol.compare(
+        ["loose", "random"], by="pair", luck_removal="none", hands=200, seed=3
+    ),
+    "round-robin tight loose caller --stack 20 --hands 200 --seed 3": lambda: ol.round_robin(
+        ["tight", "loose", "caller"], stack=20, hands=200, seed=3
+    ),
+    "tournament tight loose --stack 10 20 --schedule 4 8 --games 20 --seed 3": lambda: (
+        ol.tournament(["tight", "loose"], stack=[10, 20], schedule=[4, 8], games=20, seed=3)
     ),
     "shots --players 3 --beers 2 --games 50 --seed 3": lambda: ol.expected_shots(
         3, beers=2, games=50, seed=3
@@ -118,6 +132,56 @@ def test_a_sampled_table_gives_its_interval_count_and_seed(run):
         assert words in out
 
 
+def test_a_comparison_is_followed_by_its_differences(run):
+    _, out, _ = run("compare tight caller random --hands 3000 --seed 42")
+    strategies, differences, note = out.split("\n\n")
+    assert "bb per 100" in strategies
+    assert len(differences.splitlines()) == 2 + 3
+    assert "3,000 hands" in note
+
+
+OWN_STRATEGIES = """
+import oddslib as ol
+
+class Folder(ol.Strategy):
+    def act(self, view):
+        return "fold"
+
+class Broken(ol.Strategy):
+    def act(self, view):
+        return 1 / 0
+"""
+
+
+@pytest.fixture
+def own_module(tmp_path, monkeypatch):
+    """A module of strategies in the working directory."""
+    (tmp_path / "own_bots.py").write_text(OWN_STRATEGIES)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    yield
+    sys.modules.pop("own_bots", None)
+
+
+@pytest.mark.usefixtures("own_module")
+@pytest.mark.parametrize(
+    ("command", "column", "value"),
+    [
+        ("compare --hands 20 --luck-removal none", "bb_per_100", -75),
+        ("round-robin --hands 20", "bb_per_100", -75),
+        ("tournament --games 5", "mean_place", 2),
+    ],
+)
+def test_a_command_loads_a_strategy_from_the_working_directory(run, command, column, value):
+    status, out, err = run(f"{command} own_bots:Folder caller --seed 1 --format json")
+    assert (status, err) == (0, "")
+    assert (json.loads(out)[0]["strategy"], json.loads(out)[0][column]) == ("Folder", value)
+
+    status, out, err = run(f"{command} own_bots:Broken caller --seed 1")
+    assert (status, out) == (2, "")
+    assert err.startswith("oddslib: The strategy 'Broken' raised ZeroDivisionError")
+
+
 def test_a_drawn_seed_is_reported_beside_the_data(run):
     line = "equity AsKs random --trials 1000 --format json"
     _, out, err = run(line)
@@ -150,7 +214,9 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
     for example in examples:
         assert build_parser().parse_args(shlex.split(example)[1:]).handler
     for parameter in analysis.parameters:
-        assert parameter.name in out
+        fields = parameter.option.fields
+        for flag in parameters_of(fields) if fields else [parameter]:
+            assert flag.name in out
         assert f"\n{parameter.name}\n" in analysis.function.__doc__
 
 
@@ -180,6 +246,13 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
         ("shots --beers 0", "not 0"),
         ("shots --games -1", "not -1"),
         ("shots --players 3 --beers 2 4", "3 players"),
+        ("compare tight", "not 1"),
+        ("compare tight tigth", "Did you mean 'tight'"),
+        ("compare tight loose --blinds 5", "Half of 5"),
+        ("compare tight loose --game omaha", "'omaha'"),
+        ("compare tight no_such_module:Bot", "'no_such_module:Bot'"),
+        ("round-robin tight", "not 1"),
+        ("tournament tight loose --level-hands 5 --level-minutes 5", "not both"),
         ("shuffle", "shuffle"),
         ("", "COMMAND"),
     ],
@@ -213,6 +286,7 @@ def test_importing_and_help_load_neither_pandas_nor_matplotlib():
         "equity AsKs random --trials 1e12 --threads 1",
         "equity AsKs random random --method exact --threads 2",
         "shots --games 1e12 --threads 2",
+        "compare tight loose --hands 1e12 --threads 2",
     ],
 )
 def test_ctrl_c_ends_a_long_run_with_status_130(line):

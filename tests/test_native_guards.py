@@ -4,10 +4,13 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from test_bar_limit import make_table
+from native import native_players
+from test_bar_limit import make_table, native_drinker, native_table
 
 import oddslib as ol
 from oddslib._ext import kernel
+from oddslib._ext.adapter import PythonDiscarder, PythonStrategy
+from oddslib._ext.assessment import Assessor
 from oddslib._ext.barlimit import BarLimit
 from oddslib._ext.betting import payouts
 from oddslib._ext.bots import Bot
@@ -15,9 +18,12 @@ from oddslib._ext.dealer import Dealer
 from oddslib._ext.discards import Holding
 from oddslib._ext.enumeration import enumerate_deals, probe_size
 from oddslib._ext.evaluator import fill_strengths
+from oddslib._ext.freezeout import Freezeout
+from oddslib._ext.match import play_sets
 from oddslib._ext.spot import Spot
-from oddslib._ext.strategy import Strategy
+from oddslib._ext.stepper import Stepper
 from oddslib._ext.sweep import sweep_ranges
+from oddslib.table.rules import setup_for
 
 REFUSALS = (ValueError, TypeError, OverflowError, LookupError, BufferError)
 BUILD = kernel.BUILDS[0]
@@ -34,8 +40,13 @@ HIGH_PAIRS = seat((51, 50), (51, 49), (47, 46), weight=0.5)
 RANGES = Spot([HIGH_PAIRS, HIGH_PAIRS], [0, 5, 10], [])
 DEALER = Dealer(RANGES, [0, 1], [51])
 HOLDING = Holding([51, 47, 43], [0, 5, 10, 15], [])
-DRINKER = (12, 20, 0.5, "spread", Strategy())
+DRINKER = native_drinker(ol.Drinker(stack=12, tolerance=20, strategy="caller"))
 STAKES = ("fixed", 1, 2, 3, False)
+PERCENTILES = np.zeros((52, 52))
+HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
+PLAYERS = native_players(["random,discards=random", "tight,discards=greedy"], "shrinkage")
+CALLER = native_players(["caller"])[0]
+HOLES, BOARD = [(51, 50, 1, 2, 3), (47, 46, 6, 7, 8)], [0, 5, 10, 15, 20]
 
 
 def new_table():
@@ -55,7 +66,45 @@ def start(seed, button):
 
 
 def play_table(drinkers, stakes):
-    return BarLimit(drinkers, stakes).play_games(1, 2)
+    return native_table(drinkers, stakes).play_games(1, 2)
+
+
+def new_assessor(percentiles):
+    return Assessor(percentiles)
+
+
+def finish(stepper, players):
+    while not stepper.over:
+        stepper.step(players)
+    return stepper.won, stepper.showdown()
+
+
+def step_through(setup, stacks, holes, board, seed, conceded, players):
+    return finish(Stepper(setup, stacks, holes, board, seed, conceded), players)
+
+
+def step_by_hand(index, action, seat):
+    stepper = Stepper(SHRINKAGE, [20, 20], HOLES, BOARD)
+    stepper.discard(index)
+    stepper.discard(index)
+    stepper.act(action)
+    return stepper.view(seat).cards
+
+
+def assess(percentiles):
+    player = Bot(0.2, 0.6, 0.1, 0.7, new_assessor(percentiles)), CALLER[1]
+    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [], [player, player])
+
+
+def decide_in_python(action, index):
+    player = PythonStrategy(lambda _: action), PythonDiscarder(lambda _: index)
+    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [], [player, player])
+
+
+def freeze_out(first_level, hands_per_level, stacks, players, seed, games):
+    # A sound last level ends the game, whatever the first one is.
+    levels = [first_level, [HOLDEM]]
+    return Freezeout(levels, hands_per_level, stacks, players).play_games(seed, games)
 
 
 def enumerate_spot(ranges, board, dead):
@@ -100,7 +149,14 @@ CALLS = {
     "Holding": (value_holding, [[51, 47, 43], [0, 5, 10, 15], [1]]),
     "back_up": (HOLDING.back_up, [HOLDING.against_random()]),
     "payouts": (payouts, [[5, 9, 9], [3, None, 1]]),
-    "Bot": (Bot, [0.2, 0.6, 0.1, 0.7, np.zeros((52, 52))]),
+    "Bot": (Bot, [0.2, 0.6, 0.1, 0.7, new_assessor(PERCENTILES)]),
+    "Assessor": (assess, [PERCENTILES]),
+    "Stepper": (step_through, [SHRINKAGE, [20, 20], HOLES, BOARD, 1, [0], PLAYERS]),
+    "steps": (step_by_hand, [0, 4, 1]),
+    "decisions": (decide_in_python, [0, 0]),
+    "play_sets": (play_sets, [HOLDEM, 20, [PLAYERS, PLAYERS], "all", 1, 2]),
+    "Shrinkage sets": (play_sets, [SHRINKAGE, 2, [PLAYERS, PLAYERS], "all", 1, 2]),
+    "Freezeout": (freeze_out, [[HOLDEM], 5, [6, 6], PLAYERS, 1, 2]),
     "BarLimit": (play_table, [[DRINKER, DRINKER], STAKES]),
     "play_games": (lambda *given: new_table().play_games(*given), [1, 2]),
     "start": (start, [1, 0]),
@@ -231,7 +287,38 @@ REFUSED = [
     ("payouts", 1, [3, -2, 1]),
     ("Bot", 0, np.nan),
     ("Bot", 4, None),
-    ("Bot", 4, np.zeros((52, 51))),
+    ("Bot", 4, PERCENTILES),
+    ("Assessor", 0, None),
+    ("Assessor", 0, np.zeros((52, 51))),
+    ("Stepper", 0, SHRINKAGE._replace(hole_size=3)),
+    ("Stepper", 0, SHRINKAGE._replace(antes=[0, -1])),
+    ("Stepper", 0, SHRINKAGE._replace(blinds=[2])),
+    ("Stepper", 1, [20]),
+    ("Stepper", 1, [20, 0]),
+    ("Stepper", 1, [20, 2**62]),
+    ("Stepper", 2, [HOLES[0], HOLES[0]]),
+    ("Stepper", 2, [HOLES[0], HOLES[1][:2]]),
+    ("Stepper", 3, BOARD[:4]),
+    ("Stepper", 6, [CALLER]),
+    ("Stepper", 6, [CALLER, CALLER[::-1]]),
+    *(("steps", at, value) for at, value in [(0, -1), (0, 5), (1, -2), (1, 3), (1, 21), (2, 2)]),
+    *(("decisions", at, value) for at, value in [(0, -2), (0, 3), (0, None), (1, -1), (1, 5)]),
+    ("play_sets", 0, HOLDEM._replace(antes=[0] * 11, blinds=[1] * 11)),
+    ("play_sets", 1, -1),
+    ("play_sets", 2, [PLAYERS]),
+    ("play_sets", 2, [PLAYERS, [CALLER, None]]),
+    ("play_sets", 3, "most"),
+    ("play_sets", 5, -1),
+    ("Shrinkage sets", 0, SHRINKAGE._replace(antes=[0] * 9, blinds=[1] * 9)),
+    ("Freezeout", 0, []),
+    ("Freezeout", 0, [setup_for(ol.Rules(), 3)]),
+    ("Freezeout", 0, [HOLDEM._replace(blinds=[0, 0])]),
+    ("Freezeout", 1, 0),
+    ("Freezeout", 1, np.nan),
+    ("Freezeout", 2, [6, 0]),
+    ("Freezeout", 3, [CALLER]),
+    ("Freezeout", 3, [CALLER] * 11),
+    ("Freezeout", 5, -1),
     ("BarLimit", 0, [DRINKER]),
     ("BarLimit", 0, [DRINKER] * 11),
     *(
@@ -273,7 +360,45 @@ def test_a_hand_cannot_be_played_before_a_game_starts():
         new_table().play_hand()
 
 
-@pytest.mark.parametrize("kind", [Spot, Dealer, Holding, BarLimit, Bot])
+@pytest.mark.parametrize(
+    "levels", [[], [[HOLDEM._replace(antes=[11, 0])]]], ids=["no levels", "an unmatched ante"]
+)
+def test_a_tournament_that_could_never_end_is_refused(levels):
+    with pytest.raises(ValueError, match="level"):
+        Freezeout(levels, 5, [6, 6], PLAYERS)
+
+
+def test_a_finished_hand_takes_no_more_steps():
+    stepper = Stepper(SHRINKAGE, [20, 20], HOLES, BOARD)
+    finish(stepper, PLAYERS)
+    for step, argument in [(stepper.step, PLAYERS), (stepper.act, 0), (stepper.discard, 0)]:
+        with pytest.raises(ValueError, match=r"is over|not legal"):
+            step(argument)
+
+
+def test_a_view_cannot_be_made_outside_a_table():
+    with pytest.raises(TypeError, match="made by the table"):
+        ol.SeatView()
+    # Without its __init__ it is an empty view, which is safe to read.
+    empty = ol.SeatView.__new__(ol.SeatView)
+    assert (empty.cards, empty.stacks, empty.actions, empty.to_call) == ((), (), (), None)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        Spot,
+        Dealer,
+        Holding,
+        BarLimit,
+        Bot,
+        Assessor,
+        Stepper,
+        Freezeout,
+        PythonStrategy,
+        PythonDiscarder,
+    ],
+)
 def test_an_object_cannot_be_made_without_its_checks(kind):
     with pytest.raises(TypeError):
         kind.__new__(kind)

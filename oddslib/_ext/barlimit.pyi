@@ -4,7 +4,7 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.strategy import Strategy
+from oddslib._ext.strategy import Discarder, Strategy
 
 TARGETS: tuple[str, ...]
 EXITS: tuple[str, ...]
@@ -17,7 +17,7 @@ class BarLimit:
     carried: int
     def __new__(
         cls,
-        drinkers: Iterable[tuple[int, int, float, str, Strategy]],
+        drinkers: Iterable[tuple[int, int, float, str, tuple[Strategy, Discarder]]],
         stakes: tuple[str, int, int, int, bool],
     ) -> Self: ...
     def play_games(self, seed: int, games: int) -> NDArray[np.int64]: ...

@@ -1,8 +1,6 @@
 from typing import Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
+from oddslib._ext.assessment import Assessor
 from oddslib._ext.strategy import Strategy
 
 @final
@@ -13,5 +11,5 @@ class Bot(Strategy):
         aggression: float,
         bluffing: float,
         bet_size: float,
-        percentiles: NDArray[np.float64],
+        assessor: Assessor,
     ) -> Self: ...

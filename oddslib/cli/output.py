@@ -18,6 +18,9 @@ def write_result(
     sampled = "method" in frame and (frame["method"] == "sample").any()
     if format == "table":
         print(readable_table(frame, display))
+        if (pairs := frame.attrs.get("differences")) and "difference" not in frame:
+            print("\nDifferences, with intervals that hold together:")
+            print(readable_table(type(frame)(pairs), display))
         if "method" in frame:
             print(f"\n{_sample_note(frame) if sampled else 'Exact.'}")
         return

@@ -1,13 +1,13 @@
 """The commands and their flags, made from the declared analyses."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
 from oddslib._version import VERSION
 from oddslib.cli.output import FORMATS, write_result
-from oddslib.declaration import ANALYSES, Analysis, Parameter
+from oddslib.declaration import ANALYSES, Analysis, Parameter, parameters_of
 from oddslib.errors import InputError
 
 
@@ -32,6 +32,10 @@ def _number(text: str) -> int | float | None:
 def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
     """Add a flag. Values are checked by the analysis, and its defaults are left to it."""
     option = parameter.option
+    if option.fields:
+        for field in parameters_of(option.fields):
+            add_parameter(parser, field)
+        return
     settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
     if option.kind is bool:
         settings["action"] = argparse.BooleanOptionalAction
@@ -69,11 +73,21 @@ def add_command(
     return parser
 
 
+def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    arguments = {}
+    for parameter in parameters:
+        name, option = parameter.name, parameter.option
+        if option.fields:
+            arguments[name] = _arguments(parameters_of(option.fields), given)
+        elif name in given:
+            single = option.or_one and len(given[name]) == 1
+            arguments[name] = given[name][0] if single else given[name]
+    return arguments
+
+
 def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
-    for parameter in analysis.parameters:
-        if parameter.option.or_one and len(given.get(parameter.name, ())) == 1:
-            given[parameter.name] = given[parameter.name][0]
-    write_result(analysis.function(**given), analysis.display, format, "seed" in given)
+    result = analysis.function(**_arguments(analysis.parameters, given))
+    write_result(result, analysis.display, format, "seed" in given)
     return 0
 
 

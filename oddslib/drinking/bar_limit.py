@@ -10,12 +10,13 @@ from oddslib._ext.barlimit import MAX_SHOTS, TARGETS, BarLimit
 from oddslib._ext.betting import LIMITS
 from oddslib.declaration import Option, analysis, result_frame
 from oddslib.drinking.drinkers import SHOTS_PER_BEER, Drinker, seat_drinkers, shots_brought
-from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.strategies import STRATEGIES, compiled
+from oddslib.table.players import seat_players
+from oddslib.table.rules import spelled
+from oddslib.table.strategies import label, read_strategy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,15 +38,16 @@ class GameSampler:
         return 200, max(1, 40_000 // sum(map(shots_brought, self.drinkers)))
 
     def table(self) -> BarLimit:
+        (players,) = seat_players([read_strategy(d.strategy) for d in self.drinkers], "holdem")
         seats = [
             (
                 shots_brought(drinker),
                 drinker.tolerance or 10 * MAX_SHOTS,
                 drinker.assign_share,
                 drinker.target,
-                compiled(drinker.strategy),
+                player,
             )
-            for drinker in self.drinkers
+            for drinker, player in zip(self.drinkers, players, strict=True)
         ]
         return BarLimit(seats, (self.limit, 1, 2, 3, False))
 
@@ -92,7 +94,7 @@ def expected_shots(
         float | Sequence[float] | None, _per_seat("Cans of 12 shots brought (default 6).", float)
     ] = None,
     strategy: Annotated[
-        str | Sequence[str] | None, _per_seat("How they play (default tight).", str, STRATEGIES)
+        str | Sequence[str] | None, _per_seat("How they play (default tight).", str)
     ] = None,
     tolerance: Annotated[
         int | Sequence[int | None] | None,
@@ -139,7 +141,7 @@ def expected_shots(
         "target": target,
     }
     drinkers = seat_drinkers(players, traits)
-    sampler = GameSampler(drinkers, choice("limit", limit, LIMITS))
+    sampler = GameSampler(drinkers, spelled("limit", limit, LIMITS))
     run = Run.checked(seed, threads, progress)
     (sums, squares), games = sample(
         sampler, Stop.checked("games", games, precision, DEFAULT_GAMES), run
@@ -155,7 +157,7 @@ def expected_shots(
     return result_frame(
         {
             "player": [d.name or f"player {seat}" for seat, d in enumerate(drinkers, 1)],
-            "strategy": [drinker.strategy for drinker in drinkers],
+            "strategy": [label(read_strategy(drinker.strategy)) for drinker in drinkers],
             "shots": shots.value,
             **shots.error_columns(),
             **{name: estimate.value for name, estimate in others.items()},

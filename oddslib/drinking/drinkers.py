@@ -7,17 +7,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from oddslib._ext.barlimit import MAX_SHOTS, TARGETS
+from oddslib.declaration import read_record
 from oddslib.errors import (
     InputError,
     choice,
     is_list,
+    one_each,
     positive_number,
     quoted,
     real_number,
-    suggestion,
     whole_number,
 )
-from oddslib.table.strategies import STRATEGIES
+from oddslib.table.strategies import StrategyLike, read_strategy
 
 SHOTS_PER_BEER = 12
 DEFAULT_PLAYERS = 4
@@ -51,7 +52,7 @@ class Drinker:
 
     beers: float | None = None
     stack: int | None = None
-    strategy: str = "tight"
+    strategy: StrategyLike = "tight"
     tolerance: int | None = None
     assign_share: float = 0.5
     target: str = "spread"
@@ -60,8 +61,8 @@ class Drinker:
     def __post_init__(self) -> None:
         if self.beers is not None and self.stack is not None:
             raise InputError("Give a drinker beers or a stack, not both.")
+        read_strategy(self.strategy)
         checked: dict[str, Any] = {
-            "strategy": choice("strategy", self.strategy, STRATEGIES),
             "assign_share": real_number("assign_share", self.assign_share, 0, 1),
             "target": choice("target", self.target, TARGETS),
         }
@@ -95,7 +96,7 @@ def seat_drinkers(players: Any, traits: Mapping[str, Any]) -> list[Drinker]:
         players = next((len(value) for value in traits.values() if is_list(value)), DEFAULT_PLAYERS)
     if is_list(players):
         seats = whole_number("The number of players", len(players), 2, 10)
-        drinkers = [_read_drinker(player) for player in players]
+        drinkers = [read_record(Drinker, player, "a player") for player in players]
         for name in traits.keys() - {"beers"}:
             raise InputError(f"With a list of players, set {name} on each Drinker.")
         if "beers" in traits and all(d.beers or d.stack for d in drinkers):
@@ -104,11 +105,7 @@ def seat_drinkers(players: Any, traits: Mapping[str, Any]) -> list[Drinker]:
         seats = whole_number("The number of players", players, 2, 10)
         drinkers = [Drinker()] * seats
     for name, value in traits.items():
-        values = list(value) if is_list(value) else [value] * seats
-        if len(values) != seats:
-            raise InputError(
-                f"{name} has {len(values)} values for {seats} players. Give one, or one each."
-            )
+        values = one_each(name, value, seats)
         drinkers = [
             drinker
             if name == "beers" and (drinker.beers or drinker.stack)
@@ -116,14 +113,3 @@ def seat_drinkers(players: Any, traits: Mapping[str, Any]) -> list[Drinker]:
             for drinker, own in zip(drinkers, values, strict=True)
         ]
     return drinkers
-
-
-def _read_drinker(player: object) -> Drinker:
-    if isinstance(player, Drinker):
-        return player
-    if not isinstance(player, Mapping):
-        raise InputError(f"Each player must be a Drinker, not {quoted(player)}.")
-    known = [field.name for field in dataclasses.fields(Drinker)]
-    for key in player.keys() - known:
-        raise InputError(f"A drinker has no {quoted(key)}.{suggestion(key, known)}")
-    return Drinker(**player)

@@ -1,6 +1,7 @@
 """Standard errors and 95% intervals from sums over independent units."""
 
 import math
+from collections.abc import Mapping
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -30,6 +31,15 @@ class Estimate(NamedTuple):
         return {"stderr": self.stderr, "ci_low": self.low, "ci_high": self.high}
 
 
+def side_columns(estimates: Mapping[str, Estimate], **constants: Any) -> dict[str, Any]:
+    """The columns of the estimates beside the headline one, with their errors last."""
+    return {
+        **{name: estimate.value for name, estimate in estimates.items()},
+        **constants,
+        **{f"{name}_stderr": estimate.stderr for name, estimate in estimates.items()},
+    }
+
+
 def t_quantile(probability: float, freedom: int) -> float:
     """Student's t, for an upper probability. Past two degrees of freedom it is a series."""
     if freedom < 1:
@@ -48,12 +58,15 @@ def t_quantile(probability: float, freedom: int) -> float:
     return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def mean_estimate(total: Floats, squares: Floats, count: int) -> Estimate:
-    """A mean with Student's interval. One unit alone has no known error, which is NaN."""
+def mean_estimate(total: Floats, squares: Floats, count: int, comparisons: int = 1) -> Estimate:
+    """A mean with Student's interval. One unit alone has no known error, which is NaN.
+
+    With several `comparisons`, their intervals hold together, by Bonferroni's rule.
+    """
     mean = total / count
     spread = np.maximum(squares - total * mean, 0)
     stderr = np.sqrt(spread / (count * (count - 1.0))) if count > 1 else np.full_like(mean, np.nan)
-    reach = t_quantile(0.975, count - 1) * stderr
+    reach = t_quantile(1 - 0.025 / comparisons, count - 1) * stderr
     return Estimate(mean, stderr, mean - reach, mean + reach)
 
 

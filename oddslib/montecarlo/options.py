@@ -29,6 +29,11 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def checked_seed(seed: int | None) -> int:
+    # A drawn seed is short enough for JSON readers and spreadsheets to keep every digit.
+    return secrets.randbits(48) if seed is None else whole_number("seed", seed, 0, 2**128 - 1)
+
+
 @dataclass(frozen=True)
 class Run:
     """How to run. Only the seed can change an answer."""
@@ -39,14 +44,17 @@ class Run:
 
     @classmethod
     def checked(cls, seed: int | None, threads: int | None, progress: bool | None) -> Self:
-        # A drawn seed is short enough for JSON readers and spreadsheets to keep every digit.
         return cls(
-            secrets.randbits(48) if seed is None else whole_number("seed", seed, 0, 2**128 - 1),
+            checked_seed(seed),
             available_cores()
             if threads is None
             else whole_number("threads", threads, 1, MAX_THREADS),
             None if progress is None else switch("progress", progress),
         )
+
+    def on_one_thread(self) -> "Run":
+        """For kernels that call Python, whose threads would only fight over the GIL."""
+        return Run(self.seed, 1, self.progress)
 
 
 @dataclass(frozen=True)

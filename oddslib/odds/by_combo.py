@@ -160,10 +160,10 @@ def equity_by_combo(
     >>> result = equity_by_combo(["QQ+,AKs", "KK+"], board="Ah7d2c", by="hand")
     >>> result[["hand", "frequency", "equity"]].round(3)
       hand  frequency  equity
-    0   AA      0.182   0.999
-    1  AKs      0.121   0.686
-    2   KK      0.242   0.126
-    3   QQ      0.455   0.057
+    0   AA      0.167   0.999
+    1  AKs      0.111   0.724
+    2   KK      0.222   0.126
+    3   QQ      0.500   0.056
     """
     spot = Spot.read(hands, board, dead)
     run = Run.checked(seed, threads, progress)

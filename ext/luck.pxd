@@ -1,0 +1,33 @@
+# A control variate for the board cards of a hold'em hand.
+#
+# Before each street, estimate every live seat's showdown share by dealing other boards. A seat's
+# luck on that street is the pot times the change in that share. Its mean is zero whatever the
+# players do, so taking it from their winnings adds no bias. Over an all-in the terms collapse,
+# which scores the hand by its sampled equity.
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+
+from oddslib._ext.evaluator cimport MAX_SEATS
+from oddslib._ext.hand cimport RIVER, Deal, Hand
+from oddslib._ext.rng cimport Rng
+
+
+cdef enum:
+    # More boards sharpen the estimate by less than they cost.
+    BOARDS = 8
+
+
+cdef struct Luck:
+    const Deal* deal
+    int seats
+    uint8_t deck[52]
+    Rng rng
+    # By street: other ways to finish the board, dealt when first needed and kept for the deal.
+    unsigned dealt
+    int16_t strengths[RIVER + 1][MAX_SEATS][BOARDS]
+
+
+# `deck` starts with the cards that the deal left over.
+cdef void start_luck(
+    Luck* luck, const Deal* deal, const uint8_t* deck, int seats, uint64_t seed
+) noexcept nogil
+cdef void take_out_luck(Luck* luck, const Hand* hand, double* winnings) noexcept nogil

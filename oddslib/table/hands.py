@@ -1,0 +1,247 @@
+"""One hand, to step through."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from oddslib._ext.adapter import STREETS, SeatView
+from oddslib._ext.stepper import Stepper
+from oddslib.cards.hand_values import evaluate
+from oddslib.cards.notation import (
+    Cards,
+    CardsLike,
+    check_disjoint,
+    counted,
+    parse_board,
+    parse_cards,
+)
+from oddslib.errors import InputError, is_list, listed, quoted, whole_number
+from oddslib.montecarlo.options import checked_seed
+from oddslib.table.actions import action_code, discard_index, legal_actions, told
+from oddslib.table.players import read_entries, seat_players
+from oddslib.table.rules import MAX_CHIPS, Rules, read_rules, setup_for
+from oddslib.table.strategies import StrategyLike
+
+
+class Hand:
+    """One hand of hold'em or Shrinkage. Seat 0 is left of the button, and the last seat has it.
+
+    An illegal action raises an error that names the legal ones, and changes nothing.
+
+    Parameters
+    ----------
+    stacks
+        Each seat's chips.
+    rules
+        Default: no-limit hold'em with blinds of 1 and 2.
+    cards, board
+        Each seat's cards (None to have them dealt), and the start of the board. The rest is dealt.
+    seed
+        Fixes the cards that are dealt, and the choices of `play`.
+
+    Examples
+    --------
+    >>> hand = Hand([200, 200, 200], cards=["AsKs", "7d7c", None], board="Kd7s2s", seed=1)
+    >>> hand.fold(); hand.raise_to(6); hand.call()
+    >>> hand.to_act, hand.to_call, hand.min_raise_to, hand.max_raise_to
+    (0, 0, 2, 194)
+    >>> hand.pot, hand.board
+    (12, ('Kd', '7s', '2s'))
+    """
+
+    def __init__(
+        self,
+        stacks: Sequence[int],
+        rules: Rules | None = None,
+        *,
+        cards: Sequence[CardsLike] | None = None,
+        board: CardsLike = "",
+        seed: int | None = None,
+    ) -> None:
+        if not is_list(stacks):
+            raise InputError(f"Give the stacks as a list, one a seat, not {quoted(stacks)}.")
+        self.rules, self.seed = read_rules(rules), checked_seed(seed)
+        setup = setup_for(self.rules, len(stacks))
+        self.starting_stacks = tuple(whole_number("A stack", s, 1, MAX_CHIPS) for s in stacks)
+        rng = np.random.default_rng(self.seed)
+        holes, shown = _deal(cards, board, len(stacks), setup.hole_size, rng)
+        choices = int(rng.integers(2**63))
+        self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
+
+    def view(self, seat: int) -> SeatView:
+        """What one seat can see, as a strategy would be given it."""
+        return self._stepper.view(whole_number("seat", seat, 0, len(self.starting_stacks) - 1))
+
+    @property
+    def _public(self) -> SeatView:
+        return self._stepper.view(self.to_act or 0)
+
+    @property
+    def to_act(self) -> int | None:
+        """The seat to bet. None while cards are being discarded, and once the hand is over."""
+        return self._stepper.to_act
+
+    @property
+    def to_discard(self) -> int | None:
+        """The next seat to discard, in Shrinkage."""
+        return self._stepper.to_discard
+
+    @property
+    def to_call(self) -> int | None:
+        """What a call would add, at most the stack."""
+        return self._public.to_call
+
+    @property
+    def min_raise_to(self) -> int | None:
+        return self._public.min_raise_to
+
+    @property
+    def max_raise_to(self) -> int | None:
+        return self._public.max_raise_to
+
+    @property
+    def is_over(self) -> bool:
+        return self._stepper.over
+
+    @property
+    def street(self) -> str:
+        return self._public.street
+
+    @property
+    def board(self) -> tuple[str, ...]:
+        return self._public.board
+
+    @property
+    def cards(self) -> tuple[tuple[str, ...], ...]:
+        """The cards that each seat holds."""
+        return tuple(self.view(seat).cards for seat in range(len(self.starting_stacks)))
+
+    @property
+    def stacks(self) -> tuple[int, ...]:
+        """Each seat's chips behind, and once the hand is over its winnings too."""
+        return self._public.stacks
+
+    @property
+    def pot(self) -> int:
+        """All the chips in the middle, this round's bets included. Zero once they are paid."""
+        return 0 if self.is_over else self._public.pot
+
+    @property
+    def actions(self) -> tuple[tuple[str, int, str, int], ...]:
+        """The betting so far, as (street, seat, kind, amount)."""
+        return self._public.actions
+
+    @property
+    def showdown(self) -> tuple[tuple[int, bool], ...]:
+        """(seat, whether it shows) in the order of showing. A beaten hand is mucked."""
+        return tuple(self._stepper.showdown())
+
+    def fold(self) -> None:
+        self._act("fold")
+
+    def call(self) -> None:
+        """Call, or check."""
+        self._act("call")
+
+    def raise_to(self, amount: int) -> None:
+        """Bet, or raise to this total for the round."""
+        self._act(repr(amount) if isinstance(amount, str) else amount)
+
+    def discard(self, card: str) -> None:
+        """Throw a card for the seat `to_discard`."""
+        if self.to_discard is None:
+            raise InputError(f"Nobody may discard now. {self._prompt()}")
+        self._stepper.discard(discard_index(self.view(self.to_discard), card))
+
+    def play(self, strategies: Sequence[StrategyLike]) -> "Hand":
+        """Let a strategy for each seat finish the hand, and return it.
+
+        >>> sum(Hand([50, 50], seed=1).play(["tight", "loose"]).stacks)
+        100
+        """
+        entries = read_entries(strategies)
+        if len(entries) != len(self.starting_stacks):
+            raise InputError(f"Give {len(self.starting_stacks)} strategies, not {len(entries)}.")
+        (players,) = seat_players(entries, self.rules.game)
+        while not self.is_over:
+            self._stepper.step(players)
+        return self
+
+    def _act(self, action: Any) -> None:
+        if self.to_act is None:
+            raise InputError(f"Nobody may bet now. {self._prompt()}")
+        self._stepper.act(action_code(self._public, action))
+
+    def _prompt(self) -> str:
+        if self.to_discard is not None:
+            return f"Seat {self.to_discard} must discard {listed(self.cards[self.to_discard])}."
+        if self.to_act is None:
+            return "The hand is over."
+        return f"Seat {self.to_act} may {legal_actions(self._public)}."
+
+    def _seat_notes(self) -> list[str]:
+        view, shows, notes = self._public, dict(self.showdown), []
+        for seat, won in enumerate(self._stepper.won):
+            parts = ["button"] if seat == len(view.stacks) - 1 else []
+            if view.folded[seat]:
+                parts.append("folded")
+            elif seat in shows:
+                made = evaluate(self.cards[seat] + self.board).description
+                parts.append(f"shows {made}" if shows[seat] else "mucks")
+            elif not self.is_over:
+                parts += [f"bet {view.bets[seat]:,}"] * bool(view.bets[seat])
+                parts += ["all-in"] * (not view.stacks[seat])
+            notes.append(", ".join(parts + [f"wins {won:,}"] * bool(won)))
+        return notes
+
+    def _heading(self) -> str:
+        small, big = self.rules.blinds
+        game = "hold'em" if self.rules.game == "holdem" else "Shrinkage"
+        return f"{self.rules.limit.capitalize()}-limit {game} {small:,}/{big:,}, {self.street}"
+
+    def _history(self) -> list[str]:
+        streets = [[told(*a[1:]) for a in self.actions if a[0] == street] for street in STREETS]
+        return [
+            f"{name}: {', '.join(acts)}"
+            for name, acts in zip(STREETS, streets, strict=True)
+            if acts
+        ]
+
+    def __repr__(self) -> str:
+        stacks = [f"{stack:,}" for stack in self.stacks]
+        held = [" ".join(cards) for cards in self.cards]
+        seats = [
+            f"seat {seat}  {held[seat]:{max(map(len, held))}}  "
+            f"{stacks[seat]:>{max(map(len, stacks))}}  {note}".rstrip()
+            for seat, note in enumerate(self._seat_notes())
+        ]
+        heading = f"{self._heading()} {' '.join(self.board)}".rstrip()
+        pot = "" if self.is_over else f", pot {self.pot:,}"
+        return "\n".join([heading + pot, *seats, *self._history(), self._prompt()])
+
+
+def _deal(
+    cards: Any, board: CardsLike, seats: int, hole_size: int, rng: np.random.Generator
+) -> tuple[list[Cards], Cards]:
+    cards = [None] * seats if cards is None else cards
+    if not is_list(cards) or len(cards) != seats:
+        raise InputError(f"Give cards as a list for {seats} seats, not {quoted(cards)}.")
+    given = {
+        f"seat {seat}'s hand": parse_cards(c, f"seat {seat}'s hand") for seat, c in enumerate(cards)
+    }
+    for name, held in given.items():
+        if len(held) not in (0, hole_size):
+            raise InputError(
+                f"There are {counted(len(held), 'card')} in {name}. Give {hole_size}, or None."
+            )
+    given["the board"] = parse_board(board)
+    check_disjoint(given)
+    used = sum(given.values(), ())
+    deck = (card for card in rng.permutation(52).tolist() if card not in used)
+    sizes = [hole_size] * seats + [5]
+    *holes, shown = (
+        (*held, *(next(deck) for _ in range(size - len(held))))
+        for held, size in zip(given.values(), sizes, strict=True)
+    )
+    return holes, shown

@@ -1,0 +1,43 @@
+"""Loading a user's class or function from its name, `module:Name`."""
+
+import importlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import reduce
+from typing import Any
+
+from oddslib.errors import InputError, quoted
+
+# Why code may not be loaded just now, if it may not.
+_refusal: ContextVar[str | None] = ContextVar("refusal", default=None)
+
+
+@contextmanager
+def code_refused(advice: str | None) -> Iterator[None]:
+    """Refuse to load code, with this advice, while reading input that should be only data."""
+    token = _refusal.set(advice)
+    try:
+        yield
+    finally:
+        _refusal.reset(token)
+
+
+def load_named(name: str) -> Any:
+    """The working directory is searched too, after everything installed."""
+    if advice := _refusal.get():
+        raise InputError(f"{quoted(name)} names code to run. {advice}")
+    module, _, attribute = name.partition(":")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        importlib.invalidate_caches()
+        found = importlib.import_module(module.removesuffix(".py"))
+        return reduce(getattr, attribute.split("."), found)
+    except Exception as error:
+        raise InputError(
+            f"Could not load {quoted(name)}: {type(error).__name__}: {error}. Write module:Name, "
+            "for a module that is installed or in the working directory."
+        ) from error
