@@ -3,7 +3,7 @@ BIN := .venv/bin
 NATIVE := setup.py $(wildcard ext/*.pyx ext/*.pxd ext/lanes/*)
 PYTEST := -m pytest -n auto --nbmake
 
-.PHONY: demo test lint test-debug test-arm bench tables clean
+.PHONY: demo test lint test-debug test-arm bench tables policies clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -35,6 +35,9 @@ bench: .venv/built .venv/has-bench
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py
+
+policies: .venv/built
+	$(BIN)/python tools/solve_policies.py $(PLAYERS)
 
 clean:
 	rm -rf .venv build dist *.egg-info oddslib/_ext/*.so

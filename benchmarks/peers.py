@@ -41,7 +41,7 @@ def yardstick() -> float:
 
 
 def spiel_hands(count: int) -> Callable[[], None]:
-    """A job that plays this many hands of four-seat limit hold'em between open-spiel's random bots."""
+    """A job: this many hands of four-seat limit hold'em between open-spiel's random bots."""
     import pyspiel
 
     game = pyspiel.load_game(

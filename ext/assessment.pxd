@@ -21,3 +21,4 @@ cdef class Assessor:
 
     cdef Assessment assess(self, const View* view) noexcept nogil
     cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil
+    cdef double best_draw(self, const View* view, const Note* seen) noexcept nogil

@@ -68,25 +68,21 @@ cdef class Assessor:
         return note.assessment
 
     cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil:
-        """Judge the best two of the cards held against one random hand."""
-        cdef Assessment best = Assessment(0, 0)
-        cdef Cards hole, board = cards_of(view.board, view.board_size)
+        """Judge the first two cards against one random hand."""
+        cdef Cards board = cards_of(view.board, view.board_size)
         cdef Field field
+        if not view.board_size:
+            return Assessment(self.percentiles[view.cards[0]][view.cards[1]], 0)
+        survey_field(&field, board, seen.gone)
+        cdef int halves = half_pots(&field, strength(joined(cards_of(view.cards, 2), board)))
+        return Assessment(0.5 * halves / field.combos, self.best_draw(view, seen))
+
+    cdef double best_draw(self, const View* view, const Note* seen) noexcept nogil:
+        cdef Cards hole, board = cards_of(view.board, view.board_size)
+        cdef double best = 0
         cdef int i, j
-        if view.board_size:
-            survey_field(&field, board, seen.gone)
         for i in range(view.card_count):
             for j in range(i):
-                if not view.board_size:
-                    best.made = max(best.made, self.percentiles[view.cards[i]][view.cards[j]])
-                    continue
                 hole = joined(CARD[view.cards[i]], CARD[view.cards[j]])
-                best.made = max(
-                    best.made, 0.5 * half_pots(&field, strength(joined(hole, board))) / field.combos
-                )
-                best.draw = max(best.draw, chance_to_hit(hole, board, seen.gone, view.board_size))
-        if view.shrinkage:
-            # The opponents also pick the best of several pairs.
-            best.made *= best.made
-            best.made *= best.made
+                best = max(best, chance_to_hit(hole, board, seen.gone, view.board_size))
         return best

@@ -5,187 +5,222 @@ together on each board. Scores are summed over rivers before any choice is made 
 which is what keeps a discard from looking ahead.
 """
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 import numpy as np
 
+from oddslib._ext.evaluator import CATEGORY_FLOORS
+
 from oddslib._ext.evaluator cimport (
     CARD,
+    FLUSH_STRENGTH,
+    RANK_KEY,
     Cards,
     cards_of,
     joined,
-    pair_strength,
+    lowest_bit,
+    rank_strength,
     read_cards,
     suit_ranks,
     suit_with,
 )
-from oddslib._ext.field cimport Field, half_pots, survey_field
+from oddslib._ext.subsets cimport (
+    CHOOSE,
+    bits_of,
+    leave_one_out,
+    members,
+    next_subset,
+    pair_index,
+    triple_index,
+)
 
-cdef enum:
-    PAIRS = 10
-    MEMO_BITS = 18
-
-cdef int CHOOSE[53][6]
-for _n in range(53):
-    CHOOSE[_n][0] = 1
-    for _k in range(1, 6):
-        CHOOSE[_n][_k] = CHOOSE[_n - 1][_k - 1] + CHOOSE[_n - 1][_k] if _n else 0
-
-
-cdef inline int pair_index(int low, int high) noexcept nogil:
-    return CHOOSE[high][2] + low
+# By triple: its pairs, and the places in a hand of its cards as bits.
+cdef int[PAIRS][3] PAIRS_OF
+cdef int[PAIRS] TRIPLE_BITS
 
 
-cdef inline void subset_rows(const int* chosen, int size, int* rows) noexcept nogil:
-    """Number the subsets of an ascending list that leave out one entry, in colex order."""
-    cdef int i, row = 0
-    for i in range(1, size):
-        row += CHOOSE[chosen[i]][i]
-    rows[0] = row
-    for i in range(1, size):
-        row += CHOOSE[chosen[i - 1]][i] - CHOOSE[chosen[i]][i]
-        rows[i] = row
+cdef void build_tables():
+    cdef int a, b, c, triple, strength
+    for c in range(5):
+        for b in range(c):
+            LOW[pair_index(b, c)], HIGH[pair_index(b, c)] = b, c
+            for a in range(b):
+                triple = triple_index(a, b, c)
+                PAIRS_OF[triple][:] = [pair_index(b, c), pair_index(a, c), pair_index(a, b)]
+                TRIPLE_BITS[triple] = 1 << a | 1 << b | 1 << c
+    for a, b in enumerate(CATEGORY_FLOORS):
+        for strength in range(b, 7463):
+            CATEGORY[strength] = a
 
 
-cdef inline bint next_subset(int* chosen, int size, int total) noexcept nogil:
-    """Step an ascending list to the next in colex order. False after the last."""
-    cdef int i
-    for i in range(size):
-        chosen[i] += 1
-        if chosen[i] < (chosen[i + 1] if i + 1 < size else total):
-            return True
-        chosen[i] = i
-    return False
+build_tables()
 
 
 @cython.final
 cdef class Holding:
-    """A player's cards at a discard, with the board and the dead cards."""
-
-    cdef uint8_t[5] hand
-    cdef uint8_t[52] deck
-    cdef int size, to_come, deck_size
-    cdef Cards board
-    cdef uint64_t gone
+    """Five cards may also be put on a flop, to score the pairs of every first discard."""
 
     def __cinit__(self, hand, board, dead):
         cdef uint8_t[52] cards
         cdef int card
-        self.size = read_cards(hand, self.hand, 5, &self.gone)
-        self.to_come = 5 - read_cards(board, cards, 4, &self.gone)
-        self.board = cards_of(cards, 5 - self.to_come)
+        self.size = members(bits_of(cards, read_cards(hand, cards, 5, &self.gone)), self.hand)
+        self.to_come = 5 - read_cards(board, self.shown, 4, &self.gone)
+        self.board = cards_of(self.shown, 5 - self.to_come)
         read_cards(dead, cards, 52, &self.gone)
         for card in range(52):
             if not self.gone & CARD[card].mask:
-                self.deck[self.deck_size] = card
+                self.deck[self.deck_size], self.place[card] = card, self.deck_size
                 self.deck_size += 1
-        if (self.size, self.to_come) not in [(5, 5), (4, 2), (3, 1)]:
+        if (self.size, self.to_come) not in [(5, 5), (5, 2), (4, 2), (3, 1)]:
             raise ValueError("the hand does not fit the board")
         if self.deck_size < self.to_come + 2:
             raise ValueError("too few cards are left")
 
-    def against_random(self):
-        """Score each pair against one random hand, for `back_up`.
+    cdef object new_scores(self):
+        return np.zeros((CHOOSE[self.deck_size][self.to_come - 1], PAIRS + 1))
 
-        The result has a row for each set of cards to come up to the turn, in colex order. It holds
-        each pair's pots summed over rivers and opposing hands, and then the weight of those.
-        """
-        result = np.zeros((CHOOSE[self.deck_size][self.to_come - 1], PAIRS + 1))
-        cdef double[:, ::1] sums = result
-        # Boards with the same ranks and flush cards score alike. At the deal, few are new.
-        cdef int bits = MEMO_BITS if self.to_come == 5 else 12
-        cdef uint64_t[::1] memo_keys = np.zeros(1 << bits, np.uint64)
-        cdef int32_t[::1] memo_rows = np.empty(1 << bits, np.int32)
-        cdef double[:, ::1] memo = np.empty((1 << bits, PAIRS + 1))
-        cdef int[5] chosen = [0, 1, 2, 3, 4]
-        cdef int[5] rows
-        cdef int i, column, suit, known = 0
-        cdef uint64_t key, at
-        cdef const double* scores
-        cdef double* row
-        cdef Cards board
-        with nogil:
-            while True:
-                board = self.board
-                for i in range(self.to_come):
-                    board = joined(board, CARD[self.deck[chosen[i]]])
-                key = <uint32_t>board.key
-                suit = suit_with(board, 3)
-                if suit >= 0:
-                    key |= <uint64_t>(suit_ranks(board.mask, suit) << 2 | suit) << 32
-                at = key * 0x9E3779B97F4A7C15ULL >> (64 - bits)
-                while memo_keys[at] and memo_keys[at] != key:
-                    at = (at + 1) & ((1 << bits) - 1)
-                if not memo_keys[at]:
-                    memo_keys[at], memo_rows[at] = key, known
-                    self.score_against_random(board, &memo[known, 0])
-                    known += 1
-                scores = &memo[memo_rows[at], 0]
-                subset_rows(chosen, self.to_come, rows)
-                for i in range(self.to_come):
-                    row = &sums[rows[i], 0]
-                    for column in range(PAIRS + 1):
-                        row[column] += scores[column]
-                if not next_subset(chosen, self.to_come, self.deck_size):
-                    break
-        return result
 
-    cdef void score_against_random(self, Cards board, double* scores) noexcept nogil:
-        cdef Field field
-        cdef int low, high
-        survey_field(&field, board, self.gone | board.mask)
-        for low in range(PAIRS):
-            scores[low] = 0
-        for high in range(self.size):
-            for low in range(high):
-                scores[pair_index(low, high)] = 0.5 * half_pots(
-                    &field, pair_strength(board, self.hand[low], self.hand[high])
-                )
-        scores[PAIRS] = field.combos
+# The unseen cards after a turn, with the weight of each as the river.
+cdef struct Rivers:
+    uint64_t mask
+    double by_card[52]
+    double by_rank[13]
 
-    def back_up(self, const double[:, ::1] sums):
-        """The value of discarding each card, when every later discard is the best one."""
-        cdef int turns = CHOOSE[self.deck_size][self.to_come - 1]
-        if sums.shape[0] != turns or sums.shape[1] != PAIRS + 1:
+
+cdef void weigh_rivers(
+    Rivers* rivers, Holding holding, const int* chosen, const double* combos, const double* blocked
+) noexcept nogil:
+    """A board is as likely as the weight of the opposing combos that it leaves."""
+    cdef int dealt = holding.to_come - 1, i, j, card
+    cdef double left = blocked[52]
+    cdef double* weights = rivers.by_card
+    rivers.mask = ~holding.gone
+    for i in range(dealt):
+        card = holding.deck[chosen[i]]
+        rivers.mask ^= CARD[card].mask
+        left -= blocked[card]
+        for j in range(i):
+            left += combos[52 * card + holding.deck[chosen[j]]]
+    for card in range(52):
+        weights[card] = left - blocked[card]
+    for i in range(dealt):
+        for card in range(52):
+            weights[card] += combos[52 * holding.deck[chosen[i]] + card]
+    for card in range(52):
+        weights[card] *= (rivers.mask & CARD[card].mask) != 0
+    for i in range(13):
+        rivers.by_rank[i] = weights[4 * i] + weights[4 * i + 1] + (
+            weights[4 * i + 2] + weights[4 * i + 3]
+        )
+
+
+cdef void count_categories(const Rivers* rivers, Cards held, double* counts) noexcept nogil:
+    cdef int rank, plain, suit = suit_with(held, 4)
+    cdef unsigned flush = suit_ranks(held.mask, suit) if suit >= 0 else 0
+    cdef unsigned suited = suit_ranks(rivers.mask, suit) if suit >= 0 else 0
+    cdef unsigned ranks = 0
+    cdef double weight
+    for rank in range(4):
+        ranks |= suit_ranks(rivers.mask, rank)
+    memset(counts, 0, CATEGORIES * sizeof(double))
+    while ranks:
+        rank = lowest_bit(ranks)
+        ranks &= ranks - 1
+        plain, weight = rank_strength(<uint32_t>held.key + RANK_KEY[rank]), rivers.by_rank[rank]
+        if suited >> rank & 1:
+            counts[CATEGORY[FLUSH_STRENGTH[flush | 1 << rank]]] += rivers.by_card[4 * rank + suit]
+            weight -= rivers.by_card[4 * rank + suit]
+        counts[CATEGORY[max(plain, FLUSH_STRENGTH[flush])]] += weight
+
+
+@cython.final
+cdef class Plan:
+    """The best later discards, for the scores of a holding."""
+
+    def __cinit__(self, Holding holding not None, const double[:, ::1] scores not None):
+        cdef int dealt = holding.to_come - 1, count = CHOOSE[holding.size][3]
+        cdef int turn, flop, triple, pair, i, best
+        if np.shape(scores) != (CHOOSE[holding.deck_size][dealt], PAIRS + 1):
             raise ValueError("the scores are for another holding")
-        table = np.asarray(sums)
-        if self.size == 3:
-            return table[0, 2::-1] / table[0, PAIRS]
-        if self.size == 4:
-            return self.triples_by_flop(sums, 1)[0, 3::-1] / table[:, PAIRS].sum()
-        triples = self.triples_by_flop(sums, 4)
-        members = [{a, b, c} for c in range(5) for b in range(c) for a in range(b)]
-        values = [
-            triples[:, [card not in triple for triple in members]].max(axis=1).sum()
-            for card in range(5)
-        ]
-        # Each four cards are a flop and a turn in four ways.
-        return np.array(values) / (4 * table[:, PAIRS].sum())
-
-    cdef triples_by_flop(self, const double[:, ::1] sums, int dealt):
-        """For each flop and each three cards in colex order, their best pair summed over turns."""
-        result = np.zeros((CHOOSE[self.deck_size][dealt - 1], PAIRS))
-        cdef double[:, ::1] triples = result
+        cdef int flops = CHOOSE[holding.deck_size][dealt - 1] if dealt else 1
+        cdef uint8_t[:, ::1] pairs = np.zeros((scores.shape[0], PAIRS), np.uint8)
+        cdef uint8_t[:, ::1] triples = np.zeros((flops, 5), np.uint8)
+        cdef double[:, ::1] sums = np.zeros((flops, PAIRS))
         cdef int[4] chosen = [0, 1, 2, 3]
         cdef int[4] rows
-        cdef int turn, a, b, c, i, triple
-        cdef const double* pairs
-        cdef double best
+        self.holding, self.pairs, self.triples = holding, pairs, triples
+        if not dealt:
+            for i in range(3):
+                triples[0, i], pairs[0, i] = i, PAIRS_OF[0][i]
+            return
         with nogil:
-            for turn in range(sums.shape[0]):
-                pairs = &sums[turn, 0]
-                subset_rows(chosen, dealt, rows)
-                triple = 0
-                for c in range(self.size):
-                    for b in range(c):
-                        for a in range(b):
-                            best = max(
-                                pairs[pair_index(a, b)],
-                                pairs[pair_index(a, c)],
-                                pairs[pair_index(b, c)],
-                            )
-                            for i in range(dealt):
-                                triples[rows[i], triple] += best
-                            triple += 1
-                next_subset(chosen, dealt, self.deck_size)
-        return result
+            for turn in range(scores.shape[0]):
+                leave_one_out(chosen, dealt, rows)
+                for triple in range(count):
+                    best = PAIRS_OF[triple][0]
+                    for i in range(1, 3):
+                        pair = PAIRS_OF[triple][i]
+                        best = pair if scores[turn, pair] > scores[turn, best] else best
+                    pairs[turn, triple] = best
+                    for i in range(dealt):
+                        sums[rows[i], triple] += scores[turn, best]
+                next_subset(chosen, dealt, holding.deck_size)
+            for flop in range(flops):
+                for i in range(holding.size):
+                    best = -1
+                    for triple in range(count):
+                        if not TRIPLE_BITS[triple] >> i & 1 and (
+                            best < 0 or sums[flop, triple] >= sums[flop, best]
+                        ):
+                            best = triple
+                    triples[flop, i] = best
+
+    def outcomes(self, const double[:, ::1] scores not None, const double[:, ::1] combos not None):
+        """A row for each card, in ascending order: the value of discarding it, and then the chance
+        of ending with each category. `combos` weighs the opposing hands, by their two cards.
+        """
+        cdef Holding holding = self.holding
+        if np.shape(scores) != (self.pairs.shape[0], PAIRS + 1) or np.shape(combos) != (52, 52):
+            raise ValueError("the scores or the combos have the wrong shape")
+        result = np.zeros((holding.size, 1 + CATEGORIES))
+        cdef double[:, ::1] out = result
+        by_card = np.sum(combos, axis=1)
+        cdef const double[::1] blocked = np.append(by_card, by_card.sum() / 2)
+        cdef int dealt = holding.to_come - 1, orders = max(dealt, 1), turn, pair, i, j
+        cdef int[4] chosen = [0, 1, 2, 3]
+        cdef int[4] rows = [0, 0, 0, 0]
+        cdef double[PAIRS][1 + CATEGORIES] ends
+        cdef double* end
+        cdef unsigned known
+        cdef Rivers rivers
+        cdef Cards board, hole
+        with nogil:
+            for turn in range(scores.shape[0]):
+                board, known = holding.board, 0
+                for i in range(dealt):
+                    board = joined(board, CARD[holding.deck[chosen[i]]])
+                weigh_rivers(&rivers, holding, chosen, &combos[0, 0], &blocked[0])
+                leave_one_out(chosen, dealt, rows)
+                for j in range(orders):
+                    for i in range(holding.size):
+                        pair = self.pairs[turn, self.triples[rows[j], i]]
+                        end = ends[pair]
+                        if not known >> pair & 1:
+                            known |= 1 << pair
+                            hole = CARD[holding.hand[LOW[pair]]]
+                            hole = joined(hole, CARD[holding.hand[HIGH[pair]]])
+                            end[0] = scores[turn, pair]
+                            count_categories(&rivers, joined(board, hole), end + 1)
+                        add_row(&out[i, 0], end)
+                next_subset(chosen, dealt, holding.deck_size)
+        result[:, 0] /= orders * np.sum(scores[:, PAIRS])
+        result[:, 1:] /= result[:, 1:].sum(axis=1, keepdims=True)
+        # Weights are subtracted, so rounding can step just past either end.
+        return result.clip(0, 1)
+
+
+cdef inline void add_row(double* total, const double* row) noexcept nogil:
+    cdef int i
+    for i in range(1 + CATEGORIES):
+        total[i] += row[i]

@@ -131,6 +131,10 @@ cdef void build_tables() noexcept:
 build_tables()
 
 
+# The lowest strength of each category.
+CATEGORY_FLOORS = (1, 1278, 4138, 4996, WEAKEST_STRAIGHT, WEAKEST_FLUSH, 7141, 7297, 7453)
+
+
 # ---- Input from Python ----
 
 cdef int read_cards(object cards, uint8_t* out, int most, uint64_t* used) except -1:

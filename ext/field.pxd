@@ -29,3 +29,20 @@ cdef inline int half_pots(const Field* field, int16_t strength) noexcept nogil:
             <int16_t>(strength > field.strengths[i]) + <int16_t>(strength >= field.strengths[i])
         )
     return total
+
+
+cdef inline int combos_below(const Field* field, int16_t strength) noexcept nogil:
+    cdef int16_t total = 0
+    cdef int i
+    for i in range(field.size):
+        total += field.counts[i] * <int16_t>(strength > field.strengths[i])
+    return total
+
+
+cdef inline double share_against(double beaten, double matched, int opponents) noexcept nogil:
+    """The pot share against independent hands, given the chances to beat and to match one."""
+    cdef double total = 1, power = 1
+    for _ in range(opponents):
+        power *= beaten
+        total = total * matched + power
+    return total / (opponents + 1)

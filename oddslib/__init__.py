@@ -17,7 +17,11 @@ from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.pot_share import equity
+from oddslib.shrinkage.best_response import exploitability
+from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
+from oddslib.shrinkage.known_hands import shrinkage_equity
+from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
 from oddslib.table.matches import compare, round_robin
 from oddslib.table.phh.analyses import replay, simulate
@@ -38,6 +42,7 @@ __all__ = [
     "SeatView",
     "Strategy",
     "compare",
+    "discard_loss",
     "discard_values",
     "equity",
     "equity_by_combo",
@@ -45,10 +50,13 @@ __all__ = [
     "evaluate",
     "evaluate_many",
     "expected_shots",
+    "exploitability",
     "hand_classes",
     "pot_odds",
     "replay",
     "round_robin",
+    "shrinkage_chart",
+    "shrinkage_equity",
     "simulate",
     "starting_hands",
     "tournament",

@@ -8,24 +8,23 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oddslib._ext.evaluator import fill_strengths
+from oddslib._ext.evaluator import CATEGORY_FLOORS, fill_strengths
 from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, counted, parse_cards
 from oddslib.errors import InputError, quoted
 
-# Each category's lowest strength, and its description from the ranks of the best five.
+# Each category's description, from the ranks of the best five.
 _CATEGORIES = {
-    "high card": (1, "{0} high"),
-    "one pair": (1278, "pair of {0.plural}"),
-    "two pair": (4138, "two pair, {0.plural} and {2.plural}"),
-    "three of a kind": (4996, "three {0.plural}"),
-    "straight": (5854, "{0}-high straight"),
-    "flush": (5864, "{0}-high flush"),
-    "full house": (7141, "full house, {0.plural} full of {3.plural}"),
-    "four of a kind": (7297, "four {0.plural}"),
-    "straight flush": (7453, "{0}-high straight flush"),
+    "high card": "{0} high",
+    "one pair": "pair of {0.plural}",
+    "two pair": "two pair, {0.plural} and {2.plural}",
+    "three of a kind": "three {0.plural}",
+    "straight": "{0}-high straight",
+    "flush": "{0}-high flush",
+    "full house": "full house, {0.plural} full of {3.plural}",
+    "four of a kind": "four {0.plural}",
+    "straight flush": "{0}-high straight flush",
 }
 CATEGORIES = tuple(_CATEGORIES)
-CATEGORY_FLOORS = tuple(floor for floor, _ in _CATEGORIES.values())
 ROYAL_FLUSH = 7462
 
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
@@ -68,7 +67,7 @@ class HandValue:
         if self.strength == ROYAL_FLUSH:
             return "royal flush"
         words = [_RankWord(_RANK_WORDS[RANKS.index(card[0])]) for card in self.best_five]
-        return _CATEGORIES[self.category][1].format(*words)
+        return _CATEGORIES[self.category].format(*words)
 
     def __str__(self) -> str:
         return f"{self.description} ({' '.join(self.best_five)})"

@@ -1,9 +1,10 @@
 """What two cards hold on a board, in players' terms."""
 
 from collections import Counter
+from itertools import combinations
 
-from oddslib.cards.hand_values import CATEGORIES, category_of
-from oddslib.cards.notation import Cards
+from oddslib.cards.hand_values import CATEGORIES, category_of, evaluate_many
+from oddslib.cards.notation import RANKS, Cards
 
 # Best first. A hand has exactly one.
 MADE_HANDS = (
@@ -32,6 +33,12 @@ DRAWS = (
     "backdoor flush draw",
     "two overcards",
 )
+_LESSER_DRAWS = {
+    "nut flush draw": ["flush draw"],
+    "flush draw": ["backdoor flush draw"],
+    "open-ender": ["double gutshot", "gutshot"],
+    "double gutshot": ["gutshot"],
+}
 _ACE = 12
 
 
@@ -73,6 +80,32 @@ def draws(hole: Cards, board: Cards, made: str) -> list[str]:
     if made in ("ace high", "no pair") and min(hole) // 4 > max(board) // 4:
         found.append("two overcards")
     return sorted(found, key=DRAWS.index)
+
+
+def describe_kept(kept: Cards, board: Cards) -> tuple[str, str]:
+    """What the best two of some Shrinkage cards hold now, and the draws that any two have."""
+    pairs = list(combinations(sorted(kept, reverse=True), 2))
+    if not board:
+        return _describe_before_flop(pairs)
+    strengths = evaluate_many([pair + board for pair in pairs]).tolist()
+    made = [made_hand(pair, board, s, 0) for pair, s in zip(pairs, strengths, strict=True)]
+    best = made[strengths.index(max(strengths))]
+    found = {draw for pair in pairs for draw in draws(pair, board, best)}
+    hidden = {"combo draw", "two overcards"} | {
+        lesser for draw, lessers in _LESSER_DRAWS.items() if draw in found for lesser in lessers
+    }
+    return best, ", ".join(draw for draw in DRAWS if draw in found - hidden)
+
+
+def _describe_before_flop(pairs: list[Cards]) -> tuple[str, str]:
+    def named(pair: Cards) -> str:
+        return "".join(RANKS[card // 4] for card in pair)
+
+    pocket = dict.fromkeys(named(pair) for pair in pairs if pair[0] // 4 == pair[1] // 4)
+    suited = dict.fromkeys(f"{named(pair)}s" for pair in pairs if pair[0] % 4 == pair[1] % 4)
+    linked = dict.fromkeys(named(pair) for pair in pairs if pair[0] // 4 - pair[1] // 4 == 1)
+    hopes = [*suited, *(name for name in linked if f"{name}s" not in suited)]
+    return " and ".join(pocket) or f"{named(pairs[0])} high", ", ".join(hopes)
 
 
 def _flush_draws(hole: Cards, board: Cards) -> list[str]:

@@ -23,8 +23,14 @@ class Estimate(NamedTuple):
     def exact(cls, value: Floats) -> Self:
         return cls(value, np.zeros_like(value), value.copy(), value.copy())
 
-    def scaled(self, factor: float) -> "Estimate":
+    def scaled(self, factor: float | Floats) -> "Estimate":
         return Estimate(*(part * factor for part in self))
+
+    def shifted(self, amount: float | Floats) -> "Estimate":
+        return Estimate(self.value + amount, self.stderr, self.low + amount, self.high + amount)
+
+    def taken(self, index: Any) -> "Estimate":
+        return Estimate(*(part[index] for part in self))
 
     def error_columns(self) -> dict[str, Floats]:
         """The columns that go with a result's headline estimate."""

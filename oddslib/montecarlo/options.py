@@ -10,6 +10,7 @@ from oddslib.errors import InputError, positive_number, switch, whole_number
 
 MAX_THREADS = 1024
 MAX_COUNT = 10**13
+METHODS = ("auto", "exact", "sample")
 
 Seed = Annotated[
     int | None, Option("Makes the run repeatable. Without one, one is drawn and recorded.", float)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib._ext.evaluator import CATEGORY_FLOORS
 from oddslib.cards.combos import COMBOS, avoiding
-from oddslib.cards.hand_values import CATEGORIES, CATEGORY_FLOORS, evaluate_many
+from oddslib.cards.hand_values import CATEGORIES, evaluate_many
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
 from oddslib.cards.notation import Cards, CardsLike
 from oddslib.cards.ranges import RangeLike, combo_weights

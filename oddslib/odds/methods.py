@@ -8,12 +8,10 @@ from oddslib.declaration import Option
 from oddslib.errors import InputError, choice
 from oddslib.montecarlo.chunks import Tally
 from oddslib.montecarlo.loop import sample
-from oddslib.montecarlo.options import Run, Stop
+from oddslib.montecarlo.options import METHODS, Run, Stop
 from oddslib.odds.exact import ExactJob, plan_exact
 from oddslib.odds.sampling import ShowdownSampler
 from oddslib.odds.spots import Spot
-
-METHODS = ("auto", "exact", "sample")
 
 Method = Annotated[
     str, Option("'auto' is exact when that is cheap, and otherwise samples.", choices=METHODS)

@@ -8,9 +8,11 @@ from oddslib._ext import bots
 from oddslib._ext import strategy as native
 from oddslib._ext.adapter import PythonDiscarder, PythonStrategy, SeatView
 from oddslib._ext.assessment import Assessor
+from oddslib._ext.skilled import SkilledAssessor, SkilledDiscarder
 from oddslib.cards.starting_order import percentiles
 from oddslib.declaration import Option
 from oddslib.errors import InputError, choice, is_list, quoted
+from oddslib.shrinkage.policies import policy_for
 from oddslib.table.actions import action_code, discard_index, situation
 from oddslib.table.strategies import (
     DEFAULT_DISCARDS,
@@ -51,13 +53,19 @@ def runs_python(entries: Sequence[Entry]) -> bool:
 
 def seat_players(entries: Sequence[Entry], game: str, copies: int = 1) -> list[list[Player]]:
     """Fresh players for one thread: `copies` lists with one for each entry."""
-    assessor = Assessor(percentiles())
-    return [[_player(entry, assessor, game) for entry in entries] for _ in range(copies)]
+    ways = [choice("discards", entry.discards or DEFAULT_DISCARDS, DISCARDS) for entry in entries]
+    if game == "shrinkage":
+        assessor: Assessor = SkilledAssessor(percentiles(), policy_for(2))
+        made = {way: built_in_discarder(way, len(entries)) for way in set(ways)}
+    else:
+        assessor, made = Assessor(percentiles()), dict.fromkeys(ways, native.Discarder())
+    return [
+        [_player(entry, assessor, made[way]) for entry, way in zip(entries, ways, strict=True)]
+        for _ in range(copies)
+    ]
 
 
-def _player(entry: Entry, assessor: Assessor, game: str) -> Player:
-    way = choice("discards", entry.discards or DEFAULT_DISCARDS, DISCARDS)
-    discarder = built_in_discarder(way if game == "shrinkage" else "random")
+def _player(entry: Entry, assessor: Assessor, discarder: native.Discarder) -> Player:
     if isinstance(entry, Bot):
         if entry.style not in PRESETS:
             return (
@@ -69,17 +77,27 @@ def _player(entry: Entry, assessor: Assessor, game: str) -> Player:
             for value, preset in zip(own, PRESETS[entry.style], strict=True)
         )
         return bots.Bot(looseness, aggression, bluffing, bet_size, assessor), discarder
-    try:
-        twin = copy.deepcopy(entry)
-    except Exception as error:
-        raise InputError(f"The strategy {label(entry)!r} cannot be copied: {error}.") from error
+    twin = twin_of(entry)
     if discard := getattr(twin, "discard", None):
-        discarder = PythonDiscarder(guarded(label(entry), discard, discard_index))
+        discarder = own_discarder(label(entry), discard)
     return PythonStrategy(guarded(label(entry), twin.act, action_code)), discarder
 
 
-def built_in_discarder(way: str) -> native.Discarder:
+def twin_of(strategy: Strategy) -> Strategy:
+    try:
+        return copy.deepcopy(strategy)
+    except Exception as error:
+        raise InputError(f"The strategy {label(strategy)!r} cannot be copied: {error}.") from error
+
+
+def built_in_discarder(way: str, seats: int) -> native.Discarder:
+    if way == "skilled":
+        return SkilledDiscarder([policy_for(players) for players in range(2, seats + 1)])
     return native.GreedyDiscarder() if way == "greedy" else native.Discarder()
+
+
+def own_discarder(name: str, discard: Callable[[SeatView], Any]) -> native.Discarder:
+    return PythonDiscarder(guarded(name, discard, discard_index))
 
 
 def guarded(

@@ -16,8 +16,8 @@ PRESETS = {
     "maniac": (1.0, 1.0, 0.6, 1.2),
 }
 STRATEGIES = ("caller", "random", *PRESETS)
-DISCARDS = ("random", "greedy")
-DEFAULT_DISCARDS = "greedy"
+DISCARDS = ("skilled", "greedy", "random")
+DEFAULT_DISCARDS = "skilled"
 
 
 @dataclass(frozen=True)

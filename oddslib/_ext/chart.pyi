@@ -1,0 +1,10 @@
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.policy import Policy
+
+def pool_size(players: int) -> int: ...
+def sample_gaps(
+    policy: Policy, players: int, rows: NDArray[np.int32], seed: int, units: int
+) -> NDArray[np.float64]: ...

@@ -1,0 +1,179 @@
+"""The chart of Shrinkage starting hands."""
+
+from dataclasses import dataclass
+from functools import cache, partial
+from math import comb
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.chart import pool_size, sample_gaps
+from oddslib._ext.policy import FLOP_SCALE
+from oddslib._ext.subsets import card_sets
+from oddslib.cards.notation import CARD_NAMES, card_text
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import choice
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.shrinkage.kinds import kinds_of, roles_of
+from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.solver import Hands, flop_means
+from oddslib.shrinkage.spots import checked_players
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
+
+
+class _Rows(NamedTuple):
+    hands: Hands  # one for each class of hands that differ only by suits
+    combos: NDArray[np.intp]  # how many hands each class has
+    labels: NDArray[Any]
+    of_class: NDArray[np.intp]
+    of_deal: NDArray[np.int32]
+
+    def totals(self, by_class: Any = 1) -> Floats:
+        return np.bincount(self.of_class, self.combos * by_class).astype(float)
+
+
+@cache
+def _rows(by: str) -> _Rows:
+    cards, models = card_sets(5)
+    combos = np.bincount(models)
+    classes = np.flatnonzero(combos)
+    keys = classes if by == "hand" else kinds_of(cards[classes])
+    labels, of_class = np.unique(keys, return_inverse=True)
+    of_deal = of_class[np.cumsum(combos > 0) - 1][models].astype(np.int32)
+    return _Rows(cards[classes], combos[classes], labels, of_class, of_deal)
+
+
+@dataclass(frozen=True)
+class _Gaps:
+    """Samples what each row wins beyond the policy's own flop score."""
+
+    players: int
+    by: str
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        # Before its error can be trusted, the rarest row must have been met in some 40 units.
+        hands = comb(pool_size(self.players), 5)
+        rarest = max(4, int(_rows(self.by).totals().min()) // 10)
+        return max(1000, 40 * comb(52, 5) // (hands * rarest)), 1500
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        policy, rows = policy_for(self.players), _rows(self.by).of_deal
+        return sample_gaps(policy, self.players, rows, chunk.seed, chunk.size)
+
+    def estimate(self, tally: Tally, units: int) -> Estimate:
+        expected = _rows(self.by).totals() * comb(pool_size(self.players), 5) / comb(52, 5)
+        gaps = mean_estimate(tally[0], tally[1], units).scaled(1 / expected)
+        # A row that was never met has no estimate.
+        return Estimate(*(np.where(tally[1] > 0, part, np.nan) for part in gaps))
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(np.nan_to_num(self.estimate(tally, count).stderr, nan=0.1).max())
+
+
+@analysis(
+    command="chart",
+    examples=["--by kind --players 4", "--format csv > chart.csv"],
+    display={
+        "hand": "",
+        "kind": "",
+        "frequency": ".2%",
+        "discard": "",
+        "how_often": ".0%",
+        "value": ".1%",
+        "stderr": ".2%",
+        "percentile": ".1%",
+    },
+)
+def shrinkage_chart(
+    players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,
+    *,
+    by: Annotated[
+        str, Option("A row for each distinct hand, or each kind of hand.", choices=("hand", "kind"))
+    ] = "hand",
+    trials: Annotated[
+        int | None, Option("How many flops to sample. Each serves many hands.", float)
+    ] = None,
+    precision: Annotated[
+        float | None,
+        Option("The largest standard error. Default: 0.002 by hand and 0.001 by kind.", float),
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """Every Shrinkage starting hand, with its best discard and its value.
+
+    All the players discard by the solved policy, and all go to showdown.
+
+    Returns
+    -------
+    DataFrame
+        Best first. By hand, a row for each of the 134,459 hands that differ by more than their
+        suits: its `discard` and `keep`, its `value` as a pot share, and the `combos` it stands for.
+        By kind, its `frequency`, its mean `value`, the usual `discard` and `how_often` that is the
+        one. The `percentile` is the share of dealt hands in rows of lower value.
+
+    Examples
+    --------
+    >>> shrinkage_chart(by="kind", precision=0.005, seed=1).loc[0, ["kind", "discard"]].tolist()
+    ['pair of As', 'the lowest unpaired card']
+    """
+    players, by = checked_players(players), choice("by", by, DEFAULT_PRECISION)
+    if trials is None and precision is None:
+        precision = DEFAULT_PRECISION[by]
+    stop, run = Stop.checked("trials", trials, precision, 0), Run.checked(seed, threads, progress)
+    policy, rows, sampler = policy_for(players), _rows(by), _Gaps(players, by)
+    tally, units = sample(sampler, stop, run)
+
+    thrown = np.array([hand.index(policy.discards(hand, [])[0]) for hand in rows.hands.tolist()])
+    means = flop_means(partial(policy_for, players), rows.hands, run)[1] / FLOP_SCALE
+    combos = rows.totals()
+    scores = rows.totals(means[np.arange(len(thrown)), thrown]) / combos
+    value = sampler.estimate(tally, units).shifted(scores)
+    order = np.argsort(-value.value, kind="stable")
+    value, combos = value.taken(order), combos[order]
+    labels = _hand_columns if by == "hand" else _kind_columns
+    return result_frame(
+        {
+            **labels(rows, thrown, order),
+            "value": value.value,
+            **value.error_columns(),
+            "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
+            **({"combos": combos.astype(int)} if by == "hand" else {}),
+            "frequency": combos / combos.sum(),
+            "trials": units,
+            "method": "sample",
+        },
+        seed=run.seed,
+    )
+
+
+def _hand_columns(rows: _Rows, thrown: NDArray[Any], order: NDArray[np.intp]) -> dict[str, Any]:
+    hands = rows.hands[order, ::-1].tolist()
+    cards = rows.hands[order, thrown[order]].tolist()
+    texts = list(map(card_text, hands))
+    return {
+        "hand": texts,
+        "discard": [CARD_NAMES[card] for card in cards],
+        "keep": [t.replace(CARD_NAMES[card], "") for t, card in zip(texts, cards, strict=True)],
+        "kind": kinds_of(rows.hands[order]).tolist(),
+    }
+
+
+def _kind_columns(rows: _Rows, thrown: NDArray[Any], order: NDArray[np.intp]) -> dict[str, Any]:
+    roles, of_class = np.unique(roles_of(rows.hands, thrown), return_inverse=True)
+    counts = np.array([rows.totals(of_class == role) for role in range(len(roles))])[:, order]
+    return {
+        "kind": rows.labels[order].tolist(),
+        "discard": roles[counts.argmax(axis=0)].tolist(),
+        "how_often": counts.max(axis=0) / counts.sum(axis=0),
+    }

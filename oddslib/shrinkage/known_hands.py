@@ -1,0 +1,109 @@
+"""Equity between Shrinkage hands that are all known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from oddslib._ext.showdowns import known_shares
+from oddslib.cards.notation import (
+    Cards,
+    CardsLike,
+    card_text,
+    check_disjoint,
+    counted,
+    parse_board,
+    parse_cards,
+)
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError, is_list, listed, quoted
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import Estimate
+from oddslib.montecarlo.loop import total_of_parts
+from oddslib.montecarlo.options import Progress, Run, Threads
+from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.spots import checked_players
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# By the size of the board: a hand before that street's discard, and after it.
+_HAND_SIZES = {0: (5, 4), 3: (4, 3), 4: (3, 2), 5: (2,)}
+
+
+@dataclass(frozen=True)
+class _Showdowns:
+    hands: Sequence[Cards]
+    board: Cards
+    dead: Cards
+    parts: int
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        policy = policy_for(len(self.hands))
+        return known_shares(policy, self.hands, self.board, self.dead, chunk.index, self.parts)
+
+
+@analysis(
+    command="shrinkage-equity",
+    examples=["AsKd7h4c2s QhQc9d8d3c", "AsKd7h QhQc9d8d --board Kh8h7d --dead 2s4c3c"],
+    display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%"},
+)
+def shrinkage_equity(
+    hands: Annotated[
+        Sequence[CardsLike],
+        Option(
+            "The cards that each of 2 to 8 players holds, before or after a discard.", many=True
+        ),
+    ],
+    *,
+    board: Annotated[CardsLike, Option("The board so far: none, or 3, 4 or 5 cards.")] = "",
+    dead: Annotated[CardsLike, Option("Earlier discards, and other cards out of the deck.")] = "",
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """How much of the pot each of several known Shrinkage hands is worth.
+
+    Each player makes their remaining discards by the solved policy for the table's size, seeing
+    neither the others' cards nor the cards to come. The answer is exact.
+
+    Returns
+    -------
+    DataFrame
+        A row a player, as from `equity`.
+
+    Examples
+    --------
+    >>> result = shrinkage_equity(["AsAd7h", "KhQh2c"], board="Ah9h3c4d")
+    >>> result["equity"].round(4).tolist()
+    [0.8571, 0.1429]
+    """
+    if not is_list(hands):
+        raise InputError(f"Give the hands as a list, not {quoted(hands)}.")
+    checked_players(len(hands))
+    held = {
+        f"player {i}'s hand": parse_cards(h, f"player {i}'s hand") for i, h in enumerate(hands, 1)
+    }
+    shown, out = parse_board(board), parse_cards(dead, "the dead cards")
+    check_disjoint(held | {"the board": shown, "the dead cards": out})
+    for name, cards in held.items():
+        if len(cards) not in _HAND_SIZES[len(shown)]:
+            raise InputError(
+                f"With {counted(len(shown), 'board card')} a hand has "
+                f"{listed(_HAND_SIZES[len(shown)])} cards, but {name} {card_text(cards)!r} has "
+                f"{len(cards)}."
+            )
+    if sum(map(len, held.values())) + len(out) + 5 > 52:
+        raise InputError(f"{len(out)} dead cards leave too few for the board.")
+    job = _Showdowns(list(held.values()), shown, out, 1 if shown else 16)
+    *sums, boards = total_of_parts(job, job.parts, Run.checked(0, threads, progress)).T
+    equity, win, tie = ((total / boards).clip(0, 1) for total in sums)
+    return result_frame(
+        {
+            "hand": [card_text(cards) for cards in held.values()],
+            "equity": equity,
+            "win": win,
+            "tie": tie,
+            **Estimate.exact(equity).error_columns(),
+            "trials": boards.astype(int),
+            "method": "exact",
+        }
+    )

@@ -1,0 +1,141 @@
+"""Solving Shrinkage's discards by fictitious play. docs/shrinkage.md has the method."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import combinations, permutations
+from math import comb, prod
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext import solver
+from oddslib._ext.policy import TURN_SHAPE, Policy
+from oddslib._ext.subsets import card_sets
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.loop import total_of_parts
+from oddslib.montecarlo.options import Run
+from oddslib.shrinkage.policies import Tables
+
+ROUNDS = 2
+FLOPS_LEFT = {4: comb(48, 3), 5: comb(47, 3)}
+_PARTS = 48
+_SPADES = 3
+_CHOOSE = np.array([[comb(card, size) for card in range(52)] for size in range(1, 6)], np.int32)
+
+Boards: TypeAlias = Sequence[tuple[Sequence[int], int]]
+Hands: TypeAlias = NDArray[np.uint8]
+
+
+def subset_indexes(cards: Hands) -> NDArray[np.int32]:
+    """The colex number of each row of ascending cards."""
+    indexes = np.zeros(len(cards), np.int32)
+    for place, column in enumerate(cards.T):
+        indexes += _CHOOSE[place][column]
+    return indexes
+
+
+@cache
+def distinct_boards(size: int) -> Boards:
+    """Boards that differ by more than their suits, each with the number that it stands for."""
+    cards, models = card_sets(size)
+    rows, counts = np.unique(models, return_counts=True)
+    return list(zip(cards[rows].tolist(), counts.tolist(), strict=True))
+
+
+def _mean_over(boards: Boards, work: Callable[[Boards], Tally], run: Run) -> Floats:
+    """The means of a pass by turn key, and NaN for a key that no cards have."""
+    sums, counts = total_of_parts(lambda chunk: work(boards[chunk.index :: _PARTS]), _PARTS, run)
+    means: Floats = sums / np.where(counts > 0, counts, np.nan)
+    return means
+
+
+@cache
+def _flops_with_spade(rank: int) -> Boards:
+    spade = 4 * rank + _SPADES
+    changes = [(*order, _SPADES) for order in permutations(range(3))]
+    counts = Counter(
+        min(tuple(sorted(card & ~3 | change[card & 3] for card in pair)) for change in changes)
+        for pair in combinations(set(range(52)) - {spade}, 2)
+    )
+    return [((spade, *pair), count) for pair, count in sorted(counts.items())]
+
+
+@dataclass(frozen=True)
+class _KeepTotals:
+    """By a rank and a keep, its flop score summed over the flops with that spade."""
+
+    policy: Callable[[], Policy]
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        rank, part = divmod(chunk.index, 3)
+        totals = np.zeros((13, comb(52, 4)))
+        totals[rank] = solver.keep_totals(self.policy(), _flops_with_spade(rank)[part::3])
+        return totals
+
+
+def flop_means(policy: Callable[[], Policy], hands: Hands, run: Run) -> tuple[Floats, Floats]:
+    """Mean flop scores: of every keep, and of each discard from `hands`, which misses the flop.
+
+    The sums are of whole numbers, so discards that differ only by suits come out exactly equal.
+    """
+    keeps = card_sets(4)[0]
+
+    def with_suits(order: Sequence[int]) -> NDArray[np.int32]:
+        return subset_indexes(np.sort(keeps & 0xFC | np.array(order, np.uint8)[keeps & 3]))
+
+    lopsided = total_of_parts(_KeepTotals(policy), 13 * 3, run)
+    with_spade = sum(lopsided[:, with_suits((*o, _SPADES))] for o in permutations(range(3))) / 6
+    swapped = np.array([with_suits(np.roll(range(4), suit + 1)) for suit in range(4)])
+    totals = with_spade.sum(axis=0)[swapped].sum(axis=0) / 3  # type: ignore[union-attr]
+    means = np.empty(hands.shape)
+    for place, thrown in enumerate(hands.T):
+        keep = subset_indexes(np.delete(hands, place, axis=1))
+        means[:, place] = totals[keep] - with_spade[thrown >> 2, swapped[thrown & 3, keep]]  # type: ignore[index]
+    return totals / FLOPS_LEFT[4], means / FLOPS_LEFT[5]
+
+
+def turn_table(held: Floats, players: int, run: Run) -> NDArray[np.uint8]:
+    """The scores against opponents who end with each pair as often as `held` says."""
+    work = partial(solver.pair_shares, np.fmax(held, 1e-3).astype(float), players - 1)
+    shares = _mean_over(distinct_boards(4), work, run)
+    # A key that no cards have repeats the last one, which compresses best.
+    known = np.maximum.accumulate(np.where(np.isnan(shares), 0, np.arange(len(shares))))
+    return np.rint(255 * np.nan_to_num(shares[known])).astype(np.uint8).reshape(TURN_SHAPE)
+
+
+def with_first_discards(turn: NDArray[np.uint8], run: Run) -> Tables:
+    """The tables that follow from a turn table."""
+    hands = card_sets(5)[0]
+    later = Policy(turn, np.ones(len(hands), np.uint8), np.zeros(comb(52, 4), np.uint8))
+    keeps, values = flop_means(lambda: later, hands, run)
+    best = values == values.max(axis=1, keepdims=True)
+    ranks = np.where(best, hands >> 2, 13)
+    chosen = ranks == ranks.min(axis=1, keepdims=True)
+    deal = np.packbits(chosen, axis=1, bitorder="little")[:, 0]
+
+    dealt = np.zeros(len(keeps))
+    for place in range(5):
+        rows = chosen[:, place]
+        kept = subset_indexes(np.delete(hands[rows], place, axis=1))
+        dealt += np.bincount(kept, 12 // chosen[rows].sum(axis=1), len(keeps))
+    levels = np.unique(keeps, return_inverse=True)[1]
+    weights = np.bincount(levels, dealt / dealt.sum())
+    return Tables(turn, deal, np.rint(255 * (weights.cumsum() - weights / 2))[levels].astype("u1"))
+
+
+def pairs_held(tables: Tables, run: Run) -> Floats:
+    return _mean_over(distinct_boards(3), partial(solver.pairs_held, Policy(*tables)), run)
+
+
+def solve(players: int, run: Run, rounds: int = ROUNDS) -> Tables:
+    """Start from the best response to random hands, and respond to the average so far."""
+    held = np.ones(prod(TURN_SHAPE))
+    tables = with_first_discards(turn_table(held, players, run), run)
+    for number in range(1, rounds + 1):
+        held += (pairs_held(tables, run) - held) * (2 / (number + 1))
+        tables = with_first_discards(turn_table(held, players, run), run)
+    return tables

@@ -1,0 +1,141 @@
+"""What a way of discarding gives up."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+from oddslib._ext import strategy as native
+from oddslib._ext.adapter import SeatView
+from oddslib._ext.scoring import try_players
+from oddslib._ext.skilled import SkilledDiscarder
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.errors import InputError, choice, is_list, quoted, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import mean_estimate, share_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.spots import checked_players
+from oddslib.table.players import built_in_discarder, own_discarder, twin_of
+from oddslib.table.rules import Rules, setup_for
+from oddslib.table.strategies import DISCARDS, Strategy, label, read_strategy
+from oddslib.user_code import load_named
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_TRIALS = 200_000
+_OTHER_SIZE = re.compile(r"skilled-([2-8])")
+
+Way: TypeAlias = str | Strategy | Callable[[SeatView], str]
+
+
+def _read_way(given: Any) -> Way:
+    if isinstance(given, str) and ":" not in given:
+        return given if _OTHER_SIZE.fullmatch(given) else choice("discards", given, DISCARDS)
+    found = load_named(given) if isinstance(given, str) else given
+    if isinstance(found, type):
+        found = read_strategy(found)
+    if not callable(getattr(found, "discard", None) if isinstance(found, Strategy) else found):
+        raise InputError(
+            f"{quoted(given)} is not a way of discarding. Give a name such as 'greedy', a function "
+            "of a SeatView, or a Strategy with a discard method."
+        )
+    return found  # type: ignore[no-any-return]
+
+
+def _name(way: Way) -> str:
+    return label(way) if isinstance(way, Strategy) else str(getattr(way, "__name__", way))
+
+
+@dataclass(frozen=True)
+class _Trial:
+    ways: Sequence[Way]
+    players: int
+
+    @property
+    def runs_python(self) -> bool:
+        return not all(isinstance(way, str) for way in self.ways)
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        return 5000, 200 if self.runs_python else 200_000 // (self.players * (len(self.ways) + 1))
+
+    def _discarder(self, way: Way) -> native.Discarder:
+        if isinstance(way, Strategy):
+            return own_discarder(_name(way), twin_of(way).discard)  # type: ignore[attr-defined]
+        if not isinstance(way, str):
+            return own_discarder(_name(way), way)
+        if way.startswith("skilled"):
+            return SkilledDiscarder([policy_for(int(way.partition("-")[2] or self.players))])
+        return built_in_discarder(way, self.players)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        seats = [(native.Strategy(), self._discarder(way)) for way in ("skilled", *self.ways)]
+        setup = setup_for(Rules("shrinkage"), self.players)
+        return try_players(setup, seats, seats[0], chunk.seed, chunk.size)[1:]
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(mean_estimate(tally[:, 2], tally[:, 3], count).stderr.max())
+
+
+@analysis(
+    command="discard-loss",
+    examples=["greedy random --players 4", "my_bots:keep_hearts skilled-2 --players 6"],
+    display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"},
+)
+def discard_loss(
+    discards: Annotated[
+        Sequence[Way | type[Strategy]],
+        Option(
+            "Ways of discarding: skilled, greedy, random, skilled-N for the policy of a table of "
+            "N, or your own function of a SeatView, or Strategy, as module:name.",
+            many=True,
+        ),
+    ],
+    *,
+    players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,
+    trials: Annotated[int | None, Option("How many deals. Default: 200,000.", float)] = None,
+    precision: Annotated[
+        float | None, Option("Sample until every loss has this standard error.", float)
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """How much of the pot a way of discarding gives up in Shrinkage.
+
+    Each way takes one seat at a table of skilled players, on the same deals, and every hand goes
+    to showdown.
+
+    Returns
+    -------
+    DataFrame
+        A row a way: its `loss` against a skilled player with the same cards, with the error and
+        interval, and its `value` as a share of the pot.
+
+    Examples
+    --------
+    >>> def lowest(view):
+    ...     return min(view.cards, key=lambda card: "23456789TJQKA".index(card[0]))
+    >>> result = discard_loss(["greedy", lowest, "random"], trials=5000, seed=1)
+    >>> result["loss"].is_monotonic_increasing
+    True
+    """
+    ways = [_read_way(way) for way in (discards if is_list(discards) else [discards])]
+    whole_number("The number of ways", len(ways), 1, 30)
+    trial, run = _Trial(ways, checked_players(players)), Run.checked(seed, threads, progress)
+    stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
+    tally, count = sample(trial, stop, run.on_one_thread() if trial.runs_python else run)
+    loss = mean_estimate(tally[:, 2], tally[:, 3], count)
+    value = share_estimate(tally[:, 0], tally[:, 1], count)
+    return result_frame(
+        {
+            "discards": [_name(way) for way in ways],
+            "loss": loss.value,
+            **loss.error_columns(),
+            **side_columns({"value": value}, trials=count, method="sample"),
+        },
+        seed=run.seed,
+    )
