@@ -1,12 +1,66 @@
 """Shrinkage. No peer has it, so the baseline is pokerfast on exact AsAh against a random hand."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
+from functools import partial
 
 import oddslib as ol
-from benchmarks.harness import Row, best_seconds, time_row
+from benchmarks.harness import Row, best_seconds, duration, memory_row, peak_megabytes, time_row
 from benchmarks.peers import yardstick
+
+FLOP = partial(ol.discard_values, "AsKd7h4c", board="Kh8h7d", dead="2s", threads=1)
+TURN = partial(ol.discard_values, "8h7hKc", board="Kh6h5c2d", dead="2s3c", threads=1)
+# A value near a half needs the most deals, and seven opponents make each deal cost the most.
+SAMPLED = {
+    "the deal, 1 skilled opponent": ("AsKd7h4c2s", "", 1, "skilled"),
+    "the deal, 7 skilled opponents": ("AsAdKsKdQh", "", 7, "skilled"),
+    "the flop, 7 skilled opponents": ("7s7cAd2c", "Kh8h7d", 7, "skilled"),
+    "the deal, 7 random opponents": ("AsAdKsKdQh", "", 7, "random"),
+}
+FIRST_ANSWER = "ol.discard_values('8h7hKc', board='Kh6h5c2d', threads=1)"
+SOLVE = """
+from oddslib.montecarlo.options import Run
+from oddslib.shrinkage.solver import solve
+solve(2, Run.checked(0, 1, False))
+"""
+
+
+def slow_row(work: str, seconds: float, yardsticks: float) -> Row:
+    ratio = seconds / yardstick()
+    return Row(work, duration(seconds), duration(yardstick()), ratio, yardsticks, at_most=True)
+
+
+def first_answer_seconds() -> float:
+    """In a fresh process, after its imports."""
+    program = (
+        "import time, pandas, oddslib as ol\n"
+        f"started = time.perf_counter()\n{FIRST_ANSWER}\nprint(time.perf_counter() - started)"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", program]))
+
+
+def solver_rows() -> Iterator[Row]:
+    """One run gives both the time and the memory."""
+    peaks: list[float] = []
+    (seconds,) = best_seconds(lambda: peaks.append(peak_megabytes(SOLVE)), rounds=1)
+    yield slow_row("Solving heads-up", seconds, 100)
+    work, peak = "Peak memory, solving heads-up", peaks[0]
+    yield Row(work, f"{peak:.0f} MB", "2000 MB allowed", peak / 2000, 1, at_most=True)
 
 
 def rows() -> Iterator[Row]:
     (deal,) = best_seconds(lambda: ol.discard_values("AsKd7h4c2s", versus="random", threads=1))
     yield time_row("Exact discard values at the deal, v random", deal, yardstick(), 5)
+    for street, seconds in zip(("flop", "turn"), best_seconds(FLOP, TURN), strict=True):
+        yield time_row(f"Exact discard values on the {street}, v skilled", seconds, yardstick(), 30)
+    for spot, (hand, board, opponents, versus) in SAMPLED.items():
+        job = partial(ol.discard_values, hand, board=board, opponents=opponents, versus=versus)
+        (seconds,) = best_seconds(partial(job, precision=0.001, seed=1, threads=1), rounds=3)
+        yield time_row(f"Discard values to 0.1 point, {spot}", seconds, yardstick(), 1)
+    loading = min(first_answer_seconds() for _ in range(3))
+    yield time_row("Loading a policy for a first answer", loading, yardstick(), 2)
+    yield memory_row("a first answer", FIRST_ANSWER, 300)
+    chart = partial(ol.shrinkage_chart, precision=0.002, seed=1, threads=1)
+    yield slow_row("The heads-up chart to 0.2 points", best_seconds(chart, rounds=1)[0], 50)
+    yield from solver_rows()

@@ -46,6 +46,15 @@ COMMANDS = {
     "discard AsKd7h4c --board Kh8h7d --dead 2s --versus random": lambda: ol.discard_values(
         "AsKd7h4c", board="Kh8h7d", dead="2s", versus="random"
     ),
+    "discard AsKd7h4c2s --opponents 3 --trials 2000 --seed 3": lambda: ol.discard_values(
+        "AsKd7h4c2s", opponents=3, trials=2000, seed=3
+    ),
+    "shrinkage-equity AsKd7h QhQc9d8d --board Kh8h7d --dead 2s": lambda: ol.shrinkage_equity(
+        ["AsKd7h", "QhQc9d8d"], board="Kh8h7d", dead="2s"
+    ),
+    "discard-loss greedy skilled-2 --players 3 --trials 500 --seed 3": lambda: ol.discard_loss(
+        ["greedy", "skilled-2"], players=3, trials=500, seed=3
+    ),
     "compare tight,bluffing=0.3 caller --limit pot --ante 1 --hands 200 --seed 3": lambda: (
         ol.compare(
             [ol.Bot(bluffing=0.3), "caller"], ol.Rules(limit="pot", ante=1), hands=200, seed=3
@@ -102,7 +111,9 @@ def test_json_holds_every_digit_of_the_python_result(run, line):
 def test_csv_holds_the_python_result(run, line):
     status, out, err = run(f"{line} --format csv")
     assert (status, err) == (0, "")
-    assert_frame_equal(pd.read_csv(io.StringIO(out)), COMMANDS[line](), check_dtype=False)
+    # CSV writes an empty text as it does a missing one.
+    found = pd.read_csv(io.StringIO(out)).fillna({"draws": ""})
+    assert_frame_equal(found, COMMANDS[line](), check_dtype=False)
 
 
 @pytest.mark.parametrize("line", COMMANDS)
@@ -123,7 +134,7 @@ def test_an_exact_table_has_percentages_and_no_error_bars(run):
 
 def test_the_discard_table_starts_with_the_best(run):
     _, out, _ = run("discard AhKh9c --board 9h5h2cJd --dead 3s4d --versus random")
-    assert out.splitlines()[1].split() == ["Kh", "Ah9c", "75.05%", "0.00%"]
+    assert out.splitlines()[1].split()[:4] == ["Kh", "Ah9c", "75.05%", "0.00%"]
 
 
 def test_a_sampled_table_gives_its_interval_count_and_seed(run):
@@ -241,6 +252,9 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
         ("pot-odds 100 0", "not 0"),
         ("discard AsKd --versus random", "'AsKd'"),
         ("discard AsKd7h4c --board Kh8h --versus random", "board"),
+        ("discard AsKd7h4c2s --opponents 8", "not 8"),
+        ("chart --players 9", "not 9"),
+        ("exploitability --policy nowhere.policy", "'nowhere.policy'"),
         ("shots --players 1", "not 1"),
         ("shots --players 11", "not 11"),
         ("shots --beers 0", "not 0"),

@@ -1,10 +1,20 @@
+import doctest
+from itertools import combinations
+from pathlib import Path
+from random import Random
+
 import pytest
 import reference
+import reference_shrinkage as plain
 from expected import cases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import oddslib as ol
+from oddslib.shrinkage.policies import policy_for
+
+ENDINGS = [category.replace(" ", "_") for category in reference.CATEGORIES]
+DECKS = {"whole": range(52), "two suits": range(0, 52, 2), "six ranks": range(28, 52)}
 
 
 def values_of(result):
@@ -13,20 +23,22 @@ def values_of(result):
 
 @pytest.mark.parametrize(
     "case",
-    [case for case in cases("discards") if case["versus"] == "random"],
+    cases("discards"),
     ids=lambda case: "-".join([case["hand"], case["board"], case["dead"], case["versus"]]),
 )
 def test_values_match_the_reference_figures(case):
     result = ol.discard_values(
         case["hand"], board=case["board"], dead=case["dead"], versus=case["versus"]
     )
-    assert values_of(result) == pytest.approx(case["values"], abs=1e-9)
+    # The skilled figures are against another solver's policy.
+    allowed = 0.01 if case["versus"] == "skilled" else 1e-9
+    assert values_of(result) == pytest.approx(case["values"], abs=allowed)
+    assert set(result["method"]) == {"exact"}
+    assert result[ENDINGS].sum(axis=1).tolist() == pytest.approx([1] * len(result))
 
 
 @pytest.mark.parametrize(("held", "shown"), [(5, 0), (4, 3), (3, 4)], ids=["deal", "flop", "turn"])
-@pytest.mark.parametrize(
-    "deck", [range(52), range(0, 52, 2), range(28, 52)], ids=["whole", "two suits", "six ranks"]
-)
+@pytest.mark.parametrize("deck", DECKS.values(), ids=list(DECKS))
 @settings(max_examples=4)
 @given(data=st.data())
 def test_values_match_a_search_that_never_looks_ahead(held, shown, deck, data):
@@ -36,6 +48,92 @@ def test_values_match_a_search_that_never_looks_ahead(held, shown, deck, data):
     dead = sorted(set(range(52)) - set(in_play))
     result = ol.discard_values(hand, board=board, dead=dead, versus="random")
     assert values_of(result) == pytest.approx(reference.discard_values(hand, board, dead))
+
+
+def short_deck_spot(deck, held, shown, unseen, rng):
+    """A hand, a board, dead cards, and the few cards that they leave."""
+    cards = rng.sample(deck, held + shown + unseen)
+    dead = sorted(set(range(52)) - set(cards))
+    return cards[:held], cards[held : held + shown], dead, sorted(cards[held + shown :])
+
+
+@pytest.mark.parametrize(("held", "shown", "unseen"), [(5, 0, 8), (4, 3, 10), (3, 4, 30)])
+@pytest.mark.parametrize("deck", DECKS.values(), ids=list(DECKS))
+@pytest.mark.parametrize("combos", [1, 12], ids=["hand", "range"])
+def test_values_against_a_weighted_range_match_a_plain_search(held, shown, unseen, deck, combos):
+    rng = Random(combos + held)
+    unseen = min(unseen, len(deck) - held - shown)
+    hand, board, dead, left = short_deck_spot(deck, held, shown, unseen, rng)
+    pairs = rng.sample(list(combinations(left, 2)), combos)
+    weights = {pair: rng.choice([0.1, 0.25, 1]) for pair in pairs}
+    versus = ",".join(f"{reference.text(pair)}:{weight}" for pair, weight in weights.items())
+    result = ol.discard_values(hand, board=board, dead=dead, versus=versus)
+    expected = plain.discard_values(hand, board, left, plain.range_opponent(weights))
+    assert values_of(result) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(("held", "shown", "unseen"), [(4, 3, 9), (3, 4, 11)], ids=["flop", "turn"])
+@pytest.mark.parametrize("deck", DECKS.values(), ids=list(DECKS))
+@pytest.mark.parametrize("seed", range(2))
+def test_values_against_skill_match_dealing_it_every_hand(held, shown, unseen, deck, seed):
+    hand, board, dead, left = short_deck_spot(deck, held, shown, unseen, Random(seed))
+    result = ol.discard_values(hand, board=board, dead=dead)
+    opponent = plain.skilled_opponent(policy_for(2).discards, left)
+    expected = plain.discard_values(hand, board, left, opponent)
+    assert values_of(result) == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_endings_of_a_last_discard_count_the_rivers():
+    hand, board = reference.cards("8h7hKc"), reference.cards("Kh6h5h5c")
+    rivers = set(range(52)).difference(hand, board)
+    for row in ol.discard_values(hand, board=board, versus="random").itertuples():
+        kept = reference.cards(row.keep)
+        ends = [reference.rank((*kept, *board, river))[0] for river in rivers]
+        expected = [ends.count(number) / len(rivers) for number in range(len(ENDINGS))]
+        assert [getattr(row, ending) for ending in ENDINGS] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("hand", "board", "discard", "holds", "draws"),
+    [
+        ("AsAdKs4c2h", "", "2h", "AA", "AKs"),
+        ("AsKd7h4c2s", "", "As", "K7 high", ""),
+        ("AsKd7h4c", "Kh8h7d", "4c", "two pair", "backdoor flush draw"),
+        ("AhQh9c9d", "9h5h2c", "Qh", "set", "backdoor flush draw"),
+        ("AhQh9c9d", "9h5h2c", "9c", "top pair", "nut flush draw"),
+        ("8h7h2c", "Kh6h5c2d", "2c", "no pair", "flush draw, open-ender"),
+        ("Th9hAc", "QhJsKs2d", "Ac", "straight", ""),
+    ],
+)
+def test_a_row_says_what_the_kept_cards_hold(hand, board, discard, holds, draws):
+    result = ol.discard_values(hand, board=board, trials=100, seed=1).set_index("discard")
+    assert result.loc[discard, ["holds", "draws"]].tolist() == [holds, draws]
+
+
+@pytest.mark.parametrize("versus", ["skilled", "random"])
+def test_a_change_of_suits_changes_no_exact_value(versus):
+    change = str.maketrans("cdhs", "hsdc")
+    spot = {"hand": "AhKh9c5d", "board": "9h5h2c", "dead": "3s"}
+    first = values_of(ol.discard_values(**spot, versus=versus))
+    changed = {name: cards.translate(change) for name, cards in spot.items()}
+    second = values_of(ol.discard_values(**changed, versus=versus))
+    assert {card.translate(change): value for card, value in first.items()} == pytest.approx(second)
+
+
+def test_discards_that_differ_only_by_suits_could_all_be_best():
+    result = ol.discard_values("AsAdKh", board="Kc7c2h9h")
+    assert result.set_index("discard").loc["As", "value"] == values_of(result)["Ad"]
+    result = ol.discard_values("AsAdAh", board="Kc7d2s9h")
+    assert result["could_be_best"].all()
+    assert not result["loss"].any()
+
+
+def test_earlier_discards_that_are_not_given_count_as_unseen():
+    spot = {"board": "Kh6h5c2d", "versus": "KsKd"}
+    unseen = values_of(ol.discard_values("8h7h2c", **spot))["2c"]
+    seen = values_of(ol.discard_values("8h7h2c", dead="9h4h", **spot))["2c"]
+    # Hearts but the 5 and the 2, which fill the set up, and three more 9s and 4s.
+    assert (unseen, seen) == pytest.approx((13 / 43, 11 / 41))
 
 
 def test_the_last_discard_is_worth_the_equity_of_what_is_kept():
@@ -70,9 +168,27 @@ def test_rows_are_exact_and_best_first_with_the_loss_of_each():
         ("AsKd7h4c", {"board": "Kh8h7d", "dead": "4c"}, "4c is in both"),
         ("AsKsQsJsAh", {"dead": [*range(39), 40, 41]}, "too few"),
         ("AsKd7h4c2s", {"opponents": 0}, "opponents"),
+        ("AsKd7h4c2s", {"opponents": 8}, "eight players at most"),
         ("AsKd7h4c2s", {"versus": "nobody"}, "nobody"),
+        ("AsKd7h4c2s", {"versus": "skiled"}, "'skiled'.*skilled"),
+        ("AsKd7h4c2s", {"versus": "AsAh"}, "As is in both"),
+        ("AsKd7h4c2s", {"versus": "QQ+", "opponents": 2}, "one opponent, not 2"),
+        ("AsAdAh4c2s", {"versus": "AA"}, "No hand in 'AA' is left"),
+        ("AsKd7h4c2s", {"versus": "QQ+", "method": "sample"}, "always exact"),
+        ("AsKd7h4c2s", {"method": "exact"}, "no exact answer"),
+        ("AsKd7h", {"board": "Kh8h7d2c", "opponents": 2, "method": "exact"}, "no exact answer"),
+        ("AsKsQsJsAh", {"dead": range(8), "opponents": 7}, "8 dead cards leave too few"),
     ],
 )
 def test_bad_input_is_refused(hand, options, message):
     with pytest.raises(ol.InputError, match=message):
-        ol.discard_values(hand, **{"versus": "random"} | options)
+        ol.discard_values(hand, **options)
+
+
+@pytest.mark.parametrize("name", ["shrinkage", "strategies"])
+def test_the_examples_in_the_docs_run(name):
+    page = (Path(__file__).parents[1] / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, name, "", 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
+    assert tried
+    assert not failed

@@ -184,7 +184,7 @@ def test_cards_that_a_seat_cannot_see_change_neither_its_view_nor_its_decision(
     assert seen(first.view(seat)) == seen(second.view(seat))
 
     for stepper in (first, second):
-        stepper.step(native_players([ol.Bot(style, discards=discards)], rules.game) * seats)
+        stepper.step(native_players([ol.Bot(style, discards=discards)] * seats, rules.game))
     assert first.view(seat).actions == second.view(seat).actions
     assert first.view(seat).cards == second.view(seat).cards
 

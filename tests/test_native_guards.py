@@ -1,21 +1,17 @@
 """The compiled modules check their own input. A crash here ends the test process."""
 
-from contextlib import suppress
-
 import numpy as np
 import pytest
+from garbage import REFUSALS, assert_survives_garbage, replaced
 from native import native_players
-from test_bar_limit import make_table, native_drinker, native_table
 
 import oddslib as ol
 from oddslib._ext import kernel
 from oddslib._ext.adapter import PythonDiscarder, PythonStrategy
 from oddslib._ext.assessment import Assessor
-from oddslib._ext.barlimit import BarLimit
 from oddslib._ext.betting import payouts
 from oddslib._ext.bots import Bot
 from oddslib._ext.dealer import Dealer
-from oddslib._ext.discards import Holding
 from oddslib._ext.enumeration import enumerate_deals, probe_size
 from oddslib._ext.evaluator import fill_strengths
 from oddslib._ext.freezeout import Freezeout
@@ -25,7 +21,6 @@ from oddslib._ext.stepper import Stepper
 from oddslib._ext.sweep import sweep_ranges
 from oddslib.table.rules import setup_for
 
-REFUSALS = (ValueError, TypeError, OverflowError, LookupError, BufferError)
 BUILD = kernel.BUILDS[0]
 SEVEN = np.arange(7, dtype=np.uint8)[None]
 
@@ -39,34 +34,11 @@ SPOT = Spot([ACES, KINGS], [0, 5, 10], [])
 HIGH_PAIRS = seat((51, 50), (51, 49), (47, 46), weight=0.5)
 RANGES = Spot([HIGH_PAIRS, HIGH_PAIRS], [0, 5, 10], [])
 DEALER = Dealer(RANGES, [0, 1], [51])
-HOLDING = Holding([51, 47, 43], [0, 5, 10, 15], [])
-DRINKER = native_drinker(ol.Drinker(stack=12, tolerance=20, strategy="caller"))
-STAKES = ("fixed", 1, 2, 3, False)
 PERCENTILES = np.zeros((52, 52))
 HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
 PLAYERS = native_players(["random,discards=random", "tight,discards=greedy"], "shrinkage")
 CALLER = native_players(["caller"])[0]
 HOLES, BOARD = [(51, 50, 1, 2, 3), (47, 46, 6, 7, 8)], [0, 5, 10, 15, 20]
-
-
-def new_table():
-    return make_table([ol.Drinker(stack=12), ol.Drinker(stack=12, strategy="random")])
-
-
-def play_hand(holes, board):
-    table = new_table()
-    table.start(1)
-    return table.play_hand(holes, board)
-
-
-def start(seed, button):
-    table = new_table()
-    table.start(seed, button)
-    return table.play_hand()
-
-
-def play_table(drinkers, stakes):
-    return native_table(drinkers, stakes).play_games(1, 2)
 
 
 def new_assessor(percentiles):
@@ -128,11 +100,6 @@ def deal(spot, seats, hot_cards):
     return kernel.Showdowns(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
 
 
-def value_holding(hand, board, dead):
-    holding = Holding(hand, board, dead)
-    return holding.back_up(holding.against_random())
-
-
 # Every entry point, with arguments that it accepts.
 CALLS = {
     "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
@@ -146,8 +113,6 @@ CALLS = {
     "enumerate_deals": (enumerate_deals, [SPOT, [(0, 1), (0, 1)]]),
     "enumerated Spot": (enumerate_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
     "sampled Spot": (sample_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
-    "Holding": (value_holding, [[51, 47, 43], [0, 5, 10, 15], [1]]),
-    "back_up": (HOLDING.back_up, [HOLDING.against_random()]),
     "payouts": (payouts, [[5, 9, 9], [3, None, 1]]),
     "Bot": (Bot, [0.2, 0.6, 0.1, 0.7, new_assessor(PERCENTILES)]),
     "Assessor": (assess, [PERCENTILES]),
@@ -157,57 +122,12 @@ CALLS = {
     "play_sets": (play_sets, [HOLDEM, 20, [PLAYERS, PLAYERS], "all", 1, 2]),
     "Shrinkage sets": (play_sets, [SHRINKAGE, 2, [PLAYERS, PLAYERS], "all", 1, 2]),
     "Freezeout": (freeze_out, [[HOLDEM], 5, [6, 6], PLAYERS, 1, 2]),
-    "BarLimit": (play_table, [[DRINKER, DRINKER], STAKES]),
-    "play_games": (lambda *given: new_table().play_games(*given), [1, 2]),
-    "start": (start, [1, 0]),
-    "play_hand": (play_hand, [[(51, 50), (47, 46)], [0, 5, 10, 15, 20]]),
 }
-
-# Nothing here is a large count that fits in 64 bits: that would be a valid, endless job.
-GARBAGE = [
-    *(None, -1, 0, 11, 52, 255, 256, -(2**31), -(2**63), 2**64, 1.5, float("nan"), float("inf")),
-    *("", "text", b"\xff" * 7, object(), {}, [], [None] * 7, [-1] * 5, [52] * 5, [0] * 5),
-    list(range(52)),
-    list(range(1000)),
-    np.zeros(0, np.uint16),
-    np.zeros((0, 0), np.uint8),
-    np.zeros((0, 2), np.uint8),
-    np.zeros((1, 7), np.uint8),
-    np.full((1, 2), 255, np.uint8),
-    np.full((1, 7), 255, np.uint8),
-    np.full((1, 7), -1, np.int32),
-    np.zeros((3, 14), np.uint8)[:, ::2],
-    np.full((52, 52), np.nan),
-    np.zeros((1, 1, 1)),
-]
-
-
-def spoiled(value):
-    """The value with one part, at any depth, replaced by each piece of garbage."""
-    yield from GARBAGE
-    if isinstance(value, list | tuple):
-        yield value[:-1]
-        yield value * 6
-        for at, item in enumerate(value):
-            for bad in spoiled(item):
-                yield [*value[:at], bad, *value[at + 1 :]]
 
 
 @pytest.mark.parametrize(("function", "arguments"), CALLS.values(), ids=list(CALLS))
 def test_garbage_anywhere_is_answered_or_refused_and_leaves_no_damage(function, arguments):
-    before = function(*arguments)
-    for at, argument in enumerate(arguments):
-        for bad in spoiled(argument):
-            with suppress(*REFUSALS):
-                function(*arguments[:at], bad, *arguments[at + 1 :])
-    after = function(*arguments)
-    assert type(after) is type(before)
-    if function is not Bot:
-        np.testing.assert_equal(after, before)
-
-
-def replaced(values, at, value):
-    return (*values[:at], value, *values[at + 1 :])
+    assert_survives_garbage(function, arguments, same_answer=function is not Bot)
 
 
 # The entry point, which argument is wrong, and its value.
@@ -270,15 +190,6 @@ REFUSED = [
     ("sampled Spot", 1, [0, 0, 5]),
     ("sampled Spot", 2, [-1]),
     ("sampled Spot", 2, [card for card in range(49) if card not in (0, 5, 10, 46, 47)]),
-    ("Holding", 0, [51, 47]),
-    ("Holding", 0, range(40, 46)),
-    ("Holding", 0, [51, 47, 52]),
-    ("Holding", 1, [0, 5, 10, 15, 20]),
-    ("Holding", 2, [51]),
-    ("Holding", 2, [card for card in range(50) if card not in (0, 5, 10, 15, 43, 47)]),
-    ("back_up", 0, None),
-    ("back_up", 0, np.zeros((0, 11))),
-    ("back_up", 0, np.zeros((1, 3))),
     ("payouts", 0, [5]),
     ("payouts", 0, [5] * 11),
     ("payouts", 0, [5, -9, 9]),
@@ -319,22 +230,6 @@ REFUSED = [
     ("Freezeout", 3, [CALLER]),
     ("Freezeout", 3, [CALLER] * 11),
     ("Freezeout", 5, -1),
-    ("BarLimit", 0, [DRINKER]),
-    ("BarLimit", 0, [DRINKER] * 11),
-    *(
-        ("BarLimit", 0, [DRINKER, replaced(DRINKER, at, value)])
-        for at, value in [(0, 0), (0, 2**62), (1, 0), (2, np.nan), (3, "host"), (4, None), (4, 1)]
-    ),
-    ("BarLimit", 1, replaced(STAKES, 0, "table")),
-    ("BarLimit", 1, replaced(STAKES, 1, 0)),
-    ("BarLimit", 1, replaced(STAKES, 2, 2**62)),
-    ("play_games", 1, -1),
-    ("start", 1, 2),
-    ("play_hand", 0, [(51, 50)]),
-    ("play_hand", 0, [(51, 50), (51, 46)]),
-    ("play_hand", 0, [(51, 50), (47, 46, 45)]),
-    ("play_hand", 1, None),
-    ("play_hand", 1, [0, 5, 10, 15]),
 ]
 
 
@@ -353,11 +248,6 @@ def test_evaluation_stops_at_the_first_bad_row(card):
     hands[1, 6] = card
     assert fill_strengths(hands, strengths) == 1
     assert not strengths[1:].any()
-
-
-def test_a_hand_cannot_be_played_before_a_game_starts():
-    with pytest.raises(ValueError, match="no game"):
-        new_table().play_hand()
 
 
 @pytest.mark.parametrize(
@@ -389,8 +279,6 @@ def test_a_view_cannot_be_made_outside_a_table():
     [
         Spot,
         Dealer,
-        Holding,
-        BarLimit,
         Bot,
         Assessor,
         Stepper,

@@ -84,7 +84,7 @@ def draws(hole: Cards, board: Cards, made: str) -> list[str]:
 
 def describe_kept(kept: Cards, board: Cards) -> tuple[str, str]:
     """What the best two of some Shrinkage cards hold now, and the draws that any two have."""
-    pairs = list(combinations(sorted(kept, reverse=True), 2))
+    pairs: list[Cards] = list(combinations(sorted(kept, reverse=True), 2))
     if not board:
         return _describe_before_flop(pairs)
     strengths = evaluate_many([pair + board for pair in pairs]).tolist()

@@ -81,7 +81,7 @@ class _Gaps:
 
 @analysis(
     command="chart",
-    examples=["--by kind --players 4", "--format csv > chart.csv"],
+    examples=["--by kind --players 4", "--format csv"],
     display={
         "hand": "",
         "kind": "",

@@ -181,7 +181,7 @@ def discard_values(
     >>> discard_values("8h7h2c", **spot)[["discard", "holds", "draws"]].head(2)
       discard      holds                   draws
     0      2c    no pair  flush draw, open-ender
-    1      7h  weak pair
+    1      8h  weak pair
     >>> discard_values("8h7h2c", **spot, versus="random")[["discard", "value", "loss"]]
       discard     value      loss
     0      7h  0.481457  0.000000

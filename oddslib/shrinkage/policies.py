@@ -49,6 +49,13 @@ def write_tables(tables: Tables, players: int, path: Path) -> None:
     os.replace(unfinished, path)
 
 
+def _unusable(path: Path, cause: object) -> InputError:
+    return InputError(
+        f"Could not use the policy file {str(path)!r}: {cause}. Install oddslib again, or "
+        "rebuild the file with 'make policies' in a clone."
+    )
+
+
 def read_tables(path: Path) -> Tables:
     try:
         data = path.read_bytes()
@@ -63,17 +70,18 @@ def read_tables(path: Path) -> Tables:
             raise ValueError("it is damaged")
     except (OSError, ValueError, lzma.LZMAError) as error:
         cause = "it is damaged" if isinstance(error, lzma.LZMAError) else error
-        raise InputError(
-            f"Could not use the policy file {str(path)!r}: {cause}. Install oddslib again, or "
-            "rebuild the file with 'make policies' in a clone."
-        ) from None
+        raise _unusable(path, cause) from None
     steps, deal, keep_ranks = np.split(np.frombuffer(body, np.uint8), np.cumsum(_SIZES[:2]))
     return Tables(steps.reshape(TURN_SHAPE).cumsum(axis=2, dtype=np.uint8), deal, keep_ranks)
 
 
 @lru_cache(maxsize=len(TABLE_SIZES) + 1)
 def _loaded(path: Path, changed: int) -> Policy:
-    return Policy(*read_tables(path))
+    tables = read_tables(path)
+    try:
+        return Policy(*tables)
+    except ValueError as error:
+        raise _unusable(path, f"it is damaged ({error})") from None
 
 
 def load_policy(path: Path) -> Policy:

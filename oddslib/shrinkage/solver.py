@@ -89,7 +89,7 @@ def flop_means(policy: Callable[[], Policy], hands: Hands, run: Run) -> tuple[Fl
 
     lopsided = total_of_parts(_KeepTotals(policy), 13 * 3, run)
     with_spade = sum(lopsided[:, with_suits((*o, _SPADES))] for o in permutations(range(3))) / 6
-    swapped = np.array([with_suits(np.roll(range(4), suit + 1)) for suit in range(4)])
+    swapped = np.array([with_suits(np.roll(range(4), suit + 1).tolist()) for suit in range(4)])
     totals = with_spade.sum(axis=0)[swapped].sum(axis=0) / 3  # type: ignore[union-attr]
     means = np.empty(hands.shape)
     for place, thrown in enumerate(hands.T):
