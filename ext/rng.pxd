@@ -16,6 +16,11 @@ cdef inline void seed_rng(Rng* rng, uint64_t seed) noexcept nogil:
         rng.state[i] = z ^ (z >> 31)
 
 
+cdef inline void seed_unit(Rng* rng, uint64_t seed, uint64_t number) noexcept nogil:
+    """One of a numbered family of generators, which take SplitMix64's outputs four at a time."""
+    seed_rng(rng, seed + 4 * number * 0x9E3779B97F4A7C15ULL)
+
+
 cdef inline uint64_t random_bits(Rng* rng) noexcept nogil:
     cdef uint64_t* s = rng.state
     cdef uint64_t total = s[0] + s[3], shifted = s[1] << 17

@@ -3,7 +3,17 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from oddslib._ext.assessment cimport Assessment, Assessor, Note
-from oddslib._ext.evaluator cimport popcount
+from oddslib._ext.evaluator cimport (
+    CARD,
+    Cards,
+    cards_of,
+    joined,
+    lowest_bit,
+    pair_strength,
+    popcount,
+    rank_count,
+)
+from oddslib._ext.field cimport Field, half_pots, survey_field
 from oddslib._ext.policy cimport (
     TOP_SCORE,
     Policy,
@@ -15,7 +25,86 @@ from oddslib._ext.policy cimport (
     turn_choice,
 )
 from oddslib._ext.strategy cimport FAILED, Discarder, View
-from oddslib._ext.subsets cimport bits_of, members, subset_index
+from oddslib._ext.subsets cimport bits_of, members, pair_index, subset_index
+
+# What one such card costs, in log odds of a keep's rank. Fitted to sampled values.
+cdef double RANK_SEEN = 0.38
+
+cdef struct Scores:
+    Pool pool
+    # By the lane of a river, the last board that ended with it and the hands possible there.
+    uint64_t surveyed[64]
+    Field fields[64]
+
+
+cdef inline double against_skilled(double made) noexcept nogil:
+    """A river hand's share against a skilled player, from its share against a random hand.
+
+    The curve is fitted to heads-up play. A skilled hand is like the best of several random ones.
+    """
+    cdef double square = made * made
+    cdef double eighth = square * square * square * square
+    return 0.7 * square + 0.3 * eighth
+
+
+cdef inline uint64_t out_of_play(const View* view) noexcept nogil:
+    """The discards to allow for. Where none is face up, the policy is played as it was solved."""
+    return view.face_up | view.discarded if view.face_up else 0
+
+
+cdef void score_cards(Policy policy, Scores* scores, const View* view, int rivals) noexcept nogil:
+    """Score the cards held on the flop or the turn, without the cards that cannot come next."""
+    cdef uint64_t dead = out_of_play(view)
+    set_flop(&scores.pool, view.board)
+    while dead and view.board_size == 3:
+        scores.pool.unseen.lanes[lowest_bit(dead)] = 0
+        dead &= dead - 1
+    policy.fill_pool(&scores.pool, bits_of(view.cards, view.card_count))
+    if dead:
+        drop_rivers(scores, view, dead, rivals)
+
+
+cdef void drop_rivers(Scores* scores, const View* view, uint64_t dead, int rivals) noexcept nogil:
+    """A turn score is a mean over the rivers. Take out of it what the dead ones would have won."""
+    cdef Cards whole, board = cards_of(view.board, 4)
+    cdef Pool* pool = &scores.pool
+    cdef int lane, a, b, turn = lane_of(view.board[3]), rivers = 48 - view.card_count
+    cdef int live = rivers - popcount(dead)
+    cdef double share, won
+    cdef double[3] lost = [0, 0, 0]
+    while dead:
+        lane = lowest_bit(dead)
+        dead &= dead - 1
+        whole = joined(board, CARD[4 * (lane & 15) + (lane >> 4)])
+        if scores.surveyed[lane] != whole.mask:
+            scores.surveyed[lane] = whole.mask
+            survey_field(&scores.fields[lane], whole, whole.mask)
+        for b in range(pool.size):
+            for a in range(b):
+                share = half_pots(
+                    &scores.fields[lane], pair_strength(whole, pool.cards[a], pool.cards[b])
+                )
+                share, won = against_skilled(0.5 * share / scores.fields[lane].combos), TOP_SCORE
+                for _ in range(rivals):
+                    won *= share
+                lost[pair_index(a, b)] += won
+    for a in range(pair_index(0, pool.size)):
+        won = (rivers * pool.rows[a].lanes[turn] - lost[a]) / live + 0.5
+        pool.rows[a].lanes[turn] = <uint8_t>min(max(won, 0.0), <double>TOP_SCORE)
+
+
+cdef double rank_before_flop(Policy policy, const View* view) noexcept nogil:
+    """The share of keeps that this one beats, lowered for each card of its ranks that is shown."""
+    cdef uint64_t held = cards_of(view.cards, 4).mask
+    cdef double made = policy.keep_ranks[subset_index(bits_of(view.cards, 4))] / 255.0, excess = 0
+    cdef int rank, outs
+    if not view.face_up:
+        return made
+    for rank in range(13):
+        if rank_count(held, rank):
+            outs = 4 - rank_count(held | view.discarded, rank)
+            excess += rank_count(view.face_up, rank) - popcount(view.face_up) * outs / 47.0
+    return min(max(made - RANK_SEEN * excess * made * (1 - made), 0.0), 1.0)
 
 
 @cython.final
@@ -24,7 +113,7 @@ cdef class SkilledDiscarder(Discarder):
 
     cdef list owned
     cdef void* policies[9]
-    cdef Pool pool
+    cdef Scores scores
 
     def __cinit__(self, policies):
         cdef Policy policy
@@ -44,26 +133,15 @@ cdef class SkilledDiscarder(Discarder):
         if members(cards, held) == 5:
             choice = (<Policy>policy).deal[subset_index(cards)]
         else:
-            set_flop(&self.pool, view.board)
-            (<Policy>policy).fill_pool(&self.pool, cards)
+            score_cards(<Policy>policy, &self.scores, view, popcount(view.betting.live) - 1)
             if view.card_count == 4:
-                choice = flop_choice(&self.pool, 0, 1, 2, 3)
+                choice = flop_choice(&self.scores.pool, 0, 1, 2, 3)
             else:
-                choice = turn_choice(&self.pool, 0, 1, 2, lane_of(view.board[3]))
+                choice = turn_choice(&self.scores.pool, 0, 1, 2, lane_of(view.board[3]))
         thrown = held[pick(choice, view.rng)]
         while view.cards[index] != thrown:
             index += 1
         return index
-
-
-cdef inline double against_skilled(double made) noexcept nogil:
-    """A river hand's share against a skilled player, from its share against a random hand.
-
-    The curve is fitted to heads-up play. A skilled hand is like the best of several random ones.
-    """
-    cdef double square = made * made
-    cdef double eighth = square * square * square * square
-    return 0.7 * square + 0.3 * eighth
 
 
 @cython.final
@@ -71,26 +149,26 @@ cdef class SkilledAssessor(Assessor):
     """Judges Shrinkage cards against one opponent who follows `policy`."""
 
     cdef Policy policy
-    cdef Pool pool
+    cdef Scores scores
 
     def __cinit__(self, percentiles, Policy policy not None):
         self.policy = policy
 
     cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil:
-        cdef uint64_t cards = bits_of(view.cards, view.card_count)
+        cdef double turns = 46 - popcount(out_of_play(view))
         cdef Assessment best = Assessment(0, 0)
         if view.board_size == 5 or not view.shrinkage:
             best = Assessor.work_out(self, view, seen)
             best.made = against_skilled(best.made)
         elif not view.board_size:
-            best.made = self.policy.keep_ranks[subset_index(cards)] / 255.0
+            best.made = rank_before_flop(self.policy, view)
         else:
-            set_flop(&self.pool, view.board)
-            self.policy.fill_pool(&self.pool, cards)
+            score_cards(self.policy, &self.scores, view, 1)
             # A score is a share at showdown, so it already counts the draws.
             if view.board_size == 3:
-                best.made = self.pool.totals[0] / (46.0 * TOP_SCORE)
+                best.made = self.scores.pool.totals[0] / (turns * TOP_SCORE)
             else:
-                best.made = self.pool.rows[0].lanes[lane_of(view.board[3])] / <double>TOP_SCORE
+                best.made = self.scores.pool.rows[0].lanes[lane_of(view.board[3])]
+                best.made /= TOP_SCORE
             best.draw = 0.5 * self.best_draw(view, seen)
         return best

@@ -10,7 +10,11 @@ from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range
 from oddslib.drinking.bar_limit import expected_shots
+from oddslib.drinking.comparisons import compare_setups
 from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.habits import BarView
+from oddslib.drinking.races import shrink_and_drink
+from oddslib.drinking.shrinkers import Shrinker
 from oddslib.errors import InputError
 from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
@@ -32,6 +36,7 @@ from oddslib.table.tournaments import tournament
 
 __version__ = VERSION
 __all__ = [
+    "BarView",
     "Bot",
     "Drinker",
     "Hand",
@@ -40,8 +45,10 @@ __all__ = [
     "Range",
     "Rules",
     "SeatView",
+    "Shrinker",
     "Strategy",
     "compare",
+    "compare_setups",
     "discard_loss",
     "discard_values",
     "equity",
@@ -55,6 +62,7 @@ __all__ = [
     "pot_odds",
     "replay",
     "round_robin",
+    "shrink_and_drink",
     "shrinkage_chart",
     "shrinkage_equity",
     "simulate",

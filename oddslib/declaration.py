@@ -12,7 +12,8 @@ import numbers
 import os
 import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_args
 
 from oddslib._version import VERSION
@@ -26,6 +27,7 @@ T = TypeVar("T")
 
 # Arguments that say how to run and not what to compute. The seed is recorded on its own.
 RUN_ARGUMENTS = ("seed", "threads", "progress")
+_SWITCHES = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,16 @@ class Analysis:
     summary: str
     parameters: Sequence[Parameter]
     examples: Sequence[str]
-    # The columns that people see, each with a format spec. Data formats have every column.
-    display: Mapping[str, str] = field(default_factory=dict)
+    # The columns that people see, each with a format spec, for each shape that a result can have.
+    displays: Sequence[Mapping[str, str]]
 
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    def display(self, columns: Collection[Any]) -> Mapping[str, str]:
+        """The display that suits a result with these columns."""
+        return max(self.displays, key=lambda each: sum(k in columns for k in each) / len(each))
 
 
 # Filled as the analyses are imported, which `import oddslib` does.
@@ -116,7 +122,11 @@ def read_record(record: type[T], given: object, what: str) -> T:
 
 
 def analysis(
-    *, command: str, examples: Sequence[str], display: Mapping[str, str]
+    *,
+    command: str,
+    examples: Sequence[str],
+    display: Mapping[str, str],
+    other_displays: Sequence[Mapping[str, str]] = (),
 ) -> Callable[[Callable[P, "pd.DataFrame"]], Callable[P, "pd.DataFrame"]]:
     """Declare an analysis. `examples` are arguments for its command."""
 
@@ -136,7 +146,7 @@ def analysis(
         summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
         recorded.__doc__ = with_parameters(function.__doc__, parameters)
         ANALYSES[function.__name__] = Analysis(
-            recorded, command, summary, parameters, examples, display
+            recorded, command, summary, parameters, examples, [display, *other_displays]
         )
         return recorded
 
@@ -166,6 +176,19 @@ def plain(value: Any) -> Any:
     if is_list(value):
         return [plain(item) for item in value]
     return str(value)
+
+
+def from_text(option: Option, text: str) -> Any:
+    """A word typed for an option, as a number or a switch if it is one. The analysis checks it."""
+    word = text.strip().lower()
+    if option.kind is bool:
+        return _SWITCHES.get(word, text)
+    if option.kind is float:
+        for kind in (int, float):
+            with suppress(ValueError):
+                return kind(word)
+        return None if word == "none" else text
+    return text
 
 
 def result_frame(columns: Mapping[str, Any], **attrs: Any) -> "pd.DataFrame":

@@ -19,14 +19,16 @@ def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[st
     for column, spec in display.items():
         if column not in frame or (column == "stderr" and (frame[column] == 0).all()):
             continue
-        cells[column.replace("_", " ")] = [_cell(value, spec) for value in frame[column].tolist()]
+        # Nothing has to line up after the last column, so its text is never cut.
+        widest = None if column == next(reversed(list(display))) else _WIDEST_CELL
+        cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in frame[column].tolist()]
         if column == "stderr" and "ci_low" in frame:
             ends = zip(frame["ci_low"], frame["ci_high"], strict=True)
             cells["95% interval"] = [f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends]
     return cells
 
 
-def _cell(value: Any, spec: str) -> str:
+def _cell(value: Any, spec: str, widest: int | None = None) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "-"
     if isinstance(value, bool):
@@ -34,7 +36,7 @@ def _cell(value: Any, spec: str) -> str:
     if not isinstance(value, str):
         return format(value, spec)
     text = "".join(letter if letter.isprintable() else " " for letter in value)
-    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+    return text[: widest - 3] + "..." if widest and len(text) > widest else text
 
 
 def readable_table(frame: "pd.DataFrame", display: Mapping[str, str]) -> str:

@@ -1,15 +1,17 @@
 from collections.abc import Iterable, Sequence
-from typing import Self, final
+from typing import Any, Self, final
 
 import numpy as np
 from numpy.typing import NDArray
-
-from oddslib._ext.strategy import Discarder, Strategy
 
 TARGETS: tuple[str, ...]
 EXITS: tuple[str, ...]
 FIELDS: tuple[str, ...]
 MAX_SHOTS: int
+MAX_HANDS: int
+NO_TOLERANCE: int
+
+class EndlessGame(Exception): ...
 
 @final
 class BarLimit:
@@ -17,11 +19,15 @@ class BarLimit:
     carried: int
     def __new__(
         cls,
-        drinkers: Iterable[tuple[int, int, float, str, tuple[Strategy, Discarder]]],
+        drinkers: Iterable[Sequence[Any]],
         stakes: tuple[str, int, int, int, bool],
+        round_shot: bool,
+        winner_shot: bool,
     ) -> Self: ...
-    def play_games(self, seed: int, games: int) -> NDArray[np.int64]: ...
-    def start(self, seed: int, button: int | None = None) -> None: ...
+    def play_games(self, seed: int, first: int, games: int) -> NDArray[np.int64]: ...
+    def start(self, seed: int, game: int = 0, button: int | None = None) -> None: ...
+    @property
+    def over(self) -> bool: ...
     def play_hand(
         self, holes: Sequence[Sequence[int]] | None = None, board: Sequence[int] | None = None
-    ) -> list[dict[str, int]]: ...
+    ) -> dict[str, Any]: ...

@@ -7,26 +7,13 @@ from typing import Any, NoReturn
 
 from oddslib._version import VERSION
 from oddslib.cli.output import FORMATS, write_result
-from oddslib.declaration import ANALYSES, Analysis, Parameter, parameters_of
+from oddslib.declaration import ANALYSES, Analysis, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")
-
-
-def _number(text: str) -> int | float | None:
-    if text.lower() == "none":
-        return None
-    try:
-        return int(text)
-    except ValueError:
-        pass
-    try:
-        return float(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
 
 
 def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
@@ -37,10 +24,10 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
             add_parameter(parser, field)
         return
     settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
-    if option.kind is bool:
+    if option.kind is bool and not option.many:
         settings["action"] = argparse.BooleanOptionalAction
     else:
-        settings["type"] = _number if option.kind is float else str
+        settings["type"] = partial(from_text, option)
         settings["nargs"] = "+" if option.many else None
     if parameter.required:
         parser.add_argument(parameter.name, **settings)
@@ -50,6 +37,8 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
         settings["help"] += f" One of: {', '.join(option.choices)}."
     elif option.kind is float:
         settings["metavar"] = "N"
+    elif option.kind is bool and option.many:
+        settings["metavar"] = "YES|NO"
     spellings = dict.fromkeys([f"--{parameter.name.replace('_', '-')}", f"--{parameter.name}"])
     parser.add_argument(*spellings, dest=parameter.name, default=argparse.SUPPRESS, **settings)
 
@@ -87,7 +76,7 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
 
 def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
     result = analysis.function(**_arguments(analysis.parameters, given))
-    write_result(result, analysis.display, format, "seed" in given)
+    write_result(result, analysis.display(result.columns), format, "seed" in given)
     return 0
 
 

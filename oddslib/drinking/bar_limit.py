@@ -1,88 +1,77 @@
 """How much each player drinks in Bar Limit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-import numpy as np
-
-from oddslib._ext.barlimit import MAX_SHOTS, TARGETS, BarLimit
-from oddslib._ext.betting import LIMITS
+from oddslib._ext.barlimit import TARGETS
 from oddslib.declaration import Option, analysis, result_frame
-from oddslib.drinking.drinkers import SHOTS_PER_BEER, Drinker, seat_drinkers, shots_brought
-from oddslib.montecarlo.chunks import Chunk, Tally
-from oddslib.montecarlo.intervals import chance_estimate, mean_estimate
+from oddslib.drinking.alcohol import Abv
+from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.habits import Habit
+from oddslib.drinking.seating import per_seat
+from oddslib.drinking.setups import Setup
+from oddslib.drinking.stories import game_rows, story_rows
+from oddslib.drinking.summaries import GameSampler, Summary
+from oddslib.drinking.tolerances import Tolerance
+from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.loop import sample
-from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.players import seat_players
-from oddslib.table.rules import spelled
-from oddslib.table.strategies import label, read_strategy
+from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
+from oddslib.table.rules import Limit
+from oddslib.table.strategies import StrategyLike
 
 if TYPE_CHECKING:
     import pandas as pd
 
 DEFAULT_GAMES = 10_000
-MEASURES = ("shots", "round_shots", "winner_shots", "assigned_shots", "hands_per_game", "win")
+_SUMMARIES = {
+    "player": Summary.by_player,
+    "shots": Summary.by_shots,
+    "hand": Summary.by_hand,
+    "host": Summary.by_host,
+}
+_ROW_KINDS = (*_SUMMARIES, "game", "story")
 
-
-@dataclass(frozen=True)
-class GameSampler:
-    """Its tally has sums and sums of squares, by measure and seat."""
-
-    drinkers: Sequence[Drinker]
-    limit: str
-
-    @property
-    def chunk_range(self) -> tuple[int, int]:
-        # Every hand drinks a round, so a game's length follows the beer.
-        return 200, max(1, 40_000 // sum(map(shots_brought, self.drinkers)))
-
-    def table(self) -> BarLimit:
-        (players,) = seat_players([read_strategy(d.strategy) for d in self.drinkers], "holdem")
-        seats = [
-            (
-                shots_brought(drinker),
-                drinker.tolerance or 10 * MAX_SHOTS,
-                drinker.assign_share,
-                drinker.target,
-                player,
-            )
-            for drinker, player in zip(self.drinkers, players, strict=True)
-        ]
-        return BarLimit(seats, (self.limit, 1, 2, 3, False))
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        _, *shots, hands, exits = self.table().play_games(chunk.seed, chunk.size).T
-        length = np.broadcast_to(hands.max(axis=0), hands.shape)
-        measures = np.stack([sum(shots), *shots, length, exits == 0])
-        return np.stack([measures.sum(axis=-1), (measures * measures).sum(axis=-1)])
-
-    def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(mean_estimate(tally[0, 0], tally[1, 0], count).stderr.max())
-
-
-def _per_seat(help: str, kind: type[str] | type[float], choices: Sequence[str] = ()) -> Option:
-    return Option(f"{help} One value, or one a seat.", kind, True, True, choices)
+Games = Annotated[int | None, Option("How many games to play. Default: 10,000.", float)]
+_Habits = Habit | Sequence[Habit]
 
 
 @analysis(
     command="shots",
     examples=[
         "--players 4 --beers 6",
-        "--beers 2 4 6 12",
-        "--players 3 --strategy tight loose caller --tolerance 24 --target leader",
+        "--beers 2 4 6 12 --by host",
+        "--strategy tight loose caller --tolerance 24 18+-4 none --target leader --limit pot",
+        "--players 3 --beers 1 --no-winner-shot --by story",
     ],
     display={
         "player": "",
         "strategy": "",
         "shots": ".2f",
         "stderr": ".2f",
+        "shots_p90": ".0f",
         "round_shots": ".1f",
         "winner_shots": ".1f",
         "assigned_shots": ".1f",
         "standard_drinks": ".1f",
+        "over_threshold": ".1%",
         "win": ".1%",
     },
+    other_displays=[
+        {"player": "", "shots": "d", "chance": ".2%", "stderr": ".2%", "at_least": ".1%"},
+        {"player": "", "hand": "d", "still_in": ".1%", "stderr": ".1%"}
+        | dict.fromkeys(["dry", "forced_out", "withdrew"], ".1%"),
+        {
+            "measure": "",
+            "mean": ".2f",
+            "stderr": ".2f",
+            "p10": ".1f",
+            "median": ".1f",
+            "p90": ".1f",
+        },
+        {"game": "d", "player": "", "shots": "d", "hands_played": "d", "exit": ""},
+        {"hand": "d", "player": "", "cards": "", "board": "", "stack": "d", "drunk": "d"}
+        | {"story": ""},
+    ],
 )
 def expected_shots(
     players: Annotated[
@@ -90,27 +79,48 @@ def expected_shots(
         Option("How many play, from 2 to 10; in Python also a list of Drinker. Default: 4.", float),
     ] = None,
     *,
-    beers: Annotated[
-        float | Sequence[float] | None, _per_seat("Cans of 12 shots brought (default 6).", float)
-    ] = None,
+    beers: Annotated[float | Sequence[float] | None, per_seat("Cans brought (default 6).")] = None,
     strategy: Annotated[
-        str | Sequence[str] | None, _per_seat("How they play (default tight).", str)
+        StrategyLike | Sequence[StrategyLike] | None,
+        per_seat("How they play (default tight).", str),
     ] = None,
     tolerance: Annotated[
-        int | Sequence[int | None] | None,
-        _per_seat("The most shots that they will drink (default none).", float),
+        Tolerance | Sequence[Tolerance],
+        per_seat("The most shots that they will drink: 18, 12-24, 18+-4 or none (default).", str),
     ] = None,
     assign_share: Annotated[
         float | Sequence[float] | None,
-        _per_seat("The share of winnings that they assign (default 0.5).", float),
+        per_seat("The share of winnings that they assign (default 0.5)."),
     ] = None,
     target: Annotated[
-        str | Sequence[str] | None, _per_seat("Who gets the shots (default spread).", str, TARGETS)
+        str | Sequence[str] | None, per_seat("Who gets the shots (default spread).", str, TARGETS)
     ] = None,
-    limit: Annotated[str, Option("The betting limit.", choices=LIMITS)] = "fixed",
-    games: Annotated[int | None, Option("How many games to play. Default: 10,000.", float)] = None,
+    bet_mistakes: Annotated[
+        float | Sequence[float] | None,
+        per_seat("Assumed chance of a random action, for each standard drink (default 0)."),
+    ] = None,
+    assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.", str)] = None,
+    decline: Annotated[_Habits, per_seat("Your own declining, as module:function.", str)] = None,
+    withdraw: Annotated[_Habits, per_seat("Your own withdrawing, likewise.", str)] = None,
+    name: Annotated[str | Sequence[str] | None, per_seat("What to call them.", str)] = None,
+    limit: Limit = "fixed",
+    bet: Annotated[
+        int, Option("The least bet, in shots. Fixed limit doubles it on the turn.", float)
+    ] = 1,
+    can_oz: Annotated[float, Option("A can's size, in fluid ounces.", float)] = 12,
+    shot_oz: Annotated[float, Option("A shot's size, in fluid ounces.", float)] = 1,
+    abv: Abv = 0.05,
+    round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.", bool)] = True,
+    winner_shot: Annotated[bool, Option("Whether a pot's winner drinks a shot.", bool)] = True,
+    threshold: Annotated[
+        float, Option("The US standard drinks that over_threshold refers to.", float)
+    ] = 4,
+    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)] = 2,
+    by: Annotated[str, Option("What the rows are.", choices=_ROW_KINDS)] = "player",
+    game: Annotated[int | None, Option("Which game the story tells. Default: 1.", float)] = None,
+    games: Games = None,
     precision: Annotated[
-        float | None, Option("Play until every standard error is this many shots.", float)
+        float | None, Option("Play until every player's shots have this standard error.", float)
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -118,53 +128,41 @@ def expected_shots(
 ) -> "pd.DataFrame":
     """How much each player drinks in a game of Bar Limit.
 
+    With one seed, every `by` describes the same games.
+
     Returns
     -------
     DataFrame
-        A row a seat. `shots` is the mean drunk in a game, with `stderr` and the 95% interval
-        `ci_low` to `ci_high`. It is the sum of `round_shots`, `winner_shots` and
-        `assigned_shots`, and is given again in US `standard_drinks`. `win` is the chance of being
-        the last one left. Each other estimate's error is in `<column>_stderr`.
+        By "player", a row a seat. `shots` is the mean drunk in a game, with its error and
+        interval. It is the sum of `round_shots`, `winner_shots` and `assigned_shots`, and comes
+        again as quantiles, US `standard_drinks` and `uk_units`. The chances are of going
+        `over_threshold`, and of each end: `win`, `dry`, `forced_out` and `withdrew`.
+
+        By "shots", the `chance` of each amount and of `at_least` that, for each player and the
+        heaviest drinker. By "hand", the chance of being `still_in` after each. By "host", a row a
+        `measure` of the night, such as cans opened and hours. By "game", a row a game and player.
+        By "story", one `game` with a row a hand and player.
 
     Examples
     --------
     >>> table = [Drinker(beers=2, tolerance=18), Drinker(stack=30, strategy="caller")]
     >>> result = expected_shots(table, games=1000, seed=1)
-    >>> bool(result["shots"][0] <= 18)
+    >>> bool(result["shots_p90"][0] <= 18)
     True
+    >>> expected_shots(4, by="host", games=100, seed=1)["measure"].tolist()[:3]
+    ['cans brought', 'cans opened', 'cans left over']
     """
-    traits = {
-        "beers": beers,
-        "strategy": strategy,
-        "tolerance": tolerance,
-        "assign_share": assign_share,
-        "target": target,
-    }
-    drinkers = seat_drinkers(players, traits)
-    sampler = GameSampler(drinkers, spelled("limit", limit, LIMITS))
+    setup, by = Setup.read(locals()), choice("by", by, _ROW_KINDS)
+    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
-    (sums, squares), games = sample(
-        sampler, Stop.checked("games", games, precision, DEFAULT_GAMES), run
-    )
-    means = {name: mean_estimate(sums[i], squares[i], games) for i, name in enumerate(MEASURES)}
-    shots = means["shots"]
-    others = {
-        **{name: means[name] for name in MEASURES[1:4]},
-        "standard_drinks": shots.scaled(1 / SHOTS_PER_BEER),
-        "win": chance_estimate(sums[-1], games),
-        "hands_per_game": means["hands_per_game"],
-    }
-    return result_frame(
-        {
-            "player": [d.name or f"player {seat}" for seat, d in enumerate(drinkers, 1)],
-            "strategy": [label(read_strategy(drinker.strategy)) for drinker in drinkers],
-            "shots": shots.value,
-            **shots.error_columns(),
-            **{name: estimate.value for name, estimate in others.items()},
-            "games": games,
-            "method": "sample",
-            **{f"{name}_stderr": estimate.stderr for name, estimate in others.items()},
-        },
-        seed=run.seed,
-        rules={"game": "bar limit", "limit": sampler.limit, "shots_per_beer": SHOTS_PER_BEER},
-    )
+    run = run.on_one_thread() if setup.runs_python else run
+    if by == "story":
+        number = whole_number("game", 1 if game is None else game, 1, MAX_COUNT)
+        columns = story_rows(setup, number, run)
+    elif game is not None:
+        raise InputError("game chooses the game that by='story' tells. For a count, use games.")
+    elif by == "game":
+        columns = game_rows(setup, stop, run)
+    else:
+        columns = _SUMMARIES[by](Summary(setup, *sample(GameSampler(setup), stop, run)))
+    return result_frame(columns, seed=run.seed, **setup.record)

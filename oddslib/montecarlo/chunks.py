@@ -11,6 +11,22 @@ from numpy.typing import NDArray
 Tally: TypeAlias = NDArray[Any]
 
 
+def kernel_seed(job_seed: int, *key: int) -> int:
+    """Sixty-four bits. With no key they serve a kernel that numbers its units from `start`."""
+    return int(np.random.SeedSequence(job_seed, spawn_key=key).generate_state(1, np.uint64)[0])
+
+
+def added(total: Tally, tally: Tally) -> Tally:
+    """The sum of two tallies. Histograms may differ in the length of their last axis."""
+    if total.ndim and total.shape != tally.shape:
+        shorter, longer = sorted((total, tally), key=lambda each: each.shape[-1])
+        total = longer.astype(float)
+        total[..., : shorter.shape[-1]] += shorter
+        return total
+    summed: Tally = total + tally
+    return summed
+
+
 @dataclass(frozen=True)
 class Chunk:
     """One piece of a job. It pickles if its kernel does."""
@@ -19,12 +35,13 @@ class Chunk:
     index: int
     size: int
     job_seed: int
+    # How many units the chunks before it have.
+    start: int = 0
 
     @property
     def seed(self) -> int:
         """Sixty-four bits for this chunk's generator."""
-        sequence = np.random.SeedSequence(self.job_seed, spawn_key=(self.index,))
-        return int(sequence.generate_state(1, np.uint64)[0])
+        return kernel_seed(self.job_seed, self.index)
 
     def run(self) -> Tally:
         return self.kernel(self)

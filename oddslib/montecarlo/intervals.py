@@ -108,3 +108,31 @@ def share_estimate(total: Floats, squares: Floats, count: Any, inflation: Any = 
 
 def chance_estimate(hits: Floats, count: Any, inflation: Any = 1) -> Estimate:
     return share_estimate(hits, hits, count, inflation)
+
+
+def histogram_mean(counts: Floats, values: Floats) -> Estimate:
+    """The mean of `values`, from how many units had each along the last axis."""
+    units = int(counts.sum(axis=-1).max())
+    totals = (counts * values).sum(axis=-1)
+    return mean_estimate(totals, (counts * values * values).sum(axis=-1), units)
+
+
+def histogram_quantile(counts: Floats, values: Floats, share: float) -> Estimate:
+    """The least of some ascending `values` that `share` of the units do not pass.
+
+    Its error and interval come from the chance that another sample would give each value.
+    """
+    units = counts.sum(axis=-1, keepdims=True)
+    below = counts.cumsum(axis=-1) / units
+    spread = np.sqrt(np.maximum(below * (1 - below), 1e-300) / units)
+    distance = np.clip((below - share) / spread, -9, 9)
+    reached = (distance > 0).astype(float)
+    near = abs(distance) < 9
+    reached[near] = [NormalDist().cdf(z) for z in distance[near]]
+    chances = np.diff(reached, prepend=0)
+    gaps = values - (chances * values).sum(axis=-1, keepdims=True)
+    value, low, high = (
+        values[(passed).argmax(axis=-1)]
+        for passed in (below >= share, reached >= 0.025, reached >= 0.975)
+    )
+    return Estimate(value, np.sqrt(abs(chances * gaps * gaps).sum(axis=-1)), low, high)

@@ -6,7 +6,7 @@ Kernels keep a chunk well under a second, which is how soon Ctrl-C is answered.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from itertools import repeat
 from typing import Protocol
@@ -14,7 +14,7 @@ from typing import Protocol
 import numpy as np
 
 from oddslib.errors import InputError
-from oddslib.montecarlo.chunks import Chunk, Kernel, Tally, chunk_sizes
+from oddslib.montecarlo.chunks import Chunk, Kernel, Tally, added, chunk_sizes
 from oddslib.montecarlo.options import MAX_COUNT, Run, Stop
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.montecarlo.workers import on_threads
@@ -61,19 +61,39 @@ def total_of_parts(kernel: Kernel, parts: int, run: Run) -> Tally:
     return _accumulate(kernel, repeat(1, parts), lambda *_: parts, "parts", run)[0]
 
 
+def stacked(kernel: Kernel, stop: Stop, largest: int, run: Run) -> Tally:
+    """The rows of a kernel that returns one for each unit, in chunks of `largest` at most."""
+    count, parts = stop.count or 0, []
+    chunks = _chunks(kernel, chunk_sizes(largest, largest, count), run)
+    with (
+        closing(on_threads(chunks, run.threads)) as finished,
+        closing(ProgressBar(run.progress, stop.unit)) as bar,
+    ):
+        for chunk, rows in finished:
+            parts.append(rows)
+            bar.update(chunk.start + chunk.size, count)
+    return np.concatenate(parts)
+
+
+def _chunks(kernel: Kernel, sizes: Iterable[int], run: Run) -> Iterator[Chunk]:
+    start = 0
+    for index, size in enumerate(sizes):
+        yield Chunk(kernel, index, size, run.seed, start)
+        start += size
+
+
 def _accumulate(
     kernel: Kernel, sizes: Iterable[int], goal: Callable[[Tally, int], int], unit: str, run: Run
 ) -> tuple[Tally, int]:
-    chunks = (Chunk(kernel, index, size, run.seed) for index, size in enumerate(sizes))
     # Doubles hold counts exactly up to 2**53, and cannot overflow beyond that.
     total: Tally = np.zeros(())
     done = 0
     with (
-        closing(on_threads(chunks, run.threads)) as finished,
+        closing(on_threads(_chunks(kernel, sizes, run), run.threads)) as finished,
         closing(ProgressBar(run.progress, unit)) as bar,
     ):
         for chunk, tally in finished:
-            total = total + tally
+            total = added(total, tally)
             done += chunk.size
             needed = goal(total, done)
             bar.update(done, needed)

@@ -1,0 +1,216 @@
+"""Set-ups of Bar Limit, compared on the same cards."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+
+import numpy as np
+
+from oddslib.declaration import ANALYSES, Option, analysis, from_text, plain, result_frame
+from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
+from oddslib.drinking.setups import Setup, by_field
+from oddslib.drinking.summaries import HEAVIEST
+from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import mean_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.table.matches import numbered
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_SETUPS = 50
+_NOT_OF_A_SETUP = ("by", "game", "games", "precision", "seed", "threads", "progress")
+_SETTINGS = {
+    parameter.name: parameter
+    for parameter in ANALYSES[expected_shots.__name__].parameters
+    if parameter.name not in _NOT_OF_A_SETUP
+}
+# A strategy's own changes, as in "tight,bluffing=0.3", have no space after their comma.
+_BREAK = re.compile(rf"\s*(?:;|,\s|,(?=(?:{'|'.join(_SETTINGS)})=))\s*(?=[\w-]+\s*=)")
+
+SetupLike: TypeAlias = str | Mapping[str, Any]
+
+
+def _settings(given: object) -> dict[str, Any]:
+    """Arguments of `expected_shots`, from a mapping or from text such as "beers=2 4, limit=pot"."""
+    pairs: Any
+    if isinstance(given, Mapping):
+        pairs = given.items()
+    elif isinstance(given, str):
+        parts = [] if given.strip().lower() in ("", "default") else _BREAK.split(given)
+        pairs = [part.partition("=")[::2] for part in parts]
+    else:
+        raise InputError(f"Give a set-up as {{'beers': 6}} or 'beers=6', not {quoted(given)}.")
+    settings: dict[str, Any] = {}
+    for key, value in pairs:
+        name = str(key).strip().lower().replace("-", "_")
+        if name not in _SETTINGS or name in settings:
+            raise InputError(
+                f"Could not read {quoted(key)} in the set-up {quoted(given)}. Give arguments of "
+                f"expected_shots once each, as in 'beers=2 4, limit=pot'."
+                f"{suggestion(name, _SETTINGS.keys() - settings)}"
+            )
+        settings[name] = _typed(_SETTINGS[name].option, value) if isinstance(given, str) else value
+    return settings
+
+
+def _typed(option: Option, text: str) -> Any:
+    words = (text.replace(",", " ") if option.kind is float else text).split()
+    if option.many and len(words) > 1:
+        return [from_text(option, word) for word in words]
+    return from_text(option, text.strip())
+
+
+def _label(given: SetupLike) -> str:
+    if isinstance(given, str):
+        return given.strip() or "default"
+    values = {
+        key: " ".join(map(str, value)) if isinstance(value, list) else value
+        for key, value in plain(given).items()
+    }
+    return ", ".join(f"{key}={value}" for key, value in values.items()) or "default"
+
+
+def _measures(setup: Setup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
+    """Each game's figures, by who they are about and their name."""
+    games = by_field(setup.play(chunk))
+    shots, hands = games["shots"], games["hands"].max(axis=0)
+    drinkers: dict[int | str, Any] = {**dict(enumerate(shots)), HEAVIEST: shots.max(axis=0)}
+    found: dict[tuple[int | str, str], Any] = {}
+    for who, own in drinkers.items():
+        found[who, "shots"] = own
+        found[who, "standard_drinks"] = own * setup.drinks_per_shot
+        found[who, "over_threshold"] = setup.over_threshold(own)
+        if isinstance(who, int):
+            found[who, "win"] = games["exit"][who] == 0
+    found["table", "shots_per_player"] = shots.mean(axis=0)
+    found["table", "cans_left_over"] = setup.cans(games["stack"].sum(axis=0))
+    found["table", "hands"] = hands
+    found["table", "hours"] = hands * setup.minutes_per_hand / 60
+    return found
+
+
+@dataclass(frozen=True)
+class _Pairing:
+    """Its tally has sums and squares, of values, baselines and differences, for each of `rows`."""
+
+    setups: Sequence[Setup]
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        return 200, max(1, min(each.games_per_chunk for each in self.setups) // len(self.setups))
+
+    @property
+    def rows(self) -> list[tuple[int, int | str, str]]:
+        """A set-up's number, who, and the measure. Seats pair up at tables of one size."""
+        first = self.setups[0]
+        keys = _measures(first, Chunk(self, 0, 0, 0))
+        return [
+            (number, who, measure)
+            for number, setup in enumerate(self.setups[1:], 1)
+            for who, measure in keys
+            if isinstance(who, str) or len(setup.drinkers) == len(first.drinkers)
+        ]
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        found, rows = [_measures(setup, chunk) for setup in self.setups], self.rows
+        values = np.array([found[number][who, name] for number, who, name in rows], float)
+        baselines = np.array([found[0][who, name] for _, who, name in rows], float)
+        parts = np.stack([values, baselines, values - baselines])
+        return np.stack([parts.sum(axis=-1), (parts * parts).sum(axis=-1)], axis=1)
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        of_shots = [measure == "shots" for *_, measure in self.rows]
+        return float(mean_estimate(tally[2, 0], tally[2, 1], count).stderr[of_shots].max())
+
+
+@analysis(
+    command="setups",
+    examples=[
+        "beers=6 'beers=2 4 6 12'",
+        "default winner_shot=off 'target=leader, assign_share=1' --common tolerance=18+-4",
+    ],
+    display={
+        "setup": "",
+        "player": "",
+        "measure": "",
+        "value": ".3f",
+        "baseline_value": ".3f",
+        "difference": "+.3f",
+        "stderr": ".3f",
+        "decided": "",
+    },
+)
+def compare_setups(
+    setups: Annotated[
+        Sequence[SetupLike] | Mapping[str, SetupLike],
+        Option(
+            "Set-ups, each as arguments of expected_shots: 'beers=2 4 6, limit=pot', or in Python "
+            "also a dict. A dict of them gives their names. The first is the baseline.",
+            many=True,
+        ),
+    ],
+    *,
+    common: Annotated[SetupLike, Option("Arguments for every set-up that lacks its own.")] = "",
+    games: Games = None,
+    precision: Annotated[
+        float | None, Option("Play until every difference in shots has this standard error.", float)
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """What changes between set-ups of Bar Limit, played on the same cards.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `setup` after the first, `player` and `measure`: its `value`, the
+        `baseline_value`, and their `difference` with its error. The intervals hold together at
+        95%, and a difference is `decided` if its own excludes zero. Besides each seat, there are
+        rows for the heaviest drinker and the table.
+
+    Examples
+    --------
+    >>> setups = {"communist": {"beers": 6}, "capitalist": {"beers": [2, 4, 6, 12]}}
+    >>> result = compare_setups(setups, games=500, seed=1).set_index(["player", "measure"])
+    >>> bool(result["ci_low"]["player 4", "win"] > 0.5)
+    True
+    """
+    if not is_list(setups) and not isinstance(setups, Mapping):
+        raise InputError(f"Give the set-ups as a list or a dict, not {quoted(setups)}.")
+    whole_number("The number of set-ups", len(setups), 2, MOST_SETUPS)
+    shared = {name: parameter.default for name, parameter in _SETTINGS.items()} | _settings(common)
+    given = list(setups.values() if isinstance(setups, Mapping) else setups)
+    pairing = _Pairing([Setup.read(shared | _settings(each)) for each in given])
+    labels = numbered([*map(str, setups)] if isinstance(setups, Mapping) else [*map(_label, given)])
+    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    run = Run.checked(seed, threads, progress)
+    python = any(setup.runs_python for setup in pairing.setups)
+    tally, count = sample(pairing, stop, run.on_one_thread() if python else run)
+
+    rows, names = pairing.rows, [setup.names for setup in pairing.setups]
+    value, baseline = (mean_estimate(sums, squares, count) for sums, squares in tally[:2])
+    gap = mean_estimate(tally[2, 0], tally[2, 1], count, len(rows))
+    return result_frame(
+        {
+            "setup": [labels[number] for number, *_ in rows],
+            "baseline": labels[0],
+            "player": [who if isinstance(who, str) else names[n][who] for n, who, _ in rows],
+            "measure": [measure for *_, measure in rows],
+            "difference": gap.value,
+            **gap.error_columns(),
+            "decided": (gap.low > 0) | (gap.high < 0),
+            **side_columns(
+                {"value": value, "baseline_value": baseline}, games=count, method="sample"
+            ),
+        },
+        seed=run.seed,
+        **{
+            part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
+            for part in ("rules", "assumptions")
+        },
+    )

@@ -1,0 +1,221 @@
+"""Who drinks and who wins in Shrink & Drink."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from oddslib._ext.race import MAX_HANDS, MEASURES, Night
+from oddslib.declaration import Option, analysis, result_frame
+from oddslib.drinking.alcohol import UK_UNITS, Abv, checked_abv, standard_drinks
+from oddslib.drinking.seating import per_seat, player_names, seat_people
+from oddslib.drinking.shrinkers import ASSUMED, Shrinker
+from oddslib.errors import choice, real_number, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
+from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.table.matches import Stack
+from oddslib.table.players import Entry, runs_python, seat_players
+from oddslib.table.rules import MOST_SEATS, Limit, Rules, chips_for, setup_for
+from oddslib.table.strategies import StrategyLike, label, read_strategy
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_GAMES = 5000
+_ROW_KINDS = ("player", "hand")
+_OF_TABLE = ("races", "heaviest_share", "sober_share", "spiral")
+
+_Figures = float | Sequence[float] | None
+
+
+@dataclass(frozen=True)
+class _Nights:
+    shrinkers: Sequence[Shrinker]
+    entries: Sequence[Entry]
+    rules: Rules
+    chips: int
+    hands: int
+    drink_size: float  # in US standard drinks
+    thinking_time: float
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        decisions = self.hands * len(self.entries)
+        return 200, max(1, (1000 if runs_python(self.entries) else 60_000) // decisions)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        (players,) = seat_players(self.entries, "shrinkage")
+        seats = [
+            (
+                math.log(shrinker.reaction / self.thinking_time),
+                shrinker.reaction_spread,
+                math.log1p(shrinker.slowdown) * self.drink_size,
+                shrinker.discard_mistakes * self.drink_size,
+                shrinker.haste_mistakes,
+                shrinker.bet_mistakes * self.drink_size,
+                shrinker.watches,
+                player,
+            )
+            for shrinker, player in zip(self.shrinkers, players, strict=True)
+        ]
+        setup = setup_for(self.rules, len(seats))._replace(face_up=True)
+        night = Night(seats, setup, self.chips, self.hands)
+        return night.play_games(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(mean_estimate(tally[0, 0, -1], tally[1, 0, -1], count).stderr.max())
+
+    def columns(self, tally: Tally, games: int, by: str) -> dict[str, Any]:
+        hands = np.arange(1 if by == "hand" else self.hands, self.hands + 1)
+        sums, squares = tally[:, :, hands - 1].swapaxes(2, 3).reshape(2, len(MEASURES), -1)
+        found: dict[str, Estimate] = {
+            name: (share_estimate if name == "heaviest" else mean_estimate)(total, square, games)
+            for name, total, square in zip(MEASURES, sums, squares, strict=True)
+        }
+        played, drinks = np.tile(hands, len(self.entries)), found["drinks"]
+        winnings = found["chips"].scaled(1 / self.rules.blinds[1])
+        rate = winnings.scaled(100 / played)
+        others = {
+            "bb_per_100": rate,
+            "winnings": winnings,
+            "standard_drinks": drinks.scaled(self.drink_size),
+            "uk_units": drinks.scaled(self.drink_size * UK_UNITS),
+            **{name: found[name] for name in ("races_run", "heaviest", *_OF_TABLE)},
+        }
+        return {
+            "player": np.repeat(player_names(self.shrinkers), len(hands)).tolist(),
+            **({"hand": played} if by == "hand" else {}),
+            "drinks": drinks.value,
+            **drinks.error_columns(),
+            **side_columns(others, games=games, method="sample"),
+            "bb_per_100_ci_low": rate.low,
+            "bb_per_100_ci_high": rate.high,
+            "strategy": np.repeat([label(entry) for entry in self.entries], len(hands)).tolist(),
+        }
+
+
+@analysis(
+    command="shrink-and-drink",
+    examples=[
+        "--players 4 --drink-oz 4",
+        "--slowdown 0.03 0.03 -0.03 --watches yes no yes --by hand",
+    ],
+    display={
+        "player": "",
+        "hand": "d",
+        "drinks": ".2f",
+        "stderr": ".2f",
+        "standard_drinks": ".1f",
+        "bb_per_100": "+.1f",
+        "bb_per_100_stderr": ".1f",
+        "heaviest": ".1%",
+        "heaviest_share": ".1%",
+        "spiral": "+.1%",
+    },
+)
+def shrink_and_drink(
+    players: Annotated[
+        int | Sequence[Shrinker] | None,
+        Option("How many play, from 2 to 8; in Python also a list of Shrinker. Default: 4.", float),
+    ] = None,
+    *,
+    strategy: Annotated[
+        StrategyLike | Sequence[StrategyLike] | None,
+        per_seat("How they play (default tight).", str),
+    ] = None,
+    reaction: Annotated[
+        _Figures, per_seat("Assumed sober median time to discard (default 1.5 s).")
+    ] = None,
+    reaction_spread: Annotated[
+        _Figures, per_seat("Assumed standard deviation of its log (default 0.25).")
+    ] = None,
+    slowdown: Annotated[
+        _Figures, per_seat("Assumed slowing for each standard drink (default 0.03).")
+    ] = None,
+    discard_mistakes: Annotated[
+        _Figures, per_seat("Assumed chance of a random discard, by the standard drink (0.03).")
+    ] = None,
+    haste_mistakes: Annotated[
+        _Figures, per_seat("Assumed chance of a random discard made in no time (default 0.2).")
+    ] = None,
+    bet_mistakes: Annotated[
+        _Figures, per_seat("Assumed chance of a random action, by the standard drink (default 0).")
+    ] = None,
+    watches: Annotated[
+        bool | Sequence[bool] | None,
+        per_seat("Whether they allow for the face-up cards (default yes).", bool),
+    ] = None,
+    name: Annotated[str | Sequence[str] | None, per_seat("What to call them.", str)] = None,
+    limit: Limit = "fixed",
+    stack: Stack = 100,
+    hands_per_game: Annotated[int, Option("The length of a night.", float)] = 30,
+    drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.", float)] = 1,
+    abv: Abv = 0.05,
+    thinking_time: Annotated[
+        float, Option("Assumed seconds that a discard needs to be free of haste.", float)
+    ] = 1.5,
+    by: Annotated[
+        str, Option("A row for each player, or for each after each hand.", choices=_ROW_KINDS)
+    ] = "player",
+    games: Annotated[int | None, Option("How many nights to play. Default: 5,000.", float)] = None,
+    precision: Annotated[
+        float | None, Option("Play until every player's drinks have this standard error.", float)
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """How much each player drinks and wins in a night of Shrink & Drink.
+
+    Reaction times and mistakes are assumptions, which ``attrs["assumptions"]`` lists.
+
+    Returns
+    -------
+    DataFrame
+        A row a seat, or by "hand" a row a seat and hand with the totals so far. `drinks` has its
+        error and interval, and `winnings` are in big blinds and as `bb_per_100`. A player takes
+        part in `races_run` of the table's `races`, and is the `heaviest` drinker with that chance.
+
+        `heaviest_share` is the heaviest drinker's share of the drinks. `sober_share` is what it
+        would have been in the same races had drink changed nobody's pace, and `spiral` is the
+        difference: above zero, drink feeds on itself.
+
+    Examples
+    --------
+    >>> table = [Shrinker(slowdown=0.03), Shrinker(slowdown=-0.03, name="Johnny")]
+    >>> result = shrink_and_drink(table, games=500, seed=1)
+    >>> bool(result["drinks"][0] > result["drinks"][1])
+    True
+    """
+    given = locals()
+    traits = {field.name: given[field.name] for field in dataclasses.fields(Shrinker)}
+    shrinkers = seat_people(Shrinker, players, traits, MOST_SEATS["shrinkage"])
+    rules, by = Rules("shrinkage", limit), choice("by", by, _ROW_KINDS)
+    assumed = {
+        "drink_oz": real_number("drink_oz", drink_oz, 0, 1000),
+        "abv": checked_abv(abv),
+        "thinking_time": real_number("thinking_time", thinking_time, *ASSUMED["reaction"]),
+    }
+    nights = _Nights(
+        shrinkers,
+        [read_strategy(shrinker.strategy) for shrinker in shrinkers],
+        rules,
+        chips_for(stack, rules),
+        whole_number("hands_per_game", hands_per_game, 1, MAX_HANDS),
+        standard_drinks(assumed["drink_oz"], assumed["abv"]),
+        assumed["thinking_time"],
+    )
+    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    run = Run.checked(seed, threads, progress)
+    tally, count = sample(nights, stop, run.on_one_thread() if runs_python(nights.entries) else run)
+    return result_frame(
+        nights.columns(tally, count, by),
+        seed=run.seed,
+        rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
+        assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,
+    )

@@ -1,0 +1,102 @@
+"""Single games of Bar Limit: a row for each, or one told hand by hand."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from oddslib._ext.barlimit import EXITS, NO_TOLERANCE, EndlessGame
+from oddslib.cards.hand_values import evaluate
+from oddslib.cards.notation import card_text, counted
+from oddslib.drinking.setups import CAUSES, Setup, by_field, endless_game
+from oddslib.errors import InputError
+from oddslib.montecarlo.chunks import kernel_seed
+from oddslib.montecarlo.loop import stacked
+from oddslib.montecarlo.options import Run, Stop
+
+MAX_ROWS = 2_000_000
+_ENDINGS = {"dry": "is dry", "forced out": "is forced out", "withdrew": "withdraws"}
+
+
+def game_rows(setup: Setup, stop: Stop, run: Run) -> dict[str, Any]:
+    seats = len(setup.drinkers)
+    if stop.count is None:
+        raise InputError("A row for each game needs a number of games, not a precision.")
+    if stop.count * seats > MAX_ROWS:
+        raise InputError(
+            f"{stop.count:,} games of {seats} players pass the limit of {MAX_ROWS:,} rows. "
+            "Play fewer games, or use a summary."
+        )
+    rows = stacked(setup.play, stop, setup.games_per_chunk, run)
+    games = {name: values.T.ravel() for name, values in by_field(rows).items()}
+    return {
+        "game": np.arange(1, stop.count + 1).repeat(seats),
+        "player": setup.names * stop.count,
+        **{name: games[name] for name in ("shots", *CAUSES)},
+        "standard_drinks": games["shots"] * setup.drinks_per_shot,
+        "tolerance": np.where(games["tolerance"] == NO_TOLERANCE, np.nan, games["tolerance"]),
+        "hands_played": games["hands"],
+        "exit": np.array(EXITS, object)[games["exit"]],
+        "left_over": games["stack"],
+        "method": "sample",
+    }
+
+
+def story_rows(setup: Setup, game: int, run: Run) -> dict[str, Any]:
+    table, columns = setup.table(), defaultdict(list)
+    table.start(kernel_seed(run.seed), game - 1)
+    before = [dict.fromkeys(CAUSES, 0)] * len(setup.drinkers)
+    while not table.over:
+        try:
+            hand = table.play_hand()
+        except EndlessGame:
+            raise endless_game() from None
+        for seat, cards, put_in, won, _ in hand["hands"]:
+            record = hand["records"][seat]
+            drank = {cause: record[cause] - before[seat][cause] for cause in CAUSES}
+            events = list(_events(hand, seat, drank, setup.names))
+            if table.over and EXITS[record["exit"]] == "won":
+                events.append("wins the game")
+            row = {
+                "game": game,
+                "hand": record["hands"],
+                "player": setup.names[seat],
+                "cards": card_text(cards),
+                "board": card_text(hand["board"]),
+                "put_in": put_in,
+                "won": won,
+                **drank,
+                "stack": record["stack"],
+                "drunk": sum(record[cause] for cause in CAUSES),
+                "carried": table.carried,
+                "story": ", ".join(events),
+            }
+            for name, value in row.items():
+                columns[name].append(value)
+        before = hand["records"]
+    return {**columns, "method": "sample"}
+
+
+def _events(
+    hand: dict[str, Any], seat: int, drank: dict[str, int], names: Sequence[str]
+) -> Iterator[str]:
+    _, cards, put_in, won, live = next(each for each in hand["hands"] if each[0] == seat)
+    showdown = sum(each[-1] for each in hand["hands"]) > 1
+    holding = f" with {evaluate([*cards, *hand['board']]).category}" if showdown else ""
+    if live:
+        yield (f"wins {won}" if won else "loses") + holding
+    elif put_in or EXITS[hand["records"][seat]["exit"]] != "dry":
+        yield "folds"
+    else:
+        yield "drinks their last shot in the round"
+    if drank["winner_shots"]:
+        yield "drinks the winner's shot"
+    for assigner, taker, shots, drunk in hand["offers"]:
+        if assigner == seat:
+            yield f"assigns {shots} to {'themself' if taker == seat else names[taker]}"
+        elif taker == seat:
+            verb = "drinks" if drunk else "declines"
+            yield f"{verb} {counted(shots, 'shot')} from {names[assigner]}"
+    if ending := _ENDINGS.get(EXITS[hand["records"][seat]["exit"]]):
+        yield ending
