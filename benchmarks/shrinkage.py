@@ -17,6 +17,7 @@ SAMPLED = {
     "the deal, 7 skilled opponents": ("AsAdKsKdQh", "", 7, "skilled"),
     "the flop, 7 skilled opponents": ("7s7cAd2c", "Kh8h7d", 7, "skilled"),
     "the deal, 7 random opponents": ("AsAdKsKdQh", "", 7, "random"),
+    "the flop, 7 random opponents": ("7s7cAd2c", "Kh8h7d", 7, "random"),
 }
 FIRST_ANSWER = "ol.discard_values('8h7hKc', board='Kh6h5c2d', threads=1)"
 SOLVE = """
@@ -54,9 +55,13 @@ def rows() -> Iterator[Row]:
     yield time_row("Exact discard values at the deal, v random", deal, yardstick(), 5)
     for street, seconds in zip(("flop", "turn"), best_seconds(FLOP, TURN), strict=True):
         yield time_row(f"Exact discard values on the {street}, v skilled", seconds, yardstick(), 30)
-    for spot, (hand, board, opponents, versus) in SAMPLED.items():
-        job = partial(ol.discard_values, hand, board=board, opponents=opponents, versus=versus)
-        (seconds,) = best_seconds(partial(job, precision=0.001, seed=1, threads=1), rounds=3)
+    # The jobs take turns, so none finds the plan that it made last time still cached.
+    values = partial(ol.discard_values, precision=0.001, seed=1, threads=1)
+    jobs = [
+        partial(values, hand, board=board, opponents=opponents, versus=versus)
+        for hand, board, opponents, versus in SAMPLED.values()
+    ]
+    for spot, seconds in zip(SAMPLED, best_seconds(*jobs, rounds=3), strict=True):
         yield time_row(f"Discard values to 0.1 point, {spot}", seconds, yardstick(), 1)
     loading = min(first_answer_seconds() for _ in range(3))
     yield time_row("Loading a policy for a first answer", loading, yardstick(), 2)
