@@ -1,0 +1,96 @@
+"""Saving a figure, so that the same result always gives the same bytes."""
+
+import io
+import os
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from oddslib.errors import InputError, choice, listed, quoted
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Each format, with the metadata that leaves its date out.
+_FORMATS: dict[str, dict[str, Any]] = {
+    "png": {},
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+}
+_DPI = 150
+
+
+def check_plot_path(path: "str | os.PathLike[str]") -> None:
+    """Raise the error that saving to this path would, before any work is done.
+
+    >>> check_plot_path("equity.png")
+    """
+    _format_of(path)
+    _check_folder(path)
+
+
+def _format_of(path: "str | os.PathLike[str]") -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in _FORMATS:
+        endings = listed(f".{name}" for name in _FORMATS)
+        raise InputError(f"Cannot save a plot as {quoted(str(path))}. End its name in {endings}.")
+    return suffix
+
+
+def _check_folder(path: "str | os.PathLike[str]") -> None:
+    folder = Path(path).parent
+    if not os.path.isdir(folder):
+        raise InputError(
+            f"There is no folder {quoted(str(folder))} for the plot {quoted(str(path))}. "
+            "Make it first, or choose another."
+        )
+    if os.path.isdir(path):
+        raise InputError(f"{quoted(str(path))} is a folder. Give the plot a name of its own.")
+
+
+def save_figure(
+    figure: "Figure",
+    path_or_binary_file: "str | os.PathLike[str] | BinaryIO",
+    format: str | None = None,
+) -> None:
+    """Save as PNG, SVG or PDF. The format defaults to a path's suffix, and to PNG for a file.
+
+    The figure's layout is fixed from then on.
+
+    >>> import oddslib as ol
+    >>> from oddslib.plots import figure_for
+    >>> file = io.BytesIO()
+    >>> save_figure(figure_for(ol.pot_odds(100, 50)), file, "pdf")
+    >>> file.getvalue()[:4]
+    b'%PDF'
+    """
+    target = path_or_binary_file
+    if format is not None:
+        format = choice("format", format, _FORMATS)
+    if not isinstance(target, str | os.PathLike):
+        target.write(_rendered(figure, format or "png"))
+        return
+    format = format or _format_of(target)
+    _check_folder(target)
+    picture = _rendered(figure, format)
+    try:
+        Path(target).write_bytes(picture)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write the plot {quoted(str(target))}: {error.strerror}. Choose another place."
+        ) from None
+
+
+def _rendered(figure: "Figure", format: str) -> bytes:
+    import matplotlib as mpl
+
+    picture = io.BytesIO()
+    with mpl.rc_context({"svg.hashsalt": "oddslib"}), warnings.catch_warnings():
+        # A name in a script that the font lacks is drawn as boxes, which says as much.
+        warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not")
+        if layout := figure.get_layout_engine():
+            # Left on, it would move things a little at each save.
+            layout.execute(figure)
+            figure.set_layout_engine("none")
+        figure.savefig(picture, format=format, dpi=_DPI, metadata=_FORMATS[format])
+    return picture.getvalue()

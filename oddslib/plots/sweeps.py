@@ -1,0 +1,189 @@
+"""A study's points side by side: curves along a number, or dots along words."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from oddslib.plots.data import Z_95, Data, Rows, figure_name, grouped
+from oddslib.plots.dots import dot_rows
+from oddslib.plots.marks import (
+    MOST_CURVES,
+    MOST_ROWS,
+    curve,
+    explain_error,
+    first_curves,
+    first_rows,
+    leading_rows,
+    look,
+    one_measure,
+    whiskers,
+)
+from oddslib.plots.shapes import POINT
+from oddslib.plots.sheet import DASHES, GREY, Sheet
+from oddslib.plots.words import Unit
+
+MOST_NAMED_POINTS = 40
+_MOST_TICKS = 12
+_ENDS = {"low": -Z_95, "high": Z_95}
+
+
+def _points(data: Data) -> Data:
+    """One row for each point."""
+    return data.at(np.flatnonzero(~data.frame[POINT].duplicated()))
+
+
+def _is_scale(data: Data, column: str) -> bool:
+    return data.is_numeric(column) and bool(np.isfinite(data.numbers(column)).all())
+
+
+def _numeric_axis(points: Data, swept: list[str]) -> str | None:
+    """The swept number with the most values, if points differ by it alone and so make curves."""
+    scales = [column for column in swept if _is_scale(points, column)]
+    for column in sorted(scales, key=lambda name: -points.frame[name].nunique()):
+        others = [name for name in swept if name != column]
+        if len(set(points.labels(others))) < len(points):
+            return column
+    return None
+
+
+def has_too_many_names(data: Data) -> bool:
+    """Whether the points are too many to list, and make no curves worth drawing."""
+    points = _points(data)
+    swept = points.varying(points.swept)
+    if len(points) <= MOST_NAMED_POINTS:
+        return False
+    words = [column for column in swept if not _is_scale(points, column)]
+    return len(set(points.labels(words))) > MOST_NAMED_POINTS or not _numeric_axis(points, swept)
+
+
+def sweep(sheet: Sheet, data: Data) -> None:
+    data = _mean_of_games(sheet, one_measure(sheet, data))
+    points = _points(data)
+    swept = points.varying(points.swept) or [POINT]
+    labels = [column for column in data.row_labels if column != "measure"]
+    # A result that is a curve already keeps its own axis, and each point adds a curve.
+    own_axis = labels[1] if labels in (["player", "hand"], ["player", "shots"]) else None
+    x = data.x or own_axis or _numeric_axis(points, swept)
+    labels = [column for column in labels if column != x]
+    if x and _is_scale(data, x):
+        # An estimate on the x axis differs by point, so it stands for one of the swept columns.
+        stood_for = x if x in (*swept, *data.row_labels) else _numeric_axis(points, swept)
+        _curves(sheet, data, x, labels, [column for column in swept if column != stood_for])
+    else:
+        _dots(sheet, data, [x] if x else _row_columns(points, swept), labels, swept)
+
+
+def _row_columns(points: Data, swept: list[str]) -> list[str]:
+    """The column with the most values where all were crossed, and otherwise all of them."""
+    levels = {column: len(set(points.texts(column))) for column in swept}
+    crossed = np.prod(list(levels.values()), dtype=float) == len(points)
+    return [max(swept, key=levels.__getitem__)] if crossed else swept
+
+
+def _mean_of_games(sheet: Sheet, data: Data) -> Data:
+    """A row for each game or hand played becomes a row for each player."""
+    if data.row_labels not in (["game", "player"], ["hand_id", "seat"]) or not data.has("player"):
+        return data
+    y, what = data.measure, "game" if data.has("game") else "hand"
+    frame = data.frame.assign(**{y: data.numbers(y)})
+    groups = frame.groupby([POINT, "player"], sort=False, dropna=False)[y]
+    frame = frame.assign(**{y: groups.transform("mean"), "error": groups.transform("sem")})
+    ends = {f"{y}_ci_{end}": frame[y] + z * frame["error"] for end, z in _ENDS.items()}
+    frame = frame[[*data.swept, POINT, "player", y]].assign(**ends)
+    sheet.note(f"Values are means per {what}.")
+    return replace(data, frame=frame.drop_duplicates([POINT, "player"]), y=y)
+
+
+def _row_names(data: Data, labels: list[str]) -> list[str]:
+    """Row labels, numbered where one point has the same one twice."""
+    names = data.labels(data.varying(labels))
+    if labels != ["hand"]:
+        return names
+    seen: Counter[tuple[object, str]] = Counter()
+    for row, key in enumerate(zip(data.frame[POINT].tolist(), list(names), strict=True)):
+        seen[key] += 1
+        names[row] += f" ({seen[key]})" * (seen[key] > 1)
+    return names
+
+
+def _series(names: list[str], settings: list[str]) -> dict[str, Rows]:
+    return grouped([", ".join(filter(None, pair)) for pair in zip(names, settings, strict=True)])
+
+
+def _curves(sheet: Sheet, data: Data, x: str, labels: list[str], others: list[str]) -> None:
+    along, found, unit = data.numbers(x), data.estimates(), data.unit
+    names, settings = _row_names(data, labels), data.labels(others)
+    sheet.title = f"{unit.heading}, by {figure_name(x)}"
+    series = first_curves(sheet, _series(names, settings))
+    firsts = [rows[0] for rows in series.values()]
+    colours, dashes = (
+        list(dict.fromkeys(part[row] for row in firsts)) for part in (names, settings)
+    )
+    for number, (name, rows) in enumerate(series.items()):
+        style = look(number, 0)
+        if len(colours) > 1 and len(dashes) <= len(DASHES):
+            style = look(colours.index(names[rows[0]]), dashes.index(settings[rows[0]]))
+        curve(sheet, along[rows], found.at(rows), name, style)
+    axis = Unit(figure_name(x).capitalize(), Unit.of(x).share)
+    sheet.scale(sheet.ax.xaxis, axis, whole=bool((along % 1 == 0).all()), grid=False)
+    sheet.scale(sheet.ax.yaxis, unit)
+    values = np.unique(along)
+    if len(values) > 2 and values[0] > 0 and values[-1] >= 50 * values[0] and x in data.swept:
+        steps = np.diff(np.log(values))
+        if steps.max() < 3 * steps.min():
+            _log_scale(sheet, axis)
+            values = np.log(values)
+    if 1 < len(values) <= _MOST_TICKS and np.diff(values).min() > np.ptp(values) / 16:
+        sheet.ax.set_xticks(np.unique(along))
+    if unit.signed:
+        sheet.zero_line(vertical=False)
+    explain_error(sheet, data, found, "Bands")
+
+
+def _log_scale(sheet: Sheet, unit: Unit) -> None:
+    sheet.ax.set_xscale("log")
+    sheet.ax.xaxis.set_major_formatter(unit.tick)
+    sheet.ax.minorticks_off()
+    sheet.note("The horizontal scale is logarithmic.")
+
+
+def _dots(sheet: Sheet, data: Data, by: list[str], labels: list[str], swept: list[str]) -> None:
+    unit, others = data.unit, [column for column in swept if column not in by]
+    sheet.title = f"{unit.heading}, by {figure_name(by[0]) if len(by) == 1 else 'point'}"
+    lines = data.labels(by)
+    series = _series(_row_names(data, labels), data.labels(others))
+    places = grouped(lines)
+    # Colours help only if the same rows come back at each point.
+    recurring = len(data) > 0.5 * len(series) * len(places)
+    if len(series) == 1 or not recurring or (len(data) <= 16 and len(series) <= MOST_CURVES):
+        if len(data) > MOST_ROWS and len(series) > 1:
+            return _first_of_each(sheet, data, by, labels)
+        data = first_rows(sheet, data.at(np.concatenate(list(places.values()))))
+        if len(series) == 1:
+            return dot_rows(sheet, data, data.labels(by))
+        return dot_rows(sheet, data, data.labels([*labels, *others]), data.labels(by))
+
+    series, found = first_curves(sheet, series), data.estimates()
+    shown = list(first_curves(sheet, places, MOST_NAMED_POINTS))
+    place = {line: number for number, line in enumerate(shown)}
+    sheet.rows(shown, row_height=min(0.2 + 0.11 * len(series), 11 / len(shown)), most=36)
+    for number, (name, rows) in enumerate(series.items()):
+        rows, style = rows[[lines[row] in place for row in rows]], look(number)
+        heights = np.array([place[lines[row]] for row in rows]) + 0.8 * (
+            (number + 0.5) / len(series) - 0.5
+        )
+        whiskers(sheet, heights, found.at(rows), style["color"])
+        style |= {"linestyle": "none", "zorder": 4, "markersize": 5.5}
+        sheet.key(sheet.ax.plot(found.value[rows], heights, **style)[0], name)
+    for number in range(0, len(shown), 2):
+        sheet.ax.axhspan(number - 0.5, number + 0.5, color=GREY, alpha=0.07, linewidth=0)
+    sheet.scale(sheet.ax.xaxis, unit)
+    if unit.signed:
+        sheet.zero_line(vertical=True)
+    return explain_error(sheet, data, found, "Whiskers")
+
+
+def _first_of_each(sheet: Sheet, data: Data, by: list[str], labels: list[str]) -> None:
+    data = first_rows(sheet, data.at(leading_rows(sheet, data)))
+    dot_rows(sheet, data, data.labels(by), remarks=[n[:24] for n in data.labels(labels)])
