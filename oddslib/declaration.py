@@ -14,7 +14,7 @@ import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, get_args
 
 from oddslib._version import VERSION
 from oddslib.errors import InputError, is_list, quoted, suggestion
@@ -43,6 +43,8 @@ class Option:
     choices: Collection[str] = ()
     # A dataclass whose fields are given one by one, in place of this argument.
     fields: type | None = None
+    # Whether it names files that the analysis reads or writes.
+    files: Literal["read", "written"] | None = None
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,28 @@ class Parameter:
         return self.option.help + ("" if unset else f" Default: {default}.")
 
 
+class Answer:
+    """What an analysis returns: columns, where one value stands for a whole column, and attrs.
+
+    Its caller gets a DataFrame. A study of many small points skips that, which halves their cost.
+    """
+
+    def __init__(self, columns: Mapping[str, Any], **attrs: Any) -> None:
+        self.columns, self.attrs = columns, plain(attrs)
+
+    def frame(self) -> "pd.DataFrame":
+        # pandas is imported here so that `import oddslib` stays quick.
+        import pandas as pd
+
+        frame = pd.DataFrame(self.columns, copy=False)
+        frame.attrs = self.attrs
+        return frame
+
+
 @dataclass(frozen=True)
 class Analysis:
     function: Callable[..., "pd.DataFrame"]
+    answer: Callable[..., Answer]
     command: str
     summary: str
     parameters: Sequence[Parameter]
@@ -127,16 +148,16 @@ def analysis(
     examples: Sequence[str],
     display: Mapping[str, str],
     other_displays: Sequence[Mapping[str, str]] = (),
-) -> Callable[[Callable[P, "pd.DataFrame"]], Callable[P, "pd.DataFrame"]]:
+) -> Callable[[Callable[P, Answer]], Callable[P, "pd.DataFrame"]]:
     """Declare an analysis. `examples` are arguments for its command."""
 
-    def declare(function: Callable[P, "pd.DataFrame"]) -> Callable[P, "pd.DataFrame"]:
+    def declare(function: Callable[P, Answer]) -> Callable[P, "pd.DataFrame"]:
         parameters = parameters_of(function)
         defaults = {p.name: p.default for p in parameters}
 
         @functools.wraps(function)
         def recorded(*args: P.args, **kwargs: P.kwargs) -> "pd.DataFrame":
-            frame = function(*args, **kwargs)
+            frame = function(*args, **kwargs).frame()
             given = defaults | dict(zip(defaults, args, strict=False)) | kwargs
             inputs = {name: plain(given[name]) for name in given if name not in RUN_ARGUMENTS}
             record = {"analysis": function.__name__, "version": VERSION, "inputs": inputs}
@@ -145,8 +166,10 @@ def analysis(
 
         summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
         recorded.__doc__ = with_parameters(function.__doc__, parameters)
+        signature = inspect.signature(function).replace(return_annotation="pandas.DataFrame")
+        recorded.__signature__ = signature  # type: ignore[attr-defined]
         ANALYSES[function.__name__] = Analysis(
-            recorded, command, summary, parameters, examples, [display, *other_displays]
+            recorded, function, command, summary, parameters, examples, [display, *other_displays]
         )
         return recorded
 
@@ -191,10 +214,9 @@ def from_text(option: Option, text: str) -> Any:
     return text
 
 
-def result_frame(columns: Mapping[str, Any], **attrs: Any) -> "pd.DataFrame":
-    """Build a result. pandas is imported here so that `import oddslib` stays quick."""
-    import pandas as pd
-
-    frame = pd.DataFrame(columns, copy=False)
-    frame.attrs = plain(attrs)
-    return frame
+def from_words(option: Option, text: str) -> Any:
+    """As `from_text`, where an option that takes a list may have several words."""
+    words = (text.replace(",", " ") if option.kind is float else text).split()
+    if option.many and (len(words) > 1 or not option.or_one):
+        return [from_text(option, word) for word in words]
+    return from_text(option, text.strip())

@@ -3,8 +3,10 @@
 import difflib
 import math
 import numbers
+import os
 from collections.abc import Collection, Iterable, Mapping, Set
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 
@@ -107,3 +109,10 @@ def one_each(name: str, value: Any, seats: int) -> list[Any]:
             f"{name} has {len(values)} values for {seats} players. Give one, or one each."
         )
     return values
+
+
+def read_path(given: object, what: str) -> Path:
+    text = os.fspath(given) if isinstance(given, os.PathLike) else given
+    if not isinstance(text, str) or not text or "\0" in text:
+        raise InputError(f"Give {what} as the name of a file, not {quoted(given)}.")
+    return Path(os.path.expanduser(text))

@@ -7,7 +7,8 @@ import reference
 
 
 class CallersGame:
-    def __init__(self, drinkers, button):
+    def __init__(self, drinkers, button, round_shot, winner_shot):
+        self.round_shot, self.winner_shot = round_shot, winner_shot
         self.drinkers, self.button, self.carried = drinkers, button, 0
         self.stacks = [drinker.stack for drinker in drinkers]
         self.drunk = [{"round_shots": 0, "winner_shots": 0, "assigned_shots": 0} for _ in drinkers]
@@ -34,7 +35,7 @@ class CallersGame:
         order = self.from_left_of(self.button)
         won = self.play_for_pot(order, holes, board)
         for seat in won:
-            if self.stacks[seat] > 1 and self.room(seat) >= 1:
+            if self.winner_shot and self.stacks[seat] > 1 and self.room(seat) >= 1:
                 self.drink(seat, "winner_shots")
                 won[seat] -= 1
         self.live = {seat for seat in self.live if self.stacks[seat]}
@@ -55,7 +56,7 @@ class CallersGame:
         for seat in order[:2]:
             self.stacks[seat] -= 1
         for seat in order:
-            if self.stacks[seat]:
+            if self.round_shot and self.stacks[seat]:
                 self.drink(seat, "round_shots")
         callers = [seat for seat in order[2:] if self.stacks[seat]]
         for seat in callers:

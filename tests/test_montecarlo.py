@@ -18,6 +18,7 @@ from oddslib.montecarlo import loop, progress
 from oddslib.montecarlo.chunks import Chunk, chunk_sizes
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, t_quantile
 from oddslib.montecarlo.options import Run, Stop
+from oddslib.montecarlo.workers import on_threads
 
 equity = partial(ol.equity, ["AsKs", "random", "random"], method="sample")
 shots = partial(ol.expected_shots, 3, beers=1)
@@ -155,7 +156,7 @@ def test_a_failed_chunk_ends_the_run_and_its_threads(failure, threads):
 
 def test_threads_run_only_a_few_chunks_ahead():
     sampler = Counter([])
-    finished = loop.on_threads((Chunk(sampler, index, 1, 1) for index in range(10_000)), 3)
+    finished = on_threads((Chunk(sampler, index, 1, 1) for index in range(10_000)), 3)
     assert [chunk.index for chunk, _ in islice(finished, 10)] == list(range(10))
     finished.close()
     assert len(sampler.started) < 30

@@ -1,7 +1,7 @@
 """A weighted set of two-card hands."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,8 @@ from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO
 from oddslib.cards.notation import CardsLike, counted, parse_cards, two_cards
 from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_text import range_text
-from oddslib.declaration import result_frame
+from oddslib.declaration import Answer
 from oddslib.errors import InputError, is_list, quoted
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 RangeLike: TypeAlias = "Range | CardsLike"
 
@@ -61,7 +58,7 @@ class Range:
         """
         return _of_weights(self._weights * avoiding(parse_cards(cards)), "Removing those cards")
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> Answer:
         """A row a combo, with its class as `hand`, and its `weight`.
 
         >>> Range("AsKs:0.5,7d7c").to_frame()
@@ -71,7 +68,7 @@ class Range:
         """
         combos = np.flatnonzero(self._weights)
         classes = [CLASS_NAMES[index] for index in CLASS_OF_COMBO[combos]]
-        return result_frame({"combo": list(self), "hand": classes, "weight": self._weights[combos]})
+        return Answer({"combo": list(self), "hand": classes, "weight": self._weights[combos]})
 
     def __or__(self, other: RangeLike) -> "Range":
         return _of_weights(np.maximum(self._weights, combo_weights(other)), "The union")

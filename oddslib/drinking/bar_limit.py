@@ -1,10 +1,10 @@
 """How much each player drinks in Bar Limit."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from oddslib._ext.barlimit import TARGETS
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.drinking.alcohol import Abv
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
@@ -18,9 +18,6 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
 from oddslib.table.rules import Limit
 from oddslib.table.strategies import StrategyLike
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_GAMES = 10_000
 _SUMMARIES = {
@@ -125,7 +122,7 @@ def expected_shots(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much each player drinks in a game of Bar Limit.
 
     With one seed, every `by` describes the same games.
@@ -165,4 +162,4 @@ def expected_shots(
         columns = game_rows(setup, stop, run)
     else:
         columns = _SUMMARIES[by](Summary(setup, *sample(GameSampler(setup), stop, run)))
-    return result_frame(columns, seed=run.seed, **setup.record)
+    return Answer(columns, seed=run.seed, **setup.record)

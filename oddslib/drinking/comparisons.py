@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from oddslib.declaration import ANALYSES, Option, analysis, from_text, plain, result_frame
+from oddslib.declaration import ANALYSES, Answer, Option, analysis, from_words, plain
 from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
-from oddslib.drinking.setups import Setup, by_field
-from oddslib.drinking.summaries import HEAVIEST
+from oddslib.drinking.setups import HEAVIEST, Setup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, side_columns
@@ -18,10 +17,8 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.matches import numbered
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MOST_SETUPS = 50
+_LONGEST_LABEL = 80
 _NOT_OF_A_SETUP = ("by", "game", "games", "precision", "seed", "threads", "progress")
 _SETTINGS = {
     parameter.name: parameter
@@ -53,25 +50,28 @@ def _settings(given: object) -> dict[str, Any]:
                 f"expected_shots once each, as in 'beers=2 4, limit=pot'."
                 f"{suggestion(name, _SETTINGS.keys() - settings)}"
             )
-        settings[name] = _typed(_SETTINGS[name].option, value) if isinstance(given, str) else value
+        settings[name] = (
+            from_words(_SETTINGS[name].option, value) if isinstance(given, str) else value
+        )
     return settings
 
 
-def _typed(option: Option, text: str) -> Any:
-    words = (text.replace(",", " ") if option.kind is float else text).split()
-    if option.many and len(words) > 1:
-        return [from_text(option, word) for word in words]
-    return from_text(option, text.strip())
-
-
-def _label(given: SetupLike) -> str:
+def _label(number: int, given: SetupLike) -> str:
     if isinstance(given, str):
         return given.strip() or "default"
     values = {
         key: " ".join(map(str, value)) if isinstance(value, list) else value
         for key, value in plain(given).items()
     }
-    return ", ".join(f"{key}={value}" for key, value in values.items()) or "default"
+    label = ", ".join(f"{key}={value}" for key, value in values.items()) or "default"
+    return label if len(label) <= _LONGEST_LABEL else f"set-up {number}"
+
+
+def _read(label: str, settings: Mapping[str, Any]) -> Setup:
+    try:
+        return Setup.read(settings)
+    except InputError as error:
+        raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
 
 
 def _measures(setup: Setup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
@@ -87,7 +87,7 @@ def _measures(setup: Setup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
         if isinstance(who, int):
             found[who, "win"] = games["exit"][who] == 0
     found["table", "shots_per_player"] = shots.mean(axis=0)
-    found["table", "cans_left_over"] = setup.cans(games["stack"].sum(axis=0))
+    found["table", "cans_left_over"] = setup.cans_brought - setup.cans(shots.sum(axis=0))
     found["table", "hands"] = hands
     found["table", "hours"] = hands * setup.minutes_per_hand / 60
     return found
@@ -162,7 +162,7 @@ def compare_setups(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """What changes between set-ups of Bar Limit, played on the same cards.
 
     Returns
@@ -185,8 +185,13 @@ def compare_setups(
     whole_number("The number of set-ups", len(setups), 2, MOST_SETUPS)
     shared = {name: parameter.default for name, parameter in _SETTINGS.items()} | _settings(common)
     given = list(setups.values() if isinstance(setups, Mapping) else setups)
-    pairing = _Pairing([Setup.read(shared | _settings(each)) for each in given])
-    labels = numbered([*map(str, setups)] if isinstance(setups, Mapping) else [*map(_label, given)])
+    settings = [shared | _settings(each) for each in given]
+    labels = numbered(
+        [str(name) for name in setups]
+        if isinstance(setups, Mapping)
+        else [_label(number, each) for number, each in enumerate(given, 1)]
+    )
+    pairing = _Pairing(list(map(_read, labels, settings)))
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
     python = any(setup.runs_python for setup in pairing.setups)
@@ -195,7 +200,7 @@ def compare_setups(
     rows, names = pairing.rows, [setup.names for setup in pairing.setups]
     value, baseline = (mean_estimate(sums, squares, count) for sums, squares in tally[:2])
     gap = mean_estimate(tally[2, 0], tally[2, 1], count, len(rows))
-    return result_frame(
+    return Answer(
         {
             "setup": [labels[number] for number, *_ in rows],
             "baseline": labels[0],

@@ -4,12 +4,12 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from oddslib._ext.race import MAX_HANDS, MEASURES, Night
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.drinking.alcohol import UK_UNITS, Abv, checked_abv, standard_drinks
 from oddslib.drinking.seating import per_seat, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
@@ -22,9 +22,6 @@ from oddslib.table.matches import Stack
 from oddslib.table.players import Entry, runs_python, seat_players
 from oddslib.table.rules import MOST_SEATS, Limit, Rules, chips_for, setup_for
 from oddslib.table.strategies import StrategyLike, label, read_strategy
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_GAMES = 5000
 _ROW_KINDS = ("player", "hand")
@@ -169,7 +166,7 @@ def shrink_and_drink(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much each player drinks and wins in a night of Shrink & Drink.
 
     Reaction times and mistakes are assumptions, which ``attrs["assumptions"]`` lists.
@@ -213,7 +210,7 @@ def shrink_and_drink(
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
     tally, count = sample(nights, stop, run.on_one_thread() if runs_python(nights.entries) else run)
-    return result_frame(
+    return Answer(
         nights.columns(tally, count, by),
         seed=run.seed,
         rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},

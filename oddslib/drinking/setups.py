@@ -33,6 +33,7 @@ from oddslib.table.rules import MAX_RAISES, Stakes, spelled
 from oddslib.table.strategies import read_strategy
 
 DEFAULT_BEERS = 6
+HEAVIEST = "heaviest drinker"
 CAUSES = ("round_shots", "winner_shots", "assigned_shots")
 TRAITS = ("beers", "strategy", "tolerance", "assign_share", "target", "bet_mistakes", *HABITS)
 # Keeps an amount that is whole on paper from rounding the wrong way.
@@ -75,6 +76,8 @@ class Setup:
                 f"A shot of {setup.shot_oz:g} oz is larger than the can of {setup.can_oz:g} oz. "
                 "Lower shot_oz, or raise can_oz."
             )
+        if HEAVIEST in setup.names:
+            raise InputError(f"Results have rows of their own named {HEAVIEST!r}. Change the name.")
         setup.table()
         return setup
 
@@ -112,6 +115,14 @@ class Setup:
 
     def cans(self, shots: NDArray[Any]) -> NDArray[np.float64]:
         return np.asarray(shots * (self.shot_oz / self.can_oz))
+
+    @property
+    def cans_brought(self) -> float:
+        """Includes any beer too little to fill a last shot."""
+        return sum(
+            each.stack * self.shot_oz / self.can_oz if each.stack else each.beers or DEFAULT_BEERS
+            for each in self.drinkers
+        )
 
     @property
     def runs_python(self) -> bool:

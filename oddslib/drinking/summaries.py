@@ -8,7 +8,7 @@ import numpy as np
 
 from oddslib._ext.barlimit import EXITS
 from oddslib.drinking.alcohol import UK_UNITS
-from oddslib.drinking.setups import CAUSES, NUDGE, Setup, by_field
+from oddslib.drinking.setups import CAUSES, HEAVIEST, NUDGE, Setup, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
     Estimate,
@@ -26,7 +26,7 @@ _OF_SEAT = ("shots", *CAUSES, "hands", *WAYS_OUT)
 _OF_TABLE = ("drunk", "heaviest", "length", "pot")
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _GLASS_OZ_A_PLAYER = 11
-HEAVIEST = "heaviest drinker"
+_ANYONE_OVER = "anyone over the threshold"
 
 
 @dataclass(frozen=True)
@@ -133,9 +133,9 @@ class Summary:
         setup, amounts, brought = self._setup, self._amounts, sum(self._setup.stacks)
         glasses = self._seats * math.ceil(_GLASS_OZ_A_PLAYER / setup.shot_oz - NUDGE)
         measures = {
-            "cans brought": ("drunk", 0 * amounts + setup.cans(np.array(brought))),
+            "cans brought": ("drunk", 0 * amounts + setup.cans_brought),
             "cans opened": ("drunk", np.ceil(setup.cans(amounts) - NUDGE)),
-            "cans left over": ("drunk", setup.cans(brought - amounts)),
+            "cans left over": ("drunk", setup.cans_brought - setup.cans(amounts)),
             "shots drunk": ("drunk", amounts),
             "shots left over": ("drunk", brought - amounts),
             "glasses needed": ("drunk", 0 * amounts + glasses),
@@ -144,10 +144,13 @@ class Summary:
             "hours": ("length", amounts * setup.minutes_per_hand / 60),
             "heaviest drinker's shots": ("heaviest", amounts),
             "heaviest drinker's standard drinks": ("heaviest", amounts * setup.drinks_per_shot),
-            "anyone over the threshold": ("heaviest", setup.over_threshold(amounts) * 1.0),
+            _ANYONE_OVER: ("heaviest", setup.over_threshold(amounts) * 1.0),
         }
         means, *quantiles = np.array(
-            [self._spread(self._counts[source], values) for source, values in measures.values()]
+            [
+                self._spread(self._counts[source], values, name == _ANYONE_OVER)
+                for name, (source, values) in measures.items()
+            ]
         ).transpose(1, 2, 0)
         mean = Estimate(*means)
         return {
@@ -157,13 +160,12 @@ class Summary:
             **self._sides({k: Estimate(*q) for k, q in zip(_QUANTILES, quantiles, strict=True)}),
         }
 
-    def _spread(self, counts: Floats, values: Floats) -> list[Estimate]:
+    def _spread(self, counts: Floats, values: Floats, is_chance: bool) -> list[Estimate]:
         """A measure's mean and quantiles."""
-        if values.min() == values.max():
+        if values.min() == values.max() and not is_chance:
             return [Estimate.exact(values[0])] * (1 + len(_QUANTILES))
         order = np.argsort(values, kind="stable")
         counts, values = counts[order], values[order]
-        is_chance = np.isin(values, (0, 1)).all()
         return [
             self._chance(counts @ values) if is_chance else histogram_mean(counts, values),
             *(histogram_quantile(counts, values, share) for share in _QUANTILES.values()),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
@@ -35,7 +35,7 @@ def checked_tolerance(given: Any) -> Tolerance:
     chances = tolerance_chances(given, 100)
     if isinstance(given, str | Mapping) or is_list(given) or hasattr(given, "cdf"):
         return given  # type: ignore[no-any-return]
-    return None if given is None else chances.tolerances[0]
+    return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]
 
 
 def tolerance_chances(given: Any, beer: int) -> Chances:
@@ -44,6 +44,11 @@ def tolerance_chances(given: Any, beer: int) -> Chances:
         given = _read_text(given)
     if hasattr(given, "cdf"):
         return _rounded(given, beer)
+    if callable(given) or isinstance(given, Set):
+        raise InputError(
+            f"Could not read the tolerance {quoted(given)}. Give a number, a list of equally "
+            "likely values, a mapping of values to weights, or a distribution with a cdf."
+        )
     if not isinstance(given, Mapping):
         pairs = [(each, 1.0) for each in (given if is_list(given) else [given])]
     else:
@@ -56,9 +61,9 @@ def tolerance_chances(given: Any, beer: int) -> Chances:
 
 
 def _shots(given: Any) -> int:
-    if isinstance(given, str):
+    if isinstance(given, str) and not (_SPAN.fullmatch(given) or _NORMAL.fullmatch(given)):
         given = _read_text(given)
-    if given is None or given == math.inf:
+    if given is None or (isinstance(given, float) and given == math.inf):
         return NO_TOLERANCE
     return whole_number("tolerance", given, 1, NO_TOLERANCE - 1)
 
@@ -89,6 +94,8 @@ def _rounded(distribution: Distribution, beer: int) -> Chances:
             chance = float(distribution.cdf(shots + 0.5))
         except Exception as error:
             raise InputError(f"The tolerance {quoted(distribution)} failed: {error}.") from error
+        if cumulative and chance < cumulative[-1] - 1e-9:
+            raise InputError(f"The cdf of the tolerance {quoted(distribution)} must never fall.")
         cumulative.append(real_number("A tolerance's cdf", chance, 0, 1))
         if chance > 1 - 1e-12:
             return Chances(list(range(1, shots + 1)), cumulative)

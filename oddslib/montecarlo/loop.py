@@ -8,7 +8,7 @@ Kernels keep a chunk well under a second, which is how soon Ctrl-C is answered.
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Protocol
 
 import numpy as np
@@ -16,8 +16,7 @@ import numpy as np
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Kernel, Tally, added, chunk_sizes
 from oddslib.montecarlo.options import MAX_COUNT, Run, Stop
-from oddslib.montecarlo.progress import ProgressBar
-from oddslib.montecarlo.workers import on_threads
+from oddslib.montecarlo.watch import Stage, watching
 
 
 class Sampler(Protocol):
@@ -65,13 +64,10 @@ def stacked(kernel: Kernel, stop: Stop, largest: int, run: Run) -> Tally:
     """The rows of a kernel that returns one for each unit, in chunks of `largest` at most."""
     count, parts = stop.count or 0, []
     chunks = _chunks(kernel, chunk_sizes(largest, largest, count), run)
-    with (
-        closing(on_threads(chunks, run.threads)) as finished,
-        closing(ProgressBar(run.progress, stop.unit)) as bar,
-    ):
+    with watching(run, stop.unit) as watch, closing(watch.finished(chunks)) as finished:
         for chunk, rows in finished:
             parts.append(rows)
-            bar.update(chunk.start + chunk.size, count)
+            watch.show(chunk.start + chunk.size, count)
     return np.concatenate(parts)
 
 
@@ -85,18 +81,18 @@ def _chunks(kernel: Kernel, sizes: Iterable[int], run: Run) -> Iterator[Chunk]:
 def _accumulate(
     kernel: Kernel, sizes: Iterable[int], goal: Callable[[Tally, int], int], unit: str, run: Run
 ) -> tuple[Tally, int]:
-    # Doubles hold counts exactly up to 2**53, and cannot overflow beyond that.
-    total: Tally = np.zeros(())
-    done = 0
-    with (
-        closing(on_threads(_chunks(kernel, sizes, run), run.threads)) as finished,
-        closing(ProgressBar(run.progress, unit)) as bar,
-    ):
-        for chunk, tally in finished:
-            total = added(total, tally)
-            done += chunk.size
-            needed = goal(total, done)
-            bar.update(done, needed)
-            if done >= needed:
-                break
+    with watching(run, unit) as watch:
+        total, done, skipped = watch.resume()
+        if skipped and done >= goal(total, done):
+            return total, done
+        with closing(
+            watch.finished(islice(_chunks(kernel, sizes, run), skipped, None))
+        ) as finished:
+            for chunk, tally in finished:
+                total, done = added(total, tally), done + chunk.size
+                needed = goal(total, done)
+                watch.reach(Stage(total, done, chunk.index + 1))
+                watch.show(done, needed)
+                if done >= needed:
+                    break
     return total, done

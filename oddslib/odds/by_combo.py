@@ -1,14 +1,14 @@
 """Equity combo by combo, and by the 169 starting hands."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
 from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Tally
 from oddslib.montecarlo.intervals import Floats
@@ -20,9 +20,6 @@ from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import ShowdownSampler, worst_share_stderr
 from oddslib.odds.shares import DISPLAY, Shares
 from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 TRIALS_PER_COMBO = 50_000
 LEAST_TRIALS = 5_000_000
@@ -100,9 +97,7 @@ def _answer(
     return np.arange(len(mass)), shares, frequency, np.sqrt(variance) / mass.sum()
 
 
-def _breakdown(
-    hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run
-) -> "pd.DataFrame":
+def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Answer:
     seat = spot.seats[0]
     keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
     labels, row_of = np.unique(keys, return_inverse=True)
@@ -120,9 +115,9 @@ def _breakdown(
         **shares.columns(),
         "frequency_stderr": frequency_stderr,
     }
-    frame = result_frame(columns, seed=run.seed)
     order = np.argsort(-shares.equity.value.round(12), kind="stable")
-    return frame.iloc[order].reset_index(drop=True)
+    ranked = {name: np.broadcast_to(cells, len(order))[order] for name, cells in columns.items()}
+    return Answer(ranked, seed=run.seed)
 
 
 @analysis(
@@ -144,7 +139,7 @@ def equity_by_combo(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """The equity of each combo in the first range, against the others.
 
     Returns
@@ -186,7 +181,7 @@ def starting_hands(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """The equity of the 169 starting hands.
 
     Returns

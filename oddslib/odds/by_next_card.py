@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 
 from oddslib.cards.notation import CARD_NAMES, CardsLike
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, chance_estimate
@@ -20,9 +20,6 @@ from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import ShowdownSampler
 from oddslib.odds.shares import DISPLAY, Shares
 from oddslib.odds.spots import Dead, Hands, Spot
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_TRIALS = 20_000_000
 # Listing the deals again for each card costs about this many times the spot itself.
@@ -81,7 +78,7 @@ def equity_by_next_card(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """The first player's equity after each turn or river card, with the outs marked.
 
     Returns
@@ -111,7 +108,7 @@ def equity_by_next_card(
         now_variance += np.nansum(chance.value * change**2) / shares.trials.sum()
     # The margin keeps a split pot from counting through rounding.
     ahead = equity > 0.5 + 1e-9
-    return result_frame(
+    return Answer(
         {
             "card": [CARD_NAMES[card] for card in cards],
             "probability": chance.value,

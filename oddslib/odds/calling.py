@@ -1,22 +1,19 @@
 """Whether a call pays."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, positive_number, real_number
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, pot_shares
 from oddslib.odds.spots import Board, Dead, Spot
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @analysis(
@@ -48,7 +45,7 @@ def pot_odds(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """The equity needed to call a bet, and the value of calling.
 
     The value assumes no more betting, as when the call is all-in.
@@ -83,10 +80,10 @@ def pot_odds(
     elif equity is not None:
         share, how = Estimate.exact(np.array([real_number("equity", equity, 0, 1)])), "exact"
     else:
-        return result_frame(columns | {"method": "exact"}, seed=run.seed)
+        return Answer(columns | {"method": "exact"}, seed=run.seed)
     won = share.scaled(final_pot)
     value = Estimate(won.value - bet, won.stderr, won.low - bet, won.high - bet)
-    return result_frame(
+    return Answer(
         {
             **columns,
             "equity": share.value,

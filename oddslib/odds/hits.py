@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from itertools import combinations
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,10 @@ from oddslib.cards.hand_values import CATEGORIES, evaluate_many
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
 from oddslib.cards.notation import Cards, CardsLike
 from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, quoted
 from oddslib.montecarlo.intervals import Estimate, Floats
 from oddslib.odds.spots import Dead, read_shown
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def _strengths(holes: NDArray[np.uint8], board: Cards) -> NDArray[np.int16]:
@@ -50,7 +47,7 @@ def hand_classes(
     *,
     board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards.")] = "",
     dead: Dead = "",
-) -> "pd.DataFrame":
+) -> Answer:
     """How a range hits a board, and what it makes by the river.
 
     Returns
@@ -94,7 +91,7 @@ def hand_classes(
     ]
     groups, names, counts = map(list, zip(*(row for row in rows if row[2]), strict=True))
     probability = Estimate.exact(np.array(counts) / weights.sum())
-    return result_frame(
+    return Answer(
         {
             "group": groups,
             "hand_class": names,

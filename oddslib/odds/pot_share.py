@@ -1,8 +1,7 @@
 """Each player's share of the pot."""
 
-from typing import TYPE_CHECKING
 
-from oddslib.declaration import analysis, result_frame
+from oddslib.declaration import Answer, analysis
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact
@@ -10,9 +9,6 @@ from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import SeatSampler
 from oddslib.odds.shares import DISPLAY, Shares
 from oddslib.odds.spots import Board, Dead, Hands, Spot
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_TRIALS = 5_000_000
 
@@ -48,7 +44,7 @@ def equity(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much of the pot each hold'em hand or range is worth.
 
     A deal's weight is the product of its combos' weights.
@@ -73,4 +69,4 @@ def equity(
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     columns = pot_shares(spot, request, run).columns()
-    return result_frame({"hand": [seat.label for seat in spot.seats], **columns}, seed=run.seed)
+    return Answer({"hand": [seat.label for seat in spot.seats], **columns}, seed=run.seed)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 
 from oddslib._ext.discards import Holding
 from oddslib._ext.opposition import against_policy
 from oddslib._ext.policy import Policy
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, mean_estimate
@@ -20,9 +20,6 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.shrinkage.policies import load_policy, policy_path
 from oddslib.shrinkage.spots import checked_players
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 STAGES = ("deal", "flop", "turn", "total")
 DEFAULT_HANDS = 100
@@ -103,7 +100,9 @@ class _BestResponse:
 def exploitability(
     policy: Annotated[
         int | str | os.PathLike[str],
-        Option("The table size whose solved policy to play heads-up, or a policy file."),
+        Option(
+            "The table size whose solved policy to play heads-up, or a policy file.", files="read"
+        ),
     ] = 2,
     *,
     hands: Annotated[int | None, Option("How many hands to sample. Default: 100.", float)] = None,
@@ -114,7 +113,7 @@ def exploitability(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much of the pot the best response to a discard policy gains, heads-up.
 
     The response is exact on each sampled hand and flop. Its first discard is the best on the
@@ -142,7 +141,7 @@ def exploitability(
     run = Run.checked(seed, threads, progress)
     tally, count = sample(sampler, Stop.checked("hands", hands, precision, DEFAULT_HANDS), run)
     gain = mean_estimate(tally[0], tally[1], count)
-    return result_frame(
+    return Answer(
         {
             "stage": STAGES,
             "gain": gain.value,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache, partial
 from math import comb
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from oddslib._ext.chart import pool_size, sample_gaps
 from oddslib._ext.policy import FLOP_SCALE
 from oddslib._ext.subsets import card_sets
 from oddslib.cards.notation import CARD_NAMES, card_text
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
@@ -22,9 +22,6 @@ from oddslib.shrinkage.kinds import kinds_of, roles_of
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.solver import Hands, flop_means
 from oddslib.shrinkage.spots import checked_players
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
 
@@ -109,7 +106,7 @@ def shrinkage_chart(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Every Shrinkage starting hand, with its best discard and its value.
 
     All the players discard by the solved policy, and all go to showdown.
@@ -142,7 +139,7 @@ def shrinkage_chart(
     order = np.argsort(-value.value, kind="stable")
     value, combos = value.taken(order), combos[order]
     labels = _hand_columns if by == "hand" else _kind_columns
-    return result_frame(
+    return Answer(
         {
             **labels(rows, thrown, order),
             "value": value.value,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import describe_kept
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text
 from oddslib.cards.ranges import RangeLike
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
@@ -28,9 +28,6 @@ from oddslib.montecarlo.loop import sample, total_of_parts
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import DiscardSpot
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_TRIALS = 500_000
 ENDINGS = tuple(category.replace(" ", "_") for category in CATEGORIES)
@@ -158,7 +155,7 @@ def discard_values(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Which card to throw in Shrinkage, and what a mistake costs.
 
     The value of a discard is the expected share of the pot at showdown, when every later discard
@@ -204,7 +201,7 @@ def discard_values(
     )
     keeps = [tuple(card for card in spot.hand if card != cards[i]) for i in order]
     holds, draws = zip(*(describe_kept(keep, spot.board) for keep in keeps), strict=True)
-    return result_frame(
+    return Answer(
         {
             "discard": [CARD_NAMES[cards[i]] for i in order],
             "keep": [card_text(keep) for keep in keeps],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from oddslib._ext.showdowns import known_shares
 from oddslib.cards.notation import (
@@ -14,7 +14,7 @@ from oddslib.cards.notation import (
     parse_board,
     parse_cards,
 )
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, is_list, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate
@@ -22,9 +22,6 @@ from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import checked_players
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # By the size of the board: a hand before that street's discard, and after it.
 _HAND_SIZES = {0: (5, 4), 3: (4, 3), 4: (3, 2), 5: (2,)}
@@ -59,7 +56,7 @@ def shrinkage_equity(
     dead: Annotated[CardsLike, Option("Earlier discards, and other cards out of the deck.")] = "",
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much of the pot each of several known Shrinkage hands is worth.
 
     Each player makes their remaining discards by the solved policy for the table's size, seeing
@@ -96,7 +93,7 @@ def shrinkage_equity(
     job = _Showdowns(list(held.values()), shown, out, 1 if shown else 16)
     *sums, boards = total_of_parts(job, job.parts, Run.checked(0, threads, progress)).T
     equity, win, tie = ((total / boards).clip(0, 1) for total in sums)
-    return result_frame(
+    return Answer(
         {
             "hand": [card_text(cards) for cards in held.values()],
             "equity": equity,

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from oddslib._ext import strategy as native
 from oddslib._ext.adapter import SeatView
 from oddslib._ext.scoring import try_players
 from oddslib._ext.skilled import SkilledDiscarder
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, share_estimate, side_columns
@@ -21,9 +21,6 @@ from oddslib.table.players import built_in_discarder, own_discarder, twin_of
 from oddslib.table.rules import Rules, setup_for
 from oddslib.table.strategies import DISCARDS, Strategy, label, read_strategy
 from oddslib.user_code import load_named
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_TRIALS = 200_000
 _OTHER_SIZE = re.compile(r"skilled-([2-8])")
@@ -103,7 +100,7 @@ def discard_loss(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """How much of the pot a way of discarding gives up in Shrinkage.
 
     Each way takes one seat at a table of skilled players, on the same deals, and every hand goes
@@ -130,7 +127,7 @@ def discard_loss(
     tally, count = sample(trial, stop, run.on_one_thread() if trial.runs_python else run)
     loss = mean_estimate(tally[:, 2], tally[:, 3], count)
     value = share_estimate(tally[:, 0], tally[:, 1], count)
-    return result_frame(
+    return Answer(
         {
             "discards": [_name(way) for way in ways],
             "loss": loss.value,

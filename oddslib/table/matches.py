@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from oddslib._ext.match import LUCK_REMOVALS, MEASURES, play_sets
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
@@ -17,9 +17,6 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.players import Entry, Strategies, read_entries, runs_python, seat_players
 from oddslib.table.rules import Rules, RulesLike, check_seats, chips_for, read_rules, setup_for
 from oddslib.table.strategies import label
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_HANDS = 200_000
 MOST_IN_ROUND_ROBIN = 30
@@ -143,7 +140,7 @@ def compare(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Which strategy wins at one table, in big blinds per 100 hands.
 
     Each deal is played once for every rotation of a shuffled seating, so `hands` is rounded up to
@@ -181,7 +178,7 @@ def compare(
         won, *shares = (match.measure(tally[rows], sets, name) for name in MEASURES)
         style = dict(zip(("enters", "raises", "shows_down"), shares, strict=True))
         columns = {"strategy": labels, "bb_per_100": won.value, **won.error_columns()}
-    return result_frame(
+    return Answer(
         {
             **columns,
             **side_columns(style, hands=sets * len(entries), method="sample"),
@@ -210,7 +207,7 @@ def round_robin(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """A heads-up match between every two strategies, all on the same cards.
 
     Returns
@@ -240,7 +237,7 @@ def round_robin(
     keys = sorted(rows)
     *parts, played = np.array([rows[key] for key in keys]).T
     won = Estimate(*parts)
-    return result_frame(
+    return Answer(
         {
             "strategy": [names[i] for i, _ in keys],
             "opponent": [names[i] for _, i in keys],

@@ -4,12 +4,12 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from oddslib._ext.freezeout import Freezeout
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, is_list, one_each, quoted, real_number, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_columns
@@ -27,9 +27,6 @@ from oddslib.table.rules import (
     setup_for,
 )
 from oddslib.table.strategies import label
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 DEFAULT_GAMES = 5000
 DEFAULT_LEVEL_HANDS = 20
@@ -134,7 +131,7 @@ def tournament(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Each player's chance of each place in a one-table tournament.
 
     Seats are drawn for each game. Of players who go out in one hand, the one who began it with
@@ -191,7 +188,7 @@ def tournament(
         "hands_per_game": length,
         "hours": length.scaled(pace / 60),
     }
-    return result_frame(
+    return Answer(
         {
             "strategy": [label(entry) for entry in entries],
             "win": win.value,

@@ -4,18 +4,17 @@ import math
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from oddslib._ext.adapter import STREETS
 from oddslib._ext.stepper import Stepper
 from oddslib.cards.notation import card_text
-from oddslib.declaration import Option, analysis, result_frame
+from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, quoted, switch, whole_number
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.montecarlo.progress import ProgressBar
+from oddslib.montecarlo.watch import Watch, watching
 from oddslib.odds.methods import Precision, Request
 from oddslib.odds.pot_share import pot_shares
 from oddslib.odds.spots import Spot
@@ -28,13 +27,8 @@ from oddslib.table.players import Strategies, read_entries, seat_players
 from oddslib.table.rules import RulesLike, chips_for, read_rules, setup_for
 from oddslib.table.strategies import label
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 DEFAULT_TRIALS = 250_000
 MAX_HANDS = 100_000
-# The arguments that name a file to write, which a study must not take from its own file.
-WRITING_ARGUMENTS = {"simulate": ("out", "overwrite")}
 DISPLAY = {
     "hand_id": "",
     "seat": "d",
@@ -110,7 +104,9 @@ def _add_equities(columns: Columns, outcome: Outcome, request: Request, run: Run
 def replay(
     path: Annotated[
         PathLike | Sequence[PathLike],
-        Option("A .phh or .phhs file, a folder to search, or several.", many=True, or_one=True),
+        Option(
+            "A .phh or .phhs file, a folder to search, or several.", str, True, True, files="read"
+        ),
     ],
     *,
     equity: Annotated[bool, Option("Add each known hand's equity on each street.", bool)] = False,
@@ -118,7 +114,7 @@ def replay(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Replay PHH hand histories of no-limit or fixed-limit hold'em.
 
     Every action is checked, and the pots are paid by the engine, without rake. A file may have
@@ -147,7 +143,7 @@ def replay(
     request = Request.checked("auto", None, precision, DEFAULT_TRIALS)
     files, done = find_files(path), 0
     columns: Columns = defaultdict(list)
-    with closing(ProgressBar(run.progress, "hands")) as bar:
+    with watching(run, "hands") as watch:
         for opened, (name, file) in enumerate(files.items(), 1):
             tables = read_tables(file)
             expected = (done + len(tables)) * len(files) // opened
@@ -163,8 +159,8 @@ def replay(
                 if equity:
                     _add_equities(columns, outcome, request, run)
                 done += 1
-                bar.update(done, expected)
-    return result_frame(columns, seed=run.seed if equity else None)
+                watch.show(done, expected)
+    return Answer(columns, seed=run.seed if equity else None)
 
 
 @analysis(
@@ -179,12 +175,13 @@ def simulate(
     stack: Stack = 100,
     hands: Annotated[int, Option(f"How many hands to play, up to {MAX_HANDS:,}.", float)] = 10,
     out: Annotated[
-        PathLike | None, Option("A .phhs file to write the hands to, or .phh for one hand.")
+        PathLike | None,
+        Option("A .phhs file to write the hands to, or .phh for one hand.", files="written"),
     ] = None,
     overwrite: Annotated[bool, Option("Replace that file if it exists.", bool)] = False,
     seed: Seed = None,
     progress: Progress = None,
-) -> "pd.DataFrame":
+) -> Answer:
     """Play hands between strategies and list them, or write them as PHH.
 
     The last strategy has the first button, which moves left after each hand. To learn which
@@ -217,7 +214,7 @@ def simulate(
     rng = np.random.default_rng(run.seed)
     columns: Columns = defaultdict(list)
 
-    def play(bar: ProgressBar) -> Iterator[str]:
+    def play(watch: Watch) -> Iterator[str]:
         for number in range(1, count + 1):
             deck = rng.permutation(52)
             holes = deck[: seats * setup.hole_size].reshape(seats, -1).tolist()
@@ -241,11 +238,11 @@ def simulate(
             yield hand_text(table, stacks, views, showdown, number, names) if target else ""
             names.rotate(-1)
             players.rotate(-1)
-            bar.update(number, count)
+            watch.show(number, count)
 
-    with closing(ProgressBar(run.progress, "hands")) as bar:
+    with watching(run, "hands") as watch:
         if target:
-            save(play(bar), target, overwrite)
+            save(play(watch), target, overwrite)
         else:
-            deque(play(bar), maxlen=0)
-    return result_frame(columns, seed=run.seed, rules=table)
+            deque(play(watch), maxlen=0)
+    return Answer(columns, seed=run.seed, rules=table)

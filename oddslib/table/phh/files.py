@@ -9,18 +9,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from oddslib.errors import InputError, is_list, quoted, switch
+from oddslib.errors import InputError, is_list, quoted, read_path, switch
 
 SUFFIXES = (".phh", ".phhs")
 # TOML is parsed whole, and takes several times its size in memory.
 MAX_BYTES = 100_000_000
-
-
-def read_path(given: object, what: str) -> Path:
-    text = os.fspath(given) if isinstance(given, os.PathLike) else given
-    if not isinstance(text, str) or not text or "\0" in text:
-        raise InputError(f"Give {what} as the name of a file, not {quoted(given)}.")
-    return Path(os.path.expanduser(text))
 
 
 def find_files(given: Any) -> dict[str, Path]:
