@@ -25,6 +25,8 @@ from oddslib.shrinkage.best_response import exploitability
 from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
 from oddslib.shrinkage.known_hands import shrinkage_equity
+from oddslib.studies.batches import run_study
+from oddslib.studies.manifests import load_results
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
 from oddslib.table.matches import compare, round_robin
@@ -59,9 +61,11 @@ __all__ = [
     "expected_shots",
     "exploitability",
     "hand_classes",
+    "load_results",
     "pot_odds",
     "replay",
     "round_robin",
+    "run_study",
     "shrink_and_drink",
     "shrinkage_chart",
     "shrinkage_equity",

@@ -35,8 +35,8 @@ def listed(words: Iterable[object], conjunction: str = "or") -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def suggestion(word: object, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(str(word).lower(), known, n=1)
+def suggestion(word: object, known: Collection[str], likeness: float = 0.6) -> str:
+    close = difflib.get_close_matches(str(word).lower(), known, 1, likeness)
     return f" Did you mean {close[0]!r}?" if close else ""
 
 
@@ -116,3 +116,9 @@ def read_path(given: object, what: str) -> Path:
     if not isinstance(text, str) or not text or "\0" in text:
         raise InputError(f"Give {what} as the name of a file, not {quoted(given)}.")
     return Path(os.path.expanduser(text))
+
+
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(
+        f"{what} needs the '{extra}' extra. In oddslib's folder, run: pip install \".[{extra}]\""
+    )

@@ -53,7 +53,7 @@ def _as_text(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
-def csv_text(frame: "pd.DataFrame") -> str:
+def csv_text(frame: "pd.DataFrame", header: bool = True) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
     texts = {
         name: column.map(_as_text) for name, column in frame.items() if column.dtype.kind == "O"
@@ -61,7 +61,7 @@ def csv_text(frame: "pd.DataFrame") -> str:
     safe = frame.copy()
     for name, column in texts.items():
         safe[name] = column
-    return safe.rename(columns=_as_text).to_csv(index=False, lineterminator="\n")
+    return safe.rename(columns=_as_text).to_csv(index=False, header=header, lineterminator="\n")
 
 
 def json_text(frame: "pd.DataFrame") -> str:

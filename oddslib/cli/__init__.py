@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from oddslib.cli.parser import build_parser
@@ -12,7 +13,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     try:
         given = vars(build_parser().parse_args(arguments))
-        status: int = given.pop("handler")(**given)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("always", module="oddslib")
+            warnings.showwarning = lambda text, *_: print(f"oddslib: {text}", file=sys.stderr)
+            status: int = given.pop("handler")(**given)
         sys.stdout.flush()
     except InputError as error:
         print(f"oddslib: {error}", file=sys.stderr)

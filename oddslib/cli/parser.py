@@ -6,9 +6,13 @@ from functools import partial
 from typing import Any, NoReturn
 
 from oddslib._version import VERSION
+from oddslib.cli import studies
 from oddslib.cli.output import FORMATS, write_result
 from oddslib.declaration import ANALYSES, Analysis, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
+from oddslib.studies.batches import RUN_PARAMETERS
+
+_RUN_EXAMPLES = ("study.toml --out results", "spots.xlsx --dry-run", "study.toml --workers 8")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -80,6 +84,16 @@ def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
     return 0
 
 
+def _add_format(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--format",
+        choices=FORMATS,
+        type=str.lower,
+        default="table",
+        help="A table for people (the default), or every column as data.",
+    )
+
+
 def build_parser() -> argparse.ArgumentParser:
     analyses = sorted(ANALYSES.values(), key=lambda analysis: analysis.command)
     parser = _Parser(
@@ -95,12 +109,11 @@ def build_parser() -> argparse.ArgumentParser:
         command = add_command(commands, analysis.command, analysis.summary, analysis.examples)
         for parameter in analysis.parameters:
             add_parameter(command, parameter)
-        command.add_argument(
-            "--format",
-            choices=FORMATS,
-            type=str.lower,
-            default="table",
-            help="A table for people (the default), or every column as data.",
-        )
+        _add_format(command)
         command.set_defaults(handler=partial(_answer, analysis))
+    command = add_command(commands, "run", "Run a study or a table of spots.", _RUN_EXAMPLES)
+    for parameter in RUN_PARAMETERS:
+        add_parameter(command, parameter)
+    _add_format(command)
+    command.set_defaults(handler=studies.run)
     return parser

@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 DELAY_SECONDS = 1.0
+_TIMES_ONLY = "{l_bar}{bar}| {elapsed} gone, {remaining} left"
 
 
 def someone_is_watching() -> bool:
@@ -12,11 +13,18 @@ def someone_is_watching() -> bool:
 
 
 class ProgressBar:
-    def __init__(self, wanted: bool | None, unit: str) -> None:
+    """With no `unit`, it shows only the share done and the time left."""
+
+    def __init__(self, wanted: bool | None, unit: str | None) -> None:
         self._wanted = wanted
         self._unit = unit
         self._started = time.monotonic()
         self._bar: Any = None
+        self.label = ""
+
+    @property
+    def may_show(self) -> bool:
+        return someone_is_watching() if self._wanted is None else self._wanted
 
     def update(self, done: int, total: int) -> None:
         if self._bar is None:
@@ -27,14 +35,16 @@ class ProgressBar:
             from tqdm import tqdm
 
             self._bar = tqdm(
+                desc=self.label,
                 total=total,
                 initial=done,
                 unit=f" {self._unit}",
                 unit_scale=total > 9999,
+                bar_format=None if self._unit else _TIMES_ONLY,
                 leave=False,
                 file=sys.stderr,
             )
-        self._bar.total = total
+        self._bar.total, self._bar.desc = total, self.label
         self._bar.update(done - self._bar.n)
 
     def close(self) -> None:

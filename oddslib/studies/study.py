@@ -1,0 +1,96 @@
+"""What a study is, once it has been read: named analyses, each asked at one or more points."""
+
+import dataclasses
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from oddslib.declaration import ANALYSES, RUN_ARGUMENTS, Analysis, Option, parameters_of
+
+Arguments: TypeAlias = Mapping[str, Any]
+
+# What a file name cannot have, on any system that a result folder may be copied to.
+UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f\ud800-\udfff/\\:*?"<>|]|^[. ]|[. ]$')
+LONGEST_NAME = 60
+# The arguments that count an analysis's samples. The first that it has is the one.
+_COUNTS = ("trials", "games", "hands")
+
+
+class Point(NamedTuple):
+    """One call of an analysis."""
+
+    arguments: Arguments  # beyond those that every point has
+    labels: tuple[Any, ...] = ()  # its values in the table's leading columns
+    place: str = ""  # for messages: "line 7" or "limit = 'pot'"
+    problem: str | None = None  # why it cannot be asked, if reading it showed that
+    row: str = ""  # what its row of a table asks, in a form that no layout changes
+
+
+@dataclass(frozen=True)
+class Question:
+    """One named analysis of a study. It gives one table."""
+
+    name: str
+    kind: str
+    fixed: Arguments
+    title: str = ""
+    points: Sequence[Point] = (Point({}),)
+    # The leading columns. With none, the table is the analysis's own result.
+    labels: Sequence[str] = ()
+    # Rows of a table are checked as they run, so that a bad one does not hold up the others.
+    table: Path | None = None
+
+    @property
+    def analysis(self) -> Analysis:
+        return ANALYSES[self.kind]
+
+    def call(self, point: Point) -> dict[str, Any]:
+        return {**self.fixed, **point.arguments}
+
+    def where(self, point: Point) -> str:
+        source = self.table.name if self.table else f"analyses.{self.name}"
+        return f"{source}, {point.place}" if point.place else source
+
+
+@dataclass(frozen=True)
+class Study:
+    title: str
+    questions: Sequence[Question]
+    description: str = ""
+    seed: int | None = None
+    path: Path | None = None
+    # The study as its file gave it, for the manifest.
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+
+def options_of(analysis: Analysis) -> dict[str, Option]:
+    """The arguments that a study may give. As on the command line, rules come one by one too."""
+    options = {}
+    for parameter in analysis.parameters:
+        option = parameter.option
+        if option.files != "written" and parameter.name not in {*RUN_ARGUMENTS} - {"seed"}:
+            options[parameter.name] = option
+        for part in parameters_of(option.fields) if option.fields else ():
+            options[part.name] = part.option
+    return options
+
+
+def count_name(analysis: Analysis) -> str | None:
+    names = [parameter.name for parameter in analysis.parameters]
+    return next((n for n in _COUNTS if n in names), None) if "precision" in names else None
+
+
+def with_effort(question: Question, trials: int | None, precision: float | None) -> Question:
+    """With a run's own count or precision in place of the study's, where it samples."""
+    count, options = count_name(question.analysis), options_of(question.analysis)
+    given = {count or "": trials} if trials is not None else {"precision": precision}
+    wanted = {name: value for name, value in given.items() if name in options and value is not None}
+    varied = {name for point in question.points for name in point.arguments}
+    if not wanted or question.fixed.get("method") == "exact" or varied & {count, "precision"}:
+        return question
+    if question.kind == "replay" and not question.fixed.get("equity"):
+        return question
+    kept = {k: v for k, v in question.fixed.items() if k not in (count, "precision")}
+    return dataclasses.replace(question, fixed=kept | wanted)

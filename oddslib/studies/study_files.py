@@ -1,0 +1,164 @@
+"""Reading a study: from TOML, from a table of spots, or from the same keys in Python."""
+
+import math
+import os
+import tomllib
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+from oddslib.declaration import ANALYSES, plain
+from oddslib.errors import InputError, listed, quoted, read_path, suggestion
+from oddslib.montecarlo.options import checked_seed
+from oddslib.studies.row_tables import Rows, read_rows
+from oddslib.studies.spreadsheets import MAX_ROWS, decoded, read_bytes
+from oddslib.studies.study import (
+    LONGEST_NAME,
+    UNSAFE_IN_NAME,
+    Point,
+    Question,
+    Study,
+    options_of,
+)
+from oddslib.studies.sweeps import sweep_points
+
+MAX_STUDY_BYTES = 10_000_000
+_STUDY_KEYS = ("title", "description", "seed", "analyses")
+_OWN_KEYS = ("kind", "title", "sweep", "table")
+
+
+def read_study(given: Any) -> Study:
+    if isinstance(given, Mapping):
+        return _from_keys(plain(given), None)
+    path = read_path(given, "the study")
+    if path.suffix.lower() != ".toml":
+        name = UNSAFE_IN_NAME.sub("_", path.stem[:LONGEST_NAME])
+        question = _question(name, {"table": os.path.abspath(path)}, Path())
+        shown = {"analyses": {name: {"table": path.name}}}
+        return Study(name, [question], path=path, given=shown)
+    text = decoded(read_bytes(path, MAX_STUDY_BYTES), path)
+    try:
+        return _from_keys(tomllib.loads(text), path)
+    except InputError as error:
+        raise InputError(f"In {path.name}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+
+
+def _check_keys(given: Any, known: Collection[str], place: str) -> None:
+    if not isinstance(given, Mapping):
+        raise InputError(f"{place} must be a table of keys, not {quoted(given)}.")
+    for key in given:
+        if key not in known:
+            hint = suggestion(key, known) or f" It takes {listed(known, 'and')}."
+            raise InputError(f"There is no key {quoted(key)} in {place}.{hint}")
+
+
+def _text(given: Mapping[str, Any], key: str, place: str = "") -> str:
+    if not isinstance(text := given.get(key, ""), str):
+        raise InputError(f"{place}{key} must be text, not {quoted(text)}.")
+    return text
+
+
+def _from_keys(given: Mapping[str, Any], path: Path | None) -> Study:
+    _check_keys(given, _STUDY_KEYS, "the top of the study")
+    analyses = given.get("analyses")
+    if not isinstance(analyses, Mapping) or not analyses:
+        raise InputError(
+            "A study needs one or more named analyses. Start each with a line such as "
+            '[analyses.my_name], and then kind = "equity".'
+        )
+    names = [name.casefold() for name in analyses]
+    for name in analyses:
+        if not 0 < len(name) <= LONGEST_NAME or UNSAFE_IN_NAME.search(name):
+            raise InputError(
+                f"An analysis's name is its file's name, and {quoted(name)} cannot be one. Use up "
+                f"to {LONGEST_NAME} letters, digits, dashes and underscores."
+            )
+        if names.count(name.casefold()) > 1:
+            raise InputError(f"Two analyses are named {name!r} but for letter case. Rename one.")
+    folder = path.parent if path else Path()
+    return Study(
+        _text(given, "title") or (path.stem if path else ""),
+        [_question(name, keys, folder) for name, keys in analyses.items()],
+        _text(given, "description"),
+        None if given.get("seed") is None else checked_seed(given["seed"]),
+        path,
+        plain(given),
+    )
+
+
+def _kind(given: Any, place: str) -> str:
+    kinds = {name: a.name for a in ANALYSES.values() for name in (a.name, a.command)}
+    if not isinstance(given, str) or given.lower() not in kinds:
+        hint = suggestion(given, kinds) or f" The kinds are {listed(sorted(ANALYSES), 'and')}."
+        problem = "is missing" if given is None else f"cannot be {quoted(given)}"
+        raise InputError(f"{place}.kind {problem}.{hint}")
+    return kinds[given.lower()]
+
+
+def _question(name: str, given: Any, folder: Path) -> Question:
+    place = f"analyses.{name}"
+    if not isinstance(given, Mapping):
+        raise InputError(f"{place} must be a table of keys, under a line [{place}].")
+    if "kind" not in given and "table" not in given:
+        for key in given:
+            if hint := suggestion(key, ["kind"], 0.7):
+                raise InputError(f"There is no key {quoted(key)} in {place}.{hint}")
+    kind = None if "table" in given and "kind" not in given else _kind(given.get("kind"), place)
+    table = folder / read_path(given["table"], f"{place}.table") if "table" in given else None
+    rows = read_rows(table, kind) if table else Rows(kind or "", [], [Point({})], set())
+    analysis, (labels, points, from_rows) = ANALYSES[rows.kind], rows[1:]
+    options, sweep = options_of(analysis), given.get("sweep", {})
+    for parameter in analysis.parameters:
+        if parameter.option.files == "written" and parameter.name in {*given, *_keys(sweep)}:
+            raise InputError(f"{place}.{parameter.name} would write a file, which a study cannot.")
+    _check_keys(given, [*options, *_OWN_KEYS], place)
+    _check_keys(sweep, options, f"{place}.sweep")
+    if "by" in {*sweep, *from_rows}:
+        raise InputError(
+            f"{place} varies 'by', which changes the columns. Use an analysis for each."
+        )
+    for key in sweep.keys() & {*given, *from_rows} - {*_OWN_KEYS}:
+        raise InputError(f"{place} gives {key} and sweeps it too. Keep one of them.")
+    for parameter in analysis.parameters:
+        if parameter.required and parameter.name not in {*given, *sweep, *from_rows}:
+            raise InputError(f"{place} needs {parameter.name}. {parameter.help}")
+    if sweep:
+        grid = sweep_points(sweep, f"{place}.sweep")
+        if len(points) * len(grid) > MAX_ROWS:
+            raise InputError(f"{place} has more than the limit of {MAX_ROWS:,} points.")
+        labels = [*(f"{label} (carried)" if label in sweep else label for label in labels), *sweep]
+        points = [_crossed(row, point) for row in points for point in grid]
+
+    read = [key for key, option in options.items() if option.files]
+    fixed = _beside(folder, {k: v for k, v in given.items() if k not in _OWN_KEYS}, read)
+    if read:
+        points = [p._replace(arguments=_beside(folder, p.arguments, read)) for p in points]
+    for key, value in fixed.items():
+        if isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{place}.{key} must be a finite number, not {value}.")
+    title = _text(given, "title", f"{place}.")
+    return Question(name, analysis.name, fixed, title, points, labels, table)
+
+
+def _keys(sweep: Any) -> Collection[str]:
+    return sweep if isinstance(sweep, Mapping) else ()
+
+
+def _crossed(row: Point, point: Point) -> Point:
+    place = ", ".join(filter(None, [row.place, point.place]))
+    arguments = {**row.arguments, **point.arguments}
+    return row._replace(arguments=arguments, labels=row.labels + point.labels, place=place)
+
+
+def _beside(folder: Path, arguments: Mapping[str, Any], files: Collection[str]) -> dict[str, Any]:
+    """With the names of files taken from the study's own folder."""
+
+    def found(value: Any) -> Any:
+        if isinstance(value, list):
+            return [found(item) for item in value]
+        is_name = isinstance(value, str) and not value.isdecimal()
+        return str(folder / read_path(value, "a file")) if is_name else value
+
+    return {key: found(value) if key in files else value for key, value in arguments.items()}

@@ -1,0 +1,74 @@
+"""A grid of arguments as the points of an analysis."""
+
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+from oddslib.errors import InputError, positive_number, quoted, real_number, suggestion
+from oddslib.studies.study import Point
+
+MAX_POINTS = 100_000
+_SPAN = ("from", "to", "step")
+
+
+def sweep_points(sweep: Mapping[str, Any], place: str) -> list[Point]:
+    """Every combination, with the last argument changing fastest."""
+    axes = [_axis(values, f"{place}.{name}") for name, values in sweep.items()]
+    size = math.prod(map(len, axes))
+    if size > MAX_POINTS:
+        raise InputError(f"{place} has {size:,} points, over the limit of {MAX_POINTS:,}.")
+    points = []
+    for chosen in product(*(axis.items() for axis in axes)):
+        labels = dict(zip(sweep, (label for label, _ in chosen), strict=True))
+        points.append(
+            Point(
+                dict(zip(sweep, (value for _, value in chosen), strict=True)),
+                tuple(labels.values()),
+                ", ".join(f"{name} = {quoted(label)}" for name, label in labels.items()),
+            )
+        )
+    return points
+
+
+def _axis(given: Any, place: str) -> dict[Any, Any]:
+    """One argument's values, by the labels that the table shows for them."""
+    if isinstance(given, Mapping) and given.keys() & {*_SPAN}:
+        given = _span(given, place)
+    if not isinstance(given, Mapping | list) or not given:
+        raise InputError(
+            f"{place} must be a list of values, a table of named values, or a span such as "
+            f"{{from = 1, to = 9, step = 2}}, not {quoted(given)}."
+        )
+    if isinstance(given, Mapping):
+        return dict(given)
+    plain = {type(value) for value in given} in ({int}, {float}, {int, float}, {bool})
+    axis = {value if plain else text_of(value): value for value in given}
+    if len(axis) < len(given):
+        raise InputError(f"{place} has a value twice. Give each once.")
+    return axis
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key}={text_of(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return (" v " if any(isinstance(v, str) for v in value) else " ").join(map(text_of, value))
+    return str(value)
+
+
+def _span(given: Mapping[str, Any], place: str) -> list[float]:
+    for key in given.keys() - {*_SPAN}:
+        raise InputError(f"There is no {quoted(key)} in {place}.{suggestion(key, _SPAN)}")
+    first = real_number(f"{place}.from", given.get("from"), -1e15, 1e15)
+    last = real_number(f"{place}.to", given.get("to"), first, 1e15)
+    # In decimals, steps of 0.1 land on 0.3.
+    start, end, step = (
+        Decimal(repr(number))
+        for number in (first, last, positive_number(f"{place}.step", given.get("step", 1)))
+    )
+    if (end - start) / step >= MAX_POINTS:
+        raise InputError(f"{place} has more than the limit of {MAX_POINTS:,} points.")
+    kind = int if start % 1 == step % 1 == 0 else float
+    return [kind(start + n * step) for n in range(int((end - start) / step) + 1)]
