@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oddslib._ext.evaluator import CATEGORY_FLOORS, fill_strengths
+from oddslib.cards.display import value_html
 from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, counted, parse_cards
 from oddslib.errors import InputError, quoted
 
@@ -71,6 +72,9 @@ class HandValue:
 
     def __str__(self) -> str:
         return f"{self.description} ({' '.join(self.best_five)})"
+
+    def _repr_html_(self) -> str:
+        return value_html(self.best_five, self.description)
 
 
 def category_of(strength: int) -> str:

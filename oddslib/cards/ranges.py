@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO_NAMES, avoiding
+from oddslib.cards.display import range_html
 from oddslib.cards.notation import CardsLike, counted, parse_cards, two_cards
 from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_text import range_text
@@ -101,6 +102,9 @@ class Range:
 
     def __repr__(self) -> str:
         return f"Range({str(self)!r})"
+
+    def _repr_html_(self) -> str:
+        return range_html(self._weights, str(self))
 
     def __reduce__(self) -> tuple[type["Range"], tuple[str]]:
         return Range, (str(self),)

@@ -27,7 +27,7 @@ def _stack(
     """Parts end to end. Either hatching or the order of lightness tells them apart too."""
     left = np.zeros(len(rows))
     for number, (name, values) in enumerate(parts.items()):
-        widths, hatch = np.nan_to_num(values), ("", "////", "....")[number] if hatched else ""
+        widths, hatch = np.nan_to_num(values), ("", "////", "..")[number] if hatched else ""
         style = {"color": colours[number], "edgecolor": sheet.paper, "linewidth": 0.6}
         bars = sheet.ax.barh(rows, widths, _THICKNESS, left, hatch=hatch, **style)
         if len(parts) > 1:
@@ -90,7 +90,7 @@ def _shares(sheet: Sheet, data: Data, labels: Sequence[str], parts: Mapping[str,
     left = np.zeros(len(rows))
     for widths, colour in zip(np.nan_to_num(list(values.values())), colours, strict=True):
         style: dict[str, Any] = {"color": ink_on(colour), "ha": "center", "va": "center"}
-        for row in np.flatnonzero(widths * sheet.room()[0] > 0.42):
+        for row in np.flatnonzero(widths * sheet.room() > 0.42):
             middle = left[row] + widths[row] / 2
             sheet.ax.text(middle, rows[row], f"{widths[row]:.0%}", fontsize=SMALL, **style)
         left += widths
@@ -110,7 +110,7 @@ def places(sheet: Sheet, data: Data) -> None:
     endings = {1: "st", 2: "nd", 3: "rd"}
     parts = {f"place_{n}": f"{n}{endings.get(n, 'th')}" for n in range(1, 11)}
     parts = {column: parts[column] for column in _present(data, list(parts))}
-    rows = _shares(sheet, data, data.texts("strategy"), parts)
+    rows = _shares(sheet, data, told_apart(data.texts("strategy")), parts)
     wins = data.estimates("win" if data.has("win") else "place_1")
     whiskers(sheet, rows + 0.43, wins)
     for row, text in zip(rows, figures(wins, Unit.of("win")), strict=True):
@@ -142,7 +142,8 @@ def host(sheet: Sheet, data: Data) -> None:
         if unit.share:
             scales[row], spread.low[row], spread.high[row] = 1, np.nan, np.nan
         elif spread.high[row] > spread.low[row]:
-            text += f"  ({spread.low[row]:,.4g} to {spread.high[row]:,.4g})"
+            low, high = (unit.tick(round(end[row], 1)) for end in spread[1:])
+            text += f"  ({low} to {high})"
         elif not means.margin[row]:
             text = unit.tick(round(means.value[row], 2))
         sheet.beside(rows[row], text)

@@ -1,5 +1,6 @@
 """A result, read for plotting. It may have been filtered, sorted or read back from CSV."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from oddslib.errors import InputError, listed, quoted
 from oddslib.plots import shapes
-from oddslib.plots.words import Unit, cell_text, shortened, with_suits
+from oddslib.plots.words import LIMITS, Unit, cell_text, shortened, with_suits
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
 
 Z_95 = 1.96
+_BARE = re.compile(r"[-\d]|True$|False$")
 _CARD_COLUMNS = ("hand", "hands", "combo", "card", "cards", "discard", "keep", "board", "dead")
 
 
@@ -129,14 +131,17 @@ class Data:
     def names(self, column: str) -> list[str]:
         """A column as labels: cards get their suits, and a bare number says what it counts."""
         name, texts = column.removeprefix("given_"), self.texts(column)
-        bare = self.frame[column].dtype.kind in "iufb" and not (name == "hand" and self.has("tie"))
-        if bare or (column in self.swept and name == "limit"):
-            return [f"{figure_name(name)}: {text or 'none'}" for text in texts]
-        if name in _CARD_COLUMNS or (
-            column in self.swept and name.startswith(("player", "versus"))
-        ):
+        swept = column in self.swept
+        # Hands can be counted as well as held, and CSV turns a hand such as 77 into a number.
+        counts_hands = self.is_numeric(column) and not self.has("tie")
+        of_cards = name in _CARD_COLUMNS or (swept and re.fullmatch(r"player\d+|versus", name))
+        if of_cards and not (counts_hands and name.startswith("hand")):
             suited = {text: with_suits(text) for text in set(texts)}
             return [suited[text] for text in texts]
+        if swept and name == "limit":
+            return [LIMITS.get(text, text) for text in texts]
+        if (swept or self.is_numeric(column)) and any(map(_BARE.match, set(texts))):
+            return [f"{figure_name(name)}: {text or 'none'}" for text in texts]
         return texts
 
     def labels(self, columns: list[str]) -> list[str]:

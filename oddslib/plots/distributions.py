@@ -52,7 +52,7 @@ def distribution(sheet: Sheet, data: Data) -> None:
 
 
 def _name_some_hands(sheet: Sheet, data: Data, order: Any, edges: Floats) -> None:
-    steps = np.unique(np.searchsorted(edges, np.linspace(0, 0.88, 7), "right") - 1)
+    steps = np.unique(np.searchsorted(edges, np.linspace(0, 0.82, 5), "right") - 1)
     marked = data.at(order[steps])
     names = marked.labels(data.row_labels) if data.row_labels != ["kind"] else []
     for start, value, name in zip(edges[steps], marked.estimates().value, names, strict=False):

@@ -25,7 +25,7 @@ _TITLES = {
     ("player", "shots"): "How much each player drinks",
     ("stage", "gain"): "How far the discards can be exploited",
     ("discards", "loss"): "What each way of discarding costs",
-    ("kind", "value"): "Shrinkage starting hands, by kind",
+    ("kind", "value"): "Shrinkage hands by kind",
     ("hand", "value"): "Shrinkage starting hands",
 }
 

@@ -80,7 +80,7 @@ def figure_for(result: "pd.DataFrame", kind: str | None = None) -> "Figure":
 
 
 def _sheet_on(figure: "Figure") -> Sheet:
-    figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
+    figure.set_layout_engine("constrained", w_pad=0.16, h_pad=0.1)
     return Sheet(figure.subplots(), own_figure=True)
 
 
@@ -93,12 +93,9 @@ def _draw(sheet: Sheet, kind: Kind, data: Data, attrs: Mapping[Any, Any]) -> "Ax
 def _subtitle(data: Data, attrs: Mapping[Any, Any]) -> list[str]:
     if data.swept:
         # Any `attrs` are those of one point at best, so only the columns are trusted.
-        fixed = [name for name in data.swept if name not in data.varying([name])]
+        shared = data.row_labels if data.points > 1 and not data.has("measure") else []
+        fixed = [name for name in (*data.swept, *shared) if not data.varying([name])]
         values = {figure_name(name): data.at([0]).texts(name)[0] for name in fixed}
         return [f"{name}: {shortened(with_suits(text))}" for name, text in values.items() if text]
-    parts = setting(attrs)
-    return [part for part in parts if " against " not in part or not _lists_players(data)]
-
-
-def _lists_players(data: Data) -> bool:
-    return data.row_labels == ["hand"] and not data.has("frequency")
+    rows_are_players = data.row_labels == ["hand"] and not data.has("frequency")
+    return setting(attrs, with_hands=not rows_are_players)

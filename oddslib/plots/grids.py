@@ -1,5 +1,7 @@
 """Coloured cells, each with its number written in it."""
 
+import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +11,7 @@ from oddslib.cards.combos import CLASS_NAMES
 from oddslib.cards.notation import RANKS
 from oddslib.plots.data import Data, Estimates, Floats, grouped
 from oddslib.plots.marks import explain_error, first_curves
-from oddslib.plots.sheet import GREY, SMALL, WIDTH, Sheet, ink_on, text_inches
+from oddslib.plots.sheet import GREY, SMALL, TEXT, WIDTH, Sheet, ink_on, text_inches
 from oddslib.plots.words import Unit, shortened, with_suits
 
 _MOST_STRATEGIES = 20
@@ -20,22 +22,27 @@ _DIVERGING = ("#9A4200", "#E69F00", "#F4F1EA", "#56B4E9", "#00548A")
 class _Cells:
     """A table of colours, with the first row at the top. NaN leaves a cell blank."""
 
-    def __init__(self, sheet: Sheet, values: Floats, unit: Unit, middle: float | None) -> None:
+    def __init__(
+        self, sheet: Sheet, values: Floats, unit: Unit, middle: float | None, reach: float = 0
+    ) -> None:
         import matplotlib as mpl
         from matplotlib.colors import LinearSegmentedColormap, Normalize
         from matplotlib.ticker import FuncFormatter
+
+        from oddslib.plots.lettering import Lettering
 
         known = values[np.isfinite(values)]
         low, high = (known.min(), known.max()) if len(known) else (0, 1)
         colours = mpl.colormaps["viridis"]
         if middle is not None:
-            reach = max(high - middle, middle - low)
+            reach = max(high - middle, middle - low, reach)
             low, high = middle - reach, middle + reach
             colours = LinearSegmentedColormap.from_list("diverging", _DIVERGING)
         if low == high:
             low, high = (0, 1) if unit.share and 0 <= low <= 1 else (low - 1, high + 1)
         ax, (rows, columns) = sheet.ax, values.shape
         self._sheet, self._values = sheet, values
+        self._lettering = Lettering(ax, largest=SMALL if rows == 13 else TEXT)
         self._mesh = ax.pcolormesh(
             np.arange(columns + 1) - 0.5,
             np.arange(rows + 1) - 0.5,
@@ -55,31 +62,18 @@ class _Cells:
         bar.ax.tick_params(labelsize=SMALL, color=GREY)
         bar.ax.spines[:].set_visible(False)
 
-    def write(self, row: int, column: int, lines: Sequence[str], size: float) -> None:
-        """The first line is bold. `size` shrinks if the cells are small."""
-        value, (rows, columns) = self._values[row, column], self._values.shape
-        width, height = self._sheet.room()
-        lines = [line for line in lines if line]
-        size = min(size, (width - 0.8) / columns / text_inches(5, 1), 72 * height / rows / 3.6)
-        colour = ink_on(self._mesh.to_rgba(value)) if np.isfinite(value) else GREY
-        for number, line in enumerate(lines):
-            rise = ((len(lines) - 1) / 2 - number) * 1.15 * size
-            self._sheet.ax.text(
-                column,
-                row - rise * rows / (72 * height),
-                line,
-                color=colour,
-                fontsize=size * (0.85 if line.startswith("±") else 1),
-                weight="bold" if number == 0 and np.isfinite(value) else "normal",
-                ha="center",
-                va="center",
-                in_layout=False,
-            )
+    def write(self, row: int, column: int, lines: Sequence[str]) -> None:
+        value = self._values[row, column]
+        known = bool(np.isfinite(value))
+        colour = ink_on(self._mesh.to_rgba(value)) if known else GREY
+        self._lettering.write(row, column, list(filter(None, lines)), colour, bold=known)
 
-    def outline(self, row: int, column: int, **style: Any) -> Any:
+    def hatch(self, row: int, column: int) -> Any:
         from matplotlib.patches import Rectangle
 
-        box = Rectangle((column - 0.46, row - 0.47), 0.92, 0.94, **({"fill": False} | style))
+        box = Rectangle(
+            (column - 0.46, row - 0.47), 0.92, 0.94, fill=False, hatch="///", color="#CFCFCF", lw=0
+        )
         return self._sheet.ax.add_patch(box)
 
 
@@ -114,7 +108,7 @@ def hand_grid(sheet: Sheet, data: Data) -> None:
     cells = _Cells(sheet, found.value.reshape(13, 13), unit, 0 if unit.signed else None)
     sheet.ax.set_yticks([])
     for cell, lines in enumerate(_figures(found, unit, unit.decimals(found.value))):
-        cells.write(*divmod(cell, 13), [CLASS_NAMES[cell], *lines], 8.5)
+        cells.write(*divmod(cell, 13), [CLASS_NAMES[cell], *lines])
     sheet.note("Suited hands are above the diagonal.")
     if len(data) > np.isfinite(found.value).sum() and data.has("combo"):
         sheet.note("A cell is the mean of its combos, weighted by frequency.")
@@ -125,20 +119,19 @@ def next_card(sheet: Sheet, data: Data) -> None:
     names = [rank + suit for suit in "shdc" for rank in reversed(RANKS)]
     found, unit = _by_name(data, "card", names), data.unit
     sheet.title = f"{unit.heading} after each next card" + " (%)" * unit.share
-    sheet.size(2.7, WIDTH + 0.7)
+    sheet.size(2.9, WIDTH + 0.7)
     middle = 0 if unit.signed else 0.5 if data.measure == "equity" else None
     cells = _Cells(sheet, found.value.reshape(4, 13), unit, middle)
     sheet.ax.set_yticks([])
     for cell, lines in enumerate(_figures(found, unit, unit.decimals(found.value))):
-        cells.write(*divmod(cell, 13), [with_suits(names[cell]), *lines], 9.5)
+        cells.write(*divmod(cell, 13), [with_suits(names[cell]), *lines])
     outs = set(data.at(data.flags("out")).texts("card")) if data.has("out") else set()
-    boxes = [
-        cells.outline(*divmod(cell, 13), edgecolor=sheet.ink, linewidth=1.8)
-        for cell, name in enumerate(names)
-        if name in outs
-    ]
-    if boxes:
-        sheet.key(boxes[0], f"an out ({len(boxes)} in all)")
+    starred = [cell for cell, name in enumerate(names) if name in outs]
+    if starred:
+        rows, columns = np.divmod(starred, 13)
+        style: dict[str, Any] = {"mfc": "white", "mec": "black", "mew": 0.6, "markersize": 9}
+        (stars,) = sheet.ax.plot(columns + 0.34, rows - 0.37, "*", **style)
+        sheet.key(stars, f"an out ({len(starred)} in all)")
     if data.has("change") and data.measure == "equity":
         now = data.numbers("equity") - data.numbers("change")
         if np.isfinite(now).any():
@@ -146,12 +139,22 @@ def next_card(sheet: Sheet, data: Data) -> None:
     explain_error(sheet, data, found, "Figures after ±")
 
 
+def _two_lines(name: str, letters: int) -> str:
+    name = shortened(name, 2 * letters)
+    lines = textwrap.wrap(name, letters)
+    return "\n".join(lines if len(lines) <= 2 else (name[:letters], name[letters:]))
+
+
 def matrix(sheet: Sheet, data: Data) -> None:
-    sheet.title = "Each strategy against each other"
+    sheet.title = "Each strategy against the others"
     pairs = list(zip(data.texts("strategy"), data.texts("opponent"), strict=True))
-    entrants = dict.fromkeys([*data.texts("strategy"), *data.texts("opponent")])
-    names = list(first_curves(sheet, entrants, _MOST_STRATEGIES))
     found = data.estimates()
+    leads: dict[str, float] = defaultdict(float)
+    for (strategy, opponent), lead in zip(pairs, np.nan_to_num(found.value), strict=True):
+        leads[strategy] += lead
+        leads[opponent] -= lead
+    best_first = dict(sorted(leads.items(), key=lambda entry: (-round(entry[1], 6), entry[0])))
+    names = list(first_curves(sheet, best_first, _MOST_STRATEGIES))
     decided = data.flags("decided") if data.has("decided") else (found.low > 0) | (found.high < 0)
     # One side's gain is the other's loss, so a row fills two cells unless both have their own.
     shown = {(b, a): (row, -1) for row, (a, b) in enumerate(pairs)}
@@ -167,22 +170,22 @@ def matrix(sheet: Sheet, data: Data) -> None:
     unit = Unit(f"{lead} per 100 hands", signed=True)
     sheet.rows(names, most=20)
     sheet.size(max(0.55 * len(names), 2.8), max(WIDTH, 0.62 * len(names) + 2.6))
-    cells = _Cells(sheet, values, unit, 0)
+    cells = _Cells(sheet, values, unit, 0, reach=np.abs(np.nan_to_num(found.value)).max())
     # Names go on two lines rather than at a slant, which would run into the notes.
-    letters = max(int((sheet.room()[0] - 0.8) / len(names) / text_inches(1, 9)), 4)
-    short = [shortened(name, 2 * letters) for name in names]
-    labels = [f"{name[:letters]}\n{name[letters:]}".strip() for name in short]
-    sheet.ax.set_xticks(range(len(names)), labels, fontsize=9)
-    sheet.ax.set_xlabel("Opponent")
+    cell_width = (sheet.room() - 0.8) / len(names)
+    letters = max(int(cell_width / text_inches(1, 10)), 7)
+    labels = [_two_lines(name, letters) for name in names]
+    sheet.ax.set_xticks(range(len(names)), labels, fontsize=min(9, cell_width / text_inches(6, 1)))
+    sheet.ax.set_xlabel("Opponent", fontsize=TEXT)
     decimals, boxes = unit.decimals(found.value), []
     for place, (row, sign) in places.items():
         lines = [
             unit.text(sign * found.value[row], decimals),
             unit.margin(found.margin[row], decimals),
         ]
-        cells.write(*place, lines, 10.5)
+        cells.write(*place, lines)
         if not decided[row]:
-            boxes.append(cells.outline(*place, hatch="///", edgecolor="#C4C4C4", linewidth=0))
+            boxes.append(cells.hatch(*place))
     if boxes:
         sheet.key(boxes[0], "undecided")
     sheet.note("Read across: above zero, the row's strategy is ahead.")

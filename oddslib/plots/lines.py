@@ -1,10 +1,12 @@
 """Lines: a player's course over the hands, and the value of a call."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from oddslib.plots.data import Data, Estimates, grouped
+from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import curve, explain_error, first_curves, look, whiskers
 from oddslib.plots.sheet import BLUE, GREY, ORANGE, SMALL, Sheet
 from oddslib.plots.words import Unit
@@ -14,7 +16,7 @@ _TITLES = {
     "still_in": "Who is still in",
     "drinks": "The course of the night",
     "stack": "Stacks through one game",
-    "at_least": "How often a player drinks this much",
+    "at_least": "How heavy a game gets",
 }
 _HEADINGS = {"drinks": "Drinks so far", "stack": "Shots in the stack", "drunk": "Shots drunk"}
 
@@ -53,8 +55,12 @@ def _in_order(hand_id: str) -> list[tuple[int, str]]:
 
 
 def winnings(sheet: Sheet, data: Data) -> None:
-    sheet.title = "Chips won over the hands"
     ids, net = data.texts("hand_id"), data.numbers("net")
+    if len(set(ids)) == 1:
+        sheet.title = "Chips won in the hand"
+        dot_rows(sheet, replace(data, y="net"), _players(data))
+        return
+    sheet.title = "Chips won over the hands"
     count = {name: n for n, name in enumerate(sorted(set(ids), key=_in_order), 1)}
     hands = np.array([count[name] for name in ids])
     busiest = sorted(grouped(_players(data)).items(), key=lambda player: -len(player[1]))

@@ -8,6 +8,8 @@ import textwrap
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from oddslib.plots.words import Unit, shortened
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ def ink_on(colour: Any) -> str:
     from matplotlib.colors import to_rgb
 
     red, green, blue = (part**2.2 for part in to_rgb(colour))
-    return "black" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.19 else "white"
+    return "black" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.23 else "white"
 
 
 class Sheet:
@@ -63,12 +65,11 @@ class Sheet:
         """Ask for room, in inches: the height of the Axes and the width of the figure."""
         self._width, self._height = width, height
 
-    def room(self) -> tuple[float, float]:
-        """About how wide and high the Axes will be, in inches."""
+    def room(self) -> float:
+        """About how wide the Axes will be, in inches."""
         if self._own_figure:
-            return self._width - self._indent - 0.15, self._height
-        box, dpi = self.ax.bbox, self.ax.figure.dpi
-        return max(box.width / dpi - self._indent / 2, 1.5), box.height / dpi
+            return self._width - self._indent - 0.25
+        return max(self.ax.bbox.width / self.ax.figure.dpi - max(self._indent - 1, 0) / 2, 1.5)
 
     def note(self, text: str) -> None:
         if text not in self._notes:
@@ -81,7 +82,9 @@ class Sheet:
         """Make an axis numeric."""
         from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-        axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
+        axis.set_major_locator(
+            MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
+        )
         axis.set_major_formatter(FuncFormatter(unit.tick))
         axis.set_label_text(shortened(unit.heading, 60), fontsize=TEXT)
         if grid:
@@ -97,11 +100,12 @@ class Sheet:
         self._indent = text_inches(max(map(len, shown))) + 0.2
         self.size(max(row_height * (len(shown) + 0.2), 0.7))
 
-    def beside(self, row: float, text: str, **style: Any) -> None:
+    def beside(self, row: float, text: str) -> None:
         """Write in the margin to the right of a row."""
         where = self.ax.get_yaxis_transform()
-        style = {"fontsize": TEXT - 0.5, "va": "center"} | style
-        self.ax.annotate(text, (1, row), (8, 0), where, "offset points", **style)
+        self.ax.annotate(
+            text, (1, row), (8, 0), where, "offset points", fontsize=TEXT - 0.5, va="center"
+        )
 
     def zero_line(self, *, vertical: bool) -> None:
         (self.ax.axvline if vertical else self.ax.axhline)(0, color=GREY, linewidth=1, zorder=1)
@@ -118,7 +122,7 @@ class Sheet:
             figure.set_size_inches(self._width, self._height + (above + below) / _POINTS + 0.2)
 
     def _wrapped(self, text: str, size: float) -> list[str]:
-        return textwrap.wrap(text, max(int(self.room()[0] / text_inches(1, size)), 20))
+        return textwrap.wrap(text, max(int(self.room() / text_inches(1, size)), 20))
 
     def _write_heading(self, subtitle: str) -> float:
         """Returns its height in points."""
@@ -132,16 +136,25 @@ class Sheet:
             )
         return pad + 1.2 * _TITLE * len(title)
 
+    def _legend_lines(self, labels: Sequence[str]) -> int:
+        """The fewest lines on which the legend's columns fit side by side."""
+        widths = [text_inches(len(label), SMALL + 0.5) + 0.52 for label in labels]
+        for lines in range(1, len(labels)):
+            columns = np.array_split(widths, math.ceil(len(labels) / lines))
+            if sum(column.max() for column in columns) <= self.room():
+                return lines
+        return len(labels)
+
     def _write_footing(self) -> float:
         """Returns its height in points, with that of the x axis."""
         from matplotlib.transforms import ScaledTranslation
 
         ax = self.ax
-        depth = 6.0 + 16 * bool(len(ax.get_xticks())) + 18 * bool(ax.get_xlabel())
+        ticks = max((tick.get_text().count("\n") + 1 for tick in ax.get_xticklabels()), default=0)
+        depth = 9.0 + 13 * ticks + 18 * bool(ax.get_xlabel())
         if self._keys:
             handles, labels = zip(*self._keys, strict=True)
-            widest = text_inches(max(map(len, labels)), SMALL + 0.5) + 0.55
-            lines = math.ceil(len(labels) / max(int(self.room()[0] / widest), 1))
+            lines = self._legend_lines(labels)
             lowered = ScaledTranslation(0, -depth / _POINTS, ax.figure.dpi_scale_trans)
             legend = ax.legend(
                 handles,

@@ -21,10 +21,10 @@ from oddslib.plots.marks import (
 )
 from oddslib.plots.shapes import POINT
 from oddslib.plots.sheet import DASHES, GREY, Sheet
-from oddslib.plots.words import Unit
+from oddslib.plots.words import Unit, shortened
 
 MOST_NAMED_POINTS = 40
-_MOST_TICKS = 12
+_MOST_TICKS, _MOST_LISTED = 12, 16
 _ENDS = {"low": -Z_95, "high": Z_95}
 
 
@@ -42,7 +42,11 @@ def _numeric_axis(points: Data, swept: list[str]) -> str | None:
     scales = [column for column in swept if _is_scale(points, column)]
     for column in sorted(scales, key=lambda name: -points.frame[name].nunique()):
         others = [name for name in swept if name != column]
-        if len(set(points.labels(others))) < len(points):
+        # One that differs at every point while the others change too is only an identifier.
+        if not others or (
+            points.frame[column].nunique() < len(points)
+            and len(set(points.labels(others))) < len(points)
+        ):
             return column
     return None
 
@@ -71,7 +75,8 @@ def sweep(sheet: Sheet, data: Data) -> None:
         stood_for = x if x in (*swept, *data.row_labels) else _numeric_axis(points, swept)
         _curves(sheet, data, x, labels, [column for column in swept if column != stood_for])
     else:
-        _dots(sheet, data, [x] if x else _row_columns(points, swept), labels, swept)
+        by = [x] if x else _row_columns(points, swept)
+        _dots(sheet, data, by, labels, [column for column in swept if column not in by])
 
 
 def _row_columns(points: Data, swept: list[str]) -> list[str]:
@@ -108,7 +113,12 @@ def _row_names(data: Data, labels: list[str]) -> list[str]:
 
 
 def _series(names: list[str], settings: list[str]) -> dict[str, Rows]:
-    return grouped([", ".join(filter(None, pair)) for pair in zip(names, settings, strict=True)])
+    series = grouped([" · ".join(filter(None, pair)) for pair in zip(names, settings, strict=True)])
+    if len(series) <= MOST_CURVES:
+        return series
+    # Those that pass the cap should be the later rows, and not the later settings.
+    order = {name: number for number, name in enumerate(dict.fromkeys(names))}
+    return dict(sorted(series.items(), key=lambda entry: order[names[entry[1][0]]]))
 
 
 def _curves(sheet: Sheet, data: Data, x: str, labels: list[str], others: list[str]) -> None:
@@ -148,42 +158,42 @@ def _log_scale(sheet: Sheet, unit: Unit) -> None:
     sheet.note("The horizontal scale is logarithmic.")
 
 
-def _dots(sheet: Sheet, data: Data, by: list[str], labels: list[str], swept: list[str]) -> None:
-    unit, others = data.unit, [column for column in swept if column not in by]
-    sheet.title = f"{unit.heading}, by {figure_name(by[0]) if len(by) == 1 else 'point'}"
-    lines = data.labels(by)
+def _dots(sheet: Sheet, data: Data, by: list[str], labels: list[str], others: list[str]) -> None:
+    sheet.title = f"{data.unit.heading}, by {figure_name(by[0]) if len(by) == 1 else 'point'}"
+    places = grouped(data.labels(by))
     series = _series(_row_names(data, labels), data.labels(others))
-    places = grouped(lines)
     # Colours help only if the same rows come back at each point.
     recurring = len(data) > 0.5 * len(series) * len(places)
-    if len(series) == 1 or not recurring or (len(data) <= 16 and len(series) <= MOST_CURVES):
-        if len(data) > MOST_ROWS and len(series) > 1:
-            return _first_of_each(sheet, data, by, labels)
-        data = first_rows(sheet, data.at(np.concatenate(list(places.values()))))
-        if len(series) == 1:
-            return dot_rows(sheet, data, data.labels(by))
-        return dot_rows(sheet, data, data.labels([*labels, *others]), data.labels(by))
+    if len(series) == 1:
+        data = first_rows(sheet, data)
+        dot_rows(sheet, data, data.labels(by))
+    elif recurring and len(data) > _MOST_LISTED:
+        _clusters(sheet, data, places, series)
+    elif len(data) <= MOST_ROWS:
+        dot_rows(sheet, data, data.labels([*labels, *others]), data.labels(by))
+    else:
+        data = first_rows(sheet, data.at(leading_rows(sheet, data)))
+        remarks = [shortened(name, 20) for name in data.labels(labels)]
+        dot_rows(sheet, data, data.labels([*by, *others]), remarks=remarks)
 
-    series, found = first_curves(sheet, series), data.estimates()
-    shown = list(first_curves(sheet, places, MOST_NAMED_POINTS))
-    place = {line: number for number, line in enumerate(shown)}
-    sheet.rows(shown, row_height=min(0.2 + 0.11 * len(series), 11 / len(shown)), most=36)
+
+def _clusters(sheet: Sheet, data: Data, places: dict[str, Rows], series: dict[str, Rows]) -> None:
+    """A strip for each place, with a dot in it for each series."""
+    found, unit = data.estimates(), data.unit
+    places, series = first_curves(sheet, places, MOST_NAMED_POINTS), first_curves(sheet, series)
+    sheet.rows(list(places), min(0.2 + 0.11 * len(series), 11 / len(places)), most=36)
+    strips = np.full(len(data), np.nan)
+    for number, rows in enumerate(places.values()):
+        strips[rows] = number
+        if number % 2 == 0:
+            sheet.ax.axhspan(number - 0.5, number + 0.5, color=GREY, alpha=0.07, linewidth=0)
     for number, (name, rows) in enumerate(series.items()):
-        rows, style = rows[[lines[row] in place for row in rows]], look(number)
-        heights = np.array([place[lines[row]] for row in rows]) + 0.8 * (
-            (number + 0.5) / len(series) - 0.5
-        )
+        rows, style = rows[np.isfinite(strips[rows])], look(number)
+        heights = strips[rows] + 0.8 * ((number + 0.5) / len(series) - 0.5)
         whiskers(sheet, heights, found.at(rows), style["color"])
         style |= {"linestyle": "none", "zorder": 4, "markersize": 5.5}
         sheet.key(sheet.ax.plot(found.value[rows], heights, **style)[0], name)
-    for number in range(0, len(shown), 2):
-        sheet.ax.axhspan(number - 0.5, number + 0.5, color=GREY, alpha=0.07, linewidth=0)
     sheet.scale(sheet.ax.xaxis, unit)
     if unit.signed:
         sheet.zero_line(vertical=True)
-    return explain_error(sheet, data, found, "Whiskers")
-
-
-def _first_of_each(sheet: Sheet, data: Data, by: list[str], labels: list[str]) -> None:
-    data = first_rows(sheet, data.at(leading_rows(sheet, data)))
-    dot_rows(sheet, data, data.labels(by), remarks=[n[:24] for n in data.labels(labels)])
+    explain_error(sheet, data, found, "Whiskers")

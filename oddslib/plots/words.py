@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from oddslib.cards.notation import CARD_NAMES
+from oddslib.cards.notation import CARD_NAMES, SUITS
 
-_SYMBOLS = str.maketrans("cdhs", "♣♦♥♠")
+_SYMBOLS = str.maketrans(SUITS, "♣♦♥♠")
 _CARD = "|".join(CARD_NAMES)
 _SHARES = re.compile(
     r"equity(_\w+)?|win|tie|value|loss|gain|change|probability|frequency|percentile|how_often"
@@ -20,7 +20,7 @@ _SHARES = re.compile(
 _SIGNED = ("bb_per_100", "difference", "call_value", "change", "net", "winnings", "spiral")
 _HEADINGS = {
     "abv": "Alcohol by volume",
-    "at_least": "Chance of at least that many shots",
+    "at_least": "Chance of that many or more",
     "bb_per_100": "Big blinds won per 100 hands",
     "call_value": "Chips gained by calling",
     "drinks": "Drinks in a night",
@@ -34,7 +34,7 @@ _HEADINGS = {
     "win": "Chance to win",
     "winnings": "Big blinds won",
 }
-_LIMITS = {"no": "no limit", "pot": "pot limit", "fixed": "fixed limit"}
+LIMITS = {"no": "no limit", "pot": "pot limit", "fixed": "fixed limit"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ class Unit:
         number = round(value * 100**self.share, decimals) + 0.0
         sign = "+" if self.signed and number else ""
         text = f"{number:{sign},.{decimals}f}".replace("-", "−") + "%" * self.share
+        if self.share and not self.signed and number == 0 < value and not margin > 0:
+            text = f"<{10**-decimals:.{decimals}f}%"
         return f"{text} {self.margin(margin, decimals)}".rstrip()
 
     def margin(self, margin: float, decimals: int) -> str:
@@ -112,7 +114,7 @@ def told_apart(labels: Iterable[str]) -> list[str]:
     return distinct
 
 
-def setting(attrs: Mapping[Any, Any]) -> list[str]:
+def setting(attrs: Mapping[Any, Any], *, with_hands: bool) -> list[str]:
     """What was asked, as far as a result's `attrs` tell."""
     inputs, rules = (
         part if isinstance(part := attrs.get(name), Mapping) else {} for name in ("inputs", "rules")
@@ -122,18 +124,18 @@ def setting(attrs: Mapping[Any, Any]) -> list[str]:
         return shortened(with_suits(cell_text(value)), 36)
 
     parts = []
-    if isinstance(hands := inputs.get("hands"), list) and len(hands) > 1:
+    if with_hands and isinstance(hands := inputs.get("hands"), list) and len(hands) > 1:
         others = ", ".join(map(shown, hands[1:])) if len(hands) < 5 else f"{len(hands) - 1} others"
         parts.append(f"{shown(hands[0])} against {others}")
     if inputs.get("hand"):
         parts.append(shown(inputs["hand"]))
     if inputs.get("versus"):
         count = inputs.get("opponents", 1)
-        parts.append(f"against {shown(inputs['versus'])}" + f", {count} opponents" * (count != 1))
+        parts.append("against " + f"{count} × " * (count != 1) + shown(inputs["versus"]))
     parts += [f"{name} {shown(inputs[name])}" for name in ("board", "dead") if inputs.get(name)]
     if isinstance(rules.get("game"), str):
         game = "Hold'em" if rules["game"] == "holdem" else rules["game"].title()
-        parts.append(f"{game}, {_LIMITS.get(str(rules.get('limit')), '')}".rstrip(", "))
+        parts.append(f"{game}, {LIMITS.get(str(rules.get('limit')), '')}".rstrip(", "))
     if isinstance(inputs.get("players"), int):
         parts.append(f"{inputs['players']} players")
     return parts

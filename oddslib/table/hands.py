@@ -7,6 +7,7 @@ import numpy as np
 
 from oddslib._ext.adapter import STREETS, SeatView
 from oddslib._ext.stepper import Stepper
+from oddslib.cards.display import table_html
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import (
     Cards,
@@ -219,6 +220,16 @@ class Hand:
         heading = f"{self._heading()} {' '.join(self.board)}".rstrip()
         pot = "" if self.is_over else f", pot {self.pot:,}"
         return "\n".join([heading + pot, *seats, *self._history(), self._prompt()])
+
+    def _repr_html_(self) -> str:
+        return table_html(
+            self._heading() + ("" if self.is_over else f", pot {self.pot:,}"),
+            self.board,
+            zip(self.cards, self.stacks, self._seat_notes(), strict=True),
+            to_play=self.to_discard if self.to_act is None else self.to_act,
+            history=self._history(),
+            prompt=self._prompt(),
+        )
 
 
 def _deal(
