@@ -137,6 +137,7 @@ class Data:
         of_cards = name in _CARD_COLUMNS or (swept and re.fullmatch(r"player\d+|versus", name))
         if of_cards and not (counts_hands and name.startswith("hand")):
             suited = {text: with_suits(text) for text in set(texts)}
+            suited[""] = "no board" if name == "board" else ""
             return [suited[text] for text in texts]
         if swept and name == "limit":
             return [LIMITS.get(text, text) for text in texts]

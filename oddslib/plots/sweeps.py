@@ -159,7 +159,8 @@ def _log_scale(sheet: Sheet, unit: Unit) -> None:
 
 
 def _dots(sheet: Sheet, data: Data, by: list[str], labels: list[str], others: list[str]) -> None:
-    sheet.title = f"{data.unit.heading}, by {figure_name(by[0]) if len(by) == 1 else 'point'}"
+    varied = [figure_name(column) for column in (*by, *others)]
+    sheet.title = f"{data.unit.heading}, by {' and '.join(varied) if len(varied) < 3 else 'point'}"
     places = grouped(data.labels(by))
     series = _series(_row_names(data, labels), data.labels(others))
     # Colours help only if the same rows come back at each point.
@@ -170,7 +171,7 @@ def _dots(sheet: Sheet, data: Data, by: list[str], labels: list[str], others: li
     elif recurring and len(data) > _MOST_LISTED:
         _clusters(sheet, data, places, series)
     elif len(data) <= MOST_ROWS:
-        dot_rows(sheet, data, data.labels([*labels, *others]), data.labels(by))
+        dot_rows(sheet, data, data.labels(labels), data.labels([*by, *others]))
     else:
         data = first_rows(sheet, data.at(leading_rows(sheet, data)))
         remarks = [shortened(name, 20) for name in data.labels(labels)]
