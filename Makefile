@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := setup.py $(wildcard ext/*.pyx ext/*.pxd ext/lanes/*)
+STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
-.PHONY: demo test lint test-debug test-arm bench tables policies clean
+.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports tables policies clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -11,6 +12,10 @@ demo: .venv/built
 	$(BIN)/oddslib discard AsKd7h4c2s
 	@echo
 	$(BIN)/oddslib shots --players 4 --beers 6 --seed 1
+	@echo
+	$(BIN)/oddslib run reports/demo.toml --out build/demo
+	@echo
+	$(BIN)/oddslib report build/demo --out build/demo/report.html
 
 test: .venv/built .venv/has-test
 	$(BIN)/python $(PYTEST) tests oddslib notebooks
@@ -26,12 +31,31 @@ lint: .venv/built .venv/has-lint
 test-debug: .venv/built .venv/has-test
 	tools/test_debug.sh
 
+# A wheel from the sdist, installed outside the checkout on each Python that is here.
+test-wheel: .venv/built
+	tools/test_wheel.sh
+
 # The Arm builds of the vector kernel, under qemu-user, against this machine's.
 test-arm:
 	tools/test_arm.sh
 
 bench: .venv/built .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
+
+lab: .venv/built .venv/has-notebooks
+	$(BIN)/jupyter lab notebooks
+
+# Runs the notebooks and saves them with their outputs.
+notebooks: .venv/built .venv/has-notebooks
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+
+reports: .venv/built
+	set -e; for study in $(STUDIES); do \
+		rm -rf $$study; \
+		$(BIN)/oddslib run $$study.toml --out $$study; \
+		$(BIN)/oddslib report $$study --out $$study/README.md; \
+		rm -r $$study/.oddslib; \
+	done
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py

@@ -3,6 +3,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from operator import index
+
 import numpy as np
 
 from oddslib._ext.betting cimport several
@@ -69,7 +71,7 @@ cdef void* borrowed(object function) noexcept:
 cdef Drinker read_drinker(object given, list owner) except *:
     cdef Drinker read
     shots, (values, cumulative), read.assign_share, target, read.mistakes, _, habits = given
-    cdef const int64_t[::1] tolerances = np.array(values, np.int64)
+    cdef const int64_t[::1] tolerances = np.array([index(value) for value in values], np.int64)
     cdef const double[::1] chances = np.array(cumulative, float)
     assign, decline, withdraw = habits
     owner.append((tolerances, chances, assign, decline, withdraw))

@@ -1,9 +1,10 @@
-"""Ways of discarding, tried in one seat on the same deals, with no betting."""
+"""Hands played to showdown with no betting: what wins, and how ways of discarding fare."""
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 import numpy as np
 
+from oddslib._ext.discards cimport CATEGORIES, CATEGORY
 from oddslib._ext.evaluator cimport MAX_SEATS
 from oddslib._ext.hand cimport Deal, Hand, Setup, play_out, read_setup, shuffle, start_hand
 from oddslib._ext.rng cimport Rng, random_bits, seed_rng
@@ -59,4 +60,40 @@ def try_players(setup, candidates, opponent, uint64_t seed, uint64_t trials):
                 out[i, 1] += share * share
                 out[i, 2] += first - share
                 out[i, 3] += (first - share) * (first - share)
+    return result
+
+
+def count_showdowns(setup, tuple player not None, uint64_t seed, uint64_t trials):
+    """By category: the pots won with it, the first seat's hands, and those that were not beaten.
+
+    Every seat has `player`, a (Strategy, Discarder) pair that keeps no record of the betting.
+    """
+    cdef Setup rules = read_setup(setup)
+    cdef Player[MAX_SEATS] players
+    cdef int64_t[MAX_SEATS] stacks
+    cdef uint8_t[52] deck
+    cdef Rng cards, choices
+    cdef Deal deal
+    cdef Hand hand
+    cdef int seat, best
+    memset(&hand, 0, sizeof(hand))
+    memset(&deal, 0, sizeof(deal))
+    for seat in range(rules.seats):
+        players[seat], stacks[seat] = read_player(player), 1
+    hand.choices = &choices
+    result = np.zeros((3, CATEGORIES), np.int64)
+    cdef int64_t[:, ::1] out = result
+    with nogil:
+        seed_rng(&cards, seed)
+        seed_rng(&choices, random_bits(&cards))
+        for _ in range(trials):
+            shuffle(&deal, deck, rules.seats, rules.hole_size, &cards)
+            start_hand(&hand, &rules, &deal, stacks, 0)
+            play_out(&hand, players)
+            best = 0
+            for seat in range(rules.seats):
+                best = max(best, hand.strengths[seat])
+            out[0, CATEGORY[best]] += 1
+            out[1, CATEGORY[hand.strengths[0]]] += 1
+            out[2, CATEGORY[best]] += hand.strengths[0] == best
     return result

@@ -21,6 +21,8 @@ from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.pot_share import equity
+from oddslib.plots import plot
+from oddslib.report.writing import write_report
 from oddslib.shrinkage.best_response import exploitability
 from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
@@ -33,6 +35,7 @@ from oddslib.table.matches import compare, round_robin
 from oddslib.table.phh.analyses import replay, simulate
 from oddslib.table.phh.writing import write_phh
 from oddslib.table.rules import Rules
+from oddslib.table.showdowns import winning_hands
 from oddslib.table.strategies import Bot, Strategy
 from oddslib.table.tournaments import tournament
 
@@ -62,6 +65,7 @@ __all__ = [
     "exploitability",
     "hand_classes",
     "load_results",
+    "plot",
     "pot_odds",
     "replay",
     "round_robin",
@@ -72,5 +76,7 @@ __all__ = [
     "simulate",
     "starting_hands",
     "tournament",
+    "winning_hands",
     "write_phh",
+    "write_report",
 ]

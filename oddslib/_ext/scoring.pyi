@@ -12,3 +12,6 @@ def try_players(
     seed: int,
     trials: int,
 ) -> NDArray[np.float64]: ...
+def count_showdowns(
+    setup: tuple[object, ...], player: tuple[Strategy, Discarder], seed: int, trials: int
+) -> NDArray[np.int64]: ...

@@ -10,9 +10,12 @@ from oddslib.cli import studies
 from oddslib.cli.output import FORMATS, write_result
 from oddslib.declaration import ANALYSES, Analysis, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
+from oddslib.plots import check_plot_path, figure_for, save_figure
+from oddslib.report.writing import REPORT_PARAMETERS
 from oddslib.studies.batches import RUN_PARAMETERS
 
 _RUN_EXAMPLES = ("study.toml --out results", "spots.xlsx --dry-run", "study.toml --workers 8")
+_REPORT_EXAMPLES = ("results --out report.html", "before after --out comparison.md")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -78,9 +81,13 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
     return arguments
 
 
-def _answer(analysis: Analysis, /, format: str, **given: Any) -> int:
+def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) -> int:
+    if plot is not None:
+        check_plot_path(plot)
     result = analysis.function(**_arguments(analysis.parameters, given))
     write_result(result, analysis.display(result.columns), format, "seed" in given)
+    if plot is not None:
+        save_figure(figure_for(result), plot)
     return 0
 
 
@@ -99,7 +106,13 @@ def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="oddslib",
         description="Fast poker odds with honest error bars.",
-        epilog=_examples([f"{each.command} {each.examples[0]}" for each in analyses]),
+        epilog=_examples(
+            [
+                *(f"{each.command} {each.examples[0]}" for each in analyses),
+                f"run {_RUN_EXAMPLES[0]}",
+                f"report {_REPORT_EXAMPLES[0]}",
+            ]
+        ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -110,10 +123,17 @@ def build_parser() -> argparse.ArgumentParser:
         for parameter in analysis.parameters:
             add_parameter(command, parameter)
         _add_format(command)
+        command.add_argument(
+            "--plot", metavar="FILE", help="Also draw the result, as .png, .svg or .pdf."
+        )
         command.set_defaults(handler=partial(_answer, analysis))
     command = add_command(commands, "run", "Run a study or a table of spots.", _RUN_EXAMPLES)
     for parameter in RUN_PARAMETERS:
         add_parameter(command, parameter)
     _add_format(command)
     command.set_defaults(handler=studies.run)
+    command = add_command(commands, "report", "Write a report on result folders.", _REPORT_EXAMPLES)
+    for parameter in REPORT_PARAMETERS:
+        add_parameter(command, parameter)
+    command.set_defaults(handler=studies.report)
     return parser

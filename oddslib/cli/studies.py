@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 from oddslib.cli.output import write_result
+from oddslib.report.writing import write_report
 from oddslib.studies.batches import failure_note, run_batch
 
 _SUMMARY = {
@@ -21,3 +22,8 @@ def run(format: str, **given: Any) -> int:
     if failures:
         print(f"oddslib: {failure_note(failures)}", file=sys.stderr)
     return 2 if failures else 0
+
+
+def report(**given: Any) -> int:
+    print(write_report(**given))
+    return 0

@@ -62,7 +62,7 @@ def plot(
         raise
 
 
-def figure_for(result: "pd.DataFrame", kind: str | None = None) -> "Figure":
+def figure_for(result: "pd.DataFrame", kind: str | None = None, y: str | None = None) -> "Figure":
     """A plot on a figure that pyplot does not know of, so it needs no display and no closing.
 
     >>> import oddslib as ol
@@ -72,7 +72,7 @@ def figure_for(result: "pd.DataFrame", kind: str | None = None) -> "Figure":
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    picked, data = chosen(Data.read(result), kind, None, None)
+    picked, data = chosen(Data.read(result), kind, None, y)
     figure = Figure(layout="constrained")
     FigureCanvasAgg(figure)
     _draw(_sheet_on(figure), picked, data, result.attrs)
