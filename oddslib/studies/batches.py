@@ -110,9 +110,11 @@ def run_batch(**arguments: Any) -> Finish:
     if switch("allow_code", given["allow_code"]):
         code_folder = os.path.abspath(study.path.parent if study.path else "")
 
+    first = Asker(run.seed, run.threads, code_folder).with_code_of(study.questions)
+
     def asker_after(earlier: Manifest | None) -> Asker:
         seeds = [given["seed"], study.seed, earlier["seed"] if earlier else None, run.seed]
-        return Asker(int(next(s for s in seeds if s is not None)), run.threads, code_folder)
+        return dataclasses.replace(first, seed=int(next(s for s in seeds if s is not None)))
 
     check_study(study, asker_after(None))
     with warnings.catch_warnings(action="ignore"):

@@ -24,8 +24,9 @@ _DECIMAL_COMMA = re.compile(
     rf"|(?<![\w.:])(?!{_PAIR},)\d+(?=,\d+\s*%)),(?=\d)"
 )
 _PAIR_OR_SHARE = re.compile(rf"(?<![\w.:\[/]){_PAIR},\d+\s*%")
+_ZERO_OR_WEIGHT = re.compile(rf":\s*0,{_PAIR}\b")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17})?")
+_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17})?([eE][-+]\d\d?)?")
 
 
 def _typed_text(cell: str) -> str:
@@ -51,6 +52,11 @@ def range_text(cell: str, decimal_commas: bool) -> str:
         raise InputError(
             f"{quoted(unclear[0])} could be one percentage, or a pair and a percentage. Use a "
             "decimal point, or put a space after the comma."
+        )
+    if not decimal_commas and (unclear := _ZERO_OR_WEIGHT.search(text)):
+        raise InputError(
+            f"{quoted(unclear[0])} could be one weight, or a weight of 0 and a pair. Use a decimal "
+            "point, or put a space after the comma."
         )
     return _DECIMAL_COMMA.sub(lambda found: f"{found[0][:-1]}.", text)
 

@@ -8,22 +8,24 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 
 from oddslib._version import VERSION
 from oddslib.errors import InputError, missing_extra, quoted
 from oddslib.montecarlo.chunks import Chunk, Kernel, Tally
 from oddslib.montecarlo.workers import Finished, in_order
+from oddslib.studies.named_code import use_code
 from oddslib.studies.points import Asker, TakesLong, impatient, packed
 from oddslib.studies.study import Arguments
-from oddslib.user_code import search_for_code
 
 CONNECT_SECONDS = 5
 WAIT_FOR_WORKERS_SECONDS = 60
 # Long enough to hide the cost of a task, and short enough to keep every worker busy to the end.
 _TASK_SECONDS = 0.4
+_LOOK_EVERY_SECONDS = 1
 _TASK_BYTES = 20_000_000
 _LOOPBACK = "127.0.0.1"
 _KEPT = "Finished work is saved, and running again resumes."
@@ -31,6 +33,14 @@ _KEPT = "Finished work is saved, and running again resumes."
 Item = TypeVar("Item")
 # A point's packed answer, the message of its InputError, or None if it is too long for a batch.
 Outcome: TypeAlias = bytes | str | None
+
+
+class _NoWorkersError(ConnectionError):
+    def __init__(self, address: str) -> None:
+        super().__init__(
+            f"The scheduler has had no worker for {WAIT_FOR_WORKERS_SECONDS} s. Start some with "
+            f"'dask worker {address}'. {_KEPT}"
+        )
 
 
 class Cluster:
@@ -41,7 +51,27 @@ class Cluster:
     @property
     def slots(self) -> int:
         with self._errors():
-            return max(1, sum(self._client.nthreads().values()))
+            return max(1, self._threads())
+
+    def _threads(self) -> int:
+        # A client that has lost its scheduler has no stand-in for it.
+        if not (scheduler := self._client.scheduler):
+            raise ConnectionError
+        return sum(self._client.sync(scheduler.ncores_running).values())
+
+    def _result(self, future: Any) -> Any:
+        """Dask itself would wait for ever, and in silence, once the last worker has gone."""
+        last_seen = time.monotonic()
+        while True:
+            try:
+                return future.result(timeout=_LOOK_EVERY_SECONDS)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+            if self._threads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > WAIT_FOR_WORKERS_SECONDS:
+                raise _NoWorkersError(self._address)
 
     def points(self, kind: str, calls: Iterator[Arguments]) -> Iterator[Outcome]:
         # With many workers, few points are long enough to keep them all busy.
@@ -55,7 +85,7 @@ class Cluster:
         first = next(chunks, None)
         if first:
             # As bytes, so that the scheduler has no need of the user's code.
-            shared = (self._asker.code_folder, cloudpickle.dumps(first.kernel))
+            shared = (self._asker, cloudpickle.dumps(first.kernel))
             bare = (replace(c, kernel=len) for each in ([first], chunks) for c in each)  # type: ignore[arg-type]
             yield from self._in_batches(_run_all, shared, bare, lambda chunk: chunk.size)
 
@@ -75,7 +105,9 @@ class Cluster:
 
         def submit(batch: list[Item]) -> Any:
             task = pickle.dumps((work, *shared, batch))
-            return self._client.submit(_on_worker, VERSION, task, pure=False)
+            future = self._client.submit(_on_worker, VERSION, task, pure=False)
+            # Dask drops a task once its future is released, even with the scheduler gone.
+            return SimpleNamespace(result=partial(self._result, future), cancel=future.release)
 
         with self._errors(), closing(in_order(batches(), submit, 3 * self.slots)) as finished:
             for batch, (results, seconds, size) in finished:
@@ -90,14 +122,14 @@ class Cluster:
 
         try:
             yield
+        except _NoWorkersError:
+            raise
         except KilledWorker:
             raise ConnectionError(
                 f"Several workers died on one task, perhaps for lack of memory. {_KEPT}"
             ) from None
-        except (CancelledError, ClosedClientError, OSError) as error:
-            raise ConnectionError(
-                f"Lost the scheduler at {self._address}: {type(error).__name__}. {_KEPT}"
-            ) from None
+        except (CancelledError, ClosedClientError, OSError):
+            raise ConnectionError(f"Lost the scheduler at {self._address}. {_KEPT}") from None
 
 
 def _on_worker(version: str, task: bytes) -> tuple[list[Any], float, int]:
@@ -117,6 +149,7 @@ def _wrong_version(who: str, theirs: str | None, ours: str) -> str:
 
 
 def _answer_all(asker: Asker, kind: str, patience: float, calls: list[Arguments]) -> list[Outcome]:
+    _use_code_of(asker)
     outcomes: list[Outcome] = [None] * len(calls)
     started = time.monotonic()
     for place, call in enumerate(calls):
@@ -131,8 +164,14 @@ def _answer_all(asker: Asker, kind: str, patience: float, calls: list[Arguments]
     return outcomes
 
 
+def _use_code_of(asker: Asker) -> None:
+    if asker.code_folder:
+        use_code(asker.modules, asker.code_folder)
+
+
 @lru_cache(maxsize=2)
-def _kernel(data: bytes) -> Kernel:
+def _kernel(data: bytes, modules: object) -> Kernel:
+    """The bytes name the user's classes without holding them, so `modules` is in the key too."""
     try:
         return pickle.loads(data)  # type: ignore[no-any-return]
     except (ImportError, AttributeError) as error:
@@ -141,10 +180,9 @@ def _kernel(data: bytes) -> Kernel:
         ) from None
 
 
-def _run_all(code_folder: str | None, kernel: bytes, chunks: list[Chunk]) -> list[Tally]:
-    if code_folder:
-        search_for_code(code_folder)
-    return [replace(chunk, kernel=_kernel(kernel)).run() for chunk in chunks]
+def _run_all(asker: Asker, kernel: bytes, chunks: list[Chunk]) -> list[Tally]:
+    _use_code_of(asker)
+    return [replace(chunk, kernel=_kernel(kernel, asker.modules)).run() for chunk in chunks]
 
 
 @contextmanager
@@ -193,12 +231,18 @@ def _check_workers(client: Any) -> None:
     try:
         client.wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
     except TimeoutError:
-        raise ConnectionError(
-            f"No worker joined in {WAIT_FOR_WORKERS_SECONDS} s. Start some with "
-            f"'dask worker {client.scheduler.address}'."
-        ) from None
-    found = client.get_versions(packages=["oddslib"])
-    machines = {f"The worker {name}": each for name, each in found["workers"].items()}
-    for who, versions in (machines | {"The scheduler": found["scheduler"]}).items():
-        if (theirs := versions["packages"].get("oddslib")) != VERSION:
+        raise _NoWorkersError(client.scheduler.address) from None
+
+    # Nested, so that it travels whole to a machine that has no oddslib. Dask's own report of
+    # versions reads what pip recorded, which an editable install outlives.
+    def version() -> str | None:
+        try:
+            import oddslib
+        except ImportError:
+            return None
+        return oddslib.__version__
+
+    found = {f"The worker {name}": theirs for name, theirs in client.run(version).items()}
+    for who, theirs in (found | {"The scheduler": client.run_on_scheduler(version)}).items():
+        if theirs != VERSION:
             raise InputError(_wrong_version(who, theirs, VERSION))

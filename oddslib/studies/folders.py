@@ -8,7 +8,7 @@ import re
 import shutil
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 WORK = ".oddslib"
 _SUFFIXES = (".parquet", ".csv")
+_ADVICE = "Choose another folder with --out, or a new one."
 _CSV_ROWS = 20_000
 
 
@@ -39,32 +40,60 @@ def saved_work_path(folder: Path) -> Path:
 
 def earlier_manifest(folder: Path, study: Study) -> Manifest | None:
     """What an earlier run of this study left. Any other folder that has files is refused."""
-    advice = "Choose another folder with --out, or a new one."
     if folder.exists() and not folder.is_dir():
-        raise InputError(f"{str(folder)!r} is a file, not a folder. {advice}")
+        raise InputError(f"{str(folder)!r} is a file, not a folder. {_ADVICE}")
     if not (folder / MANIFEST).exists():
         others = [p.name for p in folder.glob("*") if p.name not in (WORK, ".DS_Store")]
         if others and not (folder / WORK / MANIFEST).exists():
             raise InputError(
-                f"{str(folder)!r} is not a result folder: it holds {min(others)!r}. {advice}"
+                f"{str(folder)!r} is not a result folder: it holds {min(others)!r}. {_ADVICE}"
             )
         if not (folder / WORK / MANIFEST).exists():
             return None
-    try:
-        manifest = read_manifest(folder if (folder / MANIFEST).exists() else folder / WORK)
-    except DamagedManifestError:
-        if not (folder / WORK / MANIFEST).exists():
-            raise InputError(
-                f"{str(folder)!r} has a {MANIFEST} that is damaged or is not oddslib's. {advice}"
-            ) from None
-        manifest = read_manifest(folder / WORK)
-        warnings.warn(f"{str(folder / MANIFEST)!r} was damaged, and is rebuilt.", stacklevel=1)
-    names = {question.name for question in study.questions}
-    if not (names & manifest["analyses"].keys() or manifest["title"] == study.title != ""):
+    manifest = _whole_manifest(folder)
+    if not _is_same_study(manifest, study):
         raise InputError(
-            f"{str(folder)!r} holds the results of another study, {manifest['title']!r}. {advice}"
+            f"{str(folder)!r} holds the results of another study, {manifest['title']!r}. {_ADVICE}"
         )
+    for question in study.questions:
+        table = question.table and question.table.resolve()
+        if (
+            table
+            and table.suffix == ".csv"
+            and table.parent == folder.resolve()
+            and table.stem in manifest["analyses"]
+        ):
+            raise InputError(
+                f"{str(question.table)!r} is a result that this run would replace. {_ADVICE}"
+            )
     return manifest
+
+
+def _whole_manifest(folder: Path) -> Manifest:
+    places = [place for place in (folder, folder / WORK) if (place / MANIFEST).exists()]
+    for place in places:
+        with suppress(DamagedManifestError):
+            manifest = read_manifest(place)
+            if place != places[0]:
+                warnings.warn(
+                    f"{str(folder / MANIFEST)!r} was damaged, and is rebuilt.", stacklevel=1
+                )
+            return manifest
+    raise InputError(
+        f"{str(folder)!r} has a {MANIFEST} that is damaged or is not oddslib's. {_ADVICE}"
+    )
+
+
+def _is_same_study(manifest: Manifest, study: Study) -> bool:
+    """It keeps every analysis, or two of these three: its title, its file's name, an analysis."""
+    before, now = manifest["study"].get("analyses"), study.given["analyses"]
+    before = before if isinstance(before, dict) else {}
+    signs = [
+        bool(study.given.get("title")) and study.title == manifest["title"],
+        Path(str(manifest.get("source") or "")).stem == (study.path.stem if study.path else ""),
+        any(name in now or keys in now.values() for name, keys in before.items()),
+    ]
+    return sum(signs) >= 2 or (signs[2] and all(keys in now.values() for keys in before.values()))
 
 
 @contextmanager

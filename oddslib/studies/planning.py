@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import time
 import warnings
 from collections.abc import Mapping
@@ -11,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from oddslib._version import VERSION
-from oddslib.errors import InputError
+from oddslib.errors import InputError, is_list, quoted
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
 from oddslib.studies.points import Asker, TakesLong, impatient
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.study import Question, Study
 
+_CHECKED_ROWS = 20
 _TIMED_POINTS = 5
 _TIMED_SECONDS = 0.05
 
@@ -38,10 +40,20 @@ def check_study(study: Study, asker: Asker) -> None:
 
 def _check_fixed(question: Question, asker: Asker) -> None:
     """If the first rows all fail in the same words, the fault is not in the rows."""
-    problems = {row_problem(question, asker, place) for place in range(len(question.points))[:20]}
-    fixed = question.fixed
-    if len(problems) == 1 and (problem := problems.pop()) and any(k in problem for k in fixed):
-        raise InputError(f"In analyses.{question.name}: {problem}")
+    for first in range(question.grid):
+        places = range(first, len(question.points), question.grid)[:_CHECKED_ROWS]
+        problems = (row_problem(question, asker, place) for place in places)
+        if not (problem := next(problems)) or any(other != problem for other in problems):
+            continue
+        call = question.call(question.points[first])
+        given = {name: call.get(name) for name in (*question.fixed, *question.swept)}
+        if any(_is_about(problem, name, value) for name, value in given.items()):
+            raise InputError(f"In analyses.{question.name}: {problem}")
+
+
+def _is_about(problem: str, name: str, value: Any) -> bool:
+    texts = [each for each in (value if is_list(value) else [value]) if isinstance(each, str)]
+    return bool(re.search(rf"\b{name}\b", problem)) or any(quoted(t) in problem for t in texts)
 
 
 def row_problem(question: Question, asker: Asker, place: int) -> str | None:

@@ -1,18 +1,16 @@
 """Asking one point, and its answer in the form that is stored and sent."""
 
 import hashlib
-import importlib.util
 import json
 import os
-import re
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
@@ -21,11 +19,11 @@ from oddslib.declaration import ANALYSES, Answer, parameters_of
 from oddslib.errors import InputError, is_list
 from oddslib.montecarlo.options import Run
 from oddslib.montecarlo.watch import Watch, Watcher, watched_by
+from oddslib.studies.named_code import NAMED_MODULE, code_digest
 from oddslib.studies.study import Arguments, Point, Question, options_of
-from oddslib.user_code import code_refused, search_for_code
+from oddslib.user_code import code_refused
 
 _CODE_ADVICE = "A study is data. If you trust it, allow that with --allow-code (allow_code=True)."
-_NAMED_CODE = re.compile(r"([A-Za-z_][\w.]*):[A-Za-z_]")
 
 
 @cache
@@ -41,6 +39,11 @@ def _signature(kind: str) -> tuple[dict[str, bool], dict[str, str]]:
     return {parameter.name: parameter.required for parameter in parameters}, records
 
 
+@cache
+def _file_arguments(kind: str) -> list[str]:
+    return [name for name, option in options_of(ANALYSES[kind]).items() if option.files]
+
+
 @dataclass(frozen=True)
 class Asker:
     """What all the points of a run share. It travels to workers."""
@@ -49,6 +52,15 @@ class Asker:
     threads: int
     # Where to look for the user's code, or None if none may run.
     code_folder: str | None
+    # The modules that the study names, each with a digest of its source.
+    modules: tuple[tuple[str, str], ...] = ()
+
+    def with_code_of(self, questions: Iterable[Question]) -> Self:
+        if not self.code_folder:
+            return self
+        calls = (each for q in questions for each in (q.fixed, *(p.arguments for p in q.points)))
+        names = sorted({name for call in calls for name in _modules_in(call)})
+        return replace(self, modules=tuple((n, code_digest(n, self.code_folder)) for n in names))
 
     def call(self, question: Question, point: Point) -> dict[str, Any]:
         """A point's arguments, with its seed.
@@ -77,40 +89,34 @@ class Asker:
                 raise InputError(f"There is no value for {name}.")
         running = {"threads": self.threads, "progress": False}
         arguments |= {name: value for name, value in running.items() if name in required}
-        if self.code_folder:
-            search_for_code(self.code_folder)
         with watched_by(watcher), code_refused(None if self.code_folder else _CODE_ADVICE):
             return ANALYSES[kind].answer(**arguments)
 
     def check(self, kind: str, call: Arguments) -> None:
         """Raise what the analysis would say of its input, and do none of its work."""
+        for name in _file_arguments(kind):
+            for path in _paths(call.get(name)):
+                if not (path.isdecimal() or os.path.exists(path)):
+                    raise InputError(f"{name} is {path!r}, and there is no such file or folder.")
         with suppress(TakesLong):
             self.answer(kind, call, _refuse_work)
 
     def keys(self, question: Question) -> list[bytes]:
         """For each point, a digest of all that its answer depends on."""
-        files = [name for name, option in options_of(question.analysis).items() if option.files]
-        digest = cache(_digest_of)
+        files = _file_arguments(question.kind)
+        digest, modules = cache(_digest_of), dict(self.modules)
         keys = []
         for point in question.points:
             call = self.call(question, point)
-            text = json.dumps([VERSION, question.kind, sorted(call.items())], default=str)
-            paths = [path for name in files for path in _paths(call.get(name))]
-            if self.code_folder:
-                paths += filter(None, map(self._source_of, _NAMED_CODE.findall(text)))
-            keys.append(
-                hashlib.sha256(" ".join([text, *map(digest, paths)]).encode()).digest()[:16]
-            )
+            parts = [json.dumps([VERSION, question.kind, sorted(call.items())], default=str)]
+            parts += [digest(path) for name in files for path in _paths(call.get(name))]
+            parts += [modules[name] for name in _modules_in(call)] if modules else []
+            keys.append(hashlib.sha256(" ".join(parts).encode()).digest()[:16])
         return keys
 
-    def _source_of(self, module: str) -> str | None:
-        search_for_code(self.code_folder or "")
-        search_for_code(os.getcwd())
-        try:
-            spec = importlib.util.find_spec(module.removesuffix(".py"))
-        except Exception:
-            return None
-        return spec.origin if spec else None
+
+def _modules_in(call: Arguments) -> list[str]:
+    return NAMED_MODULE.findall(json.dumps(sorted(call.items()), default=str, ensure_ascii=False))
 
 
 def _paths(value: Any) -> Iterator[str]:
@@ -119,7 +125,7 @@ def _paths(value: Any) -> Iterator[str]:
 
 def _digest_of(name: str) -> str:
     digest, path = hashlib.sha256(), Path(name)
-    for file in sorted(path.rglob("*.phh*")) if path.is_dir() else [path]:
+    for file in sorted(path.rglob("*.[pP][hH][hH]*")) if path.is_dir() else [path]:
         if file.is_file():
             with suppress(OSError), file.open("rb") as content:
                 digest.update(os.fsencode(file) + hashlib.file_digest(content, "sha256").digest())

@@ -37,12 +37,17 @@ def _bare(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading).casefold()
 
 
-def _meanings(header: Sequence[str], names: Collection[str]) -> dict[int, str]:
+def _by_player(options: Mapping[str, Option]) -> str:
+    """In some analyses, `hands` is a count."""
+    return next((name for name in _BY_PLAYER if name in options and options[name].many), "")
+
+
+def _meanings(header: Sequence[str], names: Collection[str], by_player: bool) -> dict[int, str]:
     """By place, the argument that a column gives, or "player1" and so on."""
     known = {_bare(name): name for name in names}
     found = {}
     for place, heading in enumerate(map(_bare, header)):
-        if (player := _PLAYER.fullmatch(heading)) and any(name in names for name in _BY_PLAYER):
+        if (player := _PLAYER.fullmatch(heading)) and by_player:
             found[place] = f"player{int(player[1])}"
         elif heading in known:
             found[place] = known[heading]
@@ -57,7 +62,8 @@ def _spot_kind(header: Sequence[str]) -> str | None:
 
 
 def _spot_meanings(header: Sequence[str]) -> dict[int, str]:
-    found = _meanings(header, _SPOT_ARGUMENTS.get(_spot_kind(header) or "", ()))
+    kind = _spot_kind(header) or ""
+    found = _meanings(header, _SPOT_ARGUMENTS.get(kind, ()), kind == "equity")
     return {place: name for place, name in found.items() if name != "hands"}
 
 
@@ -66,7 +72,7 @@ def read_rows(path: Path, kind: str | None) -> Rows:
     names = options_of(ANALYSES[kind]) if kind else {}
 
     def meanings(header: Sequence[str]) -> dict[int, str]:
-        return _meanings(header, names) if kind else _spot_meanings(header)
+        return _meanings(header, names, bool(_by_player(names))) if kind else _spot_meanings(header)
 
     wanted = f"a column named for an argument of {kind}" if kind else _SPOT_HEADER
     sheet = read_sheet(path, lambda cells: len(meanings(cells)), wanted)
@@ -75,8 +81,10 @@ def read_rows(path: Path, kind: str | None) -> Rows:
     labels = _labels(path, sheet, given, names or _SPOT_ARGUMENTS[kind])
 
     columns = {place: [_at(cells, place) for _, cells in sheet.rows] for place in labels}
-    by_player = next((name for name in _BY_PLAYER if name in options), "")
+    by_player = _by_player(options)
     inputs = sorted(given.items(), key=lambda item: (len(item[1]), item[1]))
+    required = {parameter.name for parameter in ANALYSES[kind].parameters if parameter.required}
+    needs_players = by_player in required and any(map(_PLAYER.fullmatch, given.values()))
     calls: list[tuple[dict[str, Any], str | None]] = []
     for row, (_, cells) in enumerate(sheet.rows):
         arguments: dict[str, Any] = {}
@@ -90,6 +98,8 @@ def read_rows(path: Path, kind: str | None) -> Rows:
                         arguments[name] = from_words(options[name], text)
                     else:
                         arguments.setdefault(target, []).append(text)
+            if needs_players and by_player not in arguments:
+                raise InputError("The columns player1, player2 and so on are empty.")
             calls.append((arguments, None))
         except InputError as error:
             calls.append(({}, str(error)))

@@ -121,8 +121,9 @@ class _SavingWatch(Watch):
     def reach(self, stage: Stage) -> None:
         if time.monotonic() - self._started > _WORTH_KEEPING_SECONDS:
             self._stages[self._number] = stage
-            if self._work.due:
-                self._work.flush(self._key, self._stages)
 
     def show(self, done: int, needed: int) -> None:
+        # Loops that have no stages come here too, so earlier answers never wait on them.
+        if self._work.due:
+            self._work.flush(self._key, self._stages)
         self._show(done / needed)

@@ -30,8 +30,7 @@ class SavedWork:
         with self._errors():
             try:
                 self._open(read_only)
-            except sqlite3.DatabaseError as error:
-                self._database.close()
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                 if isinstance(error, sqlite3.OperationalError) and _is_of_disk(error):
                     raise
                 self._report_damage()
@@ -43,10 +42,17 @@ class SavedWork:
 
     def _open(self, read_only: bool) -> None:
         missing = read_only and not self._path.exists()
-        self._database = sqlite3.connect(":memory:" if missing else self._path)
-        if self._database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError("damaged")
-        self._database.executescript(_SCHEMA)
+        # A dry run may be reading at the same time, and must not make a save fail.
+        self._database = sqlite3.connect(":memory:" if missing else self._path, timeout=120)
+        try:
+            if self._database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("damaged")
+            self._database.executescript(_SCHEMA)
+            for table in ("answers", "stages"):
+                self._database.execute(f"SELECT key, data, checksum FROM {table} LIMIT 0")
+        except BaseException:
+            self._database.close()
+            raise
 
     def _report_damage(self) -> None:
         if not self._damaged:
@@ -94,6 +100,8 @@ class SavedWork:
 
     def flush(self, key: bytes = b"", stages: Mapping[int, Stage] | None = None) -> None:
         """Save the answers that are waiting, and the stages of the point under way."""
+        if not (self._waiting or stages):
+            return
         started = time.monotonic()
         with self._errors(), self._database as database:
             database.executemany("REPLACE INTO answers VALUES (?, ?, ?)", self._waiting)

@@ -110,7 +110,9 @@ def _read_text(path: Path, text: str, score: HeaderScore) -> Sheet | None:
 
     top = text[: csv.field_size_limit() - 9] + "\n"
     found = {separator: _header_score(rows(top, separator), score) for separator in _SEPARATORS}
-    separator = max(found, key=found.__getitem__)
+    lines = ["", *io.StringIO(top, newline=None)]
+    # Marks in a heading are ignored, so the wrong separator may find "hand" in "#;hand" too.
+    separator = max(found, key=lambda each: (found[each], lines[-found[each][1]].count(each)))
     points, line = found[separator]
     return _below_header(path, rows(text, separator), -line, separator != ",") if points else None
 

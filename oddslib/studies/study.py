@@ -41,6 +41,9 @@ class Question:
     labels: Sequence[str] = ()
     # Rows of a table are checked as they run, so that a bad one does not hold up the others.
     table: Path | None = None
+    # The swept arguments, and how many points in a run belong to each row.
+    swept: Sequence[str] = ()
+    grid: int = 1
 
     @property
     def analysis(self) -> Analysis:
@@ -88,9 +91,30 @@ def with_effort(question: Question, trials: int | None, precision: float | None)
     given = {count or "": trials} if trials is not None else {"precision": precision}
     wanted = {name: value for name, value in given.items() if name in options and value is not None}
     varied = {name for point in question.points for name in point.arguments}
-    if not wanted or question.fixed.get("method") == "exact" or varied & {count, "precision"}:
+    if not wanted or varied & {count, "precision"}:
         return question
-    if question.kind == "replay" and not question.fixed.get("equity"):
+    if varied & {"method", "equity"}:
+        return _with_effort_by_point(question, wanted)
+    if not _may_sample(question.kind, question.fixed):
         return question
     kept = {k: v for k, v in question.fixed.items() if k not in (count, "precision")}
     return dataclasses.replace(question, fixed=kept | wanted)
+
+
+def _may_sample(kind: str, call: Arguments) -> bool:
+    if kind == "replay":
+        return bool(call.get("equity"))
+    if kind == "pot_odds" and "equity" in call:
+        return False
+    return str(call.get("method")).strip().lower() != "exact"
+
+
+def _with_effort_by_point(question: Question, wanted: Arguments) -> Question:
+    unset = {name: None for name in (count_name(question.analysis), "precision") if name}
+    points = [
+        point._replace(arguments={**point.arguments, **unset, **wanted})
+        if _may_sample(question.kind, question.call(point))
+        else point
+        for point in question.points
+    ]
+    return dataclasses.replace(question, points=points)

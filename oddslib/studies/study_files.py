@@ -1,5 +1,6 @@
 """Reading a study: from TOML, from a table of spots, or from the same keys in Python."""
 
+import dataclasses
 import math
 import os
 import tomllib
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oddslib.declaration import ANALYSES, plain
-from oddslib.errors import InputError, listed, quoted, read_path, suggestion
+from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion
 from oddslib.montecarlo.options import checked_seed
 from oddslib.studies.row_tables import Rows, read_rows
 from oddslib.studies.spreadsheets import MAX_ROWS, decoded, read_bytes
@@ -21,14 +22,17 @@ from oddslib.studies.study import (
     options_of,
 )
 from oddslib.studies.sweeps import sweep_points
+from oddslib.table.strategies import Strategy
 
 MAX_STUDY_BYTES = 10_000_000
+MAX_ANALYSES = 1000
 _STUDY_KEYS = ("title", "description", "seed", "analyses")
 _OWN_KEYS = ("kind", "title", "sweep", "table")
 
 
 def read_study(given: Any) -> Study:
     if isinstance(given, Mapping):
+        _check_values(given, [])
         return _from_keys(plain(given), None)
     path = read_path(given, "the study")
     if path.suffix.lower() != ".toml":
@@ -43,6 +47,26 @@ def read_study(given: Any) -> Study:
         raise InputError(f"In {path.name}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {error}.") from None
+
+
+def _check_values(given: Any, keys: list[str]) -> None:
+    """Refuse what would change on its way to plain data."""
+    place = ".".join(keys)
+    if isinstance(given, float) and not math.isfinite(given):
+        raise InputError(f"{place} must be a finite number, not {given}.")
+    if isinstance(given, Strategy) and vars(given):
+        raise InputError(
+            f"{place} has a {type(given).__name__} with settings of its own, which a study cannot "
+            "keep. Put them in a subclass, and give that class."
+        )
+    if dataclasses.is_dataclass(given) and not isinstance(given, type):
+        given = {each.name: getattr(given, each.name) for each in dataclasses.fields(given)}
+    if isinstance(given, Mapping):
+        for key, value in given.items():
+            _check_values(value, [*keys, str(key)])
+    elif is_list(given) and not isinstance(given, type):
+        for value in given:
+            _check_values(value, keys)
 
 
 def _check_keys(given: Any, known: Collection[str], place: str) -> None:
@@ -68,6 +92,8 @@ def _from_keys(given: Mapping[str, Any], path: Path | None) -> Study:
             "A study needs one or more named analyses. Start each with a line such as "
             '[analyses.my_name], and then kind = "equity".'
         )
+    if len(analyses) > MAX_ANALYSES:
+        raise InputError(f"A study has a limit of {MAX_ANALYSES:,} analyses. Use a sweep.")
     names = [name.casefold() for name in analyses]
     for name in analyses:
         if not 0 < len(name) <= LONGEST_NAME or UNSAFE_IN_NAME.search(name):
@@ -124,8 +150,8 @@ def _question(name: str, given: Any, folder: Path) -> Question:
     for parameter in analysis.parameters:
         if parameter.required and parameter.name not in {*given, *sweep, *from_rows}:
             raise InputError(f"{place} needs {parameter.name}. {parameter.help}")
+    grid = sweep_points(sweep, f"{place}.sweep")
     if sweep:
-        grid = sweep_points(sweep, f"{place}.sweep")
         if len(points) * len(grid) > MAX_ROWS:
             raise InputError(f"{place} has more than the limit of {MAX_ROWS:,} points.")
         labels = [*(f"{label} (carried)" if label in sweep else label for label in labels), *sweep]
@@ -139,7 +165,7 @@ def _question(name: str, given: Any, folder: Path) -> Question:
         if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{place}.{key} must be a finite number, not {value}.")
     title = _text(given, "title", f"{place}.")
-    return Question(name, analysis.name, fixed, title, points, labels, table)
+    return Question(name, analysis.name, fixed, title, points, labels, table, [*sweep], len(grid))
 
 
 def _keys(sweep: Any) -> Collection[str]:
@@ -159,6 +185,6 @@ def _beside(folder: Path, arguments: Mapping[str, Any], files: Collection[str]) 
         if isinstance(value, list):
             return [found(item) for item in value]
         is_name = isinstance(value, str) and not value.isdecimal()
-        return str(folder / read_path(value, "a file")) if is_name else value
+        return os.path.abspath(folder / read_path(value, "a file")) if is_name else value
 
     return {key: found(value) if key in files else value for key, value in arguments.items()}

@@ -44,6 +44,8 @@ def _axis(given: Any, place: str) -> dict[Any, Any]:
     if isinstance(given, Mapping):
         return dict(given)
     plain = {type(value) for value in given} in ({int}, {float}, {int, float}, {bool})
+    # A column of numbers has 64 bits, and a seed may have more.
+    plain = plain and all(abs(value) < 2**63 for value in given)
     axis = {value if plain else text_of(value): value for value in given}
     if len(axis) < len(given):
         raise InputError(f"{place} has a value twice. Give each once.")
