@@ -81,7 +81,7 @@ def two_cards(hand: object) -> Cards | None:
 
 
 def card_text(cards: Iterable[int]) -> str:
-    return "".join(CARD_NAMES[card] for card in cards)
+    return "".join([CARD_NAMES[card] for card in cards])
 
 
 def check_disjoint(groups: Mapping[str, Cards]) -> None:

@@ -1,6 +1,6 @@
 """The chart of Shrinkage starting hands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from math import comb
 from typing import Annotated, Any, NamedTuple
@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.chart import pool_size, sample_gaps
+from oddslib._ext.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
 from oddslib._ext.policy import FLOP_SCALE
 from oddslib._ext.subsets import card_sets
 from oddslib.cards.notation import CARD_NAMES, card_text
@@ -24,6 +24,9 @@ from oddslib.shrinkage.solver import Hands, flop_means
 from oddslib.shrinkage.spots import checked_players
 
 DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
+# The rarest hands would keep all the others waiting, so this many are left to be sampled apart.
+# At larger tables too few deals miss a hand for that to pay.
+_RARE_HANDS = {2: 5000, 3: 5000, 4: 5000, 5: 2500}
 
 
 class _Rows(NamedTuple):
@@ -73,7 +76,34 @@ class _Gaps:
         return Estimate(*(np.where(tally[1] > 0, part, np.nan) for part in gaps))
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(np.nan_to_num(self.estimate(tally, count).stderr, nan=0.1).max())
+        errors = np.nan_to_num(self.estimate(tally, count).stderr, nan=0.1)
+        left = _RARE_HANDS.get(self.players, 0) if self.by == "hand" else 0
+        return float(np.partition(errors, -1 - left)[-1 - left])
+
+
+@dataclass(frozen=True)
+class _RareGaps:
+    """The same for a few hands, each given with its discard."""
+
+    players: int
+    hands: Hands
+    thrown: NDArray[np.intp]
+    chunk_range = (200, 200)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        cards = np.uint64(1) << self.hands.astype(np.uint64)
+        whole = cards.sum(axis=1)
+        pairs = np.column_stack([whole, whole - cards[np.arange(len(cards)), self.thrown]])
+        return sample_rare_gaps(
+            policy_for(self.players), self.players, pairs, chunk.seed, chunk.size
+        )
+
+    def estimate(self, tally: Tally, units: int) -> Estimate:
+        expected = RUNOUT_COUNT * comb(47 - 5 * (self.players - 1), 5) / comb(52, 5)
+        return mean_estimate(tally[0], tally[1], units).scaled(1 / expected)
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(self.estimate(tally, count).stderr.max())
 
 
 @analysis(
@@ -135,7 +165,14 @@ def shrinkage_chart(
     means = flop_means(partial(policy_for, players), rows.hands, run)[1] / FLOP_SCALE
     combos = rows.totals()
     scores = rows.totals(means[np.arange(len(thrown)), thrown]) / combos
-    value = sampler.estimate(tally, units).shifted(scores)
+    gaps, counts = sampler.estimate(tally, units), np.full(len(combos), units)
+    if by == "hand" and stop.precision and (late := ~(gaps.stderr <= stop.precision)).any():
+        rare = _RareGaps(players, rows.hands[late], thrown[late])
+        # A seed of their own keeps these estimates apart from the ones that chose the hands.
+        tally, counts[late] = sample(rare, stop, replace(run, seed=run.seed + 1))
+        for part, found in zip(gaps, rare.estimate(tally, int(counts[late][0])), strict=True):
+            part[late] = found
+    value = gaps.shifted(scores)
     order = np.argsort(-value.value, kind="stable")
     value, combos = value.taken(order), combos[order]
     labels = _hand_columns if by == "hand" else _kind_columns
@@ -147,7 +184,7 @@ def shrinkage_chart(
             "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
             **({"combos": combos.astype(int)} if by == "hand" else {}),
             "frequency": combos / combos.sum(),
-            "trials": units,
+            "trials": counts[order],
             "method": "sample",
         },
         seed=run.seed,
