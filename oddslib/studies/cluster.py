@@ -2,6 +2,7 @@
 
 import logging
 import pickle
+import signal
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -195,6 +196,10 @@ def connected(workers: int | None, scheduler: str | None, asker: Asker) -> Itera
         raise missing_extra("Running on Dask", "cluster") from None
 
     with ExitStack() as stack:
+        # Dask logs tracebacks for a lost scheduler, which gets one message of ours.
+        log = logging.getLogger("distributed.client")
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.CRITICAL)
         target: Any = scheduler
         if workers:
             # Dask's web pages would otherwise listen on every interface.
@@ -223,8 +228,15 @@ def connected(workers: int | None, scheduler: str | None, asker: Asker) -> Itera
                 f"the address, and that 'dask scheduler' is running. {_KEPT}"
             ) from None
         stack.callback(client.close)
+        if workers:
+            client.run(_ignore_ctrl_c)
         _check_workers(client)
         yield Cluster(client, asker)
+
+
+def _ignore_ctrl_c() -> None:
+    """A terminal sends it to local workers too. The run stops them itself, without tracebacks."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _check_workers(client: Any) -> None:

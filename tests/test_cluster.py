@@ -1,0 +1,261 @@
+"""Studies on Dask, with real processes that listen on loopback only."""
+
+import json
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
+
+import psutil
+import pytest
+from distributed import Client
+from studied import (
+    BOT,
+    FLOP,
+    PATIENCE_SECONDS,
+    command,
+    computed,
+    process,
+    study,
+    tables,
+    wait_until,
+    written,
+)
+
+import oddslib as ol
+from oddslib.studies import cluster, running, saved_work
+
+LOOPBACK = "127.0.0.1"
+DASK = "from dask.__main__ import main; main()"
+ON_LOOPBACK = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
+MANY = {"kind": "equity", "hands": ["AsKs", "QQ+"], "trials": 500, "sweep": {"seed": [*range(150)]}}
+LARGE = {"kind": "shots", "beers": [2, 4, 6], "precision": 0.3}
+STUDY = study(
+    many=MANY,
+    large=LARGE,
+    exact={"kind": "combos", "hands": ["15%", "22+"], "board": "Qs7s2d3c"},
+    styles={
+        "kind": "compare",
+        "strategies": ["tight", "loose"],
+        "hands": 2000,
+        "sweep": {"ante": [0, 1, 2, 3]},
+    },
+)
+
+
+class Dask:
+    """A scheduler and its workers, started as the manual says."""
+
+    def __init__(self, stack, folder):
+        self._stack, self._folder, self.workers = stack, folder, {}
+        file = folder / "scheduler.json"
+        self.scheduler = self._start(DASK, "scheduler", "--port", 0, "--scheduler-file", file)
+        wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+        self.client = stack.enter_context(Client(self.address, set_as_default=False, timeout=60))
+
+    def _start(self, code, *words):
+        options = {"cwd": self._folder, "stderr": subprocess.DEVNULL}
+        return self._stack.enter_context(process(code, *words, *ON_LOOPBACK, **options))
+
+    def add(self, *names, prelude=""):
+        for name in names:
+            flags = ["--name", name, "--nthreads", 1, "--no-nanny", "--local-directory", "."]
+            self.workers[name] = self._start(prelude + DASK, "worker", self.address, *flags)
+        self._settle()
+
+    def kill(self, name):
+        self.workers.pop(name).kill()
+        self._settle()
+
+    def _settle(self):
+        wait_until(lambda: len(self.client.nthreads()) == len(self.workers))
+
+    def tasks_done(self):
+        return self.client.run(lambda dask_worker: dask_worker.state.executed_count)
+
+
+@contextmanager
+def started(folder, *workers):
+    with ExitStack() as stack:
+        dask = Dask(stack, folder)
+        dask.add(*workers)
+        yield dask
+
+
+@pytest.fixture(scope="module")
+def dask(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask"), "first", "second") as found:
+        yield found
+
+
+@pytest.fixture(scope="module")
+def on_one_thread(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("one")
+    ol.run_study(STUDY, folder, threads=1)
+    return tables(folder)
+
+
+@contextmanager
+def midway(monkeypatch, action):
+    """Do something once, as soon as a run has saved a part of its work."""
+    flush, left = saved_work.SavedWork.flush, [action]
+
+    def flush_and_act(work, *arguments):
+        flush(work, *arguments)
+        if left and not work._database.in_transaction and work._database.total_changes:
+            left.pop()()
+
+    with monkeypatch.context() as patch:
+        patch.setattr(saved_work.SavedWork, "due", True)
+        patch.setattr(saved_work.SavedWork, "flush", flush_and_act)
+        patch.setattr(running, "_WORTH_KEEPING_SECONDS", -1)
+        yield
+    assert not left
+
+
+def test_several_threads_give_the_same_tables(on_one_thread, tmp_path):
+    ol.run_study(STUDY, tmp_path, threads=3)
+    assert tables(tmp_path) == on_one_thread
+
+
+def test_local_workers_give_the_same_tables_and_listen_on_loopback_alone(on_one_thread, tmp_path):
+    code = (
+        "import json, sys, oddslib\n"
+        "oddslib.run_study(json.loads(sys.argv[1]), sys.argv[2], workers=2)"
+    )
+    with process(code, json.dumps(STUDY), tmp_path, stderr=subprocess.PIPE) as run:
+        wait_until(lambda: (tmp_path / "manifest.json").exists() or run.poll() is not None)
+        run.send_signal(signal.SIGSTOP)
+        family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
+        sockets = [each for member in family for each in member.net_connections()]
+        # As Ctrl-C does, which is for the run alone to answer.
+        for member in family[1:]:
+            member.send_signal(signal.SIGINT)
+        run.send_signal(signal.SIGCONT)
+        assert run.communicate(timeout=PATIENCE_SECONDS)[1] == b""
+    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {LOOPBACK}
+    assert tables(tmp_path) == on_one_thread
+
+
+def test_a_scheduler_gives_the_same_tables(dask, on_one_thread, tmp_path):
+    ol.run_study(STUDY, tmp_path, scheduler=dask.address)
+    assert tables(tmp_path) == on_one_thread
+
+
+@pytest.mark.parametrize("keys", [MANY, LARGE], ids=["many points", "one simulation"])
+def test_both_workers_take_a_share(keys, dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("oddslib.montecarlo.chunks.Chunk.run", lambda _: pytest.fail("Ran here"))
+    before = dask.tasks_done()
+    ol.run_study(study(one=keys), tmp_path, scheduler=dask.address)
+    assert [done > before[worker] for worker, done in dask.tasks_done().items()] == [True, True]
+
+
+def test_bad_rows_come_back_from_the_workers(dask, tmp_path, capsys):
+    rows = [f"AA,KK,2c3d{rank}h" for rank in "45678X"]
+    path = written(tmp_path / "spots.csv", "\n".join(["player1,player2,board", *rows]))
+    words = [capsys, path, "--seed", 1, "--out"]
+    status, _, errors = command(*words, tmp_path / "a", "--scheduler", dask.address)
+    assert status == 2
+    assert "line 7" in errors
+    assert command(*words, tmp_path / "b")[2] == errors
+    assert tables(tmp_path / "a") == tables(tmp_path / "b")
+
+
+def test_workers_run_a_strategy_as_it_is_now(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    match = "kind='compare'\nstrategies=['cluster_bots:Mine', 'loose']\nhands=40\n"
+    text = f"seed=1\n[analyses.one]\n{match}[analyses.many]\n{match}sweep.seed=[2, 3, 4, 5]"
+    path = written(tmp_path / "s.toml", text)
+    for action in ("call", "raise"):
+        written(
+            tmp_path / "cluster_bots.py",
+            BOT.replace("{!r}", f"{action!r} if view.min_raise_to else 'call'"),
+        )
+        ol.run_study(path, tmp_path / "far", scheduler=dask.address, allow_code=True)
+        ol.run_study(path, tmp_path / "near", allow_code=True)
+        assert tables(tmp_path / "far") == tables(tmp_path / "near")
+
+
+def test_a_worker_refuses_another_copy_of_the_users_module(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    written(tmp_path / "copied_bots.py", "")
+    for module, problem in [("copied_bots", "has another copy of"), ("no_bots", "cannot find")]:
+        with pytest.raises(ol.InputError, match=f"A worker {problem} your module '{module}'"):
+            cluster.use_code(((module, "a digest"),), str(tmp_path))
+
+
+@pytest.mark.parametrize("name", ["many", "large"])
+def test_a_run_that_loses_a_worker_equals_an_unbroken_one(
+    name, dask, on_one_thread, tmp_path, monkeypatch
+):
+    with midway(monkeypatch, lambda: dask.kill("second")):
+        ol.run_study(study(**{name: STUDY["analyses"][name]}), tmp_path, scheduler=dask.address)
+    dask.add("second")
+    assert tables(tmp_path).items() <= on_one_thread.items()
+
+
+def test_a_worker_with_another_version_is_refused(dask, tmp_path):
+    dask.add("old", prelude="import oddslib; oddslib.__version__ = '0.0.0';")
+    try:
+        with pytest.raises(
+            ol.InputError, match=r"worker tcp://\S+ has oddslib 0.0.0.*same version"
+        ):
+            ol.run_study(STUDY, tmp_path / "out", scheduler=dask.address)
+    finally:
+        dask.kill("old")
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_worker_that_joins_late_checks_its_version_too():
+    with pytest.raises(ol.InputError, match=r"and this run has 0\.0\.0"):
+        cluster._on_worker("0.0.0", b"")
+
+
+def test_losing_every_worker_and_then_the_scheduler_keeps_the_work(
+    on_one_thread, tmp_path, monkeypatch
+):
+    given, out = study(many=MANY), tmp_path / "out"
+    monkeypatch.setattr(cluster, "WAIT_FOR_WORKERS_SECONDS", 0.5)
+    monkeypatch.setattr(cluster, "_TASK_SECONDS", 1e-6)
+    with started(tmp_path, "only") as dask:
+        with midway(monkeypatch, lambda: dask.kill("only")), pytest.raises(ConnectionError) as lost:
+            ol.run_study(given, out, scheduler=dask.address)
+        lost.match(r"no worker.*running again resumes")
+        with pytest.raises(ConnectionError, match="Start some with 'dask worker tcp://"):
+            ol.run_study(given, out, scheduler=dask.address)
+        dask.add("next")
+        dask.client.close()
+        with midway(monkeypatch, dask.scheduler.kill), pytest.raises(ConnectionError) as lost:
+            ol.run_study(given, out, scheduler=dask.address)
+        lost.match(r"Lost the scheduler.*running again resumes")
+    assert 0 < computed(given, out)["many"] <= 148
+    assert tables(out).items() <= on_one_thread.items()
+
+
+def test_an_unreachable_scheduler(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    path = written(tmp_path / "spots.csv", "player1,player2,board\nAA,KK,2c3d7h")
+    ol.run_study(path, tmp_path / "out")
+    before = tables(tmp_path / "out")
+    # Bound and never listening, so that nothing else can have the port.
+    with socket.socket() as reserved:
+        reserved.bind((LOOPBACK, 0))
+        address = f"tcp://{LOOPBACK}:{reserved.getsockname()[1]}"
+        status, _, errors = command(capsys, path, "--out", tmp_path / "out", "--scheduler", address)
+    assert (status, errors.count("\n")) == (1, 1)
+    assert f"Could not reach a Dask scheduler at {address}" in errors
+    assert tables(tmp_path / "out") == before
+
+
+def test_an_address_that_is_not_one(tmp_path):
+    with pytest.raises(ol.InputError, match="is not an address such as"):
+        ol.run_study(study(one=FLOP), tmp_path, scheduler=f"tcp://{LOOPBACK}:port")
+
+
+def test_without_the_extra_only_dask_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(ol.InputError, match=r'pip install "\.\[cluster\]"'):
+        ol.run_study(study(one=FLOP), tmp_path, workers=2)
+    assert computed(study(one=FLOP), tmp_path) == {"one": 1}
