@@ -1,0 +1,128 @@
+"""The notebooks as they are saved. `pytest --nbmake notebooks` runs them."""
+
+import ast
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import oddslib
+
+FOLDER = Path(__file__).parent.parent / "notebooks"
+NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
+MAX_BYTES = 700_000
+# A closing tag, a URL, a relative path and "bb/100" all have something before the slash.
+ABSOLUTE_PATH = re.compile(r"(?<![\w<:/.])/[\w.-]+/[\w.-]|\b[A-Za-z]:\\\w|file://")
+
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def read(path):
+    return json.loads(path.read_text("utf-8"))
+
+
+def cells(path, kind):
+    return [cell for cell in read(path)["cells"] if cell["cell_type"] == kind]
+
+
+def outputs(path):
+    return [output for cell in cells(path, "code") for output in cell["outputs"]]
+
+
+def text_of(output):
+    texts = [text for kind, text in output.get("data", {}).items() if kind.startswith("text/")]
+    return "\n".join("".join(text) for text in [output.get("text", ""), *texts])
+
+
+def private_uses(source):
+    """Whatever reaches past `import oddslib as ol` and the names in its `__all__`."""
+    found = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            private = any(
+                alias.name.startswith("oddslib") and (alias.name, alias.asname) != ("oddslib", "ol")
+                for alias in node.names
+            )
+        elif isinstance(node, ast.ImportFrom):
+            private = (node.module or "").startswith("oddslib")
+        elif isinstance(node, ast.Attribute):
+            of_package = isinstance(node.value, ast.Name) and node.value.id == "ol"
+            private = node.attr not in oddslib.__all__ if of_package else node.attr.startswith("_")
+        else:
+            private = False
+        if private:
+            found.append(ast.unparse(node))
+    return found
+
+
+def test_the_notebooks_sort_in_reading_order():
+    assert [path.stem for path in NOTEBOOKS] == [
+        "1-tour",
+        "2-equity-and-ranges",
+        "3-shrinkage",
+        "4-strategies",
+        "5-drinking-games",
+        "6-studies",
+    ]
+
+
+@each_notebook
+def test_every_cell_was_run_in_order(path):
+    counts = [cell["execution_count"] for cell in cells(path, "code")]
+    assert counts
+    assert counts == list(range(1, len(counts) + 1))
+
+
+@each_notebook
+def test_outputs_are_saved_and_none_is_an_error_or_warning(path):
+    saved = outputs(path)
+    assert any("image/png" in output.get("data", {}) for output in saved)
+    assert [o for o in saved if o["output_type"] == "error" or o.get("name") == "stderr"] == []
+
+
+@each_notebook
+def test_only_public_names_are_used(path):
+    assert private_uses("\n".join("".join(cell["source"]) for cell in cells(path, "code"))) == []
+
+
+@each_notebook
+def test_no_output_holds_an_absolute_path(path):
+    assert ABSOLUTE_PATH.findall("\n".join(map(text_of, outputs(path)))) == []
+
+
+@each_notebook
+def test_the_file_is_small_and_holds_no_timings_or_widget_state(path):
+    notebook = read(path)
+    assert path.stat().st_size < MAX_BYTES
+    assert notebook["metadata"]["kernelspec"]["name"] == "python3"
+    assert "widgets" not in notebook["metadata"]
+    assert not any("execution" in cell["metadata"] for cell in notebook["cells"])
+
+
+@each_notebook
+def test_links_lead_to_files(path):
+    prose = "\n".join("".join(cell["source"]) for cell in cells(path, "markdown"))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    assert [target for target in targets if not (FOLDER / target).exists()] == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["import oddslib.cards", "from oddslib import cards", "ol.cards", "ol.Range('AA')._weights"],
+)
+def test_a_private_name_would_be_caught(source):
+    assert private_uses(source) == [source]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_path"),
+    [
+        ("PosixPath('/tmp/abc/report.html')", True),
+        ("<td>/home/ana/results</td>", True),
+        (r"C:\Users\ana", True),
+        ("</td></tr> 12 bb/100 at 1/2, see ../docs/games.md or https://example.org/a/b", False),
+    ],
+)
+def test_an_absolute_path_would_be_caught(text, is_path):
+    assert bool(ABSOLUTE_PATH.search(text)) == is_path
