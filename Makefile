@@ -4,7 +4,7 @@ NATIVE := setup.py $(wildcard ext/*.pyx ext/*.pxd ext/lanes/*)
 STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
-.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports tables policies clean
+.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports reference tables policies clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -33,7 +33,7 @@ test-debug: .venv/built .venv/has-test
 
 # A wheel from the sdist, installed outside the checkout on each Python that is here.
 test-wheel: .venv/built
-	tools/test_wheel.sh
+	tools/test_wheel.sh --git
 
 # The Arm builds of the vector kernel, under qemu-user, against this machine's.
 test-arm:
@@ -43,11 +43,12 @@ bench: .venv/built .venv/has-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 lab: .venv/built .venv/has-notebooks
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab notebooks/1-tour.ipynb --ServerApp.root_dir=.
 
 # Runs the notebooks and saves them with their outputs.
 notebooks: .venv/built .venv/has-notebooks
-	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False notebooks/*.ipynb
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
 
 reports: .venv/built
 	set -e; for study in $(STUDIES); do \
@@ -56,6 +57,9 @@ reports: .venv/built
 		$(BIN)/oddslib report $$study --out $$study/README.md; \
 		rm -r $$study/.oddslib; \
 	done
+
+reference: .venv/built
+	$(BIN)/python tools/write_reference.py
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py
@@ -73,6 +77,7 @@ $(BIN)/pip:
 .venv/built: pyproject.toml $(NATIVE) | $(BIN)/pip
 	@echo "Building oddslib. The first time takes a minute or two."
 	$(BIN)/pip install --quiet --editable .
+	@$(BIN)/python -m compileall -q oddslib
 	@touch $@
 
 .venv/has-%: pyproject.toml | .venv/built

@@ -21,6 +21,7 @@ from oddslib._ext.evaluator cimport (
     lowest_bit,
     pair_strength,
     popcount,
+    prefetch,
     strength,
 )
 from oddslib._ext.policy cimport (
@@ -47,9 +48,6 @@ from oddslib._ext.subsets cimport (
     pair_index,
     triple_index,
 )
-
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void*) noexcept nogil
 
 cdef enum:
     RUNOUTS = 64

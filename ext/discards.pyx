@@ -6,7 +6,7 @@ which is what keeps a discard from looking ahead.
 """
 cimport cython
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -221,6 +221,9 @@ cdef class Plan:
 
 
 cdef inline void add_row(double* total, const double* row) noexcept nogil:
-    cdef int i
+    # Every load comes before any store, which lets the compiler use vectors.
+    cdef double[1 + CATEGORIES] sums
+    cdef Py_ssize_t i
     for i in range(1 + CATEGORIES):
-        total[i] += row[i]
+        sums[i] = total[i] + row[i]
+    memcpy(total, sums, sizeof(sums))

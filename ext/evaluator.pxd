@@ -6,6 +6,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 cdef extern from *:
     int popcount "__builtin_popcountll"(uint64_t) noexcept nogil
     int lowest_bit "__builtin_ctzll"(uint64_t) noexcept nogil
+    void prefetch "__builtin_prefetch"(const void*) noexcept nogil
 
 
 cdef enum:

@@ -1,6 +1,6 @@
 """A holding's pairs scored against a random hand, a range or a policy. See discards.pxd."""
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from oddslib._ext.evaluator cimport (
     joined,
     lowest_bit,
     pair_strength,
+    prefetch,
     rank_strength,
     strength,
     suit_ranks,
@@ -58,42 +59,77 @@ cdef inline void file_board(
 
 # ---- Random hands ----
 
+cdef enum:
+    PADDED = 12  # a row of scores, in whole vectors
+
+cdef struct Memo:
+    uint64_t key
+    int64_t row
+
+
+cdef inline void add_scores(float* total, const float* more) noexcept nogil:
+    # Every load comes before any store, which lets the compiler use vectors.
+    cdef float[PADDED] sums
+    cdef Py_ssize_t column
+    for column in range(PADDED):
+        sums[column] = total[column] + more[column]
+    memcpy(total, sums, sizeof(sums))
+
+
 def against_random(Holding holding not None, int opponents):
     """Exact for one opponent. Several are taken as independent, which is enough to plan by."""
     if not 1 <= opponents <= 7:
         raise ValueError("expected 1 to 7 opponents")
     result = holding.new_scores()
-    cdef double[:, ::1] scores = result
+    # The work is bound by memory, and floats hold these counts of half pots exactly.
+    cdef float[:, ::1] scores = np.zeros((len(result), PADDED), np.float32)
     # Boards with the same ranks and flush cards score alike. At the deal, few are new.
-    cdef int bits = 18 if holding.to_come == 5 else 12, suit, known = 0
-    cdef uint64_t[::1] memo_keys = np.zeros(1 << bits, np.uint64)
-    cdef int32_t[::1] memo_rows = np.empty(1 << bits, np.int32)
-    cdef double[:, ::1] memo = np.zeros((1 << bits, PAIRS + 1))
-    cdef int[5] chosen = [0, 1, 2, 3, 4]
-    cdef uint64_t key, at
-    cdef Cards board
+    cdef int bits = 18 if holding.to_come == 5 else 12, suit, known = 0, i, j
+    cdef Memo[::1] memos = np.zeros(1 << bits, [("key", "u8"), ("row", "i8")])
+    cdef float[:, ::1] memo = np.zeros((1 << bits, PADDED), np.float32)
+    cdef int[5] chosen = [0, 0, 1, 2, 3]
+    cdef int[5] rows
+    cdef uint64_t[52] keys, places
+    cdef Cards[52] boards
+    cdef uint64_t at
+    cdef int lowest, above = holding.to_come - 1
+    cdef Cards rest
     with nogil:
+        # A step takes every board that differs only in its lowest card, so look-ups overlap.
         while True:
-            board = whole_board(holding, chosen)
-            key = <uint32_t>board.key
-            suit = suit_with(board, 3)
-            if suit >= 0:
-                key |= <uint64_t>(suit_ranks(board.mask, suit) << 2 | suit) << 32
-            at = key * 0x9E3779B97F4A7C15ULL >> (64 - bits)
-            while memo_keys[at] and memo_keys[at] != key:
-                at = (at + 1) & ((1 << bits) - 1)
-            if not memo_keys[at]:
-                memo_keys[at], memo_rows[at] = key, known
-                score_against_random(holding, board, opponents, &memo[known, 0])
-                known += 1
-            file_board(&scores[0, 0], chosen, holding.to_come, &memo[memo_rows[at], 0])
-            if not next_subset(chosen, holding.to_come, holding.deck_size):
+            chosen[0], lowest = 0, chosen[1] if above else holding.deck_size
+            rest = holding.board
+            for i in range(1, above + 1):
+                rest = joined(rest, CARD[holding.deck[chosen[i]]])
+            for i in range(lowest):
+                boards[i] = joined(rest, CARD[holding.deck[i]])
+                keys[i], suit = <uint32_t>boards[i].key, suit_with(boards[i], 3)
+                if suit >= 0:
+                    keys[i] |= <uint64_t>(suit_ranks(boards[i].mask, suit) << 2 | suit) << 32
+                places[i] = keys[i] * 0x9E3779B97F4A7C15ULL >> (64 - bits)
+                prefetch(&memos[places[i]])
+            for i in range(lowest):
+                at = places[i]
+                while memos[at].key and memos[at].key != keys[i]:
+                    at = (at + 1) & ((1 << bits) - 1)
+                if not memos[at].key:
+                    memos[at].key, memos[at].row = keys[i], known
+                    score_against_random(holding, boards[i], opponents, &memo[known, 0])
+                    known += 1
+                places[i] = memos[at].row
+                prefetch(&memo[places[i], 0])
+            leave_one_out(chosen, above + 1, rows)
+            for i in range(lowest):
+                for j in range(above + 1):
+                    add_scores(&scores[rows[j] + i * (j > 0), 0], &memo[places[i], 0])
+            if not next_subset(&chosen[1], above, holding.deck_size):
                 break
+    result[:] = np.asarray(scores)[:, : PAIRS + 1]
     return result
 
 
 cdef void score_against_random(
-    Holding holding, Cards board, int opponents, double* scores
+    Holding holding, Cards board, int opponents, float* scores
 ) noexcept nogil:
     cdef Field field
     cdef int pair, own

@@ -5,6 +5,9 @@
 [0.4621, 0.5379]
 """
 
+import importlib
+import typing
+
 from oddslib._ext.adapter import SeatView
 from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
@@ -21,14 +24,10 @@ from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.pot_share import equity
-from oddslib.plots import plot
-from oddslib.report.writing import write_report
 from oddslib.shrinkage.best_response import exploitability
 from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
 from oddslib.shrinkage.known_hands import shrinkage_equity
-from oddslib.studies.batches import run_study
-from oddslib.studies.manifests import load_results
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
 from oddslib.table.matches import compare, round_robin
@@ -38,6 +37,29 @@ from oddslib.table.rules import Rules
 from oddslib.table.showdowns import winning_hands
 from oddslib.table.strategies import Bot, Strategy
 from oddslib.table.tournaments import tournament
+
+if typing.TYPE_CHECKING:
+    from oddslib.plots import plot
+    from oddslib.report.writing import write_report
+    from oddslib.studies.batches import run_study
+    from oddslib.studies.manifests import load_results
+else:
+    # These load on first use, which keeps a command that has no need of them quick to start.
+    _LATER = {
+        "plot": "oddslib.plots",
+        "write_report": "oddslib.report.writing",
+        "run_study": "oddslib.studies.batches",
+        "load_results": "oddslib.studies.manifests",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATER:
+            raise AttributeError(f"module 'oddslib' has no attribute {name!r}")
+        return getattr(importlib.import_module(_LATER[name]), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
+
 
 __version__ = VERSION
 __all__ = [

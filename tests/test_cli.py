@@ -223,7 +223,8 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
     assert status == 0
     assert examples
     for example in examples:
-        assert build_parser().parse_args(shlex.split(example)[1:]).handler
+        words = shlex.split(example)[1:]
+        assert build_parser(words).parse_args(words).handler
     for parameter in analysis.parameters:
         fields = parameter.option.fields
         for flag in parameters_of(fields) if fields else [parameter]:

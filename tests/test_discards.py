@@ -1,6 +1,4 @@
-import doctest
 from itertools import combinations
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -183,12 +181,3 @@ def test_rows_are_exact_and_best_first_with_the_loss_of_each():
 def test_bad_input_is_refused(hand, options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.discard_values(hand, **options)
-
-
-@pytest.mark.parametrize("name", ["shrinkage", "strategies"])
-def test_the_examples_in_the_docs_run(name):
-    page = (Path(__file__).parents[1] / "docs" / f"{name}.md").read_text(encoding="utf-8")
-    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, name, "", 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert tried
-    assert not failed

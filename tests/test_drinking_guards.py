@@ -24,7 +24,6 @@ def bar(drinker=DRINKER):
     return BarLimit([drinker] * 2, STAKES, True, True)
 
 
-@pytest.mark.filterwarnings("ignore:invalid value encountered in cast")  # NaN, then refused
 def test_a_bar_limit_table_survives_garbage():
     def play(first, stakes):
         return BarLimit([first, DRINKER], stakes, True, True).play_games(1, 0, 3)

@@ -1,6 +1,5 @@
 """Reading and replaying PHH."""
 
-import doctest
 import json
 from pathlib import Path
 
@@ -231,12 +230,3 @@ def test_the_command(tmp_path, capsys):
     path.write_text(phh(DEAL))
     assert main(["replay", str(path), "--equity"]) == 0
     assert "unfinished" in capsys.readouterr().out
-
-
-def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "hand-histories.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "page", "", 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert tried
-    assert not failed

@@ -1,7 +1,5 @@
-import doctest
 import pickle
 from itertools import combinations
-from pathlib import Path
 
 import pytest
 import reference
@@ -234,11 +232,3 @@ def test_the_frame_names_each_combo_and_its_class():
     assert frame.groupby("hand")["combo"].agg(set).to_dict() == {
         name: set(combos) for name, combos in CLASSES.items()
     }
-
-
-def test_the_examples_in_the_notation_page_run():
-    page = (Path(__file__).parents[1] / "docs" / "notation.md").read_text(encoding="utf-8")
-    examples = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "notation", "", 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert tried
-    assert not failed

@@ -56,6 +56,21 @@ def test_rows_agree_with_dealing_their_hands(by_hand):
         assert_within_error(row.value, np.hypot(row.stderr, stderr), value)
 
 
+def test_rare_hands_reach_the_precision_apart_and_agree_with_dealing():
+    found = ol.shrinkage_chart(precision=0.008, seed=1)
+    rare = found[found["trials"] < found["trials"].max()]
+    assert found["stderr"].max() <= 0.008
+    assert 0 < len(rare) <= 5000
+    assert rare["combos"].mean() < 12
+    errors = []
+    for row in rare.iloc[:: len(rare) // 30].itertuples():
+        dealt = ol.discard_values(row.hand, trials=10_000, seed=row.Index).set_index("discard")
+        value, stderr = dealt.loc[row.discard, ["value", "stderr"]]
+        errors.append((row.value - value) / np.hypot(row.stderr, stderr))
+    assert abs(np.mean(errors)) < 0.75
+    assert 0.6 < np.std(errors) < 1.4
+
+
 def test_a_kind_is_the_average_of_its_hands(by_hand, by_kind):
     sums = by_hand.assign(share=by_hand["value"] * by_hand["frequency"]).groupby("kind")
     sums = sums[["share", "frequency"]].sum().loc[by_kind["kind"]]

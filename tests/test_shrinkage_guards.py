@@ -10,7 +10,7 @@ from native import native_players
 import oddslib as ol
 from oddslib._ext import opposition, solver
 from oddslib._ext.bots import Bot
-from oddslib._ext.chart import sample_gaps
+from oddslib._ext.chart import sample_gaps, sample_rare_gaps
 from oddslib._ext.discards import Holding, Plan
 from oddslib._ext.match import play_sets
 from oddslib._ext.policy import TURN_SHAPE, Policy
@@ -79,6 +79,7 @@ CALLS = {
     "pair_shares": (solver.pair_shares, [HELD, 1, [(TURN, 1)]]),
     "keep_totals": (solver.keep_totals, [POLICY, [(FLOP, 1)]]),
     "sample_gaps": (sample_gaps, [POLICY, 8, ROWS, 1, 1]),
+    "sample_rare_gaps": (sample_rare_gaps, [POLICY, 8, np.array([[31, 15]], np.uint64), 1, 1]),
     "card_sets": (card_sets, [2]),
     "try_players": (try_players, [HEADS_UP, [CALLER], CALLER, 1, 2]),
     "SkilledDiscarder": (discard_by, [[POLICY, POLICY]]),
@@ -149,6 +150,9 @@ REFUSED = [
     ("pair_shares", 1, 0),
     ("pair_shares", 1, 8),
     ("pair_shares", 2, [(FLOP, 1)]),
+    ("sample_rare_gaps", 1, 9),
+    *(("sample_rare_gaps", 2, np.array([bad], np.uint64)) for bad in [(31, 7), (30, 15), (31,)]),
+    ("sample_rare_gaps", 2, np.array([(15 << 50, 15 << 50)], np.uint64)),
     ("sample_gaps", 1, 1),
     ("sample_gaps", 1, 9),
     ("sample_gaps", 2, ROWS[1:]),

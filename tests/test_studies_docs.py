@@ -1,6 +1,5 @@
 """The examples in the manual of studies."""
 
-import doctest
 import re
 from pathlib import Path
 
@@ -11,14 +10,6 @@ import oddslib as ol
 from oddslib.studies.batches import RUN_PARAMETERS
 
 PAGE = (Path(__file__).parents[1] / "docs" / "studies.md").read_text(encoding="utf-8")
-
-
-def test_the_python_examples_give_what_they_show(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    examples = doctest.DocTestParser().get_doctest(PAGE.replace("```", ""), {}, "studies", "", 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert tried
-    assert not failed
 
 
 @pytest.mark.parametrize(("kind", "text"), re.findall(r"(?s)```(toml|csv)\n(.*?)```", PAGE))

@@ -6,9 +6,10 @@ python="$PWD/.venv/bin/python"
 copy=build/debug
 
 mkdir -p "$copy"
-rm -rf "$copy/tests"
+rm -rf "$copy"/{docs,notebooks,reports,tests,tools}
 tar -c --exclude='*.so' --exclude=__pycache__ \
-    README.md docs ext oddslib pyproject.toml setup.py tests | tar -x -C "$copy"
+    README.md docs ext notebooks oddslib pyproject.toml reports setup.py tests tools |
+    tar -x -C "$copy"
 "$python" -m pip install --quiet setuptools Cython
 cd "$copy"
 ODDSLIB_DEBUG=1 CC=gcc "$python" setup.py --quiet build_ext --inplace >build.log 2>&1 ||

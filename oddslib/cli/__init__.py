@@ -11,8 +11,9 @@ from oddslib.errors import InputError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        given = vars(build_parser().parse_args(arguments))
+        given = vars(build_parser(arguments).parse_args(arguments))
         with warnings.catch_warnings():
             warnings.filterwarnings("always", module="oddslib")
             warnings.showwarning = lambda text, *_: print(f"oddslib: {text}", file=sys.stderr)

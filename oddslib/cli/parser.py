@@ -1,21 +1,21 @@
 """The commands and their flags, made from the declared analyses."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from oddslib._version import VERSION
-from oddslib.cli import studies
 from oddslib.cli.output import FORMATS, write_result
 from oddslib.declaration import ANALYSES, Analysis, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
-from oddslib.plots import check_plot_path, figure_for, save_figure
-from oddslib.report.writing import REPORT_PARAMETERS
-from oddslib.studies.batches import RUN_PARAMETERS
 
-_RUN_EXAMPLES = ("study.toml --out results", "spots.xlsx --dry-run", "study.toml --workers 8")
-_REPORT_EXAMPLES = ("results --out report.html", "before after --out comparison.md")
+
+class Command(NamedTuple):
+    name: str
+    summary: str
+    examples: Sequence[str]
+    add_flags: Callable[[argparse.ArgumentParser], None]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,21 +54,6 @@ def _examples(lines: Sequence[str]) -> str:
     return "examples:\n" + "\n".join(f"  oddslib {line}" for line in lines)
 
 
-def add_command(
-    commands: Any, name: str, summary: str, examples: Sequence[str]
-) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = commands.add_parser(
-        name,
-        help=summary,
-        description=summary,
-        epilog=_examples([f"{name} {example}" for example in examples]),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        # A shortened flag could stop working when another flag is added.
-        allow_abbrev=False,
-    )
-    return parser
-
-
 def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
     arguments = {}
     for parameter in parameters:
@@ -83,57 +68,85 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
 
 def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) -> int:
     if plot is not None:
-        check_plot_path(plot)
+        from oddslib import plots
+
+        plots.check_plot_path(plot)
     result = analysis.function(**_arguments(analysis.parameters, given))
     write_result(result, analysis.display(result.columns), format, "seed" in given)
     if plot is not None:
-        save_figure(figure_for(result), plot)
+        plots.save_figure(plots.figure_for(result), plot)
     return 0
 
 
-def _add_format(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--format",
-        choices=FORMATS,
-        type=str.lower,
-        default="table",
-        help="A table for people (the default), or every column as data.",
-    )
+def _add_flags(
+    parser: argparse.ArgumentParser, parameters: Sequence[Parameter], handler: Callable[..., int]
+) -> None:
+    for parameter in parameters:
+        add_parameter(parser, parameter)
+    parser.set_defaults(handler=handler)
 
 
-def build_parser() -> argparse.ArgumentParser:
-    analyses = sorted(ANALYSES.values(), key=lambda analysis: analysis.command)
+def _add_format(parser: argparse.ArgumentParser) -> None:
+    help = "A table for people (the default), or every column as data."
+    parser.add_argument("--format", choices=FORMATS, type=str.lower, default="table", help=help)
+
+
+def _analysis_flags(analysis: Analysis, parser: argparse.ArgumentParser) -> None:
+    _add_flags(parser, analysis.parameters, partial(_answer, analysis))
+    _add_format(parser)
+    parser.add_argument("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
+
+
+def _run_flags(parser: argparse.ArgumentParser) -> None:
+    from oddslib.cli.studies import run
+    from oddslib.studies.batches import RUN_PARAMETERS
+
+    _add_flags(parser, RUN_PARAMETERS, run)
+    _add_format(parser)
+
+
+def _report_flags(parser: argparse.ArgumentParser) -> None:
+    from oddslib.report.writing import REPORT_PARAMETERS, write_report
+
+    def report(**given: Any) -> int:
+        print(write_report(**given))
+        return 0
+
+    _add_flags(parser, REPORT_PARAMETERS, report)
+
+
+def all_commands() -> list[Command]:
+    runs = ["study.toml --out results", "spots.xlsx --dry-run", "study.toml --workers 8"]
+    reports = ["results --out report.html", "before after --out comparison.md"]
+    return [
+        *sorted(
+            Command(each.command, each.summary, each.examples, partial(_analysis_flags, each))
+            for each in ANALYSES.values()
+        ),
+        Command("run", "Run a study, or a table of spots, into a folder.", runs, _run_flags),
+        Command("report", "Write a report on result folders.", reports, _report_flags),
+    ]
+
+
+def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
+    """Only a command that `arguments` name gets its flags, so the others cost no time."""
+    style: dict[str, Any] = {
+        "formatter_class": argparse.RawDescriptionHelpFormatter,
+        # A shortened flag could stop working when another flag is added.
+        "allow_abbrev": False,
+    }
+    commands = all_commands()
     parser = _Parser(
         prog="oddslib",
         description="Fast poker odds with honest error bars.",
-        epilog=_examples(
-            [
-                *(f"{each.command} {each.examples[0]}" for each in analyses),
-                f"run {_RUN_EXAMPLES[0]}",
-                f"report {_REPORT_EXAMPLES[0]}",
-            ]
-        ),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
+        epilog=_examples([f"{each.name} {each.examples[0]}" for each in commands]),
+        **style,
     )
     parser.add_argument("--version", action="version", version=f"oddslib {VERSION}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for analysis in analyses:
-        command = add_command(commands, analysis.command, analysis.summary, analysis.examples)
-        for parameter in analysis.parameters:
-            add_parameter(command, parameter)
-        _add_format(command)
-        command.add_argument(
-            "--plot", metavar="FILE", help="Also draw the result, as .png, .svg or .pdf."
-        )
-        command.set_defaults(handler=partial(_answer, analysis))
-    command = add_command(commands, "run", "Run a study or a table of spots.", _RUN_EXAMPLES)
-    for parameter in RUN_PARAMETERS:
-        add_parameter(command, parameter)
-    _add_format(command)
-    command.set_defaults(handler=studies.run)
-    command = add_command(commands, "report", "Write a report on result folders.", _REPORT_EXAMPLES)
-    for parameter in REPORT_PARAMETERS:
-        add_parameter(command, parameter)
-    command.set_defaults(handler=studies.report)
+    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary, examples, add_flags in commands:
+        epilog = _examples([f"{name} {example}" for example in examples])
+        own = choices.add_parser(name, help=summary, description=summary, epilog=epilog, **style)
+        if name in arguments:
+            add_flags(own)
     return parser

@@ -1,10 +1,9 @@
-"""The commands that work on result folders."""
+"""The command that runs a study."""
 
 import sys
 from typing import Any
 
 from oddslib.cli.output import write_result
-from oddslib.report.writing import write_report
 from oddslib.studies.batches import failure_note, run_batch
 
 _SUMMARY = {
@@ -22,8 +21,3 @@ def run(format: str, **given: Any) -> int:
     if failures:
         print(f"oddslib: {failure_note(failures)}", file=sys.stderr)
     return 2 if failures else 0
-
-
-def report(**given: Any) -> int:
-    print(write_report(**given))
-    return 0
