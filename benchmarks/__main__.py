@@ -7,7 +7,7 @@ from importlib import import_module
 from oddslib._ext.kernel import BUILDS
 from oddslib.montecarlo.options import available_cores
 
-GROUPS = ("equity", "table", "shrinkage", "drinking", "studies")
+GROUPS = ("equity", "table", "shrinkage", "drinking", "studies", "reports")
 
 print(
     f"{platform.machine()}, {available_cores()} cores, {BUILDS[0]}, Python {sys.version.split()[0]}"

@@ -15,9 +15,9 @@ from oddslib.errors import listed
 from oddslib.plots import figure_for, kinds_for, save_figure
 from oddslib.plots.shapes import POINT
 from oddslib.plots.words import cell_text, setting, shortened
-from oddslib.report.phrases import Gap, introduced, some_of
 from oddslib.report.side_by_side import Comparison, grouped, settings_of, stacked
 from oddslib.report.sources import Folder, Table
+from oddslib.report.subjects import label, some_of
 from oddslib.report.trends import table_findings
 from oddslib.studies.sweeps import text_of
 from oddslib.tables import readable_cells
@@ -32,6 +32,14 @@ _MOST_LEADING_COLUMNS = 12
 _PICTURE_BYTES = 2_400_000
 _LARGEST_SVG = 200_000
 
+# By kind and `by`, where a command's own summary would not describe the table.
+_SUMMARIES = {
+    ("expected_shots", "hand"): "Who is still in a game of Bar Limit, hand by hand.",
+    ("expected_shots", "host"): "What a game of Bar Limit takes, in beer, glasses and time.",
+    ("expected_shots", "story"): "One game of Bar Limit, hand by hand.",
+    ("replay", None): "What each player won in recorded hands.",
+    ("simulate", None): "What each player won in hands between strategies.",
+}
 _CAVEATS = {
     ("compare", "round_robin", "tournament"): (
         "A win rate holds against these opponents only. The built-in strategies are rules of "
@@ -120,68 +128,81 @@ def _section(
     tables: Sequence[Table], several: bool, gallery: Gallery, place: Path, most_rows: int
 ) -> Section:
     first, *others = tables
-    section = Section(some_of(dict.fromkeys(table.title for table in tables)), _asked(first))
+    section = Section(
+        some_of(dict.fromkeys(table.title for table in tables)), _asked(first, others)
+    )
     comparisons = [Comparison(first, table) for table in others]
     for comparison in comparisons:
         section.findings += comparison.findings()
         if comparison.rows is not None and len(comparison.rows):
-            section.grids.append(_difference_grid(comparison, comparison.rows, most_rows))
+            section.grids.append(_difference_grid(comparison, len(comparison.rows), most_rows))
     together = bool(section.grids) and len(section.grids) == len(others) and not first.of_rows
     if together:
         section.pictures += gallery.draw(stacked(tables), f"{section.title}, by result folder")
+    assumed = {id(table): list(_assumptions(table)) for table in tables}
     for table in tables:
         source = f"In “{table.folder.name}”" if several else ""
-        told = table_findings(table)
-        if others:
-            told = [introduced(source, told[0])]
-        elif several:
-            told[0] = introduced(f"{source} only", told[0])
-        section.findings += told
+        lead = f"in “{table.folder.name}”{'' if others else ' only'}" if several else ""
+        # Beside the differences, each folder's own findings are cut to the first.
+        section.findings += table_findings(table, lead, 1 if others else None)
         if not together:
-            section.pictures += gallery.draw(
-                table.frame, f"{table.title}. {source}".strip(), _plotted(table)
-            )
-        section.grids.append(_table_grid(table, source, place, most_rows))
-        section.assumptions += [
-            (f"{heading} {source[:1].lower()}{source[1:]}".strip(), text)
-            for heading, text in _assumptions(table)
-            if table is first or (heading, text) not in list(_assumptions(first))
-        ]
+            section.pictures += _pictures(table, f"{table.title}. {source}".strip(), gallery)
+        if not table.frame.empty:
+            section.grids.append(_table_grid(table, source, place, most_rows))
+        for heading, text in assumed[id(table)]:
+            if not all((heading, text) in each for each in assumed.values()):
+                section.assumptions.append((f"{heading} in “{table.folder.name}”", text))
+            elif table is first:
+                section.assumptions.append((heading, text))
     return section
 
 
-def _plotted(table: Table) -> str | None:
-    """A sweep of Shrink & Drink hardly moves the mean drinks. It is run to see the spiral."""
-    return "spiral" if "spiral" in table.frame and table.points > 1 and not table.of_rows else None
+def _pictures(table: Table, description: str, gallery: Gallery) -> list[Picture]:
+    frame = table.frame.copy(deep=False)
+    frame.attrs = table.attrs
+    # A sweep of Shrink & Drink hardly moves the mean drinks. It is run to see the spiral.
+    spirals = "spiral" in frame and table.points > 1 and not table.of_rows
+    pictures = gallery.draw(frame, description, "spiral" if spirals else None)
+    if "setup" in table.labels and table.points == 1:
+        pictures += gallery.draw(frame[frame["measure"] == "win"], f"{description} Who wins.")
+    return pictures
 
 
-def _asked(table: Table) -> str:
+def _asked(table: Table, others: Sequence[Table]) -> str:
+    frame, inputs = table.frame, table.attrs.get("inputs") or {}
     summary = ANALYSES[table.kind].summary if table.kind in ANALYSES else f"{table.kind}."
+    parts = [_SUMMARIES.get((table.kind, inputs.get("by")), summary)]
     if table.of_rows:
-        rows = counted(table.entry.get("points", table.points), "row")
-        return f"{summary} Asked for the {rows} of {table.keys['table']}."
-    axes = [f"{name.removeprefix('given_')} ({_span(table.frame[name])})" for name in table.swept]
-    labels = table.labels[:1] if table.labels[:1] in (["strategy"], ["setup"], ["discards"]) else []
-    entries = [f" Compared: {_span(table.frame[name])}." for name in labels]
-    if "baseline" in table.frame:
-        entries.append(f" The baseline: {_span(table.frame['baseline'])}.")
-    if asked := setting(table.frame.attrs, with_hands=True):
-        entries.append(f" Setting: {', '.join(asked)}.")
-    return summary + "".join(entries) + (f" Swept over {listed(axes, 'and')}." if axes else "")
+        return f"{parts[0]} Asked for each row of {Path(table.keys['table']).name}."
+    shared = [setting(each.attrs, with_hands=True) for each in (table, *others)]
+    if asked := [part for part in shared[0] if all(part in each for each in shared)]:
+        parts.append(f"Setting: {', '.join(asked)}.")
+    if table.labels[:1] in (["strategy"], ["setup"], ["discards"]):
+        columns = [name for name in ("baseline", table.labels[0], "opponent") if name in frame]
+        names = dict.fromkeys(
+            name
+            for each in (table, *others)
+            for column in columns
+            for name in each.frame[column].unique()
+        )
+        parts.append(f"Compared: {some_of(map(label, names))}.")
+    if axes := [f"{name.removeprefix('given_')} ({_span(frame[name])})" for name in table.swept]:
+        parts.append(f"Swept over {listed(axes, 'and')}." if len(frame) else "")
+    return " ".join(parts).rstrip()
 
 
 def _span(column: "pd.Series") -> str:
-    values = [shortened(cell_text(value), 60) or "none" for value in column.unique().tolist()]
+    values = column.unique().tolist()
     if len(values) > 6 and column.dtype.kind in "if":
-        return f"{len(values):,} values from {values[0]} to {values[-1]}"
-    return some_of(values)
+        return f"{len(values):,} values from {label(min(values))} to {label(max(values))}"
+    return some_of((label(value) or "none" for value in values[:6]), count=len(values))
 
 
 def _assumptions(table: Table) -> Iterator[tuple[str, str]]:
     def pairs(values: Mapping[str, object]) -> str:
         return shortened("; ".join(f"{name} = {value}" for name, value in values.items()), 1500)
 
-    assumed = table.frame.attrs.get("assumptions") or {}
+    assumed = table.attrs.get("assumptions") or {}
     if settings := {k: v for k, v in settings_of(table).items() if k not in assumed}:
         yield "Settings", pairs(settings)
     if assumed:
@@ -204,12 +225,12 @@ def _for_all(value: object) -> str:
 
 
 def _table_grid(table: Table, caption: str, place: Path, most_rows: int) -> Grid:
-    frame, display, shown = table.frame, table.display, "all"
+    frame, display, shown = table.frame, table.display, ""
     if len(frame) > most_rows and table.of_rows:
         frame, shown = frame.head(most_rows // 2), f"the first {most_rows // 2} of"
     elif len(frame) > most_rows:
         frame = frame.take(np.linspace(0, len(frame) - 1, most_rows // 2).round().astype(int))
-        shown = f"{len(frame)} evenly spaced of"
+        shown = f"{len(frame)} rows, evenly spaced, of the"
     leading = table.swept[:_MOST_LEADING_COLUMNS]
     columns = [
         (name.removeprefix("given_"), list(map(cell_text, frame[name].tolist())), True)
@@ -219,30 +240,25 @@ def _table_grid(table: Table, caption: str, place: Path, most_rows: int) -> Grid
     own = readable_cells(frame.drop(columns=[*table.swept, POINT], errors="ignore"), display)
     columns += [(heading, cells, heading in texts) for heading, cells in own.items()]
     link = os.path.relpath(table.folder.path / f"{table.name}.csv", place)
-    return _grid(caption, columns, f"This shows {shown} {counted(len(table.frame), 'row')}.", link)
+    note = f"This shows {shown} {counted(len(table.frame), 'row')}." if shown else ""
+    return _grid(caption, columns, note, link)
 
 
-def _difference_grid(comparison: Comparison, rows: "pd.DataFrame", most_rows: int) -> Grid:
-    largest = rows["difference"].abs().nlargest(most_rows).index
-    records = (rows if len(rows) <= most_rows else rows.loc[largest]).to_dict("records")
+def _difference_grid(comparison: Comparison, count: int, most_rows: int) -> Grid:
     names = comparison.baseline.folder.name, comparison.table.folder.name
     cells = []
-    for row in records:
-        measure, gap = (
-            comparison.measure_of(row),
-            Gap(row["difference"], row["ci_low"], row["ci_high"]),
-        )
+    for subject, measure, *values, stderr, gap in comparison.largest(most_rows, keep_order=True):
         verdict = "same" if gap.is_nothing else "undecided"
-        if row["decided"]:
+        if gap.decided:
             verdict = "higher" if gap.value > 0 else "lower"
-        values = [measure.amount(row[key], row["stderr"]) for key in ("baseline_value", "value")]
-        cells.append([comparison.name_of(row), *values, measure.gap(gap, signed=True), verdict])
-    headings = ["row", *names, "difference (95% interval)", "verdict"]
+        amounts = [measure.amount(value, stderr) for value in values]
+        cells.append([subject, *amounts, measure.gap(gap, signed=True), verdict])
+    headings = ["estimate", *names, "difference (95% interval)", "verdict"]
     columns = zip(
         headings, zip(*cells, strict=True), [True, False, False, False, True], strict=True
     )
-    note = "" if len(rows) <= most_rows else f"These are the {most_rows} largest of {len(rows):,}."
-    return _grid("“{1}” less “{0}”".format(*names), list(columns), note)
+    note = f"These are {most_rows} of {count:,}, taking the decided and the largest first."
+    return _grid("“{1}” less “{0}”".format(*names), list(columns), note * (count > most_rows))
 
 
 def _grid(

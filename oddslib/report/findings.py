@@ -1,7 +1,7 @@
-"""What one point of an analysis found, in sentences computed from its rows.
+"""What one point of an analysis found, in clauses computed from its rows.
 
-No sentence calls a difference unless its interval excludes zero. Where a result has no error for
-a difference between its rows, the sum of theirs is used, which holds however they are linked.
+No clause calls a difference unless its interval excludes zero. Where a result has no error for a
+difference between its rows, the sum of theirs is used, which holds however they are linked.
 """
 
 from collections import defaultdict
@@ -9,236 +9,307 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import comb
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
 from oddslib.cards.notation import counted
+from oddslib.errors import listed
 from oddslib.plots.shapes import main_measure, row_labels
-from oddslib.plots.words import told_apart, with_suits
-from oddslib.report.phrases import Gap, Measure, Row, introduced, name_of, some_of, stderr_of
+from oddslib.report.phrases import SAME, Gap, Measure, Row, reach_for
+from oddslib.report.subjects import Named, label, owner, some_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Sentences: TypeAlias = Iterator[str]
+Clauses: TypeAlias = Iterator[str]
 _MOST_NAMED = 4
+# Measures beside the headline one that a reader of these analyses wants to hear about.
+ALSO_TOLD = {"expected_shots": ("win",), "shrink_and_drink": ("bb_per_100",)}
+_LEADING = {
+    "bb_per_100": "wins the most",
+    "drinks": "drinks the most",
+    "probability": "wins the most pots",
+    "shots": "drinks the most",
+    "win": "is the likeliest to win",
+}
 
 
 def point_findings(kind: str, frame: "pd.DataFrame", attrs: Mapping[Any, Any]) -> list[str]:
-    """The most telling sentence comes first."""
+    """The most telling clause comes first."""
     for columns, tell in _BY_COLUMNS:
         if all(column in frame for column in columns):
             return list(tell(frame))
     measure = main_measure(frame.columns)
     if not measure or "stderr" not in frame:
         return list(_listing(frame, measure))
-    told = list(ranking(frame, measure, attrs.get("differences") or ()))
+    told = list(_ranking(frame, measure, attrs.get("differences") or ()))
     for extra in ALSO_TOLD.get(kind, ()):
-        told += list(ranking(frame, extra))[:1]
-    return _spiral(frame) + told if "spiral" in frame else told
-
-
-# Measures beside the headline one that a reader of these analyses wants to hear about.
-ALSO_TOLD = {"expected_shots": ("win",), "shrink_and_drink": ("bb_per_100",)}
+        told[1:1] = list(_ranking(frame, extra))[:1]
+    return [_spiral(frame), *told] if "spiral" in frame else told
 
 
 def _rows(frame: "pd.DataFrame") -> list[Row]:
     return list(frame.to_dict("records"))
 
 
-def ranking(frame: "pd.DataFrame", column: str, paired: Sequence[Row] = ()) -> Sentences:
+def _ranking(frame: "pd.DataFrame", column: str, paired: Sequence[Row] = ()) -> Clauses:
     """`paired` has the differences between rows, where the analysis measured them."""
-    measure, labels = Measure(column), row_labels(frame.columns)
-    frame = frame[frame[column].notna()]
-    pairs = comb(len(frame), 2)
-    if len(frame) > 400:
-        frame = frame.loc[[*frame[column].nlargest(200).index, frame[column].idxmin()]]
-    rows = _rows(frame)
-    names = told_apart(name_of(row, labels) for row in rows)
-    ranked = sorted(zip(names, rows, strict=True), key=lambda each: -each[1][column])
-    if len(ranked) < 2:
-        yield from (f"The {measure.noun} is {measure.estimate(row)}." for _, row in ranked)
+    measure, leads = Measure(column), _LEADING.get(column, f"has the highest {column}")
+    names = frame[row_labels(frame.columns)[0]].astype(str)
+    if "kind" in row_labels(frame.columns):
+        names = "“" + names + "”"  # some have commas
+    # Two players may have the same hand or range.
+    repeat = names.groupby(names).cumcount() + 1
+    names = names.where(repeat == 1, names + " (" + repeat.astype(str) + ")")
+    frame = frame[frame[column].notna()].sort_values(column, ascending=False, kind="stable")
+    if frame.empty:
         return
-    known = {(pair["strategy"], pair["opponent"]): pair for pair in paired}
-    (leader, best), *others = ranked
+    names = names.loc[frame.index]
+    best, worst = _rows(frame.iloc[[0, -1]])
+    leader, top = label(names.iloc[0]), measure.estimate(best)
+    # A kind of hand is no name, so it can take a capital.
+    opening = str if "hand_class" in frame else Named
+    if len(frame) == 1:
+        yield opening(f"{leader} is at {top}")
+        return
 
-    def lead_over(name: str, row: Row) -> Gap:
-        if pair := known.get((leader, name)):
-            return Gap(*(_number(pair[part]) for part in ("difference", "ci_low", "ci_high")))
-        error = stderr_of(best, column) + stderr_of(row, column)
-        return Gap.of(best[column] - row[column], error, pairs)
-
-    leads = {name: lead_over(name, row) for name, row in others}
-    close = [name for name, lead in leads.items() if not lead.decided]
-    (second, _), (last, worst) = others[0], others[-1]
-    top = f"{leader} {measure.leads}, at {measure.estimate(best)}"
-    if not close:
-        yield f"{top}, above {second} by {measure.gap(leads[second])}."
-    elif all(leads[name].is_nothing for name in close):
-        yield f"{top}, level with {some_of(close)}."
-    else:
+    errors = frame.get(f"{column}_stderr", frame["stderr"]).to_numpy(float)
+    gaps = best[column] - frame[column].to_numpy(float)
+    margins = (errors + errors[0]) * reach_for([best, worst], comb(len(frame), 2))
+    ends = np.stack([gaps, gaps - margins, gaps + margins], axis=1)
+    for pair in paired:
+        if pair["strategy"] == names.iloc[0]:
+            ends[(names == pair["opponent"]).to_numpy()] = Gap.in_row(pair)
+    close = np.flatnonzero(~(ends[1:, 1] > SAME)) + 1
+    rivals = [label(name) for name in names.iloc[close[:6]]]
+    unsure = [place for place in close[:1000] if not Gap(*ends[place]).is_nothing]
+    if unsure:
         yield (
-            f"Which of {some_of([leader, *close])} {measure.leads} is undecided: "
-            f"{leader} is at {measure.estimate(best)}, and differs from {second} by "
-            f"{measure.gap(leads[second], signed=True)}."
+            f"it is undecided which of {some_of([leader, *rivals], count=len(close) + 1)} {leads}: "
+            f"{leader} is at {top}, and the gap to {label(names.iloc[unsure[0]])} is "
+            f"{measure.gap(Gap(*ends[unsure[0]]), signed=True)}"
         )
-    if last not in close:
-        yield f"At the other end, {last} is at {measure.estimate(worst)}."
+    elif rivals:
+        yield opening(f"{leader} {leads}, at {top}, level with {some_of(rivals, count=len(close))}")
+    else:
+        lead = measure.gap(Gap(*ends[1]))
+        yield opening(f"{leader} {leads}, at {top}, ahead of {label(names.iloc[1])} by {lead}")
+    if len(frame) > 2 and len(frame) - 1 not in close and "hand_class" not in frame:
+        lowest = "lowest" if errors[-1] == 0 else "lowest estimate"
+        yield f"the {lowest} is {measure.estimate(worst)}, for {label(names.iloc[-1])}"
 
 
-def _number(value: Any) -> float:
-    return float("nan" if value is None else value)
-
-
-def _spiral(frame: "pd.DataFrame") -> list[str]:
+def _spiral(frame: "pd.DataFrame") -> str:
     row, share = _rows(frame.tail(1))[0], Measure("heaviest_share")
-    gap = Gap.of(row["spiral"], row["spiral_stderr"])
-    takes = f"the heaviest drinker takes {share.estimate(row)} of the drinks"
+    gap = Gap.of(row["spiral"], row["spiral_stderr"], reach_for([row]))
+    what = "the heaviest drinker's share of the drinks"
     if gap.is_nothing:
-        return [f"Drink changes nobody's pace, and {takes}."]
-    verdict = "Whether the game spirals is undecided"
-    if gap.decided:
-        verdict = "The game spirals" if gap.value > 0 else "Drink evens the game out"
-    return [f"{verdict}: {takes}, and drink itself adds {share.gap(gap, signed=True)} of that."]
-
-
-def _course(frame: "pd.DataFrame") -> Sentences:
-    end = frame[frame["hand"] == frame["hand"].max()]
-    yield from _spiral(end)
-    for sentence in list(ranking(end.drop(columns="hand"), "drinks"))[:1]:
-        yield introduced(f"After {counted(end['hand'].iloc[0], 'hand')}", sentence)
-
-
-def _discards(frame: "pd.DataFrame") -> Sentences:
-    (best, *others), value = _rows(frame.sort_values("loss", kind="stable")), Measure("value")
-    cards = [with_suits(row["discard"]) for row in (best, *others)]
-    close = [card for card, row in zip(cards[1:], others, strict=True) if row["could_be_best"]]
-    yield f"Throwing {cards[0]} is worth {value.estimate(best)} of the pot" + (
-        ", the most of any discard."
-        if not close
-        else f", and so is {some_of(close)}."
-        if best["stderr"] == 0
-        else f". Whether it is better than {some_of(close)} is undecided."
+        return f"no spiral was seen: drink left {what} at {share.estimate(row)}"
+    if not gap.decided:
+        change = share.gap(gap, signed=True)
+        return f"it is undecided whether the game spirals: drink changes {what} by {change}"
+    verdict = (
+        "the game spirals: drink raises" if gap.value > 0 else "there is no spiral: drink cuts"
     )
-    if not others[-1]["could_be_best"]:
-        loss = Gap.of(others[-1]["loss"], others[-1]["loss_stderr"], comb(len(cards), 2))
-        yield f"The worst discard, {cards[-1]}, gives up {value.gap(loss)}."
+    return f"{verdict} {what} by {share.gap(abs(gap))}, to {share.estimate(row)}"
 
 
-def _losses(frame: "pd.DataFrame") -> Sentences:
-    def costs(row: Row) -> str:
-        gap = Gap(row["loss"], row["ci_low"], row["ci_high"])
-        amount = "nothing" if gap.is_nothing else Measure("loss").gap(gap)
-        doubt = "" if gap.decided or gap.is_nothing else ", which is undecided"
-        return f"{name_of(row, ['discards'])} gives up {amount}{doubt}"
-
-    yield f"Against a skilled discard, {'; '.join(map(costs, _rows(frame)))}."
+def _course(frame: "pd.DataFrame") -> Clauses:
+    end = frame[frame["hand"] == frame["hand"].max()]
+    yield _spiral(end)
+    yield from _ranking(end.drop(columns="hand"), "drinks")
 
 
-def _matches(frame: "pd.DataFrame") -> Sentences:
+def _discards(frame: "pd.DataFrame") -> Clauses:
+    (best, *others), value = _rows(frame.sort_values("loss", kind="stable")), Measure("value")
+    reach = reach_for([best], comb(len(frame), 2))
+    losses = {label(r["discard"]): Gap.of(r["loss"], r["loss_stderr"], reach) for r in others}
+    close = [card for card, loss in losses.items() if not loss.decided]
+    card, worth = label(best["discard"]), f"{value.estimate(best)} of the pot"
+    if unsure := [other for other in close if not losses[other].is_nothing]:
+        yield (
+            f"the best discard is undecided between {some_of([card, *close])}: throwing {card} is "
+            f"worth {worth}, and the gap to {unsure[0]} is {value.gap(losses[unsure[0]], True)}"
+        )
+    elif close:
+        yield f"the best discard is {listed([card, *close])}, each worth {worth}"
+    else:
+        yield f"the best discard is {card}, worth {worth}"
+    if costs := [f"{c} costs {value.gap(loss)}" for c, loss in losses.items() if loss.decided]:
+        yield f"throwing {listed(dict.fromkeys([costs[0], costs[-1]]), 'and')}"
+
+
+def _losses(frame: "pd.DataFrame") -> Clauses:
+    def cost(row: Row) -> str:
+        gap, name = Gap.in_row(row, "loss"), label(row["discards"])
+        if gap.is_nothing:
+            return f"{name} discards cost nothing"
+        if gap.decided:
+            return f"{name} discards cost {Measure('loss').gap(gap)} of pot share"
+        return f"the cost of {name} discards is undecided, at {Measure('loss').gap(gap, True)}"
+
+    yield ", and ".join(map(cost, _rows(frame)))
+
+
+def _matches(frame: "pd.DataFrame") -> Clauses:
     column = main_measure(frame.columns) or ""
-    verb = "beats" if column == "bb_per_100" else "is ahead of"
+    verb = "beats" if column == "bb_per_100" else "wins more than"
     ahead = frame[frame["decided"] & (frame[column] > 0)]
     records = sorted(ahead.groupby("strategy", sort=False), key=lambda each: -len(each[1]))
-    told = [f"{name} {verb} {some_of(rows['opponent'])}" for name, rows in records[:_MOST_NAMED]]
+    told = [
+        f"{label(name)} {verb} {some_of(map(label, rows['opponent']))}"
+        for name, rows in records[:_MOST_NAMED]
+    ]
     if told:
-        yield f"{'; '.join(told)}."
-    open_pairs = {
-        tuple(sorted(pair))
-        for pair in frame.loc[~frame["decided"], ["strategy", "opponent"]].values
-    }
-    if open_pairs:
-        yield f"Undecided: {some_of(' against '.join(pair) for pair in sorted(open_pairs))}."
+        yield Named("; ".join(told))
+    rest = frame[~frame["decided"]].sort_values(column, ascending=False, kind="stable")
+    pairs: dict[frozenset[str], Row] = {}
+    for row in _rows(rest):
+        pairs.setdefault(frozenset([row["strategy"], row["opponent"]]), row)
+    for row in list(pairs.values())[:2]:
+        gap, pair = (
+            Gap.in_row(row, column),
+            f"{label(row['strategy'])} and {label(row['opponent'])}",
+        )
+        amount = Measure(column).gap(gap, signed=True)
+        yield (
+            Named(f"{pair} came out exactly level")
+            if gap.is_nothing
+            else f"the gap between {pair} is undecided, at {amount}"
+        )
+    if len(pairs) > 2:
+        yield f"no winner is shown for {counted(len(pairs) - 2, 'more pair')}"
 
 
-def _setups(frame: "pd.DataFrame") -> Sentences:
-    for setup, rows in list(frame.groupby("setup", sort=False))[: 2 * _MOST_NAMED]:
+def _setups(frame: "pd.DataFrame") -> Clauses:
+    """For each set-up, whose drinking and whose chance of winning it moves the most."""
+    seats = frame[frame["player"] != "heaviest drinker"]
+    for setup, rows in list(seats.groupby("setup", sort=False))[: 2 * _MOST_NAMED]:
         changes = []
-        for name in ("shots", "win", "hands"):
-            own = rows[(rows["measure"] == name) & (rows["player"] != "heaviest drinker")]
-            if own.empty:
-                own = rows[rows["measure"] == f"{name}_per_player"]
-            for row in _rows(own.loc[[own["difference"].abs().idxmax()]] if len(own) else own):
-                measure = Measure(row["measure"])
-                gap = Gap(row["difference"], row["ci_low"], row["ci_high"])
-                whose = "the game's" if row["player"] == "table" else f"{row['player']}'s"
-                amount = "nothing" if gap.is_nothing else measure.gap(gap, signed=True)
-                doubt = "" if gap.decided or gap.is_nothing else ", which is undecided"
-                changes.append(f"{whose} {measure.noun} by {amount}{doubt}")
-        yield f"Against “{rows['baseline'].iloc[0]}”, “{setup}” changes {'; '.join(changes)}."
+        for names in (["shots", "shots_per_player"], ["win"]):
+            own = _rows(rows[rows["measure"].isin(names)])
+            if own:
+                row = max(own, key=lambda r: (Gap.in_row(r).decided, abs(r["difference"])))
+                changes.append(_effect(row))
+        baseline = label(rows["baseline"].iloc[0])
+        yield f"“{label(setup)}”, set against “{baseline}”, {' and '.join(changes)}"
 
 
-def _host(frame: "pd.DataFrame") -> Sentences:
+def _effect(row: Row) -> str:
+    measure, gap = Measure(row["measure"]), Gap.in_row(row)
+    what = f"{owner(label(row['player']))} {measure.noun}"
+    if gap.is_nothing:
+        return f"left {what} unchanged"
+    if gap.decided:
+        return f"{'raises' if gap.value > 0 else 'cuts'} {what} by {measure.gap(abs(gap))}"
+    return f"has an undecided effect on {what}, of {measure.gap(gap, signed=True)}"
+
+
+def _host(frame: "pd.DataFrame") -> Clauses:
     rows = {row["measure"]: row for row in _rows(frame)}
 
     def mean(name: str) -> str:
-        return Measure("").estimate(rows[name], "mean")
+        return Measure(name).estimate(rows[name], "mean")
 
     yield (
-        f"A night opens {mean('cans opened')} of {rows['cans brought']['mean']:g} cans and lasts "
-        f"{mean('hours')} hours. Nine nights in ten open {rows['cans opened']['p90']:g} at most."
+        f"the average game opens {mean('cans opened')} of the {rows['cans brought']['mean']:g} "
+        f"brought, and lasts {mean('hours')}"
     )
     heaviest = mean("heaviest drinker's standard drinks")
-    yield f"The heaviest drinker has {heaviest} US standard drinks."
+    yield f"the heaviest drinker has {heaviest} on average"
 
 
-def _amounts(frame: "pd.DataFrame") -> Sentences:
+def _amounts(frame: "pd.DataFrame") -> Clauses:
     def reached(rows: "pd.DataFrame", share: float) -> int:
-        return int(rows.loc[rows["at_least"] >= share, "shots"].max())
+        return int(rows.loc[rows["at_least"] >= share - SAME, "shots"].max())
 
     alike = defaultdict(list)
     for name, rows in frame.groupby("player", sort=False):
-        alike[reached(rows, 0.5), reached(rows, 0.1)].append(str(name))
+        alike[reached(rows, 0.5), reached(rows, 0.1)].append(owner(label(name))[:-2])
     for (usual, bad), names in sorted(alike.items(), reverse=True)[: _MOST_NAMED + 1]:
-        who = some_of(names).replace("heaviest drinker", "the heaviest drinker")
-        yield f"For {who}, half the games reach {usual} shots, and one in ten reaches {bad}."
+        who = some_of(names) + " each" * (len(names) > 1)
+        clause = (
+            f"{who} had {counted(usual, 'shot')} or more in half the games sampled, and {bad} or "
+            "more in one in ten"
+        )
+        yield clause if who.startswith("the heaviest drinker") else Named(clause)
 
 
-def _survival(frame: "pd.DataFrame") -> Sentences:
-    likely_out = frame[frame["still_in"] < 0.5].groupby("player", sort=False)["hand"].min()
-    exits = [f"{name} by hand {hand}" for name, hand in likely_out.sort_values().items()]
+def _survival(frame: "pd.DataFrame") -> Clauses:
+    out = frame[frame["still_in"] <= 0.5].groupby("player", sort=False)["hand"].min()
+    exits = [
+        f"by hand {hand} for {some_of(map(label, names.index))}" for hand, names in out.groupby(out)
+    ]
     if exits:
-        yield f"More likely out than in are {some_of(exits)}."
-    yield f"The longest game sampled had {counted(frame['hand'].max(), 'hand')}."
+        yield f"half the games sampled were over {some_of(exits)}"
+    yield f"the longest game sampled had {counted(frame['hand'].max(), 'hand')}"
 
 
-def _call(frame: "pd.DataFrame") -> Sentences:
-    row = _rows(frame)[0]
-    needs = f"Calling {row['bet']:g} needs {Measure('equity').number(row['equity_needed'])} equity"
+def _next_cards(frame: "pd.DataFrame") -> Clauses:
+    yield f"{frame['out'].sum()} of the {len(frame)} cards that can come are marked as outs"
+    low, high = (
+        _rows(frame.loc[[at]])[0] for at in (frame["equity"].idxmin(), frame["equity"].idxmax())
+    )
+    start, end = (f"{Measure('equity').estimate(r)} after {label(r['card'])}" for r in (low, high))
+    yield f"the first player's equity runs from {start} to {end}"
+
+
+def _call(frame: "pd.DataFrame") -> Clauses:
+    row, measure = _rows(frame)[0], Measure("call_value")
+    needs = f"{Measure('equity').amount(row['equity_needed'])} equity"
+    call = f"calling {row['bet']:,.10g} into {row['pot']:,.10g}"
     if "call_value" not in row:
-        yield f"{needs}."
+        yield f"{call} needs {needs}"
         return
-    gap = Gap.of(row["call_value"], row.get("stderr", 0))
-    doubt = "" if gap.decided or gap.is_nothing else " Whether to call is undecided."
-    yield f"{needs}, and is worth {Measure('call_value').estimate(row)}.{doubt}"
+    gap = Gap.in_row(row, "call_value")
+    if gap.decided:
+        verdict = f"{'gains' if gap.value > 0 else 'loses'} {measure.gap(abs(gap))} on average"
+    else:
+        verdict = "breaks even" if gap.is_nothing else f"is undecided, at {measure.gap(gap, True)}"
+    yield f"{call} {verdict}. It needs {needs} and has {Measure('equity').estimate(row)}"
 
 
-def _classes(frame: "pd.DataFrame") -> Sentences:
-    for group, words in {"made": "Now", "river": "By the river"}.items():
-        for row in _rows(frame[frame["group"] == group].nlargest(1, "probability")):
-            chance = Measure("probability").estimate(row)
-            yield f"{words} the likeliest hand is {row['hand_class']}, at {chance}."
+def _classes(frame: "pd.DataFrame") -> Clauses:
+    for group, when in {"made": "now", "river": "by the river"}.items():
+        rows = frame[frame["group"] == group]
+        if tops := _rows(rows[rows["probability"] >= rows["probability"].max() - SAME]):
+            names = listed(row["hand_class"] for row in tops)
+            chance = Measure("probability").estimate(tops[0]) + " each" * (len(tops) > 1)
+            yield f"the likeliest hand {when} is {names}, at {chance}"
 
 
-def _gains(frame: "pd.DataFrame") -> Sentences:
-    total = Measure("gain").estimate(_rows(frame.tail(1))[0])
-    yield f"The best response to the policy gains {total} of the pot."
+def _gains(frame: "pd.DataFrame") -> Clauses:
+    gap = Gap.in_row(_rows(frame.tail(1))[0], "gain")
+    if gap.is_nothing:
+        yield "the best response to the policy gained nothing in this sample"
+    elif gap.decided:
+        yield f"the best response to the policy gains {Measure('gain').gap(gap)} of pot share"
+    else:
+        amount = Measure("gain").gap(gap, signed=True)
+        yield f"the gain of the best response to the policy is undecided, at {amount} of pot share"
 
 
-def _listing(frame: "pd.DataFrame", measure: str | None) -> Sentences:
+def _listing(frame: "pd.DataFrame", measure: str | None) -> Clauses:
     """Single hands and games, which are facts and not estimates."""
     if "story" in frame:
-        winner = frame[frame["hand"] == frame["hand"].max()]
-        name = winner.loc[winner["stack"].idxmax(), "player"]
-        yield f"{name} wins this game, after {counted(frame['hand'].max(), 'hand')}."
+        last = frame[frame["hand"] == frame["hand"].max()]
+        standing = some_of(map(label, last.loc[last["stack"] == last["stack"].max(), "player"]))
+        hands = counted(frame["hand"].max(), "hand")
+        yield f"this one game lasted {hands}, and {standing} ended with the largest stack"
     elif measure and "player" in frame and frame[measure].notna().any():
         totals = frame.groupby("player", sort=False)[measure].sum()
+        what = "game" if "game" in frame else "hand"
+        played = frame["game"].nunique() if "game" in frame else frame["hand_id"].nunique()
+        tops = some_of(map(label, totals.index[totals == totals.max()]))
         yield (
-            f"Over these {len(frame):,} rows, {totals.idxmax()} has the largest total: "
-            f"{Measure(measure).amount(totals.max())}. That is a count, and ranks nobody."
+            f"the largest total over {counted(played, what)} is {totals.max():,.10g} "
+            f"{'shots' if measure == 'shots' else 'chips'}, for {tops}. A total has no interval, "
+            "so it ranks nobody"
         )
     else:
-        yield f"The table has {counted(len(frame), 'row')}."
+        yield f"the table has {counted(len(frame), 'row')}"
 
 
-_BY_COLUMNS: Sequence[tuple[Sequence[str], Callable[["pd.DataFrame"], Sentences]]] = (
+_BY_COLUMNS: Sequence[tuple[Sequence[str], Callable[["pd.DataFrame"], Clauses]]] = (
     (("discard", "could_be_best"), _discards),
     (("discards", "loss"), _losses),
     (("opponent", "decided"), _matches),
@@ -247,6 +318,7 @@ _BY_COLUMNS: Sequence[tuple[Sequence[str], Callable[["pd.DataFrame"], Sentences]
     (("chance", "at_least"), _amounts),
     (("still_in",), _survival),
     (("hand", "spiral"), _course),
+    (("card", "out"), _next_cards),
     (("equity_needed",), _call),
     (("group", "hand_class"), _classes),
     (("stage", "gain"), _gains),

@@ -1,14 +1,12 @@
-"""Estimates and their differences, in words."""
+"""Estimates and their differences, as text with units and intervals."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from statistics import NormalDist
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from oddslib.errors import listed
-from oddslib.plots.words import LIMITS, Unit, cell_text, shortened, with_suits
+from oddslib.montecarlo.intervals import t_quantile
+from oddslib.plots.words import Unit
 
 Row: TypeAlias = Mapping[Any, Any]
 
@@ -17,9 +15,8 @@ _MEASURES = {
     "bb_per_100": ("win rate", "bb/100"),
     "call_value": ("value of calling", "chips"),
     "cans_left_over": ("beer left over", "cans"),
+    "difference": ("margin", "bb/100"),
     "drinks": ("drinking", "drinks"),
-    "equity_needed": ("equity needed", ""),
-    "gain": ("gain", ""),
     "hands": ("length", "hands"),
     "hours": ("length", "hours"),
     "net": ("result", "chips"),
@@ -29,44 +26,73 @@ _MEASURES = {
     "standard_drinks": ("drinking", "US standard drinks"),
     "still_in": ("chance of being still in", ""),
     "win": ("chance of winning", ""),
+    # The host's measures.
+    "cans brought": ("beer brought", "cans"),
+    "cans opened": ("beer opened", "cans"),
+    "cans left over": ("beer left over", "cans"),
+    "shots drunk": ("total drunk", "shots"),
+    "shots left over": ("beer left over", "shots"),
+    "shots in the largest pot": ("largest pot", "shots"),
+    "glasses needed": ("glassware needed", "glasses"),
+    "heaviest drinker's shots": ("heaviest drinker's total", "shots"),
+    "heaviest drinker's standard drinks": ("heaviest drinker's total", "US standard drinks"),
+    "anyone over the threshold": ("chance that anyone passes the threshold", ""),
 }
-_LEADING = {
-    "bb_per_100": "wins the most",
-    "drinks": "drinks the most",
-    "probability": "is the likeliest",
-    "shots": "drinks the most",
-    "win": "is the likeliest to win",
-}
-_OPENING = r"(A|After|Against|Calling|Drink|It|More|Now|Over|The|Throwing|Whether|Which) "
 # Exact values that differ by less than this differ only by rounding.
-_SAME = 1e-12
+SAME = 1e-12
+_MOST_DECIMALS = 12
+# Hands dealt the same cards are one sample, and no table has more seats than this.
+_HANDS_A_SAMPLE = 10
 
 
 class Gap(NamedTuple):
+    """A difference with its interval. An unknown error makes both ends NaN."""
+
     value: float
     low: float
     high: float
 
     @classmethod
-    def of(cls, value: float, stderr: float, comparisons: int = 1) -> Self:
-        reach = z_for(comparisons) * stderr
-        return cls(value, value - reach, value + reach)
+    def of(cls, value: float, stderr: float, reach: float) -> Self:
+        """The interval goes `reach` standard errors each way."""
+        margin = reach * stderr if stderr else 0
+        return cls(value, value - margin, value + margin)
+
+    @classmethod
+    def in_row(cls, row: Row, column: str = "difference") -> Self:
+        parts = (row[name] for name in (column, "ci_low", "ci_high"))
+        return cls(*(math.nan if part is None else float(part) for part in parts))
 
     @property
     def decided(self) -> bool:
-        return bool(self.low > _SAME or self.high < -_SAME)
+        return bool(self.low > SAME or self.high < -SAME)
 
     @property
     def is_nothing(self) -> bool:
-        return bool(abs(self.low) <= _SAME and abs(self.high) <= _SAME)
+        return bool(abs(self.low) <= SAME and abs(self.high) <= SAME)
 
-    def __neg__(self) -> "Gap":
-        return Gap(-self.value, -self.high, -self.low)
+    def __abs__(self) -> "Gap":
+        return self if self.value >= 0 else Gap(-self.value, -self.high, -self.low)
 
 
-def z_for(comparisons: int) -> float:
-    """Intervals this wide hold together at 95%, by Bonferroni's rule."""
-    return NormalDist().inv_cdf(1 - 0.025 / max(comparisons, 1))
+def reach_for(rows: Iterable[Row], comparisons: int = 1) -> float:
+    """How many standard errors make this many intervals hold together at 95%.
+
+    It is Student's t for the smallest sample among the rows, with Bonferroni's rule.
+    """
+    samples = min((_samples(row) for row in rows if row.get("method") != "exact"), default=10**9)
+    return t_quantile(1 - 0.025 / max(comparisons, 1), max(int(samples), 2) - 1)
+
+
+def _samples(row: Row) -> float:
+    for name, each in (("games", 1), ("trials", 1), ("hands", _HANDS_A_SAMPLE)):
+        if row.get(name, 0) > 0:
+            return float(row[name] // each)
+    return 10**9
+
+
+def stderr_of(row: Row, column: str) -> float:
+    return float(row.get(f"{column}_stderr", row.get("stderr", 0)))
 
 
 @dataclass(frozen=True)
@@ -77,94 +103,52 @@ class Measure:
     def noun(self) -> str:
         return _MEASURES.get(self.name, (self.name.replace("_", " "),))[0]
 
-    @property
-    def leads(self) -> str:
-        return _LEADING.get(self.name, f"has the highest {self.noun}")
-
-    def number(self, value: float, error: float = 0) -> str:
-        """With as many digits as its error allows, and about three if it has none."""
+    def _decimals(self, gap: Gap) -> int:
+        """As many as its error allows, or about three digits if it has none."""
         unit = Unit.of(self.name)
-        return unit.text(value, self._decimals(value, error))
+        scale = 100**unit.share
+        margin = (gap.high - gap.low) / 2 * scale
+        if SAME * scale < margin < math.inf:
+            decimals = 0 if margin >= 5 else max(-math.floor(math.log10(margin)), 1)
+        else:
+            decimals = unit.decimals([gap.value]) if abs(gap.value) > SAME else 0
+        # Rounding must not take a decided interval to zero, nor a near certainty to 100%.
+        apart = [min(abs(gap.low), abs(gap.high))] if gap.decided else []
+        apart += [1 - gap.value] if unit.share and gap.value < 1 - SAME else []
+        while decimals < _MOST_DECIMALS and any(round(a * scale, decimals) == 0 for a in apart):
+            decimals += 1
+        return decimals
 
-    def _decimals(self, value: float, error: float) -> int:
-        unit = Unit.of(self.name)
-        if not 0 < error < math.inf:
-            return unit.decimals([value]) + unit.share
-        return min(max(-math.floor(math.log10(2 * error * 100**unit.share)), 1), 6)
-
-    def _with_unit(self, text: str) -> str:
-        return f"{text} {_MEASURES.get(self.name, ('', ''))[1]}".rstrip()
+    def _text(self, gap: Gap, unit: Unit, points: bool = False, bracket: bool = True) -> str:
+        decimals = self._decimals(gap)
+        value, low, high = (unit.text(p if abs(p) > SAME else 0, decimals) for p in gap)
+        suffix = _MEASURES.get(self.name, ("", ""))[1]
+        if points and unit.share:
+            value, low, high = (text.removesuffix("%") for text in (value, low, high))
+            suffix = "points"
+        text = f"{value} {suffix}".rstrip()
+        if not bracket or gap.high - gap.low <= SAME:
+            return text
+        return f"{text} ({'error unknown' if math.isnan(gap.low) else f'{low} to {high}'})"
 
     def amount(self, value: float, error: float = 0) -> str:
-        return self._with_unit(self.number(value, error))
+        """A value alone, rounded to suit its standard error."""
+        return self._text(Gap.of(value, error, 2), Unit.of(self.name), bracket=False)
 
     def estimate(self, row: Row, column: str | None = None) -> str:
         """A row's value, with its 95% interval unless it is exact."""
-        column = column or self.name
-        value, error = row[column], stderr_of(row, column)
-        if error == 0:
-            return self.amount(value)
-        if math.isnan(error):
-            return f"{self.amount(value)} (error unknown)"
-        own = f"{column}_stderr" in row or "ci_low" not in row
-        ends = Gap.of(value, error)[1:] if own else (row["ci_low"], row["ci_high"])
-        if own and Unit.of(self.name).share and not Unit.of(self.name).signed:
-            ends = (max(ends[0], 0), min(ends[1], 1))
-        return f"{self.amount(value, error)} ({' to '.join(self.number(e, error) for e in ends)})"
+        column, unit = column or self.name, Unit.of(self.name)
+        if f"{column}_stderr" not in row and "ci_low" in row:
+            return self._text(Gap.in_row(row, column), unit)
+        gap = Gap.of(row[column], stderr_of(row, column), reach_for([row]))
+        if unit.share and not unit.signed:
+            gap = Gap(gap.value, max(gap.low, 0), min(gap.high, 1))
+        return self._text(gap, unit)
 
     def gap(self, gap: Gap, signed: bool = False) -> str:
         """A difference with its interval. Differences of shares are in points."""
-        share, error = Unit.of(self.name).share, (gap.high - gap.low) / 4
-        decimals = self._decimals(gap.value, error)
-        value, low, high = (
-            Unit("", share, signed).text(part, decimals).removesuffix("%") for part in gap
-        )
-        text = f"{value} points" if share else self._with_unit(value)
-        if math.isnan(error):
-            return f"{text} (error unknown)"
-        return f"{text} ({low} to {high})" if error else text
-
-
-def stderr_of(row: Row, column: str) -> float:
-    return float(row.get(f"{column}_stderr", row.get("stderr", 0)))
-
-
-def name_of(row: Row, columns: Iterable[str]) -> str:
-    """What a row is about: "tight", "player 2, hand 7" or "A♠K♠"."""
-    parts = []
-    for column in columns:
-        text = shortened(with_suits(cell_text(row[column])), 60)
-        if column == "measure":
-            text = text.replace("_", " ")
-        is_text = isinstance(row[column], str)
-        parts.append(
-            f"against {text}" if column == "opponent" else text if is_text else f"{column} {text}"
-        )
-    return ", ".join(filter(None, parts)).replace(", against", " against")
-
-
-def setting_of(row: Row, swept: Iterable[str]) -> str:
-    """A point of a sweep: "limit = pot and players = 4"."""
-    values = []
-    for name in swept:
-        text = shortened(cell_text(row[name]), 60) or "none"
-        values.append(
-            LIMITS[text]
-            if name == "limit" and text in LIMITS
-            else f"{name.removeprefix('given_')} = {text}"
-        )
-    return listed(values, "and")
-
-
-def introduced(lead: str, sentence: str) -> str:
-    """A sentence after a colon. A name that starts it keeps its case."""
-    if re.match(_OPENING, sentence):
-        sentence = sentence[0].lower() + sentence[1:]
-    return f"{lead}: {sentence}"
-
-
-def some_of(names: Iterable[str], most: int = 6) -> str:
-    shown = list(names)
-    if len(shown) > most:
-        shown[most - 1 :] = [f"{len(shown) - most + 1:,} others"]
-    return listed(shown, "and")
+        if Unit.of(self.name).share and abs(gap.value) <= 1:
+            # Two shares differ by 100 points at most, however little was sampled.
+            gap = Gap(gap.value, max(gap.low, -1), min(gap.high, 1))
+        text = self._text(gap, Unit("", Unit.of(self.name).share, signed=True), points=True)
+        return text if signed else text.replace("+", "")

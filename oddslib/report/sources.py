@@ -12,6 +12,7 @@ from oddslib.declaration import ANALYSES
 from oddslib.errors import InputError, is_list, read_path, whole_number
 from oddslib.plots.shapes import POINT, main_measure, own_columns, row_labels, swept_columns
 from oddslib.plots.words import told_apart
+from oddslib.report.phrases import Row
 from oddslib.studies.manifests import Manifest, read_manifest, read_table
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ class Folder:
     def tables(self) -> list["Table"]:
         entries = self.manifest["analyses"].items()
         return [
-            Table(self, name, entry, read_table(self.path, name, entry))
+            Table(self, name, entry, read_table(self.path, name, {**entry, "attrs": {}}))
             for name, entry in entries
             if entry["finished"]
         ]
@@ -40,19 +41,31 @@ class Folder:
         return [name for name, entry in self.manifest["analyses"].items() if not entry["finished"]]
 
     @property
+    def place(self) -> str:
+        """Where to run `command`."""
+        if self.manifest.get("source"):
+            return "in a shell, from the folder of the study's file"
+        return "in Python, from the result folder, with any files that the study names"
+
+    @property
     def command(self) -> str:
-        """What reproduces it, from the study file's folder."""
+        """What computes its tables afresh, into a folder named "again"."""
         options, source = self.manifest.get("options") or {}, self.manifest.get("source")
-        seed = self.manifest["seed"]
-        given = {name: value for name, value in options.items() if value}
+        given = {"seed": self.manifest["seed"]} | {k: v for k, v in options.items() if v}
         if not source:
-            more = "".join(f", {name}={value!r}" for name, value in given.items())
-            study = 'json.load(open("manifest.json"))["study"]'
-            return f'oddslib.run_study({study}, "again", seed={seed}{more})'
-        words = ["oddslib", "run", f"./{source}" if source[0] == "-" else source, "--seed", seed]
+            more = ", ".join(f"{name}={value!r}" for name, value in given.items())
+            study = 'json.loads(pathlib.Path("manifest.json").read_bytes())["study"]'
+            return f'import json, pathlib, oddslib; oddslib.run_study({study}, "again", {more})'
+        words = ["oddslib", "run", f"./{source}" if source[0] == "-" else source, "--out", "again"]
         for name, value in given.items():
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [value])]
-        return shlex.join(map(str, words))
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
 
 
 @dataclass(frozen=True)
@@ -63,6 +76,11 @@ class Table:
     name: str
     entry: Mapping[str, Any]
     frame: "pd.DataFrame"
+
+    @property
+    def attrs(self) -> dict[Any, Any]:
+        """Kept off the frame, where pandas would copy them at every step."""
+        return dict(self.entry["attrs"])
 
     @property
     def kind(self) -> str:
@@ -94,6 +112,28 @@ class Table:
         return main_measure(self.frame.columns)
 
     @property
+    def samples(self) -> list[Row]:
+        """The different ways in which its rows were computed, and from how many samples."""
+        own = own_columns(self.frame.columns)
+        columns = [name for name in ("method", "games", "trials", "hands") if name in own]
+        return list(self.frame[columns].drop_duplicates().to_dict("records"))
+
+    @cached_property
+    def estimates(self) -> "pd.DataFrame":
+        """The table with each pair of strategies once, and always the same way round."""
+        frame = self.frame
+        if "opponent" not in self.labels or not self.measure:
+            return frame
+        turned = frame["strategy"] > frame["opponent"]
+        frame = frame.assign(
+            strategy=frame["strategy"].mask(turned, frame["opponent"]),
+            opponent=frame["opponent"].mask(turned, frame["strategy"]),
+            **{self.measure: frame[self.measure].mask(turned, -frame[self.measure])},
+        )
+        pair = [name for name in (POINT, *self.labels) if name in frame]
+        return frame.drop_duplicates(pair).drop(columns=["ci_low", "ci_high"])
+
+    @cached_property
     def points(self) -> int:
         return self.frame[POINT].nunique() if POINT in self.frame else 1
 

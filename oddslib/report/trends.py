@@ -7,105 +7,158 @@ from typing import TYPE_CHECKING
 from oddslib.cards.notation import counted
 from oddslib.plots.shapes import POINT, own_columns
 from oddslib.report.findings import ALSO_TOLD, point_findings
-from oddslib.report.phrases import Gap, Measure, introduced, name_of, setting_of, stderr_of
+from oddslib.report.phrases import Gap, Measure, reach_for, stderr_of
 from oddslib.report.sources import Table
+from oddslib.report.subjects import measure_of, sentence, setting_of, subject_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_POINTS_TOLD = 4
-# A point's rows are matched across the sweep only while there are few enough to mean something.
-_MOST_CURVES = 200
+# In these, each row's answer starts with a number that is worth summing up over the rows.
+_FIRST_ANSWERS = {
+    "equity": "the first player's equity",
+    "shrinkage_equity": "the first player's equity",
+    "discard_values": "the best discard's value",
+    "pot_odds": "the value of calling",
+}
 
 
-def table_findings(table: Table) -> list[str]:
-    frame, told = table.frame, []
-    if frame.empty:
-        told.append("The table has no rows.")
-    elif table.points == 1:
-        told += point_findings(table.kind, frame[own_columns(frame.columns)], frame.attrs)
-    else:
-        if table.points <= _MOST_POINTS_TOLD or not table.of_rows:
-            told += _at_each_point(table)
-        if table.of_rows:
-            told += _over_rows(table)
-        elif "stderr" in frame and table.measure:
-            columns = (table.measure, *ALSO_TOLD.get(table.kind, ())[:1])
-            for column in ["spiral"] if "spiral" in frame else columns:
-                told += _across_points(table, column) if column in frame else []
+def table_findings(table: Table, lead: str = "", most: int | None = None) -> list[str]:
+    """Sentences, the first of which starts with `lead`. A warning of failures is never cut."""
+    told = list(_clauses(table))[:most] or [
+        (f"the table has {counted(len(table.frame), 'row')}", "")
+    ]
     if failed := len(table.entry["failures"]):
-        told.append(f"{failed:,} of its rows or points could not be run, and are left out.")
-    return told or [f"The table has {counted(len(frame), 'row')}."]
+        what = counted(failed, "row" if table.of_rows else "point")
+        if table.frame.empty:
+            told = [(f"there are no results, since {what} could not be run", "")]
+        else:
+            told.append(
+                (f"{what} could not be run, and {'are' if failed > 1 else 'is'} left out", "")
+            )
+    return [
+        sentence(clause, lead if most or not place else "", where)
+        for place, (clause, where) in enumerate(told)
+    ]
 
 
-def _at_each_point(table: Table) -> Iterator[str]:
+def _clauses(table: Table) -> Iterator[tuple[str, str]]:
+    """Each clause, with the point at which it holds."""
+    frame = table.frame
+    if frame.empty:
+        return
+    if POINT not in frame:
+        yield from ((clause, "") for clause in point_findings(table.kind, frame, table.attrs))
+        return
+    if table.points <= _MOST_POINTS_TOLD or not table.of_rows:
+        yield from _at_each_point(table)
+    else:
+        yield from ((clause, "") for clause in _over_rows(table))
+    # The chances of each number of shots shift along their scale, so no one row tells the story.
+    if not table.of_rows and "stderr" in frame and table.measure and "at_least" not in frame:
+        columns = (table.measure, *ALSO_TOLD.get(table.kind, ()))
+        for column in ["spiral"] if "spiral" in frame else columns:
+            if column in frame:
+                yield from ((clause, "") for clause in _across_points(table, column))
+
+
+def _at_each_point(table: Table) -> Iterator[tuple[str, str]]:
     """Of a long sweep, only the first point and the last."""
     frame, own = table.frame, own_columns(table.frame.columns)
     if table.points > _MOST_POINTS_TOLD:
         frame = frame[frame[POINT].isin(frame[POINT].iloc[[0, -1]])]
+    most = 3 if table.points <= 2 else 1
     for number, rows in frame.groupby(POINT):
-        setting = setting_of(rows.iloc[0].to_dict(), table.swept)
-        for sentence in point_findings(table.kind, rows[own], {})[:1]:
-            yield introduced(f"Row {number}" if table.of_rows else f"With {setting}", sentence)
+        where = setting_of(rows.iloc[0].to_dict(), table.swept)
+        if table.of_rows:
+            where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
+        for clause in point_findings(table.kind, rows[own], {})[:most]:
+            yield clause, where
 
 
 def _over_rows(table: Table) -> Iterator[str]:
     first = table.frame.drop_duplicates(POINT)
-    exact = int((first["method"] == "exact").sum()) if "method" in first else 0
-    yield f"{len(first):,} rows were answered, {exact:,} of them exactly."
-    if table.measure and "stderr" in first and first[table.measure].notna().any():
-        measure, values = Measure(table.measure), first[table.measure]
-        whose = "The best discard's" if "discard" in first else "The first entry's"
-        yield (
-            f"{whose} {measure.noun} runs from {measure.amount(values.min())} to "
-            f"{measure.amount(values.max())}, with a median of {measure.amount(values.median())}."
-        )
-        if (worst := table.frame["stderr"].max()) > 0:
-            yield f"The largest standard error is {measure.gap(Gap(worst, worst, worst))}."
+    if table.kind in _FIRST_ANSWERS and table.measure and "stderr" in first:
+        measure, values, errors = Measure(table.measure), first[table.measure], first["stderr"]
+        if values.notna().any():
+            low, middle, high = (
+                measure.amount(value, errors.max()) for value in values.quantile([0, 0.5, 1])
+            )
+            spread = f"runs from {low} to {high}, with a median of {middle}"
+            yield f"{_FIRST_ANSWERS[table.kind]} {f'is always {low}' if low == high else spread}"
+    answers = f"{len(first):,} answers"
+    if "stderr" not in first or not table.measure:
+        yield f"the table has {answers}"
+        return
+    exact = int((first["method"] == "exact").sum())
+    if exact == len(first):
+        yield f"all {answers} are exact"
+        return
+    told = f"{len(first) - exact:,} of the {answers}" if exact else f"all {answers}"
+    told += " is sampled" if len(first) - exact == 1 else " are sampled"
+    if (worst := table.frame["stderr"].max()) > 0 and "measure" not in table.labels:
+        size = Measure(table.measure).gap(Gap(worst, worst, worst))
+        told += f", with standard errors of up to {size}"
+    yield told
 
 
 def _across_points(table: Table, column: str) -> Iterator[str]:
-    """The row that the sweep moves most surely, between its lowest and its highest point."""
+    """The row that the sweep moves the most, between its lowest point and its highest."""
     frame = _comparable(table, column)
     labels = [] if column == "spiral" else table.labels
     keys = [*(frame[name] for name in labels), frame.groupby([POINT, *labels]).cumcount()]
-    curves = [rows for _, rows in frame.groupby(keys, sort=False) if len(rows) > 1]
-    comparisons = sum(math.comb(len(rows), 2) for rows in curves)
-    moves = []
-    for rows in curves[:_MOST_CURVES]:
-        low, high = (
-            rows.iloc[at].to_dict() for at in (rows[column].argmin(), rows[column].argmax())
-        )
-        error = math.hypot(stderr_of(low, column), stderr_of(high, column))
-        moves.append((Gap.of(high[column] - low[column], error, comparisons), low, high))
-    if not moves:
+    curves = frame.groupby(keys, sort=False)[column]
+    sizes = curves.size()
+    if not (sizes > 1).any():
         return
-    gap, low, high = max(moves, key=lambda move: (move[0].decided, move[0].value))
-    measure = Measure(high["measure"] if "measure" in labels else column)
-    name = name_of(high, [label for label in labels if label != "measure"])
-    what = f"the {measure.noun}" + (f" of {name}" if name else "")
+    reach = reach_for(table.samples, sum(math.comb(size, 2) for size in sizes))
+    lows, highs = (frame.loc[at[sizes > 1]] for at in (curves.idxmin(), curves.idxmax()))
+    error = f"{column}_stderr" if f"{column}_stderr" in frame else "stderr"
+    # The points of a sweep share a seed, so their errors may be linked either way.
+    errors = lows[error].to_numpy() + highs[error].to_numpy()
+    spans = highs[column].to_numpy() - lows[column].to_numpy()
+    gaps = [Gap.of(span, error, reach) for span, error in zip(spans, errors, strict=True)]
+    at = max(range(len(gaps)), key=lambda i: (gaps[i].decided, not gaps[i].is_nothing, spans[i]))
+    start, end = sorted((each.iloc[at].to_dict() for each in (lows, highs)), key=lambda r: r[POINT])
+    gap = Gap.of(end[column] - start[column], errors[at], reach)
+    measure, what = measure_of(end, labels, column), subject_of(end, labels, column)
     if gap.is_nothing:
-        yield f"The sweep does not change {what}."
+        yield f"the {measure.noun} is the same at every point"
         return
-    span = (
-        f"from {measure.estimate(low, column)} with {setting_of(low, table.swept)} to "
-        f"{measure.estimate(high, column)} with {setting_of(high, table.swept)}"
-    )
-    if gap.decided:
-        lead = "The sweep's largest effect is on" if len(moves) > 1 else "The sweep changes"
-        yield f"{lead} {what}, which rises by {measure.gap(gap)}: {span}."
-    else:
+    # Only the settings that differ between the two ends need naming.
+    swept = [name for name in table.swept if str(start[name]) != str(end[name])]
+    if not gap.decided:
         yield (
-            f"Whether the sweep changes the {measure.noun} is undecided. The widest gap is in "
-            f"{what}, {span}: {measure.gap(gap, signed=True)}."
+            f"it is undecided whether the sweep changes the {measure.noun}: the widest gap seen is "
+            f"{measure.gap(gap, signed=True)}" + f", in {what}" * bool(labels)
         )
+        return
+    first, last = (
+        f"{_level(measure, row[column], stderr_of(row, column))} {setting_of(row, swept)}"
+        for row in (start, end)
+    )
+    moves = f"{'rises' if gap.value > 0 else 'falls'} by {measure.gap(abs(gap))}"
+    headline = column == table.measure
+    subject = f"the largest change seen is in {what}, which" if headline and len(gaps) > 1 else what
+    yield f"{subject} {moves}, from {first} to {last}"
+
+
+def _level(measure: Measure, value: float, error: float) -> str:
+    text = measure.amount(value, error)
+    return (
+        text.replace("%", " points").lstrip("+")
+        if measure.name in ("spiral", "loss", "gain")
+        else text
+    )
 
 
 def _comparable(table: Table, column: str) -> "pd.DataFrame":
     """The rows whose changes are in one unit, and are worth setting against each other."""
-    frame = table.frame[table.frame[column].notna()]
+    frame = table.estimates[table.estimates[column].notna()]
     if "measure" in table.labels:
         frame = frame[frame["measure"].isin(["shots", "shots drunk"])]
-    if "spiral" in frame and "hand" in table.labels:
-        frame = frame[frame["hand"] == frame["hand"].max()]
-    return frame.drop_duplicates(POINT) if column == "spiral" else frame
+    if "stage" in table.labels:
+        frame = frame[frame["stage"] == "total"]
+    # The last row of a point has the spiral at the night's end.
+    return frame.drop_duplicates(POINT, keep="last") if column == "spiral" else frame

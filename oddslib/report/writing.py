@@ -4,8 +4,9 @@ import base64
 import os
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
 from oddslib._version import VERSION
@@ -13,14 +14,18 @@ from oddslib.declaration import Option, parameters_of, with_parameters
 from oddslib.errors import InputError, quoted, read_path
 from oddslib.plots.words import cell_text, shortened
 from oddslib.report.contents import Picture, sections_of
-from oddslib.report.phrases import some_of
 from oddslib.report.sources import read_folders
+from oddslib.report.subjects import some_of
+
+if TYPE_CHECKING:
+    import jinja2
 
 _TEMPLATES = {".html": "report.html", ".htm": "report.html", ".md": "report.md"}
 _MEDIA = {"svg": "image/svg+xml", "png": "image/png"}
 _OWN_IMAGE = re.compile(r"plot-\d+\.(svg|png)")
 # Marks that Markdown acts on anywhere in a line, and those that it acts on at the start of one.
-_MARKDOWN = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]+(?= |$)|(?<=^\d)[.)](?= )")
+_MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=[-= ]|$)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 PathLike = str | os.PathLike[str]
@@ -67,8 +72,7 @@ def write_report(
 
     titles = dict.fromkeys(folder.manifest["title"] or folder.name for folder in folders)
     descriptions = dict.fromkeys(str(each.manifest.get("description") or "") for each in folders)
-    page = _render(
-        _TEMPLATES[target.suffix.lower()],
+    page = _template(_TEMPLATES[target.suffix.lower()]).render(
         title=shortened(title or some_of(titles), 300),
         paragraphs=[p for text in descriptions for p in text[:20_000].split("\n\n") if p.strip()],
         folders=folders,
@@ -99,10 +103,12 @@ def _address(path: str) -> str:
 
 
 def _as_markdown(value: object) -> str:
-    return _MARKDOWN.sub(r"\\\g<0>", cell_text(value).strip()).translate(_ENTITIES)
+    text = _MARKDOWN.sub(r"\\\g<0>", cell_text(value).strip())
+    return _LIST_NUMBER.sub(r"\1\\\2", text).translate(_ENTITIES)
 
 
-def _render(name: str, **values: Any) -> str:
+@cache
+def _template(name: str) -> "jinja2.Template":
     import jinja2
     from markupsafe import Markup
 
@@ -119,8 +125,8 @@ def _render(name: str, **values: Any) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"address": _address, "one_line": cell_text}
-    return environment.get_template(name).render(**values)
+    environment.filters["address"] = _address
+    return environment.get_template(name)
 
 
 def _save(target: Path, page: str, image_folder: Path, images: dict[str, bytes]) -> None:

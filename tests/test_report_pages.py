@@ -1,0 +1,262 @@
+"""A report as a file: its escaping, its look in a browser, its arguments and its command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from reported import analysis_of, findings, no_plots, parsed, report, run  # noqa: F401
+
+import oddslib as ol
+from oddslib.cli import main
+
+FLIP = {"kind": "equity", "hands": ["AsKs", "QdQc"], "board": "Qs7s2d"}
+MARKS = [
+    "<b>&",
+    "<script>alert(1)</script> &amp; \"'",
+    "*a* _b_ `c` ~~d~~ $e$ a|b \\",
+    "![x](y.png) [a](b) <i>",
+    "# one #",
+    "1999. - + ---",
+    "$(echo a); {{ 7*7 }} %s",
+]
+# Those that a file's name can hold.
+FILE_MARKS = "<b>& *a* [b](c) `d` $(e); 'f' #g %20"
+OWN_TAGS = {"h1", "h2", "h3", "h4", "p", "ul", "li", "a", "img", "pre", "code", "strong"}
+OWN_TAGS |= {"table", "thead", "tbody", "tr", "th", "td", "html", "head", "meta", "link", "title"}
+OWN_TAGS |= {"style", "body", "header", "main", "section", "article", "figure", "div", "footer"}
+OWN_TAGS |= {"dl", "dt", "dd"}
+
+
+def marked_study(folder, text):
+    table = folder / f"{FILE_MARKS}.csv"
+    pd.DataFrame({"player1": ["AsKs"], "player2": "QdQc", "board": "Qs7s2d", text: text}).to_csv(
+        table, index=False
+    )
+    night = {"kind": "expected_shots", "players": 2, "beers": [4, 1], "games": 30}
+    analyses = {
+        "night": night | {"title": text, "name": [text, "The Rock"]},
+        "spots": {"table": str(table)},
+    }
+    study = {"title": text, "description": text, "seed": 1, "analyses": analyses}
+    ol.run_study(study, folder / FILE_MARKS, progress=False)
+    return folder / FILE_MARKS
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("text", MARKS)
+def test_marks_stay_text(text, tmp_path):
+    folder = marked_study(tmp_path, text)
+    other = run(tmp_path / "other", flip=FLIP)
+    for name in ("report.html", "report.md"):
+        page = report([folder], name)
+        assert {tag.name for tag in page.find_all()} <= OWN_TAGS
+        assert not page.select("img")
+        for tag in ("h1", "h3", "p", "th", "td"):
+            assert text in [each.get_text() for each in page.select(tag)], (name, tag)
+        assert text in findings(page)[0]
+        links = [unquote(a["href"]) for a in page.select("a") if a["href"][0] != "#"]
+        assert links == [f"{FILE_MARKS}/night.csv", f"{FILE_MARKS}/spots.csv"]
+        assert f"{FILE_MARKS}.csv" in page.get_text()
+        assert findings(report([folder, other], name))[0].startswith(f"In “{FILE_MARKS}” only, ")
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_a_name_keeps_its_case(tmp_path):
+    night = {"kind": "expected_shots", "players": 2, "games": 30, "name": ["The Rock", "bo"]}
+    folder = run(tmp_path / "a", a=night | {"sweep": {"beers": [[9, 1], [1, 9]]}})
+    told = " ".join(findings(report([folder])))
+    assert ", The Rock " in told
+    assert "the Rock" not in told
+    assert "Bo " not in told
+
+
+@pytest.fixture(scope="module")
+def page_path(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    title = "<b>&" + "Unbroken" * 12
+    return ol.write_report(marked_study(folder, "<b>&"), folder / "report.html", title=title)
+
+
+def test_the_page_needs_nothing_from_outside(page_path):
+    page = parsed(page_path)
+    sources = [tag.get("src") or tag["href"] for tag in page.select("[src], link")]
+    assert len(sources) == 3
+    assert all(source.startswith("data:") for source in sources)
+    assert not any(mark in page.style.get_text() for mark in ("url(", "@import"))
+    assert "://" not in page_path.read_text("utf-8")
+    assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
+
+
+# The report runs no script, so a page of our own frames it at a phone's width and measures it.
+PROBE = """<!doctype html><iframe src="report.html" style="width: 375px; border: 0"></iframe>
+<pre></pre><script>onload = () => {
+  const page = frames[0].document, all = (tags) => [...page.querySelectorAll(tags)];
+  document.querySelector("pre").textContent = JSON.stringify({
+    widths: all("img").map((image) => image.naturalWidth),
+    cells: all("td").map((cell) => cell.textContent),
+    bold: all("b").length,
+    page: page.documentElement.scrollWidth,
+    edge: Math.max(...all("body *:not(.grid *)").map((e) => e.getBoundingClientRect().right)),
+  });
+};</script>"""
+
+
+def test_in_a_browser_on_a_phone(page_path, tmp_path):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    browser = next(filter(None, map(shutil.which, names)), None)
+    if not browser:
+        assert os.environ.get("ODDSLIB_REQUIRE_BROWSER") != "1", f"None of {names} is on PATH."
+        pytest.skip("Chromium is not on PATH")
+    probe = page_path.with_name("probe.html")
+    probe.write_text(PROBE)
+    options = ["--headless", "--disable-gpu", "--allow-file-access-from-files", "--dump-dom"]
+    options += ["--disable-background-networking", f"--user-data-dir={tmp_path}"]
+    options += ["--no-sandbox"] * (os.geteuid() == 0)
+    # A sanitizer's runtime, which the debug build preloads, would stop the browser.
+    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
+    shown = subprocess.run(
+        [browser, *options, probe.as_uri()], capture_output=True, timeout=180, env=environment
+    )
+    seen = json.loads(BeautifulSoup(shown.stdout, "html.parser").pre.get_text())
+    assert len(seen["widths"]) == 2
+    assert min(seen["widths"]) > 100
+    assert "<b>&" in seen["cells"]
+    assert seen["bold"] == 0
+    assert max(seen["page"], seen["edge"]) <= 375
+
+
+def test_markdown_has_its_images_beside_it_and_clears_only_its_own(tmp_path):
+    images = tmp_path / f"{FILE_MARKS}_files"
+    images.mkdir()
+    for name in ("plot-9.svg", "mine.png"):
+        (images / name).touch()
+    page = report([run(tmp_path / "a", a=FLIP)], f"{FILE_MARKS}.md")
+    assert [unquote(image["src"]) for image in page.select("img")] == [f"{images.name}/plot-1.svg"]
+    assert sorted(path.name for path in images.iterdir()) == ["mine.png", "plot-1.svg"]
+
+
+@pytest.mark.parametrize("shape", ["compare/strategy", "expected_shots/hand"])
+def test_folders_share_one_plot(shape, tmp_path):
+    folders = [run(tmp_path / n, a=analysis_of(shape, n, tmp_path)) for n in ("first", "second")]
+    assert [image["alt"] for image in report(folders).select("img")] == [
+        "Plot: a, by result folder"
+    ]
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_a_long_table_is_cut_and_linked(tmp_path):
+    sweep = {"bet": {"from": 1, "to": 500}}
+    folder = run(tmp_path / "a", a={"kind": "pot_odds", "pot": 100, "equity": 0.3, "sweep": sweep})
+    page = report([folder])
+    assert len(page.select("tbody tr")) == 30
+    assert "of the 500 rows" in page.get_text()
+    assert page.select_one("#details a")["href"] == "a/a.csv"
+
+
+def assert_same_tables(first, second):
+    assert (first / "a.csv").read_bytes() == (second / "a.csv").read_bytes()
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("name", [f"-{FILE_MARKS}.toml", "two\nlines.toml"])
+def test_the_shell_command_reproduces_the_tables(name, tmp_path):
+    (tmp_path / name).write_text('[analyses.a]\nkind = "equity"\nhands = ["AK", "QQ+", "random"]')
+    ol.run_study(tmp_path / name, tmp_path / "first", trials=700)
+    command = report([tmp_path / "first"], "report.md").pre.get_text()
+    assert command.strip() == report([tmp_path / "first"]).pre.get_text()
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        ["bash", "-c", command], cwd=tmp_path, env=os.environ | {"PATH": path}, check=True
+    )
+    assert_same_tables(tmp_path / "first", tmp_path / "again")
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_the_python_command_reproduces_the_tables(tmp_path, monkeypatch):
+    study = {"analyses": {"a": {"kind": "winning_hands", "sweep": {"players": [2, 3]}}}}
+    ol.run_study(study, tmp_path / "first", precision=0.01)
+    monkeypatch.chdir(tmp_path / "first")
+    exec(report([tmp_path / "first"]).pre.get_text(), {})
+    assert_same_tables(tmp_path / "first", tmp_path / "first" / "again")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"results": "missing"}, "'missing' is not a folder"),
+        ({"results": "."}, "has no manifest.json"),
+        ({"results": []}, "number of result folders"),
+        ({"results": ["a"] * 13}, "number of result folders"),
+        ({"results": 3}, "a result folder"),
+        ({"out": "report.pdf"}, "Name a .html or .md file"),
+        ({"out": "folder.html"}, "Name a .html or .md file"),
+        ({"out": "missing/report.html"}, "no folder 'missing'"),
+        ({"out": None}, "out"),
+        ({"title": 3}, "title must be text"),
+    ],
+)
+def test_bad_arguments(arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(tmp_path / "a", a=FLIP)
+    (tmp_path / "folder.html").mkdir()
+    with pytest.raises(ol.InputError, match=message):
+        ol.write_report(**{"results": "a"} | arguments)
+    assert sorted(os.listdir()) == ["a", "folder.html"]
+
+
+def test_a_changed_table_is_refused(tmp_path):
+    folder = run(tmp_path / "a", a=FLIP)
+    (folder / "a.parquet").write_bytes(b"other")
+    with pytest.raises(ol.InputError, match="damaged or changed"):
+        report([folder])
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_the_command(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name in "ab":
+        run(tmp_path / name, a=FLIP)
+    assert main(["report", "a", "b", "--title", "Both"]) == 0
+    assert capsys.readouterr().out == "report.html\n"
+    assert parsed(tmp_path / "report.html").h1.get_text() == "Both"
+    assert main(["report", "c"]) == 2
+    assert "'c' is not a folder" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("a.png", b"\x89PNG"), ("a.SVG", b"<?xml"), ("a.pdf", b"%PDF")]
+)
+def test_commands_plot_to_a_file(name, start, tmp_path, capsys):
+    assert (
+        main(["equity", "AsKs", "QdQc", "--board", "Qs7s2d", "--plot", str(tmp_path / name)]) == 0
+    )
+    assert "AsKs" in capsys.readouterr().out
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("a.jpg", "End its name"),
+        ("", "End its name"),
+        ("no/a.png", "no folder"),
+        ("d.png", "is a folder"),
+    ],
+)
+def test_a_bad_plot_path_is_refused_before_any_work(name, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.png").mkdir()
+    assert (
+        main(["simulate", "tight", "loose", "--hands", "1", "--out", "a.phhs", "--plot", name]) == 2
+    )
+    printed = capsys.readouterr()
+    assert message in printed.err
+    assert not printed.out
+    assert os.listdir() == ["d.png"]
