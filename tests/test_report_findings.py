@@ -231,7 +231,7 @@ def test_folders_that_match_in_part(tmp_path):
     page = report([one, two])
     assert [row[0] for row in verdicts(page)] == ["tight's win rate"]
     assert "3 rows have nothing to be compared with." in findings(page)
-    assert sum(" only, Q♦Q♣ has the highest" in told for told in findings(page)) == 2
+    assert all(f"It is in “{name}” only." in page.get_text() for name in ("one", "two"))
 
 
 def test_a_pair_is_matched_whichever_way_round_it_is_listed(tmp_path):

@@ -64,7 +64,7 @@ def test_marks_stay_text(text, tmp_path):
         links = [unquote(a["href"]) for a in page.select("a") if a["href"][0] != "#"]
         assert links == [f"{FILE_MARKS}/night.csv", f"{FILE_MARKS}/spots.csv"]
         assert f"{FILE_MARKS}.csv" in page.get_text()
-        assert findings(report([folder, other], name))[0].startswith(f"In “{FILE_MARKS}” only, ")
+        assert f"It is in “{FILE_MARKS}” only." in report([folder, other], name).get_text()
 
 
 @pytest.mark.usefixtures("no_plots")
@@ -155,7 +155,7 @@ def test_a_long_table_is_cut_and_linked(tmp_path):
     sweep = {"bet": {"from": 1, "to": 500}}
     folder = run(tmp_path / "a", a={"kind": "pot_odds", "pot": 100, "equity": 0.3, "sweep": sweep})
     page = report([folder])
-    assert len(page.select("tbody tr")) == 30
+    assert len(page.select("tbody tr")) == 40
     assert "of the 500 rows" in page.get_text()
     assert page.select_one("#details a")["href"] == "a/a.csv"
 

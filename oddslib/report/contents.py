@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # These keep a page to a few megabytes, however large its study.
-MOST_ROWS = 60
+MOST_ROWS = 80
 MOST_SECTIONS = 100
 _MOST_LEADING_COLUMNS = 12
 _PICTURE_BYTES = 2_400_000
@@ -131,6 +131,8 @@ def _section(
     section = Section(
         some_of(dict.fromkeys(table.title for table in tables)), _asked(first, others)
     )
+    if several and not others:
+        section.asked += f" It is in “{first.folder.name}” only."
     comparisons = [Comparison(first, table) for table in others]
     for comparison in comparisons:
         section.findings += comparison.findings()
@@ -142,9 +144,9 @@ def _section(
     assumed = {id(table): list(_assumptions(table)) for table in tables}
     for table in tables:
         source = f"In “{table.folder.name}”" if several else ""
-        lead = f"in “{table.folder.name}”{'' if others else ' only'}" if several else ""
         # Beside the differences, each folder's own findings are cut to the first.
-        section.findings += table_findings(table, lead, 1 if others else None)
+        lead = f"in “{table.folder.name}”"
+        section.findings += table_findings(table, lead, 1) if others else table_findings(table)
         if not together:
             section.pictures += _pictures(table, f"{table.title}. {source}".strip(), gallery)
         if not table.frame.empty:

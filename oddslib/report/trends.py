@@ -25,7 +25,7 @@ _FIRST_ANSWERS = {
 
 
 def table_findings(table: Table, lead: str = "", most: int | None = None) -> list[str]:
-    """Sentences, the first of which starts with `lead`. A warning of failures is never cut."""
+    """Sentences that start with `lead`. A warning of failures is never cut."""
     told = list(_clauses(table))[:most] or [
         (f"the table has {counted(len(table.frame), 'row')}", "")
     ]
@@ -37,10 +37,7 @@ def table_findings(table: Table, lead: str = "", most: int | None = None) -> lis
             told.append(
                 (f"{what} could not be run, and {'are' if failed > 1 else 'is'} left out", "")
             )
-    return [
-        sentence(clause, lead if most or not place else "", where)
-        for place, (clause, where) in enumerate(told)
-    ]
+    return [sentence(clause, lead, where) for clause, where in told]
 
 
 def _clauses(table: Table) -> Iterator[tuple[str, str]]:

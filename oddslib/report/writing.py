@@ -71,6 +71,8 @@ def write_report(
         return _address(f"{image_folder.name}/{name}")
 
     titles = dict.fromkeys(folder.manifest["title"] or folder.name for folder in folders)
+    if len(titles) > 1:
+        titles = dict.fromkeys(f"“{folder.name}”" for folder in folders)
     descriptions = dict.fromkeys(str(each.manifest.get("description") or "") for each in folders)
     page = _template(_TEMPLATES[target.suffix.lower()]).render(
         title=shortened(title or some_of(titles), 300),
