@@ -27,8 +27,10 @@ from oddslib._ext.policy cimport (
 from oddslib._ext.strategy cimport FAILED, Discarder, View
 from oddslib._ext.subsets cimport bits_of, members, pair_index, subset_index
 
-# What one such card costs, in log odds of a keep's rank. Fitted to sampled values.
+# What a shown card of a held rank costs, in log odds of a keep's rank. Fitted to sampled values.
 cdef double RANK_SEEN = 0.38
+cdef int MANY_RIVALS = 4
+cdef uint64_t ALL_CARDS = 0x1FFF1FFF1FFF1FFF
 
 cdef struct Scores:
     Pool pool
@@ -66,15 +68,36 @@ cdef void score_cards(Policy policy, Scores* scores, const View* view, int rival
 
 cdef void drop_rivers(Scores* scores, const View* view, uint64_t dead, int rivals) noexcept nogil:
     """A turn score is a mean over the rivers. Take out of it what the dead ones would have won."""
-    cdef Cards whole, board = cards_of(view.board, 4)
+    cdef Cards board = cards_of(view.board, 4)
     cdef Pool* pool = &scores.pool
-    cdef int lane, a, b, turn = lane_of(view.board[3]), rivers = 48 - view.card_count
-    cdef int live = rivers - popcount(dead)
+    cdef uint64_t live = ALL_CARDS & ~(dead | board.mask | cards_of(view.cards, pool.size).mask)
+    cdef int pair, turn = lane_of(view.board[3]), rivers = popcount(live | dead)
+    cdef double score, shift
+    cdef double[3] lost, kept
+    score_rivers(scores, board, dead, rivals, lost)
+    # Against many, the curve is too rough to set beside the table, and is set beside itself.
+    if rivals >= MANY_RIVALS:
+        score_rivers(scores, board, live, rivals, kept)
+    for pair in range(pair_index(0, pool.size)):
+        score = pool.rows[pair].lanes[turn]
+        if rivals < MANY_RIVALS:
+            kept[pair] = rivers * score - lost[pair]
+        shift = kept[pair] / popcount(live) - (kept[pair] + lost[pair]) / rivers
+        pool.rows[pair].lanes[turn] = <uint8_t>min(max(score + shift + 0.5, 0.0), <double>TOP_SCORE)
+
+
+cdef void score_rivers(
+    Scores* scores, Cards board, uint64_t rivers, int rivals, double* totals
+) noexcept nogil:
+    """Roughly, the scores of each pair of the pool, summed over some rivers."""
+    cdef const Pool* pool = &scores.pool
+    cdef Cards whole
+    cdef int lane, a, b
     cdef double share, won
-    cdef double[3] lost = [0, 0, 0]
-    while dead:
-        lane = lowest_bit(dead)
-        dead &= dead - 1
+    totals[0] = totals[1] = totals[2] = 0
+    while rivers:
+        lane = lowest_bit(rivers)
+        rivers &= rivers - 1
         whole = joined(board, CARD[4 * (lane & 15) + (lane >> 4)])
         if scores.surveyed[lane] != whole.mask:
             scores.surveyed[lane] = whole.mask
@@ -87,10 +110,7 @@ cdef void drop_rivers(Scores* scores, const View* view, uint64_t dead, int rival
                 share, won = against_skilled(0.5 * share / scores.fields[lane].combos), TOP_SCORE
                 for _ in range(rivals):
                     won *= share
-                lost[pair_index(a, b)] += won
-    for a in range(pair_index(0, pool.size)):
-        won = (rivers * pool.rows[a].lanes[turn] - lost[a]) / live + 0.5
-        pool.rows[a].lanes[turn] = <uint8_t>min(max(won, 0.0), <double>TOP_SCORE)
+                totals[pair_index(a, b)] += won
 
 
 cdef double rank_before_flop(Policy policy, const View* view) noexcept nogil:

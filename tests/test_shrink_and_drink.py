@@ -193,6 +193,16 @@ def test_watching_the_discards_wins():
     assert np.mean(gains) > 3 * np.std(gains, ddof=1) / math.sqrt(len(gains))
 
 
+def test_watching_wins_at_a_full_table_that_sees_every_river():
+    def won(watches):
+        sober = {"discard_mistakes": 0, "haste_mistakes": 0, "hands_per_game": 30}
+        result = night(8, strategy="caller", watches=watches, games=2000, seed=1, **sober)
+        return result["bb_per_100"][::2].mean()
+
+    # On the same cards this gap has a standard error of about 0.08.
+    assert won([True, False] * 4) - won(False) > 0.1
+
+
 def test_allowing_for_face_up_cards_loses_less_than_ignoring_them():
     tool = runpy.run_path(str(Path(__file__).parents[1] / "tools" / "face_up_loss.py"))
     # Few discards are changed by the cards shown, so a smaller sample would have none.
