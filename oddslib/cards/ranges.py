@@ -1,7 +1,7 @@
 """A weighted set of two-card hands."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_text import range_text
 from oddslib.declaration import Answer
 from oddslib.errors import InputError, is_list, quoted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 RangeLike: TypeAlias = "Range | CardsLike"
 
@@ -59,7 +62,7 @@ class Range:
         """
         return _of_weights(self._weights * avoiding(parse_cards(cards)), "Removing those cards")
 
-    def to_frame(self) -> Answer:
+    def to_frame(self) -> "pd.DataFrame":
         """A row a combo, with its class as `hand`, and its `weight`.
 
         >>> Range("AsKs:0.5,7d7c").to_frame()
@@ -69,7 +72,8 @@ class Range:
         """
         combos = np.flatnonzero(self._weights)
         classes = [CLASS_NAMES[index] for index in CLASS_OF_COMBO[combos]]
-        return Answer({"combo": list(self), "hand": classes, "weight": self._weights[combos]})
+        columns = {"combo": list(self), "hand": classes, "weight": self._weights[combos]}
+        return Answer(columns).frame()
 
     def __or__(self, other: RangeLike) -> "Range":
         return _of_weights(np.maximum(self._weights, combo_weights(other)), "The union")
