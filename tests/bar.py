@@ -6,7 +6,7 @@ import reference
 
 import oddslib as ol
 from oddslib._ext.barlimit import EXITS
-from oddslib.drinking.setups import Setup
+from oddslib.drinking.setups import BarSetup
 
 CAUSES = ["round_shots", "winner_shots", "assigned_shots"]
 DEFAULTS = {k: p.default for k, p in inspect.signature(ol.expected_shots).parameters.items()}
@@ -30,7 +30,7 @@ def caller(stack, **traits):
 
 
 def make_table(drinkers, **rules):
-    return Setup.read(DEFAULTS | {"players": drinkers} | rules).table()
+    return BarSetup.read(DEFAULTS | {"players": drinkers} | rules).table()
 
 
 def drunk(record):

@@ -13,7 +13,7 @@ from studied import command, computed, manifest, written
 
 import oddslib as ol
 from oddslib.studies import spreadsheets
-from oddslib.studies.cells import carried_column, number_text, range_text
+from oddslib.studies.cells import carried_column, number_in_cell, range_in_cell
 
 ROWS = [
     ["name", "player1", "player2", "player3", "board", "dead", "stake"],
@@ -160,7 +160,7 @@ def test_only_new_rows_are_computed(tmp_path):
 )
 def test_a_spoiled_range_is_named(cell, what):
     with pytest.raises(ol.InputError, match=f"is {what}, not a hand or range.*as text"):
-        range_text(cell, True)
+        range_in_cell(cell, True)
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_a_spoiled_range_is_named(cell, what):
     ],
 )
 def test_a_sound_range_is_left_alone(cell):
-    assert range_text(cell, True) == range_text(cell, False) == cell
+    assert range_in_cell(cell, True) == range_in_cell(cell, False) == cell
     assert len(ol.Range(cell))
 
 
@@ -194,24 +194,24 @@ def test_a_sound_range_is_left_alone(cell):
     ["AKs:0.5,22", "AKs:0.33", "AKs:1.0", "AKs:12.5%", "0.5(AKs)", "[12.5]AKs[/12.5]", "15.00%"],
 )
 def test_decimal_commas_in_weights(meant):
-    assert range_text(meant.replace(".", ","), True) == meant
+    assert range_in_cell(meant.replace(".", ","), True) == meant
 
 
 @pytest.mark.parametrize(("cell", "decimal_commas"), [("22,5%", True), ("AKs:0,33", False)])
 def test_a_comma_with_two_readings_is_not_guessed(cell, decimal_commas):
     with pytest.raises(ol.InputError, match="could be one"):
-        range_text(cell, decimal_commas)
+        range_in_cell(cell, decimal_commas)
 
 
 def test_numbers_in_cells():
-    assert [*map(number_text, ["0,5", "1,000,000", "12,5%", "1,5 2"])] == [
+    assert [*map(number_in_cell, ["0,5", "1,000,000", "12,5%", "1,5 2"])] == [
         "0.5",
         "1000000",
         "0.125",
         "1.5 2",
     ]
     with pytest.raises(ol.InputError, match=r"1000 or 1\.000"):
-        number_text("1,000")
+        number_in_cell("1,000")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from oddslib.drinking.alcohol import Abv
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
 from oddslib.drinking.seating import per_seat
-from oddslib.drinking.setups import Setup
+from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.stories import game_rows, story_rows
 from oddslib.drinking.summaries import GameSampler, Summary
 from oddslib.drinking.tolerances import Tolerance
@@ -149,7 +149,7 @@ def expected_shots(
     >>> expected_shots(4, by="host", games=100, seed=1)["measure"].tolist()[:3]
     ['cans brought', 'cans opened', 'cans left over']
     """
-    setup, by = Setup.read(locals()), choice("by", by, _ROW_KINDS)
+    setup, by = BarSetup.read(locals()), choice("by", by, _ROW_KINDS)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
     run = run.on_one_thread() if setup.runs_python else run

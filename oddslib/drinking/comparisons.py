@@ -9,7 +9,7 @@ import numpy as np
 
 from oddslib.declaration import ANALYSES, Answer, Option, analysis, from_words, plain
 from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
-from oddslib.drinking.setups import HEAVIEST, Setup, by_field
+from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, side_columns
@@ -67,14 +67,14 @@ def _label(number: int, given: SetupLike) -> str:
     return label if len(label) <= _LONGEST_LABEL else f"set-up {number}"
 
 
-def _read(label: str, settings: Mapping[str, Any]) -> Setup:
+def _read(label: str, settings: Mapping[str, Any]) -> BarSetup:
     try:
-        return Setup.read(settings)
+        return BarSetup.read(settings)
     except InputError as error:
         raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
 
 
-def _measures(setup: Setup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
+def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
     """Each game's figures, by who they are about and their name."""
     games = by_field(setup.play(chunk))
     shots, hands = games["shots"], games["hands"].max(axis=0)
@@ -97,7 +97,7 @@ def _measures(setup: Setup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
 class _Pairing:
     """Its tally has sums and squares, of values, baselines and differences, for each of `rows`."""
 
-    setups: Sequence[Setup]
+    setups: Sequence[BarSetup]
 
     @property
     def chunk_range(self) -> tuple[int, int]:

@@ -40,11 +40,11 @@ TRAITS = ("beers", "strategy", "tolerance", "assign_share", "target", "bet_mista
 NUDGE = 1e-9
 
 # The FIELDS and "shots", each by seat and game.
-Games = dict[str, NDArray[np.int64]]
+GamesByField = dict[str, NDArray[np.int64]]
 
 
 @dataclass(frozen=True)
-class Setup:
+class BarSetup:
     drinkers: Sequence[Drinker]
     limit: str
     bet: int
@@ -180,7 +180,7 @@ def endless_game() -> InputError:
     )
 
 
-def by_field(rows: NDArray[np.int64]) -> Games:
+def by_field(rows: NDArray[np.int64]) -> GamesByField:
     games = dict(zip(FIELDS, rows.T, strict=True))
     return games | {"shots": np.sum([games[cause] for cause in CAUSES], axis=0)}
 

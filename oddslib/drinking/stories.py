@@ -9,7 +9,7 @@ import numpy as np
 from oddslib._ext.barlimit import EXITS, NO_TOLERANCE, EndlessGame
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text, counted
-from oddslib.drinking.setups import CAUSES, Setup, by_field, endless_game
+from oddslib.drinking.setups import CAUSES, BarSetup, by_field, endless_game
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.loop import stacked
@@ -19,7 +19,7 @@ MAX_ROWS = 2_000_000
 _ENDINGS = {"dry": "is dry", "forced out": "is forced out", "withdrew": "withdraws"}
 
 
-def game_rows(setup: Setup, stop: Stop, run: Run) -> dict[str, Any]:
+def game_rows(setup: BarSetup, stop: Stop, run: Run) -> dict[str, Any]:
     seats = len(setup.drinkers)
     if stop.count is None:
         raise InputError("A row for each game needs a number of games, not a precision.")
@@ -43,7 +43,7 @@ def game_rows(setup: Setup, stop: Stop, run: Run) -> dict[str, Any]:
     }
 
 
-def story_rows(setup: Setup, game: int, run: Run) -> dict[str, Any]:
+def story_rows(setup: BarSetup, game: int, run: Run) -> dict[str, Any]:
     table, columns = setup.table(), defaultdict(list)
     table.start(kernel_seed(run.seed), game - 1)
     before = [dict.fromkeys(CAUSES, 0)] * len(setup.drinkers)

@@ -8,7 +8,7 @@ import numpy as np
 
 from oddslib._ext.barlimit import EXITS
 from oddslib.drinking.alcohol import UK_UNITS
-from oddslib.drinking.setups import CAUSES, HEAVIEST, NUDGE, Setup, by_field
+from oddslib.drinking.setups import CAUSES, HEAVIEST, NUDGE, BarSetup, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
     Estimate,
@@ -33,7 +33,7 @@ _ANYONE_OVER = "anyone over the threshold"
 class GameSampler:
     """Its tally has a histogram for each measure of each seat, and then for the table's."""
 
-    setup: Setup
+    setup: BarSetup
 
     @property
     def chunk_range(self) -> tuple[int, int]:
@@ -58,7 +58,7 @@ class GameSampler:
 class Summary:
     """Each `by_` method gives the columns of a result."""
 
-    def __init__(self, setup: Setup, tally: Tally, games: int) -> None:
+    def __init__(self, setup: BarSetup, tally: Tally, games: int) -> None:
         self._setup, self._games, self._seats = setup, games, len(setup.drinkers)
         self._amounts = np.arange(tally.shape[1], dtype=float)
         of_seats = tally[: -len(_OF_TABLE)].reshape(len(_OF_SEAT), self._seats, -1)

@@ -27,7 +27,7 @@ ROW_KINDS = ("combo", "hand")
 
 
 @dataclass(frozen=True)
-class _Rows:
+class _ComboRows:
     """Which row each of the first seat's combos belongs to, and its weight there."""
 
     row_of: NDArray[np.intp]
@@ -64,7 +64,7 @@ class _Rows:
 
 @dataclass(frozen=True, kw_only=True)
 class _RowSampler(ShowdownSampler):
-    rows: _Rows
+    rows: _ComboRows
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         pots = self.rows.effective(tally)
@@ -72,7 +72,7 @@ class _RowSampler(ShowdownSampler):
 
 
 def _answer(
-    spot: Spot, rows: _Rows, request: Request, run: Run
+    spot: Spot, rows: _ComboRows, request: Request, run: Run
 ) -> tuple[NDArray[np.intp], Shares, Floats, Floats]:
     """The rows that can occur, their shares, and their frequencies with standard errors."""
     spot = spot.with_first_unweighted()
@@ -102,7 +102,7 @@ def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], 
     keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
     labels, row_of = np.unique(keys, return_inverse=True)
     default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
-    rows = _Rows(row_of, seat.weights)
+    rows = _ComboRows(row_of, seat.weights)
     request = Request.checked(*settings, default, len(labels))
     kept, shares, frequency, frequency_stderr = _answer(spot, rows, request, run)
 

@@ -15,7 +15,7 @@ from oddslib.errors import listed
 from oddslib.plots import figure_for, kinds_for, save_figure
 from oddslib.plots.shapes import POINT
 from oddslib.plots.words import cell_text, setting, shortened
-from oddslib.report.side_by_side import Comparison, grouped, settings_of, stacked
+from oddslib.report.side_by_side import Comparison, as_one_sweep, grouped, settings_of
 from oddslib.report.sources import Folder, Table
 from oddslib.report.subjects import label, some_of
 from oddslib.report.trends import table_findings
@@ -140,7 +140,7 @@ def _section(
             section.grids.append(_difference_grid(comparison, len(comparison.rows), most_rows))
     together = bool(section.grids) and len(section.grids) == len(others) and not first.of_rows
     if together:
-        section.pictures += gallery.draw(stacked(tables), f"{section.title}, by result folder")
+        section.pictures += gallery.draw(as_one_sweep(tables), f"{section.title}, by result folder")
     assumed = {id(table): list(_assumptions(table)) for table in tables}
     for table in tables:
         source = f"In “{table.folder.name}”" if several else ""

@@ -201,7 +201,7 @@ def settings_of(table: Table) -> dict[str, str]:
     return {name: text_of(value) for name, value in found.items() if name not in hidden}
 
 
-def stacked(tables: Sequence[Table]) -> "pd.DataFrame":
+def as_one_sweep(tables: Sequence[Table]) -> "pd.DataFrame":
     """Several folders' tables as one sweep, whose first swept column is the folder."""
     import pandas as pd
 

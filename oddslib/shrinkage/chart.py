@@ -20,7 +20,7 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.shrinkage.kinds import kinds_of, roles_of
 from oddslib.shrinkage.policies import policy_for
-from oddslib.shrinkage.solver import Hands, flop_means
+from oddslib.shrinkage.solver import CardRows, flop_means
 from oddslib.shrinkage.spots import checked_players
 
 DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
@@ -29,8 +29,8 @@ DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
 _RARE_HANDS = {2: 5000, 3: 5000, 4: 5000, 5: 2500}
 
 
-class _Rows(NamedTuple):
-    hands: Hands  # one for each class of hands that differ only by suits
+class _ChartRows(NamedTuple):
+    hands: CardRows  # one for each class of hands that differ only by suits
     combos: NDArray[np.intp]  # how many hands each class has
     labels: NDArray[Any]
     of_class: NDArray[np.intp]
@@ -41,14 +41,14 @@ class _Rows(NamedTuple):
 
 
 @cache
-def _rows(by: str) -> _Rows:
+def _rows(by: str) -> _ChartRows:
     cards, models = card_sets(5)
     combos = np.bincount(models)
     classes = np.flatnonzero(combos)
     keys = classes if by == "hand" else kinds_of(cards[classes])
     labels, of_class = np.unique(keys, return_inverse=True)
     of_deal = of_class[np.cumsum(combos > 0) - 1][models].astype(np.int32)
-    return _Rows(cards[classes], combos[classes], labels, of_class, of_deal)
+    return _ChartRows(cards[classes], combos[classes], labels, of_class, of_deal)
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class _RareGaps:
     """The same for a few hands, each given with its discard."""
 
     players: int
-    hands: Hands
+    hands: CardRows
     thrown: NDArray[np.intp]
     chunk_range = (200, 200)
 
@@ -191,7 +191,9 @@ def shrinkage_chart(
     )
 
 
-def _hand_columns(rows: _Rows, thrown: NDArray[Any], order: NDArray[np.intp]) -> dict[str, Any]:
+def _hand_columns(
+    rows: _ChartRows, thrown: NDArray[Any], order: NDArray[np.intp]
+) -> dict[str, Any]:
     hands = rows.hands[order, ::-1].tolist()
     cards = rows.hands[order, thrown[order]].tolist()
     texts = list(map(card_text, hands))
@@ -203,7 +205,9 @@ def _hand_columns(rows: _Rows, thrown: NDArray[Any], order: NDArray[np.intp]) ->
     }
 
 
-def _kind_columns(rows: _Rows, thrown: NDArray[Any], order: NDArray[np.intp]) -> dict[str, Any]:
+def _kind_columns(
+    rows: _ChartRows, thrown: NDArray[Any], order: NDArray[np.intp]
+) -> dict[str, Any]:
     roles, of_class = np.unique(roles_of(rows.hands, thrown), return_inverse=True)
     counts = np.array([rows.totals(of_class == role) for role in range(len(roles))])[:, order]
     return {

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.notation import RANKS
-from oddslib.shrinkage.solver import Hands
+from oddslib.shrinkage.solver import CardRows
 
 _BANDS = ((10, "Q to A"), (6, "8 to J"), (0, "2 to 7"))
 
@@ -16,7 +16,7 @@ def _copies(values: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
     return counts
 
 
-def kinds_of(hands: Hands) -> NDArray[np.str_]:
+def kinds_of(hands: CardRows) -> NDArray[np.str_]:
     ranks = hands >> 2
     copies = _copies(ranks)
     most, singles = copies.max(axis=1), (copies == 1).sum(axis=1)
@@ -37,7 +37,7 @@ def kinds_of(hands: Hands) -> NDArray[np.str_]:
     )
 
 
-def roles_of(hands: Hands, thrown: NDArray[np.intp]) -> NDArray[np.str_]:
+def roles_of(hands: CardRows, thrown: NDArray[np.intp]) -> NDArray[np.str_]:
     """What part the card in each place `thrown` has in its hand, whose cards ascend."""
     copies = _copies(hands >> 2)
     own = np.take_along_axis(copies, thrown[:, None], axis=1)[:, 0]

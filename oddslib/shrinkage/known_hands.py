@@ -28,7 +28,7 @@ _HAND_SIZES = {0: (5, 4), 3: (4, 3), 4: (3, 2), 5: (2,)}
 
 
 @dataclass(frozen=True)
-class _Showdowns:
+class _KnownHands:
     hands: Sequence[Cards]
     board: Cards
     dead: Cards
@@ -90,7 +90,7 @@ def shrinkage_equity(
             )
     if sum(map(len, held.values())) + len(out) + 5 > 52:
         raise InputError(f"{len(out)} dead cards leave too few for the board.")
-    job = _Showdowns(list(held.values()), shown, out, 1 if shown else 16)
+    job = _KnownHands(list(held.values()), shown, out, 1 if shown else 16)
     *sums, boards = total_of_parts(job, job.parts, Run.checked(0, threads, progress)).T
     equity, win, tie = ((total / boards).clip(0, 1) for total in sums)
     return Answer(

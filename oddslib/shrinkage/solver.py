@@ -27,10 +27,10 @@ _SPADES = 3
 _CHOOSE = np.array([[comb(card, size) for card in range(52)] for size in range(1, 6)], np.int32)
 
 Boards: TypeAlias = Sequence[tuple[Sequence[int], int]]
-Hands: TypeAlias = NDArray[np.uint8]
+CardRows: TypeAlias = NDArray[np.uint8]
 
 
-def subset_indexes(cards: Hands) -> NDArray[np.int32]:
+def subset_indexes(cards: CardRows) -> NDArray[np.int32]:
     """The colex number of each row of ascending cards."""
     indexes = np.zeros(len(cards), np.int32)
     for place, column in enumerate(cards.T):
@@ -77,7 +77,7 @@ class _KeepTotals:
         return totals
 
 
-def flop_means(policy: Callable[[], Policy], hands: Hands, run: Run) -> tuple[Floats, Floats]:
+def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple[Floats, Floats]:
     """Mean flop scores: of every keep, and of each discard from `hands`, which misses the flop.
 
     The sums are of whole numbers, so discards that differ only by suits come out exactly equal.

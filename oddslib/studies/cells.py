@@ -35,7 +35,7 @@ def _typed_text(cell: str) -> str:
     return kept[kept.lastindex or 0] if kept else cell
 
 
-def range_text(cell: str, decimal_commas: bool) -> str:
+def range_in_cell(cell: str, decimal_commas: bool) -> str:
     """The hand or range that a cell stands for."""
     text = _typed_text(cell)
     if text.isalpha() or (text.isalnum() and not text[-1].isdigit()):
@@ -61,7 +61,7 @@ def range_text(cell: str, decimal_commas: bool) -> str:
     return _DECIMAL_COMMA.sub(lambda found: f"{found[0][:-1]}.", text)
 
 
-def number_text(cell: str) -> str:
+def number_in_cell(cell: str) -> str:
     """With a point for a decimal comma, and a percentage as a share."""
     text = _typed_text(cell)
     if _GROUPED.fullmatch(text) and text.count(",") == 1:

@@ -87,7 +87,7 @@ def read_table(folder: Path, name: str, entry: Mapping[str, Any]) -> "pd.DataFra
     return frame
 
 
-def read_tables(folder: Path, manifest: Manifest) -> dict[str, "pd.DataFrame"]:
+def _finished_tables(folder: Path, manifest: Manifest) -> dict[str, "pd.DataFrame"]:
     entries = manifest["analyses"]
     if unfinished := [repr(name) for name, entry in entries.items() if not entry["finished"]]:
         warnings.warn(
@@ -113,4 +113,4 @@ def load_results(folder: str | os.PathLike[str]) -> dict[str, "pd.DataFrame"]:
     [0.462, 0.538]
     """
     path = read_path(folder, "the result folder")
-    return read_tables(path, read_manifest(path))
+    return _finished_tables(path, read_manifest(path))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from oddslib.declaration import ANALYSES, Option, from_words
 from oddslib.errors import InputError, quoted, suggestion
-from oddslib.studies.cells import carried_column, number_text, range_text
+from oddslib.studies.cells import carried_column, number_in_cell, range_in_cell
 from oddslib.studies.spreadsheets import Sheet, read_sheet
 from oddslib.studies.study import Point, options_of
 
@@ -163,7 +163,7 @@ def _input_text(
 ) -> str:
     try:
         if options[argument].kind is float:
-            return number_text(cell)
-        return range_text(cell, sheet.decimal_commas) if argument in _RANGES else cell
+            return number_in_cell(cell)
+        return range_in_cell(cell, sheet.decimal_commas) if argument in _RANGES else cell
     except InputError as error:
         raise InputError(f"In {column}, {error}") from None

@@ -19,7 +19,7 @@ from oddslib.odds.methods import Precision, Request
 from oddslib.odds.pot_share import pot_shares
 from oddslib.odds.spots import Spot
 from oddslib.table.matches import Stack, numbered
-from oddslib.table.phh.files import checked_target, find_files, read_tables, save
+from oddslib.table.phh.files import checked_target, find_files, read_hands, save
 from oddslib.table.phh.reading import History, read_history
 from oddslib.table.phh.replaying import Outcome, play_history
 from oddslib.table.phh.writing import check_writable, hand_text
@@ -145,9 +145,9 @@ def replay(
     columns: Columns = defaultdict(list)
     with watching(run, "hands") as watch:
         for opened, (name, file) in enumerate(files.items(), 1):
-            tables = read_tables(file)
-            expected = (done + len(tables)) * len(files) // opened
-            for key, fields in tables.items():
+            hands = read_hands(file)
+            expected = (done + len(hands)) * len(files) // opened
+            for key, fields in hands.items():
                 try:
                     history = read_history(fields)
                     outcome = play_history(history)

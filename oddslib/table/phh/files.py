@@ -47,7 +47,7 @@ def _files_under(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def read_tables(path: Path) -> dict[str | None, Any]:
+def read_hands(path: Path) -> dict[str | None, Any]:
     """Each hand's fields under its [heading], or under None in a file of one hand."""
     name = repr(str(path))
     try:
