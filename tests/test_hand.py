@@ -10,7 +10,7 @@ from native import native_players
 
 import oddslib as ol
 from oddslib._ext.stepper import Stepper
-from oddslib.table.rules import MOST_SEATS, setup_for
+from oddslib.table.rules import MAX_SEATS, setup_for
 from oddslib.table.strategies import DISCARDS, STRATEGIES
 
 SEEDS = st.integers(0, 2**32)
@@ -22,7 +22,7 @@ SHRINKAGE = ol.Rules("shrinkage")
 def tables(draw, least_stack=1):
     """Stacks and rules, of every kind."""
     game, limit = (
-        draw(st.sampled_from([*MOST_SEATS])),
+        draw(st.sampled_from([*MAX_SEATS])),
         draw(st.sampled_from(["fixed", "pot", "no"])),
     )
     rules = ol.Rules(
@@ -34,7 +34,7 @@ def tables(draw, least_stack=1):
         **draw(st.sampled_from([{}, {"ante": 2}, {"big_blind_ante": 3}])),
     )
     stack = st.integers(least_stack, least_stack + 80)
-    return draw(st.lists(stack, min_size=2, max_size=MOST_SEATS[game])), rules
+    return draw(st.lists(stack, min_size=2, max_size=MAX_SEATS[game])), rules
 
 
 def seen(view):

@@ -17,7 +17,7 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.matches import numbered
 
-MOST_SETUPS = 50
+MAX_SETUPS = 50
 _LONGEST_LABEL = 80
 _NOT_OF_A_SETUP = ("by", "game", "games", "precision", "seed", "threads", "progress")
 _SETTINGS = {
@@ -182,7 +182,7 @@ def compare_setups(
     """
     if not is_list(setups) and not isinstance(setups, Mapping):
         raise InputError(f"Give the set-ups as a list or a dict, not {quoted(setups)}.")
-    whole_number("The number of set-ups", len(setups), 2, MOST_SETUPS)
+    whole_number("The number of set-ups", len(setups), 2, MAX_SETUPS)
     shared = {name: parameter.default for name, parameter in _SETTINGS.items()} | _settings(common)
     given = list(setups.values() if isinstance(setups, Mapping) else setups)
     settings = [shared | _settings(each) for each in given]

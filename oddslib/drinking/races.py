@@ -20,7 +20,7 @@ from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.matches import Stack
 from oddslib.table.players import Entry, runs_python, seat_players
-from oddslib.table.rules import MOST_SEATS, Limit, Rules, chips_for, setup_for
+from oddslib.table.rules import MAX_SEATS, Limit, Rules, chips_for, setup_for
 from oddslib.table.strategies import StrategyLike, label, read_strategy
 
 DEFAULT_GAMES = 5000
@@ -191,7 +191,7 @@ def shrink_and_drink(
     """
     given = locals()
     traits = {field.name: given[field.name] for field in dataclasses.fields(Shrinker)}
-    shrinkers = seat_people(Shrinker, players, traits, MOST_SEATS["shrinkage"])
+    shrinkers = seat_people(Shrinker, players, traits, MAX_SEATS["shrinkage"])
     rules, by = Rules("shrinkage", limit), choice("by", by, _ROW_KINDS)
     assumed = {
         "drink_oz": real_number("drink_oz", drink_oz, 0, 1000),

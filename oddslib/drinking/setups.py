@@ -29,7 +29,7 @@ from oddslib.errors import (
 )
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.table.players import Entry, runs_python, seat_players
-from oddslib.table.rules import MAX_RAISES, Stakes, spelled
+from oddslib.table.rules import MAX_RAISES, MAX_SEATS, Stakes, spelled
 from oddslib.table.strategies import read_strategy
 
 DEFAULT_BEERS = 6
@@ -196,8 +196,8 @@ def _habit(player: str, name: str, given: Any) -> Any:
 
 def _seat_drinkers(players: Any, traits: dict[str, Any]) -> list[Drinker]:
     if not is_list(players) or traits["beers"] is None:
-        return seat_people(Drinker, players, traits, 10)
-    drinkers = seat_people(Drinker, players, traits | {"beers": None}, 10)
+        return seat_people(Drinker, players, traits, MAX_SEATS["holdem"])
+    drinkers = seat_people(Drinker, players, traits | {"beers": None}, MAX_SEATS["holdem"])
     if all(drinker.beers or drinker.stack for drinker in drinkers):
         raise InputError("Every player has their own beers or stack, so leave out beers.")
     return [

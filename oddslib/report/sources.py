@@ -18,7 +18,7 @@ from oddslib.studies.manifests import Manifest, read_manifest, read_table
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_FOLDERS = 12
+MAX_FOLDERS = 12
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ class Table:
 
 def read_folders(given: Any) -> list[Folder]:
     paths = [read_path(each, "a result folder") for each in (given if is_list(given) else [given])]
-    whole_number("The number of result folders", len(paths), 1, MOST_FOLDERS)
+    whole_number("The number of result folders", len(paths), 1, MAX_FOLDERS)
     folders = [
         Folder(name, path, read_manifest(path))
         for name, path in zip(_names(paths), paths, strict=True)

@@ -23,7 +23,7 @@ from oddslib.shrinkage.spots import checked_players
 
 STAGES = ("deal", "flop", "turn", "total")
 DEFAULT_HANDS = 100
-MOST_FLOPS = 32
+MAX_FLOPS = 32
 
 
 def _without(cards: list[int], card: int) -> list[int]:
@@ -137,7 +137,7 @@ def exploitability(
             raise InputError(f"There is no policy file {quoted(os.fspath(policy))}.")
     else:
         path = policy_path(checked_players(int(policy) if isinstance(policy, str) else policy))
-    sampler = _BestResponse(path, whole_number("flops", flops, 1, MOST_FLOPS))
+    sampler = _BestResponse(path, whole_number("flops", flops, 1, MAX_FLOPS))
     run = Run.checked(seed, threads, progress)
     tally, count = sample(sampler, Stop.checked("hands", hands, precision, DEFAULT_HANDS), run)
     gain = mean_estimate(tally[0], tally[1], count)

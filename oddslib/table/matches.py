@@ -15,11 +15,11 @@ from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.players import Entry, Strategies, read_entries, runs_python, seat_players
-from oddslib.table.rules import Rules, RulesLike, check_seats, chips_for, read_rules, setup_for
+from oddslib.table.rules import Rules, RulesLike, checked_seats, chips_for, read_rules, setup_for
 from oddslib.table.strategies import label
 
 DEFAULT_HANDS = 200_000
-MOST_IN_ROUND_ROBIN = 30
+MAX_IN_ROUND_ROBIN = 30
 ROW_KINDS = ("strategy", "pair")
 
 Stack = Annotated[float, Option("Each stack, in big blinds. Stacks reset each hand.", float)]
@@ -163,7 +163,7 @@ def compare(
     True
     """
     entries, table = read_entries(strategies), read_rules(rules)
-    check_seats(table, len(entries))
+    checked_seats(table, len(entries))
     by, run = choice("by", by, ROW_KINDS), Run.checked(seed, threads, progress)
     labels = [label(entry) for entry in entries]
     order = sorted(range(len(entries)), key=labels.__getitem__)
@@ -223,7 +223,7 @@ def round_robin(
     ['caller', 'random']
     """
     entries, table = read_entries(strategies), read_rules(rules)
-    whole_number("The number of strategies", len(entries), 2, MOST_IN_ROUND_ROBIN)
+    whole_number("The number of strategies", len(entries), 2, MAX_IN_ROUND_ROBIN)
     run, names = Run.checked(seed, threads, progress), numbered([label(e) for e in entries])
     chips, removal = chips_for(stack, table), choice("luck_removal", luck_removal, LUCK_REMOVALS)
     pairs = list(combinations(sorted(range(len(entries)), key=names.__getitem__), 2))

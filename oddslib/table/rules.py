@@ -11,7 +11,7 @@ from oddslib.errors import InputError, choice, is_list, quoted, real_number, who
 
 GAMES = ("holdem", "shrinkage")
 RAISE_CAPS = ("round", "hand")
-MOST_SEATS = {"holdem": 10, "shrinkage": 8}
+MAX_SEATS = {"holdem": 10, "shrinkage": 8}
 MAX_CHIPS = 10**12
 MAX_RAISES = 3
 
@@ -119,12 +119,12 @@ def _read_blinds(blinds: Any) -> tuple[int, int]:
     return whole_number("The small blind", small, 0, big), big
 
 
-def check_seats(rules: Rules, seats: int) -> None:
-    whole_number(f"The number of players in {rules.game}", seats, 2, MOST_SEATS[rules.game])
+def checked_seats(rules: Rules, seats: object) -> int:
+    return whole_number(f"The number of players in {rules.game}", seats, 2, MAX_SEATS[rules.game])
 
 
 def setup_for(rules: Rules, seats: int) -> Setup:
-    check_seats(rules, seats)
+    checked_seats(rules, seats)
     small, big = rules.blinds
     blinds = [big, small] if seats == 2 else [small, big, rules.straddle, *[0] * (seats - 3)]
     antes = [rules.ante] * seats

@@ -8,13 +8,12 @@ import numpy as np
 from oddslib._ext.scoring import count_showdowns
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import chance_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.players import seat_players
-from oddslib.table.rules import GAMES, MOST_SEATS, Rules, setup_for
+from oddslib.table.rules import GAMES, Rules, checked_seats, setup_for
 from oddslib.table.strategies import DEFAULT_DISCARDS, DISCARDS, Bot
 
 DEFAULT_TRIALS = 200_000
@@ -80,9 +79,7 @@ def winning_hands(
     'full house'
     """
     rules = Rules(game)
-    seats = whole_number(
-        f"The number of players in {rules.game}", players, 2, MOST_SEATS[rules.game]
-    )
+    seats = checked_seats(rules, players)
     sampler = _Showdowns(rules, seats, Bot("caller", discards=discards))
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)

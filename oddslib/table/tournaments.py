@@ -21,7 +21,7 @@ from oddslib.table.rules import (
     Rules,
     RulesLike,
     Setup,
-    check_seats,
+    checked_seats,
     chips_for,
     read_rules,
     setup_for,
@@ -31,7 +31,7 @@ from oddslib.table.strategies import label
 DEFAULT_GAMES = 5000
 DEFAULT_LEVEL_HANDS = 20
 # A game is never cut short, so its length is bounded by when the blinds swallow every stack.
-MOST_HANDS = 50_000
+MAX_HANDS = 50_000
 
 
 @dataclass(frozen=True)
@@ -150,13 +150,12 @@ def tournament(
     'tight'
     """
     entries, table = read_entries(strategies), read_rules(rules)
-    seats = len(entries)
-    check_seats(table, seats)
+    seats = checked_seats(table, len(entries))
     chips = [chips_for(own, table) for own in one_each("stack", stack, seats)]
     pace = real_number("minutes_per_hand", minutes_per_hand, 0.01, 60)
     if level_minutes is None:
         given = DEFAULT_LEVEL_HANDS if level_hands is None else level_hands
-        hands_per_level: float = whole_number("level_hands", given, 1, MOST_HANDS)
+        hands_per_level: float = whole_number("level_hands", given, 1, MAX_HANDS)
     elif level_hands is None:
         hands_per_level = real_number("level_minutes", level_minutes, 0.1, 1e6) / pace
     else:
@@ -164,10 +163,10 @@ def tournament(
     levels = _levels(
         table, schedule, real_number("blind_growth", blind_growth, 1.05, 100), sum(chips)
     )
-    if (longest := math.ceil(len(levels) * max(hands_per_level, 1))) > MOST_HANDS:
+    if (longest := math.ceil(len(levels) * max(hands_per_level, 1))) > MAX_HANDS:
         raise InputError(
             f"These blinds take {longest:,} hands to swallow the stacks, past the limit of "
-            f"{MOST_HANDS:,}. Use shorter levels or a larger blind_growth."
+            f"{MAX_HANDS:,}. Use shorter levels or a larger blind_growth."
         )
     setups = [[setup_for(level, count) for count in range(2, seats + 1)] for level in levels]
     run, stop = (

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from oddslib.cards.notation import Cards, parse_cards
 from oddslib.errors import InputError, quoted, suggestion, switch, whole_number
-from oddslib.table.rules import MAX_CHIPS, MOST_SEATS, Setup, Stakes
+from oddslib.table.rules import MAX_CHIPS, MAX_SEATS, Setup, Stakes
 
 # Each variant's limit, and the fields that hold its early and its late bet size.
 VARIANTS = {"NT": ("no", "min_bet", "min_bet"), "FT": ("fixed", "small_bet", "big_bet")}
@@ -71,7 +71,7 @@ def read_history(fields: Mapping[str, Any]) -> History:
         )
     limit, *size_fields = VARIANTS[variant]
     listed_stacks = _array(fields, "starting_stacks")
-    seats = whole_number("the number of players", len(listed_stacks), 2, MOST_SEATS["holdem"])
+    seats = whole_number("the number of players", len(listed_stacks), 2, MAX_SEATS["holdem"])
     stacks = [_stack(value, "starting_stacks", zero=False) for value in listed_stacks]
     sizes = [_amount(_field(fields, name), name, zero=False) for name in size_fields]
     antes, blinds = (
