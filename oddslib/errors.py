@@ -1,4 +1,4 @@
-"""The error for bad input, and the checks that raise it."""
+"""The error for bad input, the wording of its messages, and the checks that raise it."""
 
 import difflib
 import math
@@ -7,7 +7,9 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Set
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+PathLike: TypeAlias = str | os.PathLike[str]
 
 
 class InputError(ValueError):
@@ -33,6 +35,10 @@ def quoted(value: object) -> str:
 def listed(words: Iterable[object], conjunction: str = "or") -> str:
     *others, last = map(str, words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def suggestion(word: object, known: Collection[str], likeness: float = 0.6) -> str:

@@ -25,17 +25,13 @@ def code_refused(advice: str | None) -> Iterator[None]:
         _refusal.reset(token)
 
 
-def search_for_code(folder: str) -> None:
-    if folder not in sys.path:
-        sys.path.append(folder)
-
-
 def load_named(name: str) -> Any:
     """The working directory is searched too, after everything installed."""
     if advice := _refusal.get():
         raise InputError(f"{quoted(name)} names code to run. {advice}")
     module, _, attribute = name.partition(":")
-    search_for_code(os.getcwd())
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
     try:
         importlib.invalidate_caches()
         found = importlib.import_module(module.removesuffix(".py"))

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from oddslib._ext.evaluator import CATEGORY_FLOORS, fill_strengths
 from oddslib.cards.display import value_html
-from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, counted, parse_cards
-from oddslib.errors import InputError, quoted
+from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, parse_cards
+from oddslib.errors import InputError, counted, quoted
 
 # Each category's description, from the ranks of the best five.
 _CATEGORIES = {

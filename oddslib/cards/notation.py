@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
-from oddslib.errors import InputError, is_list, quoted
+from oddslib.errors import InputError, counted, is_list, quoted
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -104,7 +104,3 @@ def parse_board(board: object) -> Cards:
             f"The board {quoted(board)} has {counted(len(cards), 'card')}. Give none, or 3, 4 or 5."
         )
     return cards
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -15,7 +15,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.matches import numbered
+from oddslib.table.strategies import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80

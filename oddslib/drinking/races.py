@@ -18,9 +18,8 @@ from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.matches import Stack
 from oddslib.table.players import Entry, runs_python, seat_players
-from oddslib.table.rules import MAX_SEATS, Limit, Rules, chips_for, setup_for
+from oddslib.table.rules import MAX_SEATS, Limit, Rules, Stack, chips_for, setup_for
 from oddslib.table.strategies import StrategyLike, label, read_strategy
 
 DEFAULT_GAMES = 5000

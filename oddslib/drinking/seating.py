@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from oddslib.declaration import Option, read_record
 from oddslib.errors import InputError, is_list, one_each, quoted, whole_number
-from oddslib.table.matches import numbered
+from oddslib.table.strategies import numbered
 
 Person = TypeVar("Person")
 DEFAULT_PLAYERS = 4

@@ -8,9 +8,9 @@ import numpy as np
 
 from oddslib._ext.barlimit import EXITS, NO_TOLERANCE, EndlessGame
 from oddslib.cards.hand_values import evaluate
-from oddslib.cards.notation import card_text, counted
+from oddslib.cards.notation import card_text
 from oddslib.drinking.setups import CAUSES, BarSetup, by_field, endless_game
-from oddslib.errors import InputError
+from oddslib.errors import InputError, counted
 from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.loop import stacked
 from oddslib.montecarlo.options import Run, Stop

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from oddslib.cards.notation import counted
 from oddslib.declaration import ANALYSES
-from oddslib.errors import listed
+from oddslib.errors import counted, listed
 from oddslib.plots import figure_for, kinds_for, save_figure
 from oddslib.plots.shapes import POINT
 from oddslib.plots.words import cell_text, setting, shortened

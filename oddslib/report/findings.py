@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from oddslib.cards.notation import counted
-from oddslib.errors import listed
+from oddslib.errors import counted, listed
 from oddslib.plots.shapes import main_measure, row_labels
 from oddslib.report.phrases import SAME, Gap, Measure, Row, reach_for
 from oddslib.report.subjects import Named, label, owner, some_of

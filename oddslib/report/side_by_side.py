@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from oddslib.cards.notation import counted
+from oddslib.errors import counted
 from oddslib.plots.shapes import POINT, headline, own_columns
 from oddslib.report.phrases import SAME, Gap, Measure, Row, reach_for
 from oddslib.report.sources import Folder, Table

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from oddslib.cards.notation import counted
-from oddslib.errors import listed
+from oddslib.errors import counted, listed
 from oddslib.plots.words import LIMITS, cell_text, shortened, with_suits
 from oddslib.report.phrases import Measure, Row
 

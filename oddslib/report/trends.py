@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from oddslib.cards.notation import counted
+from oddslib.errors import counted
 from oddslib.plots.shapes import POINT, own_columns
 from oddslib.report.findings import ALSO_TOLD, point_findings
 from oddslib.report.phrases import Gap, Measure, reach_for, stderr_of

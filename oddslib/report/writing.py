@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from oddslib._version import VERSION
 from oddslib.declaration import Option, parameters_of, with_parameters
-from oddslib.errors import InputError, quoted, read_path
+from oddslib.errors import InputError, PathLike, quoted, read_path
 from oddslib.plots.words import cell_text, shortened
 from oddslib.report.contents import Picture, sections_of
 from oddslib.report.sources import read_folders
@@ -27,8 +27,6 @@ _OWN_IMAGE = re.compile(r"plot-\d+\.(svg|png)")
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=[-= ]|$)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-
-PathLike = str | os.PathLike[str]
 
 
 def write_report(

@@ -13,7 +13,7 @@ from oddslib._ext.discards import Holding
 from oddslib._ext.opposition import against_policy
 from oddslib._ext.policy import Policy
 from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import InputError, quoted, whole_number
+from oddslib.errors import InputError, PathLike, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, mean_estimate
 from oddslib.montecarlo.loop import sample
@@ -99,7 +99,7 @@ class _BestResponse:
 )
 def exploitability(
     policy: Annotated[
-        int | str | os.PathLike[str],
+        int | PathLike,
         Option(
             "The table size whose solved policy to play heads-up, or a policy file.", files="read"
         ),

@@ -10,12 +10,11 @@ from oddslib.cards.notation import (
     CardsLike,
     card_text,
     check_disjoint,
-    counted,
     parse_board,
     parse_cards,
 )
 from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import InputError, is_list, listed, quoted
+from oddslib.errors import InputError, counted, is_list, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.loop import total_of_parts

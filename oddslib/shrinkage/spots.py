@@ -12,12 +12,11 @@ from oddslib.cards.notation import (
     CardsLike,
     card_text,
     check_disjoint,
-    counted,
     parse_cards,
     two_cards,
 )
 from oddslib.cards.ranges import combo_weights
-from oddslib.errors import InputError, quoted, suggestion, whole_number
+from oddslib.errors import InputError, counted, quoted, suggestion, whole_number
 from oddslib.montecarlo.intervals import Floats
 
 # The size of a hand that is about to discard, by the size of the board.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from oddslib.declaration import Answer, Option, parameters_of, with_parameters
-from oddslib.errors import InputError, quoted, read_path, switch, whole_number
+from oddslib.errors import InputError, PathLike, quoted, read_path, switch, whole_number
 from oddslib.montecarlo.options import MAX_THREADS, Progress, Run, Stop, Threads
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.studies.assembling import table_of
@@ -34,10 +34,10 @@ class Finish(NamedTuple):
 
 def run_study(
     study: Annotated[
-        str | os.PathLike[str] | Mapping[str, Any],
+        PathLike | Mapping[str, Any],
         Option("A study in TOML, or a table of spots as CSV, TSV or .xlsx. In Python also a dict."),
     ],
-    out: Annotated[str | os.PathLike[str], Option("The result folder.")] = "results",
+    out: Annotated[PathLike, Option("The result folder.")] = "results",
     *,
     seed: Annotated[
         int | None, Option("In place of the study's. With neither, one is drawn and kept.", float)

@@ -3,13 +3,12 @@
 import hashlib
 import io
 import json
-import os
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from oddslib.errors import InputError, listed, read_path
+from oddslib.errors import InputError, PathLike, listed, read_path
 from oddslib.studies.study import UNSAFE_IN_NAME
 
 if TYPE_CHECKING:
@@ -98,7 +97,7 @@ def _finished_tables(folder: Path, manifest: Manifest) -> dict[str, "pd.DataFram
     return {n: read_table(folder, n, entry) for n, entry in entries.items() if entry["finished"]}
 
 
-def load_results(folder: str | os.PathLike[str]) -> dict[str, "pd.DataFrame"]:
+def load_results(folder: PathLike) -> dict[str, "pd.DataFrame"]:
     """The tables in a result folder, by the names of their analyses.
 
     An analysis that a broken-off run did not finish is left out, with a warning.

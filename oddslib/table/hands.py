@@ -9,15 +9,8 @@ from oddslib._ext.adapter import STREETS, SeatView
 from oddslib._ext.stepper import Stepper
 from oddslib.cards.display import table_html
 from oddslib.cards.hand_values import evaluate
-from oddslib.cards.notation import (
-    Cards,
-    CardsLike,
-    check_disjoint,
-    counted,
-    parse_board,
-    parse_cards,
-)
-from oddslib.errors import InputError, is_list, listed, quoted, whole_number
+from oddslib.cards.notation import Cards, CardsLike, check_disjoint, parse_board, parse_cards
+from oddslib.errors import InputError, counted, is_list, listed, quoted, whole_number
 from oddslib.montecarlo.options import checked_seed
 from oddslib.table.actions import action_code, discard_index, legal_actions, told
 from oddslib.table.players import read_entries, seat_players

@@ -15,14 +15,21 @@ from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.table.players import Entry, Strategies, read_entries, runs_python, seat_players
-from oddslib.table.rules import Rules, RulesLike, checked_seats, chips_for, read_rules, setup_for
-from oddslib.table.strategies import label
+from oddslib.table.rules import (
+    Rules,
+    RulesLike,
+    Stack,
+    checked_seats,
+    chips_for,
+    read_rules,
+    setup_for,
+)
+from oddslib.table.strategies import label, numbered
 
 DEFAULT_HANDS = 200_000
 MAX_IN_ROUND_ROBIN = 30
 ROW_KINDS = ("strategy", "pair")
 
-Stack = Annotated[float, Option("Each stack, in big blinds. Stacks reset each hand.", float)]
 Precision = Annotated[
     float | None, Option("Play until every standard error is this many bb/100.", float)
 ]
@@ -82,14 +89,6 @@ class Match:
         sets = stop.count and -(-stop.count // len(self.entries))
         threads = run.on_one_thread() if runs_python(self.entries) else run
         return sample(self, Stop("sets", sets, stop.precision), threads)
-
-
-def numbered(labels: Sequence[str]) -> list[str]:
-    """Tell entries with the same label apart."""
-    return [
-        f"{name} #{labels[: i + 1].count(name)}" if labels.count(name) > 1 else name
-        for i, name in enumerate(labels)
-    ]
 
 
 def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> dict[str, Any]:

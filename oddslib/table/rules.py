@@ -20,6 +20,7 @@ _SPELLINGS = {"texasholdem": "holdem", "fl": "fixed", "limit": "fixed", "pl": "p
 _SPELLINGS |= {f"{limit}limit": limit for limit in LIMITS} | {"holdem": "holdem"}
 
 Limit = Annotated[str, Option("The betting limit.", choices=LIMITS)]
+Stack = Annotated[float, Option("Each stack, in big blinds. Stacks reset each hand.", float)]
 
 
 class Stakes(NamedTuple):

@@ -1,6 +1,7 @@
 """Ways of playing: the built-in ones, a user's own, and their names."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -123,6 +124,14 @@ def label(strategy: Bot | Strategy) -> str:
     return str(
         strategy.name or (strategy if isinstance(strategy, Bot) else type(strategy).__name__)
     )
+
+
+def numbered(labels: Sequence[str]) -> list[str]:
+    """Tell entries with the same label apart."""
+    return [
+        f"{name} #{labels[: i + 1].count(name)}" if labels.count(name) > 1 else name
+        for i, name in enumerate(labels)
+    ]
 
 
 def read_strategy(given: object) -> Bot | Strategy:

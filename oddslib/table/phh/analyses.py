@@ -1,7 +1,6 @@
 """Hands replayed from PHH files, and hands simulated for them: a row a player and hand."""
 
 import math
-import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
@@ -12,20 +11,19 @@ from oddslib._ext.adapter import STREETS
 from oddslib._ext.stepper import Stepper
 from oddslib.cards.notation import card_text
 from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import InputError, quoted, switch, whole_number
+from oddslib.errors import InputError, PathLike, quoted, switch, whole_number
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.montecarlo.watch import Watch, watching
 from oddslib.odds.methods import Precision, Request
 from oddslib.odds.pot_share import pot_shares
 from oddslib.odds.spots import Spot
-from oddslib.table.matches import Stack, numbered
 from oddslib.table.phh.files import checked_target, find_files, read_hands, save
 from oddslib.table.phh.reading import History, read_history
 from oddslib.table.phh.replaying import Outcome, play_history
 from oddslib.table.phh.writing import check_writable, hand_text
 from oddslib.table.players import Strategies, read_entries, seat_players
-from oddslib.table.rules import RulesLike, chips_for, read_rules, setup_for
-from oddslib.table.strategies import label
+from oddslib.table.rules import RulesLike, Stack, chips_for, read_rules, setup_for
+from oddslib.table.strategies import label, numbered
 
 DEFAULT_TRIALS = 250_000
 MAX_HANDS = 100_000
@@ -39,7 +37,6 @@ DISPLAY = {
     "net": "+,.12g",
 }
 
-PathLike = str | os.PathLike[str]
 Columns = defaultdict[str, list[Any]]
 
 

@@ -1,11 +1,10 @@
 """Finished hold'em hands as PHH."""
 
-import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from oddslib._ext.adapter import STREETS, SeatView
-from oddslib.errors import InputError, is_list, quoted
+from oddslib.errors import InputError, PathLike, is_list, quoted
 from oddslib.table.hands import Hand
 from oddslib.table.phh.files import checked_target, save
 from oddslib.table.phh.replaying import BOARD_SIZES
@@ -14,7 +13,7 @@ from oddslib.table.rules import Rules, Setup, setup_for
 
 def write_phh(
     hands: Hand | Sequence[Hand],
-    path: str | os.PathLike[str],
+    path: PathLike,
     *,
     players: Sequence[str] | None = None,
     overwrite: bool = False,
