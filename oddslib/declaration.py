@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Declared = TypeVar("Declared", bound=Callable[..., Any])
 
 # Arguments that say how to run and not what to compute. The seed is recorded on its own.
 RUN_ARGUMENTS = ("seed", "threads", "progress")
@@ -113,7 +114,7 @@ def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
     ]
 
 
-def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
+def _with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
     """Put a Parameters section into a docstring, before its other sections."""
     section = "Parameters\n----------\n" + "".join(
         f"{p.name}\n{textwrap.indent(textwrap.fill(p.help, 84), '    ')}\n" for p in parameters
@@ -123,10 +124,16 @@ def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
     return text.replace(heading, f"{section}\n{heading}", 1) if heading else f"{text}\n\n{section}"
 
 
-def documented(record: type[T]) -> type[T]:
-    """Document a dataclass's fields from their options."""
-    record.__doc__ = with_parameters(record.__doc__, parameters_of(record))
-    return record
+def documented(declared: Declared) -> Declared:
+    """Document a function's arguments, or a dataclass's fields, from their options."""
+    declared.__doc__ = _with_parameters(declared.__doc__, parameters_of(declared))
+    return declared
+
+
+def settle(record: object, checked: Mapping[str, Any]) -> None:
+    """Finish making a frozen dataclass, with the checked forms of its fields."""
+    for name, value in checked.items():
+        object.__setattr__(record, name, value)
 
 
 def read_record(record: type[T], given: object, what: str) -> T:
@@ -165,7 +172,7 @@ def analysis(
             return frame
 
         summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
-        recorded.__doc__ = with_parameters(function.__doc__, parameters)
+        recorded.__doc__ = _with_parameters(function.__doc__, parameters)
         signature = inspect.signature(function).replace(return_annotation="pandas.DataFrame")
         recorded.__signature__ = signature  # type: ignore[attr-defined]
         ANALYSES[function.__name__] = Analysis(

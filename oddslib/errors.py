@@ -85,6 +85,12 @@ def switch(name: str, value: Any) -> bool:
     return bool(value)
 
 
+def optional_text(name: str, value: Any) -> str | None:
+    if not isinstance(value, str | None):
+        raise InputError(f"{name} must be text, not {quoted(value)}.")
+    return value
+
+
 def choice(name: str, value: Any, known: Collection[str]) -> str:
     """Check one of several words, in any letter case."""
     word = value.strip().lower() if isinstance(value, str) else None

@@ -152,7 +152,7 @@ def expected_shots(
     setup, by = BarSetup.read(locals()), choice("by", by, _ROW_KINDS)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
-    run = run.on_one_thread() if setup.runs_python else run
+    run = run.on_one_thread_if(setup.runs_python)
     if by == "story":
         number = whole_number("game", 1 if game is None else game, 1, MAX_COUNT)
         columns = story_rows(setup, number, run)

@@ -195,7 +195,7 @@ def compare_setups(
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
     python = any(setup.runs_python for setup in pairing.setups)
-    tally, count = sample(pairing, stop, run.on_one_thread() if python else run)
+    tally, count = sample(pairing, stop, run.on_one_thread_if(python))
 
     rows, names = pairing.rows, [setup.names for setup in pairing.setups]
     value, baseline = (mean_estimate(sums, squares, count) for sums, squares in tally[:2])
@@ -208,7 +208,7 @@ def compare_setups(
             "measure": [measure for *_, measure in rows],
             "difference": gap.value,
             **gap.error_columns(),
-            "decided": (gap.low > 0) | (gap.high < 0),
+            "decided": gap.excludes_zero,
             **side_columns(
                 {"value": value, "baseline_value": baseline}, games=count, method="sample"
             ),

@@ -4,10 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from oddslib._ext.barlimit import MAX_SHOTS, TARGETS
+from oddslib.declaration import settle
 from oddslib.drinking.habits import HABITS, Habit, read_habit
-from oddslib.drinking.seating import settle
 from oddslib.drinking.tolerances import Tolerance, checked_tolerance
-from oddslib.errors import InputError, choice, positive_number, real_number, whole_number
+from oddslib.errors import (
+    InputError,
+    choice,
+    optional_text,
+    positive_number,
+    real_number,
+    whole_number,
+)
 from oddslib.table.strategies import StrategyLike, read_strategy
 
 
@@ -72,4 +79,4 @@ class Drinker:
             checked["beers"] = positive_number("beers", self.beers)
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
-        settle(self, checked)
+        settle(self, checked | {"name": optional_text("name", self.name)})

@@ -208,7 +208,7 @@ def shrink_and_drink(
     )
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
-    tally, count = sample(nights, stop, run.on_one_thread() if runs_python(nights.entries) else run)
+    tally, count = sample(nights, stop, run.on_one_thread_if(runs_python(nights.entries)))
     return Answer(
         nights.columns(tally, count, by),
         seed=run.seed,

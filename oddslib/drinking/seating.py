@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
 from oddslib.declaration import Option, read_record
-from oddslib.errors import InputError, is_list, one_each, quoted, whole_number
+from oddslib.errors import InputError, is_list, one_each, whole_number
 from oddslib.table.strategies import numbered
 
 Person = TypeVar("Person")
@@ -30,14 +30,6 @@ def seat_people(
         return [read_record(kind, player, "a player") for player in players]
     columns = {name: one_each(name, value, seats) for name, value in traits.items()}
     return [kind(**{name: own[seat] for name, own in columns.items()}) for seat in range(seats)]
-
-
-def settle(person: Any, checked: Mapping[str, Any]) -> None:
-    """Finish making a frozen person, with the checked forms of their traits."""
-    if not isinstance(person.name, str | None):
-        raise InputError(f"name must be text, not {quoted(person.name)}.")
-    for name, value in checked.items():
-        object.__setattr__(person, name, value)
 
 
 def player_names(people: Sequence[Any]) -> list[str]:

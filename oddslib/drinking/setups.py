@@ -36,6 +36,8 @@ DEFAULT_BEERS = 6
 HEAVIEST = "heaviest drinker"
 CAUSES = ("round_shots", "winner_shots", "assigned_shots")
 TRAITS = ("beers", "strategy", "tolerance", "assign_share", "target", "bet_mistakes", *HABITS)
+_HOUSE_RULES = ("limit", "bet", "can_oz", "shot_oz", "abv", "round_shot", "winner_shot")
+_ASSUMED = ("tolerance", "bet_mistakes")
 # Keeps an amount that is whole on paper from rounding the wrong way.
 NUDGE = 1e-9
 
@@ -138,7 +140,7 @@ class BarSetup:
     @property
     def record(self) -> dict[str, Any]:
         """The rules and assumptions, for a result's `attrs`."""
-        rules = {f.name: getattr(self, f.name) for f in dataclasses.fields(self)[1:-2]}
+        rules = {name: getattr(self, name) for name in _HOUSE_RULES}
         assumed = {name: [getattr(d, name) for d in self.drinkers] for name in _ASSUMED}
         return {
             "rules": {"game": "bar limit", **rules, "stacks": self.stacks},
@@ -168,9 +170,6 @@ class BarSetup:
             return self.table().play_games(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
         except EndlessGame:
             raise endless_game() from None
-
-
-_ASSUMED = ("tolerance", "bet_mistakes")
 
 
 def endless_game() -> InputError:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from oddslib.drinking.seating import settle
-from oddslib.errors import real_number, switch
+from oddslib.declaration import settle
+from oddslib.errors import optional_text, real_number, switch
 from oddslib.table.strategies import StrategyLike, read_strategy
 
 # The figures that are assumed and not known, each with its least and largest value.
@@ -58,4 +58,5 @@ class Shrinker:
     def __post_init__(self) -> None:
         read_strategy(self.strategy)
         figures = {k: real_number(k, getattr(self, k), *span) for k, span in ASSUMED.items()}
-        settle(self, figures | {"watches": switch("watches", self.watches)})
+        watches, name = switch("watches", self.watches), optional_text("name", self.name)
+        settle(self, figures | {"watches": watches, "name": name})

@@ -32,6 +32,10 @@ class Estimate(NamedTuple):
     def taken(self, index: Any) -> "Estimate":
         return Estimate(*(part[index] for part in self))
 
+    @property
+    def excludes_zero(self) -> NDArray[np.bool_]:
+        return (self.low > 0) | (self.high < 0)
+
     def error_columns(self) -> dict[str, Floats]:
         """The columns that go with a result's headline estimate."""
         return {"stderr": self.stderr, "ci_low": self.low, "ci_high": self.high}

@@ -24,7 +24,7 @@ class Sampler(Protocol):
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        """The first and the largest chunk size. The first must give a fair standard error."""
+        """The fewest units that give a fair standard error, and the most in one chunk."""
 
     def __call__(self, chunk: Chunk) -> Tally: ...
 

@@ -53,9 +53,9 @@ class Run:
             None if progress is None else switch("progress", progress),
         )
 
-    def on_one_thread(self) -> "Run":
-        """For kernels that call Python, whose threads would only fight over the GIL."""
-        return Run(self.seed, 1, self.progress)
+    def on_one_thread_if(self, runs_python: bool) -> "Run":
+        """Threads whose kernels call Python would only fight over the GIL."""
+        return Run(self.seed, 1, self.progress) if runs_python else self
 
 
 @dataclass(frozen=True)

@@ -74,15 +74,14 @@ def pot_odds(
         if equity is not None:
             raise InputError("Give equity or hands, not both.")
         shares = pot_shares(Spot.read(hands, board, dead), request, run)
-        share, how = Estimate(*(part[:1] for part in shares.equity)), shares.method
+        share, how = shares.equity.taken(slice(1)), shares.method
     elif parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
         raise InputError("A board or dead cards need hands to go with them.")
     elif equity is not None:
         share, how = Estimate.exact(np.array([real_number("equity", equity, 0, 1)])), "exact"
     else:
         return Answer(columns | {"method": "exact"}, seed=run.seed)
-    won = share.scaled(final_pot)
-    value = Estimate(won.value - bet, won.stderr, won.low - bet, won.high - bet)
+    value = share.scaled(final_pot).shifted(-bet)
     return Answer(
         {
             **columns,

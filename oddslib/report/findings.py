@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted, listed
 from oddslib.plots.shapes import main_measure, row_labels
 from oddslib.report.phrases import SAME, Gap, Measure, Row, reach_for
@@ -181,7 +182,7 @@ def _matches(frame: "pd.DataFrame") -> Clauses:
 
 def _setups(frame: "pd.DataFrame") -> Clauses:
     """For each set-up, whose drinking and whose chance of winning it moves the most."""
-    seats = frame[frame["player"] != "heaviest drinker"]
+    seats = frame[frame["player"] != HEAVIEST]
     for setup, rows in list(seats.groupby("setup", sort=False))[: 2 * _MOST_NAMED]:
         changes = []
         for names in (["shots", "shots_per_player"], ["win"]):

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
 from oddslib._version import VERSION
-from oddslib.declaration import Option, parameters_of, with_parameters
-from oddslib.errors import InputError, PathLike, quoted, read_path
+from oddslib.declaration import Option, documented, parameters_of
+from oddslib.errors import InputError, PathLike, optional_text, read_path
 from oddslib.plots.words import cell_text, shortened
 from oddslib.report.contents import Picture, sections_of
 from oddslib.report.sources import read_folders
@@ -29,6 +29,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
+@documented
 def write_report(
     results: Annotated[
         PathLike | Sequence[PathLike],
@@ -54,8 +55,7 @@ def write_report(
     True
     """
     target = _checked_target(out)
-    if not isinstance(title, str | None):
-        raise InputError(f"title must be text, not {quoted(title)}.")
+    title = optional_text("title", title)
     folders = read_folders(results)
     sections, notes = sections_of(folders, target.parent)
     images: dict[str, bytes] = {}
@@ -86,7 +86,6 @@ def write_report(
 
 
 REPORT_PARAMETERS = parameters_of(write_report)
-write_report.__doc__ = with_parameters(write_report.__doc__, REPORT_PARAMETERS)
 
 
 def _checked_target(out: object) -> Path:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from oddslib.declaration import Answer, Option, parameters_of, with_parameters
+from oddslib.declaration import Answer, Option, documented, parameters_of
 from oddslib.errors import InputError, PathLike, quoted, read_path, switch, whole_number
 from oddslib.montecarlo.options import MAX_THREADS, Progress, Run, Stop, Threads
 from oddslib.montecarlo.progress import ProgressBar
@@ -32,6 +32,7 @@ class Finish(NamedTuple):
     failures: list[str]
 
 
+@documented
 def run_study(
     study: Annotated[
         PathLike | Mapping[str, Any],
@@ -91,7 +92,6 @@ def run_study(
 
 
 RUN_PARAMETERS = parameters_of(run_study)
-run_study.__doc__ = with_parameters(run_study.__doc__, RUN_PARAMETERS)
 
 
 def failure_note(failures: Sequence[str], most: int = 50) -> str:
@@ -147,7 +147,7 @@ def run_batch(**arguments: Any) -> Finish:
 
 def _checked_cluster(given: Mapping[str, Any]) -> tuple[int | None, str | None]:
     workers, scheduler = given["workers"], given["scheduler"]
-    if sum(given[name] is not None for name in ("workers", "scheduler")) > 1:
+    if workers is not None and scheduler is not None:
         raise InputError("Give workers or scheduler, not both.")
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
         raise InputError(f"scheduler must be an address, not {quoted(scheduler)}.")

@@ -139,7 +139,7 @@ class ResultFolder:
     def _set_aside(self, earlier: Manifest) -> None:
         aside = self._path / re.sub(r"[^\w.+-]", "_", f"oddslib-{earlier['version']}")[:80]
         aside.mkdir(exist_ok=True)
-        for file in [*(name + s for name in self._owned for s in _SUFFIXES)]:
+        for file in (name + suffix for name in self._owned for suffix in _SUFFIXES):
             if (self._path / file).is_file():
                 shutil.move(self._path / file, aside / file)
         (aside / MANIFEST).write_text(json.dumps(earlier, indent=2))

@@ -124,7 +124,7 @@ def discard_loss(
     whole_number("The number of ways", len(ways), 1, 30)
     trial, run = _Trial(ways, checked_players(players)), Run.checked(seed, threads, progress)
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
-    tally, count = sample(trial, stop, run.on_one_thread() if trial.runs_python else run)
+    tally, count = sample(trial, stop, run.on_one_thread_if(trial.runs_python))
     loss = mean_estimate(tally[:, 2], tally[:, 3], count)
     value = share_estimate(tally[:, 0], tally[:, 1], count)
     return Answer(

@@ -87,8 +87,8 @@ class Match:
     def play(self, hands: int | None, precision: float | None, run: Run) -> tuple[Tally, int]:
         stop = Stop.checked("hands", hands, precision, DEFAULT_HANDS)
         sets = stop.count and -(-stop.count // len(self.entries))
-        threads = run.on_one_thread() if runs_python(self.entries) else run
-        return sample(self, Stop("sets", sets, stop.precision), threads)
+        run = run.on_one_thread_if(runs_python(self.entries))
+        return sample(self, Stop("sets", sets, stop.precision), run)
 
 
 def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> dict[str, Any]:
@@ -242,7 +242,7 @@ def round_robin(
             "opponent": [names[i] for _, i in keys],
             "bb_per_100": won.value,
             **won.error_columns(),
-            "decided": (won.low > 0) | (won.high < 0),
+            "decided": won.excludes_zero,
             "hands": played.astype(np.int64),
             "method": "sample",
         },

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from oddslib._ext.betting import LIMITS
-from oddslib.declaration import Option, documented, read_record
+from oddslib.declaration import Option, documented, read_record, settle
 from oddslib.errors import InputError, choice, is_list, quoted, real_number, whole_number
 
 GAMES = ("holdem", "shrinkage")
@@ -84,8 +84,7 @@ class Rules:
         }
         for name in ("ante", "big_blind_ante", "straddle"):
             checked[name] = whole_number(name, getattr(self, name), 0, MAX_CHIPS)
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        settle(self, checked)
         if 0 < self.straddle < 2 * self.blinds[1]:
             raise InputError(
                 f"A straddle must be at least twice the big blind of {self.blinds[1]}, "

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from oddslib._ext.adapter import SeatView
-from oddslib.errors import InputError, choice, quoted, real_number, suggestion
+from oddslib.declaration import settle
+from oddslib.errors import InputError, choice, optional_text, quoted, real_number, suggestion
 from oddslib.user_code import load_named
 
 # The parameters of the family, each with its largest value.
@@ -67,10 +68,7 @@ class Bot:
                     raise InputError(f"{self.style!r} has no {name}. Start from 'tight' instead.")
         if self.discards is not None:
             checked["discards"] = choice("discards", self.discards, DISCARDS)
-        if not isinstance(self.name, str | None):
-            raise InputError(f"name must be text, not {quoted(self.name)}.")
-        for name, value in checked.items():
-            object.__setattr__(self, name, value)
+        settle(self, checked | {"name": optional_text("name", self.name)})
 
     def __str__(self) -> str:
         changes = [(f.name, getattr(self, f.name)) for f in dataclasses.fields(self)[1:]]

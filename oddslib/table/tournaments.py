@@ -174,7 +174,7 @@ def tournament(
         Stop.checked("games", games, precision, DEFAULT_GAMES),
     )
     sampler = _Games(entries, table.game, setups, hands_per_level, chips)
-    tally, games = sample(sampler, stop, run.on_one_thread() if runs_python(entries) else run)
+    tally, games = sample(sampler, stop, run.on_one_thread_if(runs_python(entries)))
 
     counts, places = tally[:, :seats], np.arange(1, seats + 1)
     win, length = (

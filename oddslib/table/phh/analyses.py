@@ -12,6 +12,7 @@ from oddslib._ext.stepper import Stepper
 from oddslib.cards.notation import card_text
 from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, PathLike, quoted, switch, whole_number
+from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.montecarlo.watch import Watch, watching
 from oddslib.odds.methods import Precision, Request
@@ -81,8 +82,7 @@ def _add_equities(columns: Columns, outcome: Outcome, request: Request, run: Run
         hands = [card_text(holes[seat]) for seat in known] + ["random"] * (len(live) - len(known))
         dead = [card for seat, held in enumerate(holes) if seat not in live for card in held]
         # A seed for each spot keeps their errors independent.
-        seeds = np.random.SeedSequence(run.seed, spawn_key=(first_row, street))
-        own = Run(int(seeds.generate_state(1, np.uint64)[0]), run.threads, False)
+        own = Run(kernel_seed(run.seed, first_row, street), run.threads, False)
         shares = pot_shares(Spot.read(hands, board, dead), request, own)
         values[street, 0, known] = shares.equity.value[: len(known)]
         values[street, 1, known] = shares.equity.stderr[: len(known)]
