@@ -38,6 +38,7 @@ class Option:
     help: str
     # A float option takes whole numbers too, and passes them on as they are.
     kind: type[str] | type[float] | type[bool] = str
+    _: dataclasses.KW_ONLY
     # Whether it takes a list. With `or_one`, a list of one is passed as a single value.
     many: bool = False
     or_one: bool = False

@@ -12,7 +12,9 @@ DEFAULT_PLAYERS = 4
 
 
 def per_seat(help: str, kind: type[Any] = float, choices: Collection[str] = ()) -> Option:
-    return Option(f"{help} One value, or one a seat.", kind, True, True, choices)
+    return Option(
+        f"{help} One value, or one a seat.", kind, many=True, or_one=True, choices=choices
+    )
 
 
 def seat_people(

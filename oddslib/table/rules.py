@@ -63,7 +63,10 @@ class Rules:
     game: Annotated[str, Option("The game.", choices=GAMES)] = "holdem"
     limit: Limit = "no"
     blinds: Annotated[
-        Any, Option("The small and the big blind, or the big blind alone.", float, True, True)
+        Any,
+        Option(
+            "The small and the big blind, or the big blind alone.", float, many=True, or_one=True
+        ),
     ] = (1, 2)
     _: dataclasses.KW_ONLY
     ante: Annotated[int, Option("Paid by every player.", float)] = 0

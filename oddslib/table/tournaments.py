@@ -110,7 +110,12 @@ def tournament(
     *,
     stack: Annotated[
         float | Sequence[float],
-        Option("The starting stack in first big blinds: one, or one a seat.", float, True, True),
+        Option(
+            "The starting stack in first big blinds: one, or one a seat.",
+            float,
+            many=True,
+            or_one=True,
+        ),
     ] = 100,
     level_hands: Annotated[
         int | None, Option("The blinds rise after this many hands. Default: 20.", float)
@@ -119,7 +124,9 @@ def tournament(
     minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)] = 2,
     schedule: Annotated[
         Sequence[int] | None,
-        Option("The big blinds after the first. The other forced bets keep pace.", float, True),
+        Option(
+            "The big blinds after the first. The other forced bets keep pace.", float, many=True
+        ),
     ] = None,
     blind_growth: Annotated[
         float, Option("The factor between levels, once the schedule runs out.", float)

@@ -102,7 +102,11 @@ def replay(
     path: Annotated[
         PathLike | Sequence[PathLike],
         Option(
-            "A .phh or .phhs file, a folder to search, or several.", str, True, True, files="read"
+            "A .phh or .phhs file, a folder to search, or several.",
+            str,
+            many=True,
+            or_one=True,
+            files="read",
         ),
     ],
     *,
