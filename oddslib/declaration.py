@@ -14,6 +14,7 @@ import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, get_args
 
 from oddslib._version import VERSION
@@ -194,8 +195,8 @@ def plain(value: Any) -> Any:
         return f"{value.__module__}:{value.__qualname__}"
     if getattr(value, "ndim", None) == 0:
         return plain(value.item())
-    if isinstance(value, numbers.Number):
-        return float(value)  # type: ignore[arg-type]
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if hasattr(value, "_as_input"):

@@ -34,7 +34,8 @@ def checked_tolerance(given: Any) -> Tolerance:
         given = f"{given.mean:f}±{given.stdev:f}"
     chances = tolerance_chances(given, 100)
     if isinstance(given, str | Mapping) or is_list(given) or hasattr(given, "cdf"):
-        return given  # type: ignore[no-any-return]
+        kept: Tolerance = given
+        return kept
     return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, partial, reduce
 from itertools import combinations, permutations
 from math import comb, prod
 from typing import TypeAlias
@@ -88,13 +88,14 @@ def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple
         return subset_indexes(np.sort(keeps & 0xFC | np.array(order, np.uint8)[keeps & 3]))
 
     lopsided = total_of_parts(_KeepTotals(policy), 13 * 3, run)
-    with_spade = sum(lopsided[:, with_suits((*o, _SPADES))] for o in permutations(range(3))) / 6
+    alike = (lopsided[:, with_suits((*order, _SPADES))] for order in permutations(range(3)))
+    with_spade = reduce(np.add, alike) / 6
     swapped = np.array([with_suits(np.roll(range(4), suit + 1).tolist()) for suit in range(4)])
-    totals = with_spade.sum(axis=0)[swapped].sum(axis=0) / 3  # type: ignore[union-attr]
+    totals = with_spade.sum(axis=0)[swapped].sum(axis=0) / 3
     means = np.empty(hands.shape)
     for place, thrown in enumerate(hands.T):
         keep = subset_indexes(np.delete(hands, place, axis=1))
-        means[:, place] = totals[keep] - with_spade[thrown >> 2, swapped[thrown & 3, keep]]  # type: ignore[index]
+        means[:, place] = totals[keep] - with_spade[thrown >> 2, swapped[thrown & 3, keep]]
     return totals / FLOPS_LEFT[4], means / FLOPS_LEFT[5]
 
 

@@ -10,7 +10,7 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any, TypeAlias, TypeVar
 
@@ -87,7 +87,7 @@ class Cluster:
         if first:
             # As bytes, so that the scheduler has no need of the user's code.
             shared = (self._asker, cloudpickle.dumps(first.kernel))
-            bare = (replace(c, kernel=len) for each in ([first], chunks) for c in each)  # type: ignore[arg-type]
+            bare = (replace(chunk, kernel=_sent_apart) for chunk in chain([first], chunks))
             yield from self._in_batches(_run_all, shared, bare, lambda chunk: chunk.size)
 
     def _in_batches(
@@ -133,6 +133,11 @@ class Cluster:
             raise ConnectionError(f"Lost the scheduler at {self._address}. {_KEPT}") from None
 
 
+def _sent_apart(chunk: Chunk) -> Tally:
+    """Stands in for a kernel, which travels once for a batch and not with each chunk."""
+    raise NotImplementedError
+
+
 def _on_worker(version: str, task: bytes) -> tuple[list[Any], float, int]:
     """A worker may join at any time, so each task checks its version."""
     if version != VERSION:
@@ -174,11 +179,12 @@ def _use_code_of(asker: Asker) -> None:
 def _kernel(data: bytes, modules: object) -> Kernel:
     """The bytes name the user's classes without holding them, so `modules` is in the key too."""
     try:
-        return pickle.loads(data)  # type: ignore[no-any-return]
+        kernel: Kernel = pickle.loads(data)
     except (ImportError, AttributeError) as error:
         raise InputError(
             f"A worker could not load your code: {error}. Put its module on every machine."
         ) from None
+    return kernel
 
 
 def _run_all(asker: Asker, kernel: bytes, chunks: list[Chunk]) -> list[Tally]:

@@ -39,7 +39,8 @@ def _read_way(given: Any) -> Way:
             f"{quoted(given)} is not a way of discarding. Give a name such as 'greedy', a function "
             "of a SeatView, or a Strategy with a discard method."
         )
-    return found  # type: ignore[no-any-return]
+    way: Way = found
+    return way
 
 
 def _name(way: Way) -> str:
@@ -61,7 +62,8 @@ class _Trial:
 
     def _discarder(self, way: Way) -> native.Discarder:
         if isinstance(way, Strategy):
-            return own_discarder(_name(way), twin_of(way).discard)  # type: ignore[attr-defined]
+            twin: Any = twin_of(way)  # only subclasses define discard
+            return own_discarder(_name(way), twin.discard)
         if not isinstance(way, str):
             return own_discarder(_name(way), way)
         if way.startswith("skilled"):
