@@ -31,7 +31,8 @@ from oddslib.shrinkage.known_hands import shrinkage_equity
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
 from oddslib.table.matches import compare, round_robin
-from oddslib.table.phh.analyses import replay, simulate
+from oddslib.table.phh.replays import replay
+from oddslib.table.phh.simulations import simulate
 from oddslib.table.phh.writing import write_phh
 from oddslib.table.rules import Rules
 from oddslib.table.showdowns import winning_hands

@@ -1,51 +1,28 @@
-"""Hands replayed from PHH files, and hands simulated for them: a row a player and hand."""
+"""What each player won in recorded hands, and their equity on the way."""
 
 import math
-from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
 from oddslib._ext.adapter import STREETS
-from oddslib._ext.stepper import Stepper
 from oddslib.cards.notation import card_text
 from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import InputError, PathLike, quoted, switch, whole_number
+from oddslib.errors import InputError, PathLike, quoted, switch
 from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.montecarlo.watch import Watch, watching
+from oddslib.montecarlo.watch import watching
 from oddslib.odds.methods import Precision, Request
 from oddslib.odds.pot_share import pot_shares
 from oddslib.odds.spots import Spot
-from oddslib.table.phh.files import checked_target, find_files, read_hands, save
+from oddslib.table.phh.files import find_files, read_hands
 from oddslib.table.phh.reading import History, read_history
 from oddslib.table.phh.replaying import Outcome, play_history
-from oddslib.table.phh.writing import check_writable, hand_text
-from oddslib.table.players import Strategies, read_entries, seat_players
-from oddslib.table.rules import RulesLike, Stack, chips_for, read_rules, setup_for
-from oddslib.table.strategies import label, numbered
+from oddslib.table.phh.rows import DISPLAY, Columns, add_rows
 
 DEFAULT_TRIALS = 250_000
-MAX_HANDS = 100_000
-DISPLAY = {
-    "hand_id": "",
-    "seat": "d",
-    "player": "",
-    "cards": "",
-    "starting_stack": ",.12g",
-    "finishing_stack": ",.12g",
-    "net": "+,.12g",
-}
-
-Columns = defaultdict[str, list[Any]]
-
-
-def _add_rows(columns: Columns, hand_id: str, status: str, **by_seat: Sequence[Any]) -> None:
-    seats = len(by_seat["player"])
-    rows = {"hand_id": [hand_id] * seats, "seat": range(seats), **by_seat}
-    for name, values in (rows | {"status": [status] * seats}).items():
-        columns[name].extend(values)
 
 
 def _add_replayed(columns: Columns, hand_id: str, history: History, outcome: Outcome) -> None:
@@ -55,7 +32,7 @@ def _add_replayed(columns: Columns, hand_id: str, history: History, outcome: Out
     unknown = [None] * len(history.stacks)
     net = outcome.net or unknown
     ends = zip(history.stacks, net, strict=True)
-    _add_rows(
+    add_rows(
         columns,
         hand_id,
         outcome.status,
@@ -132,9 +109,9 @@ def replay(
 
     Examples
     --------
-    >>> import tempfile
+    >>> import oddslib as ol, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     played = simulate(["tight", "loose"], hands=5, out=f"{folder}/five.phhs", seed=1)
+    ...     played = ol.simulate(["tight", "loose"], hands=5, out=f"{folder}/five.phhs", seed=1)
     ...     replay(folder)["net"].equals(played["net"])
     True
     """
@@ -162,88 +139,3 @@ def replay(
                 done += 1
                 watch.show(done, expected)
     return Answer(columns, seed=run.seed if equity else None)
-
-
-@analysis(
-    command="simulate",
-    examples=["tight loose --hands 5", "tight loose maniac --limit fixed --out hands.phhs"],
-    display=DISPLAY,
-)
-def simulate(
-    strategies: Strategies,
-    rules: RulesLike = None,
-    *,
-    stack: Stack = 100,
-    hands: Annotated[int, Option(f"How many hands to play, up to {MAX_HANDS:,}.", float)] = 10,
-    out: Annotated[
-        PathLike | None,
-        Option("A .phhs file to write the hands to, or .phh for one hand.", files="written"),
-    ] = None,
-    overwrite: Annotated[bool, Option("Replace that file if it exists.", bool)] = False,
-    seed: Seed = None,
-    progress: Progress = None,
-) -> Answer:
-    """Play hands between strategies and list them, or write them as PHH.
-
-    The last strategy has the first button, which moves left after each hand. To learn which
-    strategy wins, use `compare`. Pot-limit hands are written as no limit, as PHH has no code
-    for them.
-
-    Returns
-    -------
-    DataFrame
-        A row a player and hand, with the columns of `replay`. Stacks are in chips.
-
-    Examples
-    --------
-    >>> simulate(["tight", "loose"], hands=2, seed=1)[["hand_id", "seat", "player"]]
-      hand_id  seat player
-    0       1     0  tight
-    1       1     1  loose
-    2       2     0  loose
-    3       2     1  tight
-    """
-    entries, table = read_entries(strategies), read_rules(rules)
-    setup, seats = setup_for(table, len(entries)), len(entries)
-    stacks = [chips_for(stack, table)] * seats
-    count, run = whole_number("hands", hands, 1, MAX_HANDS), Run.checked(seed, 1, progress)
-    target = None if out is None else checked_target(out, count, overwrite)
-    if target:
-        check_writable(table)
-    names = deque(numbered([label(entry) for entry in entries]))
-    players = deque(seat_players(entries, table.game)[0])
-    rng = np.random.default_rng(run.seed)
-    columns: Columns = defaultdict(list)
-
-    def play(watch: Watch) -> Iterator[str]:
-        for number in range(1, count + 1):
-            deck = rng.permutation(52)
-            holes = deck[: seats * setup.hole_size].reshape(seats, -1).tolist()
-            stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), int(rng.integers(2**63)))
-            while not stepper.over:
-                stepper.step(players)
-            views = [stepper.view(seat) for seat in range(seats)]
-            ends = views[0].stacks
-            _add_rows(
-                columns,
-                str(number),
-                "finished",
-                player=names,
-                starting_stack=stacks,
-                finishing_stack=ends,
-                net=[end - stacks[0] for end in ends],
-                recorded_stack=list(map(float, ends)),
-                cards=["".join(view.cards) for view in views],
-            )
-            showdown = stepper.showdown()
-            yield hand_text(table, stacks, views, showdown, number, names) if target else ""
-            names.rotate(-1)
-            players.rotate(-1)
-            watch.show(number, count)
-
-    with watching(run, "hands") as watch:
-        if target:
-            save(play(watch), target, overwrite)
-        else:
-            deque(play(watch), maxlen=0)
-    return Answer(columns, seed=run.seed, rules=table)
