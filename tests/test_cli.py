@@ -15,7 +15,7 @@ import oddslib as ol
 from oddslib.cli import main
 from oddslib.cli.parser import build_parser
 from oddslib.declaration import ANALYSES, parameters_of
-from oddslib.tables import csv_text
+from oddslib.result_text import csv_text
 
 # Only ever reached by a process that hangs.
 PATIENCE_SECONDS = 120

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from oddslib.tables import csv_text, json_text, readable_table
+from oddslib.result_text import csv_text, json_text, readable_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -18,8 +18,8 @@ from oddslib.report.side_by_side import Comparison, as_one_sweep, grouped, setti
 from oddslib.report.sources import Folder, Table
 from oddslib.report.subjects import label, some_of
 from oddslib.report.trends import table_findings
+from oddslib.result_text import readable_cells
 from oddslib.studies.sweeps import text_of
-from oddslib.tables import readable_cells
 
 if TYPE_CHECKING:
     import pandas as pd

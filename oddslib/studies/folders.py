@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from oddslib._version import VERSION
 from oddslib.errors import InputError
+from oddslib.result_text import csv_text
 from oddslib.studies.manifests import (
     FORMAT,
     FORMAT_VERSION,
@@ -23,7 +24,6 @@ from oddslib.studies.manifests import (
     read_manifest,
 )
 from oddslib.studies.study import Study
-from oddslib.tables import csv_text
 
 if TYPE_CHECKING:
     import pandas as pd
