@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.montecarlo import loop, progress
+from oddslib.montecarlo import loop, progress, watch
 from oddslib.montecarlo.chunks import Chunk, chunk_sizes
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, t_quantile
 from oddslib.montecarlo.options import Run, Stop
@@ -63,7 +63,7 @@ def test_chunks_give_the_same_answer_after_pickling(job, monkeypatch):
             sent.append(pickle.dumps(chunk))
             yield chunk, pickle.loads(pickle.dumps(pickle.loads(sent[-1]).run()))
 
-    monkeypatch.setattr(loop, "on_threads", through_pickle)
+    monkeypatch.setattr(watch, "on_threads", through_pickle)
     assert_frame_equal(job(seed=5), direct, check_exact=True)
     assert sent
 
@@ -171,7 +171,8 @@ def test_memory_does_not_grow_with_the_number_of_games():
         finally:
             tracemalloc.stop()
 
-    assert peak(2_000) * 1.5 > peak(20_000)
+    # Chunks reach their full size after about 7,000 games.
+    assert peak(10_000) * 1.5 > peak(100_000)
 
 
 @pytest.mark.parametrize(
