@@ -7,12 +7,11 @@ from pathlib import Path
 
 import oddslib as ol
 from oddslib.cli.parser import all_commands
-from oddslib.declaration import ANALYSES, Parameter, parameters_of
+from oddslib.declaration import ANALYSES, RUN_ARGUMENTS, Parameter, parameters_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _COMMANDS = {name: each.command for name, each in ANALYSES.items()}
 _COMMANDS |= {"run_study": "run", "write_report": "report"}
-_RUNNING = ("seed", "threads", "progress")
 
 _INTRODUCTION = """\
 # Python and command reference
@@ -97,7 +96,9 @@ def section(name: str) -> str:
         blocks.append(f"`{call_of(name, thing)}`")
     blocks.append(parts[""].strip())
     if name in _COMMANDS:
-        own = [p for p in parameters_of(thing) if p.name not in _RUNNING or name == "run_study"]
+        own = [
+            p for p in parameters_of(thing) if p.name not in RUN_ARGUMENTS or name == "run_study"
+        ]
         blocks.append(f"| Argument | Meaning |\n|---|---|\n{rows(own)}")
     elif "Parameters" in parts:
         blocks.append(terms(parts["Parameters"], "Argument"))
@@ -121,7 +122,7 @@ def page() -> str:
         f"{parts_of(getattr(ol, name))[''].splitlines()[0]} |"
         for name in functions + classes
     ]
-    running = rows([p for p in ANALYSES["equity"].parameters if p.name in _RUNNING])
+    running = rows([p for p in ANALYSES["equity"].parameters if p.name in RUN_ARGUMENTS])
     blocks = [_INTRODUCTION.format(running=running, index="\n".join(index)).rstrip()]
     for heading, names in {"Functions": functions, "Classes": classes}.items():
         blocks += [f"## {heading}", *map(section, names)]

@@ -34,6 +34,11 @@ class Hand:
     seed
         Fixes the cards that are dealt, and the choices of `play`.
 
+    Attributes
+    ----------
+    rules, seed, starting_stacks
+        What the hand began with. A seed that was not given is the one that was drawn.
+
     Examples
     --------
     >>> hand = Hand([200, 200, 200], cards=["AsKs", "7d7c", None], board="Kd7s2s", seed=1)
@@ -64,7 +69,11 @@ class Hand:
         self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
 
     def view(self, seat: int) -> SeatView:
-        """What one seat can see, as a strategy would be given it."""
+        """What one seat can see, as a strategy would be given it.
+
+        >>> Hand([50, 50], cards=["AsKs", "7d7c"]).view(1).cards
+        ('7d', '7c')
+        """
         return self._stepper.view(whole_number("seat", seat, 0, len(self.starting_stacks) - 1))
 
     @property
@@ -88,22 +97,27 @@ class Hand:
 
     @property
     def min_raise_to(self) -> int | None:
+        """The least total for the round that a bet or raise may be to. None if there is none."""
         return self._public.min_raise_to
 
     @property
     def max_raise_to(self) -> int | None:
+        """The most, likewise."""
         return self._public.max_raise_to
 
     @property
     def is_over(self) -> bool:
+        """Whether the pots have been paid."""
         return self._stepper.over
 
     @property
     def street(self) -> str:
+        """One of "preflop", "flop", "turn" and "river"."""
         return self._public.street
 
     @property
     def board(self) -> tuple[str, ...]:
+        """The shared cards that have been dealt so far."""
         return self._public.board
 
     @property
@@ -132,6 +146,7 @@ class Hand:
         return tuple(self._stepper.showdown())
 
     def fold(self) -> None:
+        """Give up the hand for the seat `to_act`."""
         self._act("fold")
 
     def call(self) -> None:
@@ -143,7 +158,13 @@ class Hand:
         self._act(repr(amount) if isinstance(amount, str) else amount)
 
     def discard(self, card: str) -> None:
-        """Throw a card for the seat `to_discard`."""
+        """Throw a card for the seat `to_discard`.
+
+        >>> hand = Hand([50, 50], Rules("shrinkage"), cards=["AsKd7h4c2s", None], seed=1)
+        >>> hand.discard("2s")
+        >>> hand.cards[0], hand.to_discard
+        (('As', 'Kd', '7h', '4c'), 1)
+        """
         if self.to_discard is None:
             raise InputError(f"Nobody may discard now. {self._prompt()}")
         self._stepper.discard(discard_index(self.view(self.to_discard), card))
