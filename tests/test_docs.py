@@ -41,7 +41,9 @@ def test_commands_print_what_is_shown(command, output, capsys):
     assert capsys.readouterr().out == output
 
 
-@pytest.mark.parametrize("command", found(rf"(?m)(?:^|`)oddslib ((?:{COMMANDS}) (?!policy,)[^`\n>]+)"))
+@pytest.mark.parametrize(
+    "command", found(rf"(?m)(?:^|`)oddslib ((?:{COMMANDS}) (?!policy,)[^`\n>]+)")
+)
 def test_every_other_command_has_flags_that_exist(command):
     words = shlex.split(command, comments=True)
     assert build_parser(words).parse_args(words).handler
