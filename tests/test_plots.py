@@ -1,4 +1,6 @@
+import functools
 import io
+import itertools
 import re
 import subprocess
 import sys
@@ -6,18 +8,17 @@ import sys
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
+import plotted
 import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from plotted import (
     NAMES,
-    SHAPES,
     chart,
     drawn,
     legend,
     prose,
-    result,
     row_names,
     shots,
     texts,
@@ -29,6 +30,15 @@ from oddslib.declaration import ANALYSES
 from oddslib.plots import check_plot_path, figure_for, kinds_for, plot, save_figure
 from oddslib.plots.kinds import KINDS
 from oddslib.plots.shapes import headline, row_labels
+
+SHAPES = plotted.SHAPES | {
+    "winning_hands": (lambda: ol.winning_hands(trials=200, seed=1), "classes", "probability")
+}
+
+
+@functools.cache
+def result(shape):
+    return plotted.result(shape) if shape in plotted.SHAPES else SHAPES[shape][0]()
 
 
 def through_csv(frame):
@@ -160,6 +170,84 @@ def test_set_ups_show_one_measure():
     frame = result("compare_setups")
     assert "Left out: standard_drinks" in prose(drawn(frame))
     assert drawn(frame.query("measure == 'win'")).get_xlabel() == "Chance to win (difference)"
+
+
+def test_set_ups_name_the_rows_when_all_are_about_one_player():
+    frame = ol.compare_setups(["beers=1", "beers=2", "beers=3"], games=20, seed=1)
+    ax = drawn(frame.query("measure == 'hours'"))
+    assert row_names(ax) == ["beers=2", "beers=3"]
+    assert "less the baseline, beers=1." in prose(ax)
+    assert "set-ups: player 2" in prose(drawn(frame.query("player == 'player 2'")))
+
+
+def test_winning_hands_have_their_own_title():
+    assert drawn(result("winning_hands")).get_title("left") == "Which hand wins the pot"
+    assert drawn(result("hand_classes")).get_title("left") == "How the hands hit the board"
+
+
+@pytest.mark.parametrize("shape", ["discard_values", "equity_by_next_card"])
+@pytest.mark.parametrize("renamed", [False, True])
+def test_the_title_is_clear_of_the_subtitle(shape, renamed):
+    ax = figure_for(result(shape)).axes[0]
+    if renamed:
+        ax.set_title("My own words", loc="left")
+    ax.figure.draw_without_rendering()
+    title, subtitle = (
+        next(text for text in ax.findobj(Text) if words in text.get_text()).get_window_extent()
+        for words in (ax.get_title("left"), "board")
+    )
+    assert ax.bbox.y1 < subtitle.y0 < subtitle.y1 < title.y0 < title.y1 < ax.figure.bbox.y1
+
+
+@pytest.mark.parametrize("kinds", [(None, None), (None, "intervals"), ("intervals", None)])
+@pytest.mark.parametrize("beers", [(1, 3), (3, 1)])
+def test_a_shared_x_axis_holds_every_plot(kinds, beers):
+    frames, axes = [shots(beers=each) for each in beers], Figure().subplots(2, sharex=True)
+    for frame, kind, ax in zip(frames, kinds, axes, strict=True):
+        plot(frame, kind, ax=ax)
+    low, high = axes[0].get_xlim()
+    assert low <= 0 < pd.concat(frames)["ci_high"].max() < high
+
+
+def test_a_shared_y_axis_cannot_relabel_an_earlier_plot():
+    frame, axes = result("equity"), Figure().subplots(1, 3, sharey=True)
+    plot(frame, ax=axes[0])
+    plot(frame, ax=axes[1], y="win")
+    with pytest.raises(ol.InputError, match="Leave out sharey=True"):
+        plot(frame.iloc[::-1], ax=axes[2])
+    assert row_names(axes[0]) == ["A♠K♠", "QQ+", "random"]
+
+
+def test_a_discards_cost_is_in_points():
+    frame = ol.discard_values("AsKd7h4c", board="Kh8h7d", dead="2s", versus="QcQd")
+    assert f"costs {100 * frame['loss'].max():.1f} points" in prose(drawn(frame))
+
+
+def test_outcomes_differ_plainly_in_colour():
+    ax = drawn(result("discard_values"), "outcomes")
+    colours = np.array([bars[0].get_facecolor()[:3] for bars in ax.containers])
+    assert len(colours) == 9
+    assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(colours, 2)) > 0.25
+
+
+@pytest.mark.parametrize(
+    ("margin", "written"),
+    [
+        (0.003, "42.7% ±0.3"),
+        (0.00097, "42.7% ±0.1"),
+        (0.0006, "42.74% ±0.06"),
+        (0.0001, "42.74% ±0.01"),
+        (1e-12, "42.7400% ±<0.0001"),
+    ],
+)
+def test_a_narrow_interval_gets_more_digits(margin, written):
+    ends = {"ci_low": 0.4274 - margin, "ci_high": 0.4274 + margin}
+    assert written in texts(drawn(pd.DataFrame({"hand": ["AA"], "equity": 0.4274} | ends)))
+
+
+def test_a_narrow_interval_gets_more_digits_in_a_grid():
+    frame = result("starting_hands").eval("ci_low = equity - 0.0001\nci_high = equity + 0.0001")
+    assert texts(drawn(frame)).count("±0.01") == 169
 
 
 def test_curves_and_winnings_ignore_the_order_of_rows():

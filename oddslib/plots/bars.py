@@ -8,7 +8,7 @@ import numpy as np
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.plots.data import Data, Estimates, Floats, figure_name, grouped
 from oddslib.plots.marks import explain_error, figures, first_rows, listed_rows, whiskers
-from oddslib.plots.sheet import BLUE, GREEN, ORANGE, SKY, SMALL, Sheet, ink_on
+from oddslib.plots.sheet import BLUE, GREEN, ORANGE, PINK, RED, SKY, SMALL, Sheet, ink_on
 from oddslib.plots.words import Unit, told_apart
 
 CAUSES = {
@@ -19,6 +19,9 @@ CAUSES = {
 FINAL_HANDS = tuple(category.replace(" ", "_") for category in CATEGORIES)
 _GROUPS = {"made": "Made now", "draw": "Draws, which overlap", "river": "By the river"}
 _THICKNESS = 0.66
+# More than five shades of viridis run together. These are light and dark by turns.
+_MOST_SHADES = 5
+_CONTRASTS = ("#DDDDDD", BLUE, ORANGE, "#332288", SKY, RED, "#F0E442", GREEN, "#882255", PINK)
 
 
 def _stack(
@@ -67,7 +70,8 @@ def causes(sheet: Sheet, data: Data) -> None:
 
 def classes(sheet: Sheet, data: Data) -> None:
     data = first_rows(sheet, data)
-    sheet.title = "How the hands hit the board"
+    at_showdown = data.has("held") or data.has("holds_up")
+    sheet.title = "Which hand wins the pot" if at_showdown else "How the hands hit the board"
     groups = [_GROUPS.get(name, name) for name in data.texts("group")] if data.has("group") else []
     rows, chances = listed_rows(sheet, data.texts("hand_class"), groups), data.estimates()
     colours = dict(zip(_GROUPS.values(), (BLUE, ORANGE, GREEN), strict=True))
@@ -80,13 +84,15 @@ def _present(data: Data, columns: Sequence[str]) -> list[str]:
 
 
 def _shares(sheet: Sheet, data: Data, labels: Sequence[str], parts: Mapping[str, str]) -> Floats:
-    """Bars that add up to 100%, with parts from light to dark. `parts` names their columns."""
+    """Bars that add up to 100%. `parts` names the column of each part."""
     import matplotlib as mpl
 
     rows, found = listed_rows(sheet, labels), [data.estimates(column) for column in parts]
-    colours = mpl.colormaps["viridis"](np.linspace(0.95, 0.1, len(parts)))
+    colours: list[Any] = list(_CONTRASTS[: len(parts)])
+    if len(parts) <= _MOST_SHADES:
+        colours = list(mpl.colormaps["viridis"](np.linspace(0.95, 0.1, len(parts))))
     values = {name: part.value for name, part in zip(parts.values(), found, strict=True)}
-    _stack(sheet, rows, values, list(colours), hatched=False)
+    _stack(sheet, rows, values, colours, hatched=False)
     left = np.zeros(len(rows))
     for widths, colour in zip(np.nan_to_num(list(values.values())), colours, strict=True):
         style: dict[str, Any] = {"color": ink_on(colour), "ha": "center", "va": "center"}

@@ -82,11 +82,10 @@ def discards(sheet: Sheet, data: Data) -> None:
         labels = [f"{label}, keep {keep}" for label, keep in zip(labels, kept, strict=True)]
     losses = data.estimates("loss")
     close = data.flags("could_be_best") if data.has("could_be_best") else losses.value == 0
+    costs = [f"costs {text.replace('%', '')} points" for text in figures(losses, Unit.of("loss"))]
     remarks = [
-        "best" if loss == 0 else "could be best" if near else f"costs {text}"
-        for loss, near, text in zip(
-            losses.value, close, figures(losses, Unit.of("loss")), strict=True
-        )
+        "best" if loss == 0 else "could be best" if near else cost
+        for loss, near, cost in zip(losses.value, close, costs, strict=True)
     ]
     dot_rows(sheet, data, labels, remarks=remarks, hollow=(~close).tolist())
     if losses.uncertain:
@@ -96,8 +95,16 @@ def discards(sheet: Sheet, data: Data) -> None:
 def setups(sheet: Sheet, data: Data) -> None:
     data = first_rows(sheet, one_measure(sheet, data))
     sheet.title = "What changes between set-ups"
-    groups = [shortened(name, 28) for name in data.texts("setup")]
-    if data.has("baseline") and data.is_headline:
-        pairs = zip(groups, data.texts("baseline"), strict=True)
+    names, players = data.texts("setup"), data.texts("player")
+    baselines = data.texts("baseline") if data.has("baseline") and data.is_headline else []
+    if len(set(players)) == 1 and len(set(baselines)) <= 1:
+        sheet.title += "" if players[0] == "table" else f": {shortened(players[0])}"
+        if baselines:
+            sheet.note(f"Each row is its set-up less the baseline, {shortened(baselines[0], 60)}.")
+        dot_rows(sheet, data, names)
+        return
+    groups = [shortened(name, 28) for name in names]
+    if baselines:
+        pairs = zip(groups, baselines, strict=True)
         groups = [f"{setup} − {shortened(baseline, 24)}" for setup, baseline in pairs]
-    dot_rows(sheet, data, data.texts("player"), groups)
+    dot_rows(sheet, data, players, groups)

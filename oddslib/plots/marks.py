@@ -73,8 +73,9 @@ def whiskers(sheet: Sheet, rows: Any, estimates: Estimates, colour: Any = None) 
 
 
 def figures(estimates: Estimates, unit: Unit) -> list[str]:
-    """Each value with its margin, all to the same decimal place."""
-    decimals = unit.decimals(estimates.value)
+    """Each value with its margin. All values get the decimals that the widest margin needs."""
+    widest = np.nanmax(np.r_[0, estimates.margin])
+    decimals = unit.decimals_to_show(widest, unit.decimals(estimates.value))
     pairs = zip(estimates.value, estimates.margin, strict=True)
     return [unit.text(value, decimals, margin) for value, margin in pairs]
 

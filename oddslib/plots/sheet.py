@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from oddslib.errors import InputError
 from oddslib.plots.words import Unit, shortened
 
 if TYPE_CHECKING:
@@ -60,6 +61,14 @@ class Sheet:
         ax.tick_params(color=GREY, labelsize=TEXT - 0.5)
         ax.set_axisbelow(True)
         ax.grid(False)
+        # What earlier plots on a shared x axis show has to stay in view.
+        self._shared_span = ax.get_xlim() if self._follows(ax.get_shared_x_axes()) else None
+        if self._shared_span:
+            ax.set_autoscalex_on(True)
+
+    def _follows(self, shared: Any) -> bool:
+        """Whether another Axes that shares an axis with this one has been drawn on."""
+        return any(ax is not self.ax and ax.has_data() for ax in shared.get_siblings(self.ax))
 
     def size(self, height: float, width: float = WIDTH) -> None:
         """Ask for room, in inches: the height of the Axes and the width of the figure."""
@@ -93,6 +102,13 @@ class Sheet:
     def rows(self, labels: Sequence[str], row_height: float = 0.34, most: int = 30) -> None:
         """Make the y axis a list, from the top down."""
         shown = [shortened(label, most) for label in labels]
+        if self._follows(self.ax.get_shared_y_axes()):
+            axis = self.ax.yaxis
+            if axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs())) != shown:
+                raise InputError(
+                    "ax shares its y axis with a plot of other rows, which would get these rows' "
+                    "labels. Leave out sharey=True, or give both the same rows in the same order."
+                )
         self.ax.set_yticks(range(len(shown)), shown)
         self.ax.set_ylim(len(shown) - 0.4, -0.6)
         self.ax.tick_params(axis="y", length=0, pad=6)
@@ -113,6 +129,9 @@ class Sheet:
     def finish(self, subtitle: str) -> None:
         from matplotlib.text import Text
 
+        if self._shared_span:
+            ends = (*self._shared_span, *self.ax.get_xlim())
+            self.ax.set_xlim(min(ends), max(ends))
         above, below = self._write_heading(subtitle), self._write_footing()
         for text in self.ax.findobj(Text):
             # Names come from users, and a pair of dollar signs in one is not a formula.
@@ -127,14 +146,15 @@ class Sheet:
     def _write_heading(self, subtitle: str) -> float:
         """Returns its height in points."""
         title, lines = self._wrapped(self.title, _TITLE * 1.1), self._wrapped(subtitle, TEXT)[:3]
-        pad = 10 + 1.3 * TEXT * len(lines)
+        pad = 6 if lines else 10
         self.ax.set_title("\n".join(title), loc="left", pad=pad, fontsize=_TITLE, weight="bold")
         if lines:
-            style: dict[str, Any] = {"fontsize": TEXT, "color": GREY, "va": "bottom"}
-            self.ax.annotate(
-                "\n".join(lines), (0, 1), (0, 6), "axes fraction", "offset points", **style
-            )
-        return pad + 1.2 * _TITLE * len(title)
+            # The label of a bare axis on top, which matplotlib keeps any later title clear of.
+            top = self.ax.secondary_xaxis("top")
+            top.set_ticks([])
+            top.spines[:].set_visible(False)
+            top.set_xlabel("\n".join(lines), labelpad=6, loc="left", fontsize=TEXT, color=GREY)
+        return 10 + 1.3 * TEXT * len(lines) + 1.2 * _TITLE * len(title)
 
     def _legend_lines(self, labels: Sequence[str]) -> int:
         """The fewest lines on which the legend's columns fit side by side."""

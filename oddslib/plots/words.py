@@ -34,6 +34,7 @@ _HEADINGS = {
     "win": "Chance to win",
     "winnings": "Big blinds won",
 }
+_MOST_MARGIN_DECIMALS = 4
 LIMITS = {"no": "no limit", "pot": "pot limit", "fixed": "fixed limit"}
 
 
@@ -65,6 +66,7 @@ class Unit:
         """A value, with the half-width of its interval if it has one."""
         if not math.isfinite(value):
             return "no data"
+        decimals = self.decimals_to_show(margin, decimals)
         number = round(value * 100**self.share, decimals) + 0.0
         sign = "+" if self.signed and number else ""
         text = f"{number:{sign},.{decimals}f}".replace("-", "−") + "%" * self.share
@@ -75,8 +77,18 @@ class Unit:
     def margin(self, margin: float, decimals: int) -> str:
         if not margin > 0:
             return ""
+        decimals, number = self.decimals_to_show(margin, decimals), margin * 100**self.share
         # Never rounded to zero, which would read as exact.
-        return f"±{max(margin * 100**self.share, 10**-decimals):,.{decimals}f}"
+        if round(number, decimals) == 0:
+            return f"±<{10**-decimals:.{decimals}f}"
+        return f"±{number:,.{decimals}f}"
+
+    def decimals_to_show(self, margin: float, decimals: int) -> int:
+        """These decimals, or more to reach the first digit of a margin."""
+        if not 0 < margin < math.inf:
+            return decimals
+        first_digit = -int(f"{margin * 100**self.share:.0e}".partition("e")[2])
+        return max(min(first_digit, _MOST_MARGIN_DECIMALS), decimals)
 
 
 def cell_text(value: Any) -> str:
