@@ -1,6 +1,5 @@
 """Each player's share of the pot."""
 
-
 from oddslib.declaration import Answer, analysis
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
