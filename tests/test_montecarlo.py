@@ -3,6 +3,7 @@ import pickle
 import sys
 import threading
 import tracemalloc
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -152,6 +153,30 @@ def test_a_failed_chunk_ends_the_run_and_its_threads(failure, threads):
         loop.sample(sampler, Stop("units", 10**12, None), Run(1, threads, False))
     assert len(sampler.started) < 30
     assert set(threading.enumerate()) <= before
+
+
+def test_ctrl_c_ends_a_run_on_threads_wherever_it_lands():
+    def run(calls_left, ended):
+        def interrupt(frame, event, _):
+            nonlocal calls_left
+            # Python takes a signal as a built-in function returns, such as a lock's acquire.
+            if event == "c_return" and "weakref" not in frame.f_code.co_filename:
+                calls_left -= 1
+                if calls_left < 0:
+                    raise KeyboardInterrupt
+
+        sampler = Counter([])
+        chunks = (Chunk(sampler, index, 1, 1) for index in range(10_000))
+        with suppress(KeyboardInterrupt), closing(on_threads(chunks, 2)) as finished:
+            next(finished)
+            sys.setprofile(interrupt)
+            list(finished)
+        ended.set()
+
+    for calls in range(60):
+        ended = threading.Event()
+        threading.Thread(target=run, args=(calls, ended), daemon=True).start()
+        assert ended.wait(20), f"A Ctrl-C after {calls} calls left the run hanging."
 
 
 def test_threads_run_only_a_few_chunks_ahead():

@@ -2,9 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from contextvars import Context
 from itertools import chain, islice
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any, TypeVar
 
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -29,12 +31,70 @@ def in_order(
             future.cancel()
 
 
+class _Pending:
+    """A future for a chunk's tally."""
+
+    def __init__(self, chunk: Chunk) -> None:
+        self._chunk, self._wanted = chunk, True
+        self._outcome: SimpleQueue[Tally | BaseException] = SimpleQueue()
+
+    def run(self) -> None:
+        if self._wanted:
+            try:
+                self._outcome.put(_run_alone(self._chunk))
+            except BaseException as error:
+                self._outcome.put(error)
+
+    def cancel(self) -> None:
+        self._wanted = False
+
+    def result(self) -> Tally:
+        outcome = self._outcome.get()
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
+
+
+class _Pool:
+    """Threads that share only SimpleQueues, which Ctrl-C cannot leave locked.
+
+    It can land just after ThreadPoolExecutor has taken a lock, which then never shuts down.
+    """
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._threads: list[Thread] = []
+        self._waiting: SimpleQueue[_Pending | None] = SimpleQueue()
+
+    def submit(self, chunk: Chunk) -> _Pending:
+        self._waiting.put(pending := _Pending(chunk))
+        if len(self._threads) < self._size:
+            thread = Thread(target=self._work, name=f"oddslib_{len(self._threads)}", daemon=True)
+            thread.start()
+            self._threads.append(thread)
+        return pending
+
+    def _work(self) -> None:
+        while pending := self._waiting.get():
+            pending.run()
+        self._waiting.put(None)  # for the next thread
+
+    def close(self) -> None:
+        self._waiting.put(None)
+        for thread in self._threads:
+            thread.join()
+
+
+def _run_alone(chunk: Chunk) -> Tally:
+    """In a fresh context, an analysis that a user's strategy calls has a watch of its own."""
+    return Context().run(chunk.run)
+
+
 def on_threads(chunks: Iterator[Chunk], threads: int) -> Finished:
     first = list(islice(chunks, 2))
     chunks = chain(first, chunks)
     if threads == 1 or len(first) < 2:
-        # As on a pool's thread, an analysis that a user's strategy calls has a watch of its own.
-        yield from ((chunk, Context().run(chunk.run)) for chunk in chunks)
+        yield from ((chunk, _run_alone(chunk)) for chunk in chunks)
         return
-    with ThreadPoolExecutor(threads, thread_name_prefix="oddslib") as pool:
-        yield from in_order(chunks, lambda chunk: pool.submit(chunk.run), 2 * threads)
+    with closing(_Pool(threads)) as pool:
+        yield from in_order(chunks, pool.submit, 2 * threads)
