@@ -25,7 +25,8 @@ lint: .venv/built .venv/has-lint
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint ext/*.pyx ext/*.pxd
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest oddslib._ext --ignore-disjoint-bases --allowlist tools/stubtest_allowlist.txt
+	$(BIN)/python -m mypy.stubtest oddslib._ext --ignore-disjoint-bases \
+		--mypy-config-file pyproject.toml --allowlist tools/stubtest_allowlist.txt
 
 # The tests again, on a copy built with bounds checks and sanitizers.
 test-debug: .venv/built .venv/has-test

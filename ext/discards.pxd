@@ -6,7 +6,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from oddslib._ext.evaluator cimport Cards
+from oddslib._ext.evaluator cimport Cards, pair_strength
 
 
 cdef enum:
@@ -39,3 +39,7 @@ cdef class Plan:
     cdef Holding holding
     cdef const uint8_t[:, ::1] triples  # by flop and first discard
     cdef const uint8_t[:, ::1] pairs  # by turn and triple
+
+
+cdef inline int own_strength(Holding holding, Cards board, int pair) noexcept nogil:
+    return pair_strength(board, holding.hand[LOW[pair]], holding.hand[HIGH[pair]])

@@ -1,34 +1,23 @@
-"""A holding's pairs scored against a random hand, a range or a policy. See discards.pxd."""
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+"""A holding's pairs scored against a random hand or a range. See discards.pxd."""
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.discards cimport HIGH, LOW, PAIRS, Holding
+from oddslib._ext.discards cimport PAIRS, Holding, own_strength
 from oddslib._ext.evaluator cimport (
     CARD,
     FLUSH_STRENGTH,
     RANK_KEY,
     Cards,
     joined,
-    lowest_bit,
-    pair_strength,
     prefetch,
     rank_strength,
-    strength,
     suit_ranks,
     suit_with,
 )
 from oddslib._ext.field cimport Field, combos_below, half_pots, share_against, survey_field
-from oddslib._ext.policy cimport Policy, Pool, flop_choice, options, set_flop, turn_choice
-from oddslib._ext.subsets cimport (
-    CHOOSE,
-    bits_of,
-    leave_one_out,
-    next_subset,
-    pair_index,
-    subset_index,
-)
+from oddslib._ext.subsets cimport CHOOSE, bits_of, leave_one_out, next_subset
 
 
 cdef inline Cards whole_board(Holding holding, const int* chosen) noexcept nogil:
@@ -37,10 +26,6 @@ cdef inline Cards whole_board(Holding holding, const int* chosen) noexcept nogil
     for i in range(holding.to_come):
         board = joined(board, CARD[holding.deck[chosen[i]]])
     return board
-
-
-cdef inline int own_strength(Holding holding, Cards board, int pair) noexcept nogil:
-    return pair_strength(board, holding.hand[LOW[pair]], holding.hand[HIGH[pair]])
 
 
 cdef inline void file_board(
@@ -244,165 +229,3 @@ cdef void score_against_range(
         meet(scores, own, plain, rest)
     for i in range(PAIRS + 1):
         out[i] = scores[i]
-
-
-# ---- A policy ----
-
-cdef enum:
-    # Whole numbers that any tie divides evenly, at the deal or the flop and at the turn.
-    EARLY_UNIT = 12
-    TURN_UNIT = 6
-    WIDTH = 48
-
-
-def against_policy(Holding holding not None, Policy policy not None):
-    """On the flop or the turn, over every five cards that one opponent can have been dealt.
-
-    The turn and the river cannot be among the opponent's discards, so each three cards that they
-    keep on the flop are counted by which two went before.
-    """
-    if holding.to_come == 5 or holding.deck_size < holding.to_come + 5:
-        raise ValueError("expected a flop, and cards enough for an opponent")
-    cdef uint64_t unseen = bits_of(holding.deck, holding.deck_size)
-    cdef int first_turn = 0, turns = holding.deck_size, i
-    cdef Pool pool
-    if holding.to_come == 1:
-        # The opponent's earlier discards were made with the turn card still in the deck.
-        unseen |= 1ULL << holding.shown[3]
-        turns = 1
-        for i in range(holding.deck_size):
-            first_turn += holding.deck[i] < holding.shown[3]
-    set_flop(&pool, holding.shown)
-    policy.fill_pool(&pool, unseen)
-    result = holding.new_scores()
-    cdef double[:, ::1] scores = result
-    # How many deals end with each pair, by the turn and the river.
-    cdef int32_t[:, :, ::1] deals = np.zeros((CHOOSE[pool.size][2], turns, WIDTH), np.int32)
-    cdef uint8_t[::1] choices = np.empty(CHOOSE[pool.size][4], np.uint8)
-    cdef int[4] chosen = [0, 1, 2, 3]
-    with nogil:
-        for i in range(choices.shape[0]):
-            choices[i] = flop_choice(&pool, chosen[0], chosen[1], chosen[2], chosen[3])
-            next_subset(chosen, 4, pool.size)
-        while True:
-            follow_triple(policy, &pool, &choices[0], chosen, first_turn, turns, &deals[0, 0, 0])
-            if not next_subset(chosen, 3, pool.size):
-                break
-        score_deals(holding, &pool, first_turn, turns, &deals[0, 0, 0], &scores[0, 0])
-    return result
-
-
-cdef void follow_triple(
-    Policy policy,
-    const Pool* pool,
-    const uint8_t* choices,
-    const int* triple,
-    int first_turn,
-    int turns,
-    int32_t* deals,
-) noexcept nogil:
-    # The deals that lead to this triple: in all, with a card as a discard, and with two.
-    cdef int32_t total = 0, weight, share
-    cdef int32_t[WIDTH] with_one, without
-    cdef int32_t[WIDTH][WIDTH] with_two
-    cdef uint8_t[52] place
-    cdef int a = triple[0], b = triple[1], c = triple[2], second, first, i, turn, river, at
-    cdef int[3] pairs
-    cdef uint64_t held = 1ULL << a | 1ULL << b | 1ULL << c, keep, fifths, unseen = 0
-    cdef uint64_t cards = 1ULL << pool.cards[a] | 1ULL << pool.cards[b] | 1ULL << pool.cards[c]
-    cdef const uint64_t* thrown_for
-    cdef int32_t* row
-    cdef unsigned choice
-    for i in range(pool.size):
-        place[pool.cards[i]] = i
-        unseen |= 1ULL << pool.cards[i]
-    memset(with_one, 0, sizeof(with_one))
-    for second in range(pool.size):
-        if held >> second & 1:
-            continue
-        choice = choices[subset_index(held | 1ULL << second)]
-        if not choice >> ((second > a) + (second > b) + (second > c)) & 1:
-            continue
-        share, keep = EARLY_UNIT // options(choice), cards | 1ULL << pool.cards[second]
-        thrown_for = &policy.thrown_for[subset_index(keep), 0]
-        fifths = (thrown_for[0] | thrown_for[1]) & unseen
-        if fifths and not total:
-            memset(with_two, 0, sizeof(with_two))
-        while fifths:
-            i = lowest_bit(fifths)
-            fifths &= fifths - 1
-            first, weight = place[i], share * EARLY_UNIT
-            if thrown_for[1] >> i & 1:
-                weight //= options(policy.deal[subset_index(keep | 1ULL << i)])
-            total += weight
-            with_one[first] += weight
-            with_one[second] += weight
-            with_two[first][second] += weight
-            with_two[second][first] += weight
-    if not total:
-        return
-    pairs[0], pairs[1], pairs[2] = pair_index(b, c), pair_index(a, c), pair_index(a, b)
-    for i in range(WIDTH):
-        without[i] = 0 if held >> i & 1 else -1
-    for turn in range(first_turn, first_turn + turns):
-        if held >> turn & 1:
-            continue
-        choice, weight = turn_choice(pool, a, b, c, pool.lanes[turn]), total - with_one[turn]
-        share = TURN_UNIT // options(choice)
-        while choice:
-            at = pairs[lowest_bit(choice)] * turns + turn - first_turn
-            choice &= choice - 1
-            row = deals + at * WIDTH
-            if share == TURN_UNIT:  # by far the usual case, and a constant multiplies faster
-                for river in range(WIDTH):
-                    row[river] += without[river] & TURN_UNIT * (
-                        weight - with_one[river] + with_two[turn][river]
-                    )
-            else:
-                for river in range(WIDTH):
-                    row[river] += without[river] & share * (
-                        weight - with_one[river] + with_two[turn][river]
-                    )
-
-
-cdef void score_deals(
-    Holding holding, const Pool* pool, int first_turn, int turns, int32_t* deals, double* scores
-) noexcept nogil:
-    cdef int32_t[PAIRS][WIDTH] own
-    cdef int32_t[WIDTH] other
-    cdef Cards[WIDTH] rivers
-    cdef Cards flop = holding.board, board, held
-    cdef int pairs = CHOOSE[holding.size][2], turn, river, pair, a, b
-    cdef int32_t beaten, unbeaten, total
-    cdef int32_t* row
-    memset(own, 0, sizeof(own))
-    memset(other, 0, sizeof(other))
-    for river in range(pool.size):
-        rivers[river] = CARD[pool.cards[river]]
-    for turn in range(first_turn, first_turn + turns):
-        board = joined(flop, rivers[turn]) if holding.to_come == 2 else flop
-        for river in range(pool.size):
-            for pair in range(pairs if river != turn else 0):
-                own[pair][river] = own_strength(holding, joined(board, rivers[river]), pair)
-        for b in range(pool.size):
-            for a in range(b):
-                row = deals + (pair_index(a, b) * turns + turn - first_turn) * WIDTH
-                row[turn] = total = 0
-                for river in range(pool.size, WIDTH):
-                    row[river] = 0
-                for river in range(WIDTH):
-                    total += row[river]
-                if not total:
-                    continue
-                held = joined(board, joined(rivers[a], rivers[b]))
-                for river in range(pool.size):
-                    if not held.mask & rivers[river].mask:
-                        other[river] = strength(joined(held, rivers[river]))
-                for pair in range(pairs):
-                    beaten = unbeaten = 0
-                    for river in range(WIDTH):
-                        beaten += row[river] & -<int32_t>(own[pair][river] > other[river])
-                        unbeaten += row[river] & -<int32_t>(other[river] > own[pair][river])
-                    scores[pair] += 0.5 * (<double>total + beaten - unbeaten)
-                scores[PAIRS] += total
-        scores += PAIRS + 1

@@ -90,7 +90,7 @@ SHAPES = {
     "round_robin": (lambda: ol.round_robin(FOUR, hands=400, seed=1), "matrix", "bb_per_100"),
     "tournament": (lambda: ol.tournament(FOUR, games=40, seed=1), "places", "win"),
     "expected_shots": (shots, "causes", "shots"),
-    "expected_shots/shots": (lambda: shots("shots"), "shots", "chance"),
+    "expected_shots/shots": (lambda: shots("shots"), "shots", "probability"),
     "expected_shots/hand": (lambda: shots("hand"), "course", "still_in"),
     "expected_shots/host": (lambda: shots("host"), "host", "mean"),
     "expected_shots/game": (lambda: shots("game"), "games", None),

@@ -78,8 +78,8 @@ def test_by_shots_is_the_distribution_of_each_player_and_the_heaviest():
     shots = wide("shots").assign(**{"heaviest drinker": wide("shots").max(axis=1)})
     assert result("shots")["player"].unique().tolist() == list(shots)
     for player, rows in result("shots").groupby("player"):
-        assert rows["chance"].sum() == pytest.approx(1)
-        assert_allclose(rows["chance"], [(shots[player] == k).mean() for k in rows["shots"]])
+        assert rows["probability"].sum() == pytest.approx(1)
+        assert_allclose(rows["probability"], [(shots[player] == k).mean() for k in rows["shots"]])
         assert_allclose(rows["at_least"], [(shots[player] >= k).mean() for k in rows["shots"]])
         assert_allclose(rows["standard_drinks"], rows["shots"] * DRINKS_PER_SHOT)
 

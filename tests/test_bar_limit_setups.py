@@ -128,3 +128,10 @@ def test_a_precision_is_reached_alike_on_any_number_of_threads():
 def test_bad_setups_are_refused(setups, message):
     with pytest.raises(ol.InputError, match=message):
         ol.compare_setups(setups)
+
+
+@pytest.mark.parametrize("gap", [" ", ",", ", ", "; "])
+def test_settings_may_be_parted_in_any_usual_way(gap):
+    result = ol.compare_setups(["beers=1 2", f"beers=2 1{gap}limit=pot"], games=2, seed=1)
+    rules = list(result.attrs["rules"].values())[1]
+    assert (rules["limit"], rules["stacks"]) == ("pot", [24, 12])

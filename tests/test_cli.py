@@ -321,3 +321,25 @@ def test_ctrl_c_ends_a_long_run_with_status_130(line):
             child.kill()
     assert (child.returncode, out) == (130, b"")
     assert b"Traceback" not in err
+
+
+@pytest.mark.parametrize(
+    ("command", "hint"),
+    [
+        ("discard As Kd 7h 4c 2s", "Put quotes round"),
+        ("shots --beers 2,4,6", "spaces between values"),
+        ("compare tight loose --hands 10,000", "without commas"),
+        ("compare tight loose --blinds 0.5 1", "smaller unit"),
+    ],
+)
+def test_a_common_slip_gets_its_remedy(run, command, hint):
+    status, out, errors = run(command)
+    assert (status, out) == (2, "")
+    assert hint in errors
+
+
+@pytest.mark.parametrize("format", ["table", "csv"])
+def test_simulated_hands_can_be_repeated_from_the_seed_that_is_told(run, format):
+    command = f"simulate tight loose --hands 3 --format {format}"
+    _, first, errors = run(command)
+    assert run(f"{command} --seed {errors.split()[-1]}")[1:] == (first, "")

@@ -297,7 +297,7 @@ def test_a_bad_hand_is_refused(stacks, options, message):
         ({"limit": "spread"}, "'spread'"),
         ({"blinds": 5}, "Half of 5"),
         ({"blinds": (2, 1)}, "small blind.*not 2"),
-        ({"blinds": (0.5, 1)}, "not 0.5"),
+        ({"blinds": (0.5, 1)}, r"\(0.5, 1\).*smaller unit"),
         ({"blinds": (1, 2, 4)}, "small, big"),
         ({"ante": -1}, "not -1"),
         ({"ante": 1, "big_blind_ante": 2}, "not both"),

@@ -82,7 +82,7 @@ def test_a_kind_is_the_average_of_its_hands(by_hand, by_kind):
 
 def test_the_summary_starts_with_aces(by_kind):
     aces = by_kind.iloc[0]
-    assert (aces["kind"], aces["discard"]) == ("pair of As", "the lowest unpaired card")
+    assert (aces["kind"], aces["discard"]) == ("pair of aces", "the lowest unpaired card")
     assert aces["frequency"] == pytest.approx(6 * comb(12, 3) * 4**3 / comb(52, 5))
     assert by_kind["how_often"].between(0.25, 1).all()
 

@@ -14,6 +14,7 @@ from oddslib._ext.chart import sample_gaps, sample_rare_gaps
 from oddslib._ext.discards import Holding, Plan
 from oddslib._ext.match import play_sets
 from oddslib._ext.policy import TURN_SHAPE, Policy
+from oddslib._ext.rival import against_policy
 from oddslib._ext.scoring import try_players
 from oddslib._ext.showdowns import deal_out, known_shares
 from oddslib._ext.skilled import SkilledAssessor, SkilledDiscarder
@@ -69,7 +70,7 @@ CALLS = {
     "outcomes": (PLAN.outcomes, [SCORES, COMBOS]),
     "against_random": (opposition.against_random, [HOLDING, 2]),
     "against_range": (opposition.against_range, [HOLDING, COMBOS, 1, 2]),
-    "against_policy": (opposition.against_policy, [HOLDING, POLICY]),
+    "against_policy": (against_policy, [HOLDING, POLICY]),
     "deal_out": (deal_out, [HOLDING, POLICY, 2, 1, 5]),
     "known_shares": (known_shares, [POLICY, [THREE, [50, 46]], TURN, DEAD, 0, 1]),
     "Policy": (first_discard, TABLES),

@@ -77,6 +77,10 @@ class HandValue:
         return value_html(self.best_five, self.description)
 
 
+def plural_of(rank: int) -> str:
+    return _RankWord(_RANK_WORDS[rank]).plural
+
+
 def category_of(strength: int) -> str:
     return CATEGORIES[bisect_right(CATEGORY_FLOORS, strength) - 1]
 

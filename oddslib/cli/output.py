@@ -23,9 +23,10 @@ def write_result(
             print(readable_table(type(frame)(pairs), display))
         if "method" in frame:
             print(f"\n{_sample_note(frame) if sampled else 'Exact.'}")
-        return
-    sys.stdout.write(csv_text(frame) if format == "csv" else json_text(frame))
-    if sampled and not seeded:
+            return
+    else:
+        sys.stdout.write(csv_text(frame) if format == "csv" else json_text(frame))
+    if (sampled or frame.attrs.get("analysis") == "simulate") and not seeded:
         print(f"oddslib: the seed was {frame.attrs['seed']}", file=sys.stderr)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from oddslib._version import VERSION
 from oddslib.cli.output import FORMATS, write_result
-from oddslib.declaration import ANALYSES, Analysis, Parameter, from_text, parameters_of
+from oddslib.declaration import ANALYSES, Analysis, Option, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
 
 
@@ -20,7 +20,17 @@ class Command(NamedTuple):
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.startswith("unrecognized arguments") and " -" not in message:
+            message += ". Put quotes round cards or a range with spaces"
         raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def _value(option: Option, text: str) -> Any:
+    value = from_text(option, text)
+    if option.kind is float and "," in text:
+        advice = "Write it without commas" + ", and put spaces between values" * option.many
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number. {advice}")
+    return value
 
 
 def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
@@ -34,7 +44,7 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
     if option.kind is bool and not option.many:
         settings["action"] = argparse.BooleanOptionalAction
     else:
-        settings["type"] = partial(from_text, option)
+        settings["type"] = partial(_value, option)
         settings["nargs"] = "+" if option.many else None
     if parameter.required:
         parser.add_argument(parameter.name, **settings)

@@ -54,7 +54,7 @@ _Habits = Habit | Sequence[Habit]
         "win": ".1%",
     },
     other_displays=[
-        {"player": "", "shots": "d", "chance": ".2%", "stderr": ".2%", "at_least": ".1%"},
+        {"player": "", "shots": "d", "probability": ".2%", "stderr": ".2%", "at_least": ".1%"},
         {"player": "", "hand": "d", "still_in": ".1%", "stderr": ".1%"}
         | dict.fromkeys(["dry", "forced_out", "withdrew"], ".1%"),
         {
@@ -135,10 +135,10 @@ def expected_shots(
         again as quantiles, US `standard_drinks` and `uk_units`. The chances are of going
         `over_threshold`, and of each end: `win`, `dry`, `forced_out` and `withdrew`.
 
-        By "shots", the `chance` of each amount and of `at_least` that, for each player and the
-        heaviest drinker. By "hand", the chance of being `still_in` after each. By "host", a row a
-        `measure` of the night, such as cans opened and hours. By "game", a row a game and player.
-        By "story", one `game` with a row a hand and player.
+        By "shots", the `probability` of each amount and of `at_least` that, for each player and
+        the heaviest drinker. By "hand", the chance of being `still_in` after each. By "host", a
+        row a `measure` of the night, such as cans opened and hours. By "game", a row a game and
+        player. By "story", one `game` with a row a hand and player.
 
     Examples
     --------

@@ -26,7 +26,7 @@ _SETTINGS = {
     if parameter.name not in _NOT_OF_A_SETUP
 }
 # A strategy's own changes, as in "tight,bluffing=0.3", have no space after their comma.
-_BREAK = re.compile(rf"\s*(?:;|,\s|,(?=(?:{'|'.join(_SETTINGS)})=))\s*(?=[\w-]+\s*=)")
+_BREAK = re.compile(rf"\s*(?:;|,\s|[,\s](?=(?:{'|'.join(_SETTINGS)})=))\s*(?=[\w-]+\s*=)")
 
 SetupLike: TypeAlias = str | Mapping[str, Any]
 

@@ -112,7 +112,7 @@ class Summary:
             "player": np.repeat([*self._setup.names, HEAVIEST], len(shots)).tolist(),
             "shots": np.tile(shots, len(counts)),
             "standard_drinks": np.tile(shots, len(counts)) * self._setup.drinks_per_shot,
-            "chance": chance.value,
+            "probability": chance.value,
             **chance.error_columns(),
             **self._sides({"at_least": at_least}),
         }

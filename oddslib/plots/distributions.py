@@ -85,7 +85,7 @@ def _ridges(sheet: Sheet, data: Data, players: dict[str, tuple[Floats, Estimates
 
 
 def shots(sheet: Sheet, data: Data) -> None:
-    amounts, chances = data.numbers("shots"), data.estimates("chance")
+    amounts, chances = data.numbers("shots"), data.estimates("probability")
     players = first_curves(sheet, grouped(data.texts("player")))
     _ridges(sheet, data, {name: (amounts[r], chances.at(r)) for name, r in players.items()})
 

@@ -84,7 +84,7 @@ KINDS = {
         fits=_one_row_each("player"),
         needs="one row for each player",
     ),
-    "shots": Kind(distributions.shots, ("player", "shots", "chance")),
+    "shots": Kind(distributions.shots, ("player", "shots", "probability")),
     "at_least": Kind(lines.at_least, ("player", "shots", "at_least"), "x"),
     "course": Kind(lines.course, ("player", "hand"), "xy"),
     "host": Kind(bars.host, ("measure", "mean", "p10", "p90")),

@@ -10,7 +10,7 @@ POINT = "point"
 
 # Where a result has several of these, the earliest is the one that it is about.
 _MEASURES = (
-    *("call_value", "difference", "chance", "still_in", "mean", "drinks", "gain", "shots"),
+    *("call_value", "difference", "still_in", "mean", "drinks", "gain", "shots"),
     *("bb_per_100", "value", "loss", "equity", "probability", "win"),
     *("stack", "net", "equity_needed"),
 )
@@ -49,6 +49,8 @@ def main_measure(columns: Iterable[Any]) -> str | None:
     names = own_columns(columns)
     # A way of discarding is judged by its loss, and a discard by its value.
     known = ("loss", *_MEASURES) if "discards" in names else _MEASURES
+    if {"shots", "probability"} <= set(names):
+        return "probability"
     # One with an error column of its own is not the owner of `stderr`.
     sides = {name.removesuffix("_stderr") for name in names if name.endswith("_stderr")}
     found = [name for name in known if name in names and not (name in sides and "stderr" in names)]
@@ -74,6 +76,6 @@ def row_labels(columns: Iterable[Any]) -> list[str]:
     ['strategy', 'opponent']
     """
     names = set(own_columns(columns))
-    if {"player", "shots", "chance"} <= names:
+    if {"player", "shots", "probability"} <= names:
         return ["player", "shots"]
     return list(next((labels for labels in _ROW_LABELS if names.issuperset(labels)), ()))

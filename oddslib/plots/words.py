@@ -13,7 +13,7 @@ _SYMBOLS = str.maketrans(SUITS, "♣♦♥♠")
 _CARD = "|".join(CARD_NAMES)
 _SHARES = re.compile(
     r"equity(_\w+)?|win|tie|value|loss|gain|change|probability|frequency|percentile|how_often"
-    r"|chance|at_least|still_in|dry|forced_out|withdrew|over_threshold|anyone over the threshold"
+    r"|at_least|still_in|dry|forced_out|withdrew|over_threshold|anyone over the threshold"
     r"|enters|raises|shows_down|place_\d+|heaviest|(heaviest|sober|assign)_share|spiral|abv"
     r"|high_card|(one|two)_pair|(three|four)_of_a_kind|straight|flush|full_house|straight_flush"
 )

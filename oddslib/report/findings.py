@@ -315,7 +315,7 @@ _BY_COLUMNS: Sequence[tuple[Sequence[str], Callable[["pd.DataFrame"], Clauses]]]
     (("opponent", "decided"), _matches),
     (("setup", "baseline"), _setups),
     (("measure", "mean"), _host),
-    (("chance", "at_least"), _amounts),
+    (("probability", "at_least"), _amounts),
     (("still_in",), _survival),
     (("hand", "spiral"), _course),
     (("card", "out"), _next_cards),

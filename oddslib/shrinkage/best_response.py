@@ -10,8 +10,8 @@ from typing import Annotated
 import numpy as np
 
 from oddslib._ext.discards import Holding
-from oddslib._ext.opposition import against_policy
 from oddslib._ext.policy import Policy
+from oddslib._ext.rival import against_policy
 from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, PathLike, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally

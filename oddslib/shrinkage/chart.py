@@ -152,7 +152,7 @@ def shrinkage_chart(
     Examples
     --------
     >>> shrinkage_chart(by="kind", precision=0.005, seed=1).loc[0, ["kind", "discard"]].tolist()
-    ['pair of As', 'the lowest unpaired card']
+    ['pair of aces', 'the lowest unpaired card']
     """
     players, by = checked_players(players), choice("by", by, DEFAULT_PRECISION)
     if trials is None and precision is None:

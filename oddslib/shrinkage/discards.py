@@ -9,6 +9,7 @@ import numpy as np
 
 from oddslib._ext import opposition
 from oddslib._ext.discards import Holding, Plan
+from oddslib._ext.rival import against_policy
 from oddslib._ext.showdowns import deal_out
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import describe_kept
@@ -53,7 +54,7 @@ class _Enumeration:
     def __call__(self, chunk: Chunk) -> Tally:
         spot, holding = self.spot, self.spot.holding()
         if spot.versus == "skilled":
-            return opposition.against_policy(holding, policy_for(2))
+            return against_policy(holding, policy_for(2))
         if spot.versus == "random":
             return opposition.against_random(holding, 1)
         return opposition.against_range(holding, spot.combos(), chunk.index, self.parts)

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.cards.hand_values import plural_of
 from oddslib.cards.notation import RANKS
 from oddslib.shrinkage.solver import CardRows
 
 _BANDS = ((10, "Q to A"), (6, "8 to J"), (0, "2 to 7"))
+_PAIRS: NDArray[np.str_] = np.array([f"pair of {plural_of(rank)}" for rank in range(13)])
 
 
 def _copies(values: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
@@ -26,15 +28,16 @@ def kinds_of(hands: CardRows) -> NDArray[np.str_]:
     band = np.select([top >= floor for floor, _ in _BANDS], [name for _, name in _BANDS], "")
     high = np.where(top > 8, np.char.add(rank, " high"), "T high or less")
     suited = np.where(_copies(hands & 3).max(axis=1) > 2, ", three of a suit or more", "")
-    return np.select(
+    kinds: NDArray[np.str_] = np.select(
         [most > 2, (most == 2) & (singles == 1), most == 2],
         [
             np.char.add("three or four of a kind, ", band),
             np.char.add("two pair, the higher ", band),
-            np.char.add("pair of ", np.char.add(rank, "s")),
+            _PAIRS.take(top),
         ],
         np.char.add("no pair, ", np.char.add(high, suited)),
     )
+    return kinds
 
 
 def roles_of(hands: CardRows, thrown: NDArray[np.intp]) -> NDArray[np.str_]:

@@ -110,6 +110,11 @@ def read_rules(rules: object) -> Rules:
 
 
 def _read_blinds(blinds: Any) -> tuple[int, int]:
+    if any(isinstance(b, float) and b % 1 > 0 for b in (blinds if is_list(blinds) else [blinds])):
+        raise InputError(
+            f"Chips are whole, so the blinds cannot be {quoted(blinds)}. Count in a smaller unit, "
+            "such as (50, 100) for 0.5 and 1."
+        )
     if not is_list(blinds):
         big = whole_number("The big blind", blinds, 1, MAX_CHIPS)
         if big % 2:
