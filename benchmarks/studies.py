@@ -39,7 +39,7 @@ def rows() -> Iterator[Row]:
             rounds=3,
         )
         yield time_row("10,000 exact flop spots from a CSV, against a loop", ours, loop, 1)
-        (tenfold,) = best_seconds(lambda: run(large, threads=1), rounds=1)
+        (tenfold,) = best_seconds(lambda: run(large, threads=1), rounds=3)
         work = "Time for ten times the spots"
         yield Row(work, duration(tenfold), duration(ours), tenfold / ours, 10, at_most=True)
         code = f"ol.run_study({str(large)!r}, {str(next(folders))!r})"

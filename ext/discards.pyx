@@ -20,6 +20,7 @@ from oddslib._ext.evaluator cimport (
     cards_of,
     joined,
     lowest_bit,
+    rank_count,
     rank_strength,
     read_cards,
     suit_ranks,
@@ -187,32 +188,53 @@ cdef class Plan:
         cdef double[:, ::1] out = result
         by_card = np.sum(combos, axis=1)
         cdef const double[::1] blocked = np.append(by_card, by_card.sum() / 2)
-        cdef int dealt = holding.to_come - 1, orders = max(dealt, 1), turn, pair, i, j
+        cdef int dealt = holding.to_come - 1, orders = max(dealt, 1), turn, pair, ranks, i, j
         cdef int[4] chosen = [0, 1, 2, 3]
         cdef int[4] rows = [0, 0, 0, 0]
-        cdef double[PAIRS][1 + CATEGORIES] ends
+        # A pair's score, its categories, and whether those have been counted.
+        cdef double[PAIRS][2 + CATEGORIES] ends
+        cdef double* found[PAIRS]
         cdef double* end
-        cdef unsigned known
+        cdef uint8_t[4][5] kept
+        cdef unsigned wanted
         cdef Rivers rivers
-        cdef Cards board, hole
+        cdef Cards board, held
+        # Against every hand alike, all rivers are as likely. With no flush in reach, the
+        # categories then depend on the ranks alone.
+        cdef int rank_sets = CHOOSE[12 + dealt][dealt]
+        cdef double[:, :, ::1] by_ranks = np.zeros((rank_sets, PAIRS, 2 + CATEGORIES))
+        cdef bint even = np.count_nonzero(np.equal(combos, 1)) == 2 * CHOOSE[holding.deck_size][2]
+        rivers.by_card = [1] * 52
         with nogil:
             for turn in range(scores.shape[0]):
-                board, known = holding.board, 0
+                board, wanted, ranks = holding.board, 0, 0
                 for i in range(dealt):
+                    ranks += CHOOSE[(holding.deck[chosen[i]] >> 2) + i][i + 1]
                     board = joined(board, CARD[holding.deck[chosen[i]]])
-                weigh_rivers(&rivers, holding, chosen, &combos[0, 0], &blocked[0])
+                if even:
+                    rivers.mask = ~(holding.gone | board.mask)
+                    for i in range(13):
+                        rivers.by_rank[i] = rank_count(rivers.mask, i)
+                else:
+                    weigh_rivers(&rivers, holding, chosen, &combos[0, 0], &blocked[0])
                 leave_one_out(chosen, dealt, rows)
                 for j in range(orders):
                     for i in range(holding.size):
-                        pair = self.pairs[turn, self.triples[rows[j], i]]
-                        end = ends[pair]
-                        if not known >> pair & 1:
-                            known |= 1 << pair
-                            hole = CARD[holding.hand[LOW[pair]]]
-                            hole = joined(hole, CARD[holding.hand[HIGH[pair]]])
-                            end[0] = scores[turn, pair]
-                            count_categories(&rivers, joined(board, hole), end + 1)
-                        add_row(&out[i, 0], end)
+                        kept[j][i] = self.pairs[turn, self.triples[rows[j], i]]
+                        wanted |= 1 << kept[j][i]
+                while wanted:
+                    pair = lowest_bit(wanted)
+                    wanted &= wanted - 1
+                    held = joined(CARD[holding.hand[LOW[pair]]], CARD[holding.hand[HIGH[pair]]])
+                    held, end = joined(held, board), ends[pair]
+                    if even and suit_with(held, 4) < 0:
+                        end = &by_ranks[ranks, pair, 0]
+                    if end == ends[pair] or not end[1 + CATEGORIES]:
+                        count_categories(&rivers, held, end + 1)
+                    end[0], end[1 + CATEGORIES], found[pair] = scores[turn, pair], 1, end
+                for j in range(orders):
+                    for i in range(holding.size):
+                        add_row(&out[i, 0], found[kept[j][i]])
                 next_subset(chosen, dealt, holding.deck_size)
         result[:, 0] /= orders * np.sum(scores[:, PAIRS])
         result[:, 1:] /= result[:, 1:].sum(axis=1, keepdims=True)

@@ -5,7 +5,7 @@ from libc.string cimport memset
 import numpy as np
 
 from oddslib._ext.discards cimport PAIRS, Holding, own_strength
-from oddslib._ext.evaluator cimport CARD, Cards, joined, lowest_bit, strength
+from oddslib._ext.evaluator cimport CARD, Cards, joined, lowest_bit, prefetch, strength
 from oddslib._ext.policy cimport Policy, Pool, flop_choice, options, set_flop, turn_choice
 from oddslib._ext.subsets cimport CHOOSE, bits_of, next_subset, pair_index, subset_index
 
@@ -14,6 +14,12 @@ cdef enum:
     EARLY_UNIT = 12
     TURN_UNIT = 6
     WIDTH = 48
+
+# A way to a triple: the card thrown on the flop, the choice that it was from, and the deals before.
+cdef struct Route:
+    int second
+    unsigned choice
+    const uint64_t* thrown_for
 
 
 def against_policy(Holding holding not None, Policy policy not None):
@@ -41,16 +47,47 @@ def against_policy(Holding holding not None, Policy policy not None):
     cdef int32_t[:, :, ::1] deals = np.zeros((CHOOSE[pool.size][2], turns, WIDTH), np.int32)
     cdef uint8_t[::1] choices = np.empty(CHOOSE[pool.size][4], np.uint8)
     cdef int[4] chosen = [0, 1, 2, 3]
+    cdef int32_t* counts = &deals[0, 0, 0]
+    cdef uint8_t[52] place
+    for i in range(pool.size):
+        place[pool.cards[i]] = i
     with nogil:
         for i in range(choices.shape[0]):
             choices[i] = flop_choice(&pool, chosen[0], chosen[1], chosen[2], chosen[3])
             next_subset(chosen, 4, pool.size)
         while True:
-            follow_triple(policy, &pool, &choices[0], chosen, first_turn, turns, &deals[0, 0, 0])
+            follow_triple(
+                policy, &pool, &choices[0], chosen, unseen, place, first_turn, turns, counts
+            )
             if not next_subset(chosen, 3, pool.size):
                 break
-        score_deals(holding, &pool, first_turn, turns, &deals[0, 0, 0], &scores[0, 0])
+        score_deals(holding, &pool, first_turn, turns, counts, &scores[0, 0])
     return result
+
+
+cdef inline int list_routes(
+    Policy policy, const Pool* pool, const uint8_t* choices, const int* triple, Route* routes
+) noexcept nogil:
+    """The keeps that the policy cuts down to this triple, listed without a branch on any."""
+    cdef int below, i, second, in_pool, in_deck, count = 0
+    # The keep's number is a sum over its cards, by their places among the four.
+    for below in range(4):
+        in_pool = in_deck = 0
+        for i in range(3):
+            in_pool += CHOOSE[triple[i]][i + 1 + (i >= below)]
+            in_deck += CHOOSE[pool.cards[triple[i]]][i + 1 + (i >= below)]
+        for second in range(
+            triple[below - 1] + 1 if below else 0, triple[below] if below < 3 else pool.size
+        ):
+            routes[count].second = second
+            routes[count].choice = choices[in_pool + CHOOSE[second][below + 1]]
+            routes[count].thrown_for = &policy.thrown_for[
+                in_deck + CHOOSE[pool.cards[second]][below + 1], 0
+            ]
+            count += routes[count].choice >> below & 1
+    for i in range(count):
+        prefetch(routes[i].thrown_for)
+    return count
 
 
 cdef void follow_triple(
@@ -58,6 +95,8 @@ cdef void follow_triple(
     const Pool* pool,
     const uint8_t* choices,
     const int* triple,
+    uint64_t unseen,
+    const uint8_t* place,
     int first_turn,
     int turns,
     int32_t* deals,
@@ -66,26 +105,19 @@ cdef void follow_triple(
     cdef int32_t total = 0, weight, share
     cdef int32_t[WIDTH] with_one, without
     cdef int32_t[WIDTH][WIDTH] with_two
-    cdef uint8_t[52] place
-    cdef int a = triple[0], b = triple[1], c = triple[2], second, first, i, turn, river, at
+    cdef Route[WIDTH + 1] routes
+    cdef int a = triple[0], b = triple[1], c = triple[2], second, first, i, turn, river, at, count
     cdef int[3] pairs
-    cdef uint64_t held = 1ULL << a | 1ULL << b | 1ULL << c, keep, fifths, unseen = 0
+    cdef uint64_t held = 1ULL << a | 1ULL << b | 1ULL << c, keep, fifths
     cdef uint64_t cards = 1ULL << pool.cards[a] | 1ULL << pool.cards[b] | 1ULL << pool.cards[c]
     cdef const uint64_t* thrown_for
     cdef int32_t* row
     cdef unsigned choice
-    for i in range(pool.size):
-        place[pool.cards[i]] = i
-        unseen |= 1ULL << pool.cards[i]
+    count = list_routes(policy, pool, choices, triple, routes)
     memset(with_one, 0, sizeof(with_one))
-    for second in range(pool.size):
-        if held >> second & 1:
-            continue
-        choice = choices[subset_index(held | 1ULL << second)]
-        if not choice >> ((second > a) + (second > b) + (second > c)) & 1:
-            continue
-        share, keep = EARLY_UNIT // options(choice), cards | 1ULL << pool.cards[second]
-        thrown_for = &policy.thrown_for[subset_index(keep), 0]
+    for at in range(count):
+        second, thrown_for = routes[at].second, routes[at].thrown_for
+        share, keep = EARLY_UNIT // options(routes[at].choice), cards | 1ULL << pool.cards[second]
         fifths = (thrown_for[0] | thrown_for[1]) & unseen
         if fifths and not total:
             memset(with_two, 0, sizeof(with_two))

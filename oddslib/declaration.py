@@ -19,6 +19,7 @@ from typing import TYPE_CHECKING, Any, Literal, ParamSpec, TypeVar, get_args
 
 from oddslib._version import VERSION
 from oddslib.errors import InputError, is_list, quoted, suggestion
+from oddslib.frames import frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,17 +71,14 @@ class Parameter:
 class Answer:
     """What an analysis returns: columns, where one value stands for a whole column, and attrs.
 
-    Its caller gets a DataFrame. A study of many small points skips that, which halves their cost.
+    Its caller gets a DataFrame. A study of many small points skips that, as it costs time.
     """
 
     def __init__(self, columns: Mapping[str, Any], **attrs: Any) -> None:
         self.columns, self.attrs = columns, plain(attrs)
 
     def frame(self) -> "pd.DataFrame":
-        # pandas is imported here so that `import oddslib` stays quick.
-        import pandas as pd
-
-        frame = pd.DataFrame(self.columns, copy=False)
+        frame = frame_of(self.columns)
         frame.attrs = self.attrs
         return frame
 

@@ -181,3 +181,18 @@ def test_rows_are_exact_and_best_first_with_the_loss_of_each():
 def test_bad_input_is_refused(hand, options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.discard_values(hand, **options)
+
+
+@pytest.mark.parametrize(
+    ("hand", "board", "dead"),
+    [("AsKs7h7c2s", "", "3c3d3h4c4d5c5d6c8c9cTcJcQc"), ("AsKd7h4h", "Kh8h7d", "2s")],
+)
+def test_endings_counted_by_ranks_match_those_counted_by_cards(hand, board, dead):
+    # Weights that are not all equal take the plain path. One nudge barely moves the answer.
+    nearly_random = ol.Range("random") - ol.Range("QdJd:0.000001")
+    quick, plain = (
+        ol.discard_values(hand, board=board, dead=dead, versus=versus).set_index("discard")
+        for versus in ("random", nearly_random)
+    )
+    for column in ("value", "one_pair", "two_pair", "straight", "flush", "full_house"):
+        assert quick[column].to_dict() == pytest.approx(plain[column].to_dict(), abs=1e-4)
