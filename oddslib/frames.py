@@ -10,6 +10,8 @@ import numpy as np
 if TYPE_CHECKING:
     import pandas as pd
 
+_FEW_ROWS = 2000
+
 
 def frame_of(columns: Mapping[str, Any]) -> "pd.DataFrame":
     """The same as ``pd.DataFrame(columns, copy=False)``."""
@@ -18,7 +20,7 @@ def frame_of(columns: Mapping[str, Any]) -> "pd.DataFrame":
 
     names, build = _names(tuple(columns)), _block_builder()
     rows = next((len(c) for c in columns.values() if isinstance(c, list | np.ndarray)), 0)
-    if rows and build and isinstance(names.dtype, pd.StringDtype):
+    if 0 < rows <= _FEW_ROWS and build and isinstance(names.dtype, pd.StringDtype):
         blocks = [_block(cells, rows, names.dtype) for cells in columns.values()]
         if all(block is not None for block in blocks):
             placed = [(block, np.array([place])) for place, block in enumerate(blocks)]
@@ -42,13 +44,21 @@ def _names(names: tuple[str, ...]) -> "pd.Index[str]":
     return pd.Index(names)
 
 
+@lru_cache(maxsize=64)
+def _repeated(word: str, rows: int, text: Any) -> Any:
+    import pandas as pd
+
+    return pd.array([word] * rows, text)
+
+
 def _block(cells: Any, rows: int, text: Any) -> Any:
     """None unless the column is plainly numbers or text."""
     import pandas as pd
 
     if isinstance(cells, np.ndarray):
         return cells[None] if cells.shape == (rows,) and cells.dtype.kind in "bif" else None
-    cells = [cells] * rows if type(cells) is str else cells
+    if type(cells) is str:
+        return _repeated(cells, rows, text).copy()
     if isinstance(cells, list) and len(cells) == rows and all(type(c) is str for c in cells):
         return pd.array(cells, text)
     return None

@@ -35,6 +35,9 @@ def test_any_kind_of_column_comes_out_and_can_be_changed_as_usual(name):
 def test_frames_with_the_same_columns_share_nothing():
     frame_of({"x": np.ones(2)}).columns.name = "changed"
     assert frame_of({"x": np.ones(2)}).columns.name is None
+    first = frame_of({"x": np.ones(2), "method": "exact"})
+    first.loc[0, "method"] = "changed"
+    assert frame_of({"x": np.ones(2), "method": "exact"})["method"].tolist() == ["exact"] * 2
 
 
 def test_columns_of_unequal_length_are_refused():

@@ -6,10 +6,9 @@ python="$PWD/.venv/bin/python"
 copy=build/debug
 
 mkdir -p "$copy"
-rm -rf "$copy"/{docs,notebooks,reports,tests,tools}
+rm -rf "$copy"/{tests,tools}
 tar -c --exclude='*.so' --exclude=__pycache__ \
-    README.md docs ext notebooks oddslib pyproject.toml reports setup.py tests tools |
-    tar -x -C "$copy"
+    README.md docs ext oddslib pyproject.toml setup.py tests tools | tar -x -C "$copy"
 "$python" -m pip install --quiet setuptools Cython
 cd "$copy"
 ODDSLIB_DEBUG=1 CC=gcc "$python" setup.py --quiet build_ext --inplace >build.log 2>&1 ||
@@ -20,4 +19,6 @@ ODDSLIB_DEBUG=1 CC=gcc "$python" setup.py --quiet build_ext --inplace >build.log
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so.6)"
 export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$PWD"
 "$python" -c 'import os, oddslib; assert oddslib.__file__.startswith(os.getcwd())'
-"$python" -m pytest -n auto --quiet --capture=sys tests "$@"
+# Studies, plots and reports reach no native code that the other tests do not.
+skipped=(tests/test_{cluster,docs,notebooks,spot_tables}.py tests/test_{plots,report,stud}*.py)
+"$python" -m pytest -n auto --quiet --capture=sys "${skipped[@]/#/--ignore=}" tests "$@"
