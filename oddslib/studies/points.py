@@ -167,7 +167,10 @@ def impatient(most_seconds: float, after: float) -> Watcher:
 def packed(answer: Answer) -> bytes:
     """JSON keeps every bit of a float, and zlib adds a checksum."""
     columns = {name: _listed(cells) for name, cells in answer.columns.items()}
-    return zlib.compress(json.dumps([columns, answer.attrs], default=_listed).encode(), 1)
+    data = json.dumps([columns, answer.attrs], default=_listed).encode()
+    # Most answers are tiny, and clearing full-size tables would take longer than packing them.
+    packer = zlib.compressobj(1, wbits=10, memLevel=2) if len(data) < 2000 else zlib.compressobj(1)
+    return packer.compress(data) + packer.flush()
 
 
 def _listed(cells: Any) -> Any:

@@ -26,6 +26,7 @@ class SavedWork:
 
     def __init__(self, path: Path, read_only: bool = False) -> None:
         self._path, self._due, self._damaged = path, 0.0, False
+        self._writes = not read_only
         self._waiting: list[tuple[bytes, bytes, int]] = []
         with self._errors():
             try:
@@ -72,6 +73,9 @@ class SavedWork:
 
     def _read(self, table: str, key: bytes) -> bytes | None:
         with self._errors():
+            # Locking the file costs more than a read, so the one writer keeps its lock to read.
+            if self._writes and not self._database.in_transaction:
+                self._database.execute("BEGIN")
             query = f"SELECT data, checksum FROM {table} WHERE key = ?"
             row = self._database.execute(query, (key,)).fetchone()
         if row and (not isinstance(row[0], bytes) or zlib.crc32(key + row[0]) != row[1]):
