@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
-NATIVE := setup.py $(wildcard ext/*.pyx ext/*.pxd ext/lanes/*)
+NATIVE := setup.py $(wildcard ext/*/*.pyx ext/*/*.pxd ext/*/*/*)
 STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
-.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports reference tables policies clean
+.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports reference tables policies \
+	expert test-bounds clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -23,7 +24,7 @@ test: .venv/built .venv/has-test
 lint: .venv/built .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint ext/*.pyx ext/*.pxd
+	PATH="$(CURDIR)/$(BIN):$$PATH" cython-lint ext/*/*.pyx ext/*/*.pxd
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest oddslib._ext --ignore-disjoint-bases \
 		--mypy-config-file pyproject.toml --allowlist tools/stubtest_allowlist.txt
@@ -68,8 +69,16 @@ tables: .venv/built
 policies: .venv/built
 	$(BIN)/python tools/solve_policies.py $(PLAYERS)
 
+# Trains the shipped expert again. It resumes if it is stopped.
+expert: .venv/built
+	$(BIN)/python tools/train_expert.py $(ONLY)
+
+# The exact best response over all flops, against published figures. It is too slow for CI.
+test-bounds: .venv/built
+	$(BIN)/python tools/check_bounds.py
+
 clean:
-	rm -rf .venv build dist *.egg-info oddslib/_ext/*.so
+	rm -rf .venv build dist *.egg-info oddslib/_ext/*.so oddslib/_ext/*/*.so
 
 $(BIN)/pip:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "oddslib needs Python 3.11+")'

@@ -1,10 +1,12 @@
-"""Build each ext/NAME.pyx into oddslib._ext.NAME.
+"""Build each ext/SUBJECT/NAME.pyx into oddslib._ext.SUBJECT.NAME.
 
 ODDSLIB_DEBUG=1 turns on bounds checks and the address and undefined-behaviour sanitizers.
 """
 
 import os
+import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -23,21 +25,22 @@ FLAGS = ["-ffp-contract=off", *(["-O1", "-g", *SANITIZERS] if DEBUG else ["-O3",
 
 
 def stage_declarations() -> None:
-    """Put the .pxd files where `cimport oddslib._ext.NAME` looks for them."""
-    package = GENERATED / "oddslib" / "_ext"
-    package.mkdir(parents=True, exist_ok=True)
-    for folder in (package, package.parent):
-        (folder / "__init__.pxd").touch()
-    for declarations in SOURCES.glob("*.pxd"):
+    """Put the .pxd files where `cimport oddslib._ext.SUBJECT.NAME` looks for them."""
+    root = GENERATED / "oddslib" / "_ext"
+    for declarations in SOURCES.glob("*/*.pxd"):
+        package = root / declarations.parent.name
+        package.mkdir(parents=True, exist_ok=True)
+        for folder in (package, root, root.parent):
+            (folder / "__init__.pxd").touch()
         shutil.copy2(declarations, package)
 
 
-def extension(name: str, sources: list[Path]) -> Extension:
+def extension(name: str, source: Path, c_files: Sequence[Path] = ()) -> Extension:
     return Extension(
         name,
-        sources=[str(source) for source in sources],
-        depends=["setup.py", *map(str, SOURCES.glob("lanes/*.h"))],
-        include_dirs=[str(SOURCES)],
+        sources=[str(source), *(str(file) for file in c_files if file.suffix == ".c")],
+        depends=["setup.py", *map(str, c_files)],
+        include_dirs=[str(source.parent)],
         define_macros=[("Py_LIMITED_API", "0x030B0000")],
         py_limited_api=True,
         extra_compile_args=FLAGS,
@@ -45,15 +48,22 @@ def extension(name: str, sources: list[Path]) -> Extension:
     )
 
 
+def c_files_of(source: Path) -> list[Path]:
+    """A module that declares `cdef extern from "FOLDER/NAME.h"` is built with that folder's C."""
+    folders = re.findall(r'cdef extern from "(\w+)/', source.read_text(encoding="utf-8"))
+    return sorted({file for name in folders for file in (source.parent / name).glob("*.[ch]")})
+
+
 def extensions() -> list[Extension]:
     stage_declarations()
-    modules = [extension(SHARED_UTILITY, [GENERATED / "_cyutility.c"])]
-    for source in sorted(SOURCES.glob("*.pyx")):
-        kernel = sorted(SOURCES.glob("lanes/*.c")) if source.stem == "kernel" else []
-        modules.append(extension(f"oddslib._ext.{source.stem}", [source, *kernel]))
+    modules = [extension(SHARED_UTILITY, GENERATED / "_cyutility.c")]
+    for source in sorted(SOURCES.glob("*/*.pyx")):
+        name = f"oddslib._ext.{source.parent.name}.{source.stem}"
+        modules.append(extension(name, source, c_files_of(source)))
     return cythonize(
         modules,
         build_dir=str(GENERATED),
+        nthreads=os.cpu_count() or 1,
         include_path=[str(GENERATED)],
         shared_utility_qualified_name=SHARED_UTILITY,
         compiler_directives={
@@ -78,8 +88,10 @@ class QuickBuild(build_ext):
         super().run()
 
 
-setup(
-    ext_modules=extensions(),
-    cmdclass={"build_ext": QuickBuild},
-    options={"bdist_wheel": {"py_limited_api": "cp311"}},
-)
+# Cython's worker processes import this file where they are spawned and not forked.
+if __name__ == "__main__":
+    setup(
+        ext_modules=extensions(),
+        cmdclass={"build_ext": QuickBuild},
+        options={"bdist_wheel": {"py_limited_api": "cp311"}},
+    )

@@ -4,10 +4,21 @@ import platform
 import sys
 from importlib import import_module
 
-from oddslib._ext.kernel import BUILDS
+from oddslib._ext.odds.sampled import BUILDS
 from oddslib.montecarlo.options import available_cores
 
-GROUPS = ("equity", "table", "shrinkage", "drinking", "studies", "reports")
+GROUPS = (
+    "equity",
+    "table",
+    "shrinkage",
+    "learning",
+    "solving",
+    "tournaments",
+    "drinking",
+    "histories",
+    "studies",
+    "reports",
+)
 
 print(
     f"{platform.machine()}, {available_cores()} cores, {BUILDS[0]}, Python {sys.version.split()[0]}"

@@ -23,6 +23,10 @@ class InputError(ValueError):
     As is in both player 1's hand 'AsKs' and player 2's hand 'AsQd'. Use each card once.
     """
 
+    def __init__(self, *args: object, argument: str | None = None) -> None:
+        super().__init__(*args)
+        self.argument = argument
+
 
 def quoted(value: object) -> str:
     """A value as it should appear in a message: quoted if text, and never very long."""

@@ -6,22 +6,22 @@ from garbage import REFUSALS, assert_survives_garbage, replaced
 from native import native_players
 
 import oddslib as ol
-from oddslib._ext import kernel
-from oddslib._ext.adapter import PythonDiscarder, PythonStrategy
-from oddslib._ext.assessment import Assessor
-from oddslib._ext.betting import payouts
-from oddslib._ext.bots import Bot
-from oddslib._ext.dealer import Dealer
-from oddslib._ext.enumeration import enumerate_deals, probe_size
-from oddslib._ext.evaluator import fill_strengths
-from oddslib._ext.freezeout import Freezeout
-from oddslib._ext.match import play_sets
-from oddslib._ext.spot import Spot
-from oddslib._ext.stepper import Stepper
-from oddslib._ext.sweep import sweep_ranges
-from oddslib.table.rules import setup_for
+from oddslib._ext.cards.evaluator import fill_strengths
+from oddslib._ext.engine.betting import payouts
+from oddslib._ext.odds import sampled
+from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
+from oddslib._ext.odds.range_dealer import Dealer
+from oddslib._ext.odds.spot import Spot
+from oddslib._ext.odds.two_ranges import sweep_ranges
+from oddslib._ext.strategies.assessment import Assessor
+from oddslib._ext.strategies.presets import Bot
+from oddslib._ext.strategies.python_strategy import PythonDiscarder, PythonStrategy
+from oddslib._ext.table.match import play_sets
+from oddslib._ext.table.stepper import Stepper
+from oddslib._ext.tournaments.freezeout import Freezeout
+from oddslib.engine.rules import setup_for
 
-BUILD = kernel.BUILDS[0]
+BUILD = sampled.BUILDS[0]
 SEVEN = np.arange(7, dtype=np.uint8)[None]
 
 
@@ -92,18 +92,18 @@ def sweep_spot(ranges, board, dead):
 
 
 def sample_showdowns(dealer, seed, trials, build, by, boards):
-    showdowns = kernel.Showdowns(dealer, seed, build)
+    showdowns = sampled.Showdowns(dealer, seed, build)
     return showdowns.first_seat(trials, by), showdowns.by_seat(trials, boards)
 
 
 def deal(spot, seats, hot_cards):
-    return kernel.Showdowns(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
+    return sampled.Showdowns(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
 
 
 # Every entry point, with arguments that it accepts.
 CALLS = {
     "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
-    "keys": (kernel.keys, [SEVEN, BUILD]),
+    "keys": (sampled.keys, [SEVEN, BUILD]),
     "sample_showdowns": (sample_showdowns, [DEALER, 1, 20, BUILD, "combo", 2]),
     "Dealer": (deal, [RANGES, [0, 1], [51, 47]]),
     "acceptance": (DEALER.acceptance, [1000, 10]),
@@ -201,7 +201,7 @@ REFUSED = [
     ("Bot", 4, PERCENTILES),
     ("Assessor", 0, None),
     ("Assessor", 0, np.zeros((52, 51))),
-    ("Stepper", 0, SHRINKAGE._replace(hole_size=3)),
+    ("Stepper", 0, SHRINKAGE._replace(game="omaha")),
     ("Stepper", 0, SHRINKAGE._replace(antes=[0, -1])),
     ("Stepper", 0, SHRINKAGE._replace(blinds=[2])),
     ("Stepper", 1, [20]),

@@ -10,12 +10,12 @@ from collections import defaultdict
 import numpy as np
 
 import oddslib as ol
-from oddslib._ext.stepper import Stepper
+from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.notation import CARD_NAMES, parse_cards
+from oddslib.engine.actions import CALL, FOLD
+from oddslib.engine.rules import setup_for
 from oddslib.shrinkage.policies import policy_for
-from oddslib.table.actions import CALL, FOLD
-from oddslib.table.players import read_entries, seat_players
-from oddslib.table.rules import setup_for
+from oddslib.strategies.seating import read_entries, seat_players
 
 
 def losses(seats: int, hands: int, seed: int) -> dict[str, list[tuple[float, float]]]:

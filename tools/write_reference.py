@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 
 import oddslib as ol
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli.parser import all_commands
-from oddslib.declaration import ANALYSES, RUN_ARGUMENTS, Parameter, parameters_of
+from oddslib.options import RUN_ARGUMENTS, Parameter, parameters_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _COMMANDS = {name: each.command for name, each in ANALYSES.items()}

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oddslib._ext.evaluator import CATEGORY_FLOORS, fill_strengths
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS, fill_strengths
 from oddslib.cards.display import value_html
 from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, parse_cards
 from oddslib.errors import InputError, counted, quoted

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO_NAMES, avoiding
 from oddslib.cards.display import range_html
 from oddslib.cards.notation import CardsLike, parse_cards, two_cards
 from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_text import range_text
-from oddslib.declaration import Answer
 from oddslib.errors import InputError, counted, is_list, quoted
 
 if TYPE_CHECKING:

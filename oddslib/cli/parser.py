@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from oddslib._version import VERSION
+from oddslib.analysis.declaration import ANALYSES, Analysis
 from oddslib.cli.output import FORMATS, write_result
-from oddslib.declaration import ANALYSES, Analysis, Option, Parameter, from_text, parameters_of
 from oddslib.errors import InputError
+from oddslib.options import Option, Parameter, from_text, parameters_of
 
 
 class Command(NamedTuple):

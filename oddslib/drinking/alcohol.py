@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any
 
-from oddslib.declaration import Option
 from oddslib.errors import InputError, real_number
+from oddslib.options import Option
 
 # A US standard drink is 14 g of alcohol, which is 12 oz of 5% beer. A UK unit is 8 g.
 _ALCOHOL_OZ = 0.6

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from oddslib._ext.barlimit import TARGETS
-from oddslib.declaration import Answer, Option, analysis
+from oddslib._ext.drinking.bar_limit import TARGETS
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.drinking import results
 from oddslib.drinking.alcohol import Abv
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
@@ -13,11 +15,12 @@ from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.stories import game_rows, story_rows
 from oddslib.drinking.summaries import GameSampler, Summary
 from oddslib.drinking.tolerances import Tolerance
+from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
-from oddslib.table.rules import Limit
-from oddslib.table.strategies import StrategyLike
+from oddslib.options import Option
+from oddslib.strategies.registry import StrategyLike
 
 DEFAULT_GAMES = 10_000
 _SUMMARIES = {
@@ -34,41 +37,15 @@ _Habits = Habit | Sequence[Habit]
 
 @analysis(
     command="shots",
+    subject="Drinking games",
+    games="Bar Limit",
     examples=[
         "--players 4 --beers 6",
         "--beers 2 4 6 12 --by host",
         "--strategy tight loose caller --tolerance 24 18+-4 none --target leader --limit pot",
         "--players 3 --beers 1 --no-winner-shot --by story",
     ],
-    display={
-        "player": "",
-        "strategy": "",
-        "shots": ".2f",
-        "stderr": ".2f",
-        "shots_p90": ".0f",
-        "round_shots": ".1f",
-        "winner_shots": ".1f",
-        "assigned_shots": ".1f",
-        "standard_drinks": ".1f",
-        "over_threshold": ".1%",
-        "win": ".1%",
-    },
-    other_displays=[
-        {"player": "", "shots": "d", "probability": ".2%", "stderr": ".2%", "at_least": ".1%"},
-        {"player": "", "hand": "d", "still_in": ".1%", "stderr": ".1%"}
-        | dict.fromkeys(["dry", "forced_out", "withdrew"], ".1%"),
-        {
-            "measure": "",
-            "mean": ".2f",
-            "stderr": ".2f",
-            "p10": ".1f",
-            "median": ".1f",
-            "p90": ".1f",
-        },
-        {"game": "d", "player": "", "shots": "d", "hands_played": "d", "exit": ""},
-        {"hand": "d", "player": "", "cards": "", "board": "", "stack": "d", "drunk": "d"}
-        | {"story": ""},
-    ],
+    results=results.EXPECTED_SHOTS,
 )
 def expected_shots(
     players: Annotated[

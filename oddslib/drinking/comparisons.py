@@ -7,7 +7,9 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from oddslib.declaration import ANALYSES, Answer, Option, analysis, from_words, plain
+from oddslib.analysis.declaration import ANALYSES, analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.drinking import results
 from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
 from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
@@ -15,7 +17,8 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.strategies import numbered
+from oddslib.options import Option, from_words, plain
+from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80
@@ -129,20 +132,13 @@ class _Pairing:
 
 @analysis(
     command="setups",
+    subject="Drinking games",
+    games="Bar Limit",
     examples=[
         "beers=6 'beers=2 4 6 12'",
         "default winner_shot=off 'target=leader, assign_share=1' --common tolerance=18+-4",
     ],
-    display={
-        "setup": "",
-        "player": "",
-        "measure": "",
-        "value": ".3f",
-        "baseline_value": ".3f",
-        "difference": "+.3f",
-        "stderr": ".3f",
-        "decided": "",
-    },
+    results=results.COMPARE_SETUPS,
 )
 def compare_setups(
     setups: Annotated[

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from oddslib._ext.barlimit import MAX_SHOTS, TARGETS
-from oddslib.declaration import settle
+from oddslib._ext.drinking.bar_limit import MAX_SHOTS, TARGETS
 from oddslib.drinking.habits import HABITS, Habit, read_habit
 from oddslib.drinking.tolerances import Tolerance, checked_tolerance
 from oddslib.errors import (
@@ -15,7 +14,8 @@ from oddslib.errors import (
     real_number,
     whole_number,
 )
-from oddslib.table.strategies import StrategyLike, read_strategy
+from oddslib.options import set_fields
+from oddslib.strategies.registry import StrategyLike, read_strategy
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,4 +79,4 @@ class Drinker:
             checked["beers"] = positive_number("beers", self.beers)
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
-        settle(self, checked | {"name": optional_text("name", self.name)})
+        set_fields(self, checked | {"name": optional_text("name", self.name)})

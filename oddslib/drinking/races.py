@@ -8,19 +8,23 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from oddslib._ext.race import MAX_HANDS, MEASURES, Night
-from oddslib.declaration import Answer, Option, analysis
+from oddslib._ext.drinking.shrink_and_drink import MAX_HANDS, MEASURES, Night
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, Abv, checked_abv, standard_drinks
 from oddslib.drinking.seating import per_seat, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import Limit, Rules, Stack, chips_for, setup_for
 from oddslib.errors import choice, real_number, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.players import Entry, runs_python, seat_players
-from oddslib.table.rules import MAX_SEATS, Limit, Rules, Stack, chips_for, setup_for
-from oddslib.table.strategies import StrategyLike, label, read_strategy
+from oddslib.options import Option
+from oddslib.strategies.registry import StrategyLike, label, read_strategy
+from oddslib.strategies.seating import Entry, runs_python, seat_players
 
 DEFAULT_GAMES = 5000
 _ROW_KINDS = ("player", "hand")
@@ -97,22 +101,13 @@ class _Nights:
 
 @analysis(
     command="shrink-and-drink",
+    subject="Drinking games",
+    games="Shrink & Drink",
     examples=[
         "--players 4 --drink-oz 4",
         "--slowdown 0.03 0.03 -0.03 --watches yes no yes --by hand",
     ],
-    display={
-        "player": "",
-        "hand": "d",
-        "drinks": ".2f",
-        "stderr": ".2f",
-        "standard_drinks": ".1f",
-        "bb_per_100": "+.1f",
-        "bb_per_100_stderr": ".1f",
-        "heaviest": ".1%",
-        "heaviest_share": ".1%",
-        "spiral": "+.1%",
-    },
+    results=results.SHRINK_AND_DRINK,
 )
 def shrink_and_drink(
     players: Annotated[
@@ -190,7 +185,7 @@ def shrink_and_drink(
     """
     given = locals()
     traits = {field.name: given[field.name] for field in dataclasses.fields(Shrinker)}
-    shrinkers = seat_people(Shrinker, players, traits, MAX_SEATS["shrinkage"])
+    shrinkers = seat_people(Shrinker, players, traits, GAMES["shrinkage"].most_seats)
     rules, by = Rules("shrinkage", limit), choice("by", by, _ROW_KINDS)
     assumed = {
         "drink_oz": real_number("drink_oz", drink_oz, 0, 1000),

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeVar
 
-from oddslib.declaration import Option, read_record
 from oddslib.errors import InputError, is_list, one_each, whole_number
-from oddslib.table.strategies import numbered
+from oddslib.options import Option, read_record
+from oddslib.strategies.registry import numbered
 
 Person = TypeVar("Person")
 DEFAULT_PLAYERS = 4

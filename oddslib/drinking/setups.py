@@ -11,13 +11,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.barlimit import FIELDS, MAX_HANDS, MAX_SHOTS, BarLimit, EndlessGame
-from oddslib._ext.betting import LIMITS
+from oddslib._ext.drinking.bar_limit import FIELDS, MAX_HANDS, MAX_SHOTS, BarLimit, EndlessGame
+from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import checked_abv, standard_drinks
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
 from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tolerances import Chances, tolerance_chances
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import (
     InputError,
     is_list,
@@ -28,9 +30,8 @@ from oddslib.errors import (
     whole_number,
 )
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
-from oddslib.table.players import Entry, runs_python, seat_players
-from oddslib.table.rules import MAX_RAISES, MAX_SEATS, Stakes, spelled
-from oddslib.table.strategies import read_strategy
+from oddslib.strategies.registry import read_strategy
+from oddslib.strategies.seating import Entry, runs_python, seat_players
 
 DEFAULT_BEERS = 6
 HEAVIEST = "heaviest drinker"
@@ -195,8 +196,8 @@ def _habit(player: str, name: str, given: Any) -> Any:
 
 def _seat_drinkers(players: Any, traits: dict[str, Any]) -> list[Drinker]:
     if not is_list(players) or traits["beers"] is None:
-        return seat_people(Drinker, players, traits, MAX_SEATS["holdem"])
-    drinkers = seat_people(Drinker, players, traits | {"beers": None}, MAX_SEATS["holdem"])
+        return seat_people(Drinker, players, traits, GAMES["holdem"].most_seats)
+    drinkers = seat_people(Drinker, players, traits | {"beers": None}, GAMES["holdem"].most_seats)
     if all(drinker.beers or drinker.stack for drinker in drinkers):
         raise InputError("Every player has their own beers or stack, so leave out beers.")
     return [

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from oddslib.declaration import settle
 from oddslib.errors import optional_text, real_number, switch
-from oddslib.table.strategies import StrategyLike, read_strategy
+from oddslib.options import set_fields
+from oddslib.strategies.registry import StrategyLike, read_strategy
 
 # The figures that are assumed and not known, each with its least and largest value.
 ASSUMED = {
@@ -59,4 +59,4 @@ class Shrinker:
         read_strategy(self.strategy)
         figures = {k: real_number(k, getattr(self, k), *span) for k, span in ASSUMED.items()}
         watches, name = switch("watches", self.watches), optional_text("name", self.name)
-        settle(self, figures | {"watches": watches, "name": name})
+        set_fields(self, figures | {"watches": watches, "name": name})

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.barlimit import EXITS, NO_TOLERANCE, EndlessGame
+from oddslib._ext.drinking.bar_limit import EXITS, NO_TOLERANCE, EndlessGame
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text
 from oddslib.drinking.setups import CAUSES, BarSetup, by_field, endless_game

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.barlimit import EXITS
+from oddslib._ext.drinking.bar_limit import EXITS
 from oddslib.drinking.alcohol import UK_UNITS
 from oddslib.drinking.setups import CAUSES, HEAVIEST, NUDGE, BarSetup, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -18,7 +18,7 @@ from oddslib.montecarlo.intervals import (
     histogram_quantile,
     side_columns,
 )
-from oddslib.table.strategies import label
+from oddslib.strategies.registry import label
 
 WAYS_OUT = tuple(way.replace(" ", "_") for way in EXITS[1:])
 # Each way out counts the hand on which a seat left that way, or 0 if it did not.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from oddslib._ext.barlimit import NO_TOLERANCE
+from oddslib._ext.drinking.bar_limit import NO_TOLERANCE
 from oddslib.errors import InputError, is_list, positive_number, quoted, real_number, whole_number
 
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*"

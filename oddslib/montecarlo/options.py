@@ -5,8 +5,8 @@ import secrets
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from oddslib.declaration import Option
 from oddslib.errors import InputError, positive_number, switch, whole_number
+from oddslib.options import Option
 
 MAX_THREADS = 1024
 MAX_COUNT = 10**13

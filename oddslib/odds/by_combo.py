@@ -6,20 +6,22 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
 from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Tally
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.odds import exact
+from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import ShowdownSampler, worst_share_stderr
-from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.shares import Shares
 from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
+from oddslib.options import Option
 
 TRIALS_PER_COMBO = 50_000
 LEAST_TRIALS = 5_000_000
@@ -122,8 +124,10 @@ def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], 
 
 @analysis(
     command="combos",
+    subject="Odds",
+    games="hold'em",
     examples=["'TT+,AQs+' 'QQ+,AKo' --board Ah7d2c", "15% random random --by hand"],
-    display={"combo": "", "hand": "", "weight": ".3g", "frequency": ".2%", **DISPLAY},
+    results=results.EQUITY_BY_COMBO,
 )
 def equity_by_combo(
     hands: Hands,
@@ -167,8 +171,10 @@ def equity_by_combo(
 
 @analysis(
     command="starting",
+    subject="Odds",
+    games="hold'em",
     examples=["--opponents 3", "--versus 'TT+,AQs+,AKo' --format csv"],
-    display={"hand": "", **DISPLAY},
+    results=results.STARTING_HANDS,
 )
 def starting_hands(
     opponents: Annotated[int, Option("How many opponents there are, from 1 to 9.", float)] = 1,

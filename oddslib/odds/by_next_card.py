@@ -7,19 +7,21 @@ from typing import Annotated
 
 import numpy as np
 
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.notation import CARD_NAMES, CardsLike
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, chance_estimate
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.odds import exact
+from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import ShowdownSampler
-from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Dead, Hands, Spot
+from oddslib.options import Option
 
 DEFAULT_TRIALS = 20_000_000
 # Listing the deals again for each card costs about this many times the spot itself.
@@ -64,8 +66,10 @@ def _answer(spot: Spot, request: Request, run: Run) -> tuple[list[int], Shares, 
 
 @analysis(
     command="next",
+    subject="Odds",
+    games="hold'em",
     examples=["9s8s AdAc --board 7s6s2dAh", "AsKs 'TT+,AQs+' --board Qs7s2d"],
-    display={"card": "", "probability": ".2%", **DISPLAY, "change": "+.2%", "out": ""},
+    results=results.EQUITY_BY_NEXT_CARD,
 )
 def equity_by_next_card(
     hands: Hands,

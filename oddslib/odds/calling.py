@@ -5,28 +5,26 @@ from typing import Annotated
 
 import numpy as np
 
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, positive_number, real_number
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds import results
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, pot_shares
 from oddslib.odds.spots import Board, Dead, Spot
+from oddslib.options import Option
 
 
 @analysis(
     command="pot-odds",
+    subject="Odds",
+    games="hold'em",
     examples=["100 50", "100 50 --hands AsKs 'TT+,AQs+' --board Qs7s2d", "100 50 --equity 0.3"],
-    display={
-        "pot": ",.6g",
-        "bet": ",.6g",
-        "equity_needed": ".2%",
-        "equity": ".2%",
-        "call_value": "+,.2f",
-        "stderr": ".3f",
-    },
+    results=results.POT_ODDS,
 )
 def pot_odds(
     pot: Annotated[float, Option("All that is in the middle besides the bet to call.", float)],

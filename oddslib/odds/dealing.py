@@ -1,10 +1,10 @@
-"""Choosing how to deal a spot's ranges. The method is explained in ext/dealer.pxd."""
+"""Choosing how to deal a spot's ranges. The method is explained in ext/range_dealer.pxd."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from oddslib._ext.dealer import Dealer, TooManyEdges
+from oddslib._ext.odds.range_dealer import Dealer, TooManyEdges
 from oddslib.cards.combos import COMBOS
 from oddslib.errors import InputError
 from oddslib.odds.spots import Spot

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from oddslib._ext import spot as native
-from oddslib._ext.enumeration import enumerate_deals, probe_size
-from oddslib._ext.sweep import sweep_ranges
+from oddslib._ext.odds import spot as native
+from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
+from oddslib._ext.odds.two_ranges import sweep_ranges
 from oddslib.cards.combos import COMBOS
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally

@@ -7,16 +7,19 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.evaluator import CATEGORY_FLOORS
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.hand_values import CATEGORIES, evaluate_many
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
 from oddslib.cards.notation import Cards, CardsLike
 from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, quoted
 from oddslib.montecarlo.intervals import Estimate, Floats
+from oddslib.odds import results
 from oddslib.odds.spots import Dead, read_shown
+from oddslib.options import Option
 
 
 def _strengths(holes: NDArray[np.uint8], board: Cards) -> NDArray[np.int16]:
@@ -39,8 +42,10 @@ def _by_the_river(weights: Floats, board: Cards, dead: Cards) -> Floats:
 
 @analysis(
     command="classes",
+    subject="Odds",
+    games="hold'em",
     examples=["'22+,A2s+,KTs+,ATo+' --board Kh8h7d", "15% --board Kh8h7d2c --dead AsAd"],
-    display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
+    results=results.HAND_CLASSES,
 )
 def hand_classes(
     hand: Annotated[RangeLike, Option("A hand or a range.")],

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Self
 
-from oddslib.declaration import Option
 from oddslib.errors import InputError, choice
 from oddslib.montecarlo.chunks import Tally
 from oddslib.montecarlo.loop import sample
@@ -12,6 +11,7 @@ from oddslib.montecarlo.options import METHODS, Run, Stop
 from oddslib.odds.exact import ExactJob, plan_exact
 from oddslib.odds.sampling import ShowdownSampler
 from oddslib.odds.spots import Spot
+from oddslib.options import Option
 
 Method = Annotated[
     str, Option("'auto' is exact when that is cheap, and otherwise samples.", choices=METHODS)

@@ -1,12 +1,13 @@
 """Each player's share of the pot."""
 
-from oddslib.declaration import Answer, analysis
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.odds import exact
+from oddslib.odds import exact, results
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import SeatSampler
-from oddslib.odds.shares import DISPLAY, Shares
+from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Board, Dead, Hands, Spot
 
 DEFAULT_TRIALS = 5_000_000
@@ -25,12 +26,14 @@ def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
 
 @analysis(
     command="equity",
+    subject="Odds",
+    games="hold'em",
     examples=[
         "AsKs QdQc",
         "AsKs 'QQ+,AKo:0.5' random --board Ah7d2c --precision 0.0001",
         "AsKs QdQc 7h6h --dead 2c3d --format csv",
     ],
-    display={"hand": "", **DISPLAY},
+    results=results.EQUITY,
 )
 def equity(
     hands: Hands,

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from oddslib._ext import kernel
+from oddslib._ext.odds import sampled
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, share_stderr
@@ -23,7 +23,7 @@ _BOARD_VARIANCE = {5: 5.5, 2: 0.8, 1: 0.25, 0: 0}
 def kernel_build() -> str:
     """The fastest build that this processor runs, unless ODDSLIB_KERNEL names another."""
     return choice(
-        "ODDSLIB_KERNEL", os.environ.get("ODDSLIB_KERNEL") or kernel.BUILDS[0], kernel.BUILDS
+        "ODDSLIB_KERNEL", os.environ.get("ODDSLIB_KERNEL") or sampled.BUILDS[0], sampled.BUILDS
     )
 
 
@@ -53,8 +53,8 @@ class ShowdownSampler:
         largest = max(1, int((1 << 21) * min(1, 2 * self.dealing.acceptance)))
         return max(1024, min(1 << 16, largest)), largest
 
-    def showdowns(self, chunk: Chunk) -> kernel.Showdowns:
-        return kernel.Showdowns(self.dealing.dealer, chunk.seed, kernel_build())
+    def showdowns(self, chunk: Chunk) -> sampled.Showdowns:
+        return sampled.Showdowns(self.dealing.dealer, chunk.seed, kernel_build())
 
     def __call__(self, chunk: Chunk) -> Tally:
         return self.showdowns(chunk).first_seat(chunk.size, self.by)

@@ -11,8 +11,6 @@ from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, shar
 from oddslib.odds import exact
 from oddslib.odds.sampling import share_sums
 
-DISPLAY = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
-
 
 @dataclass(frozen=True)
 class Shares:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext import spot as native
+from oddslib._ext.odds import spot as native
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.notation import (
     Cards,
@@ -21,8 +21,8 @@ from oddslib.cards.notation import (
     two_cards,
 )
 from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.declaration import Option
 from oddslib.errors import InputError, is_list, quoted
+from oddslib.options import Option
 
 MAX_PLAYERS = 10
 

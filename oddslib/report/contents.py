@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from oddslib.declaration import ANALYSES
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import counted, listed
 from oddslib.plots import figure_for, kinds_for, save_figure
 from oddslib.plots.shapes import POINT

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from oddslib.declaration import ANALYSES
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import InputError, is_list, read_path, whole_number
 from oddslib.plots.shapes import POINT, main_measure, own_columns, row_labels, swept_columns
 from oddslib.plots.words import told_apart

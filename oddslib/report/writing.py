@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 from urllib.parse import quote
 
 from oddslib._version import VERSION
-from oddslib.declaration import Option, documented, parameters_of
 from oddslib.errors import InputError, PathLike, optional_text, read_path
+from oddslib.options import Option, documented, parameters_of
 from oddslib.plots.words import cell_text, shortened
 from oddslib.report.contents import Picture, sections_of
 from oddslib.report.sources import read_folders

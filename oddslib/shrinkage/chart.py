@@ -8,16 +8,19 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
-from oddslib._ext.policy import FLOP_SCALE
-from oddslib._ext.subsets import card_sets
+from oddslib._ext.cards.subsets import card_sets
+from oddslib._ext.shrinkage.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
+from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.notation import CARD_NAMES, card_text
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.shrinkage import results
 from oddslib.shrinkage.kinds import kinds_of, roles_of
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.solver import CardRows, flop_means
@@ -108,17 +111,10 @@ class _RareGaps:
 
 @analysis(
     command="chart",
+    subject="Discards",
+    games="Shrinkage",
     examples=["--by kind --players 4", "--format csv"],
-    display={
-        "hand": "",
-        "kind": "",
-        "frequency": ".2%",
-        "discard": "",
-        "how_often": ".0%",
-        "value": ".1%",
-        "stderr": ".2%",
-        "percentile": ".1%",
-    },
+    results=results.SHRINKAGE_CHART,
 )
 def shrinkage_chart(
     players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,

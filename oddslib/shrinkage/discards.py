@@ -7,15 +7,16 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from oddslib._ext import opposition
-from oddslib._ext.discards import Holding, Plan
-from oddslib._ext.rival import against_policy
-from oddslib._ext.showdowns import deal_out
+from oddslib._ext.shrinkage import versus_range
+from oddslib._ext.shrinkage.discards import Holding, Plan
+from oddslib._ext.shrinkage.showdowns import deal_out
+from oddslib._ext.shrinkage.versus_policy import against_policy
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import describe_kept
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text
 from oddslib.cards.ranges import RangeLike
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, choice
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
@@ -27,6 +28,8 @@ from oddslib.montecarlo.intervals import (
 )
 from oddslib.montecarlo.loop import sample, total_of_parts
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.shrinkage import results
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import DiscardSpot
 
@@ -56,8 +59,8 @@ class _Enumeration:
         if spot.versus == "skilled":
             return against_policy(holding, policy_for(2))
         if spot.versus == "random":
-            return opposition.against_random(holding, 1)
-        return opposition.against_range(holding, spot.combos(), chunk.index, self.parts)
+            return versus_range.against_random(holding, 1)
+        return versus_range.against_range(holding, spot.combos(), chunk.index, self.parts)
 
     def values(self, run: Run) -> _Values:
         scores, holding = total_of_parts(self, self.parts, run), self.spot.holding()
@@ -76,7 +79,7 @@ class _Enumeration:
 @lru_cache(maxsize=1)
 def _plan_against_random(cards: tuple[Cards, Cards, Cards], opponents: int) -> tuple[Holding, Plan]:
     holding = Holding(*cards)
-    return holding, Plan(holding, opposition.against_random(holding, opponents))
+    return holding, Plan(holding, versus_range.against_random(holding, opponents))
 
 
 @dataclass(frozen=True)
@@ -111,21 +114,14 @@ class _Dealing:
 
 @analysis(
     command="discard",
+    subject="Discards",
+    games="Shrinkage",
     examples=[
         "AsKd7h4c2s",
         "AsKd7h4c --board Kh8h7d --dead 2s --opponents 3",
         "8h7hKc --board Kh6h5c2d --versus 'KK+,AK'",
     ],
-    display={
-        "discard": "",
-        "keep": "",
-        "value": ".2%",
-        "loss": ".2%",
-        "stderr": ".2%",
-        "could_be_best": "",
-        "holds": "",
-        "draws": "",
-    },
+    results=results.DISCARD_VALUES,
 )
 def discard_values(
     hand: Annotated[

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from oddslib._ext.showdowns import known_shares
+from oddslib._ext.shrinkage.showdowns import known_shares
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
 from oddslib.cards.notation import (
     Cards,
     CardsLike,
@@ -13,12 +15,13 @@ from oddslib.cards.notation import (
     parse_board,
     parse_cards,
 )
-from oddslib.declaration import Answer, Option, analysis
 from oddslib.errors import InputError, counted, is_list, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Threads
+from oddslib.options import Option
+from oddslib.shrinkage import results
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import checked_players
 
@@ -40,8 +43,10 @@ class _KnownHands:
 
 @analysis(
     command="shrinkage-equity",
+    subject="Discards",
+    games="Shrinkage",
     examples=["AsKd7h4c2s QhQc9d8d3c", "AsKd7h QhQc9d8d --board Kh8h7d --dead 2s4c3c"],
-    display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%"},
+    results=results.SHRINKAGE_EQUITY,
 )
 def shrinkage_equity(
     hands: Annotated[

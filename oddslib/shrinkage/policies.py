@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.policy import TURN_SHAPE, Policy
+from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib.errors import InputError
 
 FORMAT_VERSION = 1

@@ -11,9 +11,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext import solver
-from oddslib._ext.policy import TURN_SHAPE, Policy
-from oddslib._ext.subsets import card_sets
+from oddslib._ext.cards.subsets import card_sets
+from oddslib._ext.shrinkage import discard_solver
+from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.loop import total_of_parts
@@ -73,7 +73,7 @@ class _KeepTotals:
     def __call__(self, chunk: Chunk) -> Tally:
         rank, part = divmod(chunk.index, 3)
         totals = np.zeros((13, comb(52, 4)))
-        totals[rank] = solver.keep_totals(self.policy(), _flops_with_spade(rank)[part::3])
+        totals[rank] = discard_solver.keep_totals(self.policy(), _flops_with_spade(rank)[part::3])
         return totals
 
 
@@ -101,7 +101,7 @@ def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple
 
 def turn_table(held: Floats, players: int, run: Run) -> NDArray[np.uint8]:
     """The scores against opponents who end with each pair as often as `held` says."""
-    work = partial(solver.pair_shares, np.fmax(held, 1e-3).astype(float), players - 1)
+    work = partial(discard_solver.pair_shares, np.fmax(held, 1e-3).astype(float), players - 1)
     shares = _mean_over(distinct_boards(4), work, run)
     # A key that no cards have repeats the last one, which compresses best.
     known = np.maximum.accumulate(np.where(np.isnan(shares), 0, np.arange(len(shares))))
@@ -129,7 +129,7 @@ def with_first_discards(turn: NDArray[np.uint8], run: Run) -> Tables:
 
 
 def pairs_held(tables: Tables, run: Run) -> Floats:
-    return _mean_over(distinct_boards(3), partial(solver.pairs_held, Policy(*tables)), run)
+    return _mean_over(distinct_boards(3), partial(discard_solver.pairs_held, Policy(*tables)), run)
 
 
 def solve(players: int, run: Run, rounds: int = ROUNDS) -> Tables:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from oddslib._ext.discards import Holding
+from oddslib._ext.shrinkage.discards import Holding
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.notation import (
     Cards,

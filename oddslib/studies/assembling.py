@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from oddslib._version import VERSION
-from oddslib.declaration import RUN_ARGUMENTS, plain
+from oddslib.options import RUN_ARGUMENTS, plain
 from oddslib.studies.points import unpacked
 from oddslib.studies.study import Question
 

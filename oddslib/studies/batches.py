@@ -8,10 +8,11 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from oddslib.declaration import Answer, Option, documented, parameters_of
+from oddslib.analysis.jobs import Answer
 from oddslib.errors import InputError, PathLike, quoted, read_path, switch, whole_number
 from oddslib.montecarlo.options import MAX_THREADS, Progress, Run, Stop, Threads
 from oddslib.montecarlo.progress import ProgressBar
+from oddslib.options import Option, documented, parameters_of
 from oddslib.studies.assembling import table_of
 from oddslib.studies.cluster import connected
 from oddslib.studies.folders import ResultFolder, earlier_manifest, locked, saved_work_path

@@ -15,10 +15,12 @@ from typing import Any, NoReturn, Self
 import numpy as np
 
 from oddslib._version import VERSION
-from oddslib.declaration import ANALYSES, Answer, parameters_of
+from oddslib.analysis.declaration import ANALYSES
+from oddslib.analysis.jobs import Answer
 from oddslib.errors import InputError, is_list
 from oddslib.montecarlo.options import Run
 from oddslib.montecarlo.watch import Watch, Watcher, watched_by
+from oddslib.options import parameters_of
 from oddslib.studies.named_code import NAMED_MODULE, code_digest
 from oddslib.studies.study import Arguments, Point, Question, options_of
 from oddslib.user_code import code_refused

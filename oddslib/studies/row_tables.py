@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from oddslib.declaration import ANALYSES, Option, from_words
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import InputError, quoted, suggestion
+from oddslib.options import Option, from_words
 from oddslib.studies.cells import carried_column, number_in_cell, range_in_cell
 from oddslib.studies.spreadsheets import Sheet, read_sheet
 from oddslib.studies.study import Point, options_of

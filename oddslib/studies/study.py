@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from oddslib.declaration import ANALYSES, RUN_ARGUMENTS, Analysis, Option, parameters_of
+from oddslib.analysis.declaration import ANALYSES, Analysis
+from oddslib.options import RUN_ARGUMENTS, Option, parameters_of
 
 Arguments: TypeAlias = Mapping[str, Any]
 

@@ -8,9 +8,11 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from oddslib.declaration import ANALYSES, plain
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion
 from oddslib.montecarlo.options import checked_seed
+from oddslib.options import plain
+from oddslib.strategies.registry import Strategy
 from oddslib.studies.row_tables import Rows, read_rows
 from oddslib.studies.spreadsheets import MAX_ROWS, decoded, read_bytes
 from oddslib.studies.study import (
@@ -22,7 +24,6 @@ from oddslib.studies.study import (
     options_of,
 )
 from oddslib.studies.sweeps import sweep_points
-from oddslib.table.strategies import Strategy
 
 MAX_STUDY_BYTES = 10_000_000
 MAX_ANALYSES = 1000

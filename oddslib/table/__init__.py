@@ -1,1 +1,1 @@
-"""Rules, strategies and play at the table."""
+"""Play at a table: one hand, comparisons and tournaments."""

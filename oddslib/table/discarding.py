@@ -5,21 +5,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
-from oddslib._ext import strategy as native
-from oddslib._ext.adapter import SeatView
-from oddslib._ext.scoring import try_players
-from oddslib._ext.skilled import SkilledDiscarder
-from oddslib.declaration import Answer, Option, analysis
+from oddslib._ext.engine import strategy as native
+from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.skilled import SkilledDiscarder
+from oddslib._ext.table.no_betting import try_players
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import checked_players
-from oddslib.table.players import built_in_discarder, own_discarder, twin_of
-from oddslib.table.rules import Rules, setup_for
-from oddslib.table.strategies import DISCARDS, Strategy, label, read_strategy
+from oddslib.strategies.registry import DISCARDS, Strategy, label, read_strategy
+from oddslib.strategies.seating import built_in_discarder, own_discarder, twin_of
+from oddslib.table import results
 from oddslib.user_code import load_named
 
 DEFAULT_TRIALS = 200_000
@@ -81,8 +84,10 @@ class _Trial:
 
 @analysis(
     command="discard-loss",
+    subject="Discards",
+    games="Shrinkage",
     examples=["greedy random --players 4", "my_bots:keep_hearts skilled-2 --players 6"],
-    display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"},
+    results=results.DISCARD_LOSS,
 )
 def discard_loss(
     discards: Annotated[

@@ -5,17 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.adapter import STREETS, SeatView
-from oddslib._ext.stepper import Stepper
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.display import table_html
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import Cards, CardsLike, check_disjoint, parse_board, parse_cards
+from oddslib.engine.actions import action_code, discard_index, legal_actions, told
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import MAX_CHIPS, Rules, read_rules, setup_for
 from oddslib.errors import InputError, counted, is_list, listed, quoted, whole_number
 from oddslib.montecarlo.options import checked_seed
-from oddslib.table.actions import action_code, discard_index, legal_actions, told
-from oddslib.table.players import read_entries, seat_players
-from oddslib.table.rules import MAX_CHIPS, Rules, read_rules, setup_for
-from oddslib.table.strategies import StrategyLike
+from oddslib.strategies.registry import StrategyLike
+from oddslib.strategies.seating import read_entries, seat_players
 
 
 class Hand:
@@ -64,7 +66,7 @@ class Hand:
         setup = setup_for(self.rules, len(stacks))
         self.starting_stacks = tuple(whole_number("A stack", s, 1, MAX_CHIPS) for s in stacks)
         rng = np.random.default_rng(self.seed)
-        holes, shown = _deal(cards, board, len(stacks), setup.hole_size, rng)
+        holes, shown = _deal(cards, board, len(stacks), GAMES[setup.game].hole_size, rng)
         choices = int(rng.integers(2**63))
         self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
 
@@ -212,7 +214,7 @@ class Hand:
 
     def _heading(self) -> str:
         small, big = self.rules.blinds
-        game = "hold'em" if self.rules.game == "holdem" else "Shrinkage"
+        game = GAMES[self.rules.game].title
         return f"{self.rules.limit.capitalize()}-limit {game} {small:,}/{big:,}, {self.street}"
 
     def _history(self) -> list[str]:

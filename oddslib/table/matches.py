@@ -7,15 +7,10 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from oddslib._ext.match import LUCK_REMOVALS, MEASURES, play_sets
-from oddslib.declaration import Answer, Option, analysis
-from oddslib.errors import choice, whole_number
-from oddslib.montecarlo.chunks import Chunk, Tally
-from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
-from oddslib.montecarlo.loop import sample
-from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.table.players import Entry, Strategies, read_entries, runs_python, seat_players
-from oddslib.table.rules import (
+from oddslib._ext.table.match import LUCK_REMOVALS, MEASURES, play_sets
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.engine.rules import (
     Rules,
     RulesLike,
     Stack,
@@ -24,7 +19,15 @@ from oddslib.table.rules import (
     read_rules,
     setup_for,
 )
-from oddslib.table.strategies import label, numbered
+from oddslib.errors import choice, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.strategies.registry import label, numbered
+from oddslib.strategies.seating import Entry, Strategies, read_entries, runs_python, seat_players
+from oddslib.table import results
 
 DEFAULT_HANDS = 200_000
 MAX_IN_ROUND_ROBIN = 30
@@ -106,22 +109,14 @@ def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> di
 
 @analysis(
     command="compare",
+    subject="Strategy",
+    games="hold'em, Shrinkage",
     examples=[
         "tight loose caller --limit pot",
         "tight tight,bluffing=0.4 --precision 1 --by pair",
         "tight tight,discards=greedy my_bots:Careful --game shrinkage",
     ],
-    display={
-        "strategy": "",
-        "opponent": "",
-        "bb_per_100": "+.1f",
-        "difference": "+.1f",
-        "stderr": ".1f",
-        "decided": "",
-        "enters": ".0%",
-        "raises": ".0%",
-        "shows_down": ".0%",
-    },
+    results=results.COMPARE,
 )
 def compare(
     strategies: Strategies,
@@ -192,8 +187,10 @@ def compare(
 
 @analysis(
     command="round-robin",
+    subject="Strategy",
+    games="hold'em, Shrinkage",
     examples=["tight loose maniac caller --limit fixed"],
-    display={"strategy": "", "opponent": "", "bb_per_100": "+.1f", "stderr": ".1f", "decided": ""},
+    results=results.ROUND_ROBIN,
 )
 def round_robin(
     strategies: Strategies,

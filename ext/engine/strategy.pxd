@@ -1,0 +1,81 @@
+# What a player sees, and the interfaces of everything that decides from it.
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+from oddslib._ext.engine.betting cimport Betting
+from oddslib._ext.engine.games cimport Game
+from oddslib._ext.engine.history cimport History
+from oddslib._ext.montecarlo.rng cimport Rng
+
+
+cdef enum:
+    # What a decision returns after raising a Python exception.
+    FAILED = -2
+    MOST_CHOICES = 16
+
+
+# One seat's view. Nothing in it, or reached from it, tells a card that the seat cannot see.
+cdef struct View:
+    const Betting* betting
+    const History* history  # its first `betting.action_count` actions are this hand's
+    const Game* game
+    Rng* rng  # for mixed strategies; no card is dealt from it
+    int seat
+    int card_count, board_size
+    uint8_t cards[5]  # those held, and in Shrinkage then those discarded, the latest first
+    uint8_t board[5]
+    uint64_t discarded  # by this seat, as a card mask
+    uint64_t face_up  # by the others, where discards are shown
+
+
+# Distinct actions, and the chance of each.
+cdef struct Mix:
+    int count
+    int64_t actions[MOST_CHOICES]
+    # Where this is above the action, the amount is drawn evenly from the action up to this.
+    int64_t up_to[MOST_CHOICES]
+    double chances[MOST_CHOICES]
+
+
+cdef class Strategy:
+    # Returns FOLD, CALL or a legal amount to raise to.
+    cdef int64_t act(self, const View* view) except FAILED nogil
+    # Fills in the chances with which `act` takes each action, and returns 1. A strategy that
+    # can only act returns 0.
+    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil
+    # What it makes of the cards. In one state of the betting, views with equal keys have equal
+    # probabilities, even on different boards. The key does not depend on the betting.
+    cdef uint64_t cards_key(self, const View* view) noexcept nogil
+
+
+cdef class Discarder:
+    # Returns an index into the cards held.
+    cdef int choose(self, const View* view) except FAILED nogil
+
+
+# Who sits in a seat. The references are borrowed.
+cdef struct Player:
+    void* strategy
+    void* discarder
+
+
+# Reads a (Strategy, Discarder) tuple, which the caller keeps alive.
+cdef Player read_player(tuple pair) except *
+cdef int64_t random_action(const View* view) noexcept nogil
+cdef void random_mix(const Betting* b, Mix* mix) noexcept nogil
+cdef int64_t draw_action(const Mix* mix, Rng* rng) noexcept nogil
+# A key that tells apart any two views with different cards, barring a collision of 64 bits.
+cdef uint64_t exact_cards_key(const View* view) noexcept nogil
+
+
+cdef inline void add_choice(Mix* mix, int64_t action, double chance) noexcept nogil:
+    """Add to an action's chance. The caller adds no more than MOST_CHOICES distinct actions."""
+    cdef int i
+    if chance <= 0:
+        return
+    for i in range(mix.count):
+        if mix.actions[i] == mix.up_to[i] == action:
+            mix.chances[i] += chance
+            return
+    mix.actions[mix.count] = mix.up_to[mix.count] = action
+    mix.chances[mix.count] = chance
+    mix.count += 1

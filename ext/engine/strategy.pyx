@@ -1,0 +1,113 @@
+"""The interfaces for betting and discarding, and the simplest ways of doing each."""
+from libc.stdint cimport int64_t, uint64_t
+
+from oddslib._ext.cards.evaluator cimport Cards, cards_of, pair_strength
+from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
+from oddslib._ext.montecarlo.rng cimport Rng, mixed_bits, random_below, random_fraction
+
+
+cdef class Strategy:
+    """Always checks or calls. Other strategies derive from it."""
+
+    cdef int64_t act(self, const View* view) except FAILED nogil:
+        return CALL
+
+    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
+        mix.count = 0
+        add_choice(mix, CALL, 1)
+        return 1
+
+    cdef uint64_t cards_key(self, const View* view) noexcept nogil:
+        return 0
+
+
+cdef int64_t draw_action(const Mix* mix, Rng* rng) noexcept nogil:
+    cdef double left = random_fraction(rng)
+    cdef int i = 0
+    while i < mix.count - 1 and left >= mix.chances[i]:
+        left -= mix.chances[i]
+        i += 1
+    if mix.up_to[i] > mix.actions[i]:
+        return mix.actions[i] + random_below(rng, mix.up_to[i] - mix.actions[i] + 1)
+    return mix.actions[i]
+
+
+cdef uint64_t exact_cards_key(const View* view) noexcept nogil:
+    cdef uint64_t key = mixed_bits(cards_of(view.cards, view.card_count).mask)
+    cdef int i
+    for i in range(view.board_size):
+        key = mixed_bits(key + view.board[i] + 1)
+    return mixed_bits(mixed_bits(key + view.discarded) + view.face_up)
+
+
+cdef int64_t random_action(const View* view) noexcept nogil:
+    cdef int64_t least = 0, most = 0
+    cdef bint may_raise = raise_range(view.betting, &least, &most)
+    # A look-up, as a branch on a random number is mispredicted half the time.
+    cdef int64_t[3] choices
+    if most > least:
+        least += random_below(view.rng, most - least + 1)
+    choices[0], choices[1], choices[2] = CALL, least if may_raise else FOLD, FOLD
+    return choices[random_below(view.rng, 1 + may_raise + (to_call(view.betting) > 0))]
+
+
+cdef void random_mix(const Betting* b, Mix* mix) noexcept nogil:
+    cdef int64_t least, most
+    cdef bint may_raise = raise_range(b, &least, &most), may_fold = to_call(b) > 0
+    cdef double each = 1.0 / (1 + may_raise + may_fold)
+    mix.count = 0
+    add_choice(mix, FOLD, each * may_fold)
+    add_choice(mix, CALL, each)
+    if may_raise:
+        add_choice(mix, least, each)
+        mix.up_to[mix.count - 1] = most
+
+
+cdef class RandomStrategy(Strategy):
+    """Uniform over the kinds of action, then over the sizes. It never folds for nothing."""
+
+    cdef int64_t act(self, const View* view) except FAILED nogil:
+        return random_action(view)
+
+    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
+        random_mix(view.betting, mix)
+        return 1
+
+
+cdef class Discarder:
+    """Discards at random. Other ways derive from it."""
+
+    cdef int choose(self, const View* view) except FAILED nogil:
+        return random_below(view.rng, view.card_count)
+
+
+cdef class GreedyDiscarder(Discarder):
+    """Keeps the two cards that make the best hand now, and throws the lowest of the rest."""
+
+    cdef int choose(self, const View* view) except FAILED nogil:
+        cdef Cards board = cards_of(view.board, view.board_size)
+        cdef int i, j, high, low, value, best = -1, kept = 0, lowest = -1
+        for i in range(view.card_count):
+            for j in range(i):
+                high = max(view.cards[i], view.cards[j]) >> 2
+                low = min(view.cards[i], view.cards[j]) >> 2
+                value = 13 * high + low
+                if view.board_size:
+                    value += pair_strength(board, view.cards[i], view.cards[j]) << 8
+                elif high == low:
+                    value += 1 << 8
+                if value > best:
+                    best, kept = value, 1 << i | 1 << j
+        for i in range(view.card_count):
+            if not kept >> i & 1 and (lowest < 0 or view.cards[i] < view.cards[lowest]):
+                lowest = i
+        return lowest
+
+
+cdef Player read_player(tuple pair) except *:
+    cdef Player player
+    strategy, discarder = pair
+    if not isinstance(strategy, Strategy) or not isinstance(discarder, Discarder):
+        raise TypeError("a player is a Strategy and a Discarder")
+    player.strategy, player.discarder = <void*>strategy, <void*>discarder
+    return player

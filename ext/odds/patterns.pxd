@@ -1,0 +1,42 @@
+# Exact showdown counts for given hands, over every way to complete the board.
+#
+# Boards are counted by rank pattern as if nobody could make a flush. Then, for each suit, the
+# boards that give somebody that flush are put right. The first count depends only on the hands'
+# ranks, and each correction only on which of those ranks are held in the suit, so deals that
+# agree in those respects share the work.
+from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
+
+from oddslib._ext.cards.evaluator cimport MAX_SEATS
+
+
+cdef enum:
+    # Multisets of up to five ranks.
+    PATTERNS = 8568
+
+
+cdef struct Outcome:
+    uint16_t best  # the winning strength, flushes aside
+    uint16_t group  # who holds it, as an index into `winners`
+
+
+cdef struct Patterns:
+    # Set by the caller.
+    int seats, to_come
+    uint32_t keys[MAX_SEATS]  # the rank key of each seat's cards with the board so far
+    int left[13]  # cards of each rank in the deck
+    # The result: `boards[g]` boards are won by the seats in the bit mask `winners[g]`.
+    int groups
+    uint16_t winners[1 << MAX_SEATS]
+    int64_t boards[1 << MAX_SEATS]
+    # Working state, zero before the first use.
+    int16_t group_after[1 << MAX_SEATS]  # by mask: 1 + its group, or 0
+    Outcome outcomes[PATTERNS]
+
+
+cdef void count_by_ranks(Patterns* patterns) noexcept nogil
+
+# Replaces the result by the change that one suit makes to `count_by_ranks`, which comes first.
+# `suited` has each seat's ranks in the suit, the board's included; `in_deck` those still to deal.
+cdef void correct_for_suit(
+    Patterns* patterns, const unsigned* suited, unsigned in_deck
+) noexcept nogil

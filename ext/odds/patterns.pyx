@@ -1,0 +1,159 @@
+"""Counting boards by rank pattern. The method is explained in patterns.pxd."""
+from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.string cimport memset
+
+from oddslib._ext.cards.evaluator cimport (
+    FLUSH_STRENGTH,
+    RANK_KEY,
+    lowest_bit,
+    popcount,
+    rank_strength,
+)
+
+# The pattern that a rank turns a pattern of up to four ranks into. Pattern 0 is empty.
+cdef uint16_t WITH_RANK[2380][13]
+
+
+cdef void number_patterns() noexcept:
+    """Number the patterns by size, each as a smaller one plus a rank at or above its top."""
+    cdef int[2380] parent, top
+    cdef int pattern, rank, count = 1
+    top[0] = 0
+    for pattern in range(2380):
+        for rank in range(13):
+            if rank < top[pattern]:
+                WITH_RANK[pattern][rank] = WITH_RANK[WITH_RANK[parent[pattern]][rank]][top[pattern]]
+                continue
+            WITH_RANK[pattern][rank] = count
+            if count < 2380:
+                parent[count], top[count] = pattern, rank
+            count += 1
+
+
+number_patterns()
+
+
+cdef inline int group_of(Patterns* p, unsigned winners) noexcept nogil:
+    if not p.group_after[winners]:
+        p.winners[p.groups] = winners
+        p.boards[p.groups] = 0
+        p.groups += 1
+        p.group_after[winners] = p.groups
+    return p.group_after[winners] - 1
+
+
+cdef inline void judge(Patterns* p, int pattern, uint32_t key, int64_t boards) noexcept nogil:
+    cdef int seat, value, group, best = 0
+    cdef unsigned winners = 0
+    for seat in range(p.seats):
+        value = rank_strength(p.keys[seat] + key)
+        winners = (winners & -(value <= best)) | (value >= best) << seat
+        best = max(best, value)
+    group = group_of(p, winners)
+    p.outcomes[pattern].best = best
+    p.outcomes[pattern].group = group
+    p.boards[group] += boards
+
+
+cdef void walk_ranks(
+    Patterns* p, int to_come, int lowest, int copies, int pattern, uint32_t key, int64_t boards
+) noexcept nogil:
+    """Add ranks in ascending order. The pattern so far ends in `copies` of rank `lowest`."""
+    cdef int rank, grown
+    cdef int64_t ways
+    for rank in range(lowest, 13):
+        if p.left[rank] > copies:
+            ways = boards * (p.left[rank] - copies)
+            if copies:
+                ways //= copies + 1
+            grown = WITH_RANK[pattern][rank]
+            if to_come == 1:
+                judge(p, grown, key + RANK_KEY[rank], ways)
+            else:
+                walk_ranks(p, to_come - 1, rank, copies + 1, grown, key + RANK_KEY[rank], ways)
+        copies = 0
+
+
+cdef void count_by_ranks(Patterns* p) noexcept nogil:
+    cdef int group
+    for group in range(p.groups):
+        p.group_after[p.winners[group]] = 0
+    p.groups = 0
+    if p.to_come:
+        walk_ranks(p, p.to_come, 0, 0, 0, 0, 1)
+    else:
+        judge(p, 0, 0, 1)
+
+
+cdef struct Suit:
+    const unsigned* suited
+    int off_suit[13]  # cards of each rank in the deck, in the other suits
+
+
+cdef inline int overturn(Patterns* p, int pattern, int flush, int group, int boards) noexcept nogil:
+    """Take boards from their winners by rank if the flush is better, and say how many."""
+    cdef Outcome outcome = p.outcomes[pattern]
+    # Patterns with no boards were never judged, and may hold anything.
+    if outcome.group == group or not boards or flush < outcome.best:
+        return 0
+    p.boards[outcome.group] -= boards
+    return boards
+
+
+cdef void award_flush(
+    Patterns* p, const Suit* suit, unsigned dealt, int pattern, int to_come
+) noexcept nogil:
+    """Correct the boards with just these cards of the suit. At most two others remain."""
+    cdef int seat, value, group, first, second, grown, flush = 0, moved = 0
+    cdef unsigned winners = 0
+    cdef const int* off = &suit.off_suit[0]
+    for seat in range(p.seats):
+        value = FLUSH_STRENGTH[suit.suited[seat] | dealt]
+        winners = (winners & -(value <= flush)) | (value >= flush) << seat
+        flush = max(flush, value)
+    group = group_of(p, winners)
+    if to_come == 0:
+        moved = overturn(p, pattern, flush, group, 1)
+    else:
+        for first in range(13):
+            grown = WITH_RANK[pattern][first]
+            if to_come == 1:
+                moved += overturn(p, grown, flush, group, off[first])
+            elif off[first]:
+                moved += overturn(
+                    p, WITH_RANK[grown][first], flush, group, off[first] * (off[first] - 1) // 2
+                )
+                for second in range(first + 1, 13):
+                    moved += overturn(
+                        p, WITH_RANK[grown][second], flush, group, off[first] * off[second]
+                    )
+    p.boards[group] += moved
+
+
+cdef void walk_suit(
+    Patterns* p, const Suit* suit, unsigned in_deck, unsigned dealt, int pattern, int to_come,
+    int needed,
+) noexcept nogil:
+    cdef int rank
+    if needed <= 0:
+        award_flush(p, suit, dealt, pattern, to_come)
+    while to_come and in_deck:
+        rank = lowest_bit(in_deck)
+        in_deck &= in_deck - 1
+        walk_suit(
+            p, suit, in_deck, dealt | 1 << rank, WITH_RANK[pattern][rank], to_come - 1, needed - 1
+        )
+
+
+cdef void correct_for_suit(Patterns* p, const unsigned* suited, unsigned in_deck) noexcept nogil:
+    cdef Suit suit
+    cdef int seat, rank, needed = 5
+    memset(p.boards, 0, p.groups * sizeof(int64_t))
+    for seat in range(p.seats):
+        needed = min(needed, 5 - popcount(suited[seat]))
+    if needed > p.to_come:
+        return
+    suit.suited = suited
+    for rank in range(13):
+        suit.off_suit[rank] = p.left[rank] - (in_deck >> rank & 1)
+    walk_suit(p, &suit, in_deck, 0, 0, p.to_come, needed)

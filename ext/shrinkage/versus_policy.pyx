@@ -1,0 +1,208 @@
+"""A holding's pairs scored exactly against one opponent who follows a policy. See discards.pxd."""
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+import numpy as np
+
+from oddslib._ext.cards.evaluator cimport CARD, Cards, joined, lowest_bit, prefetch, strength
+from oddslib._ext.cards.subsets cimport CHOOSE, bits_of, next_subset, pair_index, subset_index
+from oddslib._ext.shrinkage.discard_policy cimport (
+    Policy,
+    Pool,
+    flop_choice,
+    options,
+    set_flop,
+    turn_choice,
+)
+from oddslib._ext.shrinkage.discards cimport PAIRS, Holding, own_strength
+
+cdef enum:
+    # Whole numbers that any tie divides evenly, at the deal or the flop and at the turn.
+    EARLY_UNIT = 12
+    TURN_UNIT = 6
+    WIDTH = 48
+
+# A way to a triple: the card thrown on the flop, the choice that it was from, and the deals before.
+cdef struct Route:
+    int second
+    unsigned choice
+    const uint64_t* thrown_for
+
+
+def against_policy(Holding holding not None, Policy policy not None):
+    """On the flop or the turn, over every five cards that one opponent can have been dealt.
+
+    The turn and the river cannot be among the opponent's discards, so each three cards that they
+    keep on the flop are counted by which two went before.
+    """
+    if holding.to_come == 5 or holding.deck_size < holding.to_come + 5:
+        raise ValueError("expected a flop, and cards enough for an opponent")
+    cdef uint64_t unseen = bits_of(holding.deck, holding.deck_size)
+    cdef int first_turn = 0, turns = holding.deck_size, i
+    cdef Pool pool
+    if holding.to_come == 1:
+        # The opponent's earlier discards were made with the turn card still in the deck.
+        unseen |= 1ULL << holding.shown[3]
+        turns = 1
+        for i in range(holding.deck_size):
+            first_turn += holding.deck[i] < holding.shown[3]
+    set_flop(&pool, holding.shown)
+    policy.fill_pool(&pool, unseen)
+    result = holding.new_scores()
+    cdef double[:, ::1] scores = result
+    # How many deals end with each pair, by the turn and the river.
+    cdef int32_t[:, :, ::1] deals = np.zeros((CHOOSE[pool.size][2], turns, WIDTH), np.int32)
+    cdef uint8_t[::1] choices = np.empty(CHOOSE[pool.size][4], np.uint8)
+    cdef int[4] chosen = [0, 1, 2, 3]
+    cdef int32_t* counts = &deals[0, 0, 0]
+    cdef uint8_t[52] place
+    for i in range(pool.size):
+        place[pool.cards[i]] = i
+    with nogil:
+        for i in range(choices.shape[0]):
+            choices[i] = flop_choice(&pool, chosen[0], chosen[1], chosen[2], chosen[3])
+            next_subset(chosen, 4, pool.size)
+        while True:
+            follow_triple(
+                policy, &pool, &choices[0], chosen, unseen, place, first_turn, turns, counts
+            )
+            if not next_subset(chosen, 3, pool.size):
+                break
+        score_deals(holding, &pool, first_turn, turns, counts, &scores[0, 0])
+    return result
+
+
+cdef inline int list_routes(
+    Policy policy, const Pool* pool, const uint8_t* choices, const int* triple, Route* routes
+) noexcept nogil:
+    """The keeps that the policy cuts down to this triple, listed without a branch on any."""
+    cdef int below, i, second, in_pool, in_deck, count = 0
+    # The keep's number is a sum over its cards, by their places among the four.
+    for below in range(4):
+        in_pool = in_deck = 0
+        for i in range(3):
+            in_pool += CHOOSE[triple[i]][i + 1 + (i >= below)]
+            in_deck += CHOOSE[pool.cards[triple[i]]][i + 1 + (i >= below)]
+        for second in range(
+            triple[below - 1] + 1 if below else 0, triple[below] if below < 3 else pool.size
+        ):
+            routes[count].second = second
+            routes[count].choice = choices[in_pool + CHOOSE[second][below + 1]]
+            routes[count].thrown_for = &policy.thrown_for[
+                in_deck + CHOOSE[pool.cards[second]][below + 1], 0
+            ]
+            count += routes[count].choice >> below & 1
+    for i in range(count):
+        prefetch(routes[i].thrown_for)
+    return count
+
+
+cdef void follow_triple(
+    Policy policy,
+    const Pool* pool,
+    const uint8_t* choices,
+    const int* triple,
+    uint64_t unseen,
+    const uint8_t* place,
+    int first_turn,
+    int turns,
+    int32_t* deals,
+) noexcept nogil:
+    # The deals that lead to this triple: in all, with a card as a discard, and with two.
+    cdef int32_t total = 0, weight, share
+    cdef int32_t[WIDTH] with_one, without
+    cdef int32_t[WIDTH][WIDTH] with_two
+    cdef Route[WIDTH + 1] routes
+    cdef int a = triple[0], b = triple[1], c = triple[2], second, first, i, turn, river, at, count
+    cdef int[3] pairs
+    cdef uint64_t held = 1ULL << a | 1ULL << b | 1ULL << c, keep, fifths
+    cdef uint64_t cards = 1ULL << pool.cards[a] | 1ULL << pool.cards[b] | 1ULL << pool.cards[c]
+    cdef const uint64_t* thrown_for
+    cdef int32_t* row
+    cdef unsigned choice
+    count = list_routes(policy, pool, choices, triple, routes)
+    memset(with_one, 0, sizeof(with_one))
+    for at in range(count):
+        second, thrown_for = routes[at].second, routes[at].thrown_for
+        share, keep = EARLY_UNIT // options(routes[at].choice), cards | 1ULL << pool.cards[second]
+        fifths = (thrown_for[0] | thrown_for[1]) & unseen
+        if fifths and not total:
+            memset(with_two, 0, sizeof(with_two))
+        while fifths:
+            i = lowest_bit(fifths)
+            fifths &= fifths - 1
+            first, weight = place[i], share * EARLY_UNIT
+            if thrown_for[1] >> i & 1:
+                weight //= options(policy.deal[subset_index(keep | 1ULL << i)])
+            total += weight
+            with_one[first] += weight
+            with_one[second] += weight
+            with_two[first][second] += weight
+            with_two[second][first] += weight
+    if not total:
+        return
+    pairs[0], pairs[1], pairs[2] = pair_index(b, c), pair_index(a, c), pair_index(a, b)
+    for i in range(WIDTH):
+        without[i] = 0 if held >> i & 1 else -1
+    for turn in range(first_turn, first_turn + turns):
+        if held >> turn & 1:
+            continue
+        choice, weight = turn_choice(pool, a, b, c, pool.lanes[turn]), total - with_one[turn]
+        share = TURN_UNIT // options(choice)
+        while choice:
+            at = pairs[lowest_bit(choice)] * turns + turn - first_turn
+            choice &= choice - 1
+            row = deals + at * WIDTH
+            if share == TURN_UNIT:  # by far the usual case, and a constant multiplies faster
+                for river in range(WIDTH):
+                    row[river] += without[river] & TURN_UNIT * (
+                        weight - with_one[river] + with_two[turn][river]
+                    )
+            else:
+                for river in range(WIDTH):
+                    row[river] += without[river] & share * (
+                        weight - with_one[river] + with_two[turn][river]
+                    )
+
+
+cdef void score_deals(
+    Holding holding, const Pool* pool, int first_turn, int turns, int32_t* deals, double* scores
+) noexcept nogil:
+    cdef int32_t[PAIRS][WIDTH] own
+    cdef int32_t[WIDTH] other
+    cdef Cards[WIDTH] rivers
+    cdef Cards flop = holding.board, board, held
+    cdef int pairs = CHOOSE[holding.size][2], turn, river, pair, a, b
+    cdef int32_t beaten, unbeaten, total
+    cdef int32_t* row
+    memset(own, 0, sizeof(own))
+    memset(other, 0, sizeof(other))
+    for river in range(pool.size):
+        rivers[river] = CARD[pool.cards[river]]
+    for turn in range(first_turn, first_turn + turns):
+        board = joined(flop, rivers[turn]) if holding.to_come == 2 else flop
+        for river in range(pool.size):
+            for pair in range(pairs if river != turn else 0):
+                own[pair][river] = own_strength(holding, joined(board, rivers[river]), pair)
+        for b in range(pool.size):
+            for a in range(b):
+                row = deals + (pair_index(a, b) * turns + turn - first_turn) * WIDTH
+                row[turn] = total = 0
+                for river in range(pool.size, WIDTH):
+                    row[river] = 0
+                for river in range(WIDTH):
+                    total += row[river]
+                if not total:
+                    continue
+                held = joined(board, joined(rivers[a], rivers[b]))
+                for river in range(pool.size):
+                    if not held.mask & rivers[river].mask:
+                        other[river] = strength(joined(held, rivers[river]))
+                for pair in range(pairs):
+                    beaten = unbeaten = 0
+                    for river in range(WIDTH):
+                        beaten += row[river] & -<int32_t>(own[pair][river] > other[river])
+                        unbeaten += row[river] & -<int32_t>(other[river] > own[pair][river])
+                    scores[pair] += 0.5 * (<double>total + beaten - unbeaten)
+                scores[PAIRS] += total
+        scores += PAIRS + 1

@@ -1,0 +1,24 @@
+# How good a player's cards are, from what that player can see.
+from libc.stdint cimport uint64_t
+
+from oddslib._ext.engine.strategy cimport View
+
+
+cdef struct Assessment:
+    double made  # the share of one opponent's hands that this one beats
+    double draw  # the chance of improving to a strong hand by the river
+
+cdef struct Note:
+    uint64_t held, board, gone
+    Assessment assessment
+
+
+# It keeps notes, so the players at one table can share it but threads cannot.
+cdef class Assessor:
+    cdef double[52][52] percentiles
+    # A seat acts several times a street, and a duplicate deal gives its cards to every player.
+    cdef Note[10][6] notes
+
+    cdef Assessment assess(self, const View* view) noexcept nogil
+    cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil
+    cdef double best_draw(self, const View* view, const Note* seen) noexcept nogil

@@ -1,0 +1,119 @@
+"""One hand, played a decision at a time from Python."""
+cimport cython
+from libc.stdint cimport int64_t, uint64_t
+
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit
+from oddslib._ext.engine.betting cimport check_chips, is_legal, several
+from oddslib._ext.engine.hand cimport (
+    Deal,
+    Hand,
+    Setup,
+    copy_hand,
+    play_action,
+    play_discard,
+    play_step,
+    prepare_hand,
+    read_deal,
+    read_setup,
+    start_hand,
+)
+from oddslib._ext.engine.history cimport actions_in_words
+from oddslib._ext.engine.strategy cimport Player, read_player
+from oddslib._ext.montecarlo.rng cimport Rng, seed_rng
+from oddslib._ext.strategies.python_strategy cimport snapshot
+
+
+@cython.final
+cdef class Stepper:
+    """`conceded` lists the seats that give up at showdown whatever they hold."""
+
+    cdef Hand hand
+    cdef Rng choices
+    cdef object history
+
+    def __cinit__(self, setup, stacks, holes, board, uint64_t seed=0, conceded=()):
+        cdef Setup rules = read_setup(setup)
+        cdef Deal deal = read_deal(holes, board, rules.seats, rules.game.hole_size)
+        cdef int64_t[MAX_SEATS] chips
+        cdef int seat
+        self.history = prepare_hand(&self.hand, &self.choices)
+        for seat in range(rules.seats):
+            chips[seat] = check_chips(stacks[seat])
+            if not chips[seat]:
+                raise ValueError("every seat needs chips")
+            self.hand.conceded |= <bint>(seat in conceded) << seat
+        seed_rng(&self.choices, seed)
+        start_hand(&self.hand, &rules, &deal, chips, 0)
+
+    @property
+    def over(self):
+        return self.hand.over
+
+    @property
+    def to_act(self):
+        idle = self.hand.over or self.hand.to_discard
+        return None if idle else self.hand.betting.to_act
+
+    @property
+    def to_discard(self):
+        return lowest_bit(self.hand.to_discard) if self.hand.to_discard else None
+
+    @property
+    def won(self):
+        return [self.hand.won[seat] for seat in range(self.hand.betting.seats)]
+
+    def view(self, seat):
+        seat = range(self.hand.betting.seats)[seat]
+        return snapshot(&self.hand.views[<int>seat], seat == self.to_act)
+
+    def act(self, int64_t action):
+        """Fold with -1, check or call with 0, or raise to an amount."""
+        if self.to_act is None or not is_legal(&self.hand.betting, action):
+            raise ValueError("the action is not legal")
+        play_action(&self.hand, action)
+
+    def discard(self, int index):
+        seat = self.to_discard
+        if seat is None or not 0 <= index < self.hand.views[<int>seat].card_count:
+            raise ValueError("the discard is not legal")
+        play_discard(&self.hand, seat, index)
+
+    def step(self, players):
+        """Let a (Strategy, Discarder) pair for each seat make the next decision."""
+        cdef Player[MAX_SEATS] seated
+        cdef int seat
+        cdef Hand before
+        owned = [players[seat] for seat in range(self.hand.betting.seats)]
+        for seat in range(self.hand.betting.seats):
+            seated[seat] = read_player(owned[seat])
+        if self.hand.over:
+            raise ValueError("the hand is over")
+        # The players decide on a copy, so that one that reaches back to this hand does no harm.
+        copy_hand(&before, &self.hand)
+        play_step(&before, seated)
+        copy_hand(&self.hand, &before)
+
+    def showdown(self):
+        """(seat, whether it shows) in the order of showing. Empty if there is no showdown."""
+        cdef const Hand* hand = &self.hand
+        cdef int seat, other, seats = hand.betting.seats, first = 0
+        if not hand.over or not several(hand.betting.live):
+            return []
+        # After an all-in, the final round is the last one that had any betting.
+        actions = actions_in_words(hand.history, hand.betting.action_count)
+        for street, seat, kind, _ in actions:
+            if street == actions[len(actions) - 1][0] and kind in ("bet", "raise"):
+                first = seat
+        order = []
+        for seat in [*range(first, seats), *range(first)]:
+            if hand.betting.live >> seat & 1:
+                # A hand is mucked only if it is beaten for every pot that it could win.
+                beaten = False
+                for other, shown in order:
+                    beaten |= (
+                        shown
+                        and hand.strengths[other] > hand.strengths[seat]
+                        and hand.betting.paid[other] >= hand.betting.paid[seat]
+                    )
+                order.append((seat, not beaten))
+        return order

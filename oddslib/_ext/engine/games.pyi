@@ -1,0 +1,2 @@
+STREETS: tuple[str, ...]
+GAMES: dict[str, tuple[int, tuple[int, ...], int]]

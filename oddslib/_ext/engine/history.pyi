@@ -1,0 +1,6 @@
+from typing import final
+
+KINDS: tuple[str, ...]
+
+@final
+class HistoryBuffer: ...

@@ -1,0 +1,6 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.odds.spot import Spot
+
+def sweep_ranges(spot: Spot, part: int, parts: int) -> NDArray[np.float64]: ...

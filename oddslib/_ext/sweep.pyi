@@ -1,6 +1,0 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from oddslib._ext.spot import Spot
-
-def sweep_ranges(spot: Spot, part: int, parts: int) -> NDArray[np.float64]: ...

@@ -1,0 +1,26 @@
+from collections.abc import Collection, Sequence
+from typing import Any, Self, final
+
+from oddslib._ext.engine.strategy import Discarder, Strategy
+from oddslib._ext.strategies.python_strategy import SeatView
+
+@final
+class Stepper:
+    over: bool
+    to_act: int | None
+    to_discard: int | None
+    won: list[int]
+    def __new__(
+        cls,
+        setup: tuple[Any, ...],
+        stacks: Sequence[int],
+        holes: Sequence[Sequence[int]],
+        board: Sequence[int],
+        seed: int = 0,
+        conceded: Collection[int] = (),
+    ) -> Self: ...
+    def view(self, seat: int) -> SeatView: ...
+    def act(self, action: int) -> None: ...
+    def discard(self, index: int) -> None: ...
+    def step(self, players: Sequence[tuple[Strategy, Discarder]]) -> None: ...
+    def showdown(self) -> list[tuple[int, bool]]: ...

@@ -1,0 +1,1 @@
+"""How an analysis declares its arguments, its work and its results."""

@@ -1,0 +1,83 @@
+"""How an analysis is declared.
+
+An analysis is one function under `@analysis`. Its arguments are annotated with `Option`, and it
+returns a `Job`. Its command, its keys in a study, its documented parameters and the record in its
+result's `attrs` follow from that.
+"""
+
+import functools
+import inspect
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ParamSpec
+
+from oddslib._version import VERSION
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.analysis.results import Shape
+from oddslib.options import RUN_ARGUMENTS, Parameter, parameters_of, plain, with_parameters
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+P = ParamSpec("P")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    function: Callable[..., "pd.DataFrame"]
+    job: Callable[..., Job]
+    command: str
+    # The heading that its command stands under in the help, and the games that it is for.
+    subject: str
+    games: str
+    summary: str
+    parameters: Sequence[Parameter]
+    examples: Sequence[str]
+    results: Sequence[Shape]
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    def answer(self, *args: Any, **kwargs: Any) -> Answer:
+        job: Job | Answer = self.job(*args, **kwargs)
+        return job.run_here() if isinstance(job, Job) else job
+
+    def display(self, columns: Collection[Any]) -> Mapping[str, str]:
+        """The display that suits a result with these columns."""
+        displays = [shape.display for shape in self.results]
+        return max(displays, key=lambda each: sum(k in columns for k in each) / len(each))
+
+
+# Filled as the analyses are imported, which `import oddslib` does.
+ANALYSES: dict[str, Analysis] = {}
+
+
+def analysis(
+    *, command: str, subject: str, games: str, examples: Sequence[str], results: Sequence[Shape]
+) -> Callable[[Callable[P, Job]], Callable[P, "pd.DataFrame"]]:
+    """Declare an analysis. `examples` are arguments for its command."""
+
+    def declare(function: Callable[P, Job]) -> Callable[P, "pd.DataFrame"]:
+        parameters = parameters_of(function)
+        defaults = {p.name: p.default for p in parameters}
+
+        @functools.wraps(function)
+        def recorded(*args: P.args, **kwargs: P.kwargs) -> "pd.DataFrame":
+            frame = declared.answer(*args, **kwargs).frame()
+            given = defaults | dict(zip(defaults, args, strict=False)) | kwargs
+            inputs = {name: plain(given[name]) for name in given if name not in RUN_ARGUMENTS}
+            record = {"analysis": function.__name__, "version": VERSION, "inputs": inputs}
+            frame.attrs = record | frame.attrs
+            return frame
+
+        summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
+        recorded.__doc__ = with_parameters(function.__doc__, parameters)
+        signature = inspect.signature(function).replace(return_annotation="pandas.DataFrame")
+        recorded.__signature__ = signature  # type: ignore[attr-defined]
+        declared = ANALYSES[function.__name__] = Analysis(
+            recorded, function, command, subject, games, summary, parameters, examples, results
+        )
+        return recorded
+
+    return declare

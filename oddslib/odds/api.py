@@ -1,0 +1,22 @@
+"""This subject's public names."""
+
+from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
+from oddslib.cards.ranges import Range
+from oddslib.odds.by_combo import equity_by_combo, starting_hands
+from oddslib.odds.by_next_card import equity_by_next_card
+from oddslib.odds.calling import pot_odds
+from oddslib.odds.hits import hand_classes
+from oddslib.odds.pot_share import equity
+
+__all__: list[str] = [
+    "HandValue",
+    "Range",
+    "equity",
+    "equity_by_combo",
+    "equity_by_next_card",
+    "evaluate",
+    "evaluate_many",
+    "hand_classes",
+    "pot_odds",
+    "starting_hands",
+]

@@ -1,0 +1,145 @@
+"""Arguments: what each means, how text gives it, and how it is recorded."""
+
+import dataclasses
+import inspect
+import math
+import numbers
+import os
+import textwrap
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal, TypeVar, get_args
+
+from oddslib.errors import InputError, is_list, quoted, suggestion
+
+T = TypeVar("T")
+Declared = TypeVar("Declared", bound=Callable[..., Any])
+
+# Arguments that say how to run and not what to compute. The seed is recorded on its own.
+RUN_ARGUMENTS = ("seed", "threads", "progress")
+_SWITCHES = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
+
+
+@dataclass(frozen=True)
+class Option:
+    """What an argument means, and how a command line gives it."""
+
+    help: str
+    # A float option takes whole numbers too, and passes them on as they are.
+    kind: type[str] | type[float] | type[bool] = str
+    _: dataclasses.KW_ONLY
+    # Whether it takes a list. With `or_one`, a list of one is passed as a single value.
+    many: bool = False
+    or_one: bool = False
+    choices: Collection[str] = ()
+    # A dataclass whose fields are given one by one, in place of this argument.
+    fields: type | None = None
+    # Whether it names files that the analysis reads or writes.
+    files: Literal["read", "written"] | None = None
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    option: Option
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    @property
+    def help(self) -> str:
+        default = " ".join(map(str, self.default)) if is_list(self.default) else self.default
+        unset = self.required or default is None or default == ""
+        return self.option.help + ("" if unset else f" Default: {default}.")
+
+
+def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
+    return [
+        Parameter(name, get_args(parameter.annotation)[1], parameter.default)
+        for name, parameter in inspect.signature(function).parameters.items()
+    ]
+
+
+def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:
+    """Put a Parameters section into a docstring, before its other sections."""
+    section = "Parameters\n----------\n" + "".join(
+        f"{p.name}\n{textwrap.indent(textwrap.fill(p.help, 84), '    ')}\n" for p in parameters
+    )
+    text = inspect.cleandoc(doc or "")
+    heading = next((h for h in ("Returns\n---", "Examples\n---") if h in text), None)
+    return text.replace(heading, f"{section}\n{heading}", 1) if heading else f"{text}\n\n{section}"
+
+
+def documented(declared: Declared) -> Declared:
+    """Document a function's arguments, or a dataclass's fields, from their options."""
+    declared.__doc__ = with_parameters(declared.__doc__, parameters_of(declared))
+    return declared
+
+
+def set_fields(record: object, checked: Mapping[str, Any]) -> None:
+    """Finish making a frozen dataclass, with the checked forms of its fields."""
+    for name, value in checked.items():
+        object.__setattr__(record, name, value)
+
+
+def read_record(record: type[T], given: object, what: str) -> T:
+    """An instance of a dataclass, from one or from a mapping of its fields."""
+    if isinstance(given, record):
+        return given
+    if not isinstance(given, Mapping):
+        raise InputError(f"Give {what} as oddslib.{record.__name__}(...), not {quoted(given)}.")
+    known = list(inspect.signature(record).parameters)
+    for key in given:
+        if key not in known:
+            raise InputError(f"There is no {quoted(key)} in {what}.{suggestion(key, known)}")
+    return record(**given)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON holds it. Where it can be, the result is accepted back as input."""
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if hasattr(value, "__qualname__"):
+        return f"{value.__module__}:{value.__qualname__}"
+    if getattr(value, "ndim", None) == 0:
+        return plain(value.item())
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "_as_input"):
+        return value._as_input()
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if is_list(value):
+        return [plain(item) for item in value]
+    return str(value)
+
+
+def from_text(option: Option, text: str) -> Any:
+    """A word typed for an option, as a number or a switch if it is one. The analysis checks it."""
+    word = text.strip().lower()
+    if option.kind is bool:
+        return _SWITCHES.get(word, text)
+    if option.kind is float:
+        for kind in (int, float):
+            with suppress(ValueError):
+                return kind(word)
+        return None if word == "none" else text
+    return text
+
+
+def from_words(option: Option, text: str) -> Any:
+    """As `from_text`, where an option that takes a list may have several words."""
+    words = (text.replace(",", " ") if option.kind is float else text).split()
+    if option.many and (len(words) > 1 or not option.or_one):
+        return [from_text(option, word) for word in words]
+    return from_text(option, text.strip())

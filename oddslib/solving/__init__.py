@@ -1,0 +1,1 @@
+"""Equilibrium play in one spot after the flop."""

@@ -1,0 +1,3 @@
+"""This subject's public names."""
+
+__all__: list[str] = []

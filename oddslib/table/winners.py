@@ -1,0 +1,100 @@
+"""What wins at showdown."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from oddslib._ext.table.no_betting import count_showdowns
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.cards.hand_values import CATEGORIES
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import Rules, checked_seats, setup_for
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import chance_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.strategies.registry import DEFAULT_DISCARDS, DISCARDS, Bot
+from oddslib.strategies.seating import seat_players
+from oddslib.table import results
+
+DEFAULT_TRIALS = 200_000
+
+
+@dataclass(frozen=True)
+class _Showdowns:
+    rules: Rules
+    players: int
+    caller: Bot
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        return 5000, 100_000 // self.players
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        ((player, *_),) = seat_players([self.caller] * self.players, self.rules.game)
+        return count_showdowns(setup_for(self.rules, self.players), player, chunk.seed, chunk.size)
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(chance_estimate(tally[0], count).stderr.max())
+
+
+@analysis(
+    command="winning-hands",
+    subject="Odds",
+    games="hold'em, Shrinkage",
+    examples=["--players 6", "--game shrinkage --players 4"],
+    results=results.WINNING_HANDS,
+)
+def winning_hands(
+    game: Annotated[str, Option("The game.", choices=GAMES)] = "holdem",
+    *,
+    players: Annotated[int, Option("The table's size.", float)] = 2,
+    discards: Annotated[
+        str, Option("How everyone discards in Shrinkage.", choices=DISCARDS)
+    ] = DEFAULT_DISCARDS,
+    trials: Annotated[int | None, Option("How many deals. Default: 200,000.", float)] = None,
+    precision: Annotated[
+        float | None, Option("Sample until every probability has this standard error.", float)
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Answer:
+    """Which kind of hand wins the pot when every player goes to showdown.
+
+    Returns
+    -------
+    DataFrame
+        A row a `hand_class`, weakest first: the `probability` that the pot is won with it, the
+        chance that it is `held` by a given player, and the chance that it then `holds_up`, to win
+        or share the pot.
+
+    Examples
+    --------
+    >>> found = winning_hands("shrinkage", players=8, trials=5000, seed=1)
+    >>> found.set_index("hand_class")["probability"].idxmax()
+    'full house'
+    """
+    rules = Rules(game)
+    seats = checked_seats(rules, players)
+    sampler = _Showdowns(rules, seats, Bot("caller", discards=discards))
+    stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
+    run = Run.checked(seed, threads, progress)
+    (won, held, unbeaten), count = sample(sampler, stop, run)
+    wins = chance_estimate(won, count)
+    others = {
+        "held": chance_estimate(held, count),
+        "holds_up": chance_estimate(unbeaten, np.where(held > 0, held, np.nan)),
+    }
+    return Answer(
+        {
+            "hand_class": list(CATEGORIES),
+            "probability": wins.value,
+            **wins.error_columns(),
+            **side_columns(others, trials=count, method="sample"),
+        },
+        seed=run.seed,
+    )

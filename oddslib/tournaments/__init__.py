@@ -1,0 +1,1 @@
+"""Tournaments: playing them out, the value of chips, and pushing or folding."""

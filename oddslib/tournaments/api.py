@@ -1,0 +1,5 @@
+"""This subject's public names."""
+
+from oddslib.tournaments.freezeouts import tournament
+
+__all__ = ["tournament"]

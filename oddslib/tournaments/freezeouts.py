@@ -1,0 +1,204 @@
+"""Tournaments: play to one winner while the blinds rise."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from oddslib._ext.tournaments.freezeout import Freezeout
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer
+from oddslib.engine.rules import (
+    MAX_CHIPS,
+    Rules,
+    RulesLike,
+    Setup,
+    checked_seats,
+    chips_for,
+    read_rules,
+    setup_for,
+)
+from oddslib.errors import InputError, is_list, one_each, quoted, real_number, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_columns
+from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.strategies.registry import label
+from oddslib.strategies.seating import Entry, Strategies, read_entries, runs_python, seat_players
+from oddslib.tournaments import results
+
+DEFAULT_GAMES = 5000
+DEFAULT_LEVEL_HANDS = 20
+# A game is never cut short, so its length is bounded by when the blinds swallow every stack.
+MAX_HANDS = 50_000
+
+
+@dataclass(frozen=True)
+class _Games:
+    """Its tally has a row an entry: counts of each place, then the hands and their squares."""
+
+    entries: Sequence[Entry]
+    game: str
+    levels: Sequence[Sequence[Setup]]
+    hands_per_level: float
+    chips: Sequence[int]
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        decisions = len(self.levels) * max(self.hands_per_level, 1) * len(self.entries)
+        return 200, max(1, int((1000 if runs_python(self.entries) else 150_000) / decisions))
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        (players,) = seat_players(self.entries, self.game)
+        table = Freezeout(self.levels, self.hands_per_level, self.chips, players)
+        *places, hands = table.play_games(chunk.seed, chunk.size).T
+        length = [hands.sum(), (hands * hands).sum()]
+        return np.array([[*np.bincount(own - 1, minlength=len(places)), *length] for own in places])
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        return float(chance_estimate(tally[:, 0], count).stderr.max())
+
+
+def _levels(rules: Rules, schedule: Any, growth: float, total_chips: int) -> list[Rules]:
+    """The rules at each level, until the small blind is every chip in play."""
+    if schedule is not None and not is_list(schedule):
+        raise InputError(f"Give the schedule as a list of big blinds, not {quoted(schedule)}.")
+    first = rules.blinds[1]
+    bigs = [first]
+    for big in () if schedule is None else schedule:
+        bigs.append(whole_number("Each big blind in the schedule", big, bigs[-1], MAX_CHIPS))
+    exact = float(bigs[-1])
+    while bigs[-1] < min(2 * total_chips, MAX_CHIPS):
+        exact *= growth
+        bigs.append(min(round(exact), MAX_CHIPS))
+
+    def scaled(amount: int, big: int) -> int:
+        return min(amount * big // first, MAX_CHIPS)
+
+    return [
+        dataclasses.replace(
+            rules,
+            blinds=(scaled(rules.blinds[0], big), big),
+            ante=scaled(rules.ante, big),
+            big_blind_ante=scaled(rules.big_blind_ante, big),
+            straddle=scaled(rules.straddle, big) if 2 * big <= MAX_CHIPS else 0,
+        )
+        for big in bigs
+    ]
+
+
+@analysis(
+    command="tournament",
+    subject="Strategy",
+    games="hold'em, Shrinkage",
+    examples=[
+        "tight loose maniac caller --stack 50 --level-hands 10",
+        "tight tight loose --level-minutes 15 --blinds 25 50 --schedule 100 150 200 400",
+    ],
+    results=results.TOURNAMENT,
+)
+def tournament(
+    strategies: Strategies,
+    rules: RulesLike = None,
+    *,
+    stack: Annotated[
+        float | Sequence[float],
+        Option(
+            "The starting stack in first big blinds: one, or one a seat.",
+            float,
+            many=True,
+            or_one=True,
+        ),
+    ] = 100,
+    level_hands: Annotated[
+        int | None, Option("The blinds rise after this many hands. Default: 20.", float)
+    ] = None,
+    level_minutes: Annotated[float | None, Option("Or after this many minutes.", float)] = None,
+    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)] = 2,
+    schedule: Annotated[
+        Sequence[int] | None,
+        Option(
+            "The big blinds after the first. The other forced bets keep pace.", float, many=True
+        ),
+    ] = None,
+    blind_growth: Annotated[
+        float, Option("The factor between levels, once the schedule runs out.", float)
+    ] = 1.5,
+    games: Annotated[int | None, Option("How many to play. Default: 5,000.", float)] = None,
+    precision: Annotated[
+        float | None, Option("Play until every chance of winning has this standard error.", float)
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Answer:
+    """Each player's chance of each place in a one-table tournament.
+
+    Seats are drawn for each game. Of players who go out in one hand, the one who began it with
+    more chips places higher.
+
+    Returns
+    -------
+    DataFrame
+        A row an entry: the chance to `win`, with its error and interval, the chances `place_1`
+        (the same) to `place_n`, `mean_place`, and the length as `hands_per_game` and `hours`.
+
+    Examples
+    --------
+    >>> result = tournament(["tight", "random", "caller"], games=500, seed=1)
+    >>> result["strategy"][result["mean_place"].idxmin()]
+    'tight'
+    """
+    entries, table = read_entries(strategies), read_rules(rules)
+    seats = checked_seats(table, len(entries))
+    chips = [chips_for(own, table) for own in one_each("stack", stack, seats)]
+    pace = real_number("minutes_per_hand", minutes_per_hand, 0.01, 60)
+    if level_minutes is None:
+        given = DEFAULT_LEVEL_HANDS if level_hands is None else level_hands
+        hands_per_level: float = whole_number("level_hands", given, 1, MAX_HANDS)
+    elif level_hands is None:
+        hands_per_level = real_number("level_minutes", level_minutes, 0.1, 1e6) / pace
+    else:
+        raise InputError("Give level_hands or level_minutes, not both.")
+    levels = _levels(
+        table, schedule, real_number("blind_growth", blind_growth, 1.05, 100), sum(chips)
+    )
+    if (longest := math.ceil(len(levels) * max(hands_per_level, 1))) > MAX_HANDS:
+        raise InputError(
+            f"These blinds take {longest:,} hands to swallow the stacks, past the limit of "
+            f"{MAX_HANDS:,}. Use shorter levels or a larger blind_growth."
+        )
+    setups = [[setup_for(level, count) for count in range(2, seats + 1)] for level in levels]
+    run, stop = (
+        Run.checked(seed, threads, progress),
+        Stop.checked("games", games, precision, DEFAULT_GAMES),
+    )
+    sampler = _Games(entries, table.game, setups, hands_per_level, chips)
+    tally, games = sample(sampler, stop, run.on_one_thread_if(runs_python(entries)))
+
+    counts, places = tally[:, :seats], np.arange(1, seats + 1)
+    win, length = (
+        chance_estimate(counts[:, 0], games),
+        mean_estimate(tally[:, -2], tally[:, -1], games),
+    )
+    others = {
+        **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
+        "mean_place": mean_estimate(counts @ places, counts @ places**2, games),
+        "hands_per_game": length,
+        "hours": length.scaled(pace / 60),
+    }
+    return Answer(
+        {
+            "strategy": [label(entry) for entry in entries],
+            "win": win.value,
+            **win.error_columns(),
+            **side_columns(others, games=games, method="sample"),
+        },
+        seed=run.seed,
+        rules=table,
+        big_blinds=[level.blinds[1] for level in levels],
+    )

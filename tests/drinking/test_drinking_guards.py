@@ -1,0 +1,134 @@
+"""The drinking games' compiled modules check their own input. A crash ends the test process."""
+
+import math
+
+import pytest
+from garbage import GARBAGE, REFUSALS, assert_survives_garbage, replaced
+from native import native_players
+
+import oddslib as ol
+from oddslib._ext.drinking.bar_limit import BarLimit
+from oddslib._ext.drinking.impaired import ImpairedDiscarder, ImpairedStrategy
+from oddslib._ext.drinking.shrink_and_drink import Night
+from oddslib.engine.rules import setup_for
+
+(PLAYER,) = native_players(["caller,discards=random"], "shrinkage")
+DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None, None, None))
+SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, True, PLAYER)
+STAKES = ("fixed", 1, 2, 3, False)
+HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
+HOLES, BOARD = [(51, 50), (47, 46)], [0, 5, 10, 20, 29]
+
+
+def bar(drinker=DRINKER):
+    return BarLimit([drinker] * 2, STAKES, True, True)
+
+
+def test_a_bar_limit_table_survives_garbage():
+    def play(first, stakes):
+        return BarLimit([first, DRINKER], stakes, True, True).play_games(1, 0, 3)
+
+    assert_survives_garbage(play, (DRINKER, STAKES))
+    assert_survives_garbage(bar().play_games, (1, 0, 3))
+
+
+def test_a_single_hand_survives_garbage():
+    def play(game, button, holes, board):
+        table = bar()
+        table.start(1, game, button)
+        return table.play_hand(holes, board)
+
+    assert_survives_garbage(play, (0, 1, HOLES, BOARD))
+
+
+@pytest.mark.parametrize("seats", [0, 1, 11])
+def test_bar_limit_seats_two_to_ten(seats):
+    with pytest.raises(ValueError, match="drinkers"):
+        BarLimit([DRINKER] * seats, STAKES, True, True)
+
+
+@pytest.mark.parametrize(
+    ("at", "value"),
+    [
+        *[(0, stack) for stack in (0, 10_001)],
+        *[(1, chances) for chances in (([], []), ([0], [1.0]), ([3, 4], [1.0]))],
+        *[(2, share) for share in (-0.1, 1.1, math.nan)],
+        (3, "host"),
+        (4, math.nan),
+        (5, (None, None)),
+        (5, PLAYER[::-1]),
+    ],
+)
+def test_an_impossible_drinker_is_refused(at, value):
+    with pytest.raises(REFUSALS):
+        bar(replaced(DRINKER, at, value))
+
+
+def test_no_hand_is_played_before_a_game_or_after_it():
+    table = bar()
+    for _ in range(2):
+        with pytest.raises(ValueError, match="no game"):
+            table.play_hand()
+        table.play_games(1, 0, 1)
+
+
+def test_a_card_cannot_be_dealt_twice():
+    table = bar()
+    table.start(1)
+    with pytest.raises(ValueError, match="card"):
+        table.play_hand([HOLES[0]] * 2, BOARD)
+
+
+@pytest.mark.parametrize(
+    ("shots", "tolerance"), [([0, 2], 9), ([1, 1], 9), ([1, -1], 9), ([0, 2**62], 9), ([1, 0], 2)]
+)
+def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
+    habits = (lambda **seen: shots, None, None)
+    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits))
+    table.start(1)
+    with pytest.raises(ValueError, match="not legal"):
+        table.play_hand(HOLES, BOARD)
+
+
+@pytest.mark.parametrize("habit", range(3), ids=["assign", "decline", "withdraw"])
+def test_the_table_survives_any_answer_from_a_habit(habit):
+    def play(answer):
+        habits = replaced((None,) * 3, habit, lambda **seen: answer)
+        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits)).play_games(1, 0, 3)
+        assert (games[..., :4].sum(axis=(1, 2)) == 12).all()
+
+    assert_survives_garbage(play, ([0, 0],))
+
+
+def test_a_night_survives_garbage():
+    def play(first, setup, stack, hands):
+        return Night([first, SHRINKER], setup, stack, hands).play_games(1, 0, 2)
+
+    assert_survives_garbage(play, (SHRINKER, SHRINKAGE._replace(face_up=True), 20, 2))
+    assert_survives_garbage(Night([SHRINKER] * 2, SHRINKAGE, 20, 2).play_games, (1, 0, 2))
+
+
+@pytest.mark.parametrize(
+    ("at", "value"),
+    [
+        (0, [SHRINKER]),
+        (0, [replaced(SHRINKER, 2, math.inf)] * 2),
+        (1, HOLDEM),
+        (2, 0),
+        (3, 0),
+        (3, 10_001),
+    ],
+)
+def test_an_impossible_night_is_refused(at, value):
+    with pytest.raises(REFUSALS):
+        Night(*replaced(([SHRINKER] * 2, SHRINKAGE, 20, 2), at, value))
+
+
+@pytest.mark.parametrize(("wrapper", "at"), [(ImpairedStrategy, 0), (ImpairedDiscarder, 1)])
+def test_an_impaired_player_wraps_only_its_own_kind(wrapper, at):
+    assert isinstance(wrapper(wrapper(PLAYER[at], True), False), wrapper)
+    for bad in [*GARBAGE, PLAYER[1 - at]]:
+        with pytest.raises(TypeError):
+            wrapper(bad, True)
+    with pytest.raises(TypeError):
+        wrapper.__new__(wrapper)

@@ -1,0 +1,113 @@
+"""Writing PHH, checked by replaying it here and in PokerKit."""
+
+import numpy as np
+import pytest
+from pokerkit import HandHistory
+
+import oddslib as ol
+from oddslib.histories import files
+
+LIMITS = ["fixed", "pot", "no"]
+FORCED_BETS = [{}, {"ante": 1}, {"big_blind_ante": 2}, {"straddle": 4}]
+# PokerKit warns when the random strategy folds a hand that it could check.
+pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")
+
+
+def finished(seats=2):
+    return ol.Hand([50] * seats, seed=1).play(["caller"] * seats)
+
+
+def assert_pokerkit_agrees(path):
+    with path.open("rb") as file:
+        histories = list(HandHistory.load_all(file))
+    assert histories
+    for history in histories:
+        *_, (state, _) = history.state_actions
+        assert not state.status
+        # PokerKit mends a history by adding checks and folds, which would hide a fault.
+        bets = [action for action in history.actions if action.split()[1] in ("f", "cc", "cbr")]
+        kinds = ("Folding", "CheckingOrCalling", "CompletionBettingOrRaisingTo")
+        assert sum(type(step).__name__ in kinds for step in state.operations) == len(bets)
+        # It gives all the odd chips to one winner.
+        assert state.stacks == pytest.approx(history.finishing_stacks, abs=len(state.stacks) - 2)
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+@pytest.mark.parametrize("forced", FORCED_BETS, ids=str)
+@pytest.mark.parametrize("seats", [2, 4])
+def test_simulated_hands_replay_here_and_in_pokerkit(tmp_path, limit, forced, seats):
+    path, strategies = tmp_path / "hands.phhs", ["maniac", "caller", "random", "loose"][:seats]
+    played = ol.simulate(strategies, ol.Rules(limit=limit, **forced), hands=8, out=path, seed=seats)
+    assert ol.replay(path).drop(columns="hand_id").equals(played.drop(columns="hand_id"))
+    assert_pokerkit_agrees(path)
+
+
+@pytest.mark.parametrize("limit", LIMITS)
+def test_hands_with_short_stacks_replay_exactly(tmp_path, limit):
+    rng, hands = np.random.default_rng(1), []
+    for seed in range(150):
+        stacks = rng.integers(1, 30, rng.integers(2, 8)).tolist()
+        hand = ol.Hand(stacks, ol.Rules(limit=limit, **FORCED_BETS[seed % 4]), seed=seed)
+        hands.append(hand.play(rng.choice(["random", "caller"], len(stacks)).tolist()))
+    ol.write_phh(hands, tmp_path / "hands.phhs")
+    ends = ol.replay(tmp_path)["finishing_stack"].tolist()
+    assert ends == [stack for hand in hands for stack in hand.stacks]
+
+
+def test_a_raise_that_nobody_can_answer_is_written_as_a_call(tmp_path):
+    hand = ol.Hand([100, 10, 20], seed=1)
+    hand.raise_to(20)
+    hand.raise_to(60)
+    hand.call()
+    ol.write_phh(hand, tmp_path / "hand.phhs")
+    assert_pokerkit_agrees(tmp_path / "hand.phhs")
+
+
+def test_names_stay_text(tmp_path):
+    names = ['a"]\nvariant = "PO"\\', "'''\x00\x7f\u2028 é🂡 # x"]
+    ol.write_phh(finished(), tmp_path / "hand.phh", players=names)
+    assert ol.replay(tmp_path)["player"].tolist() == names
+    assert HandHistory.loads((tmp_path / "hand.phh").read_text("utf-8")).players == names
+
+
+def test_the_button_moves_and_the_seed_repeats():
+    rules, strategies = {"game": "shrinkage"}, ["tight", "loose", "tight"]
+    rows = ol.simulate(strategies, rules, hands=4, seed=1)
+    assert rows["player"].tolist()[2::3] == ["tight #2", "tight #1", "loose", "tight #2"]
+    assert rows.equals(ol.simulate(strategies, rules, hands=4, seed=1))
+    assert not rows.equals(ol.simulate(strategies, rules, hands=4, seed=2))
+
+
+@pytest.mark.parametrize(
+    ("hands", "name", "options", "words"),
+    [
+        (lambda: [finished(), ol.Hand([9, 9])], "a.phhs", {}, "Hand 2 is not over"),
+        (lambda: ol.Hand([9, 9], ol.Rules("shrinkage")), "a.phh", {}, "Only hold'em"),
+        (lambda: [finished()] * 2, "a.phh", {}, "with .phhs"),
+        (list, "a.phhs", {}, "Give a Hand"),
+        (finished, "a.txt", {}, "with .phhs"),
+        (finished, "absent/a.phh", {}, "no folder"),
+        (finished, "a.phh", {"players": ["one"]}, "needs 2 names"),
+        (finished, "a.phh", {"players": ["\ud800", ""]}, "not valid Unicode"),
+    ],
+)
+def test_a_refusal_leaves_no_file(tmp_path, hands, name, options, words):
+    with pytest.raises(ol.InputError, match=words):
+        ol.write_phh(hands(), tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path, monkeypatch):
+    path = tmp_path / "hands.phhs"
+    path.write_text("old")
+    with pytest.raises(ol.InputError, match="already exists"):
+        ol.simulate(["tight", "loose"], out=path)
+    with pytest.raises(ol.InputError, match="already exists"):
+        files.save(["new"], path, overwrite=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(files, "MAX_BYTES", 1000)
+        with pytest.raises(ol.InputError, match="fewer hands"):
+            ol.simulate(["tight", "loose"], out=path, overwrite=True)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    ol.simulate(["tight", "loose"], hands=3, out=path, overwrite=True)
+    assert len(ol.replay(path)) == 6

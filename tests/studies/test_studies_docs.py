@@ -1,0 +1,27 @@
+"""The examples in the manual of studies."""
+
+import re
+from pathlib import Path
+
+import pytest
+from studied import command, manifest, written
+
+import oddslib as ol
+from oddslib.studies.batches import RUN_PARAMETERS
+
+PAGE = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("kind", "text"), re.findall(r"(?s)```(toml|csv)\n(.*?)```", PAGE))
+def test_the_files_run(kind, text, tmp_path, capsys):
+    path, out = written(tmp_path / f"example.{kind}", text), tmp_path / "out"
+    status, _, errors = command(capsys, path, "--out", out, "--trials", 20)
+    assert (status, errors) == (0, "")
+    assert all(len(table) for table in ol.load_results(out).values())
+
+
+def test_every_flag_and_manifest_key_is_described(tmp_path):
+    ol.run_study({"analyses": {"odds": {"kind": "pot_odds", "pot": 2, "bet": 1}}}, tmp_path)
+    found = manifest(tmp_path)
+    flags = [f"--{parameter.name.replace('_', '-')}" for parameter in RUN_PARAMETERS[1:]]
+    assert not [w for w in [*flags, *found, *found["analyses"]["odds"]] if f"`{w}" not in PAGE]
