@@ -10,7 +10,7 @@ import numpy as np
 
 from oddslib._ext.tournaments.freezeout import Freezeout
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.engine.rules import (
     MAX_CHIPS,
     Rules,
@@ -23,8 +23,8 @@ from oddslib.engine.rules import (
 )
 from oddslib.errors import InputError, is_list, one_each, quoted, real_number, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_columns
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import label
@@ -135,7 +135,7 @@ def tournament(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """Each player's chance of each place in a one-table tournament.
 
     Seats are drawn for each game. Of players who go out in one hand, the one who began it with
@@ -178,27 +178,31 @@ def tournament(
         Stop.checked("games", games, precision, DEFAULT_GAMES),
     )
     sampler = _Games(entries, table.game, setups, hands_per_level, chips)
-    tally, games = sample(sampler, stop, run.on_one_thread_if(runs_python(entries)))
 
-    counts, places = tally[:, :seats], np.arange(1, seats + 1)
-    win, length = (
-        chance_estimate(counts[:, 0], games),
-        mean_estimate(tally[:, -2], tally[:, -1], games),
-    )
-    others = {
-        **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
-        "mean_place": mean_estimate(counts @ places, counts @ places**2, games),
-        "hands_per_game": length,
-        "hours": length.scaled(pace / 60),
-    }
-    return Answer(
-        {
-            "strategy": [label(entry) for entry in entries],
-            "win": win.value,
-            **win.error_columns(),
-            **side_columns(others, games=games, method="sample"),
-        },
-        seed=run.seed,
-        rules=table,
-        big_blinds=[level.blinds[1] for level in levels],
-    )
+    def answer(executor: Executor) -> Answer:
+        tally, games = executor.sample("games", sampler, stop)
+
+        counts, places = tally[:, :seats], np.arange(1, seats + 1)
+        win, length = (
+            chance_estimate(counts[:, 0], games),
+            mean_estimate(tally[:, -2], tally[:, -1], games),
+        )
+        others = {
+            **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
+            "mean_place": mean_estimate(counts @ places, counts @ places**2, games),
+            "hands_per_game": length,
+            "hours": length.scaled(pace / 60),
+        }
+        return Answer(
+            {
+                "strategy": [label(entry) for entry in entries],
+                "win": win.value,
+                **win.error_columns(),
+                **side_columns(others, games=games, method="sample"),
+            },
+            seed=run.seed,
+            rules=table,
+            big_blinds=[level.blinds[1] for level in levels],
+        )
+
+    return Job(answer, run.on_one_thread_if(runs_python(entries)))
