@@ -9,17 +9,17 @@ import numpy as np
 
 from oddslib._ext.engine.games import STREETS
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import card_text
 from oddslib.errors import InputError, PathLike, quoted, switch
 from oddslib.histories import results
 from oddslib.histories.files import find_files, read_hands
 from oddslib.histories.reading import History, read_history
 from oddslib.histories.replaying import Outcome, play_history
-from oddslib.histories.rows import Columns, add_rows
+from oddslib.histories.rows import Columns, add_rows, joined, packed
 from oddslib.montecarlo.chunks import kernel_seed
+from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.montecarlo.watch import watching
 from oddslib.odds.methods import Precision, Request
 from oddslib.odds.pot_share import pot_shares
 from oddslib.odds.spots import Spot
@@ -51,8 +51,10 @@ def _add_replayed(columns: Columns, hand_id: str, history: History, outcome: Out
     )
 
 
-def _add_equities(columns: Columns, outcome: Outcome, request: Request, run: Run) -> None:
-    holes, first_row = outcome.holes, len(columns["method"])
+def _add_equities(
+    columns: Columns, outcome: Outcome, request: Request, run: Run, first_row: int
+) -> None:
+    holes = outcome.holes
     values = np.full((len(STREETS), 2, len(holes)), np.nan)
     sampled = False
     for street, (board, live) in enumerate(outcome.streets):
@@ -97,7 +99,7 @@ def replay(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """Replay PHH hand histories of no-limit or fixed-limit hold'em.
 
     Every action is checked, and the pots are paid by the engine, without rake. A file may have
@@ -124,12 +126,15 @@ def replay(
     if precision is not None and not equity:
         raise InputError("precision applies to the equities. Set equity too, or leave it out.")
     request = Request.checked("auto", None, precision, DEFAULT_TRIALS)
-    files, done = find_files(path), 0
-    columns: Columns = defaultdict(list)
-    with watching(run, "hands") as watch:
-        for opened, (name, file) in enumerate(files.items(), 1):
+    files = find_files(path)
+
+    def play(state: State) -> Steps:
+        saved = joined(state)
+        done, rows = saved["seat"].count(0), len(saved["seat"])
+        for opened, (name, file) in list(enumerate(files.items(), 1))[len(state) :]:
             hands = read_hands(file)
             expected = (done + len(hands)) * len(files) // opened
+            columns: Columns = defaultdict(list)
             for key, fields in hands.items():
                 try:
                     history = read_history(fields)
@@ -140,7 +145,13 @@ def replay(
                     raise InputError(f"In {str(file)!r}{where}, {error}") from None
                 _add_replayed(columns, name if key is None else f"{name}#{key}", history, outcome)
                 if equity:
-                    _add_equities(columns, outcome, request, run)
-                done += 1
-                watch.show(done, expected)
-    return Answer(columns, seed=run.seed if equity else None)
+                    _add_equities(columns, outcome, request, run, rows)
+                done, rows = done + 1, rows + len(history.stacks)
+                yield done, expected
+            state[str(len(state))] = packed(columns)
+
+    def answer(executor: Executor) -> Answer:
+        columns = joined(executor.iterate("hands", "hands", play))
+        return Answer(columns, seed=run.seed if equity else None)
+
+    return Job(answer, run)
