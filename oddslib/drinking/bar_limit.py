@@ -5,19 +5,19 @@ from typing import Annotated
 
 from oddslib._ext.drinking.bar_limit import TARGETS
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import Abv
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
 from oddslib.drinking.seating import per_seat
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.stories import game_rows, story_rows
+from oddslib.drinking.stories import checked_game_count, game_rows, story_rows
 from oddslib.drinking.summaries import GameSampler, Summary
 from oddslib.drinking.tolerances import Tolerance
 from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, whole_number
-from oddslib.montecarlo.loop import sample
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike
@@ -99,7 +99,7 @@ def expected_shots(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much each player drinks in a game of Bar Limit.
 
     With one seed, every `by` describes the same games.
@@ -128,15 +128,22 @@ def expected_shots(
     """
     setup, by = BarSetup.read(locals()), choice("by", by, _ROW_KINDS)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
-    run = Run.checked(seed, threads, progress)
-    run = run.on_one_thread_if(setup.runs_python)
-    if by == "story":
-        number = whole_number("game", 1 if game is None else game, 1, MAX_COUNT)
-        columns = story_rows(setup, number, run)
-    elif game is not None:
-        raise InputError("game chooses the game that by='story' tells. For a count, use games.")
-    elif by == "game":
-        columns = game_rows(setup, stop, run)
-    else:
-        columns = _SUMMARIES[by](Summary(setup, *sample(GameSampler(setup), stop, run)))
-    return Answer(columns, seed=run.seed, **setup.record)
+    run = Run.checked(seed, threads, progress).on_one_thread_if(setup.runs_python)
+    if game is not None and by != "story":
+        raise InputError(
+            "game chooses the game that by='story' tells. For a count, use games.", argument="game"
+        )
+    number = whole_number("game", 1 if game is None else game, 1, MAX_COUNT)
+    count = checked_game_count(setup, stop) if by == "game" else 0
+
+    def answer(executor: Executor) -> Answer:
+        if by == "story":
+            columns = story_rows(setup, number, run.seed)
+        elif by == "game":
+            columns = game_rows(setup, count, executor)
+        else:
+            sampled = executor.sample("games", GameSampler(setup), stop)
+            columns = _SUMMARIES[by](Summary(setup, *sampled))
+        return Answer(columns, seed=run.seed, **setup.record)
+
+    return Job(answer, run)

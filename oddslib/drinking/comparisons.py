@@ -3,19 +3,20 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
 from oddslib.analysis.declaration import ANALYSES, analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
 from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import mean_estimate, side_columns
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option, from_words, plain
 from oddslib.strategies.registry import numbered
@@ -158,7 +159,7 @@ def compare_setups(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """What changes between set-ups of Bar Limit, played on the same cards.
 
     Returns
@@ -191,8 +192,11 @@ def compare_setups(
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
     python = any(setup.runs_python for setup in pairing.setups)
-    tally, count = sample(pairing, stop, run.on_one_thread_if(python))
+    return Job(partial(_compared, pairing, labels, stop), run.on_one_thread_if(python))
 
+
+def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Executor) -> Answer:
+    tally, count = executor.sample("games", pairing, stop)
     rows, names = pairing.rows, [setup.names for setup in pairing.setups]
     value, baseline = (mean_estimate(sums, squares, count) for sums, squares in tally[:2])
     gap = mean_estimate(tally[2, 0], tally[2, 1], count, len(rows))
@@ -209,7 +213,7 @@ def compare_setups(
                 {"value": value, "baseline_value": baseline}, games=count, method="sample"
             ),
         },
-        seed=run.seed,
+        seed=executor.run.seed,
         **{
             part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
             for part in ("rules", "assumptions")

@@ -10,7 +10,7 @@ import numpy as np
 
 from oddslib._ext.drinking.shrink_and_drink import MAX_HANDS, MEASURES, Night
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, Abv, checked_abv, standard_drinks
 from oddslib.drinking.seating import per_seat, player_names, seat_people
@@ -19,8 +19,8 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Limit, Rules, Stack, chips_for, setup_for
 from oddslib.errors import choice, real_number, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
@@ -160,7 +160,7 @@ def shrink_and_drink(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much each player drinks and wins in a night of Shrink & Drink.
 
     Reaction times and mistakes are assumptions, which ``attrs["assumptions"]`` lists.
@@ -203,10 +203,13 @@ def shrink_and_drink(
     )
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
-    tally, count = sample(nights, stop, run.on_one_thread_if(runs_python(nights.entries)))
-    return Answer(
-        nights.columns(tally, count, by),
-        seed=run.seed,
-        rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
-        assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,
-    )
+
+    def answer(executor: Executor) -> Answer:
+        return Answer(
+            nights.columns(*executor.sample("nights", nights, stop), by),
+            seed=run.seed,
+            rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
+            assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,
+        )
+
+    return Job(answer, run.on_one_thread_if(runs_python(nights.entries)))

@@ -12,27 +12,35 @@ from oddslib.cards.notation import card_text
 from oddslib.drinking.setups import CAUSES, BarSetup, by_field, endless_game
 from oddslib.errors import InputError, counted
 from oddslib.montecarlo.chunks import kernel_seed
-from oddslib.montecarlo.loop import stacked
-from oddslib.montecarlo.options import Run, Stop
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Stop
 
 MAX_ROWS = 2_000_000
 _ENDINGS = {"dry": "is dry", "forced out": "is forced out", "withdrew": "withdraws"}
 
 
-def game_rows(setup: BarSetup, stop: Stop, run: Run) -> dict[str, Any]:
+def checked_game_count(setup: BarSetup, stop: Stop) -> int:
+    """The number of games, if a row for each of them and each player is within the limit."""
     seats = len(setup.drinkers)
     if stop.count is None:
-        raise InputError("A row for each game needs a number of games, not a precision.")
+        raise InputError(
+            "A row for each game needs a number of games, not a precision.", argument="precision"
+        )
     if stop.count * seats > MAX_ROWS:
         raise InputError(
             f"{stop.count:,} games of {seats} players pass the limit of {MAX_ROWS:,} rows. "
-            "Play fewer games, or use a summary."
+            "Play fewer games, or use a summary.",
+            argument="games",
         )
-    rows = stacked(setup.play, stop, setup.games_per_chunk, run)
+    return stop.count
+
+
+def game_rows(setup: BarSetup, count: int, executor: Executor) -> dict[str, Any]:
+    rows = executor.rows("rows", "games", setup.play, count, setup.games_per_chunk)
     games = {name: values.T.ravel() for name, values in by_field(rows).items()}
     return {
-        "game": np.arange(1, stop.count + 1).repeat(seats),
-        "player": setup.names * stop.count,
+        "game": np.arange(1, count + 1).repeat(len(setup.drinkers)),
+        "player": setup.names * count,
         **{name: games[name] for name in ("shots", *CAUSES)},
         "standard_drinks": games["shots"] * setup.drinks_per_shot,
         "tolerance": np.where(games["tolerance"] == NO_TOLERANCE, np.nan, games["tolerance"]),
@@ -43,9 +51,9 @@ def game_rows(setup: BarSetup, stop: Stop, run: Run) -> dict[str, Any]:
     }
 
 
-def story_rows(setup: BarSetup, game: int, run: Run) -> dict[str, Any]:
+def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
     table, columns = setup.table(), defaultdict(list)
-    table.start(kernel_seed(run.seed), game - 1)
+    table.start(kernel_seed(seed), game - 1)
     before = [dict.fromkeys(CAUSES, 0)] * len(setup.drinkers)
     while not table.over:
         try:

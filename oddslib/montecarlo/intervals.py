@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -50,22 +51,13 @@ def side_columns(estimates: Mapping[str, Estimate], **constants: Any) -> dict[st
     }
 
 
-def t_quantile(probability: float, freedom: int) -> float:
-    """Student's t, for an upper probability. Past two degrees of freedom it is a series."""
-    if freedom < 1:
-        return math.nan
-    if freedom == 1:
-        return math.tan(math.pi * (probability - 0.5))
-    if freedom == 2:
-        return (2 * probability - 1) / math.sqrt(2 * probability * (1 - probability))
-    z = NormalDist().inv_cdf(probability)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
-    )
-    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+@lru_cache(maxsize=1024)
+def t_quantile(probability: float, freedom: float) -> float:
+    """Student's t quantile, or NaN with no degrees of freedom."""
+    # scipy.special loads several times faster than scipy.stats, and only when it is needed.
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, probability)) if freedom >= 1 else math.nan
 
 
 def mean_estimate(total: Floats, squares: Floats, count: int, comparisons: int = 1) -> Estimate:
