@@ -1,19 +1,21 @@
 """Equity combo by combo, and by the 169 starting hands."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
 from oddslib.cards.ranges import RangeLike, combo_weights
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
-from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
@@ -73,24 +75,25 @@ class _RowSampler(ShowdownSampler):
         return worst_share_stderr(pots[pots.any(axis=1)])
 
 
-def _answer(
-    spot: Spot, rows: _ComboRows, request: Request, run: Run
-) -> tuple[NDArray[np.intp], Shares, Floats, Floats]:
-    """The rows that can occur, their shares, and their frequencies with standard errors."""
-    spot = spot.with_first_unweighted()
-    if job := request.exact_job(spot):
-        combos = total_of_parts(job, job.work.parts, run)[len(spot.seats) :]
-        combos[combos[:, exact.SHOWDOWNS] == 0] = 0
-        totals = rows.weighted(combos)
-        totals[:, exact.SHOWDOWNS] = rows.total(combos[:, exact.SHOWDOWNS])
-        possible = np.flatnonzero(totals[:, exact.WEIGHT])
-        if not len(possible):
-            raise spot.no_deal()
-        mass = (totals[:, exact.WEIGHT] * rows.scale)[possible]
-        return possible, Shares.of_exact(totals[possible]), mass / mass.sum(), 0 * mass
+# The rows that can occur, their shares, and their frequencies with standard errors.
+_Found: TypeAlias = tuple[NDArray[np.intp], Shares, Floats, Floats]
 
-    dealing = plan_dealing(spot, request.trials, draw_first=True)
-    pots, _ = request.sample(_RowSampler(dealing, "combo", rows=rows), run)
+
+def _enumerated(job: exact.ExactJob, rows: _ComboRows, executor: Executor) -> _Found:
+    combos = executor.total_of_parts("combos", job, job.work.parts)[len(job.spot.seats) :]
+    combos[combos[:, exact.SHOWDOWNS] == 0] = 0
+    totals = rows.weighted(combos)
+    totals[:, exact.SHOWDOWNS] = rows.total(combos[:, exact.SHOWDOWNS])
+    possible = np.flatnonzero(totals[:, exact.WEIGHT])
+    if not len(possible):
+        raise job.spot.no_deal()
+    mass = (totals[:, exact.WEIGHT] * rows.scale)[possible]
+    return possible, Shares.of_exact(totals[possible]), mass / mass.sum(), 0 * mass
+
+
+def _sampled(sampler: _RowSampler, request: Request, executor: Executor) -> _Found:
+    rows = sampler.rows
+    pots, _ = executor.sample("combos", sampler, request.stop_for(sampler.dealing))
     counts = pots.sum(axis=1)
     mass, squares = rows.total(counts * rows.weights), rows.total(counts * rows.weights**2)
     frequency = mass / mass.sum()
@@ -99,27 +102,39 @@ def _answer(
     return np.arange(len(mass)), shares, frequency, np.sqrt(variance) / mass.sum()
 
 
-def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Answer:
+def _planned(spot: Spot, rows: _ComboRows, request: Request) -> Callable[[Executor], _Found]:
+    spot = spot.with_first_unweighted()
+    if job := request.exact_job(spot):
+        return partial(_enumerated, job, rows)
+    dealing = plan_dealing(spot, request.trials, draw_first=True)
+    return partial(_sampled, _RowSampler(dealing, "combo", rows=rows), request)
+
+
+def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Job:
     seat = spot.seats[0]
     keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
     labels, row_of = np.unique(keys, return_inverse=True)
     default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
     rows = _ComboRows(row_of, seat.weights)
-    request = Request.checked(*settings, default, len(labels))
-    kept, shares, frequency, frequency_stderr = _answer(spot, rows, request, run)
+    find = _planned(spot, rows, Request.checked(*settings, default, len(labels)))
+    weights = rows.total(combo_weights(next(iter(hands)))[seat.combos])
 
-    classes = CLASS_OF_COMBO[labels[kept]] if by == "combo" else labels[kept]
-    columns = {
-        **({"combo": [COMBO_NAMES[combo] for combo in labels[kept]]} if by == "combo" else {}),
-        "hand": [CLASS_NAMES[index] for index in classes],
-        "weight": rows.total(combo_weights(next(iter(hands)))[seat.combos])[kept],
-        "frequency": frequency,
-        **shares.columns(),
-        "frequency_stderr": frequency_stderr,
-    }
-    order = np.argsort(-shares.equity.value.round(12), kind="stable")
-    ranked = {name: np.broadcast_to(cells, len(order))[order] for name, cells in columns.items()}
-    return Answer(ranked, seed=run.seed)
+    def answer(executor: Executor) -> Answer:
+        kept, shares, frequency, frequency_stderr = find(executor)
+        classes = CLASS_OF_COMBO[labels[kept]] if by == "combo" else labels[kept]
+        columns = {
+            **({"combo": [COMBO_NAMES[combo] for combo in labels[kept]]} if by == "combo" else {}),
+            "hand": [CLASS_NAMES[index] for index in classes],
+            "weight": weights[kept],
+            "frequency": frequency,
+            **shares.columns(),
+            "frequency_stderr": frequency_stderr,
+        }
+        order = np.argsort(-shares.equity.value.round(12), kind="stable")
+        ranked = {name: np.broadcast_to(c, len(order))[order] for name, c in columns.items()}
+        return Answer(ranked, seed=run.seed)
+
+    return Job(answer, run)
 
 
 @analysis(
@@ -143,7 +158,7 @@ def equity_by_combo(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """The equity of each combo in the first range, against the others.
 
     Returns
@@ -187,7 +202,7 @@ def starting_hands(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """The equity of the 169 starting hands.
 
     Returns

@@ -2,19 +2,20 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
 
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, CardsLike
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, chance_estimate
-from oddslib.montecarlo.loop import total_of_parts
-from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
@@ -47,21 +48,43 @@ class _EachCard:
         return tally
 
 
-def _answer(spot: Spot, request: Request, run: Run) -> tuple[list[int], Shares, Estimate]:
-    """The cards that can come, the shares after each, and their chances."""
-    following = {card: after for card in range(51, -1, -1) if (after := spot.after(card))}
-    cards = list(following)
-    if request.exact_job(spot, _REPEATS):
-        job = _EachCard(cards, [exact.plan_exact(after).work for after in following.values()])
-        rows = total_of_parts(job, job.starts[-1], run)
-        cards = [card for card in cards if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
-        if not cards:
-            raise spot.no_deal()
-        mass = rows[cards, exact.WEIGHT]
-        return cards, Shares.of_exact(rows[cards]), Estimate.exact(mass / mass.sum())
-    sampler = ShowdownSampler(plan_dealing(spot, request.trials), "card")
-    pots, trials = request.sample(sampler, run)
-    return cards, Shares.of_sample(pots[cards]), chance_estimate(pots[cards].sum(axis=1), trials)
+def _enumerated(spot: Spot, following: dict[int, Spot], executor: Executor) -> Answer:
+    job = _EachCard(list(following), [exact.plan_exact(after).work for after in following.values()])
+    rows = executor.total_of_parts("cards", job, job.starts[-1])
+    cards = [card for card in following if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
+    if not cards:
+        raise spot.no_deal()
+    mass = rows[cards, exact.WEIGHT]
+    chance = Estimate.exact(mass / mass.sum())
+    return _answer(cards, Shares.of_exact(rows[cards]), chance, executor.run.seed)
+
+
+def _sampled(sampler: ShowdownSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
+    pots, trials = executor.sample("cards", sampler, stop)
+    chance = chance_estimate(pots[cards].sum(axis=1), trials)
+    return _answer(cards, Shares.of_sample(pots[cards]), chance, executor.run.seed)
+
+
+def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> Answer:
+    equity, variance = shares.equity.value, shares.equity.stderr**2
+    change = equity - np.nansum(chance.value * equity)
+    now_variance = np.nansum(chance.value**2 * variance)
+    if shares.method == "sample":
+        now_variance += np.nansum(chance.value * change**2) / shares.trials.sum()
+    # The margin keeps a split pot from counting through rounding.
+    ahead = equity > 0.5 + 1e-9
+    return Answer(
+        {
+            "card": [CARD_NAMES[card] for card in cards],
+            "probability": chance.value,
+            "out": ahead & (chance.value[ahead].sum() <= 0.5),
+            "change": change,
+            **shares.columns(),
+            "probability_stderr": chance.stderr,
+            "change_stderr": np.sqrt(variance * (1 - 2 * chance.value) + now_variance),
+        },
+        seed=seed,
+    )
 
 
 @analysis(
@@ -82,7 +105,7 @@ def equity_by_next_card(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """The first player's equity after each turn or river card, with the outs marked.
 
     Returns
@@ -103,24 +126,8 @@ def equity_by_next_card(
         raise InputError(f"The next card needs a board of 3 or 4 cards, not {len(spot.board)}.")
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS, rows=47)
     run = Run.checked(seed, threads, progress)
-    cards, shares, chance = _answer(spot, request, run)
-
-    equity, variance = shares.equity.value, shares.equity.stderr**2
-    change = equity - np.nansum(chance.value * equity)
-    now_variance = np.nansum(chance.value**2 * variance)
-    if shares.method == "sample":
-        now_variance += np.nansum(chance.value * change**2) / shares.trials.sum()
-    # The margin keeps a split pot from counting through rounding.
-    ahead = equity > 0.5 + 1e-9
-    return Answer(
-        {
-            "card": [CARD_NAMES[card] for card in cards],
-            "probability": chance.value,
-            "out": ahead & (chance.value[ahead].sum() <= 0.5),
-            "change": change,
-            **shares.columns(),
-            "probability_stderr": chance.stderr,
-            "change_stderr": np.sqrt(variance * (1 - 2 * chance.value) + now_variance),
-        },
-        seed=run.seed,
-    )
+    following = {card: after for card in range(51, -1, -1) if (after := spot.after(card))}
+    if request.exact_job(spot, _REPEATS):
+        return Job(partial(_enumerated, spot, following), run)
+    sampler = ShowdownSampler(plan_dealing(spot, request.trials), "card")
+    return Job(partial(_sampled, sampler, request.stop_for(sampler.dealing), list(following)), run)

@@ -6,15 +6,16 @@ from typing import Annotated
 import numpy as np
 
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
 from oddslib.errors import InputError, positive_number, real_number
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import results
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.pot_share import DEFAULT_TRIALS, pot_shares
+from oddslib.odds.pot_share import DEFAULT_TRIALS, SharesPlan
 from oddslib.odds.spots import Board, Dead, Spot
 from oddslib.options import Option
 
@@ -43,7 +44,7 @@ def pot_odds(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """The equity needed to call a bet, and the value of calling.
 
     The value assumes no more betting, as when the call is all-in.
@@ -68,26 +69,34 @@ def pot_odds(
     run = Run.checked(seed, threads, progress)
     final_pot = pot + 2 * bet
     columns = {"pot": [pot], "bet": [bet], "equity_needed": [bet / final_pot]}
+
+    def valued(share: Estimate, how: str) -> Answer:
+        value = share.scaled(final_pot).shifted(-bet)
+        return Answer(
+            {
+                **columns,
+                "equity": share.value,
+                "call_value": value.value,
+                **value.error_columns(),
+                "method": how,
+                "equity_stderr": share.stderr,
+            },
+            seed=run.seed,
+        )
+
     if hands is not None:
         if equity is not None:
             raise InputError("Give equity or hands, not both.")
-        shares = pot_shares(Spot.read(hands, board, dead), request, run)
-        share, how = shares.equity.taken(slice(1)), shares.method
-    elif parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
+        plan = SharesPlan.checked(Spot.read(hands, board, dead), request)
+
+        def answer(executor: Executor) -> Answer:
+            shares = plan.shares(executor)
+            return valued(shares.equity.taken(slice(1)), shares.method)
+
+        return Job(answer, run)
+    if parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
         raise InputError("A board or dead cards need hands to go with them.")
-    elif equity is not None:
-        share, how = Estimate.exact(np.array([real_number("equity", equity, 0, 1)])), "exact"
-    else:
-        return Answer(columns | {"method": "exact"}, seed=run.seed)
-    value = share.scaled(final_pot).shifted(-bet)
-    return Answer(
-        {
-            **columns,
-            "equity": share.value,
-            "call_value": value.value,
-            **value.error_columns(),
-            "method": how,
-            "equity_stderr": share.stderr,
-        },
-        seed=run.seed,
-    )
+    if equity is None:
+        return Job(lambda _: Answer(columns | {"method": "exact"}, seed=run.seed), run)
+    known = Estimate.exact(np.array([real_number("equity", equity, 0, 1)]))
+    return Job(lambda _: valued(known, "exact"), run)

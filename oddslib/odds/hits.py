@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.hand_values import CATEGORIES, evaluate_many
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
@@ -52,7 +52,7 @@ def hand_classes(
     *,
     board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards.")] = "",
     dead: Dead = "",
-) -> Answer:
+) -> Job:
     """How a range hits a board, and what it makes by the river.
 
     Returns
@@ -77,7 +77,11 @@ def hand_classes(
     combos = np.flatnonzero(weights)
     if not len(combos):
         raise InputError(f"The board and dead cards leave no hand in {quoted(hand)}.")
+    return Job(lambda _: _answer(weights, shown, out))
 
+
+def _answer(weights: Floats, shown: Cards, out: Cards) -> Answer:
+    combos = np.flatnonzero(weights)
     board_strength = int(evaluate_many([shown])[0]) if len(shown) == 5 else 0
     now: defaultdict[str, float] = defaultdict(float)
     for combo, strength in zip(combos, _strengths(COMBOS[combos], shown).tolist(), strict=True):

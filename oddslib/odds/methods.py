@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 from oddslib.errors import InputError, choice
-from oddslib.montecarlo.chunks import Tally
-from oddslib.montecarlo.loop import sample
-from oddslib.montecarlo.options import METHODS, Run, Stop
+from oddslib.montecarlo.options import METHODS, Stop
+from oddslib.odds.dealing import Dealing
 from oddslib.odds.exact import ExactJob, plan_exact
-from oddslib.odds.sampling import ShowdownSampler
 from oddslib.odds.spots import Spot
 from oddslib.options import Option
 
@@ -53,13 +51,12 @@ class Request:
             trials is None and precision is None,
         )
 
-    def sample(self, sampler: ShowdownSampler, run: Run) -> tuple[Tally, int]:
+    def stop_for(self, dealing: Dealing) -> Stop:
         """Where deals are very hard to find, the default count shrinks to keep the wait short."""
-        stop = self.stop
-        if self.by_default:
-            count = self.trials * min(1, 4 * sampler.dealing.acceptance)
-            stop = Stop("trials", 1000 * math.ceil(count / 1000), None)
-        return sample(sampler, stop, run)
+        if not self.by_default:
+            return self.stop
+        count = self.trials * min(1, 4 * dealing.acceptance)
+        return Stop("trials", 1000 * math.ceil(count / 1000), None)
 
     def exact_job(self, spot: Spot, repeats: int = 1) -> ExactJob | None:
         """The job, if the answer is to be exact and takes it `repeats` times over."""

@@ -1,8 +1,11 @@
 """Each player's share of the pot."""
 
+from dataclasses import dataclass
+from typing import Self
+
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
-from oddslib.montecarlo.loop import total_of_parts
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.methods import Method, Precision, Request, Trials
@@ -13,15 +16,34 @@ from oddslib.odds.spots import Board, Dead, Hands, Spot
 DEFAULT_TRIALS = 5_000_000
 
 
-def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
-    if job := request.exact_job(spot):
-        seats = total_of_parts(job, job.work.parts, run)[: len(spot.seats)]
+@dataclass(frozen=True)
+class SharesPlan:
+    """How a spot's equities will be found. Making the plan refuses a spot that has no answer."""
+
+    spot: Spot
+    request: Request
+    kernel: exact.ExactJob | SeatSampler
+
+    @classmethod
+    def checked(cls, spot: Spot, request: Request) -> Self:
+        kernel = request.exact_job(spot) or SeatSampler.planned(spot, request.trials)
+        return cls(spot, request, kernel)
+
+    def shares(self, executor: Executor, name: str = "equity", seed: int | None = None) -> Shares:
+        """`name` names the loop, and `seed` replaces the run's."""
+        kernel = self.kernel
+        if isinstance(kernel, SeatSampler):
+            tally, _ = executor.sample(name, kernel, self.request.stop_for(kernel.dealing), seed)
+            pots, inflation = kernel.pots_and_inflation(tally)
+            return Shares.of_sample(pots, inflation=inflation)
+        seats = executor.total_of_parts(name, kernel, kernel.work.parts)[: len(self.spot.seats)]
         if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
-            raise spot.no_deal()
+            raise self.spot.no_deal()
         return Shares.of_exact(seats)
-    sampler = SeatSampler.planned(spot, request.trials)
-    pots, inflation = sampler.pots_and_inflation(request.sample(sampler, run)[0])
-    return Shares.of_sample(pots, inflation=inflation)
+
+
+def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
+    return SharesPlan.checked(spot, request).shares(Executor(run))
 
 
 @analysis(
@@ -46,7 +68,7 @@ def equity(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much of the pot each hold'em hand or range is worth.
 
     A deal's weight is the product of its combos' weights.
@@ -70,5 +92,10 @@ def equity(
     spot = Spot.read(hands, board, dead)
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
-    columns = pot_shares(spot, request, run).columns()
-    return Answer({"hand": [seat.label for seat in spot.seats], **columns}, seed=run.seed)
+    plan = SharesPlan.checked(spot, request)
+
+    def answer(executor: Executor) -> Answer:
+        columns = plan.shares(executor).columns()
+        return Answer({"hand": [seat.label for seat in spot.seats], **columns}, seed=run.seed)
+
+    return Job(answer, run)
