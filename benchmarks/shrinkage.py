@@ -21,9 +21,10 @@ SAMPLED = {
 }
 FIRST_ANSWER = "ol.discard_values('8h7hKc', board='Kh6h5c2d', threads=1)"
 SOLVE = """
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.shrinkage.solver import solve
-solve(2, Run.checked(0, 1, False))
+solve(2, Executor(Run.checked(0, 1, False)))
 """
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.shrinkage.policies import FOLDER, TABLE_SIZES, policy_path, write_tables
 from oddslib.shrinkage.solver import solve
@@ -18,5 +19,5 @@ if not set(arguments.players) <= set(TABLE_SIZES):
 
 arguments.out.mkdir(parents=True, exist_ok=True)
 for players in tqdm(arguments.players, unit=" table sizes"):
-    tables = solve(players, Run.checked(0, None, None))
+    tables = solve(players, Executor(Run.checked(0, None, None)))
     write_tables(tables, players, policy_path(players, arguments.out))

@@ -1,6 +1,6 @@
 """The chart of Shrinkage starting hands."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from math import comb
 from typing import Annotated, Any, NamedTuple
@@ -12,12 +12,12 @@ from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.shrinkage.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
 from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage import results
@@ -132,7 +132,7 @@ def shrinkage_chart(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """Every Shrinkage starting hand, with its best discard and its value.
 
     All the players discard by the solved policy, and all go to showdown.
@@ -154,37 +154,43 @@ def shrinkage_chart(
     if trials is None and precision is None:
         precision = DEFAULT_PRECISION[by]
     stop, run = Stop.checked("trials", trials, precision, 0), Run.checked(seed, threads, progress)
-    policy, rows, sampler = policy_for(players), _rows(by), _Gaps(players, by)
-    tally, units = sample(sampler, stop, run)
 
-    thrown = np.array([hand.index(policy.discards(hand, [])[0]) for hand in rows.hands.tolist()])
-    means = flop_means(partial(policy_for, players), rows.hands, run)[1] / FLOP_SCALE
-    combos = rows.totals()
-    scores = rows.totals(means[np.arange(len(thrown)), thrown]) / combos
-    gaps, counts = sampler.estimate(tally, units), np.full(len(combos), units)
-    if by == "hand" and stop.precision and (late := ~(gaps.stderr <= stop.precision)).any():
-        rare = _RareGaps(players, rows.hands[late], thrown[late])
-        # A seed of their own keeps these estimates apart from the ones that chose the hands.
-        tally, counts[late] = sample(rare, stop, replace(run, seed=run.seed + 1))
-        for part, found in zip(gaps, rare.estimate(tally, int(counts[late][0])), strict=True):
-            part[late] = found
-    value = gaps.shifted(scores)
-    order = np.argsort(-value.value, kind="stable")
-    value, combos = value.taken(order), combos[order]
-    labels = _hand_columns if by == "hand" else _kind_columns
-    return Answer(
-        {
-            **labels(rows, thrown, order),
-            "value": value.value,
-            **value.error_columns(),
-            "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
-            **({"combos": combos.astype(int)} if by == "hand" else {}),
-            "frequency": combos / combos.sum(),
-            "trials": counts[order],
-            "method": "sample",
-        },
-        seed=run.seed,
-    )
+    def answer(executor: Executor) -> Answer:
+        policy, rows, sampler = policy_for(players), _rows(by), _Gaps(players, by)
+        tally, units = executor.sample("flops", sampler, stop)
+
+        thrown = np.array(
+            [hand.index(policy.discards(hand, [])[0]) for hand in rows.hands.tolist()]
+        )
+        means = flop_means(partial(policy_for, players), rows.hands, executor)[1] / FLOP_SCALE
+        combos = rows.totals()
+        scores = rows.totals(means[np.arange(len(thrown)), thrown]) / combos
+        gaps, counts = sampler.estimate(tally, units), np.full(len(combos), units)
+        if by == "hand" and stop.precision and (late := ~(gaps.stderr <= stop.precision)).any():
+            rare = _RareGaps(players, rows.hands[late], thrown[late])
+            # A seed of their own keeps these estimates apart from the ones that chose the hands.
+            tally, counts[late] = executor.sample("rare hands", rare, stop, run.seed + 1)
+            for part, found in zip(gaps, rare.estimate(tally, int(counts[late][0])), strict=True):
+                part[late] = found
+        value = gaps.shifted(scores)
+        order = np.argsort(-value.value, kind="stable")
+        value, combos = value.taken(order), combos[order]
+        labels = _hand_columns if by == "hand" else _kind_columns
+        return Answer(
+            {
+                **labels(rows, thrown, order),
+                "value": value.value,
+                **value.error_columns(),
+                "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
+                **({"combos": combos.astype(int)} if by == "hand" else {}),
+                "frequency": combos / combos.sum(),
+                "trials": counts[order],
+                "method": "sample",
+            },
+            seed=run.seed,
+        )
+
+    return Job(answer, run)
 
 
 def _hand_columns(

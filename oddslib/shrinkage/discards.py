@@ -12,13 +12,14 @@ from oddslib._ext.shrinkage.discards import Holding, Plan
 from oddslib._ext.shrinkage.showdowns import deal_out
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import describe_kept
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text
 from oddslib.cards.ranges import RangeLike
 from oddslib.errors import InputError, choice
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import (
     Estimate,
     chance_estimate,
@@ -26,7 +27,6 @@ from oddslib.montecarlo.intervals import (
     share_estimate,
     side_columns,
 )
-from oddslib.montecarlo.loop import sample, total_of_parts
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage import results
@@ -62,8 +62,8 @@ class _Enumeration:
             return versus_range.against_random(holding, 1)
         return versus_range.against_range(holding, spot.combos(), chunk.index, self.parts)
 
-    def values(self, run: Run) -> _Values:
-        scores, holding = total_of_parts(self, self.parts, run), self.spot.holding()
+    def values(self, executor: Executor) -> _Values:
+        scores, holding = executor.total_of_parts("boards", self, self.parts), self.spot.holding()
         values, *endings = Plan(holding, scores).outcomes(scores, self.spot.combos()).T
         # Discards that differ only by suits are summed in different orders.
         values = values.round(13)
@@ -152,7 +152,7 @@ def discard_values(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """Which card to throw in Shrinkage, and what a mistake costs.
 
     The value of a discard is the expected share of the pot at showdown, when every later discard
@@ -186,35 +186,39 @@ def discard_values(
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     exact = _is_exact(spot, choice("method", method, METHODS))
-    if exact:
-        found = _Enumeration(spot).values(run)
-    else:
-        found = _Dealing(spot).values(*sample(_Dealing(spot), stop, run))
 
-    cards = sorted(spot.hand)
-    order = np.argsort(-found.value.value, kind="stable")
-    value, loss, *endings = (
-        each.taken(order) for each in (found.value, found.loss, *found.endings)
-    )
-    keeps = [tuple(card for card in spot.hand if card != cards[i]) for i in order]
-    holds, draws = zip(*(describe_kept(keep, spot.board) for keep in keeps), strict=True)
-    return Answer(
-        {
-            "discard": [CARD_NAMES[cards[i]] for i in order],
-            "keep": [card_text(keep) for keep in keeps],
-            "value": value.value,
-            "loss": loss.value,
-            **value.error_columns(),
-            "method": "exact" if exact else "sample",
-            "trials": found.trials,
-            "loss_stderr": loss.stderr,
-            "could_be_best": ~(loss.low > 0),
-            "holds": holds,
-            "draws": draws,
-            **side_columns(dict(zip(ENDINGS, endings, strict=True))),
-        },
-        seed=run.seed,
-    )
+    def answer(executor: Executor) -> Answer:
+        if exact:
+            found = _Enumeration(spot).values(executor)
+        else:
+            found = _Dealing(spot).values(*executor.sample("deals", _Dealing(spot), stop))
+
+        cards = sorted(spot.hand)
+        order = np.argsort(-found.value.value, kind="stable")
+        value, loss, *endings = (
+            each.taken(order) for each in (found.value, found.loss, *found.endings)
+        )
+        keeps = [tuple(card for card in spot.hand if card != cards[i]) for i in order]
+        holds, draws = zip(*(describe_kept(keep, spot.board) for keep in keeps), strict=True)
+        return Answer(
+            {
+                "discard": [CARD_NAMES[cards[i]] for i in order],
+                "keep": [card_text(keep) for keep in keeps],
+                "value": value.value,
+                "loss": loss.value,
+                **value.error_columns(),
+                "method": "exact" if exact else "sample",
+                "trials": found.trials,
+                "loss_stderr": loss.stderr,
+                "could_be_best": ~(loss.low > 0),
+                "holds": holds,
+                "draws": draws,
+                **side_columns(dict(zip(ENDINGS, endings, strict=True))),
+            },
+            seed=run.seed,
+        )
+
+    return Job(answer, run)
 
 
 def _is_exact(spot: DiscardSpot, method: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from oddslib._ext.shrinkage.showdowns import known_shares
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import (
     Cards,
     CardsLike,
@@ -17,8 +17,8 @@ from oddslib.cards.notation import (
 )
 from oddslib.errors import InputError, counted, is_list, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
-from oddslib.montecarlo.loop import total_of_parts
 from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.options import Option
 from oddslib.shrinkage import results
@@ -60,7 +60,7 @@ def shrinkage_equity(
     dead: Annotated[CardsLike, Option("Earlier discards, and other cards out of the deck.")] = "",
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much of the pot each of several known Shrinkage hands is worth.
 
     Each player makes their remaining discards by the solved policy for the table's size, seeing
@@ -94,17 +94,21 @@ def shrinkage_equity(
             )
     if sum(map(len, held.values())) + len(out) + 5 > 52:
         raise InputError(f"{len(out)} dead cards leave too few for the board.")
-    job = _KnownHands(list(held.values()), shown, out, 1 if shown else 16)
-    *sums, boards = total_of_parts(job, job.parts, Run.checked(0, threads, progress)).T
-    equity, win, tie = ((total / boards).clip(0, 1) for total in sums)
-    return Answer(
-        {
-            "hand": [card_text(cards) for cards in held.values()],
-            "equity": equity,
-            "win": win,
-            "tie": tie,
-            **Estimate.exact(equity).error_columns(),
-            "trials": boards.astype(int),
-            "method": "exact",
-        }
-    )
+    kernel = _KnownHands(list(held.values()), shown, out, 1 if shown else 16)
+
+    def answer(executor: Executor) -> Answer:
+        *sums, boards = executor.total_of_parts("boards", kernel, kernel.parts).T
+        equity, win, tie = ((total / boards).clip(0, 1) for total in sums)
+        return Answer(
+            {
+                "hand": [card_text(cards) for cards in held.values()],
+                "equity": equity,
+                "win": win,
+                "tie": tie,
+                **Estimate.exact(equity).error_columns(),
+                "trials": boards.astype(int),
+                "method": "exact",
+            }
+        )
+
+    return Job(answer, Run.checked(0, threads, progress))

@@ -5,7 +5,6 @@ of the three tables. The stream has its own checksum.
 """
 
 import lzma
-import os
 import re
 import threading
 from functools import lru_cache
@@ -18,6 +17,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib.errors import InputError
+from oddslib.files import replacing
 
 FORMAT_VERSION = 1
 TABLE_SIZES = range(2, 9)
@@ -44,9 +44,8 @@ def write_tables(tables: Tables, players: int, path: Path) -> None:
     body = b"".join(table.tobytes() for table in (steps, tables.deal, tables.keep_ranks))
     header = f"oddslib discard policy, format {FORMAT_VERSION}, for {players} players\n"
     packing = [{"id": lzma.FILTER_LZMA2, "preset": 9, "dict_size": 1 << 23, "pb": 0}]
-    unfinished = path.with_suffix(".part")
-    unfinished.write_bytes(header.encode() + lzma.compress(body, filters=packing))
-    os.replace(unfinished, path)
+    with replacing(path) as draft:
+        draft.write_bytes(header.encode() + lzma.compress(body, filters=packing))
 
 
 def _unusable(path: Path, cause: object) -> InputError:

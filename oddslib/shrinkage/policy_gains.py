@@ -13,11 +13,11 @@ from oddslib._ext.shrinkage.discard_policy import Policy
 from oddslib._ext.shrinkage.discards import Holding
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.errors import InputError, PathLike, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats, mean_estimate
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage import results
@@ -118,7 +118,7 @@ def exploitability(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much of the pot the best response to a discard policy gains, heads-up.
 
     The response is exact on each sampled hand and flop. Its first discard is the best on the
@@ -139,20 +139,28 @@ def exploitability(
     if isinstance(policy, os.PathLike) or (isinstance(policy, str) and not policy.isdecimal()):
         path = Path(policy).absolute()
         if not path.is_file():
-            raise InputError(f"There is no policy file {quoted(os.fspath(policy))}.")
+            raise InputError(
+                f"There is no policy file {quoted(os.fspath(policy))}.", argument="policy"
+            )
+        load_policy(path)
     else:
         path = policy_path(checked_players(int(policy) if isinstance(policy, str) else policy))
     sampler = _BestResponse(path, whole_number("flops", flops, 1, MAX_FLOPS))
     run = Run.checked(seed, threads, progress)
-    tally, count = sample(sampler, Stop.checked("hands", hands, precision, DEFAULT_HANDS), run)
-    gain = mean_estimate(tally[0], tally[1], count)
-    return Answer(
-        {
-            "stage": STAGES,
-            "gain": gain.value,
-            **gain.error_columns(),
-            "hands": count,
-            "method": "sample",
-        },
-        seed=run.seed,
-    )
+    stop = Stop.checked("hands", hands, precision, DEFAULT_HANDS)
+
+    def answer(executor: Executor) -> Answer:
+        tally, count = executor.sample("hands", sampler, stop)
+        gain = mean_estimate(tally[0], tally[1], count)
+        return Answer(
+            {
+                "stage": STAGES,
+                "gain": gain.value,
+                **gain.error_columns(),
+                "hands": count,
+                "method": "sample",
+            },
+            seed=run.seed,
+        )
+
+    return Job(answer, run)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from itertools import combinations, permutations
 from math import comb, prod
@@ -15,9 +15,8 @@ from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.shrinkage import discard_solver
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.intervals import Floats
-from oddslib.montecarlo.loop import total_of_parts
-from oddslib.montecarlo.options import Run
 from oddslib.shrinkage.policies import Tables
 
 ROUNDS = 2
@@ -46,9 +45,11 @@ def distinct_boards(size: int) -> Boards:
     return list(zip(cards[rows].tolist(), counts.tolist(), strict=True))
 
 
-def _mean_over(boards: Boards, work: Callable[[Boards], Tally], run: Run) -> Floats:
+def _mean_over(boards: Boards, work: Callable[[Boards], Tally], executor: Executor) -> Floats:
     """The means of a pass by turn key, and NaN for a key that no cards have."""
-    sums, counts = total_of_parts(lambda chunk: work(boards[chunk.index :: _PARTS]), _PARTS, run)
+    sums, counts = executor.total_of_parts(
+        "boards", lambda chunk: work(boards[chunk.index :: _PARTS]), _PARTS
+    )
     means: Floats = sums / np.where(counts > 0, counts, np.nan)
     return means
 
@@ -77,7 +78,9 @@ class _KeepTotals:
         return totals
 
 
-def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple[Floats, Floats]:
+def flop_means(
+    policy: Callable[[], Policy], hands: CardRows, executor: Executor
+) -> tuple[Floats, Floats]:
     """Mean flop scores: of every keep, and of each discard from `hands`, which misses the flop.
 
     The sums are of whole numbers, so discards that differ only by suits come out exactly equal.
@@ -87,7 +90,7 @@ def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple
     def with_suits(order: Sequence[int]) -> NDArray[np.int32]:
         return subset_indexes(np.sort(keeps & 0xFC | np.array(order, np.uint8)[keeps & 3]))
 
-    lopsided = total_of_parts(_KeepTotals(policy), 13 * 3, run)
+    lopsided = executor.total_of_parts("flop scores", _KeepTotals(policy), 13 * 3)
     alike = (lopsided[:, with_suits((*order, _SPADES))] for order in permutations(range(3)))
     with_spade = reduce(np.add, alike) / 6
     swapped = np.array([with_suits(np.roll(range(4), suit + 1).tolist()) for suit in range(4)])
@@ -99,20 +102,20 @@ def flop_means(policy: Callable[[], Policy], hands: CardRows, run: Run) -> tuple
     return totals / FLOPS_LEFT[4], means / FLOPS_LEFT[5]
 
 
-def turn_table(held: Floats, players: int, run: Run) -> NDArray[np.uint8]:
+def turn_table(held: Floats, players: int, executor: Executor) -> NDArray[np.uint8]:
     """The scores against opponents who end with each pair as often as `held` says."""
     work = partial(discard_solver.pair_shares, np.fmax(held, 1e-3).astype(float), players - 1)
-    shares = _mean_over(distinct_boards(4), work, run)
+    shares = _mean_over(distinct_boards(4), work, executor)
     # A key that no cards have repeats the last one, which compresses best.
     known = np.maximum.accumulate(np.where(np.isnan(shares), 0, np.arange(len(shares))))
     return np.rint(255 * np.nan_to_num(shares[known])).astype(np.uint8).reshape(TURN_SHAPE)
 
 
-def with_first_discards(turn: NDArray[np.uint8], run: Run) -> Tables:
+def with_first_discards(turn: NDArray[np.uint8], executor: Executor) -> Tables:
     """The tables that follow from a turn table."""
     hands = card_sets(5)[0]
     later = Policy(turn, np.ones(len(hands), np.uint8), np.zeros(comb(52, 4), np.uint8))
-    keeps, values = flop_means(lambda: later, hands, run)
+    keeps, values = flop_means(lambda: later, hands, executor)
     best = values == values.max(axis=1, keepdims=True)
     ranks = np.where(best, hands >> 2, 13)
     chosen = ranks == ranks.min(axis=1, keepdims=True)
@@ -128,15 +131,36 @@ def with_first_discards(turn: NDArray[np.uint8], run: Run) -> Tables:
     return Tables(turn, deal, np.rint(255 * (weights.cumsum() - weights / 2))[levels].astype("u1"))
 
 
-def pairs_held(tables: Tables, run: Run) -> Floats:
-    return _mean_over(distinct_boards(3), partial(discard_solver.pairs_held, Policy(*tables)), run)
+def pairs_held(tables: Tables, executor: Executor) -> Floats:
+    return _mean_over(
+        distinct_boards(3), partial(discard_solver.pairs_held, Policy(*tables)), executor
+    )
 
 
-def solve(players: int, run: Run, rounds: int = ROUNDS) -> Tables:
+def solve(players: int, executor: Executor, rounds: int = ROUNDS) -> Tables:
     """Start from the best response to random hands, and respond to the average so far."""
-    held = np.ones(prod(TURN_SHAPE))
-    tables = with_first_discards(turn_table(held, players, run), run)
-    for number in range(1, rounds + 1):
-        held += (pairs_held(tables, run) - held) * (2 / (number + 1))
-        tables = with_first_discards(turn_table(held, players, run), run)
-    return tables
+    # The passes within a step keep no checkpoints or progress bars of their own.
+    passes = Executor(replace(executor.run, progress=False))
+    # Each round finds the pairs that are held, then the turn table, then the first discards.
+    # The round against random hands needs only the last two.
+    needed = 3 * rounds + 2
+
+    def steps(state: State) -> Steps:
+        state.setdefault("held", np.ones(prod(TURN_SHAPE)))
+        for done in range(int(state.get("done", 0)) + 1, needed + 1):
+            number, stage = divmod(done, 3)
+            if stage == 0:
+                latest = pairs_held(_tables_in(state), passes)
+                state["held"] = state["held"] + (latest - state["held"]) * (2 / (number + 1))
+            elif stage == 1:
+                state["turn"] = turn_table(state["held"], players, passes)
+            else:
+                state.update(with_first_discards(state["turn"], passes)._asdict())
+            state["done"] = np.array(done)
+            yield done, needed
+
+    return _tables_in(executor.iterate(f"{players} players", "passes", steps))
+
+
+def _tables_in(state: State) -> Tables:
+    return Tables(*(state[name] for name in Tables._fields))
