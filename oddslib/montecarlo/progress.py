@@ -1,7 +1,8 @@
-"""A progress bar on standard error, which costs nothing until a run turns out to be long."""
+"""A progress bar, which costs nothing until a run turns out to be long."""
 
 import sys
 import time
+from importlib import import_module
 from typing import Any
 
 DELAY_SECONDS = 1.0
@@ -10,6 +11,30 @@ _TIMES_ONLY = "{l_bar}{bar}| {elapsed} gone, {remaining} left"
 
 def someone_is_watching() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+
+
+class _NotebookLine:
+    """An output of a notebook's cell that each write replaces.
+
+    A notebook shows standard error in red, and keeps the red strip after the bar is wiped.
+    """
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        display = import_module("IPython.display").display
+        self._output = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def write(self, text: str) -> None:
+        self._output.update({"text/plain": text.strip()}, raw=True)
+
+    def flush(self) -> None:
+        pass
+
+
+def _stream() -> Any:
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return _NotebookLine() if hasattr(shell, "kernel") else sys.stderr
 
 
 class ProgressBar:
@@ -42,7 +67,7 @@ class ProgressBar:
                 unit_scale=total > 9999,
                 bar_format=None if self._unit else _TIMES_ONLY,
                 leave=False,
-                file=sys.stderr,
+                file=_stream(),
             )
         self._bar.total, self._bar.desc = total, self.label
         self._bar.update(done - self._bar.n)
