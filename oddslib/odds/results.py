@@ -1,49 +1,89 @@
 """What this package's analyses declare about their results."""
 
-from oddslib.analysis.results import Shape
+from oddslib.analysis.results import EQUITY as POT_SHARE
+from oddslib.analysis.results import FREQUENCY, PROBABILITY, TIE, WIN, Plot, Quantity, Shape
+
+SHARES = {"equity": POT_SHARE, "win": WIN, "tie": TIE}
+SHARES_SHOWN = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
+EQUITY_PLOT = Plot("equity", "oddslib.odds.plots:equity", ("hand", "equity"))
+CLASSES_PLOT = Plot("classes", "oddslib.odds.plots:classes", ("hand_class", "probability"))
 
 HAND_CLASSES = [
-    Shape(display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"})
+    Shape(
+        rows=("group", "hand_class"),
+        estimates={"probability": PROBABILITY},
+        display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
+        plots=[CLASSES_PLOT],
+        title="How the hands hit the board",
+        phrase="the chance of {hand_class} ({group})",
+        findings="oddslib.odds.findings:classes",
+    )
 ]
 
-EQUITY = [Shape(display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"})]
+EQUITY = [
+    Shape(
+        rows=("hand",),
+        estimates=SHARES,
+        display={"hand": "", **SHARES_SHOWN},
+        cards=("hand",),
+        first_row="first player",
+        plots=[EQUITY_PLOT],
+        phrase="the {noun} of {hand}",
+    )
+]
 
 EQUITY_BY_NEXT_CARD = [
     Shape(
-        display={
-            "card": "",
-            "probability": ".2%",
-            "equity": ".2%",
-            "win": ".2%",
-            "tie": ".2%",
-            "stderr": ".3%",
-            "change": "+.2%",
-            "out": "",
-        }
+        rows=("card",),
+        estimates={
+            **SHARES,
+            "change": Quantity("Change in equity", unit="points", share=True, signed=True),
+            "probability": PROBABILITY,
+        },
+        display={"card": "", "probability": ".2%", **SHARES_SHOWN, "change": "+.2%", "out": ""},
+        cards=("card",),
+        plots=[Plot("next_card", "oddslib.odds.plots:next_card", ("card",), axes="y")],
+        phrase="the {noun} after {card}",
+        findings="oddslib.odds.findings:next_cards",
+    )
+]
+
+STARTING_HANDS = [
+    Shape(
+        rows=("hand",),
+        estimates={**SHARES, "frequency": FREQUENCY},
+        display={"hand": "", **SHARES_SHOWN},
+        also_reads=("weight",),
+        cards=("hand",),
+        weights="frequency",
+        plots=["grid", "distribution"],
+        phrase="the {noun} of {hand}",
     )
 ]
 
 EQUITY_BY_COMBO = [
     Shape(
-        display={
-            "combo": "",
-            "hand": "",
-            "weight": ".3g",
-            "frequency": ".2%",
-            "equity": ".2%",
-            "win": ".2%",
-            "tie": ".2%",
-            "stderr": ".3%",
-        }
+        rows=rows,
+        estimates={**SHARES, "frequency": FREQUENCY},
+        display={**dict.fromkeys(cards, ""), "weight": ".3g", "frequency": ".2%", **SHARES_SHOWN},
+        cards=cards,
+        weights="frequency",
+        plots=["grid", "distribution"],
+        phrase=f"the {{noun}} of {{{rows[0]}}}",
+        terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
     )
-]
-
-STARTING_HANDS = [
-    Shape(display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"})
+    for rows, cards in [(("combo",), ("combo", "hand")), (("hand",), ("hand",))]
 ]
 
 POT_ODDS = [
     Shape(
+        estimates={
+            "call_value": Quantity(
+                "Chips gained by calling", noun="value of calling", unit="chips", signed=True
+            ),
+            "equity": POT_SHARE,
+            "equity_needed": Quantity("Equity needed", share=True),
+        },
         display={
             "pot": ",.6g",
             "bet": ",.6g",
@@ -51,6 +91,15 @@ POT_ODDS = [
             "equity": ".2%",
             "call_value": "+,.2f",
             "stderr": ".3f",
-        }
+        },
+        plots=[
+            Plot(
+                "pot_odds",
+                "oddslib.odds.plots:pot_odds",
+                ("pot", "bet", "equity_needed"),
+                lacks=lambda result: "one row" * (len(result) > 1),
+            )
+        ],
+        findings="oddslib.odds.findings:call",
     )
 ]

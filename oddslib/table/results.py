@@ -1,46 +1,112 @@
 """What this package's analyses declare about their results."""
 
-from oddslib.analysis.results import Shape
+from oddslib.analysis.results import WIN_RATE, ExtraTable, Quantity, Shape
+from oddslib.odds.results import CLASSES_PLOT
+from oddslib.shrinkage.results import LOSS, TO_SHOWDOWN, VALUE
+from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
 
-DISCARD_LOSS = [Shape(display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"})]
+DISCARD_LOSS = [
+    Shape(
+        rows=("discards",),
+        estimates={"loss": LOSS, "value": VALUE},
+        display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"},
+        title="What each way of discarding costs",
+        phrase="the {noun} of {discards} discards",
+        findings="oddslib.table.findings:losses",
+        caveat=TO_SHOWDOWN,
+        terms={
+            "greedy": "“greedy” keeps the two cards that make the best hand now.",
+            "random": "“random” throws any card.",
+            "skilled": "“skilled” follows the solved discards.",
+        },
+    )
+]
 
 WINNING_HANDS = [
     Shape(
+        rows=("hand_class",),
+        estimates={
+            "probability": Quantity("Share of the pots won", share=True),
+            "held": Quantity("How often it is held", noun="frequency", share=True),
+            "holds_up": Quantity("Chance that it wins when held", share=True),
+        },
         display={
             "hand_class": "",
             "probability": ".2%",
             "stderr": ".2%",
             "held": ".2%",
             "holds_up": ".1%",
-        }
+        },
+        plots=[CLASSES_PLOT],
+        title="Which hand wins the pot",
+        phrase="the {noun} with {hand_class}",
+        findings="oddslib.table.findings:winning_hands",
+        caveat=TO_SHOWDOWN,
     )
 ]
 
+_PAIRS = {"strategy": "", "opponent": "", "difference": "+.1f", "stderr": ".1f", "decided": ""}
 
 COMPARE = [
     Shape(
+        rows=("strategy",),
+        estimates={
+            "bb_per_100": WIN_RATE,
+            "enters": Quantity("Hands entered", share=True),
+            "raises": Quantity("Hands raised before the flop", share=True),
+            "shows_down": Quantity("Hands shown down", share=True),
+        },
         display={
             "strategy": "",
-            "opponent": "",
             "bb_per_100": "+.1f",
-            "difference": "+.1f",
             "stderr": ".1f",
-            "decided": "",
             "enters": ".0%",
             "raises": ".0%",
             "shows_down": ".0%",
-        }
-    )
+        },
+        title="Which strategy wins",
+        findings="oddslib.table.findings:win_rates",
+        caveat=THESE_OPPONENTS,
+        terms=STRATEGY_TERMS,
+        extra_tables=[
+            ExtraTable("differences", "Differences, with simultaneous 95% intervals", _PAIRS)
+        ],
+    ),
+    Shape(
+        rows=("strategy", "opponent"),
+        estimates={
+            "difference": Quantity(
+                "Lead in big blinds per 100 hands", noun="lead", unit="bb/100", signed=True
+            )
+        },
+        display=_PAIRS,
+        opposed=True,
+        plots=["matrix"],
+        title="How far apart the strategies are",
+        phrase="{strategy}'s {noun} over {opponent}",
+        findings="oddslib.table.findings:leads",
+        caveat=THESE_OPPONENTS,
+        terms=STRATEGY_TERMS,
+    ),
 ]
 
 ROUND_ROBIN = [
     Shape(
+        rows=("strategy", "opponent"),
+        estimates={"bb_per_100": WIN_RATE},
         display={
             "strategy": "",
             "opponent": "",
             "bb_per_100": "+.1f",
             "stderr": ".1f",
             "decided": "",
-        }
+        },
+        opposed=True,
+        plots=["matrix"],
+        title="Each strategy against the others",
+        phrase="{strategy}'s {noun} against {opponent}",
+        findings="oddslib.table.findings:matches",
+        caveat=THESE_OPPONENTS,
+        terms=STRATEGY_TERMS,
     )
 ]
