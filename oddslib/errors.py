@@ -4,16 +4,22 @@ import difflib
 import math
 import numbers
 import os
-from collections.abc import Collection, Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TypeAlias
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+_base_folder: ContextVar[str] = ContextVar("base_folder", default="")
+
 
 class InputError(ValueError):
     """Input that oddslib cannot use. The message quotes it and says how to mend it.
+
+    Its attribute `argument` names the argument at fault, or is None if no single one is.
 
     >>> import oddslib as ol
     >>> try:
@@ -26,6 +32,21 @@ class InputError(ValueError):
     def __init__(self, *args: object, argument: str | None = None) -> None:
         super().__init__(*args)
         self.argument = argument
+
+
+@contextmanager
+def about(argument: str) -> Iterator[None]:
+    """Put any InputError from within down to this argument."""
+    try:
+        yield
+    except InputError as error:
+        error.argument = argument
+        raise
+
+
+def _refusal(name: str, message: str) -> InputError:
+    """Some checks are given a description, such as "the study", in place of a name."""
+    return InputError(message, argument=name if name.isidentifier() else None)
 
 
 def quoted(value: object) -> str:
@@ -62,8 +83,8 @@ def _finite(value: Any) -> float | None:
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
     """Check a count. A float with no fraction, such as 1e6, is one."""
     if _finite(value) is None or int(value) != value or not least <= int(value) <= most:
-        raise InputError(
-            f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}."
+        raise _refusal(
+            name, f"{name} must be a whole number from {least:,} to {most:,}, not {quoted(value)}."
         )
     return int(value)
 
@@ -72,26 +93,26 @@ def real_number(name: str, value: Any, least: float, most: float = math.inf) -> 
     number = _finite(value)
     if number is None or not least <= number <= most:
         span = f"from {least:g} to {most:g}" if most < math.inf else f"of at least {least:g}"
-        raise InputError(f"{name} must be a number {span}, not {quoted(value)}.")
+        raise _refusal(name, f"{name} must be a number {span}, not {quoted(value)}.")
     return number
 
 
 def positive_number(name: str, value: Any) -> float:
     number = _finite(value)
     if number is None or number <= 0:
-        raise InputError(f"{name} must be a number above 0, not {quoted(value)}.")
+        raise _refusal(name, f"{name} must be a number above 0, not {quoted(value)}.")
     return number
 
 
 def switch(name: str, value: Any) -> bool:
     if not (isinstance(value, bool) or getattr(value, "dtype", None) == "bool") or is_list(value):
-        raise InputError(f"{name} must be True or False, not {quoted(value)}.")
+        raise _refusal(name, f"{name} must be True or False, not {quoted(value)}.")
     return bool(value)
 
 
 def optional_text(name: str, value: Any) -> str | None:
     if not isinstance(value, str | None):
-        raise InputError(f"{name} must be text, not {quoted(value)}.")
+        raise _refusal(name, f"{name} must be text, not {quoted(value)}.")
     return value
 
 
@@ -100,8 +121,8 @@ def choice(name: str, value: Any, known: Collection[str]) -> str:
     word = value.strip().lower() if isinstance(value, str) else None
     if word is None or word not in known:
         options = listed(map(repr, known))
-        raise InputError(
-            f"{name} must be {options}, not {quoted(value)}.{suggestion(value, known)}"
+        raise _refusal(
+            name, f"{name} must be {options}, not {quoted(value)}.{suggestion(value, known)}"
         )
     return word
 
@@ -121,17 +142,28 @@ def one_each(name: str, value: Any, seats: int) -> list[Any]:
     """A value for each seat, from one for all or a list."""
     values = list(value) if is_list(value) else [value] * seats
     if len(values) != seats:
-        raise InputError(
-            f"{name} has {len(values)} values for {seats} players. Give one, or one each."
+        raise _refusal(
+            name, f"{name} has {len(values)} values for {seats} players. Give one, or one each."
         )
     return values
 
 
 def read_path(given: object, what: str) -> Path:
+    """The path that a user's name for a file stands for."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str) or not text or "\0" in text:
-        raise InputError(f"Give {what} as the name of a file, not {quoted(given)}.")
-    return Path(os.path.expanduser(text))
+        raise _refusal(what, f"Give {what} as the name of a file, not {quoted(given)}.")
+    return Path(_base_folder.get(), os.path.expanduser(text))
+
+
+@contextmanager
+def paths_from(folder: str) -> Iterator[None]:
+    """Have `read_path` take relative names from this folder, as those in a study file are."""
+    token = _base_folder.set(folder)
+    try:
+        yield
+    finally:
+        _base_folder.reset(token)
 
 
 def missing_extra(what: str, extra: str) -> InputError:
