@@ -1,18 +1,31 @@
-"""The rows of a spreadsheet as the points of an analysis."""
+"""The rows of a spreadsheet or a DataFrame as the points of an analysis."""
 
 import json
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import InputError, quoted, suggestion
 from oddslib.options import Option, from_words
-from oddslib.studies.cells import carried_column, number_in_cell, range_in_cell
-from oddslib.studies.spreadsheets import Sheet, read_sheet
+from oddslib.spreadsheets.cells import (
+    carried_column,
+    number_in_cell,
+    range_in_cell,
+    shows_decimal_commas,
+    text_in_cell,
+)
+from oddslib.spreadsheets.frames import frame_table
+from oddslib.spreadsheets.tables import Table, read_table
 from oddslib.studies.study import Point, options_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# What stands for the name of a file when the table is in memory.
+FRAME_NAME = Path("DataFrame")
 
 _PLAYER = re.compile(r"player(\d{1,2})")
 _SPOT_ARGUMENTS = {
@@ -68,7 +81,7 @@ def _spot_meanings(header: Sequence[str]) -> dict[int, str]:
     return {place: name for place, name in found.items() if name != "hands"}
 
 
-def read_rows(path: Path, kind: str | None) -> Rows:
+def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | None = None) -> Rows:
     """With a `kind`, any of its arguments may be a column. Without one, it is a table of spots."""
     names = options_of(ANALYSES[kind]) if kind else {}
 
@@ -76,25 +89,42 @@ def read_rows(path: Path, kind: str | None) -> Rows:
         return _meanings(header, names, bool(_by_player(names))) if kind else _spot_meanings(header)
 
     wanted = f"a column named for an argument of {kind}" if kind else _SPOT_HEADER
-    sheet = read_sheet(path, lambda cells: len(meanings(cells)), wanted)
-    given, kind = meanings(sheet.header), kind or _spot_kind(sheet.header) or ""
+    if isinstance(source, Path):
+        table = read_table(source, lambda cells: len(meanings(cells)), wanted, encoding)
+        path, places, stored = source, [f"line {line}" for line, _ in table.rows], None
+    else:
+        table, stored = frame_table(source)
+        path, places = FRAME_NAME, [f"row {quoted(label)}" for label in source.index.tolist()]
+        if not meanings(table.header):
+            raise InputError(f"The DataFrame needs {wanted}.")
+    given, kind = meanings(table.header), kind or _spot_kind(table.header) or ""
     options = options_of(ANALYSES[kind])
-    labels = _labels(path, sheet, given, names or _SPOT_ARGUMENTS[kind])
+    labels = _labels(path, table, given, names or _SPOT_ARGUMENTS[kind])
 
-    columns = {place: [_at(cells, place) for _, cells in sheet.rows] for place in labels}
+    columns = {place: [_at(cells, place) for _, cells in table.rows] for place in labels}
+    texts = {p for p, name in given.items() if name not in options or options[name].kind is str}
+    # A file of one column has no separator to tell by, and decimal commas may be in quotes.
+    decimal_commas = table.decimal_commas or (
+        stored is None
+        and (
+            len(table.header) == 1
+            or any(shows_decimal_commas(cells) for p, cells in columns.items() if p not in texts)
+        )
+    )
     by_player = _by_player(options)
     inputs = sorted(given.items(), key=lambda item: (len(item[1]), item[1]))
     required = {parameter.name for parameter in ANALYSES[kind].parameters if parameter.required}
     needs_players = by_player in required and any(map(_PLAYER.fullmatch, given.values()))
     calls: list[tuple[dict[str, Any], str | None]] = []
-    for row, (_, cells) in enumerate(sheet.rows):
+    for row, (_, cells) in enumerate(table.rows):
         arguments: dict[str, Any] = {}
         try:
-            _check_width(cells, sheet)
+            _check_width(cells, table)
             for place, name in inputs:
                 target = by_player if _PLAYER.fullmatch(name) else name
                 if cell := columns[place][row]:
-                    text = columns[place][row] = _input_text(name, target, cell, options, sheet)
+                    text = _input_text(name, target, cell, options[target], table, decimal_commas)
+                    columns[place][row] = text
                     if target == name:
                         arguments[name] = from_words(options[name], text)
                     else:
@@ -105,15 +135,18 @@ def read_rows(path: Path, kind: str | None) -> Rows:
         except InputError as error:
             calls.append(({}, str(error)))
 
-    texts = {p for p, name in given.items() if name not in options or options[name].kind is str}
-    shown = [
-        cells if place in texts else carried_column(cells, sheet.decimal_commas)
-        for place, cells in columns.items()
-    ]
+    shown: list[list[Any]] = []
+    for place, cells in columns.items():
+        if place in texts:
+            shown.append(cells)
+        elif stored and place not in given:
+            shown.append(stored[place])
+        else:
+            shown.append(carried_column(cells, decimal_commas))
     points = [
-        Point(arguments, values, f"line {line}", problem, _asked(arguments))
-        for (line, _), (arguments, problem), values in zip(
-            sheet.rows, calls, zip(*shown, strict=True), strict=True
+        Point(arguments, values, where, problem, _asked(arguments))
+        for where, (arguments, problem), values in zip(
+            places, calls, zip(*shown, strict=True), strict=True
         )
     ]
     targets = {by_player if _PLAYER.fullmatch(name) else name for name in given.values()}
@@ -129,12 +162,12 @@ def _at(cells: Sequence[str], place: int) -> str:
 
 
 def _labels(
-    path: Path, sheet: Sheet, given: Mapping[int, str], known: Collection[str]
+    path: Path, table: Table, given: Mapping[int, str], known: Collection[str]
 ) -> dict[int, str]:
     """By place, the name of each column that has anything in it."""
     labels: dict[int, str] = {}
-    for place, heading in enumerate(sheet.header):
-        if not heading and not any(_at(cells, place) for _, cells in sheet.rows):
+    for place, heading in enumerate(table.header):
+        if not heading and not any(_at(cells, place) for _, cells in table.rows):
             continue
         label = given.get(place) or heading or f"column {place + 1}"
         if label in labels.values():
@@ -152,19 +185,21 @@ def _labels(
     return labels
 
 
-def _check_width(cells: Sequence[str], sheet: Sheet) -> None:
-    width = len(sheet.header)
+def _check_width(cells: Sequence[str], table: Table) -> None:
+    width = len(table.header)
     if extra := [cell for cell in cells[width:] if cell]:
-        advice = "" if sheet.decimal_commas else " Put quotes round a range that has commas."
+        advice = "" if table.decimal_commas else " Put quotes round a range that has commas."
         raise InputError(f"{quoted(extra[0])} is beyond the header's {width} columns.{advice}")
 
 
 def _input_text(
-    column: str, argument: str, cell: str, options: Mapping[str, Option], sheet: Sheet
+    column: str, argument: str, cell: str, option: Option, table: Table, decimal_commas: bool
 ) -> str:
     try:
-        if options[argument].kind is float:
-            return number_in_cell(cell)
-        return range_in_cell(cell, sheet.decimal_commas) if argument in _RANGES else cell
+        if option.kind is float:
+            return number_in_cell(cell, decimal_commas, option.many)
+        if argument in _RANGES:
+            return str(range_in_cell(cell, table.decimal_commas))
+        return str(text_in_cell(cell))
     except InputError as error:
         raise InputError(f"In {column}, {error}") from None

@@ -3,18 +3,26 @@
 import dataclasses
 import math
 import os
-import tomllib
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion
+from oddslib.files import (
+    MAX_NESTING,
+    checked_encoding,
+    decoded,
+    parsed_toml,
+    read_bytes,
+    too_deeply_nested,
+)
 from oddslib.montecarlo.options import checked_seed
 from oddslib.options import plain
+from oddslib.spreadsheets.frames import is_frame
+from oddslib.spreadsheets.tables import MAX_ROWS
 from oddslib.strategies.registry import Strategy
-from oddslib.studies.row_tables import Rows, read_rows
-from oddslib.studies.spreadsheets import MAX_ROWS, decoded, read_bytes
+from oddslib.studies.row_tables import FRAME_NAME, Rows, read_rows
 from oddslib.studies.study import (
     LONGEST_NAME,
     UNSAFE_IN_NAME,
@@ -31,27 +39,45 @@ _STUDY_KEYS = ("title", "description", "seed", "analyses")
 _OWN_KEYS = ("kind", "title", "sweep", "table")
 
 
-def read_study(given: Any) -> Study:
+def read_study(given: Any, encoding: str | None = None) -> Study:
+    """`encoding` is that of its tables, and of a study file that is not UTF-8."""
+    encoding = checked_encoding(encoding)
+    if is_frame(given):
+        given = {"analyses": {"spots": {"table": given}}}
     if isinstance(given, Mapping):
-        _check_values(given, [])
-        return _from_keys(plain(given), None)
+        keys, frames = _without_frames(given)
+        _check_values(keys, [], 1)
+        return _from_keys(plain(keys), None, frames, encoding)
     path = read_path(given, "the study")
     if path.suffix.lower() != ".toml":
         name = UNSAFE_IN_NAME.sub("_", path.stem[:LONGEST_NAME])
-        question = _question(name, {"table": os.path.abspath(path)}, Path())
+        question = _question(name, {"table": os.path.abspath(path)}, Path(), None, encoding)
         shown = {"analyses": {name: {"table": path.name}}}
         return Study(name, [question], path=path, given=shown)
-    text = decoded(read_bytes(path, MAX_STUDY_BYTES), path)
+    text = decoded(read_bytes(path, MAX_STUDY_BYTES), path.name, encoding, utf8_first=True)
+    keys = parsed_toml(text, path.name)
     try:
-        return _from_keys(tomllib.loads(text), path)
+        return _from_keys(keys, path, {}, encoding)
     except InputError as error:
         raise InputError(f"In {path.name}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path.name} is not valid TOML: {error}.") from None
 
 
-def _check_values(given: Any, keys: list[str]) -> None:
-    """Refuse what would change on its way to plain data."""
+def _without_frames(given: Mapping[str, Any]) -> tuple[Mapping[str, Any], dict[str, Any]]:
+    """A study with a name in place of each table that is a DataFrame, and those by analysis."""
+    analyses = given.get("analyses")
+    if not isinstance(analyses, Mapping):
+        return given, {}
+    named, frames = dict(analyses), {}
+    for name, keys in analyses.items():
+        if isinstance(keys, Mapping) and is_frame(keys.get("table")):
+            frames[str(name)], named[name] = keys["table"], {**keys, "table": FRAME_NAME.name}
+    return {**given, "analyses": named}, frames
+
+
+def _check_values(given: Any, keys: list[str], depth: int) -> None:
+    """Refuse what would change on its way to plain data, or never get there."""
+    if depth > MAX_NESTING:
+        raise too_deeply_nested("The study holds itself, or")
     place = ".".join(keys)
     if isinstance(given, float) and not math.isfinite(given):
         raise InputError(f"{place} must be a finite number, not {given}.")
@@ -64,10 +90,10 @@ def _check_values(given: Any, keys: list[str]) -> None:
         given = {each.name: getattr(given, each.name) for each in dataclasses.fields(given)}
     if isinstance(given, Mapping):
         for key, value in given.items():
-            _check_values(value, [*keys, str(key)])
+            _check_values(value, [*keys, str(key)], depth + 1)
     elif is_list(given) and not isinstance(given, type):
         for value in given:
-            _check_values(value, keys)
+            _check_values(value, keys, depth + 1)
 
 
 def _check_keys(given: Any, known: Collection[str], place: str) -> None:
@@ -85,7 +111,9 @@ def _text(given: Mapping[str, Any], key: str, place: str = "") -> str:
     return text
 
 
-def _from_keys(given: Mapping[str, Any], path: Path | None) -> Study:
+def _from_keys(
+    given: Mapping[str, Any], path: Path | None, frames: Mapping[str, Any], encoding: str | None
+) -> Study:
     _check_keys(given, _STUDY_KEYS, "the top of the study")
     analyses = given.get("analyses")
     if not isinstance(analyses, Mapping) or not analyses:
@@ -107,7 +135,10 @@ def _from_keys(given: Mapping[str, Any], path: Path | None) -> Study:
     folder = path.parent if path else Path()
     return Study(
         _text(given, "title") or (path.stem if path else ""),
-        [_question(name, keys, folder) for name, keys in analyses.items()],
+        [
+            _question(name, keys, folder, frames.get(name), encoding)
+            for name, keys in analyses.items()
+        ],
         _text(given, "description"),
         None if given.get("seed") is None else checked_seed(given["seed"]),
         path,
@@ -124,7 +155,7 @@ def _kind(given: Any, place: str) -> str:
     return kinds[given.lower()]
 
 
-def _question(name: str, given: Any, folder: Path) -> Question:
+def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | None) -> Question:
     place = f"analyses.{name}"
     if not isinstance(given, Mapping):
         raise InputError(f"{place} must be a table of keys, under a line [{place}].")
@@ -134,7 +165,9 @@ def _question(name: str, given: Any, folder: Path) -> Question:
                 raise InputError(f"There is no key {quoted(key)} in {place}.{hint}")
     kind = None if "table" in given and "kind" not in given else _kind(given.get("kind"), place)
     table = folder / read_path(given["table"], f"{place}.table") if "table" in given else None
-    rows = read_rows(table, kind) if table else Rows(kind or "", [], [Point({})], set())
+    rows = Rows(kind or "", [], [Point({})], set())
+    if table:
+        rows = read_rows(table if frame is None else frame, kind, encoding)
     analysis, (labels, points, from_rows) = ANALYSES[rows.kind], rows[1:]
     options, sweep = options_of(analysis), given.get("sweep", {})
     for parameter in analysis.parameters:

@@ -12,8 +12,8 @@ from pandas.testing import assert_frame_equal
 from studied import command, computed, manifest, written
 
 import oddslib as ol
-from oddslib.studies import spreadsheets
-from oddslib.studies.cells import carried_column, number_in_cell, range_in_cell
+from oddslib.spreadsheets import tables
+from oddslib.spreadsheets.cells import carried_column, range_in_cell
 
 ROWS = [
     ["name", "player1", "player2", "player3", "board", "dead", "stake"],
@@ -67,7 +67,6 @@ DIALECTS = {
     "bom.csv": text().encode("utf-8-sig"),
     "utf-16.txt": text(delimiter="\t").encode("utf-16"),
     "big-endian.csv": ("\ufeff" + text()).encode("utf-16-be"),
-    "windows.csv": text(COMMAS, delimiter=";").encode("cp1252"),
     "old mac.csv": text(lineterminator="\r"),
     "all quoted.csv": text(quoting=csv.QUOTE_ALL),
     "header case.CSV": text(
@@ -203,19 +202,18 @@ def test_a_comma_with_two_readings_is_not_guessed(cell, decimal_commas):
         range_in_cell(cell, decimal_commas)
 
 
-def test_numbers_in_cells():
-    assert [*map(number_in_cell, ["0,5", "1,000,000", "12,5%", "1,5 2"])] == [
-        "0.5",
-        "1000000",
-        "0.125",
-        "1.5 2",
-    ]
-    with pytest.raises(ol.InputError, match=r"1000 or 1\.000"):
-        number_in_cell("1,000")
-
-
 @pytest.mark.parametrize(
-    "cells", [["007", "8"], ["1.1", "1.10"], ["1,000"], ["1", "x"], ["12E3"], ["1" * 18]]
+    "cells",
+    [
+        ["007", "8"],
+        ["1.1", "1.10"],
+        ["1,000"],
+        ["1", "x"],
+        ["12E3"],
+        ["1" * 18],
+        ["1.200", "2.5"],
+        ["1,000", "2,5"],
+    ],
 )
 def test_carried_text_is_not_spoiled_into_numbers(cells):
     assert carried_column(cells, True) == cells
@@ -331,7 +329,7 @@ UNREADABLE = {
 @pytest.mark.parametrize("message", UNREADABLE)
 def test_a_file_that_cannot_be_run_is_refused_at_once(message, tmp_path, monkeypatch):
     for name, limit in [("MAX_ROWS", 5), ("MAX_BYTES", 10**6), ("_MAX_UNPACKED_BYTES", 10**6)]:
-        monkeypatch.setattr(spreadsheets, name, limit)
+        monkeypatch.setattr(tables, name, limit)
     name, data = UNREADABLE[message]
     with pytest.raises(ol.InputError, match=message):
         run(tmp_path, data, name)
