@@ -16,7 +16,7 @@ from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import mean_estimate, side_columns
+from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option, from_words, plain
 from oddslib.strategies.registry import numbered
@@ -97,6 +97,17 @@ def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]
     return found
 
 
+def _least_change(setup: BarSetup, measure: str) -> float:
+    """What one more shot, hand or win changes a measure by."""
+    sizes = {
+        "standard_drinks": setup.drinks_per_shot,
+        "shots_per_player": 1 / len(setup.drinkers),
+        "cans_left_over": float(setup.cans(np.ones(()))),
+        "hours": setup.minutes_per_hand / 60,
+    }
+    return sizes.get(measure, 1)
+
+
 @dataclass(frozen=True)
 class _Pairing:
     """Its tally has sums and squares, of values, baselines and differences, for each of `rows`."""
@@ -126,9 +137,20 @@ class _Pairing:
         parts = np.stack([values, baselines, values - baselines])
         return np.stack([parts.sum(axis=-1), (parts * parts).sum(axis=-1)], axis=1)
 
+    def estimates(self, tally: Tally, count: int) -> tuple[Estimate, Estimate, Estimate]:
+        """The values, the baseline's values, and their differences."""
+        rows = self.rows
+        least = np.array([_least_change(self.setups[number], name) for number, _, name in rows])
+        value, baseline = (mean_estimate(s[0], s[1], count, step=least) for s in tally[:2])
+        # A game that takes another course ends about as far off as an unrelated game would.
+        spread = np.sqrt(count) * np.maximum(value.stderr, baseline.stderr)
+        differs = np.array([self.setups[number] != self.setups[0] for number, *_ in rows])
+        step = np.fmax(least, spread) * differs
+        return value, baseline, mean_estimate(tally[2, 0], tally[2, 1], count, len(rows), step=step)
+
     def worst_stderr(self, tally: Tally, count: int) -> float:
         of_shots = [measure == "shots" for *_, measure in self.rows]
-        return float(mean_estimate(tally[2, 0], tally[2, 1], count).stderr[of_shots].max())
+        return float(self.estimates(tally, count)[2].stderr[of_shots].max())
 
 
 @analysis(
@@ -198,8 +220,7 @@ def compare_setups(
 def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Executor) -> Answer:
     tally, count = executor.sample("games", pairing, stop)
     rows, names = pairing.rows, [setup.names for setup in pairing.setups]
-    value, baseline = (mean_estimate(sums, squares, count) for sums, squares in tally[:2])
-    gap = mean_estimate(tally[2, 0], tally[2, 1], count, len(rows))
+    value, baseline, gap = pairing.estimates(tally, count)
     return Answer(
         {
             "setup": [labels[number] for number, *_ in rows],

@@ -73,10 +73,19 @@ class _Nights:
     def columns(self, tally: Tally, games: int, by: str) -> dict[str, Any]:
         hands = np.arange(1 if by == "hand" else self.hands, self.hands + 1)
         sums, squares = tally[:, :, hands - 1].swapaxes(2, 3).reshape(2, len(MEASURES), -1)
+        # The least that one race can move a share by. Drink turns few races in a short night.
+        one_race = games / sums[MEASURES.index("races")]
+        all_in = 0 if self.rules.limit == "fixed" else self.chips
+        steps = {"drinks": 1, "races_run": 1, "races": 1, "chips": all_in}
         found: dict[str, Estimate] = {
-            name: (share_estimate if name == "heaviest" else mean_estimate)(total, square, games)
+            name: share_estimate(total, square, games)
+            if name == "heaviest"
+            else mean_estimate(total, square, games, step=steps.get(name, one_race))
             for name, total, square in zip(MEASURES, sums, squares, strict=True)
         }
+        can_spiral = self.drink_size > 0 and any(each.slowdown for each in self.shrinkers)
+        spiral = found["spiral"].with_error_from_interval()
+        found["spiral"] = spiral if can_spiral else Estimate.exact(spiral.value)
         played, drinks = np.tile(hands, len(self.entries)), found["drinks"]
         winnings = found["chips"].scaled(1 / self.rules.blinds[1])
         rate = winnings.scaled(100 / played)
@@ -93,9 +102,9 @@ class _Nights:
             "drinks": drinks.value,
             **drinks.error_columns(),
             **side_columns(others, games=games, method="sample"),
-            "bb_per_100_ci_low": rate.low,
-            "bb_per_100_ci_high": rate.high,
+            **rate.interval_columns("bb_per_100"),
             "strategy": np.repeat([label(entry) for entry in self.entries], len(hands)).tolist(),
+            **found["spiral"].interval_columns("spiral"),
         }
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.drinking.bar_limit import EXITS, NO_TOLERANCE, EndlessGame
+from oddslib._ext.drinking.bar_limit import EXITS, NO_TOLERANCE
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text
-from oddslib.drinking.setups import CAUSES, BarSetup, by_field, endless_game
+from oddslib.drinking.setups import CAUSES, BarSetup, by_field
 from oddslib.errors import InputError, counted
-from oddslib.montecarlo.chunks import kernel_seed
+from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Stop
 
@@ -52,14 +52,14 @@ def game_rows(setup: BarSetup, count: int, executor: Executor) -> dict[str, Any]
 
 
 def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
+    if not setup.round_shot:
+        # Such a game may be endless, which compiled play finds far sooner than the telling would.
+        setup.play(Chunk(setup.play, 0, 1, seed, game - 1))
     table, columns = setup.table(), defaultdict(list)
     table.start(kernel_seed(seed), game - 1)
     before = [dict.fromkeys(CAUSES, 0)] * len(setup.drinkers)
     while not table.over:
-        try:
-            hand = table.play_hand()
-        except EndlessGame:
-            raise endless_game() from None
+        hand = table.play_hand()
         for seat, cards, put_in, won, _ in hand["hands"]:
             record = hand["records"][seat]
             drank = {cause: record[cause] - before[seat][cause] for cause in CAUSES}

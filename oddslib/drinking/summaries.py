@@ -67,7 +67,7 @@ class Summary:
         )
 
     def mean(self, measure: str) -> Estimate:
-        return histogram_mean(self._counts[measure], self._amounts)
+        return histogram_mean(self._counts[measure], self._amounts, step=1)
 
     def _chance(self, games: Any) -> Estimate:
         return chance_estimate(games, self._games)
@@ -166,7 +166,8 @@ class Summary:
             return [Estimate.exact(values[0])] * (1 + len(_QUANTILES))
         order = np.argsort(values, kind="stable")
         counts, values = counts[order], values[order]
+        step = np.diff(values).max()
         return [
-            self._chance(counts @ values) if is_chance else histogram_mean(counts, values),
+            self._chance(counts @ values) if is_chance else histogram_mean(counts, values, step),
             *(histogram_quantile(counts, values, share) for share in _QUANTILES.values()),
         ]

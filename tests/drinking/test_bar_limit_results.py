@@ -120,7 +120,7 @@ def test_by_host_sums_up_the_games():
 
 def test_a_count_of_cans_is_not_mistaken_for_a_chance():
     host = ol.expected_shots([caller(2)] * 2, by="host", games=50, seed=1).set_index("measure")
-    assert host.loc["cans opened", ["mean", "stderr"]].tolist() == [1, 0]
+    assert host.loc["cans opened", "mean"] == 1 < host.loc["cans opened", "ci_high"]
 
 
 def test_stories_end_as_their_games_do():
