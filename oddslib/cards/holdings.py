@@ -1,9 +1,14 @@
 """What two cards hold on a board, in players' terms."""
 
-from collections import Counter
+from functools import cache
 from itertools import combinations
 
-from oddslib.cards.hand_values import CATEGORIES, category_of, evaluate_many
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.cards.hand_classes import classify
+from oddslib.cards.combos import COMBOS
+from oddslib.cards.hand_values import CATEGORIES, evaluate_many
 from oddslib.cards.notation import RANKS, Cards
 
 # Best first. A hand has exactly one.
@@ -22,6 +27,7 @@ MADE_HANDS = (
     "no pair",
     "playing the board",
 )
+BLOCKED = len(MADE_HANDS)
 # A hand may have several.
 DRAWS = (
     "combo draw",
@@ -39,47 +45,23 @@ _LESSER_DRAWS = {
     "open-ender": ["double gutshot", "gutshot"],
     "double gutshot": ["gutshot"],
 }
-_ACE = 12
 
 
-def made_hand(hole: Cards, board: Cards, strength: int, board_strength: int) -> str:
-    """What the hole cards add to the board. `board_strength` is 0 before the river."""
-    if strength == board_strength:
-        return "playing the board"
-    category = category_of(strength)
-    shown = Counter(card // 4 for card in board)
-    ranks = [card // 4 for card in hole]
-    copies = shown + Counter(ranks)
-    if category in CATEGORIES[4:] and max(shown.values()) < 4:
-        return category
-    if category == "three of a kind" and max(shown.values()) < 3:
-        return "set" if ranks[0] == ranks[1] else "trips"
-    # A third pair does not play, and neither does any beside four of a kind.
-    pairs = sorted(rank for rank, count in copies.items() if count == 2)[-2:]
-    own = [rank for rank in pairs if rank in ranks and category != "four of a kind"]
-    if not own:
-        return "ace high" if _ACE in ranks else "no pair"
-    if len(own) == 2:
-        return "two pair"
-    higher = sum(rank > own[0] for rank in shown)
-    if ranks[0] != ranks[1]:
-        return ("top pair", "second pair", "weak pair")[min(higher, 2)]
-    if higher == len(shown):
-        return "underpair"
-    return ("overpair", "pocket pair below top", "weak pair")[min(higher, 2)]
+def classify_combos(board: Cards) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    """For each of COMBOS on a board of 3 to 5 cards: its made hand, and its draws.
+
+    A made hand is an index into MADE_HANDS, or BLOCKED if the combo holds a board card. Bit n of
+    the draws stands for DRAWS[n].
+    """
+    return classify(COMBOS, board)
 
 
-def draws(hole: Cards, board: Cards, made: str) -> list[str]:
-    """The draws that need a hole card and would improve the hand, best first."""
-    if len(board) == 5:
-        return []
-    place = MADE_HANDS.index(made)
-    found = _flush_draws(hole, board) if place > MADE_HANDS.index("flush") else []
-    if place > MADE_HANDS.index("straight") and (straight := _straight_draw(hole, board)):
-        found += [straight, "combo draw"] if "flush draw" in found else [straight]
-    if made in ("ace high", "no pair") and min(hole) // 4 > max(board) // 4:
-        found.append("two overcards")
-    return sorted(found, key=DRAWS.index)
+@cache
+def draw_names(bits: int) -> str:
+    """The draws that these bits stand for, without those that a better one implies."""
+    found = [draw for place, draw in enumerate(DRAWS) if bits >> place & 1]
+    implied = {lesser for draw in found for lesser in _LESSER_DRAWS.get(draw, ())}
+    return ", ".join(draw for draw in found if draw not in implied)
 
 
 def describe_kept(kept: Cards, board: Cards) -> tuple[str, str]:
@@ -87,14 +69,11 @@ def describe_kept(kept: Cards, board: Cards) -> tuple[str, str]:
     pairs: list[Cards] = list(combinations(sorted(kept, reverse=True), 2))
     if not board:
         return _describe_before_flop(pairs)
-    strengths = evaluate_many([pair + board for pair in pairs]).tolist()
-    made = [made_hand(pair, board, s, 0) for pair, s in zip(pairs, strengths, strict=True)]
-    best = made[strengths.index(max(strengths))]
-    found = {draw for pair in pairs for draw in draws(pair, board, best)}
-    hidden = {"combo draw", "two overcards"} | {
-        lesser for draw, lessers in _LESSER_DRAWS.items() if draw in found for lesser in lessers
-    }
-    return best, ", ".join(draw for draw in DRAWS if draw in found - hidden)
+    hands = np.array(pairs, np.uint8)
+    best = int(classify(hands, board)[0][evaluate_many([pair + board for pair in pairs]).argmax()])
+    bits = int(np.bitwise_or.reduce(classify(hands, board, best)[1]))
+    hidden = sum(1 << DRAWS.index(draw) for draw in ("combo draw", "two overcards"))
+    return MADE_HANDS[best], draw_names(bits & ~hidden)
 
 
 def _describe_before_flop(pairs: list[Cards]) -> tuple[str, str]:
@@ -106,38 +85,3 @@ def _describe_before_flop(pairs: list[Cards]) -> tuple[str, str]:
     linked = dict.fromkeys(named(pair) for pair in pairs if pair[0] // 4 - pair[1] // 4 == 1)
     hopes = [*suited, *(name for name in linked if f"{name}s" not in suited)]
     return " and ".join(pocket) or f"{named(pairs[0])} high", ", ".join(hopes)
-
-
-def _flush_draws(hole: Cards, board: Cards) -> list[str]:
-    suits = Counter(card % 4 for card in hole + board)
-    suit = max((card % 4 for card in hole), key=suits.__getitem__)
-    if suits[suit] == 4:
-        best = max(card for card in range(suit, 52, 4) if card not in board)
-        return ["flush draw", "nut flush draw"] if best in hole else ["flush draw"]
-    return ["backdoor flush draw"] if suits[suit] == 3 and len(board) == 3 else []
-
-
-def _rank_bits(cards: Cards) -> int:
-    """Bit 1 + rank for each rank, and bit 0 for an ace as well."""
-    bits = sum({2 << card // 4 for card in cards})
-    return bits | bits >> 13
-
-
-def _best_straight(bits: int) -> int:
-    return (bits & bits >> 1 & bits >> 2 & bits >> 3 & bits >> 4).bit_length()
-
-
-def _straight_draw(hole: Cards, board: Cards) -> str | None:
-    held, shown = _rank_bits(hole + board), _rank_bits(board)
-    outs = [
-        bits
-        for bits in (_rank_bits((4 * rank,)) for rank in range(13))
-        if _best_straight(held | bits) > _best_straight(shown | bits)
-    ]
-    if len(outs) < 2:
-        return "gutshot" if outs else None
-    ends = sum(outs)
-    open_ended = any(
-        held >> low & 0b11110 == 0b11110 and ends >> low & 33 == 33 for low in range(9)
-    )
-    return "open-ender" if open_ended else "double gutshot"

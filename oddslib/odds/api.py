@@ -6,6 +6,7 @@ from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
+from oddslib.odds.many_spots import equity_many
 from oddslib.odds.pot_share import equity
 
 __all__: list[str] = [
@@ -14,6 +15,7 @@ __all__: list[str] = [
     "equity",
     "equity_by_combo",
     "equity_by_next_card",
+    "equity_many",
     "evaluate",
     "evaluate_many",
     "hand_classes",

@@ -1,6 +1,5 @@
 """How a range hits a board."""
 
-from collections import defaultdict
 from itertools import combinations
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.hand_values import CATEGORIES, evaluate_many
-from oddslib.cards.holdings import DRAWS, MADE_HANDS, draws, made_hand
+from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards, CardsLike
 from oddslib.cards.ranges import RangeLike, combo_weights
 from oddslib.errors import InputError, quoted
@@ -81,14 +80,9 @@ def hand_classes(
 
 
 def _answer(weights: Floats, shown: Cards, out: Cards) -> Answer:
-    combos = np.flatnonzero(weights)
-    board_strength = int(evaluate_many([shown])[0]) if len(shown) == 5 else 0
-    now: defaultdict[str, float] = defaultdict(float)
-    for combo, strength in zip(combos, _strengths(COMBOS[combos], shown).tolist(), strict=True):
-        hole = tuple(COMBOS[combo].tolist())
-        made = made_hand(hole, shown, strength, board_strength)
-        for name in (made, *draws(hole, shown, made)):
-            now[name] += weights[combo]
+    made, draws = classify_combos(shown)
+    now = {name: weights[made == place].sum() for place, name in enumerate(MADE_HANDS)}
+    now |= {name: weights[draws >> place & 1 > 0].sum() for place, name in enumerate(DRAWS)}
     river = _by_the_river(weights, shown, out) * weights.sum()
     rows = [
         *(("made", name, now[name]) for name in MADE_HANDS),

@@ -24,6 +24,8 @@ Precision = Annotated[
 _CHEAP_SECONDS = 0.25
 _TRIAL_SECONDS = 5e-8
 _MOST_AUTO_SECONDS = 60
+# What a trial really takes, for each of its seats.
+_SEAT_SECONDS = 5e-9
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ class Request:
             return self.stop
         count = self.trials * min(1, 4 * dealing.acceptance)
         return Stop("trials", 1000 * math.ceil(count / 1000), None)
+
+    def seconds(self, spot: Spot) -> float:
+        """About how long one thread needs, at most. It refuses what `exact_job` does."""
+        job = self.exact_job(spot)
+        return job.seconds if job else self.trials * _SEAT_SECONDS * len(spot.seats)
 
     def exact_job(self, spot: Spot, repeats: int = 1) -> ExactJob | None:
         """The job, if the answer is to be exact and takes it `repeats` times over."""

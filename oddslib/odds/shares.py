@@ -25,8 +25,13 @@ class Shares:
         means = rows.T / rows[:, exact.WEIGHT]
         means[exact.SHARE] /= exact.WHOLE_POT
         # Corrections are subtracted, so rounding can step just past either end.
-        equity, win, tie = means[exact.SHARE : exact.TIE + 1].clip(0, 1)
-        trials = rows[:, exact.SHOWDOWNS].astype(np.int64)
+        shares = means[exact.SHARE : exact.TIE + 1].clip(0, 1)
+        return cls.of_means(shares, rows[:, exact.SHOWDOWNS].astype(np.int64))
+
+    @classmethod
+    def of_means(cls, shares: Floats, trials: NDArray[np.int64]) -> Self:
+        """From rows of exact equities, wins and ties."""
+        equity, win, tie = shares
         return cls(
             Estimate.exact(equity), Estimate.exact(win), Estimate.exact(tie), trials, "exact"
         )

@@ -57,7 +57,15 @@ class Spot:
     dead: Cards
 
     @classmethod
-    def read(cls, hands: Any, board: CardsLike, dead: CardsLike) -> Self:
+    def read(
+        cls,
+        hands: Any,
+        board: CardsLike,
+        dead: CardsLike,
+        numbers: Sequence[int] = range(1, MAX_PLAYERS + 1),
+        ranges_read: dict[str, Seat] | None = None,
+    ) -> Self:
+        """Errors call the players by their `numbers`. Many spots can share `ranges_read`."""
         if not is_list(hands):
             raise InputError(
                 f"Give the hands as a list, such as ['AsKs', 'random'], not {quoted(hands)}."
@@ -67,17 +75,22 @@ class Spot:
                 f"Equity needs 2 to {MAX_PLAYERS} hands, not {len(hands)}."
                 + (" Add 'random' for an unknown opponent." if len(hands) < 2 else "")
             )
-        shown, out = read_shown(board, dead, len(hands))
         seats, known = [], {}
-        for number, hand in enumerate(hands, 1):
+        ranges_read = {} if ranges_read is None else ranges_read
+        for number, hand in zip(numbers, hands, strict=False):
             if cards := two_cards(hand):
                 known[f"player {number}'s hand"] = cards
                 seats.append(Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1)))
+            elif isinstance(hand, str):
+                if hand not in ranges_read:
+                    ranges_read[hand] = _read_range(hand, number)
+                seats.append(ranges_read[hand])
             else:
                 seats.append(_read_range(hand, number))
+        shown, out = read_shown(board, dead, len(hands))
         check_disjoint(known | {"the board": shown, "the dead cards": out})
         if len(known) < len(seats):
-            seats = _unblocked(seats, shown + out)
+            seats = _unblocked(seats, shown + out, numbers)
         return cls(tuple(seats), shown, out)
 
     @cached_property
@@ -132,7 +145,7 @@ def _read_range(hand: object, number: int) -> Seat:
     return Seat(" ".join(str(hand).split()), combos, weights[combos])
 
 
-def _unblocked(seats: list[Seat], shown: Cards) -> list[Seat]:
+def _unblocked(seats: list[Seat], shown: Cards, numbers: Sequence[int]) -> list[Seat]:
     """Take out the combos that cannot be held. A range cut to one combo blocks others in turn."""
     clear = avoiding(shown)
     seats = [seat.only(clear) for seat in seats]
@@ -141,8 +154,8 @@ def _unblocked(seats: list[Seat], shown: Cards) -> list[Seat]:
         index = unsettled[0]
         if not len(seats[index].combos):
             raise InputError(
-                f"Player {index + 1}: no hand in {quoted(seats[index].label)} is left once the "
-                "board, the dead cards and the other players' cards are out. Widen the range."
+                f"Player {numbers[index]}: no hand in {quoted(seats[index].label)} is left once "
+                "the board, the dead cards and the other players' cards are out. Widen the range."
             )
         settled.add(index)
         clear = avoiding(COMBOS[seats[index].combos[0]].tolist())

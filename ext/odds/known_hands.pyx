@@ -1,0 +1,252 @@
+"""Exact equity for many spots in which every hand is known.
+
+Cards come as uint8 arrays with one row per spot, and NO_CARD fills the places that are not used.
+"""
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcmp, memset
+
+import numpy as np
+
+from oddslib._ext.cards.evaluator cimport (
+    CARD,
+    MAX_SEATS,
+    Cards,
+    joined,
+    popcount,
+    rank_count,
+    suit_count,
+    suit_ranks,
+)
+from oddslib._ext.odds.patterns cimport Patterns, correct_for_suit, count_by_ranks
+from oddslib._ext.odds.spot cimport WHOLE_POT
+
+
+cdef extern from "Python.h":
+    const char* PyUnicode_AsUTF8AndSize(object text, Py_ssize_t* size) except NULL
+
+
+cdef enum:
+    UNUSED = 255
+    # It marks text that is more than a plain list of cards.
+    UNREAD = 254
+
+NO_CARD, NOT_PLAIN = UNUSED, UNREAD
+
+cdef struct KnownSpot:
+    int seats
+    Cards hands[MAX_SEATS]
+    Cards board
+    uint64_t gone
+
+# Pots by seat. A share is in units of WHOLE_POT.
+cdef struct Pots:
+    int64_t boards
+    int64_t shares[MAX_SEATS]
+    int64_t wins[MAX_SEATS]
+    int64_t ties[MAX_SEATS]
+
+
+# ---- Reading text ----
+
+cdef uint8_t RANK_OF[256]
+cdef uint8_t SUIT_OF[256]
+memset(RANK_OF, UNREAD, 256)
+memset(SUIT_OF, UNREAD, 256)
+for _number, _letter in enumerate("23456789TJQKA"):
+    RANK_OF[ord(_letter)] = RANK_OF[ord(_letter.lower())] = _number
+for _number, _letter in enumerate("CDHS"):
+    SUIT_OF[ord(_letter)] = SUIT_OF[ord(_letter.lower())] = _number
+
+
+cdef bint read_text(str text, uint8_t* cards, int room) noexcept:
+    cdef Py_ssize_t size, at = 0
+    cdef const uint8_t* letters
+    cdef int count = 0
+    try:
+        letters = <const uint8_t*>PyUnicode_AsUTF8AndSize(text, &size)
+    except UnicodeError:
+        return False
+    while at < size:
+        if letters[at] == b" ":
+            at += 1
+            continue
+        # The text ends in a zero, which is no suit.
+        if count == room or RANK_OF[letters[at]] == UNREAD or SUIT_OF[letters[at + 1]] == UNREAD:
+            return False
+        cards[count] = 4 * RANK_OF[letters[at]] + SUIT_OF[letters[at + 1]]
+        count += 1
+        at += 2
+    return True
+
+
+def read_plain_cards(list cells not None, int width):
+    """A row of up to `width` cards for each cell that is None or text such as "As Kd7h".
+
+    The row of any other cell starts with NOT_PLAIN.
+    """
+    if not 1 <= width <= 52:
+        raise ValueError("the width is out of range")
+    result = np.full((len(cells), width), UNUSED, np.uint8)
+    cdef uint8_t[:, ::1] cards = result
+    cdef Py_ssize_t row
+    for row in range(cards.shape[0]):
+        cell = cells[row]
+        if cell is not None and not (type(cell) is str and read_text(cell, &cards[row, 0], width)):
+            cards[row, 0] = UNREAD
+    return result
+
+
+# ---- Checking spots ----
+
+cdef inline int take(
+    const uint8_t* cards, Py_ssize_t places, Cards* held, uint64_t* gone
+) noexcept nogil:
+    """Add up cards and return their number, or -1 if one is no card or is gone already."""
+    cdef Py_ssize_t i
+    cdef int count = 0
+    held.key = held.mask = 0
+    for i in range(places):
+        if cards[i] == UNUSED:
+            continue
+        if cards[i] >= 52 or gone[0] & CARD[cards[i]].mask:
+            return -1
+        held[0] = joined(held[0], CARD[cards[i]])
+        gone[0] |= CARD[cards[i]].mask
+        count += 1
+    return count
+
+
+cdef class KnownSpots:
+    """Hands (spots, seats, 2), boards (spots, up to 5) and dead cards (spots, any number).
+
+    A seat with no cards is empty. A spot is sound if it has two hands or more, a board of 0, 3, 4
+    or 5 cards, no card twice, and enough cards left to complete the board.
+    """
+
+    cdef const uint8_t[:, :, ::1] hands
+    cdef const uint8_t[:, ::1] boards
+    cdef const uint8_t[:, ::1] dead
+
+    def __cinit__(
+        self,
+        const uint8_t[:, :, ::1] hands not None,
+        const uint8_t[:, ::1] boards not None,
+        const uint8_t[:, ::1] dead not None,
+    ):
+        if hands.shape[1] > MAX_SEATS or hands.shape[2] != 2 or boards.shape[1] > 5:
+            raise ValueError("expected up to ten hands of two cards, and up to five board cards")
+        if not hands.shape[0] == boards.shape[0] == dead.shape[0]:
+            raise ValueError("expected a board and dead cards for each spot")
+        self.hands, self.boards, self.dead = hands, boards, dead
+
+    def sound(self):
+        """Whether each spot is sound."""
+        result = np.empty(self.hands.shape[0], np.uint8)
+        cdef uint8_t[::1] out = result
+        cdef KnownSpot spot
+        cdef int[MAX_SEATS] places
+        cdef Py_ssize_t row
+        with nogil:
+            for row in range(out.shape[0]):
+                out[row] = read_spot(self, row, &spot, places)
+        return result.view(bool)
+
+    def enumerate(self):
+        """Each seat's equity, wins and ties (3, spots, seats), and each spot's number of boards.
+
+        Empty seats and spots that are not sound have NaN.
+        """
+        cdef Py_ssize_t rows = self.hands.shape[0], row
+        shares, counts = np.full((3, rows, self.hands.shape[1]), np.nan), np.zeros(rows, np.int64)
+        cdef double[:, :, ::1] out = shares
+        cdef int64_t[::1] boards = counts
+        cdef KnownSpot spot
+        cdef Pots pots
+        cdef int[MAX_SEATS] places
+        cdef int seat
+        cdef Patterns* patterns = <Patterns*>calloc(1, sizeof(Patterns))
+        if patterns == NULL:
+            raise MemoryError
+        with nogil:
+            for row in range(rows):
+                if not read_spot(self, row, &spot, places):
+                    continue
+                count_pots(&spot, patterns, &pots)
+                boards[row] = pots.boards
+                for seat in range(spot.seats):
+                    out[0, row, places[seat]] = <double>pots.shares[seat] / pots.boards / WHOLE_POT
+                    out[1, row, places[seat]] = <double>pots.wins[seat] / pots.boards
+                    out[2, row, places[seat]] = <double>pots.ties[seat] / pots.boards
+            free(patterns)
+        return shares, counts
+
+
+cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* places) noexcept nogil:
+    """Whether the spot is sound. `places` is where each of its hands sits in the row."""
+    cdef int place, count, shown = 0
+    cdef Cards dead
+    spot.seats = spot.gone = spot.board.key = spot.board.mask = 0
+    for place in range(spots.hands.shape[1]):
+        count = take(&spots.hands[row, place, 0], 2, &spot.hands[spot.seats], &spot.gone)
+        if count == 2:
+            places[spot.seats] = place
+            spot.seats += 1
+        elif count:
+            return False
+    if spots.boards.shape[1]:
+        shown = take(&spots.boards[row, 0], spots.boards.shape[1], &spot.board, &spot.gone)
+    if spots.dead.shape[1] and take(&spots.dead[row, 0], spots.dead.shape[1], &dead, &spot.gone) < 0:
+        return False
+    return spot.seats >= 2 and (shown == 0 or shown >= 3) and popcount(spot.gone) - shown <= 47
+
+
+# ---- Counting boards ----
+
+cdef inline void add_pots(const Patterns* p, int times, Pots* pots) noexcept nogil:
+    cdef int group, seat, ways
+    cdef int64_t boards
+    for group in range(p.groups):
+        boards = times * p.boards[group]
+        if not boards:
+            continue
+        pots.boards += boards
+        ways = popcount(p.winners[group])
+        for seat in range(p.seats):
+            if p.winners[group] >> seat & 1:
+                pots.shares[seat] += boards * (WHOLE_POT // ways)
+                pots.wins[seat] += boards * (ways == 1)
+                pots.ties[seat] += boards * (ways > 1)
+
+
+cdef void count_pots(const KnownSpot* spot, Patterns* p, Pots* pots) noexcept nogil:
+    # For each suit: each seat's ranks in it, and then those in the deck.
+    cdef unsigned[4][MAX_SEATS + 1] suited
+    cdef int[4] times
+    cdef int seat, rank, suit, twin, seats = spot.seats
+    memset(pots, 0, sizeof(Pots))
+    p.seats, p.to_come = seats, 5 - popcount(spot.board.mask)
+    for seat in range(seats):
+        p.keys[seat] = <uint32_t>(spot.board.key + spot.hands[seat].key)
+    for rank in range(13):
+        p.left[rank] = 4 - rank_count(spot.gone, rank)
+    count_by_ranks(p)
+    add_pots(p, 1, pots)
+    for suit in range(4):
+        times[suit] = suit_count(spot.board, suit) + p.to_come >= 3
+        if not times[suit]:
+            continue
+        for seat in range(seats):
+            suited[suit][seat] = suit_ranks(spot.board.mask | spot.hands[seat].mask, suit)
+        suited[suit][seats] = suit_ranks(~spot.gone, suit)
+        # Suits that look alike share one correction.
+        for twin in range(suit):
+            if times[twin] and not memcmp(
+                suited[twin], suited[suit], (seats + 1) * sizeof(unsigned)
+            ):
+                times[twin], times[suit] = times[twin] + 1, 0
+                break
+    for suit in range(4):
+        if times[suit]:
+            correct_for_suit(p, suited[suit], suited[suit][seats])
+            add_pots(p, times[suit], pots)

@@ -1,0 +1,221 @@
+"""Equity for a DataFrame or arrays of spots."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+
+from oddslib._ext.odds.known_hands import NO_CARD
+from oddslib._version import VERSION
+from oddslib.cards.notation import parse_cards
+from oddslib.errors import InputError, counted, is_list, listed, quoted
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds.batches import CardArray, SpotBatch
+from oddslib.odds.methods import Method, Precision, Request, Trials
+from oddslib.odds.pot_share import DEFAULT_TRIALS
+from oddslib.odds.spots import MAX_PLAYERS
+from oddslib.options import Option, documented, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_INPUT_COLUMN = re.compile(r"player0*([0-9]{1,3})|board|dead|flop|turn|river")
+_STREETS = ("flop", "turn", "river")
+
+
+@documented
+def equity_many(
+    spots: Annotated[
+        Any,
+        Option(
+            "A DataFrame with the columns player1, player2 and so on, and optionally board and "
+            "dead. Or an integer array of cards with the shape (spots, players, 2)."
+        ),
+    ],
+    *,
+    board: Annotated[
+        Any, Option("One board for all spots, or one for each, such as an array (spots, 0 to 5).")
+    ] = None,
+    dead: Annotated[Any, Option("Cards that are out of the deck, in the same forms.")] = None,
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> "pd.DataFrame":
+    """The equities of many hold'em spots at once, on all cores.
+
+    A cell of the DataFrame holds whatever `equity` takes, ranges included, and an empty cell is an
+    empty seat. In arrays a card is ``4 * rank + suit``, and -1 fills an empty seat or the end of a
+    short board. The method, trials and precision apply to each spot, and the spots' errors are
+    independent. A bad spot raises InputError, which names it by its index.
+
+    Returns
+    -------
+    DataFrame
+        One row per spot, on the caller's index. It has `equity_1`, `equity_2` and so on, each with
+        its `_stderr` and NaN for an empty seat, and then `trials` and `method`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> spots = pd.DataFrame(
+    ...     {"player1": ["AsKs", "9h9d"], "player2": ["QdQc", "AK"], "board": ["Qs7s2d", ""]}
+    ... )
+    >>> equity_many(spots)[["equity_1", "equity_2", "method"]].round(3)
+       equity_1  equity_2 method
+    0     0.256     0.744  exact
+    1     0.546     0.454  exact
+    """
+    import pandas as pd
+
+    request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
+    run = Run.checked(seed, threads, progress)
+    if isinstance(spots, pd.DataFrame):
+        index, batch = spots.index, _read_frame(spots, {"board": board, "dead": dead}, request)
+    else:
+        batch = _read_arrays(spots, board, dead, request)
+        index = pd.RangeIndex(len(batch.known))
+    _refuse_bad_rows(batch.errors, index)
+    found = batch.equities(Executor(run))
+    _refuse_bad_rows(batch.errors, index)
+
+    columns: dict[str, Any] = {f"equity_{n}": row for n, row in enumerate(found.equity, 1)}
+    columns |= {f"equity_{n}_stderr": row for n, row in enumerate(found.stderr, 1)}
+    columns["trials"] = found.trials
+    columns["method"] = pd.Series(["exact", "sample"]).array.take(found.sampled.astype(np.intp))
+    frame = pd.DataFrame(columns, index, copy=False)
+    inputs = plain({"method": method, "trials": trials, "precision": precision})
+    frame.attrs = {
+        "analysis": "equity_many",
+        "version": VERSION,
+        "inputs": inputs,
+        "seed": run.seed,
+    }
+    return frame
+
+
+def _refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
+    if not errors:
+        return
+    rows = sorted(errors)
+    first, *others = map(quoted, index[rows[:6]].tolist())
+    message = f"Row {first}: {errors[rows[0]]}"
+    if others:
+        more = [f"{len(rows) - 6:,} more"] * (len(rows) > 6)
+        message += (
+            f" Also bad: {'row' if len(rows) == 2 else 'rows'} {listed(others + more, 'and')}."
+        )
+    raise InputError(message, argument="spots")
+
+
+def _input_columns(spots: "pd.DataFrame") -> dict[str, int]:
+    """The places of the columns that are input, whatever the case and spacing of their names."""
+    places: dict[str, int] = {}
+    for place, heading in enumerate(spots.columns):
+        if match := _INPUT_COLUMN.fullmatch(re.sub(r"[\W_]+", "", str(heading)).casefold()):
+            name = f"player{match[1]}" if match[1] else match[0]
+            if places.setdefault(name, place) != place:
+                raise InputError(f"The spots have two columns for {name}.", argument="spots")
+    return places
+
+
+def _cells(column: Any) -> list[Any]:
+    import pandas as pd
+
+    values = np.asarray(column, object)
+    cells: list[Any] = values.tolist()
+    for row in np.flatnonzero(pd.isna(column)).tolist():
+        cells[row] = None
+    return cells
+
+
+def _read_frame(spots: "pd.DataFrame", shown: Mapping[str, Any], request: Request) -> SpotBatch:
+    import pandas as pd
+
+    places = _input_columns(spots)
+    players = [f"player{n}" for n in range(1, sum(name[0] == "p" for name in places) + 1)]
+    if not 2 <= len(players) <= MAX_PLAYERS or not set(players) <= set(places):
+        raise InputError(
+            f"The spots need the columns player1, player2 and so on, up to player{MAX_PLAYERS}, "
+            f"but have {quoted(list(spots.columns))}.",
+            argument="spots",
+        )
+    streets = [name for name in _STREETS if name in places]
+    if streets and "board" not in places and shown["board"] is None:
+        raise InputError(
+            f"The spots have {listed(streets, 'and')} but no board. Join those cards in a column "
+            "named board, or give board='' for the equity before the flop.",
+            argument="spots",
+        )
+
+    def column(name: str) -> list[Any] | None:
+        given = shown.get(name)
+        if given is None:
+            return _cells(spots.iloc[:, places[name]]) if name in places else None
+        if name in places:
+            raise InputError(f"Give {name} as a column or as an argument, not both.", argument=name)
+        if not is_list(given):
+            return [given] * len(spots)
+        _check_length(name, given, len(spots))
+        if isinstance(given, pd.Series) and not given.index.equals(spots.index):
+            raise InputError(f"{name} must have the same index as the spots.", argument=name)
+        return _cells(
+            given if isinstance(given, pd.Series) else pd.Series(list(given), dtype=object)
+        )
+
+    hands = [column(name) or [] for name in players]
+    return SpotBatch.of_columns(hands, column("board"), column("dead"), request)
+
+
+def _check_length(name: str, given: Sequence[Any], spots: int) -> None:
+    if len(given) != spots:
+        raise InputError(
+            f"{name} has {counted(len(given), 'row')} for {counted(spots, 'spot')}. Give one row "
+            "for each spot, or one text for all.",
+            argument=name,
+        )
+
+
+def _read_arrays(spots: Any, board: Any, dead: Any, request: Request) -> SpotBatch:
+    wanted = f"a DataFrame, or an integer array with the shape (spots, 2 to {MAX_PLAYERS}, 2)"
+    hands = _card_array("spots", spots, 3, wanted)
+    if not 2 <= hands.shape[1] <= MAX_PLAYERS or hands.shape[2] != 2:
+        raise InputError(f"spots must be {wanted}, not {hands.shape}.", argument="spots")
+
+    def shown(name: str, given: Any, most: int) -> CardArray:
+        if given is None or isinstance(given, str):
+            given = np.tile(np.array(parse_cards(given, name), np.uint8), (len(hands), 1))
+        wanted = f"text, or an integer array with the shape (spots, 0 to {most})"
+        cards = _card_array(name, given, 2, wanted)
+        _check_length(name, given, len(hands))
+        if cards.shape[1] > most:
+            raise InputError(f"{name} must be {wanted}, not {cards.shape}.", argument=name)
+        return cards
+
+    return SpotBatch.of_cards(hands, shown("board", board, 5), shown("dead", dead, 52), request)
+
+
+def _card_array(name: str, given: Any, dimensions: int, wanted: str) -> CardArray:
+    try:
+        cards = np.asarray(given)
+    except ValueError:
+        raise InputError(f"{name} must be {wanted}. Its rows differ in length.") from None
+    if cards.ndim != dimensions or (cards.size and cards.dtype.kind not in "iu"):
+        found = f"{cards.dtype} with the shape {cards.shape}" if cards.ndim else quoted(given)
+        raise InputError(f"{name} must be {wanted}, not {found}.", argument=name)
+    bad = (cards < -1) | (cards >= 52)
+    bad[..., :-1] |= (cards[..., :-1] < 0) & (cards[..., 1:] >= 0)
+    if bad.any():
+        place = np.unravel_index(bad.argmax(), bad.shape)
+        raise InputError(
+            f"Row {place[0]}: {cards[place]} in {name} is not a card. Use numbers from 0 to 51, "
+            "and -1 only after the last card.",
+            argument=name,
+        )
+    narrow: CardArray = np.array(cards, np.uint8, order="C")
+    narrow[cards < 0] = NO_CARD
+    return narrow
