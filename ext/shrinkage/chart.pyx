@@ -2,8 +2,8 @@
 
 A unit sets a flop and a pool of cards aside, and deals the rest of the table many times from what
 is left. Those deals are then fair to every five cards of the pool at once. What is tallied is the
-pot share less the policy's own flop score, whose exact mean is known and which takes out the luck
-of the flop.
+pot share less the policy's own flop score, a control variate whose exact mean is known and which
+removes the variance that the flop causes.
 
 Rare hands seldom fall in a pool. They share deals in another way: the table is dealt from the whole
 deck, and each hand counts the deals that leave its own cards alone.

@@ -1,6 +1,6 @@
 # A player's cards at a Shrinkage discard.
 #
-# Scores against any opposition have a row for each set of cards to come up to the turn, in colex
+# Scores against any opponents have a row for each set of cards to come up to the turn, in colex
 # order over `deck`. A row holds each pair's pots summed over rivers and opposing hands, and then
 # the weight of those.
 cimport cython

@@ -4,7 +4,6 @@ from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range
 from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
-from oddslib.odds.calling import pot_odds
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.many_spots import equity_many
 from oddslib.odds.pot_share import equity
@@ -19,6 +18,5 @@ __all__: list[str] = [
     "evaluate",
     "evaluate_many",
     "hand_classes",
-    "pot_odds",
     "starting_hands",
 ]

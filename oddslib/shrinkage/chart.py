@@ -30,6 +30,8 @@ DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
 # The rarest hands would keep all the others waiting, so this many are left to be sampled apart.
 # At larger tables too few deals miss a hand for that to pay.
 _RARE_HANDS = {2: 5000, 3: 5000, 4: 5000, 5: 2500}
+# About what one meeting adds to a row's tally. The interval of a row met seldom must allow for it.
+_TYPICAL_GAP = 0.1
 
 
 class _ChartRows(NamedTuple):
@@ -74,7 +76,7 @@ class _Gaps:
 
     def estimate(self, tally: Tally, units: int) -> Estimate:
         expected = _rows(self.by).totals() * comb(pool_size(self.players), 5) / comb(52, 5)
-        gaps = mean_estimate(tally[0], tally[1], units).scaled(1 / expected)
+        gaps = mean_estimate(tally[0], tally[1], units, step=_TYPICAL_GAP).scaled(1 / expected)
         # A row that was never met has no estimate.
         return Estimate(*(np.where(tally[1] > 0, part, np.nan) for part in gaps))
 
@@ -120,7 +122,7 @@ def shrinkage_chart(
     players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,
     *,
     by: Annotated[
-        str, Option("A row for each distinct hand, or each kind of hand.", choices=("hand", "kind"))
+        str, Option("One row per distinct hand, or per kind of hand.", choices=("hand", "kind"))
     ] = "hand",
     trials: Annotated[
         int | None, Option("How many flops to sample. Each serves many hands.", float)
@@ -140,10 +142,11 @@ def shrinkage_chart(
     Returns
     -------
     DataFrame
-        Best first. By hand, a row for each of the 134,459 hands that differ by more than their
-        suits: its `discard` and `keep`, its `value` as a pot share, and the `combos` it stands for.
-        By kind, its `frequency`, its mean `value`, the usual `discard` and `how_often` that is the
-        one. The `percentile` is the share of dealt hands in rows of lower value.
+        Best first. By hand, there is one row for each of the 134,459 hands that differ by more
+        than their suits, with its `discard` and `keep`, its `value` as a pot share, and the number
+        of `combos` that it stands for. By kind, each row has a `frequency`, a mean `value`, the
+        usual `discard`, and `how_often` that discard is made. The `percentile` is the share of
+        dealt hands in rows of lower value.
 
     Examples
     --------

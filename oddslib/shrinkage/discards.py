@@ -9,7 +9,7 @@ import numpy as np
 
 from oddslib._ext.shrinkage import versus_range
 from oddslib._ext.shrinkage.discards import Holding, Plan
-from oddslib._ext.shrinkage.showdowns import deal_out
+from oddslib._ext.shrinkage.sampled_discards import sample_discards
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
@@ -91,9 +91,9 @@ class _Dealing:
         spot = self.spot
         if spot.versus == "skilled":
             policy = policy_for(spot.opponents + 1)
-            return deal_out(spot.holding(), policy, spot.opponents, chunk.seed, chunk.size)
+            return sample_discards(spot.holding(), policy, spot.opponents, chunk.seed, chunk.size)
         holding, plan = _plan_against_random((spot.hand, spot.board, spot.dead), spot.opponents)
-        return deal_out(holding, plan, spot.opponents, chunk.seed, chunk.size)
+        return sample_discards(holding, plan, spot.opponents, chunk.seed, chunk.size)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(self.values(tally, count).value.stderr.max())
@@ -107,6 +107,7 @@ class _Dealing:
             squares[best] + squares - 2 * products[best],
             trials,
             comb(len(shares), 2),
+            step=np.arange(len(shares)) != best,
         )
         ends = [chance_estimate(counts, trials) for counts in endings.T]
         return _Values(share_estimate(shares, squares, trials), loss, ends, trials)
@@ -164,7 +165,7 @@ def discard_values(
     Returns
     -------
     DataFrame
-        A row a discard, best first: `discard`, `keep`, `value` with its error and interval, and
+        One row per discard, best first: `discard`, `keep`, `value` with its error and interval, and
         the `loss` against the best, with `loss_stderr`. A discard `could_be_best` if it cannot be
         told apart from the best. `holds` and `draws` describe the kept cards now, and the columns
         from `high_card` to `straight_flush` say how often they end as each.
@@ -226,8 +227,12 @@ def _is_exact(spot: DiscardSpot, method: str) -> bool:
     if method == "exact" and not possible:
         raise InputError(
             "There is no exact answer against several opponents, or at the deal against a skilled "
-            "one. Leave out the method to sample."
+            "one. Leave out the method to sample.",
+            argument="method",
         )
     if method == "sample" and spot.versus == "range":
-        raise InputError("Values against a hand or range are always exact. Leave out the method.")
+        raise InputError(
+            "Values against a hand or range are always exact. Leave out the method.",
+            argument="method",
+        )
     return possible and method != "sample"

@@ -14,7 +14,7 @@ from oddslib._ext.shrinkage.discards import Holding
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.errors import InputError, PathLike, quoted, whole_number
+from oddslib.errors import InputError, PathLike, quoted, read_path, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats, mean_estimate
@@ -27,6 +27,9 @@ from oddslib.shrinkage.spots import checked_players
 STAGES = ("deal", "flop", "turn", "total")
 DEFAULT_HANDS = 100
 MAX_FLOPS = 32
+# Most hands gain nothing at a stage. This is about what one of the rare others gains there, which
+# the interval of a small sample must allow for.
+_RARE_GAINS = np.array([0.003, 0.001, 0.001, 0.003])
 
 
 def _without(cards: list[int], card: int) -> list[int]:
@@ -122,8 +125,8 @@ def exploitability(
     """How much of the pot the best response to a discard policy gains, heads-up.
 
     The response is exact on each sampled hand and flop. Its first discard is the best on the
-    sampled flops, which flatters it, so the gain at the deal errs on the high side. More `flops`
-    shrink that.
+    sampled flops, which also score it, so the gain at the deal is biased upwards. More `flops`
+    reduce the bias.
 
     Returns
     -------
@@ -137,21 +140,23 @@ def exploitability(
     ['deal', 'flop', 'turn', 'total']
     """
     if isinstance(policy, os.PathLike) or (isinstance(policy, str) and not policy.isdecimal()):
-        path = Path(policy).absolute()
+        path = read_path(policy, "the policy").absolute()
         if not path.is_file():
             raise InputError(
                 f"There is no policy file {quoted(os.fspath(policy))}.", argument="policy"
             )
         load_policy(path)
     else:
-        path = policy_path(checked_players(int(policy) if isinstance(policy, str) else policy))
+        path = policy_path(
+            checked_players(int(policy) if isinstance(policy, str) else policy, "policy")
+        )
     sampler = _BestResponse(path, whole_number("flops", flops, 1, MAX_FLOPS))
     run = Run.checked(seed, threads, progress)
     stop = Stop.checked("hands", hands, precision, DEFAULT_HANDS)
 
     def answer(executor: Executor) -> Answer:
         tally, count = executor.sample("hands", sampler, stop)
-        gain = mean_estimate(tally[0], tally[1], count)
+        gain = mean_estimate(tally[0], tally[1], count, step=_RARE_GAINS)
         return Answer(
             {
                 "stage": STAGES,

@@ -16,7 +16,7 @@ SHRINKAGE_EQUITY = [
     Shape(
         rows=("hand",),
         estimates=SHARES,
-        display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%"},
+        display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"},
         cards=("hand",),
         first_row="first player",
         plots=[EQUITY_PLOT],

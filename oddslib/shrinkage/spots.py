@@ -23,8 +23,11 @@ from oddslib.montecarlo.intervals import Floats
 HAND_SIZES = {0: 5, 3: 4, 4: 3}
 
 
-def checked_players(players: object) -> int:
-    return whole_number("The number of players in Shrinkage", players, 2, 8)
+def checked_players(players: object, argument: str = "players") -> int:
+    try:
+        return whole_number("The number of players in Shrinkage", players, 2, 8)
+    except InputError as error:
+        raise InputError(str(error), argument=argument) from None
 
 
 @dataclass(frozen=True)
@@ -56,28 +59,34 @@ class DiscardSpot:
             raise InputError(
                 f"The hand {card_text(held)!r} has {counted(len(held), 'card')} and the board has "
                 f"{len(shown)}. A discard is from 5 cards with no board, from 4 with a flop "
-                "(3 cards) or from 3 with a turn (4 cards)."
+                "(3 cards) or from 3 with a turn (4 cards).",
+                argument="hand",
             )
         try:
             opponents = whole_number("opponents", opponents, 1, 7)
         except InputError as error:
-            raise InputError(f"{error} Shrinkage seats eight players at most.") from None
+            raise InputError(
+                f"{error} Shrinkage seats eight players at most.", argument="opponents"
+            ) from None
         kind, weights = _read_versus(versus)
         weights = weights * avoiding(held + shown + seen)
         if kind == "range" and opponents > 1:
             raise InputError(
                 f"A hand or range is one opponent, not {opponents}. For more, use versus='skilled' "
-                "or 'random'."
+                "or 'random'.",
+                argument="opponents",
             )
         if len(held) + len(seen) + 5 + opponents * (5 if kind == "skilled" else 2) > 52:
             raise InputError(
                 f"{len(seen)} dead cards leave too few for the board and "
-                f"{counted(opponents, f'{kind} opponent')}."
+                f"{counted(opponents, f'{kind} opponent')}.",
+                argument="dead",
             )
         if not weights.any():
             raise InputError(
                 f"No hand in {quoted(versus)} is left once your cards, the board and the dead "
-                "cards are out. Widen the range."
+                "cards are out. Widen the range.",
+                argument="versus",
             )
         return cls(held, shown, seen, opponents, kind, weights / weights.max())
 
@@ -100,6 +109,7 @@ def _read_versus(versus: object) -> tuple[str, Floats]:
         hint = suggestion(versus, ["skilled", "random"]) or f" {error}"
         raise InputError(
             f"versus must be 'skilled', 'random', or a hand or range of two cards, not "
-            f"{quoted(versus)}.{hint}"
+            f"{quoted(versus)}.{hint}",
+            argument="versus",
         ) from None
     return "random" if weights.min() == weights.max() else "range", weights

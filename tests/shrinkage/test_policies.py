@@ -16,6 +16,9 @@ from pandas.testing import assert_frame_equal
 import oddslib as ol
 from oddslib._ext.shrinkage import discard_solver as passes
 from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE, TURN_SHAPE
+from oddslib.montecarlo.checkpoints import CheckpointFile
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Run
 from oddslib.shrinkage import policies, solver
 from oddslib.shrinkage.policies import TABLE_SIZES, policy_for, policy_path
 from oddslib.shrinkage.policy_gains import exact_on_flop
@@ -154,6 +157,40 @@ def test_bad_input_to_exploitability_is_refused(options, message):
 def test_the_solver_counts_every_board_once(size, distinct):
     boards = solver.distinct_boards(size)
     assert (len(boards), sum(count for _, count in boards)) == (distinct, comb(52, size))
+
+
+def test_the_solver_goes_on_from_its_last_pass_after_ctrl_c(tmp_path, monkeypatch):
+    """Quick stand-ins for the passes each depend on the one before."""
+    made, stops = [], []
+
+    def counted(result):
+        if len(made) in stops:
+            stops.remove(len(made))
+            raise KeyboardInterrupt
+        made.append(result)
+        return result
+
+    stand_ins = {
+        "turn_table": lambda held, *_: counted(held[:3] + 1),
+        "with_first_discards": lambda turn, _: counted(policies.Tables(turn, 2 * turn, 3 * turn)),
+        "pairs_held": lambda tables, _: counted(tables.deal[:1] + tables.keep_ranks[:1]),
+    }
+    for name, stand_in in stand_ins.items():
+        monkeypatch.setattr(solver, name, stand_in)
+    monkeypatch.setattr(solver, "TURN_SHAPE", (3,))
+    monkeypatch.setattr("oddslib.montecarlo.checkpoints.SAVING_SHARE", float("inf"))
+
+    def solved():
+        checkpoint = CheckpointFile(tmp_path / "checkpoint", "", every_seconds=0)
+        return solver.solve(2, Executor(Run(0, 1, False), checkpoint))
+
+    whole = solver.solve(2, Executor(Run(0, 1, False)))
+    stops += range(9, 16)
+    while stops:
+        with pytest.raises(KeyboardInterrupt):
+            solved()
+    assert np.array_equal(solved(), whole)
+    assert len(made) == 2 * 8
 
 
 def test_the_solver_follows_every_deal_to_one_pair():

@@ -14,7 +14,9 @@ from oddslib._ext.shrinkage import discard_solver, versus_range
 from oddslib._ext.shrinkage.chart import sample_gaps, sample_rare_gaps
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib._ext.shrinkage.discards import Holding, Plan
-from oddslib._ext.shrinkage.showdowns import deal_out, known_shares
+from oddslib._ext.shrinkage.exact_equity import known_shares
+from oddslib._ext.shrinkage.sampled_discards import sample_discards
+from oddslib._ext.shrinkage.sampled_equity import sample_pots
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib._ext.strategies.presets import Bot
 from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder
@@ -46,7 +48,7 @@ def value_holding(hand, board, dead):
 
 
 def follow_plan(holding, scores):
-    return deal_out(holding, Plan(holding, scores), 1, 1, 5)
+    return sample_discards(holding, Plan(holding, scores), 1, 1, 5)
 
 
 def first_discard(*tables):
@@ -71,8 +73,9 @@ CALLS = {
     "against_random": (versus_range.against_random, [HOLDING, 2]),
     "against_range": (versus_range.against_range, [HOLDING, COMBOS, 1, 2]),
     "against_policy": (against_policy, [HOLDING, POLICY]),
-    "deal_out": (deal_out, [HOLDING, POLICY, 2, 1, 5]),
+    "sample_discards": (sample_discards, [HOLDING, POLICY, 2, 1, 5]),
     "known_shares": (known_shares, [POLICY, [THREE, [50, 46]], TURN, DEAD, 0, 1]),
+    "sample_pots": (sample_pots, [POLICY, [THREE], 2, 1, TURN, DEAD, 1, 5]),
     "Policy": (first_discard, TABLES),
     "discards": (POLICY.discards, [THREE, TURN]),
     "flop_scores": (POLICY.flop_scores, [FIVE, np.array([FLOP], np.uint8)]),
@@ -119,13 +122,13 @@ REFUSED = [
     ("against_policy", 0, Holding(FIVE, [], [])),
     ("against_policy", 0, CRAMPED),
     ("against_policy", 1, None),
-    ("deal_out", 0, CRAMPED),
-    ("deal_out", 0, Holding(FIVE, FLOP, [])),
-    ("deal_out", 1, None),
-    ("deal_out", 1, "skilled"),
-    ("deal_out", 1, Plan(CRAMPED, versus_range.against_random(CRAMPED, 1))),
-    ("deal_out", 2, 0),
-    ("deal_out", 2, 8),
+    ("sample_discards", 0, CRAMPED),
+    ("sample_discards", 0, Holding(FIVE, FLOP, [])),
+    ("sample_discards", 1, None),
+    ("sample_discards", 1, "skilled"),
+    ("sample_discards", 1, Plan(CRAMPED, versus_range.against_random(CRAMPED, 1))),
+    ("sample_discards", 2, 0),
+    ("sample_discards", 2, 8),
     ("known_shares", 0, None),
     ("known_shares", 1, [THREE]),
     ("known_shares", 1, [THREE, THREE]),
@@ -135,6 +138,12 @@ REFUSED = [
     ("known_shares", 2, FLOP[:2]),
     ("known_shares", 3, sorted(set(range(52)).difference(THREE, TURN, [50, 46]))),
     ("known_shares", 4, 1),
+    ("sample_pots", 0, None),
+    *(("sample_pots", 1, hands) for hands in ([THREE, THREE], [[50]], [range(35, 41)])),
+    ("sample_pots", 1, [[card, card + 1] for card in range(35, 47, 2)]),
+    *(("sample_pots", at, count) for at in (2, 3) for count in (-1, 8, 2**31 - 1)),
+    ("sample_pots", 2, 5),
+    ("sample_pots", 4, FLOP[:2]),
     *(("Policy", at, table[:-1]) for at, table in enumerate(TABLES)),
     ("Policy", 1, TABLES[1] * 0),
     ("Policy", 1, TABLES[1] * 32),

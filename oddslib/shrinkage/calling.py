@@ -1,4 +1,4 @@
-"""Whether a call pays."""
+"""Whether a call pays, in hold'em or in Shrinkage."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -9,7 +9,7 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
-from oddslib.errors import InputError, positive_number, real_number
+from oddslib.errors import InputError, choice, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
@@ -18,13 +18,21 @@ from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, SharesPlan
 from oddslib.odds.spots import Board, Dead, Spot
 from oddslib.options import Option
+from oddslib.shrinkage.pot_share import EquityPlan, has_shrinkage_hand
+
+_GAMES = ("auto", "holdem", "shrinkage")
 
 
 @analysis(
     command="pot-odds",
     subject="Odds",
-    games="hold'em",
-    examples=["100 50", "100 50 --hands AsKs 'TT+,AQs+' --board Qs7s2d", "100 50 --equity 0.3"],
+    games="hold'em and Shrinkage",
+    examples=[
+        "100 50",
+        "100 50 --hands AsKs 'TT+,AQs+' --board Qs7s2d",
+        "100 50 --equity 0.3",
+        "100 50 --hands KsQd skilled skilled --board Kh8h7d2c",
+    ],
     results=results.POT_ODDS,
 )
 def pot_odds(
@@ -38,6 +46,14 @@ def pot_odds(
     ] = None,
     board: Board = "",
     dead: Dead = "",
+    game: Annotated[
+        str,
+        Option(
+            "The game that the hands are from. 'auto' is Shrinkage if one is 'skilled' or has more "
+            "than two cards.",
+            choices=_GAMES,
+        ),
+    ] = "auto",
     method: Method = "auto",
     trials: Trials = None,
     precision: Precision = None,
@@ -47,7 +63,8 @@ def pot_odds(
 ) -> Job:
     """The equity needed to call a bet, and the value of calling.
 
-    The value assumes no more betting, as when the call is all-in.
+    The value assumes no more betting, as when the call is all-in. Hands are as in `equity` for
+    hold'em, and as in `shrinkage_equity` for Shrinkage.
 
     Returns
     -------
@@ -67,6 +84,7 @@ def pot_odds(
     )
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
+    game = choice("game", game, _GAMES)
     final_pot = pot + 2 * bet
     columns = {"pot": [pot], "bet": [bet], "equity_needed": [bet / final_pot]}
 
@@ -86,8 +104,12 @@ def pot_odds(
 
     if hands is not None:
         if equity is not None:
-            raise InputError("Give equity or hands, not both.")
-        plan = SharesPlan.checked(Spot.read(hands, board, dead), request)
+            raise InputError("Give equity or hands, not both.", argument="equity")
+        plan: SharesPlan | EquityPlan
+        if spot := _holdem_spot(hands, board, dead, game):
+            plan = SharesPlan.checked(spot, request)
+        else:
+            plan = EquityPlan.checked(hands, board, dead, method, trials, precision)
 
         def answer(executor: Executor) -> Answer:
             shares = plan.shares(executor)
@@ -95,8 +117,18 @@ def pot_odds(
 
         return Job(answer, run)
     if parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
-        raise InputError("A board or dead cards need hands to go with them.")
+        raise InputError("A board or dead cards need hands to go with them.", argument="hands")
     if equity is None:
         return Job(lambda _: Answer(columns | {"method": "exact"}, seed=run.seed), run)
     known = Estimate.exact(np.array([real_number("equity", equity, 0, 1)]))
     return Job(lambda _: valued(known, "exact"), run)
+
+
+def _holdem_spot(hands: Sequence[RangeLike], board: Board, dead: Dead, game: str) -> Spot | None:
+    """None for Shrinkage. Hold'em is tried first, as "AsKs QdQc" is also a range of two combos."""
+    try:
+        return None if game == "shrinkage" else Spot.read(hands, board, dead)
+    except InputError:
+        if game == "holdem" or not has_shrinkage_hand(hands):
+            raise
+        return None
