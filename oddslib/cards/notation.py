@@ -14,6 +14,7 @@ CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
 Cards: TypeAlias = tuple[int, ...]
 CardsLike: TypeAlias = str | Sequence[str | int] | None
 
+_AS_WRITTEN = {name: card for card, name in enumerate(CARD_NAMES)}
 _NUMBERS = {name.lower(): card for card, name in enumerate(CARD_NAMES)}
 # Suit symbols become letters. Variation selectors and zero-width marks come along when pasted.
 _PLAIN = str.maketrans("♣♧♦♢♥♡♠♤", "ccddhhss", "\ufe0e\ufe0f\ufeff\u200b")
@@ -56,6 +57,11 @@ def _cards_in_item(item: object, what: str) -> list[int]:
 
 
 def _cards_in_text(text: str, what: str) -> list[int]:
+    # Most text is in the form that oddslib writes, which needs no searching.
+    if len(text) <= 10:
+        cards = [_AS_WRITTEN.get(text[at : at + 2], -1) for at in range(0, len(text), 2)]
+        if -1 not in cards:
+            return cards
     cards = []
     for word in _SEPARATORS.split(plain_letters(text)):
         at = 0

@@ -17,21 +17,25 @@ MAX_LENGTH = 200_000
 
 _NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?"
 _CARD = r"(?:10|[2-9tjqka])[cdhs]"
-_WORD = r"""[^\s,;:()\[\]'"-]"""
+_WORD = r"""[^\s,;:()\[\]{}'"-]"""
 _TOKEN = re.compile(
     rf"""
       (?P<gap>[\s,;'"]+)
     | \[\ *(?P<open>{_NUMBER})\ *%?\ *\]
     | \[\ */\ *(?P<close>{_NUMBER})\ *%?\ *\]
     | (?P<group>{_NUMBER}%?)\ *\(
-    | (?P<bracket>[()\[\]])
+    | (?P<bracket>[()\[\]{{}}])
     | (?P<term>{_CARD}(?:\ +{_CARD})+(?!{_WORD})|{_WORD}+(?:\ *-\ *{_WORD}+)*)
-      (?:\ *:\s*(?P<weight>[^\s,;()\[\]'"]*))?
+      (?:\ *:\s*(?P<weight>[^\s,;()\[\]{{}}'"]*))?
     | (?P<stray>.)
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _WEIGHT = re.compile(rf"({_NUMBER})(%?)", re.IGNORECASE)
+# In Power-Equilab's braces, a percentage and a colon come before the hands that they weigh.
+_LEADING_WEIGHT = re.compile(rf"({_NUMBER}) *%? *:", re.IGNORECASE)
+_LEADING_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9] *%? *:")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DECIMAL_COMMA = re.compile(r",[0-9]+(?![^\s,;)\]])")
 _DASHES = str.maketrans("‐‑‒–—−\t\xa0", "------  ")
 
@@ -52,6 +56,16 @@ class _Scope(NamedTuple):
 
 def parse_range(text: str) -> NDArray[np.float64]:
     """A weight for each combo. At least one is above zero."""
+    weights = parse_weights(text)
+    if not (weights > 0).any():
+        raise InputError(
+            f"The range {quoted(text)} is empty. Write hands such as 'QQ+,AKs', or 'random'."
+        )
+    return np.where(weights > 0, weights, 0.0)
+
+
+def parse_weights(text: str) -> NDArray[np.float64]:
+    """A weight for each combo, with NaN for those that the text does not name."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A range may have {MAX_LENGTH:,} characters, not {len(text):,}.")
     terms = list(_weighted_terms(plain_letters(text).translate(_DASHES)))
@@ -59,11 +73,7 @@ def parse_range(text: str) -> NDArray[np.float64]:
     for term, weight, place in terms:
         if term.other_reading and (weights[term.other_reading] != weight).any():
             _fail(place, term.advice)
-    if not (weights > 0).any():
-        raise InputError(
-            f"The range {quoted(text)} is empty. Write hands such as 'QQ+,AKs', or 'random'."
-        )
-    return np.nan_to_num(weights)
+    return weights
 
 
 def _fail(place: re.Match[str], problem: str) -> NoReturn:
@@ -77,7 +87,6 @@ def _fail(place: re.Match[str], problem: str) -> NoReturn:
 
 
 def _weigh(terms: list[_Weighted]) -> NDArray[np.float64]:
-    """Weights by combo, with NaN for those that no term names."""
     weights = np.full(1326, np.nan)
     for term, weight, place in terms:
         clashes = np.flatnonzero(np.abs(weights[term.combos] - weight) > 0)
@@ -94,18 +103,22 @@ def _weigh(terms: list[_Weighted]) -> NDArray[np.float64]:
 
 def _weighted_terms(text: str) -> Iterator[_Weighted]:
     scopes: list[_Scope] = []
-    for place in _TOKEN.finditer(text):
-        outer = scopes[-1].weight if scopes else None
+    at = 0
+    while place := _next_token(text, at, in_braces=bool(scopes) and scopes[-1].closer == "}"):
+        at = place.end()
         try:
-            own = _own_weight(place)
-            if own is not None and outer is not None and not place["close"]:
+            if place.re is _LEADING_WEIGHT:
+                scopes[-1] = scopes[-1]._replace(weight=read_weight(f"{place[1]}%"))
+                continue
+            outer, own = scopes[-1].weight if scopes else None, _own_weight(place)
+            if outer is not None and (place[0] == "{" or (own is not None and not place["close"])):
                 raise BadTermError("is a weight inside a weight. Give each hand one weight")
             weight = outer if own is None else own
             if place["term"]:
                 _check_spacing(place)
                 yield _Weighted(read_term(place["term"]), 1 if weight is None else weight, place)
-            elif place["open"] or place["group"] or place["bracket"] in ("(", "["):
-                closer = "tag" if place["open"] else "]" if place[0] == "[" else ")"
+            elif place["open"] or place["group"] or place["bracket"] in _CLOSERS:
+                closer = "tag" if place["open"] else _CLOSERS[place[0][-1]]
                 scopes.append(_Scope(closer, weight, place))
             elif place["close"] or place["bracket"]:
                 closer = "tag" if place["close"] else place[0]
@@ -121,6 +134,12 @@ def _weighted_terms(text: str) -> Iterator[_Weighted]:
         _fail(scopes[-1].place, "is never closed, as in '[50]AKs[/50]' or '0.5(AKs)'")
 
 
+def _next_token(text: str, at: int, in_braces: bool) -> re.Match[str] | None:
+    if in_braces and (unclear := _LEADING_DECIMAL_COMMA.match(text, at)):
+        _fail(unclear, "may have a decimal comma. Use a point, or a space after the comma")
+    return (in_braces and _LEADING_WEIGHT.match(text, at)) or _TOKEN.match(text, at)
+
+
 def _check_spacing(place: re.Match[str]) -> None:
     """Refuse two slips that would otherwise read as another, valid range."""
     before = place.string[max(place.start() - 20, 0) : place.start()]
@@ -133,8 +152,10 @@ def _check_spacing(place: re.Match[str]) -> None:
 def _own_weight(place: re.Match[str]) -> float | None:
     tag = place["open"] or place["close"]
     text = f"{tag}%" if tag else place["group"] or place["weight"]
-    if text is None:
-        return None
+    return None if text is None else read_weight(text)
+
+
+def read_weight(text: str) -> float:
     match = _WEIGHT.fullmatch(text)
     if match is None:
         raise BadTermError("needs a weight after its colon. Write the hand first, as in 'AQs:0.75'")

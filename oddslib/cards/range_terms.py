@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, COMBO_INDEX
+from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, COMBO_INDEX, COMBO_NAMES, COMBOS
 from oddslib.cards.notation import RANKS, parse_cards
 from oddslib.cards.starting_order import share_above, starting_order
 from oddslib.errors import InputError
@@ -12,6 +12,8 @@ from oddslib.errors import InputError
 ANY_HAND = ("random", "any", "*", "xx")
 
 _CARDS = re.compile(r"(?:[2-9tjqka][cdhs] *)+")
+_COMBO = r"(?:[2-9tjqka][cdhs]){2}"
+_SUITED_RUN = re.compile(rf"(?P<first>{_COMBO})(?:\+| *- *(?P<last>{_COMBO}))")
 _CLASS = re.compile(r"([2-9tjqka])([2-9tjqkax])([so]?)")
 _PERCENT = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)%")
 _ACE = 12
@@ -55,6 +57,8 @@ def read_term(text: str) -> Term:
     word = word.replace("10", "t")
     if _CARDS.fullmatch(word):
         return Term([_one_combo(word)])
+    if run := _SUITED_RUN.fullmatch(word):
+        return _with_suits(run["first"], run["last"])
     first, dash, last = word.partition("-")
     if dash:
         return Term(_combos(_run(_read_class(first.strip()), _read_class(last.strip()))))
@@ -73,6 +77,30 @@ def _one_combo(word: str) -> int:
     if len(cards) != 2:
         raise BadTermError("is not two cards. Write a hand as 'AsKd', with commas between hands")
     return int(COMBO_INDEX[cards])
+
+
+def _with_suits(first: str, last: str | None) -> Term:
+    """A run in given suits, such as `AhAs-QhQs` or `AhTh+`."""
+    ends = [COMBOS[_one_combo(end)].tolist() for end in (first, last or first)]
+    suits = [card % 4 for card in ends[0]]
+    if suits != [card % 4 for card in ends[1]]:
+        raise BadTermError("is not a run. Its ends need the same suits, as in 'AhAs-QhQs'")
+
+    def in_suits(combos: list[int]) -> list[int]:
+        return [combo for combo in combos if (COMBOS[combo] % 4).tolist() == suits]
+
+    one, other = (_Class(high // 4, low // 4, "") for high, low in ends)
+    if last:
+        return Term(in_suits(_combos(_run(one, other))))
+    combos, other_reading, _ = _and_better(one)
+    if other_reading is None:
+        return Term(in_suits(combos))
+    run = in_suits(other_reading)
+    return Term(in_suits(combos), run, _either(COMBO_NAMES[run[0]], COMBO_NAMES[run[-1]]))
+
+
+def _either(hand: object, best: object) -> str:
+    return f"means different things in different tools. Write '{hand}' or '{hand}-{best}'"
 
 
 def _top(percent: float) -> list[int]:
@@ -106,8 +134,7 @@ def _and_better(hand: _Class) -> Term:
     if high - low > 1:
         return Term(kickers)
     best = _Class(_ACE, _ACE - 1, suffix)
-    advice = f"means different things in different tools. Write '{hand}' or '{hand}-{best}'"
-    return Term(kickers, _combos(_run(hand, best)), advice)
+    return Term(kickers, _combos(_run(hand, best)), _either(hand, best))
 
 
 def _run(one: _Class, other: _Class) -> list[_Class]:

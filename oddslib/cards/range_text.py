@@ -1,6 +1,7 @@
-"""Weights by combo to short text that parses back to them."""
+"""Weights by combo as text that parses back to them, in oddslib's form or a solver's."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from itertools import groupby
 
 import numpy as np
@@ -26,17 +27,51 @@ def range_text(weights: NDArray[np.float64]) -> str:
     )
 
 
-def _terms(weights: list[float]) -> Iterator[tuple[str, float]]:
-    def even_weight(name: str) -> float | None:
-        first, *others = (weights[combo] for combo in CLASS_COMBOS[name])
-        return first if all(other == first for other in others) else None
+def pio_text(weights: NDArray[np.float64]) -> str:
+    return ",".join(
+        hand if weight == 1 else f"{hand}:{Decimal(repr(weight)):f}"
+        for hand, weight in _each_hand(weights.tolist())
+    )
 
+
+def gto_plus_text(weights: NDArray[np.float64]) -> str:
+    def tagged(hands: str, weight: float) -> str:
+        percent = f"{Decimal(repr(weight)).scaleb(2):f}"
+        return hands if weight == 1 else f"[{percent}]{hands}[/{percent}]"
+
+    by_weight = sorted(_each_hand(weights.tolist()), key=lambda term: -term[1])
+    return ",".join(
+        tagged(",".join(hand for hand, _ in terms), weight)
+        for weight, terms in groupby(by_weight, lambda term: term[1])
+    )
+
+
+FORMS = {"oddslib": range_text, "pio": pio_text, "gto+": gto_plus_text}
+
+
+def _even_weight(weights: list[float], name: str) -> float | None:
+    first, *others = (weights[combo] for combo in CLASS_COMBOS[name])
+    return first if all(other == first for other in others) else None
+
+
+def _each_combo(weights: list[float], name: str) -> list[tuple[str, float]]:
+    return [(COMBO_NAMES[combo], weights[combo]) for combo in CLASS_COMBOS[name]]
+
+
+def _each_hand(weights: list[float]) -> Iterator[tuple[str, float]]:
+    """With no runs, which solvers read in different ways."""
+    for name in (name for line in _LINES for name in line):
+        weight = _even_weight(weights, name)
+        terms = _each_combo(weights, name) if weight is None else [(name, weight)]
+        yield from (term for term in terms if term[1])
+
+
+def _terms(weights: list[float]) -> Iterator[tuple[str, float]]:
     for line in _LINES:
-        for weight, group in groupby(line, even_weight):
+        for weight, group in groupby(line, lambda name: _even_weight(weights, name)):
             names = list(group)
             if weight is None:
-                combos = (combo for name in names for combo in CLASS_COMBOS[name])
-                yield from ((COMBO_NAMES[combo], weights[combo]) for combo in combos)
+                yield from (term for name in names for term in _each_combo(weights, name))
             elif len(names) == 1:
                 yield names[0], weight
             else:

@@ -1,23 +1,40 @@
 """A weighted set of two-card hands."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, TypeAlias
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.analysis.jobs import Answer
+from oddslib.cards import range_tables
+from oddslib.cards.class_filter import class_weights
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO_NAMES, avoiding
 from oddslib.cards.display import range_html
-from oddslib.cards.notation import CardsLike, parse_cards, two_cards
+from oddslib.cards.notation import CardsLike, card_text, parse_board, parse_cards, two_cards
+from oddslib.cards.range_files import FILE_NAME, file_weights
 from oddslib.cards.range_parser import parse_range
-from oddslib.cards.range_text import range_text
-from oddslib.errors import InputError, counted, is_list, quoted
+from oddslib.cards.range_text import FORMS, range_text
+from oddslib.errors import (
+    InputError,
+    PathLike,
+    choice,
+    counted,
+    is_list,
+    optional_text,
+    quoted,
+    read_path,
+)
+from oddslib.files import Encoding
+from oddslib.options import Option, documented
 
 if TYPE_CHECKING:
     import pandas as pd
 
-RangeLike: TypeAlias = "Range | CardsLike"
+RangeLike: TypeAlias = "Range | CardsLike | os.PathLike[str] | Mapping[str, float]"
+# A Range also takes hands one by one, which an analysis could mistake for a column of spots.
+RangeSource: TypeAlias = "RangeLike | Iterable[CardsLike] | pd.DataFrame"
 
 
 class Range:
@@ -30,7 +47,13 @@ class Range:
     Parameters
     ----------
     hands
-        Text such as "QQ+,AKs:0.5" (see docs/notation.md), two cards, or another range.
+        Text such as "QQ+,AKs:0.5" (see docs/notation.md), two cards, or another range. It may
+        also be a list of hands, a dict or Series from hands to weights, or a DataFrame with a
+        `combo` or `hand` column.
+    name
+        What results call the range, in place of its text. Comparisons ignore it.
+    column
+        The DataFrame's column of weights. The default is `weight`, or the only other column.
 
     Examples
     --------
@@ -41,13 +64,29 @@ class Range:
     Range('AA,QQ-JJ,AKs:0.5')
     >>> "AhKh" in opening
     True
+    >>> Range({"AA": 1, "AKs": 0.5}, name="Button")
+    Range('AA,AKs:0.5', name='Button')
     """
 
-    __slots__ = ("_weights",)
+    __slots__ = ("_name", "_weights")
+    _name: str | None
     _weights: NDArray[np.float64]
 
-    def __init__(self, hands: RangeLike) -> None:
-        self._weights = combo_weights(hands)
+    def __init__(self, hands: RangeSource, name: str | None = None, *, column: Any = None) -> None:
+        if _is_frame(hands):
+            own_name, self._weights = None, range_tables.frame_weights(hands, column)  # type: ignore[arg-type]
+        elif column is not None:
+            raise InputError("column needs a DataFrame. For a file, use read_range.")
+        elif (listed := _listed_hands(hands)) is not None:
+            own_name, self._weights = None, range_tables.list_weights(listed)
+        else:
+            own_name, self._weights = _read(hands)
+        self._name = " ".join((optional_text("name", name) or own_name or "").split()) or None
+
+    @property
+    def name(self) -> str | None:
+        """What results call it, if not by its text."""
+        return self._name
 
     @property
     def weight(self) -> float:
@@ -62,8 +101,29 @@ class Range:
         """
         return _of_weights(self._weights * avoiding(parse_cards(cards)), "Removing those cards")
 
+    def having(self, classes: str, board: CardsLike) -> "Range":
+        """The combos that hold any of these made hands or draws on a board.
+
+        The classes are those of `hand_classes`, separated by commas. A ``+`` adds all better ones,
+        ``&`` asks for two at once, and ``:0.5`` keeps half the weight. See docs/notation.md.
+
+        >>> Range("QQ+,AKs,T9s").having("top pair+, flush draw", board="Kh8h7d")
+        Range('AA,KsKd,KsKc,KdKc,AsKs,AdKd,AcKc,Th9h')
+        """
+        shown = parse_board(board)
+        kept = self._weights * class_weights(classes, shown)
+        return _of_weights(kept, f"Keeping {quoted(classes)} on {card_text(shown)}")
+
+    def to_text(self, form: str = "oddslib") -> str:
+        """The range in the form that "oddslib", "pio" (PioSolver) or "gto+" reads.
+
+        >>> Range("KK+,AKs:0.5").to_text("pio"), Range("KK+,AKs:0.5").to_text("gto+")
+        ('AA,KK,AKs:0.5', 'AA,KK,[50]AKs[/50]')
+        """
+        return FORMS[choice("form", form, FORMS)](self._weights)
+
     def to_frame(self) -> "pd.DataFrame":
-        """A row a combo, with its class as `hand`, and its `weight`.
+        """One row per combo, with its class as `hand`, and its `weight`.
 
         >>> Range("AsKs:0.5,7d7c").to_frame()
           combo hand  weight
@@ -75,17 +135,17 @@ class Range:
         columns = {"combo": list(self), "hand": classes, "weight": self._weights[combos]}
         return Answer(columns).frame()
 
-    def __or__(self, other: RangeLike) -> "Range":
-        return _of_weights(np.maximum(self._weights, combo_weights(other)), "The union")
+    def __or__(self, other: RangeSource) -> "Range":
+        return _of_weights(np.maximum(self._weights, Range(other)._weights), "The union")
 
-    def __and__(self, other: RangeLike) -> "Range":
-        return _of_weights(np.minimum(self._weights, combo_weights(other)), "The intersection")
+    def __and__(self, other: RangeSource) -> "Range":
+        return _of_weights(np.minimum(self._weights, Range(other)._weights), "The intersection")
 
-    def __sub__(self, other: RangeLike) -> "Range":
-        return _of_weights(np.maximum(self._weights - combo_weights(other), 0), "The removal")
+    def __sub__(self, other: RangeSource) -> "Range":
+        return _of_weights(np.maximum(self._weights - Range(other)._weights, 0), "The removal")
 
-    def __contains__(self, hands: RangeLike) -> bool:
-        return bool(self._weights[combo_weights(hands) > 0].all())
+    def __contains__(self, hands: RangeSource) -> bool:
+        return bool(self._weights[Range(hands)._weights > 0].all())
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._weights))
@@ -105,35 +165,132 @@ class Range:
         return range_text(self._weights)
 
     def __repr__(self) -> str:
-        return f"Range({str(self)!r})"
+        return f"Range({str(self)!r}{f', name={self._name!r}' if self._name else ''})"
 
     def _repr_html_(self) -> str:
-        return range_html(self._weights, str(self))
+        return range_html(self._weights, self._name or str(self))
 
-    def __reduce__(self) -> tuple[type["Range"], tuple[str]]:
-        return Range, (str(self),)
+    def __reduce__(self) -> tuple[type["Range"], tuple[str, str | None]]:
+        return Range, (str(self), self._name)
 
     def _as_input(self) -> str:
-        return str(self)
+        return f"{self._name}={self}" if self._name else str(self)
 
 
 def _of_weights(weights: NDArray[np.float64], operation: str) -> Range:
     if not weights.any():
         raise InputError(f"{operation} leaves no hands, and a range cannot be empty.")
     result = Range.__new__(Range)
-    result._weights = weights
+    result._name, result._weights = None, weights
     return result
+
+
+@documented
+def read_range(
+    path: Annotated[
+        PathLike,
+        Option("Range text, a MonkerSolver .rng, or a .csv, .tsv or .xlsx with one row per hand."),
+    ],
+    *,
+    column: Annotated[
+        str | None, Option("A table's column of weights. Default: weight, or the only other one.")
+    ] = None,
+    name: Annotated[
+        str | None, Option("What results call the range. Default: the file's name and the column.")
+    ] = None,
+    encoding: Encoding = None,
+) -> Range:
+    """Read a range from a file. The formats are described in docs/notation.md.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     file = pathlib.Path(folder, "button.csv")
+    ...     _ = file.write_text("hand,raise,call\\nAA,1,0\\nAKs,0.5,0.5")
+    ...     read_range(file, column="raise")
+    Range('AA,AKs:0.5', name='button raise')
+    """
+    file = read_path(path, "path")
+    found = _of_weights(file_weights(file, column, encoding), "Reading the file")
+    return Range(found, name or f"{file.stem} {column or ''}")
 
 
 def combo_weights(hands: object) -> NDArray[np.float64]:
     """A weight for each of COMBOS. The array may be shared, so it must not be changed."""
-    if isinstance(hands, Range):
-        return hands._weights
+    return _read(hands)[1]
+
+
+def labelled_weights(hands: object) -> tuple[str, NDArray[np.float64]]:
+    """What results call a hand or range, and its `combo_weights`."""
+    name, weights = _read(hands)
+    if name:
+        return name, weights
     if cards := two_cards(hands):
-        return np.where(np.arange(1326) == COMBO_INDEX[cards], 1.0, 0.0)
+        return card_text(cards), weights
+    return " ".join(hands.split()) if isinstance(hands, str) else range_text(weights), weights
+
+
+def range_label(hands: object) -> str:
+    return labelled_weights(hands)[0]
+
+
+def named_ranges(hands: Any) -> Any:
+    """A mapping from names to ranges as a list of named ranges, and anything else as it is."""
+    if isinstance(hands, Mapping) and all(isinstance(h, str | Range) for h in hands.values()):
+        return [Range(hand, str(name)) for name, hand in hands.items()]
+    return hands
+
+
+def _read(hands: object) -> tuple[str | None, NDArray[np.float64]]:
+    """The name, if there is one, and the weights. Every analysis reads its ranges here."""
+    if isinstance(hands, os.PathLike):
+        hands = read_range(hands)
+    if isinstance(hands, Range):
+        return hands._name, hands._weights
+    if range_tables.is_weight_mapping(hands):
+        return None, range_tables.mapping_weights(hands)
+    if cards := two_cards(hands):
+        return None, np.where(np.arange(1326) == COMBO_INDEX[cards], 1.0, 0.0)
     if isinstance(hands, str):
-        return parse_range(hands)
+        return _read_text(hands)
+    if _is_frame(hands) or _listed_hands(hands) is not None:
+        raise InputError(
+            "A list or table of hands is not one hand. For one spot in each row, use equity_many. "
+            "For a range of these hands, use Range(...)."
+        )
     if not is_list(hands):
         raise InputError(f"Give a hand or range as text, such as 'QQ+,AKs', not {quoted(hands)}.")
     count = counted(len(parse_cards(hands, "the hand")), "card")
     raise InputError(f"The hand {quoted(hands)} has {count}. Give two.")
+
+
+def _read_text(text: str) -> tuple[str | None, NDArray[np.float64]]:
+    """Range text or a file's name, perhaps after a name and an equals sign."""
+    name, _, rest = text.rpartition("=")
+    file = FILE_NAME.fullmatch(text.strip())
+    if not (file and os.path.isfile(read_path(file["name"], "the range"))):
+        file = FILE_NAME.fullmatch(rest.strip())
+    else:
+        name = ""
+    name = " ".join(name.split())
+    if file:
+        return _read(read_range(file["name"], column=file["column"], name=name))
+    return (name, _read(rest)[1]) if name else (None, parse_range(text))
+
+
+def _is_frame(hands: object) -> bool:
+    return hasattr(hands, "columns") and hasattr(hands, "iloc")
+
+
+def _listed_hands(hands: object) -> list[Any] | None:
+    """The items of a collection of hands. The cards of one hand are not such a collection."""
+    if (
+        not isinstance(hands, Iterable)
+        or isinstance(hands, str | bytes | Range)
+        or getattr(hands, "ndim", 1) == 0
+        or range_tables.is_weight_mapping(hands)
+    ):
+        return None
+    items = list(hands)
+    return None if not items or any(map(range_tables.is_single_card, items)) else items

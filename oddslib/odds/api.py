@@ -1,7 +1,7 @@
 """This subject's public names."""
 
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
-from oddslib.cards.ranges import Range
+from oddslib.cards.ranges import Range, read_range
 from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.hits import hand_classes
@@ -18,5 +18,6 @@ __all__: list[str] = [
     "evaluate",
     "evaluate_many",
     "hand_classes",
+    "read_range",
     "starting_hands",
 ]

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
-from oddslib.cards.ranges import RangeLike, combo_weights
+from oddslib.cards.holdings import MADE_HANDS, classify_combos, draw_names
+from oddslib.cards.notation import Cards
+from oddslib.cards.ranges import RangeLike, combo_weights, named_ranges
 from oddslib.errors import choice, whole_number
 from oddslib.montecarlo.chunks import Tally
 from oddslib.montecarlo.executor import Executor
@@ -110,6 +112,11 @@ def _planned(spot: Spot, rows: _ComboRows, request: Request) -> Callable[[Execut
     return partial(_sampled, _RowSampler(dealing, "combo", rows=rows), request)
 
 
+def _holdings(combos: NDArray[np.intp], board: Cards) -> dict[str, list[str]]:
+    made, draws = (found[combos].tolist() for found in classify_combos(board))
+    return {"made_hand": [MADE_HANDS[at] for at in made], "draws": list(map(draw_names, draws))}
+
+
 def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Job:
     seat = spot.seats[0]
     keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
@@ -117,7 +124,7 @@ def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], 
     default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
     rows = _ComboRows(row_of, seat.weights)
     find = _planned(spot, rows, Request.checked(*settings, default, len(labels)))
-    weights = rows.total(combo_weights(next(iter(hands)))[seat.combos])
+    weights = rows.total(combo_weights(next(iter(named_ranges(hands))))[seat.combos])
 
     def answer(executor: Executor) -> Answer:
         kept, shares, frequency, frequency_stderr = find(executor)
@@ -129,6 +136,7 @@ def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], 
             "frequency": frequency,
             **shares.columns(),
             "frequency_stderr": frequency_stderr,
+            **(_holdings(labels[kept], spot.board) if by == "combo" and spot.board else {}),
         }
         order = np.argsort(-shares.equity.value.round(12), kind="stable")
         ranked = {name: np.broadcast_to(c, len(order))[order] for name, c in columns.items()}
@@ -150,7 +158,7 @@ def equity_by_combo(
     board: Board = "",
     dead: Dead = "",
     by: Annotated[
-        str, Option("A row for each combo, or for each of the 169 hands.", choices=ROW_KINDS)
+        str, Option("One row per combo, or per starting hand.", choices=ROW_KINDS)
     ] = "combo",
     method: Method = "auto",
     trials: Trials = None,
@@ -164,10 +172,11 @@ def equity_by_combo(
     Returns
     -------
     DataFrame
-        A row a `combo` or `hand`, best first, with the columns of `equity`. `weight` is its weight
-        in the range, and `frequency` the chance that the player holds it once blockers are counted,
-        so the range's equity is the sum of `frequency` times `equity`. Combos that cannot be held
-        are left out, and a sampled one that never came up has NaN.
+        One row per `combo` or `hand`, best first, with the columns of `equity`. `weight` is its
+        weight in the range, and `frequency` is the chance that the player holds it once blockers
+        are counted, so the range's equity is the sum of `frequency` times `equity`. On a board,
+        each combo also has its `made_hand` and its `draws`. Combos that cannot be held are left
+        out, and a sampled one that never came up has NaN.
 
     Examples
     --------
@@ -208,8 +217,8 @@ def starting_hands(
     Returns
     -------
     DataFrame
-        A row a `hand`, best first, with the columns of `equity_by_combo`. The trials are shared
-        among the rows.
+        One row per `hand`, best first, with the columns of `equity_by_combo`. The trials are
+        shared among the rows.
 
     Examples
     --------

@@ -1,65 +1,127 @@
-"""How a range hits a board."""
+"""How ranges hit a board, or all the flops."""
 
-from itertools import combinations
-from typing import Annotated
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+from oddslib._ext.odds.class_counts import count_by_the_river, count_on_flops
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.combos import COMBOS, avoiding
-from oddslib.cards.hand_values import CATEGORIES, evaluate_many
+from oddslib.cards.combos import CLASS_COMBOS, CLASS_OF_COMBO, COMBOS, avoiding
+from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
-from oddslib.cards.notation import Cards, CardsLike
-from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.errors import InputError, quoted
+from oddslib.cards.notation import Cards, CardsLike, two_cards
+from oddslib.cards.range_tables import is_single_card, is_weight_mapping
+from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
+from oddslib.errors import InputError, about, is_list, quoted
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats
 from oddslib.odds import results
 from oddslib.odds.spots import Dead, read_shown
 from oddslib.options import Option
 
+MAX_RANGES = 20
+_CLASSES = [
+    *(("made", name) for name in MADE_HANDS),
+    *(("draw", name) for name in DRAWS),
+    *(("river", name) for name in CATEGORIES[::-1]),
+]
+_FIRST_OF_CLASS = np.array([combos[0] for combos in CLASS_COMBOS.values()])
+# The combos in a chunk. Before the flop, each takes about a millisecond.
+_PREFLOP_CHUNK = 128
 
-def _strengths(holes: NDArray[np.uint8], board: Cards) -> NDArray[np.int16]:
-    boards = np.broadcast_to(np.array(board, np.uint8), (len(holes), len(board)))
-    return evaluate_many(np.hstack([holes, boards]))
+
+@dataclass(frozen=True)
+class _ClassChances:
+    """A kernel whose row for a combo has the chance of each of _CLASSES."""
+
+    combos: NDArray[np.intp]
+    board: Cards
+    dead: Cards
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        combos = self.combos[chunk.start : chunk.start + chunk.size]
+        if self.board:
+            made, draws = (found[combos, None] for found in classify_combos(self.board))
+            now = np.hstack(
+                [made == np.arange(len(MADE_HANDS)), draws >> np.arange(len(DRAWS)) & 1]
+            )
+        else:
+            now = count_on_flops(COMBOS[combos], self.dead)
+        river = count_by_the_river(COMBOS[combos], self.board, self.dead)[:, ::-1]
+        return np.hstack([now / now[0, : len(MADE_HANDS)].sum(), river / river[0].sum()])
 
 
-def _by_the_river(weights: Floats, board: Cards, dead: Cards) -> Floats:
-    """The share of each category, over every way to complete the board."""
-    totals = np.zeros(len(CATEGORIES))
-    unseen = [card for card in range(52) if card not in board + dead]
-    for runout in combinations(unseen, 5 - len(board)):
-        combos = np.flatnonzero(weights * avoiding(runout))
-        strengths = _strengths(COMBOS[combos], board + runout)
-        categories = np.searchsorted(CATEGORY_FLOORS, strengths, "right") - 1
-        totals += np.bincount(categories, weights[combos], len(CATEGORIES))
-    shares: Floats = totals / totals.sum()
-    return shares
+def _weighted_combos(weights: Floats, board: Cards, dead: Cards, executor: Executor) -> Floats:
+    """For each range's row of weights, the combos that are expected in each class."""
+    # With no cards out, the combos of a starting hand are alike.
+    models = np.arange(len(COMBOS)) if board or dead else _FIRST_OF_CLASS[CLASS_OF_COMBO]
+    held = np.flatnonzero(weights.any(axis=0))
+    combos, row_of = np.unique(models[held], return_inverse=True)
+    kernel, size = _ClassChances(combos, board, dead), len(COMBOS) if board else _PREFLOP_CHUNK
+    chances = executor.rows("classes", "combos", kernel, len(combos), size)[row_of]
+    return np.array([(each[held, None] * chances).sum(axis=0) for each in weights])
+
+
+def _read_ranges(hand: Any, gone: Cards) -> tuple[list[str] | None, Floats]:
+    """The labels, if the ranges came in a list, and a row of weights for each range."""
+    hand = named_ranges(hand)
+    several = (
+        is_list(hand)
+        and not (two_cards(hand) or is_weight_mapping(hand) or hasattr(hand, "columns"))
+        and not any(map(is_single_card, hand))
+    )
+    if several and not 1 <= len(hand) <= MAX_RANGES:
+        raise InputError(
+            f"Give 1 to {MAX_RANGES} ranges, not {len(hand):,}. To make one range of a list of "
+            "hands, use Range(...)."
+        )
+    labels, rows = [], []
+    for each in hand if several else [hand]:
+        label, weights = labelled_weights(each)
+        labels.append(f"{label} ({len(labels) + 1})" if label in labels else label)
+        rows.append(weights * avoiding(gone))
+        if not rows[-1].any():
+            raise InputError(f"The board and dead cards leave no hand in {quoted(label)}.")
+    return labels if several else None, np.array(rows)
 
 
 @analysis(
     command="classes",
     subject="Odds",
     games="hold'em",
-    examples=["'22+,A2s+,KTs+,ATo+' --board Kh8h7d", "15% --board Kh8h7d2c --dead AsAd"],
+    examples=[
+        "'22+,A2s+,KTs+,ATo+' --board Kh8h7d",
+        "Button=40% Early=12% --board Kh8h7d2c --dead AsAd",
+        "77",
+    ],
     results=results.HAND_CLASSES,
 )
 def hand_classes(
-    hand: Annotated[RangeLike, Option("A hand or a range.")],
+    hand: Annotated[
+        "RangeLike | Sequence[RangeLike]",
+        Option("A hand or a range, or several to compare.", many=True, or_one=True),
+    ],
     *,
-    board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards.")] = "",
+    board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards, or none for all flops.")] = "",
     dead: Dead = "",
 ) -> Job:
-    """How a range hits a board, and what it makes by the river.
+    """How ranges hit a board, and what they make by the river.
+
+    With no board, the made hands and draws are averaged over all flops. Ranges that are compared
+    do not block one another.
 
     Returns
     -------
     DataFrame
-        A row for each `hand_class` that occurs, with its weighted `combos` and its exact
-        `probability`. The `group` is "made" (what the hole cards add to the board now), "draw" or
-        "river" (the final category). The first and last each add up to 1; draws overlap.
+        One row for each `hand_class` that occurs, with its weighted `combos` and its exact
+        `probability`. The `group` is "made" (what the hole cards add to the board), "draw" or
+        "river" (the final category). The first and last each add up to 1, and draws overlap.
+        Several ranges all have the same rows, after a first column `range`.
 
     Examples
     --------
@@ -68,39 +130,29 @@ def hand_classes(
     0        set     3.0     0.230769
     1   overpair     6.0     0.461538
     2   ace high     4.0     0.307692
+    >>> hand_classes("77").query("hand_class == 'set'")["probability"].round(4).item()
+    0.1078
     """
     shown, out = read_shown(board, dead, players=1)
-    if not shown:
-        raise InputError("Hand classes need a board of 3, 4 or 5 cards.")
-    weights = combo_weights(hand) * avoiding(shown + out)
-    combos = np.flatnonzero(weights)
-    if not len(combos):
-        raise InputError(f"The board and dead cards leave no hand in {quoted(hand)}.")
-    return Job(lambda _: _answer(weights, shown, out))
+    with about("hand"):
+        labels, weights = _read_ranges(hand, shown + out)
 
+    def answer(executor: Executor) -> Answer:
+        combos = _weighted_combos(weights, shown, out, executor)
+        occurring = np.flatnonzero(combos.any(axis=0))
+        combos = combos[:, occurring]
+        shares = np.minimum(combos / weights.sum(axis=1, keepdims=True), 1)
+        probability = Estimate.exact(shares.ravel())
+        return Answer(
+            {
+                **({"range": [label for label in labels for _ in occurring]} if labels else {}),
+                "group": [_CLASSES[at][0] for at in occurring] * len(weights),
+                "hand_class": [_CLASSES[at][1] for at in occurring] * len(weights),
+                "combos": combos.ravel(),
+                "probability": probability.value,
+                **probability.error_columns(),
+                "method": "exact",
+            }
+        )
 
-def _answer(weights: Floats, shown: Cards, out: Cards) -> Answer:
-    made, draws = classify_combos(shown)
-    now = {name: weights[made == place].sum() for place, name in enumerate(MADE_HANDS)}
-    now |= {name: weights[draws >> place & 1 > 0].sum() for place, name in enumerate(DRAWS)}
-    river = _by_the_river(weights, shown, out) * weights.sum()
-    rows = [
-        *(("made", name, now[name]) for name in MADE_HANDS),
-        *(("draw", name, now[name]) for name in DRAWS),
-        *(
-            ("river", name, count)
-            for name, count in zip(CATEGORIES[::-1], river[::-1], strict=True)
-        ),
-    ]
-    groups, names, counts = map(list, zip(*(row for row in rows if row[2]), strict=True))
-    probability = Estimate.exact(np.array(counts) / weights.sum())
-    return Answer(
-        {
-            "group": groups,
-            "hand_class": names,
-            "combos": counts,
-            "probability": probability.value,
-            **probability.error_columns(),
-            "method": "exact",
-        }
-    )
+    return Job(answer)

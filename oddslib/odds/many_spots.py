@@ -106,9 +106,8 @@ def _refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
     message = f"Row {first}: {errors[rows[0]]}"
     if others:
         more = [f"{len(rows) - 6:,} more"] * (len(rows) > 6)
-        message += (
-            f" Also bad: {'row' if len(rows) == 2 else 'rows'} {listed(others + more, 'and')}."
-        )
+        noun = "row" if len(rows) == 2 else "rows"
+        message += f" Also bad: {noun} {listed(others + more, 'and')}."
     raise InputError(message, argument="spots")
 
 

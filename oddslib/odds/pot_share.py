@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
+from oddslib._ext.odds.known_hands import KnownSpots
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.combos import COMBOS
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
@@ -22,16 +26,21 @@ class SharesPlan:
 
     spot: Spot
     request: Request
-    kernel: exact.ExactJob | SeatSampler
+    # Known hands need none, as they take less time than a loop's overhead.
+    kernel: exact.ExactJob | SeatSampler | None
 
     @classmethod
     def checked(cls, spot: Spot, request: Request) -> Self:
+        if spot.all_known and request.method != "sample":
+            return cls(spot, request, None)
         kernel = request.exact_job(spot) or SeatSampler.planned(spot, request.trials)
         return cls(spot, request, kernel)
 
     def shares(self, executor: Executor, name: str = "equity", seed: int | None = None) -> Shares:
         """`name` names the loop, and `seed` replaces the run's."""
         kernel = self.kernel
+        if kernel is None:
+            return _of_known_hands(self.spot)
         if isinstance(kernel, SeatSampler):
             tally, _ = executor.sample(name, kernel, self.request.stop_for(kernel.dealing), seed)
             pots, inflation = kernel.pots_and_inflation(tally)
@@ -40,6 +49,13 @@ class SharesPlan:
         if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
             raise self.spot.no_deal()
         return Shares.of_exact(seats)
+
+
+def _of_known_hands(spot: Spot) -> Shares:
+    hands = COMBOS.take([[seat.combos[0] for seat in spot.seats]], axis=0)
+    shown = np.array([spot.board], np.uint8), np.array([spot.dead], np.uint8)
+    shares, boards = KnownSpots(hands, *shown).enumerate()
+    return Shares.of_means(shares[:, 0], boards.repeat(len(spot.seats)))
 
 
 def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
@@ -78,7 +94,7 @@ def equity(
     Returns
     -------
     DataFrame
-        A row a player. `equity` is the share of the pot, with `stderr` and the 95% interval
+        One row per player. `equity` is the share of the pot, with `stderr` and the 95% interval
         `ci_low` to `ci_high`. `win` is the chance of winning alone and `tie` that of sharing.
         `trials` counts the showdowns sampled or enumerated, and `method` says which.
 

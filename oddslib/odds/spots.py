@@ -20,15 +20,18 @@ from oddslib.cards.notation import (
     parse_cards,
     two_cards,
 )
-from oddslib.cards.ranges import RangeLike, combo_weights
-from oddslib.errors import InputError, is_list, quoted
+from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
+from oddslib.errors import InputError, about, is_list, quoted
 from oddslib.options import Option
 
 MAX_PLAYERS = 10
+_ONE_COMBO, _FULL_WEIGHT = np.arange(len(COMBOS))[:, None], np.ones(1)
 
 Hands = Annotated[
     Sequence[RangeLike],
-    Option("Each player's two cards, range or 'random'. From 2 to 10 players.", many=True),
+    Option(
+        "Each player's two cards, range, range file or 'random', for 2 to 10 players.", many=True
+    ),
 ]
 Board = Annotated[CardsLike, Option("The board so far: none, or 3, 4 or 5 cards.")]
 Dead = Annotated[CardsLike, Option("Cards known to be out of the deck.")]
@@ -66,28 +69,19 @@ class Spot:
         ranges_read: dict[str, Seat] | None = None,
     ) -> Self:
         """Errors call the players by their `numbers`. Many spots can share `ranges_read`."""
-        if not is_list(hands):
-            raise InputError(
-                f"Give the hands as a list, such as ['AsKs', 'random'], not {quoted(hands)}."
-            )
-        if not 2 <= len(hands) <= MAX_PLAYERS:
-            raise InputError(
-                f"Equity needs 2 to {MAX_PLAYERS} hands, not {len(hands)}."
-                + (" Add 'random' for an unknown opponent." if len(hands) < 2 else "")
-            )
-        seats, known = [], {}
         ranges_read = {} if ranges_read is None else ranges_read
-        for number, hand in zip(numbers, hands, strict=False):
+        seats, known = [], {}
+        for number, hand in zip(numbers, _listed(hands), strict=False):
             if cards := two_cards(hand):
                 known[f"player {number}'s hand"] = cards
-                seats.append(Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1)))
+                seats.append(Seat(card_text(cards), _ONE_COMBO[COMBO_INDEX[cards]], _FULL_WEIGHT))
             elif isinstance(hand, str):
                 if hand not in ranges_read:
                     ranges_read[hand] = _read_range(hand, number)
                 seats.append(ranges_read[hand])
             else:
                 seats.append(_read_range(hand, number))
-        shown, out = read_shown(board, dead, len(hands))
+        shown, out = read_shown(board, dead, len(seats))
         check_disjoint(known | {"the board": shown, "the dead cards": out})
         if len(known) < len(seats):
             seats = _unblocked(seats, shown + out, numbers)
@@ -97,6 +91,10 @@ class Spot:
     def native(self) -> native.Spot:
         ranges = [(COMBOS[seat.combos], seat.weights) for seat in self.seats]
         return native.Spot(ranges, self.board, self.dead)
+
+    @property
+    def all_known(self) -> bool:
+        return all(len(seat.combos) == 1 for seat in self.seats)
 
     @property
     def to_come(self) -> int:
@@ -128,21 +126,50 @@ class Spot:
         )
 
 
-def read_shown(board: CardsLike, dead: CardsLike, players: int) -> tuple[Cards, Cards]:
-    shown, out = parse_board(board), parse_cards(dead, "the dead cards")
-    check_disjoint({"the board": shown, "the dead cards": out})
-    if len(out) + 2 * players + 5 > 52:
-        raise InputError(f"{len(out)} dead cards leave too few for the hands and a board.")
+def _listed(hands: Any) -> Any:
+    if hasattr(hands, "columns"):
+        raise InputError(
+            "For a table with one spot in each row, use equity_many.", argument="hands"
+        )
+    hands = named_ranges(hands)
+    if not is_list(hands):
+        raise InputError(
+            f"Give the hands as a list, such as ['AsKs', 'random'], not {quoted(hands)}.",
+            argument="hands",
+        )
+    if not 2 <= len(hands) <= MAX_PLAYERS:
+        raise InputError(
+            f"Equity needs 2 to {MAX_PLAYERS} hands, not {len(hands)}."
+            + (" Add 'random' for an unknown opponent." if len(hands) < 2 else ""),
+            argument="hands",
+        )
+    return hands
+
+
+def read_shown(board: Any, dead: CardsLike, players: int) -> tuple[Cards, Cards]:
+    try:
+        shown = parse_board(board)
+    except InputError as error:
+        several = is_list(board) and sum(len(str(item)) >= 6 for item in board) > 1
+        hint = " For a board in each row, use equity_many." * several
+        raise InputError(f"{error}{hint}", argument="board") from None
+    if isinstance(dead, str) and not dead:
+        return shown, ()
+    with about("dead"):
+        out = parse_cards(dead, "the dead cards")
+        check_disjoint({"the board": shown, "the dead cards": out})
+        if len(out) + 2 * players + 5 > 52:
+            raise InputError(f"{len(out)} dead cards leave too few for the hands and a board.")
     return shown, out
 
 
 def _read_range(hand: object, number: int) -> Seat:
     try:
-        weights = combo_weights(hand)
+        label, weights = labelled_weights(hand)
     except InputError as error:
-        raise InputError(f"Player {number}: {error}") from None
+        raise InputError(f"Player {number}: {error}", argument="hands") from None
     combos = np.flatnonzero(weights)
-    return Seat(" ".join(str(hand).split()), combos, weights[combos])
+    return Seat(label, combos, weights[combos])
 
 
 def _unblocked(seats: list[Seat], shown: Cards, numbers: Sequence[int]) -> list[Seat]:

@@ -64,7 +64,7 @@ def test_arrays_give_what_text_does(dtype):
     def padded(cards, size):
         return [*cards, *[-1] * (size - len(cards))]
 
-    rows = [padded(sum(h, []), 20) + padded(b, 5) + padded(d, 2) for h, b, d in SPOTS[:40]]
+    rows = [padded(np.ravel(h), 20) + padded(b, 5) + padded(d, 2) for h, b, d in SPOTS[:40]]
     cards = np.asfortranarray(rows, dtype)
     result = ol.equity_many(
         cards[:, :20].reshape(-1, 10, 2), board=cards[:, 20:25], dead=cards[:, 25:]

@@ -95,7 +95,6 @@ def test_the_river_agrees_with_brute_force(spot):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "need a board"),
         ({"board": "Kh8h"}, "2 cards"),
         ({"board": "AhAd2c", "dead": "As"}, "no hand in 'AA'"),
         ({"board": "Kh8h7d", "dead": "7d"}, "7d"),

@@ -1,0 +1,87 @@
+"""Text that picks combos by what they hold on a board, such as "top pair+, flush draw"."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib.cards.holdings import BLOCKED, DRAWS, MADE_HANDS, classify_combos
+from oddslib.cards.notation import Cards
+from oddslib.cards.range_parser import read_weight
+from oddslib.cards.range_terms import BadTermError
+from oddslib.errors import InputError, quoted, suggestion
+
+_PAIRS = MADE_HANDS[MADE_HANDS.index("overpair") : MADE_HANDS.index("ace high")]
+# Each name, with the classes that it stands for, best first.
+_MEMBERS = {name: (name,) for name in MADE_HANDS + DRAWS} | {
+    "quads": ("four of a kind",),
+    "three of a kind": ("set", "trips"),
+    "one pair": _PAIRS,
+    "pair": _PAIRS,
+    "middle pair": ("second pair",),
+    "high card": ("ace high", "no pair"),
+    "straight draw": ("open-ender", "double gutshot", "gutshot"),
+    "open-ended straight draw": ("open-ender",),
+    "oesd": ("open-ender",),
+    "no draw": (),
+}
+_AND = re.compile(r"&|\band\b", re.IGNORECASE)
+
+
+def _key(name: str) -> str:
+    """Case, spaces, hyphens and a plural do not matter."""
+    return re.sub(r"[\s_-]+", "", name).lower().removesuffix("s")
+
+
+_BY_KEY = {_key(name): members for name, members in _MEMBERS.items()}
+
+
+class _Holdings(NamedTuple):
+    made: NDArray[np.uint8]
+    draws: NDArray[np.uint8]
+
+    def having(self, name: str) -> NDArray[np.bool_]:
+        members = _BY_KEY.get(_key(name.removesuffix("+")))
+        if members is None:
+            raise InputError(f"{quoted(name)} is not a hand class.{_advice(name)}")
+        if not members:
+            return np.equal(self.draws, 0)
+        names = MADE_HANDS if members[0] in MADE_HANDS else DRAWS
+        places = [names.index(member) for member in members]
+        bits = (2 << places[-1]) - 1 if name.endswith("+") else sum(1 << at for at in places)
+        held = 1 << self.made.astype(np.intp) if names is MADE_HANDS else self.draws
+        return np.not_equal(held & bits, 0)
+
+
+def _advice(name: str) -> str:
+    if "+" in name[:-1]:
+        return " Join classes with a comma for either, or with '&' for both."
+    return suggestion(name, _MEMBERS) or f" The classes are {', '.join(MADE_HANDS + DRAWS)}."
+
+
+def names_classes(text: object) -> bool:
+    """Whether text is meant as hand classes and not as a range."""
+    if not isinstance(text, str):
+        return False
+    first = re.split(r"[,;:&+]", _AND.sub("&", text))[0]
+    return _key(first) in _BY_KEY or bool(suggestion(first, _MEMBERS, 0.8))
+
+
+def class_weights(text: object, board: Cards) -> NDArray[np.float64]:
+    """For each of COMBOS, the largest weight among the terms that it fits, or 0."""
+    if not isinstance(text, str) or not text.strip(",; \t\n"):
+        raise InputError(f"Give hand classes such as 'top pair+, flush draw', not {quoted(text)}.")
+    if not board:
+        raise InputError("Hand classes need a board of 3, 4 or 5 cards.", argument="board")
+    holdings, weights = _Holdings(*classify_combos(board)), np.zeros(1326)
+    for term in filter(str.strip, re.split(r"[,;\n]", text)):
+        names, colon, weight = term.partition(":")
+        fits = [holdings.having(name.strip()) for name in _AND.split(names)]
+        try:
+            share = read_weight(weight.strip()) if colon else 1.0
+        except BadTermError as problem:
+            raise InputError(f"{quoted(term.strip())} {problem}.") from None
+        weights = np.maximum(weights, np.all(fits, axis=0) * share)
+    weights[holdings.made == BLOCKED] = 0
+    return weights
