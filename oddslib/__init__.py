@@ -18,9 +18,9 @@ from oddslib.odds.api import *  # noqa: F403
 from oddslib.shrinkage.api import *  # noqa: F403
 from oddslib.solving.api import *  # noqa: F403
 from oddslib.strategies.registry import Bot, Strategy
+from oddslib.table.comparisons import compare, round_robin
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
-from oddslib.table.matches import compare, round_robin
 from oddslib.table.winners import winning_hands
 from oddslib.tournaments.api import *  # noqa: F403
 

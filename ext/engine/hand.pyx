@@ -3,7 +3,6 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from oddslib._ext.cards.evaluator cimport (
-    CARD,
     Cards,
     cards_of,
     lowest_bit,
@@ -26,7 +25,7 @@ from oddslib._ext.engine.betting cimport (
 )
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER, read_game
 from oddslib._ext.engine.history cimport HistoryBuffer, record_action
-from oddslib._ext.engine.strategy cimport Discarder, Player, Strategy, View
+from oddslib._ext.engine.strategy cimport Discarder, Player, Strategy, View, throw_card
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards
 
 cdef uint8_t[52] NEW_DECK = list(range(52))
@@ -175,15 +174,9 @@ cdef int play_action(Hand* hand, int64_t action) except -1 nogil:
 
 
 cdef void play_discard(Hand* hand, int seat, int index) noexcept nogil:
-    cdef View* view = &hand.views[seat]
-    cdef uint8_t card = view.cards[index]
     cdef uint64_t shown = 0
     cdef int i
-    view.card_count -= 1
-    for i in range(index, view.card_count):
-        view.cards[i] = view.cards[i + 1]
-    view.cards[view.card_count] = card
-    view.discarded |= CARD[card].mask
+    throw_card(&hand.views[seat], index)
     hand.to_discard &= ~(1U << seat)
     # All discard at once, so nothing is shown until the last has chosen.
     if hand.face_up and not hand.to_discard:

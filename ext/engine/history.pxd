@@ -15,6 +15,7 @@ cdef enum Kind:
 cdef struct Action:
     uint8_t street, seat, kind
     int64_t amount  # the chips that a call adds, or the total that a bet or raise is to
+    int64_t pot  # just before it
 
 
 cdef struct History:
@@ -49,5 +50,6 @@ cdef inline int record_action(History* history, const Betting* b, int64_t action
         grow_history(history, b.action_count + 1)
     cdef Action* entry = &history.actions[b.action_count]
     entry.street, entry.seat, entry.kind = b.round, b.to_act, kind_of(b, action)
+    entry.pot = b.pot
     entry.amount = max(action, 0) if action else min(b.price - b.bet[b.to_act], b.stack[b.to_act])
     return 0

@@ -1,6 +1,7 @@
 # What a player sees, and the interfaces of everything that decides from it.
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from oddslib._ext.cards.evaluator cimport CARD
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.engine.games cimport Game
 from oddslib._ext.engine.history cimport History
@@ -79,3 +80,30 @@ cdef inline void add_choice(Mix* mix, int64_t action, double chance) noexcept no
     mix.actions[mix.count] = mix.up_to[mix.count] = action
     mix.chances[mix.count] = chance
     mix.count += 1
+
+
+cdef inline void throw_card(View* view, int index) noexcept nogil:
+    cdef uint8_t card = view.cards[index]
+    cdef int i
+    view.card_count -= 1
+    for i in range(index, view.card_count):
+        view.cards[i] = view.cards[i + 1]
+    view.cards[view.card_count] = card
+    view.discarded |= CARD[card].mask
+
+
+cdef inline void show_cards(View* view, const uint8_t* cards, int held) noexcept nogil:
+    """Give a view a seat's cards, in the order of `View.cards`, of which it still holds some."""
+    cdef int i
+    view.card_count, view.discarded = held, 0
+    for i in range(view.game.hole_size):
+        view.cards[i] = cards[i]
+        if i >= held:
+            view.discarded |= CARD[cards[i]].mask
+
+
+cdef inline void show_board(View* view, const uint8_t* board, int size) noexcept nogil:
+    cdef int i
+    view.board_size = size
+    for i in range(5):
+        view.board[i] = board[i] if i < size else 0

@@ -4,6 +4,9 @@ from libc.stdint cimport uint64_t
 from oddslib._ext.engine.strategy cimport View
 
 
+cdef enum:
+    NOTE_BITS = 12
+
 cdef struct Assessment:
     double made  # the share of one opponent's hands that this one beats
     double draw  # the chance of improving to a strong hand by the river
@@ -16,8 +19,8 @@ cdef struct Note:
 # It keeps notes, so the players at one table can share it but threads cannot.
 cdef class Assessor:
     cdef double[52][52] percentiles
-    # A seat acts several times a street, and a duplicate deal gives its cards to every player.
-    cdef Note[10][6] notes
+    # A seat acts several times a street, and a deal is often played many times over.
+    cdef Note[1 << NOTE_BITS] notes
 
     cdef Assessment assess(self, const View* view) noexcept nogil
     cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil

@@ -17,6 +17,7 @@ from oddslib._ext.cards.evaluator cimport (
 )
 from oddslib._ext.cards.strength_counts cimport StrengthCounts, count_strengths, half_pots
 from oddslib._ext.engine.strategy cimport View
+from oddslib._ext.montecarlo.rng cimport mixed_bits
 
 
 cdef double chance_to_hit(Cards hole, Cards board, uint64_t gone, int board_size) noexcept nogil:
@@ -58,10 +59,10 @@ cdef class Assessor:
                 self.percentiles[a][b] = percentiles[a, b]
 
     cdef Assessment assess(self, const View* view) noexcept nogil:
-        cdef Note* note = &self.notes[view.seat][view.board_size]
         cdef uint64_t held = cards_of(view.cards, view.card_count).mask
         cdef uint64_t board = cards_of(view.board, view.board_size).mask
         cdef uint64_t gone = held | board | view.discarded | view.face_up
+        cdef Note* note = &self.notes[mixed_bits(gone + 3 * held) >> (64 - NOTE_BITS)]
         if note.held != held or note.board != board or note.gone != gone:
             note.held, note.board, note.gone = held, board, gone
             note.assessment = self.work_out(view, note)

@@ -31,4 +31,7 @@ cdef struct ControlVariate:
 cdef void start_control_variate(
     ControlVariate* control, const Deal* deal, const uint8_t* deck, int seats, uint64_t seed
 ) noexcept nogil
-cdef void apply_control_variate(ControlVariate* control, const Hand* hand, double* winnings) noexcept nogil
+# Takes out the luck of the cards that were dealt after the street `first`.
+cdef void apply_control_variate(
+    ControlVariate* control, const Hand* hand, int first, double* winnings
+) noexcept nogil

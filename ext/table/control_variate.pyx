@@ -78,13 +78,15 @@ cdef void add_shares(
         totals[seat] += pot * (wins[seat] - excess * (live >> seat & 1))
 
 
-cdef void apply_control_variate(ControlVariate* control, const Hand* hand, double* winnings) noexcept nogil:
-    cdef int street, first = 0
+cdef void apply_control_variate(
+    ControlVariate* control, const Hand* hand, int first, double* winnings
+) noexcept nogil:
+    cdef int street
     cdef double pot
     # The flop's luck is the dearest to estimate, and in fixed limit rides on a small pot. Whether
     # to leave it in is known before the flop is, so that adds no bias.
     if hand.betting.stakes.limit == FIXED_LIMIT and hand.street and several(hand.able_at_flop):
-        first = 1
+        first = max(first, 1)
     for street in range(first, hand.street):
         pot = hand.pot_at[street + 1]
         if street > first and hand.live_at[street] == hand.live_at[street + 1]:

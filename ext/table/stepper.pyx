@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit
-from oddslib._ext.engine.betting cimport check_chips, is_legal, several
+from oddslib._ext.engine.betting cimport CALL, FOLD, check_chips, is_legal, several
 from oddslib._ext.engine.hand cimport (
     Deal,
     Hand,
@@ -18,7 +18,7 @@ from oddslib._ext.engine.hand cimport (
     start_hand,
 )
 from oddslib._ext.engine.history cimport actions_in_words
-from oddslib._ext.engine.strategy cimport Player, read_player
+from oddslib._ext.engine.strategy cimport Player, View, read_player
 from oddslib._ext.montecarlo.rng cimport Rng, seed_rng
 from oddslib._ext.strategies.python_strategy cimport snapshot
 
@@ -30,6 +30,7 @@ cdef class Stepper:
     cdef Hand hand
     cdef Rng choices
     cdef object history
+    cdef tuple arguments
 
     def __cinit__(self, setup, stacks, holes, board, uint64_t seed=0, conceded=()):
         cdef Setup rules = read_setup(setup)
@@ -44,6 +45,41 @@ cdef class Stepper:
             self.hand.conceded |= <bint>(seat in conceded) << seat
         seed_rng(&self.choices, seed)
         start_hand(&self.hand, &rules, &deal, chips, 0)
+        self.arguments = (setup, stacks, holes, board, seed, conceded)
+
+    def __reduce__(self):
+        discards = [self.discards(seat) for seat in range(self.hand.betting.seats)]
+        return Stepper, self.arguments, (self.action_codes, discards, self.choices.state)
+
+    def __setstate__(self, state):
+        """Play the same decisions again."""
+        codes, discards = list(state[0]), [list(thrown) for thrown in state[1]]
+        while codes if self.to_discard is None else discards[self.to_discard]:
+            if self.to_discard is None:
+                self.act(codes.pop(0))
+            else:
+                self.discard(self.held(self.to_discard).index(discards[self.to_discard].pop(0)))
+        self.choices.state = state[2]
+
+    @property
+    def setup(self):
+        return self.arguments[0]
+
+    @property
+    def action_codes(self):
+        """The betting so far, as `act` takes it."""
+        actions = actions_in_words(self.hand.history, self.hand.betting.action_count)
+        codes = {"fold": FOLD, "check": CALL, "call": CALL}
+        return [codes.get(kind, amount) for _, _, kind, amount in actions]
+
+    def held(self, seat):
+        cdef const View* view = &self.hand.views[<int>range(self.hand.betting.seats)[seat]]
+        return [view.cards[i] for i in range(view.card_count)]
+
+    def discards(self, seat):
+        """The cards that a seat has thrown, in order."""
+        cdef const View* view = &self.hand.views[<int>range(self.hand.betting.seats)[seat]]
+        return [view.cards[i] for i in reversed(range(view.card_count, view.game.hole_size))]
 
     @property
     def over(self):

@@ -12,6 +12,7 @@ from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder
 from oddslib.cards.starting_order import percentiles
 from oddslib.engine.actions import action_code, discard_index, situation
 from oddslib.engine.games import GAMES
+from oddslib.engine.rules import Rules
 from oddslib.errors import InputError, choice, is_list, quoted
 from oddslib.options import Option
 from oddslib.shrinkage.policies import policy_for
@@ -122,3 +123,7 @@ def guarded(
             ) from None
 
     return checked
+
+
+def check_entries(entries: Sequence[Entry], rules: Rules) -> None:
+    """Refuse a strategy that cannot play by these rules."""

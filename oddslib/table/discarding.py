@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeAlias
 
 from oddslib._ext.engine import strategy as native
@@ -10,12 +11,12 @@ from oddslib._ext.strategies.python_strategy import SeatView
 from oddslib._ext.strategies.skilled import SkilledDiscarder
 from oddslib._ext.table.no_betting import try_players
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import mean_estimate, share_estimate, side_columns
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage.policies import policy_for
@@ -82,6 +83,21 @@ class _Trial:
         return float(mean_estimate(tally[:, 2], tally[:, 3], count).stderr.max())
 
 
+def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
+    tally, count = executor.sample("deals", trial, stop)
+    loss = mean_estimate(tally[:, 2], tally[:, 3], count)
+    value = share_estimate(tally[:, 0], tally[:, 1], count)
+    return Answer(
+        {
+            "discards": [_name(way) for way in trial.ways],
+            "loss": loss.value,
+            **loss.error_columns(),
+            **side_columns({"value": value}, trials=count, method="sample"),
+        },
+        seed=executor.run.seed,
+    )
+
+
 @analysis(
     command="discard-loss",
     subject="Discards",
@@ -107,7 +123,7 @@ def discard_loss(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """How much of the pot a way of discarding gives up in Shrinkage.
 
     Each way takes one seat at a table of skilled players, on the same deals, and every hand goes
@@ -116,8 +132,8 @@ def discard_loss(
     Returns
     -------
     DataFrame
-        A row a way: its `loss` against a skilled player with the same cards, with the error and
-        interval, and its `value` as a share of the pot.
+        One row per way of discarding: its `loss` against a skilled player with the same cards,
+        with the error and interval, and its `value` as a share of the pot.
 
     Examples
     --------
@@ -131,15 +147,4 @@ def discard_loss(
     whole_number("The number of ways", len(ways), 1, 30)
     trial, run = _Trial(ways, checked_players(players)), Run.checked(seed, threads, progress)
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
-    tally, count = sample(trial, stop, run.on_one_thread_if(trial.runs_python))
-    loss = mean_estimate(tally[:, 2], tally[:, 3], count)
-    value = share_estimate(tally[:, 0], tally[:, 1], count)
-    return Answer(
-        {
-            "discards": [_name(way) for way in ways],
-            "loss": loss.value,
-            **loss.error_columns(),
-            **side_columns({"value": value}, trials=count, method="sample"),
-        },
-        seed=run.seed,
-    )
+    return Job(partial(_answer, trial, stop), run.on_one_thread_if(trial.runs_python))

@@ -1,7 +1,8 @@
 """One hand, to step through."""
 
+import copy
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import Cards, CardsLike, check_disjoint, parse_board, parse_cards
 from oddslib.engine.actions import action_code, discard_index, legal_actions, told
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import MAX_CHIPS, Rules, read_rules, setup_for
+from oddslib.engine.rules import MAX_CHIPS, Rules, Setup, read_rules, setup_for
 from oddslib.errors import InputError, counted, is_list, listed, quoted, whole_number
 from oddslib.montecarlo.options import checked_seed
 from oddslib.strategies.registry import StrategyLike
@@ -23,7 +24,8 @@ from oddslib.strategies.seating import read_entries, seat_players
 class Hand:
     """One hand of hold'em or Shrinkage. Seat 0 is left of the button, and the last seat has it.
 
-    An illegal action raises an error that names the legal ones, and changes nothing.
+    An illegal action raises an error that names the legal ones, and changes nothing. A hand can
+    be pickled, and a copy from `copy.copy` plays on without changing the original.
 
     Parameters
     ----------
@@ -62,13 +64,42 @@ class Hand:
     ) -> None:
         if not is_list(stacks):
             raise InputError(f"Give the stacks as a list, one a seat, not {quoted(stacks)}.")
-        self.rules, self.seed = read_rules(rules), checked_seed(seed)
-        setup = setup_for(self.rules, len(stacks))
+        table = read_rules(rules)
+        self._start(table, setup_for(table, len(stacks)), stacks, cards, board, seed)
+
+    @classmethod
+    def _from_setup(
+        cls,
+        rules: Rules,
+        setup: Setup,
+        stacks: Sequence[int],
+        cards: Sequence[CardsLike] | None,
+        board: CardsLike,
+        seed: int | None,
+    ) -> Self:
+        """A hand with forced bets that `Rules` cannot state, such as a late post."""
+        hand = cls.__new__(cls)
+        hand._start(rules, setup, stacks, cards, board, seed)
+        return hand
+
+    def _start(
+        self,
+        rules: Rules,
+        setup: Setup,
+        stacks: Sequence[int],
+        cards: Sequence[CardsLike] | None,
+        board: CardsLike,
+        seed: int | None,
+    ) -> None:
+        self.rules, self.seed = rules, checked_seed(seed)
         self.starting_stacks = tuple(whole_number("A stack", s, 1, MAX_CHIPS) for s in stacks)
         rng = np.random.default_rng(self.seed)
         holes, shown = _deal(cards, board, len(stacks), GAMES[setup.game].hole_size, rng)
         choices = int(rng.integers(2**63))
         self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
+
+    def __copy__(self) -> Self:
+        return copy.deepcopy(self)
 
     def view(self, seat: int) -> SeatView:
         """What one seat can see, as a strategy would be given it.

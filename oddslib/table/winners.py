@@ -1,19 +1,20 @@
 """What wins at showdown."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 import numpy as np
 
 from oddslib._ext.table.no_betting import count_showdowns
 from oddslib.analysis.declaration import analysis
-from oddslib.analysis.jobs import Answer
+from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.hand_values import CATEGORIES
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, checked_seats, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, side_columns
-from oddslib.montecarlo.loop import sample
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import DEFAULT_DISCARDS, DISCARDS, Bot
@@ -24,7 +25,7 @@ DEFAULT_TRIALS = 200_000
 
 
 @dataclass(frozen=True)
-class _Showdowns:
+class _Winners:
     rules: Rules
     players: int
     caller: Bot
@@ -39,6 +40,24 @@ class _Showdowns:
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(chance_estimate(tally[0], count).stderr.max())
+
+
+def _answer(sampler: _Winners, stop: Stop, executor: Executor) -> Answer:
+    (won, held, unbeaten), count = executor.sample("showdowns", sampler, stop)
+    wins = chance_estimate(won, count)
+    others = {
+        "held": chance_estimate(held, count),
+        "holds_up": chance_estimate(unbeaten, np.where(held > 0, held, np.nan)),
+    }
+    return Answer(
+        {
+            "hand_class": list(CATEGORIES),
+            "probability": wins.value,
+            **wins.error_columns(),
+            **side_columns(others, trials=count, method="sample"),
+        },
+        seed=executor.run.seed,
+    )
 
 
 @analysis(
@@ -62,15 +81,15 @@ def winning_hands(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-) -> Answer:
+) -> Job:
     """Which kind of hand wins the pot when every player goes to showdown.
 
     Returns
     -------
     DataFrame
-        A row a `hand_class`, weakest first: the `probability` that the pot is won with it, the
-        chance that it is `held` by a given player, and the chance that it then `holds_up`, to win
-        or share the pot.
+        One row per `hand_class`, weakest first: the `probability` that the pot is won with it,
+        the chance that it is `held` by a given player, and the chance that it then `holds_up`,
+        to win or share the pot.
 
     Examples
     --------
@@ -80,21 +99,7 @@ def winning_hands(
     """
     rules = Rules(game)
     seats = checked_seats(rules, players)
-    sampler = _Showdowns(rules, seats, Bot("caller", discards=discards))
+    sampler = _Winners(rules, seats, Bot("caller", discards=discards))
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
-    (won, held, unbeaten), count = sample(sampler, stop, run)
-    wins = chance_estimate(won, count)
-    others = {
-        "held": chance_estimate(held, count),
-        "holds_up": chance_estimate(unbeaten, np.where(held > 0, held, np.nan)),
-    }
-    return Answer(
-        {
-            "hand_class": list(CATEGORIES),
-            "probability": wins.value,
-            **wins.error_columns(),
-            **side_columns(others, trials=count, method="sample"),
-        },
-        seed=run.seed,
-    )
+    return Job(partial(_answer, sampler, stop), run)

@@ -16,4 +16,5 @@ def play_sets(
     luck_removal: str,
     seed: int,
     sets: int,
+    breakdown: bool = False,
 ) -> NDArray[np.float64]: ...
