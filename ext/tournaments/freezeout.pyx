@@ -24,6 +24,40 @@ from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_bits, seed_rng
 cdef uint8_t[MAX_SEATS] IN_ORDER = list(range(MAX_SEATS))
 
 
+# These two seat the entries for the next hand, from the button's left, and return the number of
+# seats.
+cdef int move_button(uint8_t* seating, int seats, const int64_t* stacks) noexcept nogil:
+    """The button moves to the first seat that is still in."""
+    cdef int seat, left = 0
+    for seat in range(seats):
+        seating[left] = seating[seat]
+        left += stacks[seat] > 0
+    for seat in range(left - 1):
+        seating[seat], seating[seat + 1] = seating[seat + 1], seating[seat]
+    return left
+
+
+cdef int move_big_blind(uint8_t* seating, int seats, const int64_t* stacks) noexcept nogil:
+    """The big blind moves to the next seat that is still in, and the small blind to where it was.
+
+    If that player is out, the seat stays for one hand with no chips. A button on an empty seat
+    changes nobody's turn, so it needs no seat.
+    """
+    cdef uint8_t[MAX_SEATS] following
+    cdef int step, seat, left = 0, big = seats > 2
+    for step in range(1, seats + 1):
+        seat = (big + step) % seats
+        following[left] = seating[seat]
+        left += stacks[seat] > 0
+    if left <= 2:
+        memcpy(seating, following, left)
+        return left
+    left -= stacks[big] > 0
+    seating[0] = seating[big]
+    memcpy(seating + 1, following, left)
+    return left + 1
+
+
 @cython.final
 cdef class Freezeout:
     """`levels` has, for each level of the blinds, a setup for each number of seats from two up."""
@@ -31,6 +65,7 @@ cdef class Freezeout:
     cdef Setup* setups
     cdef int levels, entries
     cdef double hands_per_level
+    cdef bint dead_button
     cdef int64_t[MAX_SEATS] starting
     cdef Player[MAX_SEATS] players
     cdef list owned
@@ -38,12 +73,12 @@ cdef class Freezeout:
     cdef Rng cards, choices
     cdef Hand hand
 
-    def __cinit__(self, levels, double hands_per_level, stacks, players):
+    def __cinit__(self, levels, double hands_per_level, stacks, players, bint dead_button=False):
         cdef int level, i
         cdef Setup* setup
         self.owned = list(players)
         self.levels, self.entries = len(levels), len(self.owned)
-        self.hands_per_level = hands_per_level
+        self.hands_per_level, self.dead_button = hands_per_level, dead_button
         if not (2 <= self.entries <= MAX_SEATS and self.levels and 1e-3 <= hands_per_level <= 1e6):
             raise ValueError("the entries or the levels are out of range")
         for i in range(self.entries):
@@ -79,11 +114,11 @@ cdef class Freezeout:
         return result
 
     cdef int play_game(self, int64_t* places) except -1 nogil:
-        cdef uint8_t[MAX_SEATS] seating, undrawn, before
+        cdef uint8_t[MAX_SEATS] seating, undrawn
         cdef int64_t[MAX_SEATS] chips, stacks
         cdef Player[MAX_SEATS] players
         cdef uint8_t[52] deck
-        cdef int seat, other, level, left, seats = self.entries
+        cdef int seat, other, level, seats = self.entries
         cdef int64_t hands = 0
         cdef const int64_t* finish = self.hand.betting.stack
         cdef const Setup* setup
@@ -102,25 +137,21 @@ cdef class Freezeout:
             play_out(&self.hand, players)
             hands += 1
 
-            memcpy(before, seating, MAX_SEATS)
-            left = 0
             for seat in range(seats):
-                chips[before[seat]] = finish[seat]
-                if finish[seat]:
-                    seating[left] = before[seat]
-                    left += 1
+                chips[seating[seat]] = finish[seat]
+                if finish[seat] or not stacks[seat]:
                     continue
                 # Of those who go out together, the larger stack places higher, then the first seat.
-                places[before[seat]] = 1
+                places[seating[seat]] = 1
                 for other in range(seats):
-                    places[before[seat]] += (
+                    places[seating[seat]] += (
                         finish[other] > 0
                         or stacks[other] > stacks[seat]
                         or (stacks[other] == stacks[seat] and other < seat)
                     )
-            # The button moves to the first seat that is still in.
-            seats = left
-            for seat in range(seats - 1):
-                seating[seat], seating[seat + 1] = seating[seat + 1], seating[seat]
+            if self.dead_button:
+                seats = move_big_blind(seating, seats, finish)
+            else:
+                seats = move_button(seating, seats, finish)
         places[seating[0]], places[self.entries] = 1, hands
         return 0

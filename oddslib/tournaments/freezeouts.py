@@ -21,15 +21,16 @@ from oddslib.engine.rules import (
     read_rules,
     setup_for,
 )
-from oddslib.errors import InputError, is_list, one_each, quoted, real_number, whole_number
+from oddslib.errors import InputError, is_list, one_each, quoted, real_number, switch, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
-from oddslib.strategies.registry import label
+from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import Entry, Strategies, read_entries, runs_python, seat_players
 from oddslib.tournaments import results
+from oddslib.tournaments.prizes import Prizes, read_prizes
 
 DEFAULT_GAMES = 5000
 DEFAULT_LEVEL_HANDS = 20
@@ -39,13 +40,14 @@ MAX_HANDS = 50_000
 
 @dataclass(frozen=True)
 class _Games:
-    """Its tally has a row an entry: counts of each place, then the hands and their squares."""
+    """Its tally has one row per entry: counts of each place, then the hands and their squares."""
 
     entries: Sequence[Entry]
     game: str
     levels: Sequence[Sequence[Setup]]
     hands_per_level: float
     chips: Sequence[int]
+    dead_button: bool
 
     @property
     def chunk_range(self) -> tuple[int, int]:
@@ -54,7 +56,7 @@ class _Games:
 
     def __call__(self, chunk: Chunk) -> Tally:
         (players,) = seat_players(self.entries, self.game)
-        table = Freezeout(self.levels, self.hands_per_level, self.chips, players)
+        table = Freezeout(self.levels, self.hands_per_level, self.chips, players, self.dead_button)
         *places, hands = table.play_games(chunk.seed, chunk.size).T
         length = [hands.sum(), (hands * hands).sum()]
         return np.array([[*np.bincount(own - 1, minlength=len(places)), *length] for own in places])
@@ -98,6 +100,7 @@ def _levels(rules: Rules, schedule: Any, growth: float, total_chips: int) -> lis
     examples=[
         "tight loose maniac caller --stack 50 --level-hands 10",
         "tight tight loose --level-minutes 15 --blinds 25 50 --schedule 100 150 200 400",
+        "tight loose loose maniac --stack 20 30 15 40 --prizes 65 35 --dead-button",
     ],
     results=results.TOURNAMENT,
 )
@@ -108,7 +111,7 @@ def tournament(
     stack: Annotated[
         float | Sequence[float],
         Option(
-            "The starting stack in first big blinds: one, or one a seat.",
+            "The starting stack in first big blinds: one for all, or one per entry.",
             float,
             many=True,
             or_one=True,
@@ -117,7 +120,9 @@ def tournament(
     level_hands: Annotated[
         int | None, Option("The blinds rise after this many hands. Default: 20.", float)
     ] = None,
-    level_minutes: Annotated[float | None, Option("Or after this many minutes.", float)] = None,
+    level_minutes: Annotated[
+        float | None, Option("The blinds rise after this many minutes instead.", float)
+    ] = None,
     minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)] = 2,
     schedule: Annotated[
         Sequence[int] | None,
@@ -128,7 +133,16 @@ def tournament(
     blind_growth: Annotated[
         float, Option("The factor between levels, once the schedule runs out.", float)
     ] = 1.5,
-    games: Annotated[int | None, Option("How many to play. Default: 5,000.", float)] = None,
+    prizes: Prizes = None,
+    dead_button: Annotated[
+        bool,
+        Option(
+            "Always move the big blind to the next player, even if that leaves the small blind "
+            "or the button on an empty seat.",
+            bool,
+        ),
+    ] = False,
+    games: Annotated[int | None, Option("How many games to play. Default: 5,000.", float)] = None,
     precision: Annotated[
         float | None, Option("Play until every chance of winning has this standard error.", float)
     ] = None,
@@ -144,8 +158,10 @@ def tournament(
     Returns
     -------
     DataFrame
-        A row an entry: the chance to `win`, with its error and interval, the chances `place_1`
-        (the same) to `place_n`, `mean_place`, and the length as `hands_per_game` and `hours`.
+        One row per entry: its `strategy`, the chance to `win` with its error and interval, the
+        chances `place_1` (the same) to `place_n`, `mean_place`, the game's length as
+        `hands_per_game` and `hours`, a `label` that tells equal strategies apart, and the
+        starting `stack` in big blinds. With `prizes`, `winnings` is the expected prize.
 
     Examples
     --------
@@ -177,7 +193,10 @@ def tournament(
         Run.checked(seed, threads, progress),
         Stop.checked("games", games, precision, DEFAULT_GAMES),
     )
-    sampler = _Games(entries, table.game, setups, hands_per_level, chips)
+    sampler = _Games(
+        entries, table.game, setups, hands_per_level, chips, switch("dead_button", dead_button)
+    )
+    paid = None if prizes is None else np.array(read_prizes(prizes, seats))
 
     def answer(executor: Executor) -> Answer:
         tally, games = executor.sample("games", sampler, stop)
@@ -189,16 +208,24 @@ def tournament(
         )
         others = {
             **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
-            "mean_place": mean_estimate(counts @ places, counts @ places**2, games),
+            "mean_place": mean_estimate(counts @ places, counts @ places**2, games, step=1),
             "hands_per_game": length,
             "hours": length.scaled(pace / 60),
         }
+        labels, prize_columns = [label(entry) for entry in entries], {}
+        if paid is not None:
+            total, squares = ((counts * amounts).sum(axis=1) for amounts in (paid, paid * paid))
+            winnings = mean_estimate(total, squares, games, step=paid[0] - paid[-1])
+            prize_columns = side_columns({"winnings": winnings})
         return Answer(
             {
-                "strategy": [label(entry) for entry in entries],
+                "strategy": labels,
                 "win": win.value,
                 **win.error_columns(),
                 **side_columns(others, games=games, method="sample"),
+                "label": numbered(labels),
+                "stack": np.array(chips) / table.blinds[1],
+                **prize_columns,
             },
             seed=run.seed,
             rules=table,

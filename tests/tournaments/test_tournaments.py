@@ -1,3 +1,6 @@
+from collections import Counter
+from itertools import takewhile
+
 import numpy as np
 import pytest
 from expected import assert_within_error
@@ -132,3 +135,102 @@ def test_a_seed_gives_one_answer_on_any_threads(stop):
 def test_a_bad_tournament_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.tournament(**{"strategies": ["tight", "loose"]} | options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"prizes": [3, 2, 1]}, "3 prizes for 2 players"),
+        ({"prizes": 100}, "list.*not 100"),
+        ({"dead_button": "yes"}, "True or False"),
+    ],
+)
+def test_bad_prizes_and_buttons_are_refused(options, message):
+    with pytest.raises(ol.InputError, match=message):
+        ol.tournament(["tight", "loose"], **options)
+
+
+def test_the_moving_button_gives_the_numbers_of_the_first_release():
+    result = ol.tournament(["tight", "loose", "caller"], games=300, seed=1)
+    assert result["win"].tolist() == [0.63, 0.36, 0.01]
+    assert result["hands_per_game"][0] == 41.05
+
+
+def test_prizes_give_expected_winnings_and_change_no_play():
+    entries, options = ["tight", "tight", "loose"], {"stack": [5, 12.5, 8], "games": 400, "seed": 1}
+    plain, paid = (
+        ol.tournament(entries, **options),
+        ol.tournament(entries, prizes=[7, 3], **options),
+    )
+    assert_frame_equal(paid.drop(columns=["winnings", "winnings_stderr"]), plain)
+    np.testing.assert_allclose(paid["winnings"], places(paid) @ [7, 3, 0])
+    variance = places(paid) @ [49, 9, 0] - paid["winnings"] ** 2
+    np.testing.assert_allclose(paid["winnings_stderr"], np.sqrt(variance / 399))
+    assert plain["label"].tolist() == ["tight #1", "tight #2", "loose"]
+    assert plain["stack"].tolist() == [5, 12.5, 8]
+
+
+def test_intervals_of_winnings_cover_the_truth():
+    runs = (
+        ol.tournament(["caller"] * 3, stack=2, prizes=[6, 3], games=100, seed=seed).iloc[0]
+        for seed in range(200)
+    )
+    assert 0.9 < np.mean([abs(run["winnings"] - 3) < 1.96 * run["winnings_stderr"] for run in runs])
+
+
+def seatings(seed):
+    """Who sits where in each hand of a game with a dead button, and None for an empty seat."""
+    hands = []
+
+    class Named(ol.Strategy):
+        def __init__(self, name):
+            self.name = name
+
+        def act(self, view):
+            if not view.actions:
+                hands.append([None if empty else "?" for empty in view.folded])
+                if view.folded[0]:
+                    assert (view.bets[:2], view.seat, view.pot) == ((0, 2), 2, 2)
+            hands[-1][view.seat] = self.name
+            if view.street != "preflop" or view.to_call > 2:
+                return "fold" if view.to_call and view.random() < 0.5 else "call"
+            return view.max_raise_to if view.max_raise_to and view.random() < 0.2 else "call"
+
+    stacks = [1009, 2113, 3331, 4567, 5903, 7457]
+    entries = [Named(name) for name in "abcdef"]
+    ol.tournament(entries, stack=stacks, level_hands=1000, dead_button=True, games=1, seed=seed)
+    # A player who is all-in from a blind takes no turn, and so is not seen.
+    return list(takewhile(lambda seats: "?" not in seats, hands))
+
+
+def test_with_a_dead_button_the_blinds_move_as_at_a_real_table():
+    seen = Counter()
+    for seed in range(40):
+        chairs, *later = seatings(seed)
+        small, big, heads_up = 0, 1, False
+        for seats in later:
+            taken = [chair for chair in range(6) if chairs[chair] in seats]
+            button, small = small, big
+            big = min(taken, key=lambda chair: (chair - small - 1) % 6)
+            if len(taken) == 2:
+                assert seats[0] == chairs[big]
+                seen["three become two"] += not heads_up
+                heads_up = True
+                continue
+            order = sorted({*taken, small}, key=lambda chair: (chair - button - 1) % 6)
+            assert seats == [chairs[chair] if chair in taken else None for chair in order]
+            assert seats[1] == chairs[big]
+            seen["dead small blind"] += small not in taken
+            seen["dead button"] += button not in taken
+    assert len(seen) == 3
+    assert min(seen.values()) >= 10
+
+
+@pytest.mark.parametrize("limit", ["fixed", "pot", "no"])
+@pytest.mark.parametrize(("game", "seats"), [("holdem", 10), ("shrinkage", 8), ("holdem", 2)])
+def test_players_who_are_alike_place_alike_with_a_dead_button(game, seats, limit):
+    rules = ol.Rules(game, limit, big_blind_ante=2, straddle=4)
+    bots = [ol.Bot("random", discards="greedy")] * seats
+    result = ol.tournament(bots, rules, stack=5, dead_button=True, games=400, seed=1)
+    np.testing.assert_allclose(places(result).sum(axis=0), 1)
+    assert_within_error(places(result), (1 / seats / 400) ** 0.5, 1 / seats)

@@ -14,5 +14,6 @@ class Freezeout:
         hands_per_level: float,
         stacks: Sequence[int],
         players: Sequence[tuple[Strategy, Discarder]],
+        dead_button: bool = False,
     ) -> Self: ...
     def play_games(self, seed: int, games: int) -> NDArray[np.int64]: ...

@@ -1,0 +1,3 @@
+from collections.abc import Sequence
+
+def icm_values(stacks: Sequence[float], prizes: Sequence[float]) -> list[float]: ...

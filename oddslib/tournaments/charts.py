@@ -1,0 +1,207 @@
+"""Push-or-fold charts: the hands with which each seat goes all-in."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO
+from oddslib.cards.range_text import range_text
+from oddslib.engine.rules import Rules, setup_for
+from oddslib.errors import InputError, choice, listed, real_number, whole_number
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.options import Option
+from oddslib.tournaments import results
+from oddslib.tournaments.equilibrium import solve_by_sampling, solve_exactly
+from oddslib.tournaments.matchups import COMBO_COUNTS, HANDS
+from oddslib.tournaments.prizes import Prizes, read_prizes, read_stacks
+from oddslib.tournaments.scoring import Scores, exact_scores, sampled_scores
+from oddslib.tournaments.spots import HeadsUp, Spot
+
+MOST_PLAYERS = 9
+ROW_KINDS = ("hand", "situation")
+DEALS_PER_OPPONENT = 1_000_000
+FIRST_IN = "first in"
+# The engine counts whole chips. These are so small that an odd one changes no figure.
+_CHIPS_PER_BIG_BLIND = 10**8
+_SHORTEST, _DEEPEST = 0.001, 1000
+
+
+def _chips(big_blinds: float) -> int:
+    return round(big_blinds * _CHIPS_PER_BIG_BLIND)
+
+
+@analysis(
+    command="push-fold",
+    subject="Tournaments",
+    games="no-limit hold'em",
+    examples=[
+        "10 10",
+        "8 15 4 22 --big-blind-ante 1 --prizes 50 30 20 --by situation --deals 200000",
+    ],
+    results=results.PUSH_FOLD,
+)
+def push_fold(
+    stacks: Annotated[
+        Sequence[float],
+        Option(
+            "2 to 9 stacks in big blinds, before posting, from the small blind to the button. "
+            "Heads-up, the big blind comes first.",
+            float,
+            many=True,
+        ),
+    ],
+    prizes: Prizes = None,
+    *,
+    ante: Annotated[float, Option("Paid by every player, in big blinds.", float)] = 0,
+    big_blind_ante: Annotated[
+        float, Option("Paid by the big blind for the table, in big blinds.", float)
+    ] = 0,
+    small_blind: Annotated[float, Option("The small blind, in big blinds.", float)] = 0.5,
+    by: Annotated[
+        str,
+        Option("One row per hand in each situation, or one per situation.", choices=ROW_KINDS),
+    ] = "hand",
+    deals: Annotated[
+        int | None,
+        Option(
+            "For three or more players: how many deals to solve on, and how many fresh ones to "
+            "score on. Default: a million for each opponent.",
+            float,
+        ),
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """Equilibrium ranges when every player goes all-in or folds before the flop.
+
+    Payoffs are in big blinds, or with `prizes` in the prize money that `icm` gives the stacks
+    after the hand. Any number of players may call. Two players are solved on exact equities, and
+    more on sampled deals. See docs/tournaments.md.
+
+    Returns
+    -------
+    DataFrame
+        One row per seat, situation and starting hand: `seat`, `position`, `situation` (who is
+        already all-in), `action` ("push" or "call"), `hand`, the `probability` of that action,
+        its `gain` over folding with an error and an interval, and the `frequency` with which a
+        deal brings up the row. `gain` is NaN where too few deals fit the situation and the hand.
+
+        With ``by="situation"``, one row per situation: its `range`, that range's `share` of all
+        hands, and the situation's `frequency`.
+
+        ``attrs["values"]`` has each seat's expected net gain or expected prize, and
+        ``attrs["exploitability"]`` what each could still gain by changing its play alone. If
+        that is sampled it errs high, and ``attrs["held_out"]`` errs low. Each has its standard
+        errors under its name with "_stderr".
+
+    Examples
+    --------
+    >>> chart = push_fold([10, 10])
+    >>> round(chart.attrs["values"][1], 4)
+    -0.0454
+    >>> chart.set_index(["action", "hand"])["probability"]["call"][["K9o", "Q7o"]].tolist()
+    [1.0, 0.0]
+    """
+    depths = read_stacks(stacks, _SHORTEST, math.inf, MOST_PLAYERS)
+    if max(depths) > _DEEPEST:
+        raise InputError(
+            f"A stack of {max(depths):g} big blinds is past the limit of {_DEEPEST:,}. If the "
+            "stacks are in chips, divide them by the big blind.",
+            argument="stacks",
+        )
+    rules = Rules(
+        blinds=(_chips(real_number("small_blind", small_blind, 0, 1)), _chips(1)),
+        ante=_chips(real_number("ante", ante, 0, 100)),
+        big_blind_ante=_chips(real_number("big_blind_ante", big_blind_ante, 0, 100)),
+    )
+    paid = () if prizes is None else tuple(read_prizes(prizes, len(depths)))
+    if len(set(paid)) == 1:
+        raise InputError(
+            "Every place has the same prize, so no play is better than another. Give prizes "
+            "that differ, or none to play for chips.",
+            argument="prizes",
+        )
+    spot = Spot(setup_for(rules, len(depths)), tuple(map(_chips, depths)), paid)
+    if not spot.decisions:
+        raise InputError(
+            "The blinds and antes leave nobody with a decision. Give the stacks in big blinds, "
+            "as they are before posting.",
+            argument="stacks",
+        )
+    by, run = choice("by", by, ROW_KINDS), Run.checked(seed, threads, progress)
+    given = DEALS_PER_OPPONENT * (len(depths) - 1) if deals is None else deals
+    count = whole_number("deals", given, 1000, 10**11)
+
+    def answer(executor: Executor) -> Answer:
+        if exact := len(depths) == 2:
+            heads_up = HeadsUp(spot)
+            strategy = solve_exactly(executor, spot, heads_up)
+            scores = exact_scores(spot, heads_up, strategy)
+        else:
+            strategy = solve_by_sampling(executor, spot, count)
+            scores = sampled_scores(executor, spot, strategy, count)
+        columns = (_hand_rows if by == "hand" else _situation_rows)(spot, strategy, scores)
+        return Answer(
+            columns | {"method": "exact" if exact else "sample"},
+            seed=run.seed,
+            deals=0 if exact else count,
+            positions=spot.positions,
+            values=scores.value.value,
+            values_stderr=scores.value.stderr,
+            exploitability=scores.exploitability.value,
+            exploitability_stderr=scores.exploitability.stderr,
+            held_out=scores.held_out.value,
+            held_out_stderr=scores.held_out.stderr,
+        )
+
+    return Job(answer, run)
+
+
+def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:
+    """The decisions in the order of their rows, and the columns that name them."""
+    positions, seats, first = spot.positions, len(spot.stacks), spot.decisions[0].seat
+
+    def rank(number: int) -> tuple[int, list[int]]:
+        before = spot.all_in_before(number)
+        return len(before), [(seat - first) % seats for seat in before]
+
+    order = [number for turn in spot.turns for number in sorted(turn.tolist(), key=rank)]
+    facing = [[positions[seat] for seat in spot.all_in_before(number)] for number in order]
+    return order, {
+        "seat": spot.seat_of[order],
+        "position": [positions[seat] for seat in spot.seat_of[order]],
+        "situation": [f"facing {listed(names, 'and')}" if names else FIRST_IN for names in facing],
+        "action": ["call" if names else "push" for names in facing],
+    }
+
+
+def _hand_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
+    order, names = _situations(spot)
+    gain = {"gain": scores.gain.value, **scores.gain.error_columns()}
+    numbers = {"probability": strategy, **gain, "frequency": scores.frequency}
+    return {
+        **{name: np.repeat(cells, HANDS) for name, cells in names.items()},
+        "hand": list(CLASS_NAMES) * len(order),
+        **{name: cells[order].ravel() for name, cells in numbers.items()},
+    }
+
+
+def _situation_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
+    order, names = _situations(spot)
+    return names | range_columns(strategy[order], scores.frequency[order])
+
+
+def range_columns(strategy: Floats, frequency: Floats) -> dict[str, Any]:
+    """Each situation in brief, from its 169 probabilities and frequencies."""
+    return {
+        "share": (strategy * COMBO_COUNTS).sum(axis=1) / 1326,
+        "frequency": frequency.sum(axis=1),
+        "range": [range_text(chances.round(2)[CLASS_OF_COMBO]) for chances in strategy],
+    }
