@@ -97,7 +97,7 @@ cdef class Tree:
         cdef int i, number, digits, orders = 1
         if ending.players > MOST_TABULATED:
             return 0
-        for i in range(ending.players):
+        for _ in range(ending.players):
             orders *= ending.players
         ending.table = <double*>calloc(orders * self.seats, sizeof(double))
         if ending.table == NULL:

@@ -13,7 +13,7 @@ from oddslib.cards.range_text import range_text
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, choice, listed, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.intervals import Floats, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option
 from oddslib.tournaments import results
@@ -97,9 +97,9 @@ def push_fold(
         hands, and the situation's `frequency`.
 
         ``attrs["values"]`` has each seat's expected net gain or expected prize, and
-        ``attrs["exploitability"]`` what each could still gain by changing its play alone. If
-        that is sampled it errs high, and ``attrs["held_out"]`` errs low. Each has its standard
-        errors under its name with "_stderr".
+        ``attrs["exploitability"]`` what each could still gain by changing its play alone, which
+        errs high if it is sampled. ``attrs["seats"]`` has one record per seat with both of these,
+        their standard errors, and `held_out`, an estimate of the exploitability that errs low.
 
     Examples
     --------
@@ -152,16 +152,22 @@ def push_fold(
             columns | {"method": "exact" if exact else "sample"},
             seed=run.seed,
             deals=0 if exact else count,
-            positions=spot.positions,
             values=scores.value.value,
-            values_stderr=scores.value.stderr,
             exploitability=scores.exploitability.value,
-            exploitability_stderr=scores.exploitability.stderr,
-            held_out=scores.held_out.value,
-            held_out_stderr=scores.held_out.stderr,
+            seats=_seat_records(spot, depths, scores),
         )
 
     return Job(answer, run)
+
+
+def _seat_records(spot: Spot, depths: Sequence[float], scores: Scores) -> list[dict[str, Any]]:
+    names = ("value", "exploitability", "held_out")
+    columns = side_columns({name: getattr(scores, name) for name in names})
+    return [
+        {"seat": seat, "position": position, "stack": depths[seat]}
+        | {name: cells[seat] for name, cells in columns.items()}
+        for seat, position in enumerate(spot.positions)
+    ]
 
 
 def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:

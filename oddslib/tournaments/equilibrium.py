@@ -65,7 +65,8 @@ def solve_by_sampling(executor: Executor, spot: Spot, deals: int) -> Floats:
             found[part::parts] = rows
         return np.add.reduceat(found, pieces.cumsum() - pieces)
 
-    return _solve(executor, spot, gains, iterations, exact=False)
+    # Finer probabilities would be noise, and the chart that is scored is the one that is shown.
+    return _solve(executor, spot, gains, iterations, exact=False).round(2)
 
 
 def _solve(executor: Executor, spot: Spot, gains: Gains, iterations: int, exact: bool) -> Floats:

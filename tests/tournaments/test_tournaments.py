@@ -175,7 +175,7 @@ def test_intervals_of_winnings_cover_the_truth():
         ol.tournament(["caller"] * 3, stack=2, prizes=[6, 3], games=100, seed=seed).iloc[0]
         for seed in range(200)
     )
-    assert 0.9 < np.mean([abs(run["winnings"] - 3) < 1.96 * run["winnings_stderr"] for run in runs])
+    assert np.mean([abs(run["winnings"] - 3) < 1.96 * run["winnings_stderr"] for run in runs]) > 0.9
 
 
 def seatings(seed):
