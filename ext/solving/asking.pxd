@@ -1,0 +1,66 @@
+# Asking a strategy how it plays a whole hand's tree, and remembering its answers.
+#
+# A path is one player's actions on one street of one line, and is named by the last of them.
+# Path 0 has none. Hands with one `cards_key` are of one kind, and share their answers.
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from oddslib._ext.engine.betting cimport Betting
+from oddslib._ext.engine.history cimport HistoryBuffer
+from oddslib._ext.engine.strategy cimport Strategy, View
+from oddslib._ext.montecarlo.rng cimport Rng
+from oddslib._ext.solving.kernels cimport WALK_HANDS, WALK_PATHS, WALK_STREETS, Arena, walk_hand
+from oddslib._ext.solving.tree cimport Tree
+
+
+cdef enum:
+    # The most kinds whose answers are kept for a street. A river's take 70 kB each.
+    MOST_KINDS = 3500
+    HASH_SIZE = 16384
+
+
+cdef struct Memory:
+    int kinds
+    uint64_t keys[HASH_SIZE]
+    int32_t numbers[HASH_SIZE]  # of the kind with that key, from 1
+    float* answers  # by kind, seat, line and path; path 0 has chance 1 once it has been asked
+
+
+# The kinds that one board has.
+cdef struct Kinds:
+    int count, street
+    uint8_t board[5]
+    walk_hand example[WALK_HANDS]
+    int members[WALK_HANDS]
+    float* answers[WALK_HANDS]
+
+
+@cython.final
+cdef class Asker:
+    cdef Arena arena
+    cdef Tree tree
+    cdef Strategy strategy
+    cdef HistoryBuffer recorded
+    cdef Rng rng
+    cdef View view
+    cdef bint blind[WALK_STREETS]  # whether the cards are known to make no difference
+    cdef Memory* memories
+    cdef uint8_t* path_of[2]  # by the strategy's seat, and node
+
+    # Sets each hand's `same` to its kind. Answers for an earlier board of the street may be lost.
+    cdef int sort_into_kinds(
+        self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
+    ) except -1 nogil
+    cdef void show(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil
+    # Fills in the chance of each path, for one kind on one line.
+    cdef int ask(self, const Kinds* kinds, int kind, int seat, int line) except -1 nogil
+    cdef int find_paths(
+        self, const Kinds* kinds, int kind, int seat, int line, float* paths
+    ) except -1 nogil
+    cdef int follow(self, int index, const Betting* b, float* paths) except -1 nogil
+
+
+cdef inline float* paths_of(
+    const Kinds* kinds, int kind, int seat, int line, int lines
+) noexcept nogil:
+    return kinds.answers[kind] + (seat * lines + line) * WALK_PATHS

@@ -1,0 +1,183 @@
+"""Asking a strategy how it plays. The interface is explained in asking.pxd."""
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from oddslib._ext.cards.evaluator cimport read_cards
+from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, take_action
+from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
+from oddslib._ext.engine.history cimport HistoryBuffer, record_action
+from oddslib._ext.engine.strategy cimport Mix, Strategy
+from oddslib._ext.montecarlo.rng cimport mixed_bits, seed_rng
+from oddslib._ext.solving.kernels cimport (
+    WALK_DEAL,
+    WALK_DECISION,
+    WALK_PATHS,
+    WALK_STREETS,
+    Arena,
+    walk_hand,
+    walk_node,
+)
+from oddslib._ext.solving.tree cimport Tree
+
+# Products of smaller chances over four streets could be subnormal numbers, which are slow.
+cdef float LEAST_CHANCE = 1e-8
+
+
+class NoProbabilitiesError(TypeError):
+    """The strategy can only act."""
+
+
+@cython.final
+cdef class Asker:
+    """`blind` says for each street whether the strategy is known to ignore the cards there."""
+
+    def __cinit__(self, Tree tree not None, Strategy strategy not None, blind):
+        cdef const walk_node* node
+        cdef int street, seat, index, i, line, count
+        if not tree.complete or tree.start.round or tree.start.stakes.limit != FIXED_LIMIT:
+            raise ValueError("expected the tree of a whole hand of fixed limit")
+        self.arena, self.tree, self.strategy = Arena(), tree, strategy
+        self.recorded, self.blind = HistoryBuffer(), blind
+        self.view.history, self.view.rng = &self.recorded.history, &self.rng
+        self.view.game, self.view.card_count = read_game("holdem"), 2
+        seed_rng(&self.rng, 0)
+        self.memories = <Memory*>self.arena.take(WALK_STREETS, sizeof(Memory))
+        for street in range(WALK_STREETS):
+            self.memories[street].answers = <float*>self.arena.take(
+                MOST_KINDS * 2 * tree.lines[street], WALK_PATHS * sizeof(float)
+            )
+        for seat in range(2):
+            self.path_of[seat] = <uint8_t*>self.arena.take(tree.size, 1)
+            for street in range(WALK_STREETS):
+                for line in range(tree.lines[street]):
+                    count = 0
+                    for index in range(tree.roots[street][line], tree.end_of_line(street, line)):
+                        node = &tree.nodes[index]
+                        for i in range(node.children if node.kind == WALK_DECISION else 0):
+                            count += node.player == seat
+                            self.path_of[seat][node.first_child + i] = (
+                                count if node.player == seat else self.path_of[seat][index]
+                            )
+                    if count >= WALK_PATHS:
+                        raise ValueError("a betting round has too many raises")
+
+    def try_deal(self, hand, board, bint everywhere):
+        """Ask about one hand in both seats, on the lines that it plays or on all of them."""
+        cdef Kinds kinds
+        cdef uint8_t[2] cards
+        cdef uint64_t used = 0
+        cdef float[WALK_PATHS] paths
+        cdef const walk_node* nodes = self.tree.nodes
+        cdef int seat, root, index
+        if read_cards(hand, cards, 2, &used) + read_cards(board, kinds.board, 5, &used) != 7:
+            raise ValueError("expected two cards and a board of five")
+        kinds.example[0] = walk_hand(cards[0], cards[1], 0, 0, 0)
+        for seat in range(2):
+            roots = [0]
+            while roots:
+                root = roots.pop()
+                kinds.street = nodes[root].street
+                self.find_paths(&kinds, 0, seat, nodes[root].line, paths)
+                for index in range(root, self.tree.end_of_line(kinds.street, nodes[root].line)):
+                    if nodes[index].kind == WALK_DEAL and (
+                        everywhere or paths[self.path_of[seat][index]] > 0
+                    ):
+                        roots.append(nodes[index].first_child)
+
+    cdef void show(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil:
+        self.view.cards[0], self.view.cards[1], self.view.seat = hand.first, hand.second, seat
+        self.view.board_size = BOARD_SIZE[kinds.street]
+        memset(self.view.board, 0, 5)
+        memcpy(self.view.board, kinds.board, self.view.board_size)
+
+    cdef int sort_into_kinds(
+        self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
+    ) except -1 nogil:
+        cdef Memory* memory = &self.memories[street]
+        cdef size_t stride = 2 * self.tree.lines[street] * WALK_PATHS
+        cdef short[MOST_KINDS + 1] on_board
+        cdef Betting b
+        cdef uint64_t key
+        cdef int i, slot, number, kind
+        kinds.count, kinds.street = 0, street
+        memcpy(kinds.board, board, BOARD_SIZE[street])
+        if self.blind[street]:
+            for i in range(count):
+                hands[i].same = 0
+            kinds.count, kinds.example[0], kinds.members[0] = 1, hands[0], count
+            kinds.answers[0] = memory.answers
+            return 0
+        if memory.kinds + count > MOST_KINDS:
+            memset(memory.answers, 0, memory.kinds * stride * sizeof(float))
+            memset(memory.numbers, 0, sizeof(memory.numbers))
+            memory.kinds = 0
+        memset(on_board, -1, sizeof(on_board))
+        # The key does not depend on the betting, but a view needs a state of the right street.
+        self.view.betting = &b
+        self.tree.replay(self.tree.roots[street][0], &b, &self.recorded.history)
+        for i in range(count):
+            self.show(kinds, hands[i], 0)
+            key = self.strategy.cards_key(&self.view)
+            slot = mixed_bits(key) % HASH_SIZE
+            while memory.numbers[slot] and memory.keys[slot] != key:
+                slot = (slot + 1) % HASH_SIZE
+            if not memory.numbers[slot]:
+                memory.kinds += 1
+                memory.keys[slot], memory.numbers[slot] = key, memory.kinds
+            number = memory.numbers[slot]
+            if on_board[number] < 0:
+                on_board[number] = kind = kinds.count
+                kinds.count += 1
+                kinds.example[kind], kinds.members[kind] = hands[i], 0
+                kinds.answers[kind] = memory.answers + (number - 1) * stride
+            hands[i].same = on_board[number]
+            kinds.members[hands[i].same] += 1
+        return 0
+
+    cdef int ask(self, const Kinds* kinds, int kind, int seat, int line) except -1 nogil:
+        # If the strategy fails part way, nothing is kept.
+        cdef float[WALK_PATHS] paths
+        cdef int lines = self.tree.lines[kinds.street]
+        self.find_paths(kinds, kind, seat, line, paths)
+        memcpy(paths_of(kinds, kind, seat, line, lines), paths, sizeof(paths))
+        return 0
+
+    cdef int find_paths(
+        self, const Kinds* kinds, int kind, int seat, int line, float* paths
+    ) except -1 nogil:
+        cdef Betting b
+        cdef int root = self.tree.roots[kinds.street][line]
+        memset(paths, 0, WALK_PATHS * sizeof(float))
+        paths[0] = 1
+        self.tree.replay(root, &b, &self.recorded.history)
+        self.show(kinds, kinds.example[kind], seat)
+        return self.follow(root, &b, paths)
+
+    cdef int follow(self, int index, const Betting* b, float* paths) except -1 nogil:
+        cdef const walk_node* node = &self.tree.nodes[index]
+        cdef const uint8_t* path_of = self.path_of[self.view.seat]
+        cdef Betting after
+        cdef Mix mix
+        cdef int child, i
+        cdef double chance
+        if node.kind != WALK_DECISION:
+            return 0
+        if node.player == self.view.seat:
+            self.view.betting = b
+            if not self.strategy.probabilities(&self.view, &mix):
+                with gil:
+                    raise NoProbabilitiesError
+            for child in range(node.first_child, node.first_child + node.children):
+                chance = 0
+                for i in range(mix.count):
+                    if mix.actions[i] == self.tree.nodes[child].action:
+                        chance += mix.chances[i] * paths[path_of[index]]
+                paths[path_of[child]] = chance if chance >= LEAST_CHANCE else 0
+        for child in range(node.first_child, node.first_child + node.children):
+            if self.tree.nodes[child].kind == WALK_DECISION and paths[path_of[child]] > 0:
+                after = b[0]
+                record_action(&self.recorded.history, b, self.tree.nodes[child].action)
+                take_action(&after, self.tree.nodes[child].action)
+                self.follow(child, &after, paths)
+        return 0

@@ -1,0 +1,220 @@
+"""The boards that a spot can reach. Their interface is explained in boards.pxd."""
+cimport cython
+from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
+
+import numpy as np
+
+from oddslib._ext.cards.evaluator cimport (
+    CARD,
+    STRENGTHS,
+    Cards,
+    cards_of,
+    joined,
+    pair_strength,
+    read_cards,
+)
+from oddslib._ext.solving.kernels cimport (
+    WALK_HANDS,
+    WALK_NO_CARD,
+    WALK_PADDING,
+    WALK_RIVER,
+    Arena,
+    walk_board,
+    walk_hand,
+    walk_level,
+)
+
+
+cdef enum:
+    ABSENT = 0xFFFF
+
+
+cdef int hands_left(const walk_hand* hands, int count, Cards board, walk_hand* out) noexcept nogil:
+    cdef int i, kept = 0
+    for i in range(count):
+        out[kept] = hands[i]
+        out[kept].parent = i
+        kept += not (CARD[hands[i].first].mask | CARD[hands[i].second].mask) & board.mask
+    return kept
+
+
+cdef void sort_hands(walk_hand* hands, int count, Cards board, uint16_t* strengths) noexcept nogil:
+    # A radix sort, on the low seven bits of the strength and then on the rest.
+    cdef walk_hand[WALK_HANDS] halfway
+    cdef uint16_t[WALK_HANDS] halfway_strengths
+    cdef int[129] low, high
+    cdef int i, value, at
+    memset(low, 0, sizeof(low))
+    memset(high, 0, sizeof(high))
+    for i in range(count):
+        strengths[i] = value = pair_strength(board, hands[i].first, hands[i].second)
+        low[(value & 127) + 1] += 1
+        high[(value >> 7) + 1] += 1
+    for i in range(128):
+        low[i + 1] += low[i]
+        high[i + 1] += high[i]
+    for i in range(count):
+        at = low[strengths[i] & 127]
+        low[strengths[i] & 127] = at + 1
+        halfway[at], halfway_strengths[at] = hands[i], strengths[i]
+    for i in range(count):
+        at = high[halfway_strengths[i] >> 7]
+        high[halfway_strengths[i] >> 7] = at + 1
+        hands[at], strengths[at] = halfway[i], halfway_strengths[i]
+
+
+cdef int find_levels(
+    const uint16_t* first, int first_count, const uint16_t* second, int second_count,
+    walk_level* levels
+) noexcept nogil:
+    cdef int i = 0, j = 0, count = 0, value, holders, last_holders = 0
+    while i < first_count or j < second_count:
+        value = min(
+            first[i] if i < first_count else STRENGTHS, second[j] if j < second_count else STRENGTHS
+        )
+        holders = 0
+        while i < first_count and first[i] == value:
+            i, holders = i + 1, holders | 1
+        while j < second_count and second[j] == value:
+            j, holders = j + 1, holders | 2
+        # Strengths in a row that only one player holds need not be told apart.
+        count += holders == 3 or holders != last_holders
+        levels[count - 1].end[0], levels[count - 1].end[1], last_holders = i, j, holders
+    return count
+
+
+cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hands) except -1:
+    cdef uint64_t[52] seen
+    cdef int i, first, second
+    memset(seen, 0, sizeof(seen))
+    if cards.shape[1] != 2 or not cards.shape[0]:
+        raise ValueError("expected hands of two cards")
+    for i in range(cards.shape[0]):
+        first, second = cards[i, 0], cards[i, 1]
+        if not second < first < 52 or seen[first] >> second & 1:
+            raise ValueError("expected distinct hands, each with its higher card first")
+        if (CARD[first].mask | CARD[second].mask) & board:
+            raise ValueError("a hand holds a card of the board")
+        seen[first] |= 1ULL << second
+        hands[i] = walk_hand(first, second, 0, 0, 0)
+    return cards.shape[0]
+
+
+cdef int find_twins(walk_hand* hands, int count, uint16_t[52][52] places, swap) except -1:
+    cdef int[4] suits = swap
+    cdef int i, first, second, place
+    if sorted(swap) != [0, 1, 2, 3]:
+        raise ValueError("expected a permutation of the suits")
+    for i in range(count):
+        first, second = hands[i].first, hands[i].second
+        place = places[first & ~3 | suits[first & 3]][second & ~3 | suits[second & 3]]
+        if place == ABSENT:
+            raise ValueError("the hands do not have that symmetry")
+        hands[i].twin = min(hands[i].twin, place)
+    return 0
+
+
+@cython.final
+cdef class Boards:
+    """`hands` has each player's hands on the first board, and `swaps` lists the permutations of
+    the suits that change nothing there, other than the identity. `later` has, for each later
+    board, the index of the board before it, its last card, its weight and its own swaps. The
+    boards that follow from one board are adjacent.
+    """
+
+    def __cinit__(self, board, hands, swaps, list later not None):
+        cdef uint8_t[5] shown
+        cdef uint64_t used = 0
+        cdef walk_hand[2][WALK_HANDS] given
+        cdef walk_board start
+        cdef walk_board* above
+        cdef int index, parent, card, player, size = read_cards(board, shown, 5, &used)
+        if size < 3:
+            raise ValueError("expected a board of three to five cards")
+        self.arena = Arena()
+        self.boards = <walk_board*>self.arena.take(len(later) + 1, sizeof(walk_board))
+        cdef Cards* cards = <Cards*>self.arena.take(len(later) + 1, sizeof(Cards))
+        cards[0], start.street = cards_of(shown, size), size - 3
+        for player in range(2):
+            start.count[player] = read_hands(hands[player], cards[0].mask, given[player])
+            start.hands[player] = given[player]
+        self.fill(self.boards, &start, cards[0], swaps)
+        for index, (parent, card, weight, swaps) in enumerate(tuple(later), 1):
+            if not (0 <= parent < index and 0 <= card < 52) or cards[parent].mask & CARD[card].mask:
+                raise ValueError("a board does not follow from an earlier one")
+            above = &self.boards[parent]
+            if not above.children:
+                above.first_child = index
+            if above.street == WALK_RIVER or above.first_child + above.children != index:
+                raise ValueError("the boards are out of order")
+            above.children += 1
+            cards[index], self.boards[index].weight = joined(cards[parent], CARD[card]), weight
+            self.fill(&self.boards[index], above, cards[index], swaps)
+        for index in range(len(later) + 1):
+            if self.boards[index].street < WALK_RIVER and not self.boards[index].children:
+                raise ValueError("a board has no next card")
+        self.size = len(later) + 1
+
+    cdef int fill(self, walk_board* board, const walk_board* above, Cards cards, swaps) except -1:
+        cdef walk_hand[2][WALK_HANDS] hands
+        cdef uint16_t[2][WALK_HANDS] strengths
+        cdef uint16_t[2][52][52] places
+        cdef walk_level[2 * WALK_HANDS] levels
+        cdef walk_hand* hand
+        cdef int player, i, count
+        board.street, board.symmetric = above.street + 1, len(swaps) > 0
+        memset(places, 0xFF, sizeof(places))
+        for player in range(2):
+            count = hands_left(above.hands[player], above.count[player], cards, hands[player])
+            if board.street == WALK_RIVER:
+                sort_hands(hands[player], count, cards, strengths[player])
+            for i in range(count):
+                hand = &hands[player][i]
+                places[player][hand.first][hand.second] = hand.twin = i
+                places[player][hand.second][hand.first] = i
+            for swap in swaps:
+                find_twins(hands[player], count, places[player], swap)
+            board.count[player] = count
+            board.padded[player] = (count + WALK_PADDING - 1) // WALK_PADDING * WALK_PADDING
+        for player in range(2):
+            for i in range(board.padded[player]):
+                hand = &hands[player][i]
+                if i < board.count[player]:
+                    hand.same = min(
+                        places[1 - player][hand.first][hand.second], board.padded[1 - player]
+                    )
+                else:
+                    hand[0] = walk_hand(WALK_NO_CARD, WALK_NO_CARD, 0, board.padded[1 - player], i)
+            board.hands[player] = <walk_hand*>self.arena.copy(
+                hands[player], board.padded[player] * sizeof(walk_hand)
+            )
+        if board.street == WALK_RIVER:
+            count = find_levels(strengths[0], board.count[0], strengths[1], board.count[1], levels)
+            if count:
+                # The padding joins the last level, so that its values are set.
+                levels[count - 1].end[0] = board.padded[0]
+                levels[count - 1].end[1] = board.padded[1]
+            board.level_count = count
+            board.levels = <walk_level*>self.arena.copy(levels, count * sizeof(walk_level))
+        return 0
+
+    def hands(self, int index, int player):
+        """A player's cards on a board, in the order of the rows of hands."""
+        if not (0 <= index < self.size and 0 <= player < 2):
+            raise IndexError("there is no such board or player")
+        cdef const walk_board* board = &self.boards[index]
+        cdef int i
+        cards = np.empty((board.count[player], 2), np.uint8)
+        cdef uint8_t[:, ::1] out = cards
+        for i in range(board.count[player]):
+            out[i, 0], out[i, 1] = board.hands[player][i].first, board.hands[player][i].second
+        return cards
+
+    def floats_needed(self, edge_counts):
+        """For a row of hands at each edge of a tree, on every board."""
+        return sum([
+            edge_counts[self.boards[index].street][player] * self.boards[index].padded[player]
+            for index in range(self.size)
+            for player in range(2)
+        ])

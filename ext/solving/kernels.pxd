@@ -1,0 +1,105 @@
+# The vector kernels. Their interface is explained in walk/walk.h.
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
+
+
+cdef extern from "walk/walk.h" nogil:
+    enum:
+        WALK_PADDING, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD
+        WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
+        WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
+        WALK_LANE_ROWS, WALK_PATHS
+
+    ctypedef struct walk_node:
+        int64_t action, pot, matched
+        int32_t kind, street, player, parent, first_child, children, edge, line
+
+    ctypedef struct walk_hand:
+        uint8_t first, second
+        uint16_t parent, same, twin
+
+    ctypedef struct walk_level:
+        uint16_t end[2]
+
+    ctypedef struct walk_board:
+        const walk_hand* hands[2]
+        const walk_level* levels
+        int64_t offset[2]
+        int count[2]
+        int padded[2]
+        int level_count, street, first_child, children, symmetric
+        float weight
+
+    ctypedef struct walk_group:
+        int first_node, end_node, first_line, end_line, first_fold, first_showdown, end_showdown
+
+    ctypedef struct walk_lock:
+        int board, node
+        const float* probabilities
+
+    ctypedef struct walk_game:
+        const walk_node* nodes
+        const walk_board* boards
+        const walk_group* groups
+        const walk_lock* locks
+        const int32_t* terminals
+        const int32_t* roots[WALK_STREETS]
+        const int32_t* reach_from[2]
+        int lines[WALK_STREETS]
+        int first_group[WALK_STREETS + 1]
+        int lock_count
+        int64_t rows_size[WALK_STREETS]
+        float payoff_scale
+        float* regrets
+        float* averages
+
+    ctypedef struct walk_pass:
+        int mode, player
+        float keep_regret, keep_average
+        int board, node
+        const float* reach
+        float* values
+
+    ctypedef struct walk_scratch:
+        float* reach[WALK_STREETS]
+        float* values[WALK_STREETS]
+        float* sums[WALK_STREETS]
+        float* lanes
+
+    ctypedef struct walk_response:
+        const walk_node* nodes
+        const uint8_t* path_of
+        const walk_board* board
+        int player, kinds
+        int32_t roots[WALK_PADDING]
+        const float** paths
+        const float* reach
+        float* values
+        float* table
+        float* lanes
+
+    ctypedef struct walk_build:
+        const char* name
+        int width
+        void (*respond)(const walk_response*) noexcept nogil
+
+    ctypedef struct walk_schedule:
+        const walk_build* build
+        const walk_game* game
+        const walk_pass* passes
+        int pass_count, tasks_per_pass
+        walk_scratch* top
+        float* sums
+
+
+# Zeroed memory, aligned to a cache line, which lasts as long as this object.
+cdef class Arena:
+    cdef list blocks
+
+    cdef void* take(self, size_t count, size_t size) except NULL
+    cdef void* copy(self, const void* source, size_t size) except NULL
+
+
+# Raises ValueError for a name that is not in BUILDS.
+cdef const walk_build* read_build(object name) except NULL
+cdef void start_schedule(walk_schedule* schedule) noexcept nogil
+cdef void work_on(walk_schedule* schedule, walk_scratch* own, int64_t limit) noexcept nogil

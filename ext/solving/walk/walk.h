@@ -1,0 +1,152 @@
+/* Walking a heads-up betting tree with whole ranges.
+ *
+ * A walk is for one player. It carries the opponent's reach down the tree: for each of the
+ * opponent's hands, its weight times the chance that it plays this way. It carries the player's
+ * counterfactual values back up: for each hand, the payoffs summed over that reach.
+ *
+ * The vector code is compiled once for each instruction set. No sum runs across the lanes of a
+ * vector, so every build rounds alike. Callers check all input.
+ */
+#ifndef ODDSLIB_WALK_H
+#define ODDSLIB_WALK_H
+#include <stdint.h>
+
+enum {
+    WALK_PADDING = 8, /* rows of hands are padded to a multiple of the widest vector */
+    WALK_HANDS = 1328,
+    WALK_STREETS = 4,
+    WALK_RIVER = 3,
+    WALK_NO_CARD = 52 /* what a padding hand holds */
+};
+enum { WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL };
+
+/* Nodes are ordered by street. A line is one way to reach a street. The nodes that follow from it
+ * on that street are adjacent, its root first, and so are a node's children. */
+typedef struct {
+    int64_t action;  /* the one that led here */
+    int64_t pot;     /* with the bets on the table */
+    int64_t matched; /* the pot without an unmatched bet; the loser's net loss is half of this */
+    int32_t kind, street;
+    int32_t player; /* who acts, or who folded */
+    int32_t parent, first_child, children;
+    int32_t edge; /* how many actions this player has at the street's earlier decisions */
+    int32_t line; /* its number among the street's lines */
+} walk_node;
+
+typedef struct {
+    uint8_t first, second;
+    uint16_t parent; /* its place on the board before the last card */
+    uint16_t same;   /* its place among the opponent's hands, or their padded count */
+    uint16_t twin;   /* the first hand that is the same but for a change of suits */
+} walk_hand;
+
+/* On the river, hands are sorted from the weakest. A level ends each run of tied hands. */
+typedef struct { uint16_t end[2]; } walk_level;
+
+typedef struct {
+    const walk_hand *hands[2];
+    const walk_level *levels;
+    int64_t offset[2]; /* of each player's regrets and averages: a row of hands for each edge */
+    int count[2], padded[2], level_count;
+    int street, first_child, children;
+    int symmetric; /* whether any hand has a twin */
+    float weight;  /* how many cards its last card stands for */
+} walk_board;
+
+/* Lines that are walked together: enough to fill the lanes, and few enough to stay in the cache.
+ * Only the river has more than one group. */
+typedef struct {
+    int first_node, end_node, first_line, end_line;
+    int first_fold, first_showdown, end_showdown; /* in `terminals` */
+} walk_group;
+
+typedef struct {
+    int board, node;
+    const float *probabilities; /* a row for each action; negative for a hand that is free */
+} walk_lock;
+
+typedef struct {
+    const walk_node *nodes;
+    const walk_board *boards;
+    const walk_group *groups;
+    const walk_lock *locks;
+    const int32_t *terminals;
+    const int32_t *roots[WALK_STREETS]; /* by line */
+    const int32_t *reach_from[2];       /* by walker and node: the node that has its reach */
+    int lines[WALK_STREETS], first_group[WALK_STREETS + 1], lock_count;
+    int64_t rows_size[WALK_STREETS]; /* floats for a row of hands at each node of a group */
+    float payoff_scale;
+    float *regrets, *averages;
+} walk_game;
+
+enum {
+    WALK_TRAIN,    /* update the walker's regrets and the opponent's average strategy */
+    WALK_EVALUATE, /* both play their average strategies */
+    WALK_RESPOND   /* the walker plays a best response to the opponent's average strategy */
+};
+
+typedef struct {
+    int mode, player;
+    float keep_regret, keep_average; /* the discounts */
+    int board, node;                 /* where it starts */
+    const float *reach;
+    float *values; /* out: a row for the node, and one for each child if it is a decision */
+} walk_pass;
+
+/* One thread's memory. `lanes` is aligned for vectors, and has WALK_LANE_ROWS of them. */
+#define WALK_LANE_ROWS (8 * (WALK_HANDS + 8))
+typedef struct {
+    float *reach[WALK_STREETS], *values[WALK_STREETS], *sums[WALK_STREETS];
+    float *lanes;
+} walk_scratch;
+
+/* A best response on the river to a fixed strategy, on one line for each lane. The lines have
+ * one shape, and both players may hold any hand. A hand's `same` is here its kind: hands of one
+ * kind play alike. */
+#define WALK_PATHS 16
+typedef struct {
+    const walk_node *nodes;
+    const uint8_t *path_of; /* by node: the opponent's last action on the street, or 0 */
+    const walk_board *board;
+    int player, kinds;
+    int32_t roots[WALK_PADDING];
+    const float **paths; /* by kind and lane: the chance of each of WALK_PATHS */
+    const float *reach;  /* by the hand's `parent`, and lane */
+    float *values;       /* the same, and added to */
+    float *table;        /* scratch, aligned: WALK_PATHS vectors for each kind */
+    float *lanes;
+} walk_response;
+
+typedef struct {
+    const char *name;
+    int width;
+    /* A pass is `begin`, then `deal` for each next card in any order, then `finish`. `sums` has,
+     * for each card, a row of the walker's hands for each line of the next street. */
+    void (*begin)(const walk_game *, const walk_pass *, walk_scratch *top);
+    void (*deal)(const walk_game *, const walk_pass *, const walk_scratch *top, int card,
+                 float *sums, walk_scratch *own);
+    void (*finish)(const walk_game *, const walk_pass *, walk_scratch *top, const float *sums);
+    void (*respond)(const walk_response *);
+} walk_build;
+
+#define WALK_MAX_BUILDS 2
+/* Lists the builds that this processor can run, fastest first, and returns their number. */
+int walk_builds(const walk_build *found[WALK_MAX_BUILDS]);
+
+/* Passes that start on one board, shared out between threads. A task is one next card of one
+ * pass. The result does not depend on how many threads take part, or on when they do. */
+typedef struct {
+    const walk_build *build;
+    const walk_game *game;
+    const walk_pass *passes;
+    int pass_count, tasks_per_pass;
+    walk_scratch *top;
+    float *sums;
+    int64_t taken, done, released; /* counts of tasks */
+} walk_schedule;
+
+void walk_start(walk_schedule *);
+/* Works until `limit` tasks have been taken. Any number of threads may call it at once. */
+void walk_work(walk_schedule *, walk_scratch *own, int64_t limit);
+
+#endif

@@ -1,0 +1,3 @@
+BUILDS: tuple[str, ...]
+
+class Arena: ...

@@ -1,0 +1,92 @@
+"""What asking a strategy written in Python about every hand on every board will take.
+
+A flop has about 2.5 million hands and boards, and a call into Python takes microseconds. But
+where a strategy decides without reading its cards or the board, one answer serves for them all.
+"""
+
+import random
+from collections import Counter
+from typing import Any
+
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.solving.asking import Asker
+from oddslib._ext.solving.tree import Tree
+from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib.errors import InputError, counted
+from oddslib.strategies.registry import Strategy, label
+from oddslib.strategies.seating import seat_players, twin_of
+
+# About a day's work.
+MOST_CALLS = 2 * 10**10
+# For one flop, by street. Suits that are alike save about two fifths on average.
+_HANDS_AND_BOARDS = (1326, 1176, 0.7 * 49 * 1128, 0.6 * 49 * 48 * 1081)
+_TRIAL_DEALS = 12
+_BETTING = {"seat", "street", "pot", "big_blind", "to_call", "min_raise_to", "max_raise_to"}
+_BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "position"}
+
+
+class _WatchedView:
+    """A view that notes whether anything but the betting is read."""
+
+    def __init__(self, view: SeatView, sighted: set[str]) -> None:
+        self._view, self._sighted = view, sighted
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in _BETTING:
+            self._sighted.add(self._view.street)
+        return getattr(self._view, name)
+
+    def __repr__(self) -> str:
+        self._sighted.add(self._view.street)
+        return repr(self._view)
+
+
+class _Watched(Strategy):
+    def __init__(self, strategy: Strategy) -> None:
+        self.name, self._strategy = label(strategy), twin_of(strategy)
+        self.sighted: set[str] = set()
+        self.calls: Counter[str] = Counter()
+
+    def __deepcopy__(self, memo: object) -> "_Watched":
+        return self
+
+    def probabilities(self, view: SeatView) -> Any:
+        self.calls[view.street] += 1
+        strategy: Any = self._strategy
+        return strategy.probabilities(_WatchedView(view, self.sighted))
+
+
+def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
+    """Whether it ignores the cards on each street. Refuses work that would take days."""
+    watched = _Watched(strategy)
+    asker = Asker(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
+    deals = [random.Random(number).sample(range(52), 7) for number in range(_TRIAL_DEALS)]
+    try:
+        asker.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
+    except InputError:
+        # The line may be one that it never plays. If not, the fault will come up again.
+        watched.sighted.update(STREETS)
+    if watched.sighted and not has_method(strategy, "cards_key"):
+        watched.calls.clear()
+        for deal in deals:
+            asker.try_deal(deal[:2], deal[2:], everywhere=False)
+        each_flop = sum(
+            watched.calls[street] / _TRIAL_DEALS * count
+            for street, count in zip(STREETS, _HANDS_AND_BOARDS, strict=True)
+            if street in watched.sighted
+        )
+        if each_flop * flops > MOST_CALLS:
+            raise InputError(
+                f"The strategy {watched.name!r} would be asked for its probabilities about "
+                f"{each_flop * flops / 1e9:,.0f} billion times on {counted(flops, 'flop')}, which "
+                "would take days. Give it a method cards_key(self, view), which returns the same "
+                "for hands that it plays alike, or ask for fewer flops.",
+                argument="flops",
+            )
+    return tuple(street not in watched.sighted for street in STREETS)
+
+
+def has_method(strategy: Strategy, name: str) -> bool:
+    """Whether it has a method of its own, and not just the base class's."""
+    own = getattr(strategy, name, None)
+    return own is not None and getattr(own, "__func__", own) is not getattr(Strategy, name, None)

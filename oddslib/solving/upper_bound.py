@@ -1,0 +1,180 @@
+"""The most that can be won against a strategy in heads-up fixed-limit hold'em.
+
+The best response is exact on each flop. Before the flop it chooses by the flops in the sample.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import islice, repeat
+from typing import Any
+
+import numpy as np
+
+from oddslib._ext.solving.asking import Asker
+from oddslib._ext.solving.response import Responder
+from oddslib._ext.solving.tree import Tree, tree_of_hand
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.combos import COMBOS, avoiding
+from oddslib.cards.notation import Cards
+from oddslib.engine.rules import Rules, setup_for
+from oddslib.errors import InputError, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor, State, Steps
+from oddslib.montecarlo.options import Run
+from oddslib.solving.preflop import FLOPS, Preflop, class_means
+from oddslib.solving.python_strategies import blind_streets, has_method
+from oddslib.solving.ranges import unblocked_reach
+from oddslib.solving.suits import (
+    NextCard,
+    distinct_flops,
+    first_twins,
+    next_cards,
+    swapped_combos,
+    swaps_keeping,
+)
+from oddslib.solving.trees import walk_build
+from oddslib.strategies.registry import Strategy, label
+from oddslib.strategies.seating import Entry, runs_python, seat_players
+
+DEFAULT_FLOPS = 20
+
+
+class _PerThread(threading.local):
+    responder: Responder | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _PerThread, ()
+
+
+@dataclass(frozen=True)
+class _Opponent:
+    """The strategy to respond to. Each thread has its own copy, and remembers its answers."""
+
+    entry: Entry
+    rules: Rules
+    stack: int
+    blind: tuple[bool, ...]
+    kept: _PerThread = field(default_factory=_PerThread)
+
+    def responder(self) -> Responder:
+        if self.kept.responder is None:
+            strategy = seat_players([self.entry], "holdem")[0][0][0]
+            asker = Asker(_tree(self.rules, self.stack), strategy, self.blind)
+            self.kept.responder = Responder(asker, COMBOS, walk_build())
+        return self.kept.responder
+
+
+@dataclass(frozen=True)
+class _Turns:
+    """A kernel whose chunks are the turn cards of one flop."""
+
+    opponent: _Opponent
+    flop: Cards
+
+    @property
+    def cards(self) -> list[NextCard]:
+        return next_cards(self.flop, swaps_keeping(self.flop))
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        turn = self.cards[chunk.index]
+        board = (*self.flop, turn.card)
+        rivers = [river[:2] for river in next_cards(board, turn.swaps)]
+        values = self.opponent.responder().turn_values(board, rivers, first_twins(turn.swaps))
+        values *= np.float32(turn.weight / 45)
+        return values
+
+    def flop_values(self, total: Tally) -> Tally:
+        """A turn card that stands for others has counted for all, so like hands share it out."""
+        swaps = swaps_keeping(self.flop)
+        shared = sum((total[..., swapped_combos(swap)] for swap in swaps), total) / (len(swaps) + 1)
+        later = np.ascontiguousarray(shared, np.float32)
+        return self.opponent.responder().flop_values(self.flop, later)
+
+
+def _tree(rules: Rules, stack: int) -> Tree:
+    return tree_of_hand(setup_for(rules, 2), stack)
+
+
+def upper_bound_job(
+    entry: Entry, rules: Rules, stack_chips: int, flops: int | None, run: Run
+) -> Job:
+    """A job for `best_response(bound="upper")`. The strategy must treat all suits alike."""
+    if (rules.game, rules.limit) != ("holdem", "fixed"):
+        raise InputError(
+            "The upper bound is for heads-up fixed-limit hold'em only, as other games are too "
+            "large to walk. Use limit='fixed' and game='holdem', or bound='lower'.",
+            argument="bound",
+        )
+    count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
+    blind: tuple[bool, ...] = (False,) * 4
+    if isinstance(entry, Strategy):
+        if not has_method(entry, "probabilities"):
+            raise InputError(
+                "The upper bound needs the chance of each action, but the strategy "
+                f"{label(entry)!r} only acts. Give it a method probabilities(self, view), or use "
+                "bound='lower'.",
+                argument="strategy",
+            )
+        blind = blind_streets(entry, _tree(rules, stack_chips), count)
+
+    def answer(executor: Executor) -> Answer:
+        opponent = _Opponent(entry, rules, stack_chips, blind)
+        preflop = Preflop(_tree(rules, stack_chips), opponent.responder().preflop_reach())
+        order = np.random.default_rng(executor.run.seed).permutation(FLOPS)
+        chosen = sorted(order[:count].tolist())
+        boards, weights = zip(*(distinct_flops()[index] for index in chosen), strict=True)
+        values = _values_on(boards, opponent, executor)
+        masses = np.array(
+            [
+                class_means(unblocked_reach(preflop.flop_reach * c) * c)
+                for c in map(avoiding, boards)
+            ]
+        )
+        bound, scale = preflop.bound(values, masses, np.array(weights)), 100 / rules.blinds[1]
+        best, held_out = bound.chosen.scaled(scale), bound.held_out.scaled(scale)
+        columns = {
+            "strategy": [label(entry)],
+            "bound": "upper",
+            "bb_per_100": best.value,
+            **best.error_columns(),
+            "held_out": held_out.value,
+            "held_out_stderr": held_out.stderr,
+            "flops": np.array([count]),
+            "method": "exact" if count == FLOPS else "sample",
+        }
+        by_seat = [value * scale for value in bound.by_seat]
+        return Answer(columns, seed=executor.run.seed, rules=rules, bb_per_100_by_seat=by_seat)
+
+    return Job(answer, run.on_one_thread_if(runs_python([entry])))
+
+
+def _values_on(flops: Sequence[Cards], opponent: _Opponent, executor: Executor) -> Tally:
+    """By flop, seat, line and class. A step is one turn card, which takes well under a second."""
+    kernels = [_Turns(opponent, flop) for flop in flops]
+    sizes = [len(kernel.cards) for kernel in kernels]
+    turns = sum(sizes)
+
+    def steps(state: State) -> Steps:
+        done = int(state.get("turns", 0))
+        chunks = (
+            chunk
+            for kernel, size in zip(kernels, sizes, strict=True)
+            for chunk in executor.chunks(kernel, repeat(1, size))
+        )
+        flop = int(np.searchsorted(np.cumsum(sizes), done, side="right"))
+        with closing(executor.run_chunks(islice(chunks, done, None))) as finished:
+            for chunk, tally in finished:
+                state["total"] = state["total"] + tally if chunk.index else tally
+                if chunk.index + 1 == sizes[flop]:
+                    found = class_means(kernels[flop].flop_values(state.pop("total")))
+                    if not flop:
+                        state["values"] = np.zeros((len(flops), *found.shape))
+                    state["values"][flop] = found
+                    flop += 1
+                done += 1
+                state["turns"] = np.array(done)
+                yield done, turns
+
+    return executor.iterate("flops", "turn cards", steps)["values"]
