@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.shrinkage.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
-from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE
+from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE, Policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, card_text
@@ -54,6 +54,20 @@ def _rows(by: str) -> _ChartRows:
     labels, of_class = np.unique(keys, return_inverse=True)
     of_deal = of_class[np.cumsum(combos > 0) - 1][models].astype(np.int32)
     return _ChartRows(cards[classes], combos[classes], labels, of_class, of_deal)
+
+
+# These take seconds to find and depend on the policy alone, so later charts reuse them.
+_FIRST_DISCARDS: dict[Policy, tuple[NDArray[np.intp], Floats]] = {}
+
+
+def _first_discards(players: int, executor: Executor) -> tuple[NDArray[np.intp], Floats]:
+    """For each class of hands, the place of the card that is thrown, and its mean flop score."""
+    policy, hands = policy_for(players), _rows("hand").hands
+    if policy not in _FIRST_DISCARDS:
+        thrown = np.array([hand.index(policy.discards(hand, [])[0]) for hand in hands.tolist()])
+        means = flop_means(partial(policy_for, players), hands, executor)[1] / FLOP_SCALE
+        _FIRST_DISCARDS[policy] = thrown, means[np.arange(len(thrown)), thrown]
+    return _FIRST_DISCARDS[policy]
 
 
 @dataclass(frozen=True)
@@ -159,15 +173,12 @@ def shrinkage_chart(
     stop, run = Stop.checked("trials", trials, precision, 0), Run.checked(seed, threads, progress)
 
     def answer(executor: Executor) -> Answer:
-        policy, rows, sampler = policy_for(players), _rows(by), _Gaps(players, by)
+        rows, sampler = _rows(by), _Gaps(players, by)
         tally, units = executor.sample("flops", sampler, stop)
 
-        thrown = np.array(
-            [hand.index(policy.discards(hand, [])[0]) for hand in rows.hands.tolist()]
-        )
-        means = flop_means(partial(policy_for, players), rows.hands, executor)[1] / FLOP_SCALE
+        thrown, means = _first_discards(players, executor)
         combos = rows.totals()
-        scores = rows.totals(means[np.arange(len(thrown)), thrown]) / combos
+        scores = rows.totals(means) / combos
         gaps, counts = sampler.estimate(tally, units), np.full(len(combos), units)
         if by == "hand" and stop.precision and (late := ~(gaps.stderr <= stop.precision)).any():
             rare = _RareGaps(players, rows.hands[late], thrown[late])
