@@ -4,8 +4,8 @@ NATIVE := setup.py $(wildcard ext/*/*.pyx ext/*/*.pxd ext/*/*/*)
 STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
-.PHONY: demo test lint test-debug test-wheel test-arm bench lab notebooks reports reference tables policies \
-	expert test-bounds clean
+.PHONY: demo test lint test-debug test-wheel test-minimum test-arm bench lab notebooks reports \
+	reference tables policies expert test-bounds clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -29,13 +29,17 @@ lint: .venv/built .venv/has-lint
 	$(BIN)/python -m mypy.stubtest oddslib._ext --ignore-disjoint-bases \
 		--mypy-config-file pyproject.toml --allowlist tools/stubtest_allowlist.txt
 
-# The tests again, on a copy built with bounds checks and sanitizers.
-test-debug: .venv/built .venv/has-test
+# The tests of native code again, on a copy built with bounds checks and sanitizers.
+test-debug: .venv/built .venv/has-test .venv/has-packaging
 	tools/test_debug.sh
 
-# A wheel from the sdist, installed outside the checkout on each Python that is here.
-test-wheel: .venv/built
-	tools/test_wheel.sh --git
+# A wheel from the sdist, installed outside the checkout on the oldest and newest Pythons.
+test-wheel: .venv/has-packaging
+	tools/test_wheel.sh
+
+# The tests, built and run with the declared minimum of every dependency. It is too slow for CI.
+test-minimum: .venv/has-packaging
+	tools/test_wheel.sh --minimum $(or $(ONLY),tests)
 
 # The Arm builds of the vector kernel, under qemu-user, against this machine's.
 test-arm:
@@ -65,6 +69,7 @@ reference: .venv/built
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py
+	$(BIN)/python tools/tabulate_matchups.py
 
 policies: .venv/built
 	$(BIN)/python tools/solve_policies.py $(PLAYERS)
@@ -85,7 +90,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/built: pyproject.toml $(NATIVE) | $(BIN)/pip
-	@echo "Building oddslib. The first time takes a minute or two."
+	@echo "Building oddslib. The first time takes a few minutes."
 	$(BIN)/pip install --quiet --editable .
 	@$(BIN)/python -m compileall -q oddslib
 	@touch $@

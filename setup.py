@@ -6,6 +6,8 @@ ODDSLIB_DEBUG=1 turns on bounds checks and the address and undefined-behaviour s
 import os
 import re
 import shutil
+import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +23,7 @@ SHARED_UTILITY = "oddslib._ext._cyutility"
 
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if DEBUG else []
 # Fused multiply-adds would round differently from one processor to the next.
-FLAGS = ["-ffp-contract=off", *(["-O1", "-g", *SANITIZERS] if DEBUG else ["-O3", "-g0"])]
+FLAGS = ["-ffp-contract=off", *(["-O1", "-g1", *SANITIZERS] if DEBUG else ["-O3", "-g0"])]
 
 
 def stage_declarations() -> None:
@@ -55,11 +57,16 @@ def c_files_of(source: Path) -> list[Path]:
 
 
 def extensions() -> list[Extension]:
-    stage_declarations()
     modules = [extension(SHARED_UTILITY, GENERATED / "_cyutility.c")]
     for source in sorted(SOURCES.glob("*/*.pyx")):
         name = f"oddslib._ext.{source.parent.name}.{source.stem}"
         modules.append(extension(name, source, c_files_of(source)))
+    return modules
+
+
+def translated(modules: list[Extension]) -> list[Extension]:
+    """The same modules, with their Cython sources turned into C."""
+    stage_declarations()
     return cythonize(
         modules,
         build_dir=str(GENERATED),
@@ -79,9 +86,15 @@ def extensions() -> list[Extension]:
 
 
 class QuickBuild(build_ext):
-    """Compile on all cores, and in a checkout only what changed."""
+    """Compile on all cores, and in a checkout only what changed.
+
+    Cython runs here and not in `setup`, so that an sdist or the package's metadata costs no time.
+    """
 
     def run(self) -> None:
+        in_c = {module.name: module for module in translated(self.extensions)}
+        for module in self.extensions:
+            module.sources, module.depends = in_c[module.name].sources, in_c[module.name].depends
         self.parallel = os.cpu_count()
         if self.inplace:
             self.build_lib = str(GENERATED / "lib")
@@ -90,6 +103,12 @@ class QuickBuild(build_ext):
 
 # Cython's worker processes import this file where they are spawned and not forked.
 if __name__ == "__main__":
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        sys.exit(
+            "oddslib does not support free-threaded Python, which lacks the stable ABI that it is "
+            "built for. Use a standard build of Python 3.11 or later. oddslib's native code runs "
+            "without the GIL there, on all cores."
+        )
     setup(
         ext_modules=extensions(),
         cmdclass={"build_ext": QuickBuild},
