@@ -139,7 +139,8 @@ def from_text(option: Option, text: str) -> Any:
 
 def from_words(option: Option, text: str) -> Any:
     """As `from_text`, where an option that takes a list may have several words."""
-    words = (text.replace(",", " ") if option.kind is float else text).split()
-    if option.many and (len(words) > 1 or not option.or_one):
-        return [from_text(option, word) for word in words]
+    if option.many:
+        words = (text.replace(",", " ") if option.kind is float else text).split()
+        if len(words) > 1 or not option.or_one:
+            return [from_text(option, word) for word in words]
     return from_text(option, text.strip())

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from contextvars import Context
 from itertools import chain, islice
 from queue import SimpleQueue
 from threading import Thread
@@ -15,7 +14,7 @@ Task = TypeVar("Task")
 Finished = Generator[tuple[Chunk, Tally], None, None]
 
 
-def in_order(
+def _in_order(
     tasks: Iterator[Task], submit: Callable[[Task], Any], window: int
 ) -> Generator[tuple[Task, Any], None, None]:
     """Keep `window` tasks under way, which bounds memory. `submit` returns a future."""
@@ -41,7 +40,7 @@ class _Pending:
     def run(self) -> None:
         if self._wanted:
             try:
-                self._outcome.put(_run_alone(self._chunk))
+                self._outcome.put(self._chunk.run())
             except BaseException as error:
                 self._outcome.put(error)
 
@@ -85,16 +84,11 @@ class _Pool:
             thread.join()
 
 
-def _run_alone(chunk: Chunk) -> Tally:
-    """In a fresh context, an analysis that a user's strategy calls has a watch of its own."""
-    return Context().run(chunk.run)
-
-
 def on_threads(chunks: Iterator[Chunk], threads: int) -> Finished:
     first = list(islice(chunks, 2))
     chunks = chain(first, chunks)
     if threads == 1 or len(first) < 2:
-        yield from ((chunk, _run_alone(chunk)) for chunk in chunks)
+        yield from ((chunk, chunk.run()) for chunk in chunks)
         return
     with closing(_Pool(threads)) as pool:
-        yield from in_order(chunks, pool.submit, 2 * threads)
+        yield from _in_order(chunks, pool.submit, 2 * threads)

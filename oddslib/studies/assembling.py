@@ -1,41 +1,47 @@
 """The answers of a question's points, stacked into its table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from oddslib._version import VERSION
 from oddslib.options import RUN_ARGUMENTS, plain
-from oddslib.studies.points import unpacked
+from oddslib.studies.answers import Unpacked, unpacked
+from oddslib.studies.folders import output_stem
+from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.study import Question
 
 if TYPE_CHECKING:
     import pandas as pd
 
 # Rows are gathered as Python lists only this many at a time.
-_BLOCK_ROWS = 20_000
+_GATHERED_ROWS = 20_000
 
 
-def table_of(question: Question, answers: Iterable[bytes | None], seed: int) -> "pd.DataFrame":
-    """The leading columns, then `point`, then the analysis's own. None is a point that failed."""
+def table_of(
+    question: Question, keys: Mapping[int, bytes], work: SavedWork, seed: int
+) -> "pd.DataFrame":
+    """The leading columns, then `point`, then the analysis's own.
+
+    `keys` are those of the points that did not fail, by their places.
+    """
     import pandas as pd
 
-    blocks: list[pd.DataFrame] = []
-    block: dict[str, list[Any]] = {}
-    numbers: list[int] = []
-    start = 0
-    shared: dict[str, Any] | None = None
-    for number, data in enumerate(answers):
-        if data is None:
-            continue
-        columns, attrs = unpacked(data)
-        shared = attrs if shared is None else _in_common(shared, attrs)
-        if block.keys() != columns.keys() or len(numbers) - start >= _BLOCK_ROWS:
-            blocks += [pd.DataFrame(block)] if block else []
-            block, start = {name: [] for name in columns}, len(numbers)
-        for name, cells in columns.items():
-            block[name] += cells
-        numbers += [number] * len(cells)
-    frame = pd.concat([*blocks, pd.DataFrame(block)], ignore_index=True)
+    batched = {place: found for place, key in keys.items() if (found := work.in_blocks.get(key))}
+    answers = (
+        (place, unpacked(data, output_stem(question, place)))
+        for place, key in keys.items()
+        if place not in batched and (data := work.answer(key))
+    )
+    frame, numbers, shared = _stacked(answers)
+    if batched:
+        rows, places = _from_blocks(batched, work)
+        frame = pd.concat([frame, rows], ignore_index=True) if len(frame) else rows
+        numbers, shared = np.concatenate([numbers, places]), {}
+        order = numbers.argsort(kind="stable")
+        frame, numbers = frame.take(order).reset_index(drop=True), numbers[order]
 
     if question.labels:
         taken = {*frame.columns, "point"}
@@ -43,25 +49,72 @@ def table_of(question: Question, answers: Iterable[bytes | None], seed: int) -> 
         leading = pd.DataFrame([point.labels for point in question.points], columns=names)
         leading["point"] = range(1, len(leading) + 1)
         frame = pd.concat([leading.take(numbers).reset_index(drop=True), frame], axis=1)
-    varied = {name for point in question.points for name in point.arguments}
     defaults = {p.name: p.default for p in question.analysis.parameters if not p.required}
     inputs = {
         name: plain(value)
         for name, value in {**defaults, **question.fixed}.items()
-        if name not in (*RUN_ARGUMENTS, *varied)
+        if name not in (*RUN_ARGUMENTS, *question.varied)
     }
     attrs = {
         "analysis": question.kind,
         "version": VERSION,
         "inputs": inputs,
-        **(shared or {}),
+        **shared,
         "seed": question.fixed.get("seed", seed),
     }
     frame.attrs = plain(attrs)
     return frame
 
 
-def _free_name(label: str, taken: set[str], labels: Iterable[str]) -> str:
+def _stacked(
+    answers: Iterable[tuple[int, Unpacked]],
+) -> tuple["pd.DataFrame", NDArray[np.intp], dict[str, Any]]:
+    """The rows of the answers, the place of each row's point, and the attrs that all share."""
+    import pandas as pd
+
+    frames: list[pd.DataFrame] = []
+    gathered: dict[str, list[Any]] = {}
+    gathered_types: dict[str, str] = {}
+    places: list[int] = []
+    start = 0
+    shared: dict[str, Any] | None = None
+
+    def frame() -> pd.DataFrame:
+        return pd.DataFrame(
+            {
+                name: pd.Series(cells, dtype=gathered_types.get(name))
+                for name, cells in gathered.items()
+            }
+        )
+
+    for place, (columns, attrs, dtypes) in answers:
+        shared = attrs if shared is None else _in_common(shared, attrs)
+        is_alike = gathered.keys() == columns.keys() and gathered_types == dtypes
+        if not is_alike or len(places) - start >= _GATHERED_ROWS:
+            frames += [frame()] if gathered else []
+            gathered, gathered_types, start = {name: [] for name in columns}, dtypes, len(places)
+        for name, cells in columns.items():
+            gathered[name] += cells
+        places += [place] * len(cells)
+    frames.append(frame())
+    filled = [each for each in frames if len(each)] or frames[:1]
+    return pd.concat(filled, ignore_index=True), np.array(places, np.intp), shared or {}
+
+
+def _from_blocks(
+    batched: Mapping[int, tuple[int, int]], work: SavedWork
+) -> tuple["pd.DataFrame", NDArray[np.intp]]:
+    """The rows of points that were answered many at a time, and the place of each row's point."""
+    import pandas as pd
+
+    asked = pd.DataFrame(list(batched.values()), columns=["block", "point"])
+    asked["place"] = list(batched)
+    blocks = [work.block(number).assign(block=number) for number in asked["block"].unique()]
+    rows = pd.concat(blocks).merge(asked, on=["block", "point"])
+    return rows.drop(columns=asked.columns), rows["place"].to_numpy()
+
+
+def _free_name(label: str, taken: set[str], labels: Sequence[str]) -> str:
     name = label
     while name in taken or (name != label and name in labels):
         name = f"given_{name}"

@@ -1,7 +1,7 @@
 """Running a whole study into its result folder."""
 
 import dataclasses
-import os
+import errno
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -10,15 +10,24 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from oddslib.analysis.jobs import Answer
 from oddslib.errors import InputError, PathLike, quoted, read_path, switch, whole_number
+from oddslib.files import Encoding
 from oddslib.montecarlo.options import MAX_THREADS, Progress, Run, Stop, Threads
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.options import Option, documented, parameters_of
 from oddslib.studies.assembling import table_of
-from oddslib.studies.cluster import connected
-from oddslib.studies.folders import ResultFolder, earlier_manifest, locked, saved_work_path
+from oddslib.studies.cluster import Cluster
+from oddslib.studies.dask_client import connected
+from oddslib.studies.folders import (
+    ResultFolder,
+    earlier_manifest,
+    locked,
+    output_stem,
+    saved_work_path,
+)
 from oddslib.studies.manifests import Manifest, load_results
-from oddslib.studies.planning import Job, check_study, plan, row_problem
-from oddslib.studies.points import Asker
+from oddslib.studies.named_files import path_of, without_folders
+from oddslib.studies.planning import Plan, check_study, error_at, plan_for
+from oddslib.studies.points import RunSettings
 from oddslib.studies.running import Runner
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.study import Study, with_effort
@@ -28,27 +37,31 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Finish(NamedTuple):
-    summary: "pd.DataFrame"  # a row an analysis
+class RunSummary(NamedTuple):
+    summary: "pd.DataFrame"  # one row per analysis
     failures: list[str]
 
 
 @documented
 def run_study(
     study: Annotated[
-        PathLike | Mapping[str, Any],
-        Option("A study in TOML, or a table of spots as CSV, TSV or .xlsx. In Python also a dict."),
+        "PathLike | Mapping[str, Any] | pd.DataFrame",
+        Option(
+            "A study in TOML, or a table of spots as CSV, TSV or .xlsx. In Python it may also be a "
+            "dict with the keys of a study, or a DataFrame of spots."
+        ),
     ],
     out: Annotated[PathLike, Option("The result folder.")] = "results",
     *,
     seed: Annotated[
-        int | None, Option("In place of the study's. With neither, one is drawn and kept.", float)
+        int | None, Option("Replaces the study's seed. With neither, one is drawn and kept.", float)
     ] = None,
     trials: Annotated[
-        int | None, Option("In place of each analysis's count of trials, hands or games.", float)
+        int | None, Option("Replaces each analysis's count of trials, hands or games.", float)
     ] = None,
     precision: Annotated[
-        float | None, Option("Or a standard error, in each analysis's own unit.", float)
+        float | None,
+        Option("Sample to this standard error instead, in each analysis's own unit.", float),
     ] = None,
     threads: Threads = None,
     workers: Annotated[
@@ -59,8 +72,9 @@ def run_study(
         bool, Option("Let the study run the code that it names as module:Name.", bool)
     ] = False,
     dry_run: Annotated[
-        bool, Option("Check the study and give the size of the job. Nothing is written.", bool)
+        bool, Option("Check the study and give the size of the plan. Nothing is written.", bool)
     ] = False,
+    encoding: Encoding = None,
     progress: Progress = None,
 ) -> dict[str, "pd.DataFrame"]:
     """Run a study, or a table of spots, into a result folder.
@@ -73,7 +87,7 @@ def run_study(
     dict
         Each analysis's table by its name, as `load_results` gives them. Rows of a spreadsheet
         that could not be run are left out, named in a warning, and listed in the manifest.
-        A dry run returns only "plan", with a row an analysis.
+        A dry run returns only "plan", with one row per analysis.
 
     Examples
     --------
@@ -101,49 +115,50 @@ def failure_note(failures: Sequence[str], most: int = 50) -> str:
     return "\n  ".join([heading, *failures[:most], *more])
 
 
-def run_batch(**arguments: Any) -> Finish:
+def run_batch(**arguments: Any) -> RunSummary:
     """Takes the arguments of `run_study`."""
     given = {parameter.name: parameter.default for parameter in RUN_PARAMETERS} | arguments
     run = Run.checked(given["seed"], given["threads"], given["progress"])
     workers, scheduler = _checked_cluster(given)
     study, folder = _study_of(given), read_path(given["out"], "out")
-    code_folder = None
-    if switch("allow_code", given["allow_code"]):
-        code_folder = os.path.abspath(study.path.parent if study.path else "")
+    allow_code = switch("allow_code", given["allow_code"])
+    first = RunSettings(run.seed, run.threads, study.folder, allow_code)
+    first = first.with_modules_of(study.questions)
 
-    first = Asker(run.seed, run.threads, code_folder).with_code_of(study.questions)
-
-    def asker_after(earlier: Manifest | None) -> Asker:
+    def settings_after(earlier: Manifest | None) -> RunSettings:
         seeds = [given["seed"], study.seed, earlier["seed"] if earlier else None, run.seed]
         return dataclasses.replace(first, seed=int(next(s for s in seeds if s is not None)))
 
-    check_study(study, asker_after(None))
+    def plans_after(earlier: Manifest | None, work: SavedWork) -> list[Plan]:
+        settings = settings_after(earlier)
+        return [plan_for(each, settings, folder, earlier, work) for each in study.questions]
+
+    check_study(study, settings_after(None))
     with warnings.catch_warnings(action="ignore"):
         earlier = earlier_manifest(folder, study)
     if switch("dry_run", given["dry_run"]):
         with closing(SavedWork(saved_work_path(folder), read_only=True)) as work:
-            asker = asker_after(earlier)
-            return _forecast([plan(q, asker, folder, earlier, work) for q in study.questions])
+            return _forecast(plans_after(earlier, work))
 
     with ExitStack() as stack:
         cluster = None
         if workers or scheduler:
-            cluster = stack.enter_context(connected(workers, scheduler, asker_after(None)))
+            cluster = Cluster(stack.enter_context(connected(workers, scheduler)))
         stack.enter_context(_disk_errors())
         stack.enter_context(locked(folder))
         # Another run may have changed the folder before the lock was taken.
         earlier = earlier_manifest(folder, study)
-        asker = asker_after(earlier)
         work = stack.enter_context(closing(SavedWork(saved_work_path(folder))))
-        jobs = [plan(question, asker, folder, earlier, work) for question in study.questions]
-        results = ResultFolder(folder, earlier, _heading(study, asker, given))
-        results.begin({job.question.name: job.entry for job in jobs})
+        plans = plans_after(earlier, work)
+        results = ResultFolder(folder, earlier, _heading(study, settings_after(earlier), given))
+        inputs = [path_of(name, study.folder) for plan in plans for name in plan.files]
+        results.begin({plan.question.name: plan.entry for plan in plans}, inputs)
         bar = stack.enter_context(closing(ProgressBar(run.progress, None)))
-        runner = Runner(jobs, work, cluster, bar)
-        for job in jobs:
-            if not job.entry["finished"]:
-                _store(job, runner.run(job), work, results)
-    return _summary(jobs, folder)
+        runner = Runner(plans, work, cluster, bar)
+        for plan in plans:
+            if not plan.entry["finished"]:
+                _store(plan, runner.run(plan), work, results)
+    return _summary(plans, folder)
 
 
 def _checked_cluster(given: Mapping[str, Any]) -> tuple[int | None, str | None]:
@@ -157,7 +172,7 @@ def _checked_cluster(given: Mapping[str, Any]) -> tuple[int | None, str | None]:
 
 def _study_of(given: Mapping[str, Any]) -> Study:
     stop = Stop.checked("trials", given["trials"], given["precision"], 0)
-    study = read_study(given["study"])
+    study = read_study(given["study"], given["encoding"])
     questions = [with_effort(each, stop.count or None, stop.precision) for each in study.questions]
     return dataclasses.replace(study, questions=questions)
 
@@ -169,65 +184,76 @@ def _disk_errors() -> Iterator[None]:
     except OSError as error:
         if not error.filename:
             raise
-        raise OSError(
-            f"Could not write {error.filename!r}: {error.strerror}. If the disk is full, make "
-            "room. Finished work is saved, and running again resumes."
-        ) from None
+        advice = (
+            "If the disk is full, make room. Finished work is saved, and running again resumes."
+        )
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST):
+            advice = "Choose a folder that you may write to, with --out."
+        raise OSError(f"Could not write {error.filename!r}: {error.strerror}. {advice}") from None
 
 
-def _heading(study: Study, asker: Asker, given: Mapping[str, Any]) -> dict[str, Any]:
+def _heading(study: Study, settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any]:
     stop = Stop.checked("trials", given["trials"], given["precision"], 0)
     return {
         "title": study.title,
         "description": study.description,
-        "seed": asker.seed,
+        "seed": settings.seed,
         "source": study.path.name if study.path else None,
         "options": {
             "trials": stop.count or None,
             "precision": stop.precision,
-            "allow_code": bool(asker.code_folder),
+            "allow_code": settings.allow_code,
         },
-        "study": study.given,
+        "study": without_folders(study.given, study.given, study.folder),
     }
 
 
-def _store(job: Job, failed: Mapping[int, str], work: SavedWork, results: ResultFolder) -> None:
-    question = job.question
-    answers = (None if p in failed else work.answer(key) for p, key in enumerate(job.keys))
-    frame = table_of(question, answers, job.asker.seed)
+def _store(plan: Plan, failed: Mapping[int, str], work: SavedWork, results: ResultFolder) -> None:
+    question, folder = plan.question, plan.settings.folder
+    keys = {place: key for place, key in enumerate(plan.keys) if place not in failed}
+    frame = table_of(question, keys, work, plan.settings.seed)
     failures = [f"{question.where(question.points[p])}: {why}" for p, why in failed.items()]
-    entry = {"rows": len(frame), "attrs": frame.attrs, "failures": failures}
+    frame.attrs, failures = without_folders([frame.attrs, failures], list(plan.files), folder)
+    outputs = []
+    for place, key in keys.items():
+        for suffix, (saved, checksum) in work.outputs(key).items():
+            file = output_stem(question, place) + suffix
+            results.place_output(file, saved, checksum)
+            outputs.append({"point": place + 1, "file": file})
+    entry = {"rows": len(frame), "attrs": frame.attrs, "failures": failures, "outputs": outputs}
     results.finish(question.name, frame, entry)
 
 
-def _counts(jobs: Sequence[Job], failed: Sequence[int], name: str) -> dict[str, Any]:
+def _counts(plans: Sequence[Plan], failed: Sequence[int], name: str) -> dict[str, Any]:
     return {
-        "analysis": [job.question.name for job in jobs],
-        "kind": [job.question.kind for job in jobs],
-        "points": [len(job.keys) for job in jobs],
-        "saved_before": [len(job.keys) - len(job.to_do) for job in jobs],
-        name: [len(job.to_do) - bad for job, bad in zip(jobs, failed, strict=True)],
+        "analysis": [plan.question.name for plan in plans],
+        "kind": [plan.question.kind for plan in plans],
+        "points": [len(plan.keys) for plan in plans],
+        "saved_before": [len(plan.keys) - len(plan.to_do) for plan in plans],
+        name: [len(plan.to_do) - bad for plan, bad in zip(plans, failed, strict=True)],
         "failed": failed,
     }
 
 
-def _summary(jobs: Sequence[Job], folder: Path) -> Finish:
-    columns = _counts(jobs, [len(job.entry["failures"]) for job in jobs], "computed") | {
-        "rows": [job.entry["rows"] for job in jobs],
-        "table": [str(folder / f"{job.question.name}.csv") for job in jobs],
+def _summary(plans: Sequence[Plan], folder: Path) -> RunSummary:
+    columns = _counts(plans, [len(plan.entry["failures"]) for plan in plans], "computed") | {
+        "rows": [plan.entry["rows"] for plan in plans],
+        "table": [str(folder / f"{plan.question.name}.csv") for plan in plans],
     }
-    return Finish(Answer(columns).frame(), [note for job in jobs for note in job.entry["failures"]])
+    return RunSummary(
+        Answer(columns).frame(), [note for plan in plans for note in plan.entry["failures"]]
+    )
 
 
-def _forecast(jobs: Sequence[Job]) -> Finish:
+def _forecast(plans: Sequence[Plan]) -> RunSummary:
     failures = [
         [
-            f"{job.question.where(job.question.points[place])}: {problem}"
-            for place in job.to_do
-            if job.question.table and (problem := row_problem(job.question, job.asker, place))
+            f"{plan.question.where(plan.question.points[place])}: {problem}"
+            for place in plan.to_do
+            if plan.question.table and (problem := error_at(plan.question, plan.settings, place))
         ]
-        for job in jobs
+        for plan in plans
     ]
-    columns = _counts(jobs, [len(each) for each in failures], "to_compute")
-    columns["about_seconds"] = [job.seconds_a_point * len(job.to_do) for job in jobs]
-    return Finish(Answer(columns).frame(), [note for each in failures for note in each])
+    columns = _counts(plans, [len(each) for each in failures], "to_compute")
+    columns["about_seconds"] = [plan.seconds_per_point * len(plan.to_do) for plan in plans]
+    return RunSummary(Answer(columns).frame(), [note for each in failures for note in each])

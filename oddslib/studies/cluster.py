@@ -1,136 +1,149 @@
-"""Work on a Dask cluster. Small points go out in batches, and a large one chunk by chunk."""
+"""Work on a Dask cluster.
 
-import logging
+Small points go out in batches. A long point of many chunks is spread chunk by chunk, and any other
+long point runs on one worker, some seconds at a time.
+"""
+
+import math
 import pickle
-import signal
+import secrets
+import sys
+import tempfile
 import time
-import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
-from contextlib import ExitStack, closing, contextmanager
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain, islice
-from types import SimpleNamespace
-from typing import Any, TypeAlias, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from oddslib._version import VERSION
-from oddslib.errors import InputError, missing_extra, quoted
+from oddslib.montecarlo.checkpoints import SAVING_SHARE
 from oddslib.montecarlo.chunks import Chunk, Kernel, Tally
-from oddslib.montecarlo.workers import Finished, in_order
-from oddslib.studies.named_code import use_code
-from oddslib.studies.points import Asker, TakesLong, impatient, packed
+from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.workers import Finished
+from oddslib.studies.attempts import Answered, Attempt, InMemory, Outcome, Paused, WorkerSetupError
+from oddslib.studies.dask_client import Connection, check_python, check_version
+from oddslib.studies.named_files import digest_of, path_of
+from oddslib.studies.points import RunSettings
 from oddslib.studies.study import Arguments
+from oddslib.studies.user_modules import refresh_module
 
-CONNECT_SECONDS = 5
-WAIT_FOR_WORKERS_SECONDS = 60
 # Long enough to hide the cost of a task, and short enough to keep every worker busy to the end.
 _TASK_SECONDS = 0.4
-_LOOK_EVERY_SECONDS = 1
 _TASK_BYTES = 20_000_000
-_LOOPBACK = "127.0.0.1"
-_KEPT = "Finished work is saved, and running again resumes."
+_MOST_IN_BATCH = 5000
+# How long a point runs on a worker before it comes back to be saved, if its state is small.
+SLICE_SECONDS = 5.0
+# A cautious speed for sending a state to the client and back, and saving it.
+_BYTES_PER_SECOND = 100_000_000
 
 Item = TypeVar("Item")
-# A point's packed answer, the message of its InputError, or None if it is too long for a batch.
-Outcome: TypeAlias = bytes | str | None
+# A point's outcome, or None if its batch ran out of time, and the files that it produced.
+Returned: TypeAlias = tuple[Outcome | None, dict[str, bytes]]
 
 
-class _NoWorkersError(ConnectionError):
-    def __init__(self, address: str) -> None:
-        super().__init__(
-            f"The scheduler has had no worker for {WAIT_FOR_WORKERS_SECONDS} s. Start some with "
-            f"'dask worker {address}'. {_KEPT}"
-        )
+class Task(NamedTuple):
+    """A point to run on a worker, from its saved states."""
+
+    place: int
+    call: Arguments
+    states: dict[str, State]
+    seconds: float = 0
+    started_at: tuple[int, int] | None = None
+
+    def after(self, paused: Paused) -> "Task":
+        size = sum(array.nbytes for state in paused.states.values() for array in state.values())
+        seconds = max(self.seconds or SLICE_SECONDS, size / _BYTES_PER_SECOND / SAVING_SHARE)
+        # A job whose state moves on less often than it is paused would never end.
+        seconds *= 4 if paused.started_at == self.started_at else 1
+        return Task(self.place, self.call, paused.states, seconds, paused.started_at)
+
+
+class _Needs(NamedTuple):
+    """What a worker must have. A worker may join at any time, so it goes with every task."""
+
+    settings: RunSettings
+    files: tuple[tuple[str, str], ...]
+    # It differs from run to run, so that a worker looks at its files and modules once in each.
+    run: str
 
 
 class Cluster:
-    def __init__(self, client: Any, asker: Asker) -> None:
-        self._client, self._asker = client, replace(asker, threads=1)
-        self._address = client.scheduler.address
+    def __init__(self, connection: Connection) -> None:
+        self._connection, self._run = connection, secrets.token_hex(8)
 
-    @property
-    def slots(self) -> int:
-        with self._errors():
-            return max(1, self._threads())
+    def _needs(self, settings: RunSettings, files: Mapping[str, str]) -> _Needs:
+        return _Needs(replace(settings, threads=1), tuple(files.items()), self._run)
 
-    def _threads(self) -> int:
-        # A client that has lost its scheduler has no stand-in for it.
-        if not (scheduler := self._client.scheduler):
-            raise ConnectionError
-        return sum(self._client.sync(scheduler.ncores_running).values())
+    def missing_file(self, settings: RunSettings, files: Mapping[str, str]) -> str | None:
+        """The name of one of these files that some worker lacks, or has another copy of."""
+        if not files:
+            return None
+        task = _task(_missing_file, self._needs(settings, files))
+        found = self._connection.on_every_worker(_on_worker, *task)
+        return next(filter(None, (pickle.loads(name) for name, _ in found.values())), None)
 
-    def _result(self, future: Any) -> Any:
-        """Dask itself would wait for ever, and in silence, once the last worker has gone."""
-        last_seen = time.monotonic()
-        while True:
-            try:
-                return future.result(timeout=_LOOK_EVERY_SECONDS)
-            except TimeoutError:
-                if future.done():
-                    return future.result()
-            if self._threads():
-                last_seen = time.monotonic()
-            elif time.monotonic() - last_seen > WAIT_FOR_WORKERS_SECONDS:
-                raise _NoWorkersError(self._address)
-
-    def points(self, kind: str, calls: Iterator[Arguments]) -> Iterator[Outcome]:
+    def points(
+        self,
+        settings: RunSettings,
+        files: Mapping[str, str],
+        kind: str,
+        next_task: Callable[[], Task | None],
+    ) -> Iterator[tuple[Task, Outcome | None, dict[str, bytes]]]:
+        """`next_task` may have more tasks after it has had none, as long as some are under way."""
         # With many workers, few points are long enough to keep them all busy.
-        patience = max(2.0, self.slots / 2)
-        for _, outcome in self._in_batches(_answer_all, (self._asker, kind, patience), calls):
-            yield outcome
+        shared = (self._needs(settings, files), kind, max(2.0, self._connection.slots() / 2))
 
-    def chunks(self, chunks: Iterator[Chunk]) -> Finished:
+        def size_of(task: Task) -> float:
+            return math.inf if task.states else 1
+
+        for task, returned in self._in_batches(_run_points, shared, next_task, size_of):
+            yield task, *returned
+
+    def chunks(
+        self, settings: RunSettings, files: Mapping[str, str], chunks: Iterator[Chunk]
+    ) -> Finished:
         import cloudpickle
 
-        first = next(chunks, None)
-        if first:
+        if first := next(chunks, None):
             # As bytes, so that the scheduler has no need of the user's code.
-            shared = (self._asker, cloudpickle.dumps(first.kernel))
+            shared = (self._needs(settings, files), cloudpickle.dumps(first.kernel))
             bare = (replace(chunk, kernel=_sent_apart) for chunk in chain([first], chunks))
-            yield from self._in_batches(_run_all, shared, bare, lambda chunk: chunk.size)
+            yield from self._in_batches(
+                _run_chunks, shared, lambda: next(bare, None), lambda chunk: chunk.size
+            )
 
     def _in_batches(
         self,
         work: Callable[..., list[Any]],
         shared: Sequence[Any],
-        items: Iterator[Item],
-        size_of: Callable[[Item], int] = lambda item: 1,
+        next_item: Callable[[], Item | None],
+        size_of: Callable[[Item], float],
     ) -> Generator[tuple[Item, Any], None, None]:
         """Each item with its result, in order. Batches follow the pace of those before."""
-        room = 1.0
-
-        def batches() -> Iterator[list[Item]]:
-            for first in items:
-                yield [first, *islice(items, min(5000, max(0, int(room / size_of(first)) - 1)))]
-
-        def submit(batch: list[Item]) -> Any:
-            task = pickle.dumps((work, *shared, batch))
-            future = self._client.submit(_on_worker, VERSION, task, pure=False)
-            # Dask drops a task once its future is released, even with the scheduler gone.
-            return SimpleNamespace(result=partial(self._result, future), cancel=future.release)
-
-        with self._errors(), closing(in_order(batches(), submit, 3 * self.slots)) as finished:
-            for batch, (results, seconds, size) in finished:
-                load = max(seconds / _TASK_SECONDS, size / _TASK_BYTES, 0.1)
-                room = sum(map(size_of, batch)) / load
-                yield from zip(batch, results, strict=True)
-
-    @contextmanager
-    def _errors(self) -> Iterator[None]:
-        from distributed import KilledWorker
-        from distributed.client import ClosedClientError
-
+        room, window = 1.0, 3 * self._connection.slots()
+        under_way: deque[tuple[list[Item], Any]] = deque()
         try:
-            yield
-        except _NoWorkersError:
-            raise
-        except KilledWorker:
-            raise ConnectionError(
-                f"Several workers died on one task, perhaps for lack of memory. {_KEPT}"
-            ) from None
-        except (CancelledError, ClosedClientError, OSError):
-            raise ConnectionError(f"Lost the scheduler at {self._address}. {_KEPT}") from None
+            while True:
+                while len(under_way) < window and (first := next_item()) is not None:
+                    more = min(_MOST_IN_BATCH, max(0, int(room / size_of(first)) - 1))
+                    batch = [first, *islice(iter(next_item, None), more)]
+                    future = self._connection.submit(_on_worker, *_task(work, *shared, batch))
+                    under_way.append((batch, future))
+                if not under_way:
+                    return
+                batch, future = under_way.popleft()
+                results, seconds = self._connection.result(future)
+                load = max(seconds / _TASK_SECONDS, len(results) / _TASK_BYTES, 0.1)
+                sizes = [size for item in batch if (size := size_of(item)) < math.inf]
+                room = sum(sizes) / load
+                yield from zip(batch, pickle.loads(results), strict=True)
+        finally:
+            # Dask drops a task once its future is released, even with the scheduler gone.
+            for _, future in under_way:
+                future.release()
 
 
 def _sent_apart(chunk: Chunk) -> Tally:
@@ -138,41 +151,57 @@ def _sent_apart(chunk: Chunk) -> Tally:
     raise NotImplementedError
 
 
-def _on_worker(version: str, task: bytes) -> tuple[list[Any], float, int]:
-    """A worker may join at any time, so each task checks its version."""
-    if version != VERSION:
-        raise InputError(_wrong_version("A worker", VERSION, version))
-    started = time.monotonic()
+def _task(work: Callable[..., Any], *arguments: Any) -> tuple[str, tuple[int, int], bytes]:
+    return VERSION, sys.version_info[:2], pickle.dumps((work, *arguments))
+
+
+def _on_worker(version: str, python: tuple[int, int], task: bytes) -> tuple[bytes, float]:
+    """A task's pickled result, and its seconds. Nothing is unpickled before the checks."""
+    check_python("A worker", sys.version_info[:2], python)
+    check_version("A worker", VERSION, version)
     work, *arguments = pickle.loads(task)
-    results = work(*arguments)
-    size = sum(getattr(result, "nbytes", 0) for result in results)
-    return results, time.monotonic() - started, size
-
-
-def _wrong_version(who: str, theirs: str | None, ours: str) -> str:
-    has = f"oddslib {theirs}" if theirs else "no oddslib"
-    return f"{who} has {has}, and this run has {ours}. Install the same version on every machine."
-
-
-def _answer_all(asker: Asker, kind: str, patience: float, calls: list[Arguments]) -> list[Outcome]:
-    _use_code_of(asker)
-    outcomes: list[Outcome] = [None] * len(calls)
     started = time.monotonic()
-    for place, call in enumerate(calls):
-        try:
-            outcomes[place] = packed(asker.answer(kind, call, impatient(patience, 0.02)))
-        except InputError as error:
-            outcomes[place] = str(error)
-        except TakesLong:
-            pass
-        if time.monotonic() - started > 5 * patience:
-            break
-    return outcomes
+    return pickle.dumps(work(*arguments)), time.monotonic() - started
 
 
-def _use_code_of(asker: Asker) -> None:
-    if asker.code_folder:
-        use_code(asker.modules, asker.code_folder)
+@lru_cache(maxsize=8)
+def _missing_file(needs: _Needs) -> str | None:
+    folder = needs.settings.folder
+    return next((n for n, digest in needs.files if digest_of(path_of(n, folder)) != digest), None)
+
+
+@lru_cache(maxsize=1)
+def _prepare(needs: _Needs) -> None:
+    """Load the user's modules afresh if they have changed, and refuse other copies."""
+    wanting = [f"lacks the same file {name!r}"] if (name := _missing_file(needs)) else []
+    for module, digest in needs.settings.modules:
+        if digest and (found := refresh_module(module, needs.settings.folder)) != digest:
+            wanting += [
+                f"{'has another copy of' if found else 'cannot find'} your module {module!r}"
+            ]
+    if wanting:
+        raise WorkerSetupError(
+            f"A worker {wanting[0]}. Put the same one on every machine, and do not edit it during "
+            "a run."
+        )
+
+
+def _run_points(needs: _Needs, kind: str, spread_over: float, tasks: list[Task]) -> list[Returned]:
+    _prepare(needs)
+    returned: list[Returned] = [(None, {})] * len(tasks)
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, task in enumerate(tasks):
+            stem, seconds = Path(scratch, f"{number}-output"), task.seconds or SLICE_SECONDS
+            attempt = Attempt(
+                InMemory(task.states), stem, pause_after=seconds, spread_over=spread_over
+            )
+            outcome = attempt.run(needs.settings, kind, task.call)
+            suffixes = outcome.outputs if isinstance(outcome, Answered) else []
+            returned[number] = outcome, {s: Path(f"{stem}{s}").read_bytes() for s in suffixes}
+            if time.monotonic() - started > SLICE_SECONDS:
+                break
+    return returned
 
 
 @lru_cache(maxsize=2)
@@ -181,86 +210,14 @@ def _kernel(data: bytes, modules: object) -> Kernel:
     try:
         kernel: Kernel = pickle.loads(data)
     except (ImportError, AttributeError) as error:
-        raise InputError(
+        raise WorkerSetupError(
             f"A worker could not load your code: {error}. Put its module on every machine."
         ) from None
     return kernel
 
 
-def _run_all(asker: Asker, kernel: bytes, chunks: list[Chunk]) -> list[Tally]:
-    _use_code_of(asker)
-    return [replace(chunk, kernel=_kernel(kernel, asker.modules)).run() for chunk in chunks]
-
-
-@contextmanager
-def connected(workers: int | None, scheduler: str | None, asker: Asker) -> Iterator[Cluster]:
-    """Start `workers` processes on loopback, or join a scheduler."""
-    try:
-        from distributed import Client, LocalCluster
-        from distributed.versions import VersionMismatchWarning
-    except ImportError:
-        raise missing_extra("Running on Dask", "cluster") from None
-
-    with ExitStack() as stack:
-        # Dask logs tracebacks for a lost scheduler, which gets one message of ours.
-        log = logging.getLogger("distributed.client")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
-        target: Any = scheduler
-        if workers:
-            # Dask's web pages would otherwise listen on every interface.
-            target = stack.enter_context(
-                LocalCluster(
-                    n_workers=workers,
-                    threads_per_worker=1,
-                    host=_LOOPBACK,
-                    dashboard_address=f"{_LOOPBACK}:0",
-                    worker_dashboard_address=f"{_LOOPBACK}:0",
-                    scheduler_kwargs={"dashboard": False},
-                    memory_limit=0,
-                    silence_logs=logging.CRITICAL,
-                )
-            )
-        try:
-            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
-                client = Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (ValueError, TypeError) as error:
-            raise InputError(
-                f"{quoted(scheduler)} is not an address such as tcp://host:8786: {error}."
-            ) from None
-        except OSError:
-            raise ConnectionError(
-                f"Could not reach a Dask scheduler at {scheduler} in {CONNECT_SECONDS} s. Check "
-                f"the address, and that 'dask scheduler' is running. {_KEPT}"
-            ) from None
-        stack.callback(client.close)
-        if workers:
-            client.run(_ignore_ctrl_c)
-        _check_workers(client)
-        yield Cluster(client, asker)
-
-
-def _ignore_ctrl_c() -> None:
-    """A terminal sends it to local workers too. The run stops them itself, without tracebacks."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _check_workers(client: Any) -> None:
-    try:
-        client.wait_for_workers(1, WAIT_FOR_WORKERS_SECONDS)
-    except TimeoutError:
-        raise _NoWorkersError(client.scheduler.address) from None
-
-    # Nested, so that it travels whole to a machine that has no oddslib. Dask's own report of
-    # versions reads what pip recorded, which an editable install outlives.
-    def version() -> str | None:
-        try:
-            import oddslib
-        except ImportError:
-            return None
-        return oddslib.__version__
-
-    found = {f"The worker {name}": theirs for name, theirs in client.run(version).items()}
-    for who, theirs in (found | {"The scheduler": client.run_on_scheduler(version)}).items():
-        if theirs != VERSION:
-            raise InputError(_wrong_version(who, theirs, VERSION))
+def _run_chunks(needs: _Needs, data: bytes, chunks: list[Chunk]) -> list[Tally]:
+    _prepare(needs)
+    with needs.settings.applied():
+        kernel = _kernel(data, needs.settings.modules)
+        return [replace(chunk, kernel=kernel).run() for chunk in chunks]

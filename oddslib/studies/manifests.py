@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 FORMAT = "oddslib results"
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+OUTPUTS = "outputs"
 
 Manifest: TypeAlias = dict[str, Any]
 
@@ -63,8 +64,16 @@ def _is_whole(manifest: Manifest) -> bool:
         not UNSAFE_IN_NAME.search(name)
         and _has(entry, {"finished": bool})
         and (not entry["finished"] or _has(entry, _FINISHED_FIELDS))
+        and isinstance(outputs := entry.get("outputs", []), list)
+        and all(_has(output, {"file": str}) and _is_output(output["file"]) for output in outputs)
         for name, entry in manifest["analyses"].items()
     )
+
+
+def _is_output(file: str) -> bool:
+    """A run deletes outdated outputs, so a manifest must not be able to name any other file."""
+    folder, *parts = file.split("/")
+    return folder == OUTPUTS and bool(parts) and not any(map(UNSAFE_IN_NAME.search, parts))
 
 
 def checksum(data: bytes) -> str:

@@ -1,8 +1,7 @@
 """What a run has to do, given the work that is already saved, and about how long that takes."""
 
 import hashlib
-import json
-import re
+import tempfile
 import time
 import warnings
 from collections.abc import Mapping
@@ -12,106 +11,126 @@ from pathlib import Path
 from typing import Any
 
 from oddslib._version import VERSION
-from oddslib.errors import InputError, is_list, quoted
+from oddslib.errors import InputError
+from oddslib.studies.attempts import Attempt, InMemory, Paused
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
-from oddslib.studies.points import Asker, TakesLong, impatient
+from oddslib.studies.named_files import NamedFiles
+from oddslib.studies.points import RunSettings
 from oddslib.studies.saved_work import SavedWork
+from oddslib.studies.spot_batches import answered_spots, may_batch
 from oddslib.studies.study import Question, Study
 
 _CHECKED_ROWS = 20
 _TIMED_POINTS = 5
+_TIMED_SPOTS = 200
 _TIMED_SECONDS = 0.05
 
 
-def check_study(study: Study, asker: Asker) -> None:
-    """Put every point to its analysis's own checks. A table's rows are checked as they run."""
+def check_study(study: Study, settings: RunSettings) -> None:
+    """Make the job of every point. The rows of a table are checked as they run."""
+    source = f"In {study.path.name}, " if study.path else "In "
     for question in study.questions:
         if question.table:
-            _check_fixed(question, asker)
+            _check_shared_arguments(question, settings)
             continue
-        for point in question.points:
-            try:
-                asker.check(question.kind, asker.call(question, point))
-            except InputError as error:
-                source = f"In {study.path.name}, " if study.path else "In "
-                raise InputError(f"{source}{question.where(point)}: {error}") from None
+        for place, point in enumerate(question.points):
+            if error := error_at(question, settings, place):
+                message = f"{source}{question.where(point)}: {error}"
+                raise InputError(message, argument=error.argument)
 
 
-def _check_fixed(question: Question, asker: Asker) -> None:
-    """If the first rows all fail in the same words, the fault is not in the rows."""
+def _check_shared_arguments(question: Question, settings: RunSettings) -> None:
+    """Refuse a table's analysis if its first rows all fail alike, on a value from the study."""
     for first in range(question.grid):
         places = range(first, len(question.points), question.grid)[:_CHECKED_ROWS]
-        problems = (row_problem(question, asker, place) for place in places)
-        if not (problem := next(problems)) or any(other != problem for other in problems):
+        errors = (error_at(question, settings, place) for place in places)
+        if not (error := next(errors)) or any(str(other) != str(error) for other in errors):
             continue
-        call = question.call(question.points[first])
-        given = {name: call.get(name) for name in (*question.fixed, *question.swept)}
-        if any(_is_about(problem, name, value) for name, value in given.items()):
-            raise InputError(f"In analyses.{question.name}: {problem}")
+        point = question.points[first]
+        shared = {k: v for k, v in question.call(point).items() if k not in (point.row or ())}
+        fields = (name for value in shared.values() if isinstance(value, dict) for name in value)
+        if error.argument in {*shared, *fields}:
+            raise InputError(f"In analyses.{question.name}: {error}", argument=error.argument)
 
 
-def _is_about(problem: str, name: str, value: Any) -> bool:
-    texts = [each for each in (value if is_list(value) else [value]) if isinstance(each, str)]
-    return bool(re.search(rf"\b{name}\b", problem)) or any(quoted(t) in problem for t in texts)
-
-
-def row_problem(question: Question, asker: Asker, place: int) -> str | None:
+def error_at(question: Question, settings: RunSettings, place: int) -> InputError | None:
+    """What is wrong with the input of a point, if anything is."""
     point = question.points[place]
+    if point.problem:
+        return InputError(point.problem)
     try:
-        if not point.problem:
-            asker.check(question.kind, asker.call(question, point))
+        settings.job(question.kind, settings.call(question, point))
     except InputError as error:
-        return str(error)
-    return point.problem
+        return error
+    return None
 
 
 @dataclass
-class Job:
+class Plan:
     """One question's part of a run."""
 
     question: Question
-    asker: Asker
+    settings: RunSettings
     keys: list[bytes]
+    # The digests of the files that its arguments name.
+    files: Mapping[str, str]
     # The manifest's entry, which is finished if the stored table still answers the question.
     entry: dict[str, Any]
     # The places of the points that have no saved answer.
     to_do: list[int]
 
+    def call(self, place: int) -> dict[str, Any]:
+        return self.settings.call(self.question, self.question.points[place])
+
     @cached_property
-    def seconds_a_point(self) -> float:
+    def seconds_per_point(self) -> float:
         """From the start of a few points, on this machine."""
         places = [p for p in self.to_do if not self.question.points[p].problem]
+        if not (places and may_batch(self.question, self.settings)):
+            return self._seconds_for_one_of(places)
+        sample, started = places[:: len(places) // _TIMED_SPOTS or 1], time.monotonic()
+        parts = answered_spots(self.question, sample, 1)
+        known = {place for _, columns in parts for place in columns["point"].tolist()}
+        seconds = (time.monotonic() - started) / self.settings.threads
+        others = [place for place in sample if place not in known]
+        return (seconds + len(others) * self._seconds_for_one_of(others)) / len(sample)
+
+    def _seconds_for_one_of(self, places: list[int]) -> float:
         chosen = places[len(places) // (2 * _TIMED_POINTS) :: len(places) // _TIMED_POINTS or 1]
-        # The first call may load tables, and is not counted.
-        times = [self._time(place) for place in chosen[:1] + chosen[:_TIMED_POINTS]][1:]
+        times: list[float] = []
+        started = time.monotonic()
+        # The first call may load tables, so it counts only if there is no time for another.
+        for place in chosen[:1] + chosen[:_TIMED_POINTS]:
+            times.append(self._time(place))
+            if time.monotonic() - started > 40 * _TIMED_SECONDS:
+                break
+        times = times[1:] or times
         return sum(times) / len(times) if times else 0
 
     def _time(self, place: int) -> float:
-        started, call = (
-            time.monotonic(),
-            self.asker.call(self.question, self.question.points[place]),
-        )
-        try:
-            self.asker.answer(self.question.kind, call, impatient(_TIMED_SECONDS, _TIMED_SECONDS))
-        except TakesLong as forecast:
-            return forecast.seconds
-        except InputError:
-            pass
-        return time.monotonic() - started
+        with tempfile.TemporaryDirectory() as scratch:
+            attempt = Attempt(InMemory(), Path(scratch, "output"), pause_after=_TIMED_SECONDS)
+            started = time.monotonic()
+            outcome = attempt.run(self.settings, self.question.kind, self.call(place))
+            return outcome.seconds if isinstance(outcome, Paused) else time.monotonic() - started
 
 
-def plan(
-    question: Question, asker: Asker, folder: Path, earlier: Manifest | None, work: SavedWork
-) -> Job:
-    keys, digest = asker.keys(question), hashlib.sha256(json.dumps(question.labels).encode())
-    for key, point in zip(keys, question.points, strict=True):
-        digest.update(key + json.dumps([point.labels, point.problem]).encode())
+def plan_for(
+    question: Question,
+    settings: RunSettings,
+    folder: Path,
+    earlier: Manifest | None,
+    work: SavedWork,
+) -> Plan:
+    files = NamedFiles(settings.folder)
+    keys = settings.keys(question, files)
+    shown = [list(question.labels), [(point.labels, point.problem) for point in question.points]]
     entry = {
         "kind": question.kind,
         "title": question.title,
         "points": len(keys),
-        "fingerprint": digest.hexdigest(),
+        "fingerprint": hashlib.sha256(b"".join(keys) + repr(shown).encode()).hexdigest(),
     }
     same_version = earlier and earlier["version"] == VERSION
     stored: Mapping[str, Any] = earlier["analyses"].get(question.name, {}) if earlier else {}
@@ -127,6 +146,6 @@ def plan(
                 stacklevel=1,
             )
         elif not stored["failures"]:
-            return Job(question, asker, keys, {**stored, **entry}, [])
-    to_do = [place for place, key in enumerate(keys) if work.answer(key) is None]
-    return Job(question, asker, keys, entry | {"finished": False}, to_do)
+            return Plan(question, settings, keys, files.digests, {**stored, **entry}, [])
+    to_do = [place for place, key in enumerate(keys) if not work.has(key)]
+    return Plan(question, settings, keys, files.digests, entry | {"finished": False}, to_do)

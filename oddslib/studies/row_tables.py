@@ -1,6 +1,5 @@
 """The rows of a spreadsheet or a DataFrame as the points of an analysis."""
 
-import json
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
@@ -35,7 +34,8 @@ _SPOT_ARGUMENTS = {
 _SPOT_HEADER = "the columns player1 and player2 for equity, or hand for discards"
 # The arguments that take a value from each of player1, player2 and so on.
 _BY_PLAYER = ("hands", "strategies")
-_RANGES = ("hands", "hand", "versus")
+_ONE_RANGE = ("hand", "versus")
+_RANGES = ("hands", *_ONE_RANGE)
 # A column with one of these names was most likely meant to change the answer.
 _LOOKS_LIKE_INPUT = ("flop", "turn", "river", "vs", "opponents", "deadcards", "boardcards")
 
@@ -112,23 +112,28 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
         )
     )
     by_player = _by_player(options)
-    inputs = sorted(given.items(), key=lambda item: (len(item[1]), item[1]))
+    inputs = [
+        (columns[place], name, by_player if _PLAYER.fullmatch(name) else name)
+        for place, name in sorted(given.items(), key=lambda item: (len(item[1]), item[1]))
+    ]
     required = {parameter.name for parameter in ANALYSES[kind].parameters if parameter.required}
     needs_players = by_player in required and any(map(_PLAYER.fullmatch, given.values()))
     calls: list[tuple[dict[str, Any], str | None]] = []
     for row, (_, cells) in enumerate(table.rows):
         arguments: dict[str, Any] = {}
         try:
-            _check_width(cells, table)
-            for place, name in inputs:
-                target = by_player if _PLAYER.fullmatch(name) else name
-                if cell := columns[place][row]:
-                    text = _input_text(name, target, cell, options[target], table, decimal_commas)
-                    columns[place][row] = text
-                    if target == name:
-                        arguments[name] = from_words(options[name], text)
-                    else:
+            if len(cells) > len(table.header):
+                _check_width(cells, table)
+            for column, name, target in inputs:
+                if cell := column[row]:
+                    option = options[target]
+                    text = _input_text(name, target, cell, option, table, decimal_commas)
+                    column[row] = text
+                    if target != name:
                         arguments.setdefault(target, []).append(text)
+                    else:
+                        # A range may have spaces within it.
+                        arguments[name] = text if name in _ONE_RANGE else from_words(option, text)
             if needs_players and by_player not in arguments:
                 raise InputError("The columns player1, player2 and so on are empty.")
             calls.append((arguments, None))
@@ -144,17 +149,12 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
         else:
             shown.append(carried_column(cells, decimal_commas))
     points = [
-        Point(arguments, values, where, problem, _asked(arguments))
+        Point(arguments, values, where, problem, arguments)
         for where, (arguments, problem), values in zip(
             places, calls, zip(*shown, strict=True), strict=True
         )
     ]
-    targets = {by_player if _PLAYER.fullmatch(name) else name for name in given.values()}
-    return Rows(kind, list(labels.values()), points, targets)
-
-
-def _asked(arguments: Mapping[str, Any]) -> str:
-    return re.sub(r"[\s,]+", "", json.dumps(sorted(arguments.items()), ensure_ascii=False)).lower()
+    return Rows(kind, list(labels.values()), points, {target for *_, target in inputs})
 
 
 def _at(cells: Sequence[str], place: int) -> str:

@@ -1,9 +1,11 @@
 """What a study is, once it has been read: named analyses, each asked at one or more points."""
 
 import dataclasses
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -15,6 +17,8 @@ Arguments: TypeAlias = Mapping[str, Any]
 # What a file name cannot have, on any system that a result folder may be copied to.
 UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f\ud800-\udfff/\\:*?"<>|]|^[. ]|[. ]$')
 LONGEST_NAME = 60
+# Within a result folder, where a run keeps its saved work and its lock.
+WORK_FOLDER = ".oddslib"
 # The arguments that count an analysis's samples. The first that it has is the one.
 _COUNTS = ("trials", "games", "hands")
 
@@ -26,7 +30,7 @@ class Point(NamedTuple):
     labels: tuple[Any, ...] = ()  # its values in the table's leading columns
     place: str = ""  # for messages: "line 7" or "limit = 'pot'"
     problem: str | None = None  # why it cannot be asked, if reading it showed that
-    row: str = ""  # what its row of a table asks, in a form that no layout changes
+    row: Arguments | None = None  # those of its arguments that a row of a table gives
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,17 @@ class Question:
     labels: Sequence[str] = ()
     # Rows of a table are checked as they run, so that a bad one does not hold up the others.
     table: Path | None = None
-    # The swept arguments, and how many points in a run belong to each row.
-    swept: Sequence[str] = ()
+    # How many points in a run belong to each row.
     grid: int = 1
 
     @property
     def analysis(self) -> Analysis:
         return ANALYSES[self.kind]
+
+    @cached_property
+    def varied(self) -> set[str]:
+        """The arguments that its points give."""
+        return {name for point in self.points for name in point.arguments}
 
     def call(self, point: Point) -> dict[str, Any]:
         return {**self.fixed, **point.arguments}
@@ -67,6 +75,11 @@ class Study:
     path: Path | None = None
     # The study as its file gave it, for the manifest.
     given: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> str:
+        """Where the files and modules that it names are looked for."""
+        return os.path.abspath(self.path.parent if self.path else "")
 
 
 def options_of(analysis: Analysis) -> dict[str, Option]:
@@ -91,10 +104,9 @@ def with_effort(question: Question, trials: int | None, precision: float | None)
     count, options = count_name(question.analysis), options_of(question.analysis)
     given = {count or "": trials} if trials is not None else {"precision": precision}
     wanted = {name: value for name, value in given.items() if name in options and value is not None}
-    varied = {name for point in question.points for name in point.arguments}
-    if not wanted or varied & {count, "precision"}:
+    if not wanted or question.varied & {count, "precision"}:
         return question
-    if varied & {"method", "equity"}:
+    if question.varied & {"method", "equity"}:
         return _with_effort_by_point(question, wanted)
     if not _may_sample(question.kind, question.fixed):
         return question

@@ -23,6 +23,7 @@ from oddslib.spreadsheets.frames import is_frame
 from oddslib.spreadsheets.tables import MAX_ROWS
 from oddslib.strategies.registry import Strategy
 from oddslib.studies.row_tables import FRAME_NAME, Rows, read_rows
+from oddslib.studies.strategy_sweeps import Target, bare_keys, split_sweep, with_parameters_set
 from oddslib.studies.study import (
     LONGEST_NAME,
     UNSAFE_IN_NAME,
@@ -59,7 +60,7 @@ def read_study(given: Any, encoding: str | None = None) -> Study:
     try:
         return _from_keys(keys, path, {}, encoding)
     except InputError as error:
-        raise InputError(f"In {path.name}: {error}") from None
+        raise InputError(f"In {path.name}: {error}", argument=error.argument) from None
 
 
 def _without_frames(given: Mapping[str, Any]) -> tuple[Mapping[str, Any], dict[str, Any]]:
@@ -172,9 +173,16 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
     options, sweep = options_of(analysis), given.get("sweep", {})
     for parameter in analysis.parameters:
         if parameter.option.files == "written" and parameter.name in {*given, *_keys(sweep)}:
-            raise InputError(f"{place}.{parameter.name} would write a file, which a study cannot.")
+            raise InputError(
+                f"{place}.{parameter.name} would write a file, and a study writes only in its "
+                "result folder. Leave it out.",
+                argument=parameter.name,
+            )
     _check_keys(given, [*options, *_OWN_KEYS], place)
-    _check_keys(sweep, options, f"{place}.sweep")
+    targets: dict[str, Target] = {}
+    if isinstance(sweep, Mapping):
+        sweep, targets = split_sweep(sweep, options, f"{place}.sweep")
+    _check_keys(sweep, [*options, *bare_keys(options), *targets], f"{place}.sweep")
     if "by" in {*sweep, *from_rows}:
         raise InputError(
             f"{place} varies 'by', which changes the columns. Use an analysis for each."
@@ -191,15 +199,14 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
         labels = [*(f"{label} (carried)" if label in sweep else label for label in labels), *sweep]
         points = [_crossed(row, point) for row in points for point in grid]
 
-    read = [key for key, option in options.items() if option.files]
-    fixed = _beside(folder, {k: v for k, v in given.items() if k not in _OWN_KEYS}, read)
-    if read:
-        points = [p._replace(arguments=_beside(folder, p.arguments, read)) for p in points]
+    fixed = {key: value for key, value in given.items() if key not in _OWN_KEYS}
+    if targets:
+        points = [with_parameters_set(point, fixed, targets) for point in points]
     for key, value in fixed.items():
         if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{place}.{key} must be a finite number, not {value}.")
     title = _text(given, "title", f"{place}.")
-    return Question(name, analysis.name, fixed, title, points, labels, table, [*sweep], len(grid))
+    return Question(name, analysis.name, fixed, title, points, labels, table, len(grid))
 
 
 def _keys(sweep: Any) -> Collection[str]:
@@ -210,15 +217,3 @@ def _crossed(row: Point, point: Point) -> Point:
     place = ", ".join(filter(None, [row.place, point.place]))
     arguments = {**row.arguments, **point.arguments}
     return row._replace(arguments=arguments, labels=row.labels + point.labels, place=place)
-
-
-def _beside(folder: Path, arguments: Mapping[str, Any], files: Collection[str]) -> dict[str, Any]:
-    """With the names of files taken from the study's own folder."""
-
-    def found(value: Any) -> Any:
-        if isinstance(value, list):
-            return [found(item) for item in value]
-        is_name = isinstance(value, str) and not value.isdecimal()
-        return os.path.abspath(folder / read_path(value, "a file")) if is_name else value
-
-    return {key: found(value) if key in files else value for key, value in arguments.items()}

@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.montecarlo import loop, progress, watch
+from oddslib.montecarlo import executor, progress
 from oddslib.montecarlo.chunks import Chunk, chunk_sizes
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, t_quantile
 from oddslib.montecarlo.options import Run, Stop
@@ -64,7 +65,7 @@ def test_chunks_give_the_same_answer_after_pickling(job, monkeypatch):
             sent.append(pickle.dumps(chunk))
             yield chunk, pickle.loads(pickle.dumps(pickle.loads(sent[-1]).run()))
 
-    monkeypatch.setattr(watch, "on_threads", through_pickle)
+    monkeypatch.setattr(executor, "on_threads", through_pickle)
     assert_frame_equal(job(seed=5), direct, check_exact=True)
     assert sent
 
@@ -150,7 +151,9 @@ class Counter:
 def test_a_failed_chunk_ends_the_run_and_its_threads(failure, threads):
     sampler, before = Counter([], failure()), set(threading.enumerate())
     with pytest.raises(failure):
-        loop.sample(sampler, Stop("units", 10**12, None), Run(1, threads, False))
+        executor.Executor(Run(1, threads, False)).sample(
+            "all", sampler, Stop("units", 10**12, None)
+        )
     assert len(sampler.started) < 30
     assert set(threading.enumerate()) <= before
 
@@ -229,6 +232,19 @@ def test_progress_shows_on_a_long_run_in_a_notebook(capsys, monkeypatch):
     assert "trials" in capsys.readouterr().err
 
 
+def test_a_notebooks_bar_stays_off_standard_error_and_leaves_nothing(capsys, monkeypatch):
+    shown = []
+    output = SimpleNamespace(update=lambda data, raw: shown.append(data["text/plain"]))
+    shell = SimpleNamespace(get_ipython=lambda: SimpleNamespace(kernel=None))
+    monkeypatch.setitem(sys.modules, "IPython", shell)
+    monkeypatch.setitem(
+        sys.modules, "IPython.display", SimpleNamespace(display=lambda *_, **__: output)
+    )
+    equity(trials=200_000, seed=1, progress=True)
+    assert "trials" in shown[0]
+    assert (shown[-1], capsys.readouterr().err) == ("", "")
+
+
 @pytest.mark.parametrize(("job", "unit"), [(equity, "trials"), (shots, "games")])
 class TestBadOptions:
     @pytest.mark.parametrize("count", [-1, 0, 2.5, "100", True, float("nan"), float("inf"), 10**30])
@@ -252,8 +268,9 @@ class TestBadOptions:
     )
     def test_other_options(self, job, unit, option):
         ((name, value),) = option.items()
-        with pytest.raises(ol.InputError, match=f"{name} must be .*not '?{value}"):
+        with pytest.raises(ol.InputError, match=f"{name} must be .*not '?{value}") as error:
             job(**option)
+        assert error.value.argument == name
 
     def test_a_count_with_a_precision(self, job, unit):
         with pytest.raises(ol.InputError, match="not both"):

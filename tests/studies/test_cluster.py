@@ -1,14 +1,19 @@
 """Studies on Dask, with real processes that listen on loopback only."""
 
+import importlib
 import json
+import os
 import signal
 import socket
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
+import toy_search
 from distributed import Client
 from studied import (
     BOT,
@@ -16,7 +21,9 @@ from studied import (
     PATIENCE_SECONDS,
     command,
     computed,
+    manifest,
     process,
+    saving_always,
     study,
     tables,
     wait_until,
@@ -24,7 +31,10 @@ from studied import (
 )
 
 import oddslib as ol
-from oddslib.studies import cluster, running, saved_work
+from oddslib.analysis.declaration import ANALYSES
+from oddslib.montecarlo.checkpoints import CheckpointFile
+from oddslib.studies import cluster, dask_client, saved_work
+from oddslib.studies.points import RunSettings
 
 LOOPBACK = "127.0.0.1"
 DASK = "from dask.__main__ import main; main()"
@@ -108,9 +118,8 @@ def midway(monkeypatch, action):
             left.pop()()
 
     with monkeypatch.context() as patch:
-        patch.setattr(saved_work.SavedWork, "due", True)
+        saving_always(patch)
         patch.setattr(saved_work.SavedWork, "flush", flush_and_act)
-        patch.setattr(running, "_WORTH_KEEPING_SECONDS", -1)
         yield
     assert not left
 
@@ -183,7 +192,61 @@ def test_a_worker_refuses_another_copy_of_the_users_module(tmp_path, monkeypatch
     written(tmp_path / "copied_bots.py", "")
     for module, problem in [("copied_bots", "has another copy of"), ("no_bots", "cannot find")]:
         with pytest.raises(ol.InputError, match=f"A worker {problem} your module '{module}'"):
-            cluster.use_code(((module, "a digest"),), str(tmp_path))
+            settings = RunSettings(1, 1, str(tmp_path), True, ((module, "a digest"),))
+            cluster._prepare(cluster._Needs(settings, (), "a run"))
+
+
+@pytest.fixture
+def walking(dask):
+    """The toy analysis, here and on workers that pause it after every few steps."""
+
+    def prepare(folder, seconds):
+        sys.path.append(folder)
+        importlib.import_module("toy_search").register()
+        importlib.import_module("oddslib.studies.cluster").SLICE_SECONDS = seconds
+
+    toy_search.register()
+    dask.client.run(prepare, str(Path(toy_search.__file__).parent), 0.02)
+    yield
+    del ANALYSES["walk"]
+    dask.client.run(prepare, "", cluster.SLICE_SECONDS)
+
+
+@pytest.mark.usefixtures("walking")
+def test_a_sweep_of_iterations_runs_on_the_workers_and_resumes(dask, tmp_path, monkeypatch):
+    log, stride = tmp_path / "steps", written(tmp_path / "long.stride", "3")
+    keys = {"kind": "walk", "log": str(log), "stride": str(stride), "pause": 0.02}
+    given, out = study(walks={**keys, "sweep": {"start": [1, 2]}}), tmp_path / "out"
+    save, saves = CheckpointFile.save, []
+
+    def save_and_stop(file, states):
+        save(file, states)
+        saves.append(len(states["walk"]["path"]) - 1)
+        if len(saves) == 2:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(CheckpointFile, "save", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            ol.run_study(given, out, scheduler=dask.address)
+    # The first point had been sent out again, so its log may still grow.
+    ol.run_study(given, out, scheduler=dask.address)
+    takers = Path(f"{log}-2").read_text().split()
+    assert 0 < saves[1] < len(takers) == toy_search.STEPS
+    assert {*map(int, takers)} <= {worker.pid for worker in dask.workers.values()}
+    ol.run_study(given, tmp_path / "here")
+    assert manifest(out) == manifest(tmp_path / "here")
+    assert len(manifest(out)["analyses"]["walks"]["outputs"]) == 2
+
+
+@pytest.mark.usefixtures("walking")
+def test_points_stay_here_if_the_workers_have_another_copy_of_a_file(dask, tmp_path, monkeypatch):
+    monkeypatch.setattr("oddslib.studies.named_files.digest_of", lambda path: "only here")
+    keys = {"log": str(tmp_path / "steps"), "stride": str(written(tmp_path / "a.stride", "3"))}
+    given = study(walks={"kind": "walk", **keys, "sweep": {"start": [1, 2]}})
+    with pytest.warns(UserWarning, match=r"'walks' runs on this machine.*a\.stride"):
+        ol.run_study(given, tmp_path / "out", scheduler=dask.address)
+    assert {*(tmp_path / "steps-2").read_text().split()} == {str(os.getpid())}
 
 
 @pytest.mark.parametrize("name", ["many", "large"])
@@ -197,27 +260,66 @@ def test_a_run_that_loses_a_worker_equals_an_unbroken_one(
 
 
 def test_a_worker_with_another_version_is_refused(dask, tmp_path):
-    dask.add("old", prelude="import oddslib; oddslib.__version__ = '0.0.0';")
+    def set_version(version):
+        importlib.import_module("oddslib").__version__ = version
+
+    one = list(dask.client.nthreads())[:1]
+    dask.client.run(set_version, "0.0.0", workers=one)
     try:
         with pytest.raises(
             ol.InputError, match=r"worker tcp://\S+ has oddslib 0.0.0.*same version"
         ):
             ol.run_study(STUDY, tmp_path / "out", scheduler=dask.address)
     finally:
-        dask.kill("old")
+        dask.client.run(set_version, ol.__version__)
     assert not (tmp_path / "out").exists()
 
 
-def test_a_worker_that_joins_late_checks_its_version_too():
+@pytest.mark.parametrize("who", ["worker", "scheduler"])
+def test_another_python_is_refused_before_any_code_is_sent(who, dask, tmp_path, monkeypatch):
+    def claim(version):
+        versions = importlib.import_module("distributed.versions")
+        versions.sys = SimpleNamespace(version_info=(*version, 0, "final", 0), byteorder="little")
+
+    run = dask.client.run if who == "worker" else dask.client.run_on_scheduler
+    run(claim, (3, 99))
+    try:
+        with monkeypatch.context() as patch:
+            for method in ("run", "run_on_scheduler", "submit"):
+                patch.setattr(Client, method, lambda *_, **__: pytest.fail("Sent code"))
+            with pytest.raises(ol.InputError, match=rf"The {who} .*has Python 3\.99, and this run"):
+                ol.run_study(STUDY, tmp_path / "out", scheduler=dask.address)
+    finally:
+        run(claim, sys.version_info[:2])
+
+
+def test_a_worker_that_joins_late_checks_its_versions_too():
     with pytest.raises(ol.InputError, match=r"and this run has 0\.0\.0"):
-        cluster._on_worker("0.0.0", b"")
+        cluster._on_worker("0.0.0", sys.version_info[:2], b"")
+    with pytest.raises(ol.InputError, match=r"has Python .* and this run has 3\.99"):
+        cluster._on_worker(ol.__version__, (3, 99), b"")
+
+
+def test_a_frozen_scheduler_ends_the_run_with_its_work_saved(dask, tmp_path, monkeypatch):
+    def freeze():
+        dask.scheduler.send_signal(signal.SIGSTOP)
+        monkeypatch.setattr(dask_client, "ANSWER_SECONDS", 0.3)
+
+    monkeypatch.setattr(cluster, "_TASK_SECONDS", 1e-6)
+    try:
+        with midway(monkeypatch, freeze), pytest.raises(ConnectionError) as frozen:
+            ol.run_study(study(many=MANY), tmp_path, scheduler=dask.address)
+    finally:
+        dask.scheduler.send_signal(signal.SIGCONT)
+    frozen.match(r"has not answered for 0\.3 s.*running again resumes")
+    assert 0 < computed(study(many=MANY), tmp_path)["many"] < 150
 
 
 def test_losing_every_worker_and_then_the_scheduler_keeps_the_work(
     on_one_thread, tmp_path, monkeypatch
 ):
     given, out = study(many=MANY), tmp_path / "out"
-    monkeypatch.setattr(cluster, "WAIT_FOR_WORKERS_SECONDS", 0.5)
+    monkeypatch.setattr(dask_client, "WAIT_FOR_WORKERS_SECONDS", 0.5)
     monkeypatch.setattr(cluster, "_TASK_SECONDS", 1e-6)
     with started(tmp_path, "only") as dask:
         with midway(monkeypatch, lambda: dask.kill("only")), pytest.raises(ConnectionError) as lost:
@@ -235,7 +337,7 @@ def test_losing_every_worker_and_then_the_scheduler_keeps_the_work(
 
 
 def test_an_unreachable_scheduler(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(dask_client, "CONNECT_SECONDS", 0.3)
     path = written(tmp_path / "spots.csv", "player1,player2,board\nAA,KK,2c3d7h")
     ol.run_study(path, tmp_path / "out")
     before = tables(tmp_path / "out")

@@ -1,6 +1,9 @@
 """The user's own code in a study."""
 
+import os
+import py_compile
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -93,6 +96,30 @@ def test_an_edit_to_a_strategy_runs_the_new_code_for_its_points_alone(edited, tm
     written(module, BOT.replace("{!r}", "'fold' if view.to_call else 'check'"))
     assert computed(path, "results", allow_code=True) == {"one": 1}
     assert ol.load_results("results")["one"]["enters"].tolist()[2] == 0
+
+
+def test_an_edit_that_keeps_the_size_and_time_runs_and_no_bytecode_is_touched(tmp_path):
+    path = written(tmp_path / "s.toml", MATCHES)
+    module = written(tmp_path / "study_bots.py", BOT.format("call") + "    name = 'old'")
+    cached, before = Path(py_compile.compile(module)), module.stat()
+    bytecode = cached.read_bytes()
+    for name in ("old", "new"):
+        written(module, BOT.format("call") + f"    name = {name!r}")
+        os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert ol.run_study(path, allow_code=True)["one"]["strategy"][2] == name
+    assert cached.read_bytes() == bytecode
+
+
+@pytest.mark.parametrize("marker", ["__init__.py", "notes.txt"])
+def test_a_package_counts_whole_with_what_it_imports_late(marker, tmp_path):
+    path = written(tmp_path / "s.toml", MATCHES.replace("study_bots", "study_pack.bots"))
+    written(tmp_path / "study_pack" / marker, "")
+    written(tmp_path / "study_pack/bots.py", "from .parts import Mine")
+    written(tmp_path / "study_pack/parts.py", BOT.format("call") + "def f():\n  import study_late")
+    for edited, count in [("study_late", 2), ("study_late", 1), ("study_other", 0)]:
+        with (tmp_path / f"{edited}.py").open("a") as file:
+            file.write("#")
+        assert computed(path, "results", allow_code=True) == {"one": count}
 
 
 def test_two_studies_each_get_the_module_beside_them(tmp_path):

@@ -11,7 +11,8 @@ from studied import FLOP, SAMPLED, command, computed, manifest, study, written
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.montecarlo.watch import Watch, watched_by
+from oddslib.montecarlo import executor
+from oddslib.montecarlo.workers import on_threads
 from oddslib.shrinkage import solver
 from oddslib.studies import running, study_files
 
@@ -63,11 +64,9 @@ def test_every_analysis_has_a_call():
     assert {kind for kind, _ in CALLS} == ANALYSES.keys()
 
 
-class Pickling(Watch):
-    def finished(self, chunks):
-        return super().finished(
-            replace(chunk, kernel=pickle.loads(pickle.dumps(chunk.kernel))) for chunk in chunks
-        )
+def through_pickle(chunks, threads):
+    copies = (replace(each, kernel=pickle.loads(pickle.dumps(each.kernel))) for each in chunks)
+    return on_threads(copies, threads)
 
 
 @pytest.mark.parametrize(("kind", "arguments"), CALLS)
@@ -76,7 +75,8 @@ def test_a_table_equals_the_direct_call_with_its_kernels_pickled(kind, arguments
     monkeypatch.setattr(solver, "_flops_with_spade", lambda rank: [((4 * rank + 3, 0, 5), 1)])
     ol.simulate(TWO, hands=2, out="hands.phhs", seed=1)
     seeded = any(parameter.name == "seed" for parameter in ANALYSES[kind].parameters)
-    with watched_by(Pickling):
+    with monkeypatch.context() as patch:
+        patch.setattr(executor, "on_threads", through_pickle)
         direct = ANALYSES[kind].function(**arguments, **({"seed": 7} if seeded else {}))
     found = table({"kind": kind, **arguments})
     assert_frame_equal(found, direct, check_exact=True)

@@ -1,7 +1,9 @@
 """Result folders: their format, damage to them, and who may write to them."""
 
+import errno
 import hashlib
 import json
+import os
 import shutil
 import signal
 import sqlite3
@@ -22,9 +24,10 @@ from studied import (
     computed,
     manifest,
     process,
-    saved,
+    saved_answers,
     study,
     tables,
+    under_way,
     wait_until,
     written,
 )
@@ -153,7 +156,7 @@ def test_damaged_saved_work_leaves_the_finished_tables(damage, out, tmp_path):
 
 def test_one_damaged_answer_is_computed_again(out):
     before = tables(out)
-    key, data = saved(out, "answers")[-1]
+    key, data = saved_answers(out)[-1]
     with closing(sqlite3.connect(folders.saved_work_path(out))) as database, database:
         database.execute("UPDATE answers SET data = ? WHERE key = ?", (data[::-1], key))
     (out / "swept.csv").unlink()
@@ -251,6 +254,21 @@ def test_a_result_is_not_replaced_by_a_run_that_reads_it(tmp_path):
         ol.run_study(tmp_path / "out/spots.csv", tmp_path / "out")
 
 
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS])
+def test_a_read_only_folder_is_not_blamed_on_a_full_disk(code, tmp_path, capsys, monkeypatch):
+    path = written(tmp_path / "s.toml", TOML)
+
+    def refuse(folder, *_, **__):
+        raise OSError(code, os.strerror(code), str(folder))
+
+    # Permissions do not stop root, who may be running the tests.
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    status, _, errors = command(capsys, path, "--out", tmp_path / "out")
+    assert (status, errors.count("\n")) == (1, 1)
+    assert f"{os.strerror(code)}. Choose a folder that you may write to" in errors
+    assert "disk is full" not in errors
+
+
 def test_two_runs_cannot_share_a_folder_and_ctrl_c_frees_it(tmp_path, capsys):
     path, out = written(tmp_path / "s.toml", TOML.replace("100", "1e13")), tmp_path / "out"
     # A shell starts background jobs with Ctrl-C ignored.
@@ -259,7 +277,7 @@ def test_two_runs_cannot_share_a_folder_and_ctrl_c_frees_it(tmp_path, capsys):
         "signal.signal(signal.SIGINT, signal.default_int_handler); sys.exit(main())"
     )
     with process(code, "run", path, "--out", out, "--threads", 1) as first:
-        wait_until(lambda: saved(out, "stages"))
+        wait_until(lambda: under_way(out))
         status, _, errors = command(capsys, path, "--out", out)
         assert status == 2
         assert "Another run is using" in errors

@@ -20,15 +20,17 @@ from studied import (
     computed,
     manifest,
     process,
-    saved,
+    saved_answers,
+    saving_always,
     study,
     tables,
+    under_way,
     written,
 )
 
 import oddslib as ol
+from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.montecarlo.chunks import Chunk
-from oddslib.studies import running, saved_work
 
 
 @pytest.fixture
@@ -36,12 +38,6 @@ def out(tmp_path):
     """A finished folder."""
     ol.run_study(STUDY, tmp_path / "out")
     return tmp_path / "out"
-
-
-@pytest.fixture
-def saving_always(monkeypatch):
-    monkeypatch.setattr(saved_work.SavedWork, "due", True)
-    monkeypatch.setattr(running, "_WORTH_KEEPING_SECONDS", -1)
 
 
 def test_an_edit_computes_only_what_changed(out, tmp_path):
@@ -70,7 +66,6 @@ def test_an_edit_to_a_replayed_file_is_noticed(named, tmp_path, monkeypatch):
     assert computed("s.toml", "out") == {"one": 0}
 
 
-@pytest.mark.usefixtures("saving_always")
 @pytest.mark.parametrize(
     "keys",
     [
@@ -78,9 +73,11 @@ def test_an_edit_to_a_replayed_file_is_noticed(named, tmp_path, monkeypatch):
         {"kind": "equity", "hands": ["AsKs", "QQ+", "random"], "precision": 0.0004},
         {"kind": "next", "hands": ["TT+,AK", "22+"], "board": "Qs7s2d"},
         {"kind": "shots", "beers": 2, "games": 3000},
+        {"kind": "shots", "players": 2, "beers": 1, "by": "game", "games": 20_000},
     ],
 )
 def test_a_long_simulation_resumes_at_its_next_chunk(keys, tmp_path, monkeypatch):
+    saving_always(monkeypatch)
     ran, stop_at, run = [], None, Chunk.run
 
     def counted(chunk):
@@ -101,7 +98,33 @@ def test_a_long_simulation_resumes_at_its_next_chunk(keys, tmp_path, monkeypatch
     ol.run_study(study(long=keys), tmp_path / "out", threads=1)
     assert ran == whole
     assert tables(tmp_path / "out") == tables(tmp_path / "whole")
-    assert not saved(tmp_path / "out", "stages")
+    assert not under_way(tmp_path / "out")
+
+
+@pytest.mark.parametrize("kind", ["simulate", "replay"])
+def test_a_list_of_hands_resumes_inside_its_point(kind, tmp_path, monkeypatch):
+    keys = {"strategies": ["tight", "loose"], "hands": 600}
+    if kind == "replay":
+        for seed in range(4):
+            ol.simulate(keys["strategies"], hands=20, out=tmp_path / f"{seed}.phhs", seed=seed)
+        keys = {"path": [str(path) for path in sorted(tmp_path.glob("*.phhs"))]}
+    given, steps, stop_at = study(long={"kind": kind, **keys}), [], None
+
+    def counted(file, name, state):
+        steps.append(name)
+        if len(steps) == stop_at:
+            file.save({name: state})
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(CheckpointFile, "offer", counted)
+    ol.run_study(given, tmp_path / "whole", threads=1)
+    whole, steps, stop_at = len(steps), [], len(steps) * 3 // 4
+    with pytest.raises(KeyboardInterrupt):
+        ol.run_study(given, tmp_path / "out", threads=1)
+    steps, stop_at = [], None
+    ol.run_study(given, tmp_path / "out", threads=1)
+    assert 0 < len(steps) <= whole / 2
+    assert tables(tmp_path / "out") == tables(tmp_path / "whole")
 
 
 # It forks each run, to spare the imports, and reaps it only when told, so its id is not reused.
@@ -109,9 +132,9 @@ RUNS_ON_REQUEST = """
 import os, sys
 import pandas, pyarrow.parquet
 from oddslib.cli import main
-from oddslib.studies import running, saved_work
+from oddslib.studies import saved_work
 
-saved_work.SavedWork.due, running._WORTH_KEEPING_SECONDS = True, -1
+saved_work.SavedWork.due, saved_work.SAVE_EVERY_SECONDS = True, 0
 for line in sys.stdin:
     if not (child := os.fork()):
         os.dup2(2, 1)
@@ -140,10 +163,11 @@ def test_runs_killed_at_random_moments_add_up_to_an_unbroken_one(tmp_path):
             endings.append(int(server.stdout.readline()))
             assert endings[-1] in (0, -signal.SIGKILL)
             longest *= 1.2
-            answers.add(len(saved(out, "answers")))
+            answers.add(len(saved_answers(out)))
     assert len(answers - {0}) > 1
     assert tables(out) == tables(tmp_path / "whole")
     assert manifest(out) == manifest(tmp_path / "whole")
+    assert not list(out.rglob("*.part"))
 
 
 def test_a_break_at_each_replacement_of_a_file_leaves_a_folder_that_resumes(

@@ -8,6 +8,8 @@ import sys
 import time
 
 from oddslib.cli import main
+from oddslib.montecarlo import checkpoints
+from oddslib.studies import saved_work
 from oddslib.studies.batches import run_batch
 
 # Only ever reached by a process that hangs.
@@ -71,12 +73,23 @@ def tables(folder):
     return found
 
 
-def saved(folder, what):
-    """The rows of saved work, "answers" or "stages", of a run that may be under way."""
+def saving_always(monkeypatch):
+    monkeypatch.setattr(saved_work.SavedWork, "due", True)
+    monkeypatch.setattr(saved_work, "SAVE_EVERY_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "SAVING_SHARE", float("inf"))
+
+
+def under_way(folder):
+    """The checkpoints of unfinished points."""
+    return list(folder.glob(".oddslib/checkpoints/[!.]*"))
+
+
+def saved_answers(folder):
+    """Those of a run that may be under way."""
     address = f"{(folder / '.oddslib' / 'work.sqlite').as_uri()}?mode=rw"
     try:
         with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
-            return database.execute(f"SELECT key, data FROM {what}").fetchall()
+            return database.execute("SELECT key, data FROM answers").fetchall()
     except sqlite3.OperationalError:
         return []
 

@@ -1,0 +1,64 @@
+"""The batch that answers a table's known hands, against `equity` on one row at a time."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from studied import computed, manifest, study, tables
+
+import oddslib as ol
+from oddslib.cards.notation import card_text
+from oddslib.montecarlo.executor import Executor
+from oddslib.studies import running, spot_batches
+
+
+def random_spots(count):
+    rng, rows = np.random.default_rng(1), []
+    for _ in range(count):
+        deck = rng.permutation(52).tolist()
+        hands = [card_text(deck[at : at + 2]) for at in range(0, 2 * rng.integers(2, 5), 2)]
+        board, dead = deck[10 : 10 + rng.integers(3, 6)], deck[20 : 20 + rng.integers(2)]
+        players = {f"player{seat}": hand for seat, hand in enumerate(hands, 1)}
+        rows.append({"board": card_text(board), "dead": card_text(dead), **players})
+    return pd.DataFrame(rows)
+
+
+@pytest.fixture
+def spots(monkeypatch):
+    monkeypatch.setattr(spot_batches, "_SPOTS_IN_CHUNK", 7)
+    odd = [
+        ("AA", "KK", "2c3d7h"),
+        ("ks as", "Q♦Q♣", ""),
+        ("AsKs", "AsQd", ""),
+        ("AsKs", "", ""),
+        ("AsKs", "QdQc", "2c3d"),
+        ("AsKs", "QdQc", "2c3dXx"),
+    ]
+    known = random_spots(30)
+    odd = pd.DataFrame(odd, columns=["player1", "player2", "board"])
+    return pd.concat([known[:10], odd, known[5:]], ignore_index=True)
+
+
+@pytest.mark.filterwarnings("ignore:.*could not be run")
+@pytest.mark.parametrize(
+    "keys", [{}, {"precision": 0.1}, {"trials": 50}, {"sweep": {"method": ["exact"]}}], ids=str
+)
+def test_the_folder_is_the_same_without_batches(keys, spots, tmp_path, monkeypatch):
+    given = study(spots={"table": spots, **keys})
+    ol.run_study(given, tmp_path / "batched", threads=2)
+    monkeypatch.setattr(running, "may_batch", lambda *_: False)
+    ol.run_study(given, tmp_path / "plain")
+    assert manifest(tmp_path / "batched") == manifest(tmp_path / "plain")
+    assert tables(tmp_path / "batched") == tables(tmp_path / "plain")
+    assert len(manifest(tmp_path / "plain")["analyses"]["spots"]["failures"]) == 4
+
+
+def test_known_hands_need_no_job_and_only_new_ones_are_computed(tmp_path, monkeypatch):
+    monkeypatch.setattr(Executor, "iterate", lambda *_: pytest.fail("Ran a job"))
+    spots = random_spots(30)
+    assert computed(spots[:20], tmp_path / "out", seed=1) == {"spots": 20}
+    assert computed(spots[:9:-1], tmp_path / "out", seed=1) == {"spots": 10}
+    found = ol.run_study(spots[:9:-1], tmp_path / "fresh", seed=1)["spots"]
+    assert tables(tmp_path / "out") == tables(tmp_path / "fresh")
+    first = found.groupby("point")["equity"].first()
+    monkeypatch.undo()
+    assert first.tolist() == ol.equity_many(spots[:9:-1])["equity_1"].tolist()

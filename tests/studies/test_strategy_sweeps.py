@@ -1,0 +1,69 @@
+"""Sweeps over a parameter of a strategy."""
+
+import pytest
+from pandas.testing import assert_frame_equal
+from studied import study, written
+
+import oddslib as ol
+
+MATCH = {"kind": "compare", "strategies": ["tight", "loose,bet_size=1.0"], "hands": 200}
+
+
+def table(keys, folder):
+    return ol.run_study(study(one=keys), folder)["one"]
+
+
+@pytest.mark.parametrize(
+    ("sweep", "column", "seat"),
+    [
+        ({"bluffing": [0, 0.5]}, "bluffing", 0),
+        ({"player2": {"bluffing": {"from": 0, "to": 0.5, "step": 0.5}}}, "player2_bluffing", 1),
+        ({"player2.bluffing": [0, 0.5]}, "player2_bluffing", 1),
+    ],
+)
+def test_each_point_is_the_direct_call_under_one_name(sweep, column, seat, tmp_path):
+    found = table({**MATCH, "sweep": sweep}, tmp_path)
+    assert found[column].tolist() == [0, 0, 0.5, 0.5]
+    assert found["strategy"].tolist() == MATCH["strategies"] * 2
+    for value, rows in found.groupby(column):
+        entries = MATCH["strategies"].copy()
+        entries[seat] += f",bluffing={value}"
+        direct = ol.compare(entries, hands=200, seed=7).drop(columns="strategy")
+        assert_frame_equal(rows[direct.columns].reset_index(drop=True), direct, check_exact=True)
+    assert found["bb_per_100"][0] != found["bb_per_100"][2]
+
+
+def test_parameters_cross_each_other_and_the_rows_of_a_table(tmp_path):
+    rows = written(tmp_path / "rows.csv", 'player1,player2\ntight,caller\n"loose,name=Al",caller')
+    sweep = {"bluffing": [0.2], "aggression": [0.1, 0.9]}
+    keys = {"kind": "compare", "table": str(rows), "hands": 20, "sweep": sweep}
+    found = table(keys, tmp_path / "out")
+    assert found["strategy"][::2].tolist() == ["tight", "tight", "Al", "Al"]
+    assert found["aggression"][::2].tolist() == [0.1, 0.9] * 2
+
+
+def test_one_strategy_for_a_whole_table(tmp_path):
+    night = {"players": 2, "beers": 1, "games": 20}
+    found = table(
+        {"kind": "shots", "strategy": "loose", **night, "sweep": {"bluffing": [1]}}, tmp_path
+    )
+    direct = ol.expected_shots(strategy="loose,bluffing=1", seed=7, **night)
+    assert found["shots"].tolist() == direct["shots"].tolist()
+
+
+@pytest.mark.parametrize(
+    ("sweep", "message"),
+    [
+        ({"bluffing": [0, 2]}, "bluffing = 2: bluffing must be a number from 0 to 1"),
+        ({"blufing": [0]}, "Did you mean 'bluffing'?"),
+        ({"player1": {"blufing": [0]}}, "Did you mean 'bluffing'?"),
+        ({"player3": {"bluffing": [0]}}, "must list that player's strategy"),
+        ({"player1": [0, 1]}, "player1 needs a parameter"),
+        ({"player2": {"bet_size": [2]}}, "once"),
+        ({"bluffing": ["0,name=x"]}, "must be a number or a word"),
+    ],
+)
+def test_bad_sweeps(sweep, message, tmp_path):
+    with pytest.raises(ol.InputError) as error:
+        table({**MATCH, "sweep": sweep}, tmp_path)
+    assert message in str(error.value)

@@ -1,0 +1,176 @@
+"""Jobs that iterate, the files that jobs produce, and the files that arguments name."""
+
+import json
+import shutil
+import zipfile
+
+import pytest
+import toy_search
+from studied import FLOP, computed, manifest, saving_always, study, tables, written
+
+import oddslib as ol
+from oddslib.analysis.declaration import ANALYSES
+from oddslib.montecarlo.checkpoints import CheckpointFile
+from oddslib.studies import folders, planning, points
+from oddslib.studies.named_files import NamedFiles
+
+WALKS = {"kind": "walk", "sweep": {"start": [1, 2, 3]}}
+
+
+@pytest.fixture(autouse=True)
+def with_a_toy_analysis(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    toy_search.register()
+    yield
+    del ANALYSES["walk"]
+
+
+def outputs(folder):
+    return {str(p.relative_to(folder)): p.read_text() for p in folder.glob("outputs/**/*.walk")}
+
+
+def test_a_sweep_of_iterations_resumes_at_its_next_step(tmp_path, monkeypatch):
+    saving_always(monkeypatch)
+    given = study(walks={**WALKS, "log": "steps"})
+    offer, left = CheckpointFile.offer, iter(range(toy_search.STEPS + 4))
+
+    def offer_and_stop(*arguments):
+        offer(*arguments)
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(CheckpointFile, "offer", offer_and_stop), ol.run_study(given, "out")
+    assert computed(given, "out") == {"walks": 2}
+    steps = [len((tmp_path / f"steps-{start}").read_text().split()) for start in (1, 2, 3)]
+    assert steps == [toy_search.STEPS] * 3
+    ol.run_study(given, "whole")
+    assert tables(tmp_path / "out") == tables(tmp_path / "whole")
+    assert outputs(tmp_path / "out") == outputs(tmp_path / "whole")
+
+
+def test_what_jobs_produce_is_listed_in_the_manifest(tmp_path):
+    found = ol.run_study(study(one={"kind": "walk"}, walks=WALKS), out := tmp_path / "out")
+    names = [f"outputs/walks/{point}.walk" for point in (1, 2, 3)]
+    entries = manifest(out)["analyses"]
+    assert entries["one"]["outputs"] == [{"point": 1, "file": "outputs/one.walk"}]
+    assert [each["file"] for each in entries["walks"]["outputs"]] == names
+    assert entries["walks"]["files"].keys() == {"walks.csv", "walks.parquet", *names}
+    assert found["walks"]["file"].tolist() == names
+    assert [int(outputs(out)[n].split()[-1]) for n in names] == found["walks"]["end"].tolist()
+    direct = ANALYSES["walk"].function(seed=7)
+    assert found["one"]["end"].equals(direct["end"])
+    assert found["one"]["day"].tolist() == direct["day"].tolist()
+
+
+def test_outputs_follow_an_edit_and_are_made_again_after_damage(tmp_path):
+    ol.run_study(study(walks=WALKS), out := tmp_path / "out")
+    edited = study(renamed={"kind": "walk", "sweep": {"start": [3, 4]}})
+    assert computed(edited, out) == {"renamed": 1}
+    ol.run_study(edited, tmp_path / "fresh")
+    assert outputs(out) == outputs(tmp_path / "fresh")
+    (out / "outputs/renamed/1.walk").unlink()
+    (out / "outputs/renamed/2.walk").write_text("changed")
+    with pytest.warns(UserWarning, match="missing, damaged or changed"):
+        assert computed(edited, out) == {"renamed": 1}
+    assert outputs(out) == outputs(tmp_path / "fresh")
+
+
+def test_another_version_sets_the_outputs_aside(tmp_path, monkeypatch):
+    ol.run_study(study(walks=WALKS), out := tmp_path / "out")
+    before = outputs(out)
+    for module in (folders, planning, points):
+        monkeypatch.setattr(module, "VERSION", "99.0")
+    with pytest.warns(UserWarning, match="are moved to"):
+        ol.run_study(study(walks=WALKS), out)
+    assert outputs(out / f"oddslib-{ol.__version__}") == outputs(out) == before
+
+
+def test_an_output_never_replaces_a_users_file_or_an_input(tmp_path):
+    ol.run_study(study(flop=FLOP), out := tmp_path / "out")
+    mine = written(out / "outputs/one.walk", "5")
+    with pytest.raises(ol.InputError, match=r"one\.walk' is not from this study"):
+        ol.run_study(study(flop=FLOP, one={"kind": "walk"}), out)
+    assert mine.read_text() == "5"
+    mine.unlink()
+    ol.run_study(study(flop=FLOP, one={"kind": "walk"}), out)
+    mine.write_text("5")
+    with pytest.raises(ol.InputError, match="a result that this run would replace"):
+        ol.run_study(study(flop=FLOP, two={"kind": "walk", "stride": str(mine)}), out)
+    assert mine.read_text() == "5"
+
+
+@pytest.mark.parametrize("file", ["../victim", "outputs/../../victim", "/victim", "outputs"])
+def test_a_manifest_cannot_list_other_files_as_outputs(file, tmp_path):
+    ol.run_study(study(one={"kind": "walk"}), tmp_path / "out")
+    found = manifest(tmp_path / "out")
+    found["analyses"]["one"]["outputs"][0]["file"] = file
+    written(tmp_path / "out/manifest.json", json.dumps(found))
+    with pytest.raises(ol.InputError, match="damaged"):
+        ol.load_results("out")
+
+
+@pytest.mark.parametrize("named", ["long.stride", "long", "more/long.stride,with=settings"])
+def test_any_argument_may_name_a_file_beside_the_study(named, tmp_path):
+    path = written(tmp_path / "in/s.toml", f"seed=1\nanalyses.a={{kind='walk', stride='{named}'}}")
+    name, ends = named.partition(",")[0], []
+    written(tmp_path / name, "9")
+    for length in "12":
+        written(tmp_path / "in" / name, length)
+        assert computed(path, "out") == {"a": 1}
+        ends += ol.load_results("out")["a"]["end"].tolist()
+    assert ends[1] == 2 * ends[0]
+    shutil.move(tmp_path / "in", tmp_path / "moved")
+    assert computed("moved/s.toml", "out") == {"a": 0}
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a b.rng", "@a b.rng", "a b.rng:raise", "BTN=a b.rng", "beers=2, strategy=a b.rng,name=x"],
+)
+def test_a_name_is_found_within_a_longer_text(text, tmp_path):
+    written(tmp_path / "a b.rng", "AA")
+    files = NamedFiles(str(tmp_path))
+    files.digests_in("equity", {"hands": ["AKs:0.5", {"deep": text}]})
+    assert list(files.digests) == ["a b.rng"]
+
+
+def test_a_folder_counts_by_every_file_but_hidden_ones_and_results(tmp_path):
+    def digest():
+        return NamedFiles(str(tmp_path)).digests_in("replay", {"path": "."})
+
+    seen = [digest()]
+    written(tmp_path / "site/day.txt", "hands")
+    seen += [digest()]
+    with zipfile.ZipFile(tmp_path / "site/old.zip", "w") as archive:
+        archive.writestr("day.txt", "hands")
+    seen += [digest()]
+    (tmp_path / "site/day.txt").rename(tmp_path / "site/night.txt")
+    assert digest() not in seen
+    assert seen[0] != seen[1] != seen[2]
+    before = digest()
+    written(tmp_path / "site/.DS_Store", "")
+    ol.run_study(study(flop=FLOP), "results")
+    assert digest() == before
+
+
+@pytest.mark.parametrize("named", ["hands/a.phhs", "{in}/hands", "{elsewhere}/a.phhs"])
+def test_a_result_folder_holds_no_path_of_its_authors_machine(named, tmp_path):
+    places = {"in": tmp_path / "in", "elsewhere": tmp_path / "elsewhere"}
+    for folder in (places["in"] / "hands", places["elsewhere"]):
+        folder.mkdir(parents=True)
+        ol.simulate(["tight", "loose"], hands=2, out=folder / "a.phhs", seed=1)
+        written(folder.parent / "bad.phh", "not TOML")
+    text = f"""
+        analyses.good = {{kind = 'replay', path = '{named.format(**places)}'}}
+        analyses.bad = {{kind = 'replay', table = 'rows.csv'}}
+    """
+    written(places["in"] / "rows.csv", "path\nbad.phh\nhands\n")
+    path = written(places["in"] / "s.toml", text)
+    with pytest.warns(UserWarning, match="'bad.phh'|bad.phh is"):
+        found = ol.run_study(path, "out")
+    assert len(found["good"]) == len(found["bad"]) == 4
+    for file in ("manifest.json", "good.csv", "good.parquet", "bad.parquet"):
+        assert str(tmp_path).encode() not in (tmp_path / "out" / file).read_bytes()
+    with pytest.warns(UserWarning, match="could not be run"):
+        assert ol.run_study(path, "out")["good"].equals(found["good"])
