@@ -40,8 +40,7 @@ class Analysis:
         return self.function.__name__
 
     def answer(self, *args: Any, **kwargs: Any) -> Answer:
-        job: Job | Answer = self.job(*args, **kwargs)
-        return job.run_here() if isinstance(job, Job) else job
+        return self.job(*args, **kwargs).run_here()
 
     def display(self, columns: Collection[Any]) -> Mapping[str, str]:
         """The display that suits a result with these columns."""
