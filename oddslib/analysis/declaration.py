@@ -7,7 +7,7 @@ result's `attrs` follow from that.
 
 import functools
 import inspect
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ParamSpec
 
@@ -41,11 +41,6 @@ class Analysis:
 
     def answer(self, *args: Any, **kwargs: Any) -> Answer:
         return self.job(*args, **kwargs).run_here()
-
-    def display(self, columns: Collection[Any]) -> Mapping[str, str]:
-        """The display that suits a result with these columns."""
-        displays = [shape.display for shape in self.results]
-        return max(displays, key=lambda each: sum(k in columns for k in each) / len(each))
 
 
 # Filled as the analyses are imported, which `import oddslib` does.

@@ -135,11 +135,14 @@ class Shape:
     # What the answer hangs on, such as its assumptions. The command prints these under its table,
     # and a report gives them under the findings. The attrs may be empty, or lack swept arguments.
     notes: Sentences | None = None
-    # A limit on what any such result shows, which reports state.
+    # A limit on what any such result shows, which reports state after the notes.
     caveat: str = ""
     # Words that a report explains where it first uses them, each with a full sentence.
     terms: Mapping[str, str] = field(default_factory=dict)
 
+    # Where the rows are too many to read, a function from a `Result` to a shorter DataFrame in
+    # another of the analysis's shapes. Commands and reports show that table, and plot the whole.
+    condensed: Callable[[Any], Any] | str | None = None
     extra_tables: Sequence[ExtraTable] = ()
     # What was wrong with the input of a result that is incomplete. If there is anything, the
     # command prints its table, then these on standard error, and exits with status 2.

@@ -1,12 +1,43 @@
 """The `oddslib` command: parse, call, print."""
 
-import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from oddslib.cli.output import print_message
 from oddslib.cli.parser import build_parser
 from oddslib.errors import InputError
+
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+@contextmanager
+def _cleaning_up_on_signals() -> Iterator[None]:
+    """Unwind as Ctrl-C does, which removes unfinished files, and only then die of the signal."""
+    received: list[int] = []
+
+    def interrupt(number: int, _frame: object) -> None:
+        received.append(number)
+        # A second signal ends the process at once.
+        signal.signal(number, signal.SIG_DFL)
+        raise KeyboardInterrupt
+
+    is_main = threading.current_thread() is threading.main_thread()
+    taken = [
+        each for each in _ENDING_SIGNALS if is_main and signal.getsignal(each) is signal.SIG_DFL
+    ]
+    try:
+        for number in taken:
+            signal.signal(number, interrupt)
+        yield
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(received[0])
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -14,22 +45,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         given = vars(build_parser(arguments).parse_args(arguments))
-        with warnings.catch_warnings():
+        with _cleaning_up_on_signals(), warnings.catch_warnings():
             warnings.filterwarnings("always", module="oddslib")
-            warnings.showwarning = lambda text, *_: print(f"oddslib: {text}", file=sys.stderr)
+            warnings.showwarning = lambda text, *_: print_message(text)
             status: int = given.pop("handler")(**given)
-        sys.stdout.flush()
     except InputError as error:
-        print(f"oddslib: {error}", file=sys.stderr)
+        print_message(error)
         return 2
     except KeyboardInterrupt:
-        print("oddslib: interrupted", file=sys.stderr)
+        print_message("interrupted")
         return 130
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Keep Python from complaining as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        # The reader has gone, as `head` does.
         return 1
     except OSError as error:
-        print(f"oddslib: {error}", file=sys.stderr)
+        print_message(error)
         return 1
     return status

@@ -1,7 +1,10 @@
-"""Results on standard output."""
+"""Results on standard output, and messages on standard error."""
 
+import os
 import sys
+import textwrap
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from oddslib.result_text import csv_text, json_text, readable_table
@@ -9,31 +12,85 @@ from oddslib.result_text import csv_text, json_text, readable_table
 if TYPE_CHECKING:
     import pandas as pd
 
+    from oddslib.describing.result import Result
+
 FORMATS = ("table", "csv", "json")
+_NOTE_WIDTH = 100
 
 
-def write_result(
-    frame: "pd.DataFrame", display: Mapping[str, str], format: str, seeded: bool
-) -> None:
-    sampled = "method" in frame and (frame["method"] == "sample").any()
+def print_out(text: str, encoding: str | None = None) -> None:
+    """Write all of the text, or raise OSError. Letters that the encoding lacks are escaped."""
+    stream = sys.stdout
+    if stream is None or stream.closed:
+        raise OSError("Could not write to standard output, which is closed.")
+    if not hasattr(stream, "buffer"):
+        stream.write(text)
+        return
+    data = memoryview(text.encode(encoding or stream.encoding, "backslashreplace"))
+    try:
+        stream.flush()
+        # An unbuffered stream may take only a part, which `print` does not notice.
+        while data:
+            data = data[stream.buffer.write(data) :]
+        stream.flush()
+    except OSError as error:
+        # What is left in the buffer would make Python complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise OSError(f"Could not write to standard output: {error.strerror}.") from None
+
+
+def print_message(text: object) -> None:
+    # With no standard error, `print` would put the message among the data.
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(f"oddslib: {text}", file=sys.stderr)
+
+
+def write_table(frame: "pd.DataFrame", display: Mapping[str, str], format: str) -> None:
     if format == "table":
-        print(readable_table(frame, display))
-        if (pairs := frame.attrs.get("differences")) and "difference" not in frame:
-            print("\nDifferences, with intervals that hold together:")
-            print(readable_table(type(frame)(pairs), display))
-        if "method" in frame:
-            print(f"\n{_sample_note(frame) if sampled else 'Exact.'}")
-            return
+        print_out(f"{readable_table(frame, display)}\n")
     else:
-        sys.stdout.write(csv_text(frame) if format == "csv" else json_text(frame))
-    if (sampled or frame.attrs.get("analysis") == "simulate") and not seeded:
-        print(f"oddslib: the seed was {frame.attrs['seed']}", file=sys.stderr)
+        print_out(csv_text(frame) if format == "csv" else json_text(frame), "utf-8")
 
 
-def _sample_note(frame: "pd.DataFrame") -> str:
+def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
+    """Print an analysis's result as its shape declares, and return the exit status."""
+    from oddslib.describing.findings import condensed, said
+    from oddslib.describing.result import Result
+
+    result = Result.read(frame)
+    shape, seed = result.shape, result.attrs.get("seed")
+    has_method = result.has("method")
+    # A result with no method, such as dealt hands, used its seed if it records one.
+    sampled = "sample" in result.texts("method") if has_method else seed is not None
+    if format == "table":
+        shown = condensed(result)
+        write_table(shown.frame, shown.shape.display, format)
+        for extra in shape.extra_tables:
+            if records := result.attrs.get(extra.key):
+                table = readable_table(type(frame)(records), extra.display)
+                print_out(f"\n{extra.caption}:\n{table}\n")
+        notes = [textwrap.fill(note, _NOTE_WIDTH) for note in said(shape.notes, result)]
+        notes += [_sample_note(result)] if sampled and has_method else ["Exact."] * result.is_exact
+        print_out("\n".join(["", *notes, ""]) if notes else "")
+    else:
+        write_table(frame, shape.display, format)
+    if sampled and not seeded and not (format == "table" and has_method):
+        print_message(f"the seed was {seed}")
+    faults = said(shape.faults, result)
+    for fault in faults:
+        print_message(fault)
+    return 2 if faults else 0
+
+
+def _sample_note(result: "Result") -> str:
+    from oddslib.describing.result import COUNTS
+
     counts = [
-        f" from {frame[unit].iloc[0]:,} {unit}"
-        for unit in ("trials", "games", "hands")
-        if unit in frame and frame[unit].nunique() == 1
+        f" from {result.frame[unit].iloc[0]:,} {unit}"
+        for unit in COUNTS
+        if result.has(unit) and result.frame[unit].nunique() == 1
     ]
-    return f"Sampled{''.join(counts[:1])} with seed {frame.attrs['seed']}."
+    return f"Sampled{''.join(counts[:1])} with seed {result.attrs['seed']}."

@@ -1,15 +1,21 @@
 """The commands and their flags, made from the declared analyses."""
 
 import argparse
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
 from oddslib._version import VERSION
 from oddslib.analysis.declaration import ANALYSES, Analysis
-from oddslib.cli.output import FORMATS, write_result
+from oddslib.cli.output import FORMATS, print_out, write_answer
 from oddslib.errors import InputError
 from oddslib.options import Option, Parameter, from_text, parameters_of
+
+# The subjects that lead the help. Any others follow them, and studies come last.
+_FIRST_SUBJECTS = ("Odds", "Discards", "Strategy")
+_STUDIES = "Studies and reports"
+_HELP_WIDTH = 79
 
 
 class Command(NamedTuple):
@@ -17,6 +23,8 @@ class Command(NamedTuple):
     summary: str
     examples: Sequence[str]
     add_flags: Callable[[argparse.ArgumentParser], None]
+    subject: str
+    games: str
 
 
 class _Parser(argparse.ArgumentParser):
@@ -24,6 +32,10 @@ class _Parser(argparse.ArgumentParser):
         if message.startswith("unrecognized arguments") and " -" not in message:
             message += ". Put quotes round cards or a range with spaces"
         raise InputError(f"{message}. See '{self.prog} --help'.")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        # argparse's own way of printing the help ignores a failure to write.
+        print_out(message)
 
 
 def _value(option: Option, text: str) -> Any:
@@ -83,10 +95,10 @@ def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) 
 
         plots.check_plot_path(plot)
     result = analysis.function(**_arguments(analysis.parameters, given))
-    write_result(result, analysis.display(result.columns), format, "seed" in given)
+    status = write_answer(result, format, "seed" in given)
     if plot is not None:
         plots.save_figure(plots.figure_for(result), plot)
-    return 0
+    return status
 
 
 def _add_flags(
@@ -120,7 +132,7 @@ def _report_flags(parser: argparse.ArgumentParser) -> None:
     from oddslib.report.writing import REPORT_PARAMETERS, write_report
 
     def report(**given: Any) -> int:
-        print(write_report(**given))
+        print_out(f"{write_report(**given)}\n")
         return 0
 
     _add_flags(parser, REPORT_PARAMETERS, report)
@@ -129,14 +141,44 @@ def _report_flags(parser: argparse.ArgumentParser) -> None:
 def all_commands() -> list[Command]:
     runs = ["study.toml --out results", "spots.xlsx --dry-run", "study.toml --workers 8"]
     reports = ["results --out report.html", "before after --out comparison.md"]
-    return [
-        *sorted(
-            Command(each.command, each.summary, each.examples, partial(_analysis_flags, each))
-            for each in ANALYSES.values()
-        ),
-        Command("run", "Run a study, or a table of spots, into a folder.", runs, _run_flags),
-        Command("report", "Write a report on result folders.", reports, _report_flags),
+    analyses = [
+        Command(a.command, a.summary, a.examples, partial(_analysis_flags, a), a.subject, a.games)
+        for a in ANALYSES.values()
     ]
+    run = "Run a study, or a table of spots, into a folder."
+    return [
+        *sorted(analyses),
+        Command("run", run, runs, _run_flags, _STUDIES, "any game"),
+        Command(
+            "report",
+            "Write a report on result folders.",
+            reports,
+            _report_flags,
+            _STUDIES,
+            "any game",
+        ),
+    ]
+
+
+def _overview(commands: Sequence[Command]) -> str:
+    """The commands under their subjects, each with its games, and then an example of each."""
+    others = sorted({each.subject for each in commands} - {*_FIRST_SUBJECTS, _STUDIES})
+    indent = max(len(each.name) for each in commands) + 4
+    lines, examples = [], []
+    for subject in (*_FIRST_SUBJECTS, *others, _STUDIES):
+        own = [each for each in commands if each.subject == subject]
+        lines += ["", f"{subject}:"]
+        for each in own:
+            text = f"{each.summary} [{each.games.replace(' ', chr(160))}]"
+            wrapped = textwrap.wrap(
+                text,
+                _HELP_WIDTH,
+                initial_indent=f"  {each.name}".ljust(indent),
+                subsequent_indent=" " * indent,
+            )
+            lines += [line.replace(chr(160), " ") for line in wrapped]
+        examples += [f"{each.name} {each.examples[0]}" for each in own]
+    return "\n".join([*lines[1:], "", _examples(examples)])
 
 
 def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
@@ -150,14 +192,18 @@ def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="oddslib",
         description="Fast poker odds with honest error bars.",
-        epilog=_examples([f"{each.name} {each.examples[0]}" for each in commands]),
+        epilog=_overview(commands),
         **style,
     )
     parser.add_argument("--version", action="version", version=f"oddslib {VERSION}")
-    choices = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary, examples, add_flags in commands:
+    choices = parser.add_subparsers(
+        metavar="COMMAND", required=True, help="One of those below. Each has its own --help."
+    )
+    for name, summary, examples, add_flags, _, games in commands:
         epilog = _examples([f"{name} {example}" for example in examples])
-        own = choices.add_parser(name, help=summary, description=summary, epilog=epilog, **style)
+        own = choices.add_parser(
+            name, description=f"{summary}\nIt is for {games}.", epilog=epilog, **style
+        )
         if name in arguments:
             add_flags(own)
     return parser

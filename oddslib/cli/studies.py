@@ -1,9 +1,8 @@
 """The command that runs a study."""
 
-import sys
 from typing import Any
 
-from oddslib.cli.output import write_result
+from oddslib.cli.output import print_message, write_table
 from oddslib.studies.batches import failure_note, run_batch
 
 _SUMMARY = {
@@ -17,7 +16,7 @@ _SUMMARY = {
 
 def run(format: str, **given: Any) -> int:
     summary, failures = run_batch(**given)
-    write_result(summary, _SUMMARY, format, seeded=True)
+    write_table(summary, _SUMMARY, format)
     if failures:
-        print(f"oddslib: {failure_note(failures)}", file=sys.stderr)
+        print_message(failure_note(failures))
     return 2 if failures else 0

@@ -5,7 +5,13 @@ from oddslib.analysis.results import FREQUENCY, PROBABILITY, TIE, WIN, Plot, Qua
 
 SHARES = {"equity": POT_SHARE, "win": WIN, "tie": TIE}
 SHARES_SHOWN = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
-EQUITY_PLOT = Plot("equity", "oddslib.odds.plots:equity", ("hand", "equity"))
+# More rows than a table has seats are the hands of a range.
+EQUITY_PLOT = Plot(
+    "equity",
+    "oddslib.odds.plots:equity",
+    ("hand", "equity"),
+    suits=lambda result: len(result) <= 10,
+)
 CLASSES_PLOT = Plot("classes", "oddslib.odds.plots:classes", ("hand_class", "probability"))
 
 HAND_CLASSES = [

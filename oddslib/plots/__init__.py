@@ -1,4 +1,4 @@
-"""Results as pictures. A plot is chosen and drawn from a frame's columns alone."""
+"""Results as pictures. A plot is chosen and drawn from what its result's shape declares."""
 
 from oddslib.plots.drawing import figure_for, plot
 from oddslib.plots.files import check_plot_path, save_figure

@@ -1,13 +1,15 @@
 """Drawing a result, on the caller's Axes or on a figure made for it."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from oddslib.analysis.results import Plot, loaded
+from oddslib.describing.findings import setting
+from oddslib.describing.names import column_name, shortened, with_suits
+from oddslib.describing.result import Result
 from oddslib.errors import InputError, quoted
-from oddslib.plots.data import Data, figure_name
-from oddslib.plots.kinds import Kind, chosen
-from oddslib.plots.sheet import Sheet
-from oddslib.plots.words import setting, shortened, with_suits
+from oddslib.plots.canvas import Canvas
+from oddslib.plots.files import DRAWING
+from oddslib.plots.kinds import chosen
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,9 +48,9 @@ def plot(
     """
     from matplotlib.axes import Axes
 
-    picked, data = chosen(Data.read(result), kind, x, y)
+    picked, read = chosen(Result.read(result), kind, x, y)
     if isinstance(ax, Axes):
-        return _draw(Sheet(ax, own_figure=False), picked, data, result.attrs)
+        return _draw(Canvas(ax, own_figure=False), picked, read)
     if ax is not None:
         raise InputError(f"ax must be one matplotlib Axes, not {quoted(ax)}.")
 
@@ -56,13 +58,15 @@ def plot(
 
     figure = pyplot.figure(layout="constrained")
     try:
-        return _draw(_sheet_on(figure), picked, data, result.attrs)
+        return _draw(_canvas_on(figure), picked, read)
     except InputError:
         pyplot.close(figure)
         raise
 
 
-def figure_for(result: "pd.DataFrame", kind: str | None = None, y: str | None = None) -> "Figure":
+def figure_for(
+    result: "pd.DataFrame | Result", kind: str | None = None, *, narrow: bool = False
+) -> "Figure":
     """A plot on a figure that pyplot does not know of, so it needs no display and no closing.
 
     >>> import oddslib as ol
@@ -72,30 +76,30 @@ def figure_for(result: "pd.DataFrame", kind: str | None = None, y: str | None = 
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    picked, data = chosen(Data.read(result), kind, None, y)
-    figure = Figure(layout="constrained")
-    FigureCanvasAgg(figure)
-    _draw(_sheet_on(figure), picked, data, result.attrs)
+    picked, read = chosen(result if isinstance(result, Result) else Result.read(result), kind)
+    with DRAWING:
+        figure = Figure(layout="constrained")
+        FigureCanvasAgg(figure)
+        _draw(_canvas_on(figure, narrow), picked, read)
     return figure
 
 
-def _sheet_on(figure: "Figure") -> Sheet:
+def _canvas_on(figure: "Figure", narrow: bool = False) -> Canvas:
     figure.set_layout_engine("constrained", w_pad=0.16, h_pad=0.1)
-    return Sheet(figure.subplots(), own_figure=True)
+    return Canvas(figure.subplots(), own_figure=True, narrow=narrow)
 
 
-def _draw(sheet: Sheet, kind: Kind, data: Data, attrs: Mapping[Any, Any]) -> "Axes":
-    kind.draw(sheet, data)
-    sheet.finish("  ·  ".join(_subtitle(data, attrs)))
-    return sheet.ax
+def _draw(canvas: Canvas, kind: Plot, result: Result) -> "Axes":
+    loaded(kind.draw)(canvas, result)
+    canvas.finish("  ·  ".join(_subtitle(result)))
+    return canvas.ax
 
 
-def _subtitle(data: Data, attrs: Mapping[Any, Any]) -> list[str]:
-    if data.swept:
-        # Any `attrs` are those of one point at best, so only the columns are trusted.
-        shared = data.row_labels if data.points > 1 and not data.has("measure") else []
-        fixed = [name for name in (*data.swept, *shared) if not data.varying([name])]
-        values = {figure_name(name): data.at([0]).texts(name)[0] for name in fixed}
-        return [f"{name}: {shortened(with_suits(text))}" for name, text in values.items() if text]
-    rows_are_players = data.row_labels == ["hand"] and not data.has("frequency")
-    return setting(attrs, with_hands=not rows_are_players)
+def _subtitle(result: Result) -> list[str]:
+    if not result.swept:
+        return setting(result)
+    # Any `attrs` are those of one point at best, so only the columns are trusted.
+    shared = result.row_labels if result.points > 1 and not result.names_measures else []
+    fixed = [name for name in (*result.swept, *shared) if not result.varying([name])]
+    values = {column_name(name): result.at([0]).texts(name)[0] for name in fixed}
+    return [f"{name}: {shortened(with_suits(text))}" for name, text in values.items() if text]

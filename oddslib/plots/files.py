@@ -2,11 +2,14 @@
 
 import io
 import os
+import re
+import threading
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from oddslib.errors import InputError, choice, listed, quoted
+from oddslib.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,6 +21,10 @@ _FORMATS: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None},
 }
 _DPI = 150
+# matplotlib names the parts of an SVG file at random, unless a global setting is changed.
+_RANDOM_NAME = re.compile(rb'(?:(?<= id=")|(?<=href="#)|(?<=url\(#))(\w*?)[0-9a-f]{10}(?=[")])')
+# Neither matplotlib's fonts nor Python's warning filters may be used by two threads at once.
+DRAWING = threading.RLock()
 
 
 def check_plot_path(path: "str | os.PathLike[str]") -> None:
@@ -74,7 +81,8 @@ def save_figure(
     _check_folder(target)
     picture = _rendered(figure, format)
     try:
-        Path(target).write_bytes(picture)
+        with replacing(Path(target)) as draft:
+            draft.write_bytes(picture)
     except OSError as error:
         raise InputError(
             f"Cannot write the plot {quoted(str(target))}: {error.strerror}. Choose another place."
@@ -82,10 +90,8 @@ def save_figure(
 
 
 def _rendered(figure: "Figure", format: str) -> bytes:
-    import matplotlib as mpl
-
     picture = io.BytesIO()
-    with mpl.rc_context({"svg.hashsalt": "oddslib"}), warnings.catch_warnings():
+    with DRAWING, warnings.catch_warnings():
         # A name in a script that the font lacks is drawn as boxes, which says as much.
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not")
         if layout := figure.get_layout_engine():
@@ -93,4 +99,9 @@ def _rendered(figure: "Figure", format: str) -> bytes:
             layout.execute(figure)
             figure.set_layout_engine("none")
         figure.savefig(picture, format=format, dpi=_DPI, metadata=_FORMATS[format])
-    return picture.getvalue()
+    if format != "svg":
+        return picture.getvalue()
+    names: dict[bytes, bytes] = {}
+    return _RANDOM_NAME.sub(
+        lambda found: names.setdefault(found[0], b"part-%d" % len(names)), picture.getvalue()
+    )

@@ -1,127 +1,115 @@
-"""The kinds of plot, and which of them fit a result."""
+"""The general kinds of plot, and the choice among those that a result's shape offers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from oddslib.cards.combos import CLASS_NAMES
+from oddslib.analysis.declaration import ANALYSES
+from oddslib.analysis.results import Plot, Shape
+from oddslib.describing.matching import POINT, shapes_for
+from oddslib.describing.result import Result
 from oddslib.errors import InputError, choice, listed, quoted, suggestion
-from oddslib.plots import bars, distributions, dots, grids, lines, sweeps
-from oddslib.plots.data import Data
+from oddslib.plots import bars, distributions, dots, grids, hand_grid, lines, studies
 from oddslib.plots.marks import MOST_ROWS
-from oddslib.plots.shapes import POINT, own_columns
-from oddslib.plots.sheet import Sheet
 
 if TYPE_CHECKING:
     import pandas as pd
 
-
-def _always(data: Data) -> bool:
-    return True
+_MOST_LISTED_PAIRS = 15
 
 
-@dataclass(frozen=True)
-class Kind:
-    draw: Callable[[Sheet, Data], None]
-    columns: tuple[str, ...] = ()
-    # Which of `x` and `y` may name another column. A kind that takes `y` needs an estimate.
-    axes: str = ""
-    # What it needs besides the columns, as a test and in words.
-    fits: Callable[[Data], bool] = _always
-    needs: str = ""
-    # Where this is false, the other kinds that fit come first.
-    suits: Callable[[Data], bool] = _always
-    for_studies: bool = False
+def _lacks_labels(result: Result) -> str:
+    named = result.row_labels or result.has("stderr")
+    return "" if named else "a column that names the rows, such as 'player'"
 
 
-def _has_starting_hands(data: Data) -> bool:
-    # Without `frequency` the rows are players, whose ranges may happen to be single classes.
-    is_a_range = data.has("frequency") or data.has("combo") or len(data) > 10
-    return is_a_range and set(data.at(slice(1326)).texts("hand")) <= set(CLASS_NAMES)
+def _lacks_hands(result: Result) -> str:
+    return "" if hand_grid.hands_of(result) else "a range of hands such as 'AKs'"
 
 
-def _one_row_each(*columns: str) -> Callable[[Data], bool]:
-    return lambda data: not data.frame.duplicated(list(columns)).any()
+def _lacks_weights(result: Result) -> str:
+    return "" if result.has(result.shape.weights) else "a column such as 'frequency'"
 
 
-# The best come first.
-KINDS = {
-    "sweep": Kind(
-        sweeps.sweep, axes="xy", for_studies=True, suits=lambda d: not sweeps.has_too_many_names(d)
+def _lacks_scale(result: Result) -> str:
+    return "" if result.has(result.shape.along) else "rows along a scale, as by='hand' gives"
+
+
+def _lacks_sides(result: Result) -> str:
+    has_sides = result.shape.opposed and result.has(*result.shape.rows)
+    return "" if has_sides else "columns such as 'strategy' and 'opponent'"
+
+
+def _fills_a_matrix(result: Result) -> bool:
+    pairs = set(zip(*map(result.texts, result.shape.rows), strict=True))
+    return len(pairs) > _MOST_LISTED_PAIRS or any(pair[::-1] in pairs for pair in pairs)
+
+
+# A kind that takes `y` needs an estimate.
+_OF_STUDIES = [
+    Plot(
+        "sweep", studies.side_by_side, axes="xy", suits=lambda r: not studies.has_too_many_names(r)
     ),
-    "histogram": Kind(distributions.histogram, axes="y", for_studies=True),
-    "grid": Kind(grids.hand_grid, ("hand",), "y", _has_starting_hands, "hands such as 'AKs'"),
-    "next_card": Kind(grids.next_card, ("card",), "y"),
-    "distribution": Kind(
-        distributions.distribution,
-        ("frequency",),
-        "y",
-        suits=lambda data: data.row_labels != ["kind"] and len(data) > MOST_ROWS,
-    ),
-    "equity": Kind(
-        bars.equity,
-        ("hand", "equity"),
-        fits=lambda data: not data.has("frequency"),
-        needs="a row for each player",
-    ),
-    "classes": Kind(bars.classes, ("hand_class", "probability")),
-    "pot_odds": Kind(
-        lines.pot_odds, ("pot", "bet", "equity_needed"), "", lambda d: len(d) == 1, "one row"
-    ),
-    "discards": Kind(dots.discards, ("discard", "value", "loss")),
-    "matrix": Kind(
-        grids.matrix,
-        ("strategy", "opponent"),
-        fits=lambda data: data.measure in ("bb_per_100", "difference"),
-        needs="the column 'bb_per_100' or 'difference'",
-        suits=lambda data: data.measure == "bb_per_100" or len(data) > 15,
-    ),
-    "places": Kind(bars.places, ("strategy", "place_1", "place_2")),
-    "games": Kind(distributions.games, ("game", "player", "shots"), suits=lambda d: len(d) > 10),
-    "causes": Kind(
-        bars.causes,
-        ("player", "shots", *bars.CAUSES),
-        fits=_one_row_each("player"),
-        needs="one row for each player",
-    ),
-    "shots": Kind(distributions.shots, ("player", "shots", "probability")),
-    "at_least": Kind(lines.at_least, ("player", "shots", "at_least"), "x"),
-    "course": Kind(lines.course, ("player", "hand"), "xy"),
-    "host": Kind(bars.host, ("measure", "mean", "p10", "p90")),
-    "setups": Kind(dots.setups, ("setup", "player", "measure"), "y"),
-    "streets": Kind(
-        lines.streets,
-        ("hand_id", "player", *(f"equity_{street}" for street in lines.STREETS)),
-        suits=lambda data: data.frame["hand_id"].nunique() == 1,
-    ),
-    "winnings": Kind(lines.winnings, ("hand_id", "player", "net")),
-    "intervals": Kind(
-        dots.intervals,
-        axes="y",
-        fits=lambda data: bool(data.row_labels) or data.has("stderr"),
-        needs="a column that names the rows, such as 'player'",
-        suits=lambda data: len(data) <= MOST_ROWS,
-    ),
-    "outcomes": Kind(bars.outcomes, ("discard", *bars.FINAL_HANDS)),
+    Plot("histogram", distributions.histogram, axes="y"),
+]
+_GENERAL = {
+    plot.kind: plot
+    for plot in (
+        Plot("grid", hand_grid.hand_grid, axes="y", lacks=_lacks_hands),
+        Plot(
+            "distribution",
+            distributions.distribution,
+            axes="y",
+            lacks=_lacks_weights,
+            suits=lambda result: len(result) > MOST_ROWS,
+        ),
+        Plot("matrix", grids.matrix, axes="y", lacks=_lacks_sides, suits=_fills_a_matrix),
+        Plot("course", lines.course, axes="xy", lacks=_lacks_scale),
+        Plot(
+            "intervals",
+            dots.intervals,
+            axes="y",
+            lacks=_lacks_labels,
+            suits=lambda result: len(result) <= MOST_ROWS,
+        ),
+        Plot("bars", bars.bars, axes="y", lacks=_lacks_labels),
+    )
 }
 
 
-def _lack(kind: Kind, data: Data) -> str:
+def _offered(shape: Shape) -> dict[str, Plot]:
+    """A shape's own kinds, and then those that any result can have."""
+    own = [_GENERAL[each] if isinstance(each, str) else each for each in shape.plots]
+    plots: dict[str, Plot] = {}
+    for plot in (*own, *(each for each in _GENERAL.values() if each.kind != "bars"), *_OF_STUDIES):
+        plots.setdefault(plot.kind, plot)
+    return plots
+
+
+def all_kinds() -> dict[str, Plot]:
+    shapes = [shape for analysis in ANALYSES.values() for shape in analysis.results]
+    return _GENERAL | {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
+
+
+def _lack(plot: Plot, result: Result) -> str:
     """What a kind needs and the result does not have, or "" if it fits."""
-    if kind.for_studies != (data.points > 1):
-        if kind.for_studies:
-            return f"a study's table, with several values in the column {POINT!r}"
-        return f"a single point, such as result.query('{POINT} == {data.frame[POINT].iloc[0]}')"
-    if missing := [repr(column) for column in kind.columns if not data.has(column)]:
+    if plot in _OF_STUDIES and result.points <= 1:
+        return f"a study's table, with several values in the column {POINT!r}"
+    if plot not in _OF_STUDIES and result.points > 1:
+        return f"a single point, such as result.query('{POINT} == {result.frame[POINT].iloc[0]}')"
+    if missing := [repr(column) for column in plot.needs if column not in result.own_columns]:
         return f"the column{'s' * (len(missing) > 1)} {listed(missing, 'and')}"
-    if "y" in kind.axes and not data.measure:
+    if "y" in plot.axes and not result.estimate:
         return "an estimate, such as the column 'equity', or a column named by y="
-    return "" if kind.fits(data) else kind.needs
+    return plot.lacks(result)
 
 
-def _fitting(data: Data) -> list[str]:
-    names = [name for name, kind in KINDS.items() if len(data) and not _lack(kind, data)]
-    return sorted(names, key=lambda name: not KINDS[name].suits(data))
+def fitting(result: Result) -> list[Plot]:
+    """The plots that fit a result, best first."""
+    plots = [
+        each for each in _offered(result.shape).values() if len(result) and not _lack(each, result)
+    ]
+    return sorted(plots, key=lambda plot: not plot.suits(result))
 
 
 def kinds_for(result: "pd.DataFrame") -> list[str]:
@@ -131,49 +119,60 @@ def kinds_for(result: "pd.DataFrame") -> list[str]:
     >>> kinds_for(ol.equity(["AsKs", "QdQc"], board="Qs7s2d"))
     ['equity', 'intervals']
     """
-    return _fitting(Data.read(result))
+    return [plot.kind for plot in fitting(Result.read(result))]
 
 
-def chosen(data: Data, name: object, x: object, y: object) -> tuple[Kind, Data]:
-    """The kind to draw, and the data with its axes."""
-    if not len(data):
+def _readings(kind: str, result: Result) -> Iterator[tuple[Plot, Result]]:
+    """The result under each shape that offers a kind, since a frame may fit more than one."""
+    for shape in (result.shape, *shapes_for(result.own_columns)):
+        plot = _offered(shape).get(kind) or _GENERAL.get(kind)
+        if plot and (
+            shape is result.shape or kind not in _GENERAL or {*shape.rows} <= {*result.own_columns}
+        ):
+            yield plot, replace(result, shape=shape)
+
+
+def chosen(result: Result, kind: object, x: object = None, y: object = None) -> tuple[Plot, Result]:
+    """The plot to draw, and the result with its axes."""
+    if not len(result):
         raise InputError("The result has no rows to plot. Check the filter that made it.")
-    data = replace(data, x=_column(data, "x", x), y=_column(data, "y", y))
-    axes = [axis for axis, column in (("x", x), ("y", y)) if column is not None]
-    fitting = _fitting(data)
-    if name is not None:
-        name = choice("kind", name, KINDS)
-        if lack := _lack(KINDS[name], data):
-            others = f" For this result, use {listed(map(repr, fitting))}." if fitting else ""
-            raise InputError(f"The plot {name!r} needs {lack}.{others}")
-    elif not fitting:
-        raise InputError(_why_none_fits(data))
-    able = [each for each in fitting if set(axes) <= set(KINDS[each].axes)]
-    if name not in (None, *able) or not able:
-        given = listed([f"{axis}=" for axis in axes], "and")
-        other = f", or use the kind {listed(map(repr, able))}" if able else ""
-        raise InputError(
-            f"The plot {name or fitting[0]!r} cannot take {given}. Leave it out{other}."
+    result = replace(result, x=_column(result, "x", x))
+    if column := _column(result, "y", y):
+        result = (
+            result.showing(column)
+            if column not in result.shape.measures
+            else replace(result, y=column)
         )
-    return KINDS[str(name or able[0])], data
+    axes = {axis for axis, column in (("x", result.x), ("y", result.y)) if column}
+    plots = fitting(result)
+    able = [plot for plot in plots if axes <= set(plot.axes)]
+    if kind is not None:
+        kind = choice("kind", kind, kinds := all_kinds())
+        found = next((pair for pair in _readings(kind, result) if not _lack(*pair)), None)
+        if not found:
+            others = listed(repr(plot.kind) for plot in plots) if plots else ""
+            advice = f" For this result, use {others}." if plots else ""
+            lack = _lack(kinds[kind], result) or "the result of another analysis"
+            raise InputError(f"The plot {kind!r} needs {lack}.{advice}")
+    elif plots:
+        found = (able or plots)[0], result
+    else:
+        nearest = _OF_STUDIES[0] if result.points > 1 else _GENERAL["intervals"]
+        raise InputError(
+            f"No plot fits the columns {quoted(result.own_columns)}. The simplest needs "
+            f"{_lack(nearest, result)}. Plot the result with all of its columns."
+        )
+    if not axes <= set(found[0].axes):
+        given = listed([f"{axis}=" for axis in sorted(axes)], "and")
+        other = f", or use the kind {listed(repr(plot.kind) for plot in able)}" if able else ""
+        raise InputError(f"The plot {found[0].kind!r} cannot take {given}. Leave it out{other}.")
+    return found
 
 
-def _column(data: Data, axis: str, given: object) -> str | None:
-    columns = list(data.frame.columns)
+def _column(result: Result, axis: str, given: object) -> str | None:
+    columns = list(result.frame.columns)
     if given is None or (isinstance(given, str) and given in columns):
         return given
-    numeric = [name for name in columns if data.is_numeric(name)][:8]
+    numeric = [name for name in columns if result.is_numeric(name)][:8]
     hint = suggestion(given, columns) or (f" Try {listed(map(repr, numeric))}." if numeric else "")
     raise InputError(f"{axis} must name a column of the result, not {quoted(given)}.{hint}")
-
-
-def _why_none_fits(data: Data) -> str:
-    columns = own_columns(data.frame.columns)
-    usable = [name for name, kind in KINDS.items() if kind.for_studies == (data.points > 1)]
-    nearest = max(usable, key=lambda name: sum(map(data.has, KINDS[name].columns)))
-    if not any(map(data.has, KINDS[nearest].columns)) and data.points <= 1:
-        nearest = "intervals"
-    return (
-        f"No plot fits the columns {quoted(columns)}. The nearest is {nearest!r}, which needs "
-        f"{_lack(KINDS[nearest], data)}. Plot the result with all of its columns."
-    )

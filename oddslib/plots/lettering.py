@@ -21,12 +21,15 @@ class Lettering(Artist):
         self.set(zorder=0, in_layout=False)
         ax.add_artist(self)
 
-    def write(self, row: int, column: int, lines: Sequence[str], colour: str, bold: bool) -> None:
+    def write(
+        self, row: int, column: int, lines: Sequence[str], colour: str, bold: bool
+    ) -> list[Text]:
         texts = [self._ax.text(column, row, line, color=colour) for line in lines]
         for text in texts:
             text.set(ha="center", va="center", in_layout=False)
         texts[0].set_fontweight("bold" if bold else "normal")
         self._cells.append((row, texts))
+        return texts
 
     def draw(self, renderer: RendererBase) -> None:
         corners = self._ax.transData.transform([(0, 0), (1, 1)])
@@ -37,4 +40,4 @@ class Lettering(Artist):
         for row, texts in self._cells:
             for number, text in enumerate(texts):
                 text.set_y(row + (number - (len(texts) - 1) / 2) * _LINE * size / height)
-                text.set_fontsize(size * (0.85 if text.get_text().startswith("±") else 1))
+                text.set_fontsize(size * (0.9 if text.get_text().startswith("±") else 1))

@@ -1,165 +1,145 @@
-"""The result folders that a report is about."""
+"""What a report is about: result folders, or results in memory."""
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.errors import InputError, is_list, read_path, whole_number
-from oddslib.plots.shapes import POINT, main_measure, own_columns, row_labels, swept_columns
-from oddslib.plots.words import told_apart
-from oddslib.report.phrases import Row
+from oddslib.describing.matching import POINT
+from oddslib.describing.names import capitalised, cell_text, column_name, told_apart
+from oddslib.describing.result import Result
+from oddslib.errors import InputError, is_list, quoted, read_path, whole_number
 from oddslib.studies.manifests import Manifest, read_manifest, read_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_FOLDERS = 12
-
-
-@dataclass(frozen=True)
-class Folder:
-    name: str
-    path: Path
-    manifest: Manifest
-
-    @cached_property
-    def tables(self) -> list["Table"]:
-        entries = self.manifest["analyses"].items()
-        return [
-            Table(self, name, entry, read_table(self.path, name, {**entry, "attrs": {}}))
-            for name, entry in entries
-            if entry["finished"]
-        ]
-
-    @property
-    def unfinished(self) -> list[str]:
-        return [name for name, entry in self.manifest["analyses"].items() if not entry["finished"]]
-
-    @property
-    def place(self) -> str:
-        """Where to run `command`."""
-        if self.manifest.get("source"):
-            return "in a shell, from the folder of the study's file"
-        return "in Python, from the result folder, with any files that the study names"
-
-    @property
-    def command(self) -> str:
-        """What computes its tables afresh, into a folder named "again"."""
-        options, source = self.manifest.get("options") or {}, self.manifest.get("source")
-        given = {"seed": self.manifest["seed"]} | {k: v for k, v in options.items() if v}
-        if not source:
-            more = ", ".join(f"{name}={value!r}" for name, value in given.items())
-            study = 'json.loads(pathlib.Path("manifest.json").read_bytes())["study"]'
-            return f'import json, pathlib, oddslib; oddslib.run_study({study}, "again", {more})'
-        words = ["oddslib", "run", f"./{source}" if source[0] == "-" else source, "--out", "again"]
-        for name, value in given.items():
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
-        return " ".join(map(_shell_word, words))
-
-
-def _shell_word(word: str) -> str:
-    if word.isprintable():
-        return shlex.quote(word)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
+# The keys of a study that hold its author's own words.
+_PROSE = ("title", "description", "name")
 
 
 @dataclass(frozen=True)
 class Table:
     """One analysis's table."""
 
-    folder: Folder
+    source: str
     name: str
-    entry: Mapping[str, Any]
-    frame: "pd.DataFrame"
-
-    @property
-    def attrs(self) -> dict[Any, Any]:
-        """Kept off the frame, where pandas would copy them at every step."""
-        return dict(self.entry["attrs"])
-
-    @property
-    def kind(self) -> str:
-        return str(self.entry["kind"])
-
-    @property
-    def title(self) -> str:
-        return str(self.entry.get("title") or self.name)
-
-    @property
-    def keys(self) -> Mapping[str, Any]:
-        """What the study file said of it."""
-        return self.folder.manifest["study"].get("analyses", {}).get(self.name) or {}
+    title: str
+    result: Result
+    # What the study file said of it, and the messages of the points that could not be run.
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    failures: Sequence[str] = ()
 
     @property
     def of_rows(self) -> bool:
+        """Whether its points are the rows of a table of spots."""
         return "table" in self.keys
 
-    @property
-    def swept(self) -> list[str]:
-        return swept_columns(self.frame.columns)
 
-    @property
-    def labels(self) -> list[str]:
-        return row_labels(self.frame.columns)
-
-    @property
-    def measure(self) -> str | None:
-        return main_measure(self.frame.columns)
-
-    @property
-    def samples(self) -> list[Row]:
-        """The different ways in which its rows were computed, and from how many samples."""
-        own = own_columns(self.frame.columns)
-        columns = [name for name in ("method", "games", "trials", "hands") if name in own]
-        return list(self.frame[columns].drop_duplicates().to_dict("records"))
-
-    @cached_property
-    def estimates(self) -> "pd.DataFrame":
-        """The table with each pair of strategies once, and always the same way round."""
-        frame = self.frame
-        if "opponent" not in self.labels or not self.measure:
-            return frame
-        turned = frame["strategy"] > frame["opponent"]
-        frame = frame.assign(
-            strategy=frame["strategy"].mask(turned, frame["opponent"]),
-            opponent=frame["opponent"].mask(turned, frame["strategy"]),
-            **{self.measure: frame[self.measure].mask(turned, -frame[self.measure])},
-        )
-        pair = [name for name in (POINT, *self.labels) if name in frame]
-        return frame.drop_duplicates(pair).drop(columns=["ci_low", "ci_high"])
-
-    @cached_property
-    def points(self) -> int:
-        return self.frame[POINT].nunique() if POINT in self.frame else 1
-
-    @property
-    def display(self) -> Mapping[str, str]:
-        """The analysis's own columns that people see, with their formats."""
-        columns = own_columns(self.frame.columns)
-        if self.kind not in ANALYSES:
-            return dict.fromkeys(columns, "")
-        shown = ANALYSES[self.kind].display(columns)
-        return {name: spec for name, spec in shown.items() if name in columns}
+@dataclass(frozen=True)
+class Source:
+    name: str
+    tables: Sequence[Table]
+    title: str = ""
+    description: str = ""
+    unfinished: Sequence[str] = ()
+    # Where its tables came from, in a sentence, and the code that computes them again.
+    origin: str = ""
+    command: str = ""
 
 
-def read_folders(given: Any) -> list[Folder]:
-    paths = [read_path(each, "a result folder") for each in (given if is_list(given) else [given])]
+def read_sources(given: Any) -> list[Source]:
+    import pandas as pd
+
+    if isinstance(given, Mapping):
+        return [_in_memory(list(given.values()), [cell_text(name) for name in given])]
+    items = list(given) if is_list(given) and not isinstance(given, pd.DataFrame) else [given]
+    if any(isinstance(item, pd.DataFrame) for item in items):
+        return [_in_memory(items)]
+    paths = [read_path(each, "a result folder") for each in items]
     whole_number("The number of result folders", len(paths), 1, MAX_FOLDERS)
-    folders = [
-        Folder(name, path, read_manifest(path))
-        for name, path in zip(_names(paths), paths, strict=True)
-    ]
-    for folder in folders:
-        if not folder.tables:
-            raise InputError(
-                f"{str(folder.path)!r} has no finished table. Run its study again to go on."
-            )
-    return folders
+    return list(map(_folder, _names(paths), paths))
+
+
+def _in_memory(frames: Sequence[Any], titles: Sequence[str] = ()) -> Source:
+    import pandas as pd
+
+    others = [each for each in frames if not isinstance(each, pd.DataFrame)]
+    if others or not frames:
+        found = quoted(others[0]) if others else "An empty dict"
+        raise InputError(
+            f"Give only result folders, or only DataFrames. {found} does not fit. "
+            "oddslib.load_results reads a folder as DataFrames.",
+            argument="results",
+        )
+    results = [_without_folders(frame, frame.attrs) for frame in frames]
+    kinds = [cell_text(each.attrs.get("analysis") or "result") for each in results]
+    titles = told_apart(titles or [capitalised(column_name(kind)) for kind in kinds])
+    tables = [Table("", title, title, each) for title, each in zip(titles, results, strict=True)]
+    calls = [_call(each) for each in results]
+    if not all(calls):
+        return Source("", tables)
+    origin = "These calls gave the results, before any later changes to their rows or columns:"
+    return Source("", tables, origin=origin, command="; ".join(["import oddslib", *calls]))
+
+
+def _call(result: Result) -> str:
+    """The call that gave a result, or "" if its attrs do not tell."""
+    analysis = ANALYSES.get(str(result.attrs.get("analysis")))
+    if not analysis or not result.inputs or POINT in result.frame:
+        return ""
+    given = {**result.inputs, "seed": result.attrs.get("seed")}
+    changed = [p.name for p in analysis.parameters if given.get(p.name, p.default) != p.default]
+    return f"oddslib.{analysis.name}({', '.join(f'{name}={given[name]!r}' for name in changed)})"
+
+
+def _folder(name: str, path: Path) -> Source:
+    manifest, tables = read_manifest(path), []
+    entries, study = manifest["analyses"], manifest["study"].get("analyses", {})
+    for key, entry in entries.items():
+        if entry["finished"]:
+            keys, frame = study.get(key) or {}, read_table(path, key, {**entry, "attrs": {}})
+            attrs = {"analysis": entry["kind"], **entry["attrs"]}
+            prefixes = _folders_in([keys, attrs])
+            failures = _without(prefixes, list(map(str, entry["failures"])))
+            result, title = _without_folders(frame, attrs, keys), str(entry.get("title") or key)
+            tables.append(Table(name, key, title, result, keys, failures))
+    if not tables:
+        raise InputError(f"{str(path)!r} has no finished table. Run its study again to go on.")
+    place = "in Python, from the result folder, with any files that the study names"
+    if manifest.get("source"):
+        place = "in a shell, from the folder of the study's file"
+    origin = (
+        f"“{name}” is from oddslib {manifest['version']} with the seed {manifest['seed']}. To "
+        f"compute its tables again, run this {place}:"
+    )
+    unfinished = [key for key, entry in entries.items() if not entry["finished"]]
+    description = str(manifest.get("description") or "")
+    return Source(name, tables, manifest["title"], description, unfinished, origin, _run(manifest))
+
+
+def _run(manifest: Manifest) -> str:
+    """What computes a folder's tables afresh, into a folder named "again"."""
+    options, source = manifest.get("options") or {}, PurePath(manifest.get("source") or "").name
+    given = {"seed": manifest["seed"]} | {k: v for k, v in options.items() if v}
+    if not source:
+        more = ", ".join(f"{name}={value!r}" for name, value in given.items())
+        study = 'json.loads(pathlib.Path("manifest.json").read_bytes())["study"]'
+        return f'import json, pathlib, oddslib; oddslib.run_study({study}, "again", {more})'
+    words = ["oddslib", "run", f"./{source}" if source[0] == "-" else source, "--out", "again"]
+    for name, value in given.items():
+        words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: str) -> str:
+    if word.isprintable():
+        return shlex.quote(word)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(word)) + "'"
 
 
 def _names(paths: Sequence[Path]) -> list[str]:
@@ -170,3 +150,44 @@ def _names(paths: Sequence[Path]) -> list[str]:
         if len(set(names)) == len(set(whole)):
             break
     return told_apart(names)
+
+
+def _texts_in(value: Any) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        value = [item for key, item in value.items() if key not in _PROSE]
+    if isinstance(value, list):
+        yield from (text for item in value for text in _texts_in(item))
+    elif isinstance(value, str):
+        yield value
+
+
+def _folders_in(record: Any) -> list[str]:
+    """The folders above the absolute paths in a record. A page must not show them."""
+    above = {os.path.dirname(text.rstrip(os.sep)) for text in _texts_in(record)}
+    folders = [folder for folder in above if os.path.isabs(folder) and folder.strip(os.sep)]
+    # Files of one name stay apart by the folders below the one that they share.
+    if folders and (shared := os.path.commonpath(folders)).strip(os.sep):
+        folders = [shared]
+    return sorted((folder + os.sep for folder in folders), key=len, reverse=True)
+
+
+def _without(prefixes: Sequence[str], value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without(prefixes, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without(prefixes, item) for item in value]
+    for prefix in prefixes if isinstance(value, str) else ():
+        value = value.replace(prefix, "")
+    return value
+
+
+def _without_folders(frame: "pd.DataFrame", attrs: Mapping[Any, Any], keys: Any = None) -> Result:
+    if not (prefixes := _folders_in([attrs, keys])):
+        return Result.read(frame, attrs)
+    result = Result.read(frame, _without(prefixes, attrs))
+    texts = {
+        name: column.map(lambda cell: _without(prefixes, cell))
+        for name, column in result.frame.items()
+        if column.dtype.kind == "O"
+    }
+    return Result(result.frame.assign(**texts), result.shape, result.attrs)  # type: ignore[misc]

@@ -1,161 +1,181 @@
 """What a whole table found: at each point of a sweep, across the points, or over its rows."""
 
 import math
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from oddslib.errors import counted
-from oddslib.plots.shapes import POINT, own_columns
-from oddslib.report.findings import ALSO_TOLD, point_findings
-from oddslib.report.phrases import Gap, Measure, reach_for, stderr_of
+import numpy as np
+
+from oddslib.describing.contests import each_pair_once
+from oddslib.describing.findings import findings_of, spread_of, subject_of
+from oddslib.describing.matching import POINT
+from oddslib.describing.names import (
+    LIMITS,
+    capitalised,
+    column_name,
+    shortened,
+    told_apart,
+    with_suits,
+)
+from oddslib.describing.numbers import Interval, about, gap, noun_of, uncertain_gap
+from oddslib.describing.result import Result, grouped
+from oddslib.errors import counted, listed
 from oddslib.report.sources import Table
-from oddslib.report.subjects import measure_of, sentence, setting_of, subject_of
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_POINTS_TOLD = 4
-# In these, each row's answer starts with a number that is worth summing up over the rows.
-_FIRST_ANSWERS = {
-    "equity": "the first player's equity",
-    "shrinkage_equity": "the first player's equity",
-    "discard_values": "the best discard's value",
-    "pot_odds": "the value of calling",
-}
+_GAMES = {"holdem": "hold'em", "shrinkage": "Shrinkage"}
 
 
-def table_findings(table: Table, lead: str = "", most: int | None = None) -> list[str]:
-    """Sentences that start with `lead`. A warning of failures is never cut."""
-    told = list(_clauses(table))[:most] or [
-        (f"the table has {counted(len(table.frame), 'row')}", "")
-    ]
-    if failed := len(table.entry["failures"]):
-        what = counted(failed, "row" if table.of_rows else "point")
-        if table.frame.empty:
-            told = [(f"there are no results, since {what} could not be run", "")]
+class Finding(NamedTuple):
+    text: str
+    # Whether it is part of the table's answer, which belongs on the page's first screen.
+    leads: bool = False
+
+
+def featured(result: Result) -> list[Result]:
+    """The estimates that are followed across a sweep, each with its rows."""
+    names = result.shape.featured or [*result.shape.measures][:1] or [result.headline]
+    known = [name for name in names if name in result.shape.measures or name in result.own_columns]
+    return [view for view in map(result.showing, known) if len(view)]
+
+
+def row_keys(result: Result, columns: Sequence[str]) -> list[str]:
+    """Text by which rows are matched, as one table's 2 may be another's 2.0."""
+    texts = zip(*map(result.texts, columns), strict=True) if columns else [()] * len(result)
+    return list(map("\0".join, texts))
+
+
+def point_in_words(result: Result, row: int, swept: Sequence[str]) -> str:
+    """A point of a sweep, such as "under pot limit with 4 players"."""
+    phrases, withs = [], []
+    for column in swept:
+        name, text = column_name(column), shortened(result.at([row]).texts(column)[0], 60)
+        if name == "limit" and text in LIMITS:
+            phrases.append(f"under {LIMITS[text]}")
+        elif name == "game" and text in _GAMES:
+            phrases.append(f"in {_GAMES[text]}")
+        elif name == "board" and (not text or with_suits(text) != text):
+            phrases.append(f"on {with_suits(text)}" if text else "before the flop")
+        elif name in ("players", "opponents", "games", "trials") and text.isdecimal():
+            withs.append(counted(int(text), name[:-1]))
         else:
-            told.append(
-                (f"{what} could not be run, and {'are' if failed > 1 else 'is'} left out", "")
-            )
-    return [sentence(clause, lead, where) for clause, where in told]
+            withs.append(f"{name} set to {with_suits(text) or 'none'}")
+    return " ".join([*phrases, f"with {listed(withs, 'and')}"] if withs else phrases)
 
 
-def _clauses(table: Table) -> Iterator[tuple[str, str]]:
-    """Each clause, with the point at which it holds."""
-    frame = table.frame
-    if frame.empty:
-        return
-    if POINT not in frame:
-        yield from ((clause, "") for clause in point_findings(table.kind, frame, table.attrs))
-        return
-    if table.points <= _MOST_POINTS_TOLD or not table.of_rows:
-        yield from _at_each_point(table)
+def table_findings(table: Table) -> list[Finding]:
+    result, failed = table.result, len(table.failures)
+    what = counted(failed, "row" if table.of_rows else "point")
+    if not len(result):
+        reason = f", since {what} could not be run" * bool(failed)
+        return [Finding(f"There are no results{reason}.", True)]
+    if POINT not in result.frame:
+        told = [Finding(text, not place) for place, text in enumerate(findings_of(result))]
+    elif table.of_rows and result.points > _MOST_POINTS_TOLD:
+        told = [Finding(text, not place) for place, text in enumerate(_over_rows(result))]
     else:
-        yield from ((clause, "") for clause in _over_rows(table))
-    # The chances of each number of shots shift along their scale, so no one row tells the story.
-    if not table.of_rows and "stderr" in frame and table.measure and "at_least" not in frame:
-        columns = (table.measure, *ALSO_TOLD.get(table.kind, ()))
-        for column in ["spiral"] if "spiral" in frame else columns:
-            if column in frame:
-                yield from ((clause, "") for clause in _across_points(table, column))
+        told = list(_at_each_point(table))
+        for view in () if table.of_rows else featured(result):
+            told += map(Finding, _across_points(view))
+    if failed:
+        verb = "are" if failed > 1 else "is"
+        told.append(Finding(f"{what} could not be run, and {verb} left out.", True))
+    return told
 
 
-def _at_each_point(table: Table) -> Iterator[tuple[str, str]]:
+def _at_each_point(table: Table) -> Iterator[Finding]:
     """Of a long sweep, only the first point and the last."""
-    frame, own = table.frame, own_columns(table.frame.columns)
-    if table.points > _MOST_POINTS_TOLD:
-        frame = frame[frame[POINT].isin(frame[POINT].iloc[[0, -1]])]
-    most = 3 if table.points <= 2 else 1
-    for number, rows in frame.groupby(POINT):
-        where = setting_of(rows.iloc[0].to_dict(), table.swept)
+    result = table.result
+    points = list(grouped(result.texts(POINT)).items())
+    if len(points) > _MOST_POINTS_TOLD:
+        points = [points[0], points[-1]]
+    for number, rows in points:
+        where = point_in_words(result, rows[0], result.swept) or f"at point {number}"
         if table.of_rows:
             where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
-        for clause in point_findings(table.kind, rows[own], {})[:most]:
-            yield clause, where
+        attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
+        point = replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
+        for place, text in enumerate(findings_of(point)[: 4 if result.points <= 2 else 1]):
+            yield Finding(f"{capitalised(where)}: {text}", not place)
 
 
-def _over_rows(table: Table) -> Iterator[str]:
-    first = table.frame.drop_duplicates(POINT)
-    if table.kind in _FIRST_ANSWERS and table.measure and "stderr" in first:
-        measure, values, errors = Measure(table.measure), first[table.measure], first["stderr"]
-        if values.notna().any():
-            low, middle, high = (
-                measure.amount(value, errors.max()) for value in values.quantile([0, 0.5, 1])
-            )
-            spread = f"runs from {low} to {high}, with a median of {middle}"
-            yield f"{_FIRST_ANSWERS[table.kind]} {f'is always {low}' if low == high else spread}"
-    answers = f"{len(first):,} answers"
-    if "stderr" not in first or not table.measure:
-        yield f"the table has {answers}"
+def _inputs_at(table: Table, row: int) -> dict[str, Any]:
+    """The arguments of one point, or none if a swept one is known only by its label."""
+    result, inputs = table.result.at([row]), dict(table.result.inputs)
+    for column in result.swept:
+        name, label = column.removeprefix("given_"), result.texts(column)[0]
+        values = table.keys.get("sweep", {}).get(name)
+        if isinstance(values, Mapping) and label in values:
+            inputs |= values[label] if isinstance(values[label], Mapping) else {name: values[label]}
+        elif result.is_numeric(column) or (isinstance(values, list) and label in values):
+            inputs[name] = result.frame[column].iloc[0]
+        else:
+            return {}
+    return inputs
+
+
+def _over_rows(result: Result) -> Iterator[str]:
+    first = replace(result, frame=result.frame.drop_duplicates(POINT))
+    answers, shape = f"{len(first):,} answers", result.shape
+    if not result.estimate or not result.has_error():
+        yield f"The table has {answers}."
         return
-    exact = int((first["method"] == "exact").sum())
-    if exact == len(first):
-        yield f"all {answers} are exact"
+    if shape.first_row or not shape.rows:
+        whose = f"{shape.first_row}'s " * bool(shape.first_row)
+        yield from spread_of(first, f"the {whose}{noun_of(first.quantity)}")
+    sampled = len(first) - first.texts("method").count("exact") if first.has("method") else 0
+    if not sampled:
+        yield f"All {answers} are exact." if first.is_exact else f"The table has {answers}."
         return
-    told = f"{len(first) - exact:,} of the {answers}" if exact else f"all {answers}"
-    told += " is sampled" if len(first) - exact == 1 else " are sampled"
-    if (worst := table.frame["stderr"].max()) > 0 and "measure" not in table.labels:
-        size = Measure(table.measure).gap(Gap(worst, worst, worst))
+    told = f"{sampled:,} of the {answers}" if sampled < len(first) else f"All {answers}"
+    told += " is sampled" if sampled == 1 else " are sampled"
+    if (worst := np.nanmax(np.r_[0, result.stderr()])) > 0 and not result.names_measures:
+        size = gap(result.quantity, Interval.around(float(f"{worst:.2g}")))
         told += f", with standard errors of up to {size}"
-    yield told
+    yield f"{told}."
 
 
-def _across_points(table: Table, column: str) -> Iterator[str]:
+def _across_points(result: Result) -> Iterator[str]:
     """The row that the sweep moves the most, between its lowest point and its highest."""
-    frame = _comparable(table, column)
-    labels = [] if column == "spiral" else table.labels
-    keys = [*(frame[name] for name in labels), frame.groupby([POINT, *labels]).cumcount()]
-    curves = frame.groupby(keys, sort=False)[column]
-    sizes = curves.size()
-    if not (sizes > 1).any():
+    if result.shape.along in result.row_labels:
+        if not result.quantity.of_table:
+            # Whole curves shift along their scale, so no one row tells the story.
+            return
+        result = replace(result, frame=result.frame.drop_duplicates(POINT, keep="last"))
+        result = replace(result, shape=replace(result.shape, rows=()))
+    result = each_pair_once(result.at(np.isfinite(result.numbers(result.estimate))))
+    keys = told_apart(row_keys(result, [POINT, *result.row_labels]))
+    repeats = [key.partition("\0")[2] for key in keys]
+    curves = [rows for rows in grouped(repeats).values() if len(rows) > 1]
+    if not curves or not result.has_error():
         return
-    reach = reach_for(table.samples, sum(math.comb(size, 2) for size in sizes))
-    lows, highs = (frame.loc[at[sizes > 1]] for at in (curves.idxmin(), curves.idxmax()))
-    error = f"{column}_stderr" if f"{column}_stderr" in frame else "stderr"
-    # The points of a sweep share a seed, so their errors may be linked either way.
-    errors = lows[error].to_numpy() + highs[error].to_numpy()
-    spans = highs[column].to_numpy() - lows[column].to_numpy()
-    gaps = [Gap.of(span, error, reach) for span, error in zip(spans, errors, strict=True)]
-    at = max(range(len(gaps)), key=lambda i: (gaps[i].decided, not gaps[i].is_nothing, spans[i]))
-    start, end = sorted((each.iloc[at].to_dict() for each in (lows, highs)), key=lambda r: r[POINT])
-    gap = Gap.of(end[column] - start[column], errors[at], reach)
-    measure, what = measure_of(end, labels, column), subject_of(end, labels, column)
-    if gap.is_nothing:
-        yield f"the {measure.noun} is the same at every point"
-        return
-    # Only the settings that differ between the two ends need naming.
-    swept = [name for name in table.swept if str(start[name]) != str(end[name])]
-    if not gap.decided:
-        yield (
-            f"it is undecided whether the sweep changes the {measure.noun}: the widest gap seen is "
-            f"{measure.gap(gap, signed=True)}" + f", in {what}" * bool(labels)
+    values, errors = result.numbers(result.estimate), result.stderr()
+    reach = result.reach(sum(math.comb(len(rows), 2) for rows in curves))
+    changes = []
+    for rows in curves:
+        start, end = sorted(rows[[values[rows].argmin(), values[rows].argmax()]])
+        # The points of a sweep share a seed, so their errors may be linked either way.
+        change = Interval.around(values[end] - values[start], reach * (errors[start] + errors[end]))
+        changes.append(
+            (change.decided, not change.is_nothing, abs(change.value), start, end, change)
         )
-        return
-    first, last = (
-        f"{_level(measure, row[column], stderr_of(row, column))} {setting_of(row, swept)}"
-        for row in (start, end)
-    )
-    moves = f"{'rises' if gap.value > 0 else 'falls'} by {measure.gap(abs(gap))}"
-    headline = column == table.measure
-    subject = f"the largest change seen is in {what}, which" if headline and len(gaps) > 1 else what
-    yield f"{subject} {moves}, from {first} to {last}"
-
-
-def _level(measure: Measure, value: float, error: float) -> str:
-    text = measure.amount(value, error)
-    return (
-        text.replace("%", " points").lstrip("+")
-        if measure.name in ("spiral", "loss", "gain")
-        else text
-    )
-
-
-def _comparable(table: Table, column: str) -> "pd.DataFrame":
-    """The rows whose changes are in one unit, and are worth setting against each other."""
-    frame = table.estimates[table.estimates[column].notna()]
-    if "measure" in table.labels:
-        frame = frame[frame["measure"].isin(["shots", "shots drunk"])]
-    if "stage" in table.labels:
-        frame = frame[frame["stage"] == "total"]
-    # The last row of a point has the spiral at the night's end.
-    return frame.drop_duplicates(POINT, keep="last") if column == "spiral" else frame
+    *_, start, end, change = max(changes, key=lambda each: each[:3])
+    quantity, what = result.at([end]).quantity, subject_of(result, end)
+    if change.is_nothing:
+        yield f"The {noun_of(quantity)} is the same throughout the sweep."
+    elif not change.decided:
+        yield (
+            f"The sweep shows no effect on the {noun_of(quantity)}. The widest gap seen, in "
+            f"{what}, {uncertain_gap(quantity, change)}."
+        )
+    else:
+        # Only the settings that differ between the two ends need naming.
+        swept = result.at([start, end]).varying(result.swept)
+        first, last = (
+            f"{about(quantity, result.interval(row))} {point_in_words(result, row, swept)}".rstrip()
+            for row in (start, end)
+        )
+        subject = f"the largest change is in {what}, which" if len(curves) > 1 else what
+        moves = "rises" if change.value > 0 else "falls"
+        yield f"{capitalised(subject)} {moves} from {first} to {last}."

@@ -249,7 +249,6 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
         ("equity AsKs QQ+,T9s+", "'T9s+'"),
         ("combos QQ+ random --by suit", "'suit'"),
         ("next AsKs QQ", "board"),
-        ("classes QQ+", "board"),
         ("starting --opponents 10", "not 10"),
         ("pot-odds 100 0", "not 0"),
         ("discard AsKd --versus random", "'AsKd'"),

@@ -17,6 +17,7 @@ from plotted import (
     NAMES,
     chart,
     drawn,
+    headline,
     legend,
     prose,
     row_names,
@@ -27,9 +28,9 @@ from plotted import (
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
+from oddslib.describing.result import Result
 from oddslib.plots import check_plot_path, figure_for, kinds_for, plot, save_figure
-from oddslib.plots.kinds import KINDS
-from oddslib.plots.shapes import headline, row_labels
+from oddslib.plots.kinds import all_kinds
 
 SHAPES = plotted.SHAPES | {
     "winning_hands": (lambda: ol.winning_hands(trials=200, seed=1), "classes", "probability")
@@ -54,18 +55,18 @@ def saved(figure, format):
 def test_every_analysis_and_kind_is_covered():
     assert {shape.partition("/")[0] for shape in SHAPES} >= set(ANALYSES)
     offered = {kind for shape in SHAPES for kind in kinds_for(result(shape))}
-    assert offered == set(KINDS) - {"sweep", "histogram"}
+    assert offered == set(all_kinds()) - {"sweep", "histogram", "bars"}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_each_shape_is_known_from_its_columns(shape):
     frame, (_, kind, estimate) = result(shape), SHAPES[shape]
     assert kinds_for(frame)[0] == kinds_for(through_csv(frame))[0] == kind
-    assert headline(frame.columns) == estimate
+    assert headline(frame) == estimate
     if estimate:
         assert frame[estimate].between(frame["ci_low"] - 1e-9, frame["ci_high"] + 1e-9).all()
     if len(frame) > 1 and shape != "shrinkage_chart":
-        assert not frame.duplicated(row_labels(frame.columns)).any()
+        assert not frame.duplicated(Result.read(frame).row_labels).any()
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -325,7 +326,7 @@ def test_importing_loads_neither_matplotlib_nor_pandas():
         (lambda f: f.iloc[:0], {}, "no rows"),
         (lambda f: f["equity"], {}, "not a Series"),
         (lambda f: f[["hand", "method"]], {}, "No plot fits the columns ['hand', 'method']"),
-        (lambda f: f[["equity"]], {}, "needs the column 'hand'"),
+        (lambda f: f[["equity"]], {}, "needs a column that names the rows"),
         (lambda f: pd.DataFrame({0: [1]}), {}, "No plot fits"),
     ],
 )

@@ -1,11 +1,22 @@
 import numpy as np
 import pandas as pd
 import pytest
-from plotted import SHAPES, drawn, legend, prose, result, row_names, shots, study, whiskers
+from plotted import (
+    SHAPES,
+    drawn,
+    headline,
+    legend,
+    prose,
+    result,
+    row_names,
+    shots,
+    study,
+    whiskers,
+)
 
 import oddslib as ol
+from oddslib.describing.result import Result
 from oddslib.plots import kinds_for
-from oddslib.plots.shapes import headline, row_labels
 
 
 def spots(points):
@@ -23,8 +34,8 @@ def test_every_shape_can_be_swept(shape):
     values = [1, 2] if list(SHAPES).index(shape) % 2 else ["$a$", "b"]
     frame = study(lambda knob: result(shape).head(30), knob=values)
     assert kinds_for(frame) == ["sweep", "histogram"]
-    assert headline(frame.columns) == SHAPES[shape][2]
-    assert row_labels(frame.columns) == row_labels(result(shape).columns)
+    assert headline(frame) == SHAPES[shape][2]
+    assert Result.read(frame).row_labels == Result.read(result(shape)).row_labels
     assert drawn(frame).has_data()
 
 
@@ -95,7 +106,8 @@ def test_one_point_plots_as_its_analysis():
 
 def test_swept_columns_are_not_taken_for_the_results_own():
     columns = ["hand", "equity", "point", *result("discard_values").columns]
-    assert (headline(columns), row_labels(columns)) == ("value", ["discard"])
+    read = Result.read(pd.DataFrame(columns=columns))
+    assert (read.headline, read.row_labels) == ("value", ["discard"])
 
 
 def test_many_spots_make_a_histogram_of_their_first_players():

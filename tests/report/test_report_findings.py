@@ -8,11 +8,11 @@ from statistics import NormalDist
 import pandas as pd
 import plotted
 import pytest
+from oddslib.report.phrases import Gap, Measure, reach_for
 from reported import SHAPES, THREE, analysis_of, findings, no_plots, report, run, stored  # noqa: F401
 
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.report import contents
-from oddslib.report.phrases import Gap, Measure, reach_for
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 FLIP = {"kind": "equity", "hands": ["AsKs", "QdQc"]}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import oddslib as ol
-from oddslib.report import contents
+from oddslib.report.attachments import Attachments
 from oddslib.studies.manifests import read_manifest
 
 REPORTS = Path(__file__).parents[2] / "reports"
@@ -32,7 +32,7 @@ def test_every_study_is_listed():
 
 @pytest.mark.parametrize("study", STUDIES)
 def test_the_page_is_what_the_stored_tables_give(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(contents.Gallery, "draw", lambda *_: [])
+    monkeypatch.setattr(Attachments, "draw", lambda *_: [])
     copy = shutil.copytree(REPORTS / study, tmp_path / study)
     page = REPORTS / study / "README.md"
     assert text_of(ol.write_report(copy, copy / "README.md")) == text_of(page), MEND

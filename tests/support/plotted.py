@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import oddslib as ol
+from oddslib.describing.result import Result
 from oddslib.plots import plot
 
 FOUR = ["tight", "loose", "caller", "random"]
@@ -121,6 +122,11 @@ def study(analysis, **swept):
         leading = {f"given_{k}" if k in rows else k: [v] * len(rows) for k, v in given.items()}
         parts.append(pd.concat([pd.DataFrame(leading | {"point": point}), rows], axis=1))
     return pd.concat(parts, ignore_index=True)
+
+
+def headline(frame):
+    """The estimate that `stderr` belongs to, if there is one."""
+    return Result.read(frame).headline if "stderr" in frame else None
 
 
 def drawn(frame, kind=None, **axes):

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
 import oddslib as ol
-from oddslib.report.contents import Gallery
+from oddslib.report.attachments import Attachments
 from oddslib.studies.batches import run_batch
 from oddslib.studies.manifests import FORMAT, FORMAT_VERSION, checksum
 
@@ -95,7 +95,7 @@ def report(folders, name="report.html", **more):
 @pytest.fixture
 def no_plots(monkeypatch):
     """Drawing is nearly all of a report's time."""
-    monkeypatch.setattr(Gallery, "draw", lambda *_: [])
+    monkeypatch.setattr(Attachments, "draw", lambda *_: [])
 
 
 def parsed(path):
@@ -107,6 +107,8 @@ def parsed(path):
 
 
 def findings(page):
-    first, second = page.find_all("h2")[:2]
-    later = {id(item) for item in second.find_all_next("li")}
-    return [item.get_text() for item in first.find_all_next("li") if id(item) not in later]
+    """The answer, then each section's findings that it does not repeat."""
+    settings = {id(item) for item in page.find_all("h2")[-1].find_all_next("li")}
+    items = [item for item in page.select("ul > li") if id(item) not in settings]
+    texts = (item.find_all(string=True, recursive=False) for item in items)
+    return list(dict.fromkeys("".join(text).strip(" —") for text in texts))

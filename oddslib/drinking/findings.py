@@ -1,0 +1,202 @@
+"""What the drinking analyses found, and what that assumes, in sentences."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from oddslib.analysis.results import WIN, Quantity
+from oddslib.describing.findings import ranking
+from oddslib.describing.names import capitalised, named, some_of
+from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
+from oddslib.describing.result import Result
+from oddslib.drinking.results import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
+from oddslib.drinking.setups import HEAVIEST
+from oddslib.errors import counted
+
+_MOST_TOLD = 5
+_NOT_PLAYERS = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}
+_CANS = Quantity("Cans", unit=CANS_LEFT.unit)
+
+
+def _who(name: str) -> str:
+    return _NOT_PLAYERS.get(name) or named(name)
+
+
+def _shared(result: Result, part: str, key: str) -> Any:
+    """A rule or an assumption that every seat and set-up shares, or else NaN."""
+    recorded = result.recorded(part)
+    by_setup = [each for each in recorded.values() if isinstance(each, Mapping)]
+    values = [each.get(key, math.nan) for each in ([recorded] if key in recorded else by_setup)]
+    seats = [seat for each in values for seat in (each if isinstance(each, list) else [each])]
+    return seats[0] if seats and all(seat == seats[0] for seat in seats) else math.nan
+
+
+def _is_known(*values: Any) -> bool:
+    return all(isinstance(value, int | float) and not math.isnan(value) for value in values)
+
+
+def _seats_are_alike(result: Result) -> bool:
+    """Whether the inputs treat every seat the same, so that their results must be equal."""
+    inputs = {name: value for name, value in result.inputs.items() if name != "name"}
+    for_each = [value for value in inputs.values() if isinstance(value, list)]
+    return bool(inputs) and not result.swept and all(v == v[:1] * len(v) for v in for_each)
+
+
+def bar_limit_assumptions(result: Result) -> Iterator[str]:
+    shot, can, abv = (_shared(result, "rules", key) for key in ("shot_oz", "can_oz", "abv"))
+    if _is_known(shot, can, abv):
+        yield f"A shot is {shot:g} oz of {abv * 100:g}% beer, and a can holds {can / shot:.3g}."
+    if (tolerance := _shared(result, "assumptions", "tolerance")) is None:
+        yield "This assumes that nobody ever declines a shot or leaves the game early."
+    elif isinstance(tolerance, str) or _is_known(tolerance):
+        yield f"This assumes that each player stops at {tolerance} shots.".replace("+-", " ± ")
+
+
+def race_assumptions(result: Result) -> Iterator[str]:
+    ounces, abv, slowdown = (
+        _shared(result, "assumptions", key) for key in ("drink_oz", "abv", "slowdown")
+    )
+    if _is_known(ounces, abv):
+        yield f"A drink is {ounces:g} oz at {abv * 100:g}% alcohol."
+    if _is_known(slowdown):
+        yield f"This assumes that each standard drink slows a player by {slowdown * 100:g}%."
+
+
+def players(result: Result) -> Iterator[str]:
+    alike = _seats_are_alike(result)
+    first, *rest = ranking(result, alike=alike)
+    shot, can = (_shared(result, "rules", key) for key in ("shot_oz", "can_oz"))
+    if _is_known(shot, can) and len(result) > 1:
+        found = result.estimates()
+        cans = Interval.around(found.value.sum(), found.margin.sum()).scaled(shot / can)
+        first += f" Together they get through {about(_CANS, cans)}."
+    yield first
+    yield from rest
+    if result.has("shots_p10", "shots_p90"):
+        row = int(np.nanargmax(result.numbers("shots")))
+        low, high = (result.numbers(name)[row] for name in ("shots_p10", "shots_p90"))
+        who = "a player" if first.startswith("Each") else named(result.texts("player")[row])
+        yield f"Nights differ: on 8 in 10 of them, {who} drinks {low:.0f} to {high:.0f} shots."
+    yield from list(ranking(result.showing("win"), alike=alike))[:1]
+
+
+def _spiral(result: Result) -> str:
+    spiral, what = result.interval(-1, "spiral"), "the heaviest drinker's share of the drinks"
+    share = about(WIN, result.interval(-1, "heaviest_share"))
+    if spiral.is_nothing:
+        return f"There is no spiral: drink leaves {what} at {share}."
+    if not spiral.decided:
+        return f"No spiral shows: the effect of drink on {what} {uncertain_gap(WIN, spiral)}."
+    verdict = (
+        "The game spirals: drink raises" if spiral.value > 0 else "There is no spiral: drink cuts"
+    )
+    return f"{verdict} {what} by {gap(WIN, spiral)}, to {share}."
+
+
+def races(result: Result) -> Iterator[str]:
+    if result.has("hand"):
+        end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
+        result = Result.read(end.drop(columns="hand"), result.attrs)
+    alike = _seats_are_alike(result)
+    yield _spiral(result)
+    yield from ranking(result, alike=alike)
+    if not alike:
+        yield from list(ranking(result.showing("bb_per_100")))[:1]
+
+
+def setups(result: Result) -> Iterator[str]:
+    """For each set-up, whose drinking and whose chance of winning it moves the most."""
+    seats = result.at(np.array(result.texts("player")) != HEAVIEST)
+    for setup, rows in list(seats.groups("setup").items())[: 2 * _MOST_TOLD]:
+        parts = rows.where("measure", "shots", "shots_per_player"), rows.where("measure", "win")
+        if effects := [_largest_effect(part) for part in parts if len(part)]:
+            yield f"Against “{rows.texts('baseline')[0]}”, “{setup}” {' and '.join(effects)}."
+
+
+def _largest_effect(result: Result) -> str:
+    changes = [result.interval(row) for row in range(len(result))]
+    row = max(range(len(result)), key=lambda n: (changes[n].decided, abs(changes[n].value)))
+    change, quantity = changes[row], result.at([row]).quantity
+    if change.decided:
+        what = f"{_who(result.texts('player')[row])}'s {noun_of(quantity)}"
+        return f"{'raises' if change.value > 0 else 'cuts'} {what} by {gap(quantity, change)}"
+    if all(each.is_nothing for each in changes):
+        return f"leaves everyone's {noun_of(quantity)} unchanged"
+    return f"shows no effect on anyone's {noun_of(quantity)}"
+
+
+def _duration(hours: Interval) -> str:
+    minutes = Quantity("Minutes", unit="minutes")
+    return about(minutes, hours.scaled(60)) if hours.value < 2 else about(HOURS, hours)
+
+
+def host(result: Result) -> Iterator[str]:
+    rows = result.groups("measure")
+    brought, opened = rows["cans brought"].numbers("mean")[0], rows["cans opened"].interval()
+    yield (
+        f"Buy {counted(math.ceil(brought - SAME), 'can')} of beer. A game opens "
+        f"{about(_CANS, opened)}, and lasts {_duration(rows['hours'].interval())}."
+    )
+    heaviest = rows["heaviest drinker's standard drinks"].interval()
+    glasses = rows["glasses needed"].numbers("mean")[0]
+    yield f"The heaviest drinker has {about(STANDARD_DRINKS, heaviest)} on average."
+    low, high = (rows["hours"].numbers(end)[0] for end in ("p10", "p90"))
+    scale, unit = (60, "minutes") if high < 3 else (1, "hours")
+    yield f"Nights differ: 8 games in 10 last {low * scale:.3g} to {high * scale:.3g} {unit}."
+    yield f"Set out {glasses:.0f} shot glasses."
+
+
+def amounts(result: Result) -> Iterator[str]:
+    def reached(rows: Result, share: float) -> int:
+        return int(rows.numbers("shots")[rows.numbers("at_least") >= share - SAME].max())
+
+    usual = {
+        name: (reached(r, 0.5), reached(r, 0.1)) for name, r in result.groups("player").items()
+    }
+    seats = [name for name in usual if name != HEAVIEST]
+    if _seats_are_alike(result) and seats:
+        usual |= dict.fromkeys(seats, tuple(np.median([usual[n] for n in seats], 0).astype(int)))
+    alike = defaultdict(list)
+    for name, (middle, heavy) in usual.items():
+        alike[name != HEAVIEST, middle, heavy].append(name)
+    for (_, middle, heavy), names in sorted(alike.items(), reverse=True)[:_MOST_TOLD]:
+        who = "each player" if names == seats else some_of(map(_who, names))
+        verb = "has" if names == seats or len(names) == 1 else "each have"
+        yield (
+            f"{capitalised(who)} {verb} {counted(middle, 'shot')} or more on half the nights, and "
+            f"{heavy} or more on one night in ten."
+        )
+
+
+def survival(result: Result) -> Iterator[str]:
+    frame = result.frame
+    out = frame[frame["still_in"] <= 0.5].groupby("player", sort=False)["hand"].min()
+    if len(out) and _seats_are_alike(result):
+        yield f"On half the nights, a player is out by hand {out.median():.0f}."
+    elif len(out):
+        exits = (
+            f"{some_of(map(named, who.index))} by hand {hand}" for hand, who in out.groupby(out)
+        )
+        yield f"On half the nights, the game is over for {some_of(exits)}."
+    yield f"The longest game in the sample had {counted(frame['hand'].max(), 'hand')}."
+
+
+def games(result: Result) -> Iterator[str]:
+    shots, count = result.numbers("shots"), counted(result.frame["game"].nunique(), "game")
+    yield (
+        f"In the {count} listed, a player drank between {shots.min():.0f} and "
+        f"{about(SHOTS, shots.max())}, with a median of {np.median(shots):.0f}."
+    )
+
+
+def story(result: Result) -> Iterator[str]:
+    hands = result.numbers("hand")
+    last = result.at(hands == hands.max())
+    winners = last.at(last.numbers("stack") == last.numbers("stack").max())
+    yield (
+        f"This one game lasted {counted(int(hands.max()), 'hand')}, and "
+        f"{some_of(map(named, winners.texts('player')))} ended with the largest stack."
+    )

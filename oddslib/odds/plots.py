@@ -1,0 +1,105 @@
+"""The plots of equities, hand classes and pot odds."""
+
+from typing import Any
+
+import numpy as np
+
+from oddslib.analysis.results import EQUITY, Quantity
+from oddslib.cards.notation import RANKS
+from oddslib.describing.names import with_suits
+from oddslib.describing.numbers import decimals_for, figure, tick
+from oddslib.describing.result import Result
+from oddslib.plots.bars import label_bars, stacked_bars
+from oddslib.plots.canvas import BLUE, GREEN, GREY, ORANGE, SKY, SMALL, WIDTH, Canvas
+from oddslib.plots.grids import Cells, cell_figures, cell_means
+from oddslib.plots.marks import (
+    explain_error,
+    first_rows,
+    listed_rows,
+    title_of,
+    whiskers,
+)
+
+_GROUPS = {"made": "Made now", "draw": "Draws, which overlap", "river": "By the river"}
+
+
+def equity(canvas: Canvas, result: Result) -> None:
+    result = first_rows(canvas, result)
+    canvas.title = "Equity"
+    rows, total = listed_rows(canvas, result.names("hand")), result.estimates("equity")
+    parts = {"equity": total.value}
+    if result.has("win") and (total.value - result.numbers("win") > 1e-9).any():
+        alone = result.numbers("win")
+        parts = {"pots won alone": alone, "share of split pots": total.value - alone}
+    stacked_bars(canvas, rows, parts, (SKY, ORANGE), hatched=True)
+    label_bars(canvas, result, rows, total, Quantity("Share of the pot", share=True))
+
+
+def classes(canvas: Canvas, result: Result) -> None:
+    result = first_rows(canvas, result)
+    canvas.title = title_of(result)
+    groups = (
+        [_GROUPS.get(name, name) for name in result.texts("group")] if result.has("group") else []
+    )
+    rows, chances = listed_rows(canvas, result.texts("hand_class"), groups), result.estimates()
+    colours = dict(zip(_GROUPS.values(), (BLUE, ORANGE, GREEN), strict=True))
+    canvas.ax.barh(rows, chances.value, 0.72, color=[colours.get(g, BLUE) for g in groups] or BLUE)
+    label_bars(canvas, result, rows, chances, result.quantity)
+
+
+def next_card(canvas: Canvas, result: Result) -> None:
+    names = [rank + suit for suit in "shdc" for rank in reversed(RANKS)]
+    found, quantity = cell_means(result, result.texts("card"), names), result.quantity
+    canvas.title = f"{quantity.heading} after each next card" + " (%)" * quantity.share
+    canvas.size(6.2 if canvas.narrow else 2.9, WIDTH + 0.7)
+    # On a narrow canvas the suits are columns, and not rows.
+    order = np.arange(52).reshape(4, 13).T if canvas.narrow else np.arange(52).reshape(4, 13)
+    places = {cell: place for place, cell in np.ndenumerate(order)}
+    middle = 0 if quantity.signed else 0.5 if result.estimate == "equity" else None
+    cells = Cells(canvas, found.value[order], quantity, middle)
+    canvas.ax.set_yticks([])
+    for cell, lines in enumerate(
+        cell_figures(found, quantity, decimals_for(quantity, found.value))
+    ):
+        cells.write(*places[cell], [with_suits(names[cell]), *lines])
+    outs = set(result.at(result.flags("out")).texts("card")) if result.has("out") else set()
+    starred = [cell for cell, name in enumerate(names) if name in outs]
+    if starred:
+        rows, columns = np.array([places[cell] for cell in starred]).T
+        style: dict[str, Any] = {"mfc": "white", "mec": "black", "mew": 0.6, "markersize": 9}
+        (stars,) = canvas.ax.plot(columns + 0.34, rows - 0.3, "*", **style)
+        canvas.key(stars, f"an out ({len(starred)} in all)")
+    if result.has("change") and result.estimate == "equity":
+        now = result.numbers("equity") - result.numbers("change")
+        if np.isfinite(now).any():
+            canvas.note(f"Before the card, the equity is {np.nanmean(now):.1%}.")
+    explain_error(canvas, result, found, "Figures after ±")
+
+
+def pot_odds(canvas: Canvas, result: Result) -> None:
+    ax, chips = canvas.ax, result.quantity_of("call_value")
+    pot, bet, needed = (result.numbers(name)[0] for name in ("pot", "bet", "equity_needed"))
+    canvas.title = f"Calling {tick(chips, bet)} into a pot of {tick(chips, pot)}"
+    # A call pays the bet, for a share of the pot, the bet and the call.
+    shares = np.array([0, needed, 1])
+    gains = shares * (pot + 2 * bet) - bet
+    ax.plot(shares, gains, color=GREY, linewidth=1.5)
+    for part, colour, hatch, name in ((0, ORANGE, "///", "fold"), (1, BLUE, "", "call")):
+        span = slice(part, part + 2)
+        style = {"color": colour, "alpha": 0.2, "hatch": hatch, "linewidth": 0}
+        area = ax.fill_between(shares[span], gains[span], **style)  # type: ignore[arg-type]
+        canvas.key(area, f"{name} {('below', 'above')[part]} {needed:.1%}")
+    canvas.key(ax.plot(needed, 0, "D", color=canvas.ink, mfc=canvas.paper)[0], "break-even")
+    if result.has("equity", "call_value"):
+        share, gain = result.estimates("equity"), result.estimates("call_value")
+        whiskers(canvas, gain.value, share)
+        ax.vlines(share.value, gain.low, gain.high, color=canvas.ink, linewidth=1.4)
+        canvas.key(ax.plot(share.value, gain.value, "o", color=BLUE, zorder=4)[0], "this hand")
+        equity = figure(EQUITY, share.value[0], 1, share.margin[0])
+        text = f"equity {equity}\na call makes {figure(chips, gain.value[0], 1, gain.margin[0])}"
+        ax.text(0.02, 0.97, text, transform=ax.transAxes, va="top", fontsize=SMALL + 2)
+        explain_error(canvas, result, gain, "Whiskers and ±")
+    canvas.scale(ax.xaxis, EQUITY, grid=False)
+    canvas.scale(ax.yaxis, chips)
+    canvas.zero_line(vertical=False)
+    ax.set_xlim(-0.01, 1.01)

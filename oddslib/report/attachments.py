@@ -1,0 +1,78 @@
+"""The plots and data that a page carries, within its limit of size."""
+
+import gzip
+import io
+import re
+from typing import NamedTuple
+
+from oddslib.describing.result import Result
+from oddslib.plots import figure_for, save_figure
+from oddslib.plots.kinds import fitting
+from oddslib.result_text import csv_text
+
+# A page holds these in base 64, which makes them a third larger. It then stays under 5 MB.
+_PICTURE_BYTES, _DATA_BYTES = 2_000_000, 1_100_000
+_LARGEST_SVG, _LARGEST_PLAIN_CSV = 150_000, 200_000
+
+
+class File(NamedTuple):
+    # Its name without the suffix, which is one of svg, png, csv and csv.gz.
+    stem: str
+    suffix: str
+    data: bytes
+
+
+class Picture(NamedTuple):
+    description: str
+    wide: File
+    # The same plot, laid out for a phone.
+    narrow: File | None
+
+
+class Download(NamedTuple):
+    file: File
+    rows: int
+
+
+class Attachments:
+    """Draws plots and packs tables until their bytes would make the page too large."""
+
+    def __init__(self, tables: int, for_phones: bool) -> None:
+        self._picture_room, self._data_room, self._tables = _PICTURE_BYTES, _DATA_BYTES, tables
+        self._for_phones = for_phones
+        self.plots_left_out = 0
+
+    def draw(self, result: Result, description: str) -> list[Picture]:
+        if not fitting(result):
+            return []
+        if self._picture_room <= 0:
+            self.plots_left_out += 1
+            return []
+        narrow = self._rendered(result, narrow=True) if self._for_phones else None
+        return [Picture(description, self._rendered(result, narrow=False), narrow)]
+
+    def _rendered(self, result: Result, narrow: bool) -> File:
+        figure = figure_for(result, narrow=narrow)
+        for format in ("svg", "png"):
+            file = io.BytesIO()
+            save_figure(figure, file, format)
+            if file.tell() <= _LARGEST_SVG:
+                break
+        self._picture_room -= file.tell()
+        return File("plot", format, file.getvalue())
+
+    def pack(self, result: Result, name: str) -> Download:
+        """A table as CSV. A large one is compressed, and if need be cut to its first rows."""
+        # Each table that is still to come keeps a part of the room.
+        room = self._data_room - (self._tables - 1) * self._data_room // (2 * self._tables)
+        rows, stem = len(result), re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "table"
+        while True:
+            data = csv_text(result.frame.head(rows)).encode(errors="replace")
+            file = File(stem, "csv", data)
+            if len(data) > min(room, _LARGEST_PLAIN_CSV):
+                file = File(stem, "csv.gz", gzip.compress(data, 6, mtime=0))
+            if len(file.data) <= room or not rows:
+                break
+            rows = int(0.95 * rows * max(room, 0) / len(file.data))
+        self._data_room, self._tables = self._data_room - len(file.data), self._tables - 1
+        return Download(file, rows)

@@ -1,0 +1,69 @@
+"""What the analyses of whole tables found, in sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from oddslib.describing.contests import by_strength, decided, each_pair_once
+from oddslib.describing.findings import ranking
+from oddslib.describing.names import capitalised, named, some_of
+from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
+from oddslib.describing.result import Result
+from oddslib.errors import counted
+
+_MOST_RECORDS, _MOST_CLOSE_PAIRS = 4, 2
+
+
+def losses(result: Result) -> Iterator[str]:
+    for row, name in enumerate(map(named, result.texts("discards"))):
+        loss = result.interval(row)
+        if loss.decided or loss.is_nothing:
+            verb = "gain" if loss.value < 0 else "cost"
+            size = gap(result.quantity, loss) if loss.decided else "nothing"
+            yield f"In share of the pot, {name} discards {verb} {size}."
+        else:
+            yield f"The cost of {name} discards {uncertain_gap(result.quantity, loss)}."
+
+
+def winning_hands(result: Result) -> Iterator[str]:
+    order = np.argsort(-result.numbers("probability"), kind="stable")[:2]
+    first, *second = (
+        f"{result.texts('hand_class')[row]} wins {about(result.quantity, result.interval(row))}"
+        for row in order
+    )
+    yield f"{capitalised(first)} of the pots{''.join(f', and {each}' for each in second)}."
+
+
+def win_rates(result: Result) -> Iterator[str]:
+    paired = {
+        (row["strategy"], row["opponent"]): Interval(
+            *np.array([row["difference"], row["ci_low"], row["ci_high"]], float)
+        )
+        for row in result.attrs.get("differences") or ()
+    }
+    return ranking(result, paired=paired)
+
+
+def matches(result: Result, verb: str = "beats") -> Iterator[str]:
+    result = each_pair_once(result)
+    pairs = list(zip(result.texts("strategy"), result.texts("opponent"), strict=True))
+    leads, sure, order = result.numbers(result.estimate), decided(result), by_strength(result)
+    won = {pairs[row][:: 1 if leads[row] > 0 else -1] for row in np.flatnonzero(sure)}
+    records = {name: [other for other in order if (name, other) in won] for name in order}
+    for name, beaten in [record for record in records.items() if record[1]][:_MOST_RECORDS]:
+        everyone = len(beaten) == len(order) - 1 > 1
+        whom = "every other strategy" if everyone else some_of(map(named, beaten))
+        yield f"{capitalised(named(name))} {verb} {whom}."
+    close = np.flatnonzero(~sure)
+    for row in close[:_MOST_CLOSE_PAIRS]:
+        (first, second), lead = map(named, pairs[row]), result.interval(row)
+        if lead.is_nothing:
+            yield f"{capitalised(first)} and {second} came out exactly level."
+        else:
+            yield f"The lead of {first} over {second} {uncertain_gap(result.quantity, lead)}."
+    if (rest := len(close) - _MOST_CLOSE_PAIRS) > 0:
+        yield f"The sample shows no winner in {counted(rest, 'more pair')}."
+
+
+def leads(result: Result) -> Iterator[str]:
+    return matches(result, "wins more than")
