@@ -53,6 +53,8 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
         for field in parameters_of(option.fields):
             add_parameter(parser, field)
         return
+    if option.command_default:
+        parameter = Parameter(parameter.name, option, option.command_default)
     settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
     if option.kind is bool and not option.many:
         settings["action"] = argparse.BooleanOptionalAction
@@ -86,6 +88,8 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
         elif name in given:
             single = option.or_one and len(given[name]) == 1
             arguments[name] = given[name][0] if single else given[name]
+        elif option.command_default:
+            arguments[name] = option.command_default
     return arguments
 
 

@@ -46,3 +46,5 @@ REPLAY = [
         summary="What each player won in recorded hands.",
     )
 ]
+
+REVIEW = [Shape(rows=("player", "currency"), display={"player": "", "bb_per_100": "+.1f"})]

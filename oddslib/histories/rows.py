@@ -1,34 +1,134 @@
-"""Hands as a table, with a row a player and hand."""
+"""Replayed hands as a table, with one row per player and hand."""
 
-import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.cards.notation import Cards, card_text
+from oddslib.histories.batches import Found, packed, parts, unpacked
+from oddslib.histories.record import Record
+from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.intervals import Floats
 
-Columns = defaultdict[str, list[Any]]
+POSITIONS = ("UTG", "UTG+1", "UTG+2", "UTG+3", "LJ", "HJ", "CO", "BTN", "SB", "BB")
+
+_MONEY = ("starting_stack", "net", "recorded_net", "all_in_net", "rake")
+_HAND_TEXT = ("hand_id", "status", "site", "stakes", "currency", "all_in", "note", "error")
+_SEAT_TEXT = ("player", "cards", "position", "discards")
+_ORDER = (
+    *("hand_id", "seat", "player", "starting_stack", "finishing_stack", "net", "recorded_stack"),
+    *("cards", "status", "recorded_net", "rake", "all_in_net", "all_in", "position", "site"),
+    *("time", "stakes", "big_blind", "currency", "discards", "note", "error"),
+)
+_EPOCH = datetime(1970, 1, 1)
 
 
-def add_rows(columns: Columns, hand_id: str, status: str, **by_seat: Sequence[Any]) -> None:
-    seats = len(by_seat["player"])
-    rows = {"hand_id": [hand_id] * seats, "seat": range(seats), **by_seat}
-    for name, values in (rows | {"status": [status] * seats}).items():
-        columns[name].extend(values)
+@cache
+def positions(seats: int, big_blind_seat: int) -> tuple[str, ...]:
+    """Seats are named back from the button, but the first to act at a fuller table is UTG."""
+    after = seats - big_blind_seat - 1
+    late = POSITIONS[8 - min(after if after < 3 else after - 1, 4) : 8]
+    before = ("SB",) * big_blind_seat if after else ("SB",) * (big_blind_seat - 1) + ("BTN",)
+    return (*before, "BB", *POSITIONS[: after - len(late)], *late)
 
 
-def packed(columns: Columns) -> NDArray[np.uint8]:
-    """Some rows as an array, which is what a checkpoint can hold."""
-    return np.frombuffer(json.dumps(columns).encode(), np.uint8)
+def seconds_of(record: Record) -> float:
+    return (record.time - _EPOCH).total_seconds() if record.time else np.nan
 
 
-def joined(state: State) -> Columns:
-    """The rows of a state that holds packed parts under their numbers."""
-    columns: Columns = defaultdict(list)
-    for part in range(len(state)):
-        for name, values in json.loads(state[str(part)].tobytes()).items():
-            columns[name] += values
-    return columns
+def by_seat(amounts: Iterable[Sequence[Any] | None], seats: Sequence[int]) -> Floats:
+    """Each hand's amounts one after another, with NaN for those that are unknown."""
+    filled = (each or (None,) * size for each, size in zip(amounts, seats, strict=True))
+    return np.array(list(chain.from_iterable(filled)), float)
+
+
+@lru_cache(maxsize=4096)
+def _held(cards: Cards, size: int = 2) -> str:
+    return card_text(cards).ljust(2 * size, "?")
+
+
+def _seat_text(outcome: Outcome | None) -> tuple[Sequence[str], ...]:
+    if outcome is None:
+        return ([""],) * len(_SEAT_TEXT)
+    record, seats = outcome.record, len(outcome.record.players)
+    held, thrown = list(map(_held, record.holes)), [""] * seats
+    for seat, cards in enumerate(record.discards):
+        held[seat] = _held(record.holes[seat], 5 - len(cards))
+        thrown[seat] = "".join("??" if card is None else card_text([card]) for card in cards)
+    return record.players, held, positions(seats, record.big_blind_seat), thrown
+
+
+def _hand_text(found: Found) -> tuple[str, ...]:
+    if (outcome := found.outcome) is None:
+        note, error = ("", found.reason) if found.status == "error" else (found.reason, "")
+        return found.hand_id, found.status, "", "", "", "", note, error
+    record, street = outcome.record, outcome.all_in_street
+    words = record.site, record.stakes, record.currency, street, outcome.note, ""
+    return found.hand_id, outcome.status, *words
+
+
+def batch_rows(batch: Sequence[Found]) -> State:
+    """The rows of a batch, as arrays. A hand that has no outcome has one row."""
+    outcomes = [found.outcome for found in batch]
+    records = [outcome and outcome.record for outcome in outcomes]
+    seats = [len(record.players) if record else 1 for record in records]
+    money = [
+        by_seat([record and record.stacks for record in records], seats),
+        *(by_seat([o and getattr(o, name) for o in outcomes], seats) for name in _MONEY[1:]),
+        by_seat([record and record.finishing_stacks for record in records], seats),
+    ]
+    hands = [
+        (size, r.scale, r.big_blind, seconds_of(r), bool(r.payments)) if r else (1, *[np.nan] * 4)
+        for size, r in zip(seats, records, strict=True)
+    ]
+    seat_text = [list(chain(*column)) for column in zip(*map(_seat_text, outcomes), strict=True)]
+    return {
+        "money": np.column_stack(money),
+        "hands": np.array(hands, float).reshape(-1, 5),
+        "text": packed([*zip(*map(_hand_text, batch), strict=True), *seat_text]),
+    }
+
+
+def table_columns(state: State) -> dict[str, Any]:
+    """The columns of the batches that `batch_rows` made."""
+    import pandas as pd
+
+    hands = np.concatenate(list(parts(state, "hands")))
+    seats = hands[:, 0].astype(int)
+    _, scale, big_blind, seconds, from_site = hands.repeat(seats, axis=0).T
+    *chips, recorded = np.concatenate(list(parts(state, "money"))).T
+    columns: dict[str, Any] = dict(zip(_MONEY, chips / scale, strict=True))
+    columns["finishing_stack"] = (chips[0] + chips[1]) / scale
+    columns["big_blind"] = big_blind / scale
+    recorded = np.where(from_site == 1, columns["finishing_stack"], recorded)
+    columns["recorded_stack"] = np.where(np.isfinite(recorded), recorded, np.nan)
+    for name in ("starting_stack", "finishing_stack", "net", "big_blind"):
+        if (scale == 1).all() and not np.isnan(columns[name]).any():
+            columns[name] = columns[name].astype(np.int64)
+    seat = np.arange(len(scale)) - (seats.cumsum() - seats).repeat(seats)
+    unplayed = np.isnan(scale)
+    columns["seat"] = pd.arrays.IntegerArray(seat, unplayed) if unplayed.any() else seat
+    columns["time"] = _times(seconds)
+    texts: list[list[str]] = [[] for _ in _HAND_TEXT + _SEAT_TEXT]
+    for part in parts(state, "text"):
+        for column, more in zip(texts, unpacked(part), strict=False):
+            column += more
+    hand_of_row = np.arange(len(seats)).repeat(seats)
+    for name, column in zip(_HAND_TEXT + _SEAT_TEXT, texts, strict=True):
+        cells = pd.Series(column)
+        columns[name] = (cells.take(hand_of_row) if name in _HAND_TEXT else cells).array
+    if not any(texts[-1]):
+        del columns["discards"]
+    return {name: columns[name] for name in _ORDER if name in columns}
+
+
+def _times(seconds: Floats) -> NDArray[np.datetime64]:
+    times = np.nan_to_num(seconds).astype(np.int64).view("datetime64[s]").astype("M8[us]")
+    times[np.isnan(seconds)] = np.datetime64("NaT", "us")
+    return times

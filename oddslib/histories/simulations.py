@@ -1,6 +1,6 @@
 """Hands between strategies, listed or written as PHH."""
 
-from collections import defaultdict, deque
+from collections import deque
 from typing import Annotated
 
 import numpy as np
@@ -12,9 +12,13 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import RulesLike, Stack, chips_for, read_rules, setup_for
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.files import checked_target, save
-from oddslib.histories.rows import Columns, add_rows, joined, packed
-from oddslib.histories.writing import check_writable, hand_text
+from oddslib.histories.batches import Found, packed, parts, unpacked
+from oddslib.histories.equities import adjust_all_ins
+from oddslib.histories.phh import read_record
+from oddslib.histories.replaying import play
+from oddslib.histories.rows import batch_rows, table_columns
+from oddslib.histories.saving import checked_target, save
+from oddslib.histories.writing import hand_fields, hand_text
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
 from oddslib.options import Option
@@ -22,13 +26,13 @@ from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import Strategies, read_entries, runs_python, seat_players
 
 MAX_HANDS = 100_000
-_HANDS_IN_STEP = 200
+_HANDS_IN_BATCH = 200
 
 
 @analysis(
     command="simulate",
     subject="Hand histories",
-    games="hold'em",
+    games="hold'em and Shrinkage",
     examples=["tight loose --hands 5", "tight loose maniac --limit fixed --out hands.phhs"],
     results=results.SIMULATE,
 )
@@ -55,7 +59,7 @@ def simulate(
     Returns
     -------
     DataFrame
-        A row a player and hand, with the columns of `replay`. Stacks are in chips.
+        One row per player and hand, with the columns of `replay`. Stacks are in chips.
 
     Examples
     --------
@@ -71,19 +75,17 @@ def simulate(
     stacks = [chips_for(stack, table)] * seats
     count, run = whole_number("hands", hands, 1, MAX_HANDS), Run.checked(seed, 1, progress)
     target = None if out is None else checked_target(out, count, overwrite)
-    if target:
-        check_writable(table)
     # Seating checks that a user's strategy can be copied.
     seat_players(entries, table.game)
 
-    def play(state: State) -> Steps:
+    def steps(state: State) -> Steps:
         if runs_python(entries):
             # What a user's strategy has learned from earlier hands is not saved.
             state.clear()
         names = deque(numbered([label(entry) for entry in entries]))
         players = deque(seat_players(entries, table.game)[0])
-        rng, done = np.random.default_rng(run.seed), len(state) * _HANDS_IN_STEP
-        columns: Columns = defaultdict(list)
+        rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
+        batch, texts = [], []
         for number in range(1, count + 1):
             deck, choices = rng.permutation(52), int(rng.integers(2**63))
             if number > done:
@@ -91,33 +93,26 @@ def simulate(
                 stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), choices)
                 while not stepper.over:
                     stepper.step(players)
-                views = [stepper.view(seat) for seat in range(seats)]
-                ends = views[0].stacks
-                add_rows(
-                    columns,
-                    str(number),
-                    "finished",
-                    player=names,
-                    starting_stack=stacks,
-                    finishing_stack=ends,
-                    net=[end - stacks[0] for end in ends],
-                    recorded_stack=list(map(float, ends)),
-                    cards=["".join(view.cards) for view in views],
-                )
-                if target:
-                    showdown = stepper.showdown()
-                    columns["text"].append(hand_text(table, stacks, views, showdown, number, names))
-                if number % _HANDS_IN_STEP == 0 or number == count:
-                    state[str(len(state))] = packed(columns)
-                    columns.clear()
+                # The table is that of replaying the hands, whether or not they are written.
+                fields = hand_fields(table, stacks, stepper, number, names)
+                batch.append(Found(str(number), play(read_record(fields))))
+                texts.append(hand_text(table, fields) if target else "")
+                if len(batch) == _HANDS_IN_BATCH or number == count:
+                    adjust_all_ins([found.outcome for found in batch if found.outcome], run)
+                    saved = batch_rows(batch) | {"phh": packed(texts)}
+                    part = (number - 1) // _HANDS_IN_BATCH
+                    state.update({f"{name} {part}": array for name, array in saved.items()})
+                    batch, texts = [], []
                 yield number, count
             names.rotate(-1)
             players.rotate(-1)
 
     def answer(executor: Executor) -> Answer:
-        columns = joined(executor.iterate("hands", "hands", play))
+        state = executor.iterate("hands", "hands", steps)
         if target:
-            save(columns.pop("text"), target, overwrite)
-        return Answer(columns, seed=run.seed, rules=table)
+            save(
+                (text for part in parts(state, "phh") for text in unpacked(part)), target, overwrite
+            )
+        return Answer(table_columns(state), seed=run.seed, rules=table)
 
     return Job(answer, run)

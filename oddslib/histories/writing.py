@@ -1,14 +1,18 @@
-"""Finished hold'em hands as PHH."""
+"""Finished hands as PHH."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.table.stepper import Stepper
+from oddslib.cards.notation import CARD_NAMES, card_text
+from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, Setup, setup_for
 from oddslib.errors import InputError, PathLike, is_list, quoted
-from oddslib.histories.files import checked_target, save
-from oddslib.histories.replaying import BOARD_SIZES
+from oddslib.histories.equities import BOARD_SIZES
+from oddslib.histories.opening import RecordedHand
+from oddslib.histories.phh import SHRINKAGE, SHRINKAGE_VERSION
+from oddslib.histories.saving import checked_target, save
 from oddslib.table.hands import Hand
 
 
@@ -19,9 +23,10 @@ def write_phh(
     players: Sequence[str] | None = None,
     overwrite: bool = False,
 ) -> None:
-    """Save finished hold'em hands as a PHH hand history. See docs/hand-histories.md.
+    """Save finished hands as a PHH hand history. See docs/hand-histories.md.
 
-    PHH has no pot-limit hold'em, so such a hand is written as no limit, with a comment.
+    PHH has no pot-limit hold'em, so such a hand is written as no limit, with a comment. Shrinkage
+    hands are written with their discards, in a variant that only oddslib reads.
 
     Parameters
     ----------
@@ -52,71 +57,66 @@ def write_phh(
     save((_text_of(hand, at, players) for at, hand in enumerate(given, 1)), target, overwrite)
 
 
-def check_writable(rules: Rules) -> None:
-    if rules.game != "holdem":
-        raise InputError(f"PHH has no variant for {rules.game!r}. Only hold'em can be written.")
-
-
 def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:
     if not isinstance(hand, Hand):
         raise InputError(f"Hand {number} must be an oddslib.Hand, not {quoted(hand)}.")
-    check_writable(hand.rules)
+    if isinstance(hand, RecordedHand):
+        raise InputError(f"Hand {number} comes from a history, so it cannot be saved. Keep that.")
     if not hand.is_over:
         raise InputError(f"Hand {number} is not over. Finish it first, by hand or with play().")
     seats = len(hand.starting_stacks)
     if players is not None and len(players) != seats:
         raise InputError(f"Hand {number} needs {seats} names in players, not {len(players)}.")
-    views = [hand.view(seat) for seat in range(seats)]
-    return hand_text(hand.rules, hand.starting_stacks, views, hand.showdown, number, players)
+    fields = hand_fields(hand.rules, hand.starting_stacks, hand._stepper, number, players)
+    return hand_text(hand.rules, fields)
 
 
-def hand_text(
-    rules: Rules,
-    stacks: Sequence[int],
-    views: Sequence[SeatView],
-    showdown: Sequence[tuple[int, bool]],
-    number: int,
-    players: Sequence[str] | None,
-) -> str:
-    """The fields of a hand, from each seat's view of its end."""
+def hand_fields(
+    rules: Rules, stacks: Sequence[int], ended: Stepper, number: int, players: Sequence[str] | None
+) -> dict[str, Any]:
     setup = setup_for(rules, len(stacks))
     stakes, fixed = setup.stakes, rules.limit == "fixed"
     order = -1 if len(stacks) == 2 else 1
     sizes = {"small_bet": stakes.min_bet, "big_bet": stakes.big_bet}
-    fields = {
-        "variant": "FT" if fixed else "NT",
+    shrinkage = {"variant": SHRINKAGE, "_version": SHRINKAGE_VERSION, "_limit": rules.limit}
+    return {
+        **(shrinkage if GAMES[rules.game].has_discards else {"variant": "FT" if fixed else "NT"}),
         "ante_trimming_status": not setup.dead_antes,
-        "antes": setup.antes[::order],
-        "blinds_or_straddles": setup.blinds[::order],
+        "antes": list(setup.antes[::order]),
+        "blinds_or_straddles": list(setup.blinds[::order]),
         **(sizes if fixed else {"min_bet": stakes.min_bet}),
-        "starting_stacks": stacks,
-        "actions": list(_actions(setup, stacks, views, showdown)),
+        "starting_stacks": list(stacks),
+        "actions": list(_actions(setup, stacks, ended)),
         "hand": number,
         **({} if players is None else {"players": list(players)}),
-        "finishing_stacks": views[0].stacks,
+        "finishing_stacks": list(ended.view(0).stacks),
     }
-    note = "# Played as pot limit, which PHH has no code for.\n" * (rules.limit == "pot")
+
+
+def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
+    unsaid = rules.limit == "pot" and "_limit" not in fields
+    note = "# Played as pot limit, which PHH has no code for.\n" * unsaid
     return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
 
 
-def _actions(
-    setup: Setup,
-    stacks: Sequence[int],
-    views: Sequence[SeatView],
-    showdown: Sequence[tuple[int, bool]],
-) -> Iterator[str]:
-    board, actions = views[0].board, views[0].actions
-    holes = ["".join(view.cards) for view in views]
-    yield from (f"d dh p{seat + 1} {cards}" for seat, cards in enumerate(holes))
+def _actions(setup: Setup, stacks: Sequence[int], ended: Stepper) -> Iterator[str]:
+    view, seats = ended.view(0), range(len(stacks))
+    board, actions = view.board, view.actions
+    holes = [card_text(ended.held(seat)) for seat in seats]
+    discards = [[CARD_NAMES[card] for card in ended.discards(seat)] for seat in seats]
+    yield from (f"d dh p{seat + 1} {holes[seat]}{''.join(discards[seat])}" for seat in seats)
     last_street = actions[-1][0] if actions else STREETS[0]
+    # Players who are all-in before the river show at once, unless they have yet to discard.
+    showing_street = STREETS[-1] if any(discards) else last_street
     # What each seat still in had as the round began, and what it has bet since.
     behind = {seat: max(stack - setup.antes[seat], 0) for seat, stack in enumerate(stacks)}
     bets = {seat: min(blind, behind[seat]) for seat, blind in enumerate(setup.blinds)}
     dealt = 0
-    for street, size in BOARD_SIZES.items():
+    for index, (street, size) in enumerate(zip(STREETS, BOARD_SIZES, strict=True)):
         if dealt < size <= len(board):
             yield f"d db {''.join(board[dealt:size])}"
             dealt = size
+        yield from (f"p{s + 1} sd {discards[s][index]}" for s in seats if len(discards[s]) > index)
         for _, seat, kind, amount in (action for action in actions if action[0] == street):
             if kind == "fold":
                 del behind[seat]
@@ -130,10 +130,9 @@ def _actions(
                 idle = deepest <= max(bets.values())
                 bets[seat] = amount
                 yield f"p{seat + 1} " + (f"cc # raise to {amount}" if idle else f"cbr {amount}")
-        if street == last_street:
-            # Players who are all-in before the river show at once, so nobody can muck.
-            for seat, shows in showdown:
-                yield f"p{seat + 1} sm" + f" {holes[seat]}" * (shows or street != STREETS[-1])
+        if street == showing_street:
+            for seat, shows in ended.showdown():
+                yield f"p{seat + 1} sm" + f" {holes[seat]}" * (shows or last_street != STREETS[-1])
         behind = {seat: chips - bets[seat] for seat, chips in behind.items()}
         bets = dict.fromkeys(behind, 0)
 

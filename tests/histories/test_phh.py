@@ -7,7 +7,7 @@ import pytest
 
 import oddslib as ol
 from oddslib.cli import main
-from oddslib.histories import files
+from oddslib.histories import sources
 
 ROOT = Path(__file__).parents[2]
 REAL_HANDS = ROOT.parent / "shared" / "reference" / "phh"
@@ -63,6 +63,18 @@ FINISHED = {
         [6, 101, 95],
     ),
     "idle check": (phh(f"{DEAL}, p3 f, p2 cc, {BOARD}", **SHORT_ANTE), [12, 95, 95]),
+    "late post": (
+        phh(f"{DEAL}, p3 cc, p1 f, p2 cbr 6, p3 f", blinds_or_straddles=[1, 2, -2]),
+        [99, 103, 98],
+    ),
+    "known from the deal": (
+        phh(f"{DEAL}, {ALL_IN}, {BOARD}, p1 sm ????, p2 sm KsKd, p3 sm ????"),
+        [300, 0, 0],
+    ),
+    "short raise that covers the rest": (
+        phh(f"{DEAL}, p3 cbr 3, p1 f, p2 cc, {BOARD}", starting_stacks=[3, 3, 100]),
+        [2, 7, 97],
+    ),
     "no sm": (phh(f"{DEAL}, {ALL_IN}, {BOARD}"), [300, 0, 0]),
     "best hand mucks": (phh(f"{DEAL}, {ALL_IN}, {BOARD}, p2 sm -, p1 sm"), [0, 300, 0]),
     "never shown": (phh(f"{UNSEEN}, {ALL_IN}, {BOARD}, p3 sm 4c5d, p1 sm ??Ad"), [0, 0, 300]),
@@ -154,14 +166,15 @@ def test_unknown_stacks_still_have_a_net(replay):
         (phh(FOLDS, min_bet="1e-999999"), "decimals"),
         (phh(FOLDS, min_bet="1e999999"), "in min_bet"),
         (phh(FOLDS, antes=[0, 0]), "antes needs a value for each of 3"),
-        (phh(FOLDS, blinds_or_straddles=[1, 2, -2]), "-2 in blinds_or_straddles"),
+        (phh(FOLDS, antes=[1, 2, -2]), "-2 in antes"),
+        (phh(f"{DEAL}, p3 sd Qs"), "Only Shrinkage has discards"),
         (phh(FOLDS, starting_stacks=[9, 9, 0]), "0 in starting_stacks"),
         (phh(FOLDS, starting_stacks=[9] * 11), "not 11"),
         (phh(FOLDS, players=[1, 2, 3]), "names in quotes"),
         (f"[a]\n{phh(FOLDS)}[b]\n{phh('p1 x')}", "hand 'b', action 1 'p1 x'"),
         (f"{phh(FOLDS)}[2]\n{phh(FOLDS)}", "fields above its hand '2'"),
         ("variant = NT", "line 1"),
-        pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep"),
+        pytest.param("a = " + "[" * 5000, "nested more deeply", id="deep"),
         ("# nothing", "holds no hand"),
     ],
     ids=lambda value: value[-30:],
@@ -183,9 +196,11 @@ def test_unreadable_files(replay, tmp_path, monkeypatch):
     for path, words in [(tmp_path, "no .phh"), (tmp_path / "x", "Cannot read"), (3, "not 3")]:
         with pytest.raises(ol.InputError, match=words):
             ol.replay(path)
-    with pytest.raises(ol.InputError, match="line 7"):
-        replay(phh(FOLDS, players=["é", "", ""]), "cp1252")
-    monkeypatch.setattr(files, "MAX_BYTES", 50)
+    with pytest.warns(UserWarning, match="Windows-1252"):
+        assert replay(phh(FOLDS, players=["é", "", ""]), "cp1252")["player"][0] == "é"
+    (tmp_path / "hand.phh").write_bytes(phh(FOLDS, players=["Юра", "", ""]).encode("cp1251"))
+    assert ol.replay(tmp_path, encoding="cp1251")["player"][0] == "Юра"
+    monkeypatch.setattr(sources, "MAX_BYTES", 50)
     with pytest.raises(ol.InputError, match="limit of 50 bytes"):
         replay(phh(FOLDS))
 

@@ -5,7 +5,7 @@ import pytest
 from pokerkit import HandHistory
 
 import oddslib as ol
-from oddslib.histories import files
+from oddslib.histories import saving, sources
 
 LIMITS = ["fixed", "pot", "no"]
 FORCED_BETS = [{}, {"ante": 1}, {"big_blind_ante": 2}, {"straddle": 4}]
@@ -82,7 +82,6 @@ def test_the_button_moves_and_the_seed_repeats():
     ("hands", "name", "options", "words"),
     [
         (lambda: [finished(), ol.Hand([9, 9])], "a.phhs", {}, "Hand 2 is not over"),
-        (lambda: ol.Hand([9, 9], ol.Rules("shrinkage")), "a.phh", {}, "Only hold'em"),
         (lambda: [finished()] * 2, "a.phh", {}, "with .phhs"),
         (list, "a.phhs", {}, "Give a Hand"),
         (finished, "a.txt", {}, "with .phhs"),
@@ -103,9 +102,9 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path, mo
     with pytest.raises(ol.InputError, match="already exists"):
         ol.simulate(["tight", "loose"], out=path)
     with pytest.raises(ol.InputError, match="already exists"):
-        files.save(["new"], path, overwrite=False)
+        saving.save(["new"], path, overwrite=False)
     with monkeypatch.context() as patch:
-        patch.setattr(files, "MAX_BYTES", 1000)
+        patch.setattr(sources, "MAX_BYTES", 1000)
         with pytest.raises(ol.InputError, match="fewer hands"):
             ol.simulate(["tight", "loose"], out=path, overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]

@@ -1,0 +1,36 @@
+from collections.abc import Sequence
+from typing import Any, Self, final
+
+VERBS: tuple[str, ...]
+COUNTS: tuple[str, ...]
+
+@final
+class Playback:
+    over: bool
+    refused: int
+    irregular: int
+    board_size: int
+    last_street: int
+    claimants: int
+    claimants_by_street: list[int]
+    decisions: list[tuple[int, int, int]]
+    live: int
+    undealt: int
+    to_discard: int
+    board_due: int
+    turn: tuple[int, int, int, int, bool] | None
+    put_in: list[int]
+    staked: list[int]
+    returned: list[int]
+    counts: bytes
+    def __new__(
+        cls,
+        setup: tuple[Any, ...],
+        stacks: Sequence[int],
+        added: int,
+        steps: list[Any],
+        lenient: bool,
+    ) -> Self: ...
+    def winnings(
+        self, holes: Sequence[Sequence[int]], boards: Sequence[Sequence[int]], conceded: int
+    ) -> list[int]: ...

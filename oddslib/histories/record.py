@@ -1,0 +1,130 @@
+"""The one record of a hand, which every reader makes and the replayer plays."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from oddslib._ext.histories.playback import VERBS
+from oddslib.cards.notation import Cards
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import Setup
+from oddslib.errors import InputError, quoted
+
+FOLD, CALL, RAISE, BOARD, HOLE, DISCARD, SHOW, MUCK = range(len(VERBS))
+# (verb, seat, the total of a raise or a count of cards, the number of its line or action, its text)
+Step: TypeAlias = tuple[int, int, int, int, str]
+
+# Histories record no cap on raises, and card rooms differ.
+UNCAPPED = 2**30
+CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR"}
+
+
+@dataclass(slots=True)
+class Payments:
+    """What a site's text says was paid, in chips, seat by seat."""
+
+    # Less the uncalled bets that the text returns.
+    put_in: list[int]
+    collected: list[int]
+    # Pots that a player won and was not given, having cashed out.
+    forfeited: list[int]
+    # Cash-outs and insurance, which pass between a player and the site.
+    side_payments: list[int]
+    returns_stated: bool = False
+    total_pot: int = 0
+    # The rake and every other fee, or None if the text gives none.
+    fees: int | None = None
+    # The main pot and each side pot after fees, where the text lists them.
+    pots: Sequence[int] = ()
+    # A line with an amount that the reader does not know.
+    unknown_line: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    """Seat 0 is left of the button. Amounts are whole chips, and sets of seats are bit masks."""
+
+    setup: Setup
+    # Chips to one unit of the file's money.
+    scale: int
+    players: Sequence[str]
+    stacks: Sequence[int | None]  # None where unknown
+    steps: list[Step]
+    # The known cards that each seat held last.
+    holes: Sequence[Cards]
+    # One for each run, as far as its cards are known.
+    boards: Sequence[Cards]
+    big_blind: int
+    big_blind_seat: int
+    stakes: str
+    currency: str
+    site: str = ""
+    time: datetime | None = None
+    # The player whose export this is.
+    hero: int | None = None
+    # Whether the other players' names are throwaway aliases.
+    anonymous: bool = False
+    known_from_deal: int = 0
+    shown: int = 0
+    mucked: int = 0
+    # Each seat's discards in order, with None for an unknown one. Empty in hold'em.
+    discards: Sequence[Sequence[int | None]] = ()
+    # Chips that the site put into the pot, and the most that a player may bet in a capped game.
+    added: int = 0
+    cap: int | None = None
+    # A site's text has payments. PHH may have the other two, in the file's money.
+    payments: Payments | None = None
+    finishing_stacks: Sequence[float] | None = None
+    winnings: Sequence[float] | None = None
+
+    def written(self, chips: int) -> str:
+        return written(chips, self.scale)
+
+    def place_of(self, step: int) -> str:
+        *_, number, text = self.steps[step]
+        return f"{'line' if self.payments else 'action'} {number} {quoted(text)}"
+
+
+class Entry(NamedTuple):
+    """A hand that has been found in a file, and is read only on demand."""
+
+    # What follows the file's name in `hand_id`: a heading or a site's number.
+    key: str | None
+    read: Callable[[], Record]
+    # The site and its number for the hand, by which a second copy is known.
+    identity: str = ""
+    # What messages call a hand that has no key.
+    label: object = None
+
+
+class CancelledError(InputError):
+    """The site called the hand off, so nobody won or lost."""
+
+
+def refused(key: str | None, problem: object) -> Entry:
+    """An entry for something that cannot be read."""
+
+    def read() -> Record:
+        raise InputError(str(problem))
+
+    return Entry(key, read)
+
+
+def seats_in(mask: int) -> list[int]:
+    return [seat for seat in range(mask.bit_length()) if mask >> seat & 1]
+
+
+def written(chips: int, scale: int) -> str:
+    """An amount in the file's money, as people write it."""
+    whole, part = divmod(abs(chips), scale)
+    decimals = f".{part:0{len(str(scale)) - 1}}" if part else ""
+    return f"{'-' * (chips < 0)}{whole:,}{decimals}"
+
+
+@lru_cache(maxsize=256)
+def stakes_name(game: str, limit: str, small: int, big: int, scale: int) -> str:
+    """The blinds, or in fixed limit the two bet sizes, as in "NL 0.50/1"."""
+    name = f"{limit[0].upper()}L {written(small, scale)}/{written(big, scale)}"
+    return name if game == "holdem" else f"{name} {GAMES[game].title}"

@@ -1,0 +1,216 @@
+"""Sorting the seats of replayed hands into the rows of a review, batch by batch."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.histories.playback import COUNTS
+from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
+from oddslib.cards.notation import Cards
+from oddslib.histories.batches import Found, packed, parts, unpacked
+from oddslib.histories.record import Record
+from oddslib.histories.replaying import Outcome
+from oddslib.histories.rows import positions, seconds_of
+from oddslib.histories.tracking import WIDTH, Seats, batch_sums
+from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.intervals import Floats
+
+EVERYONE, ANONYMOUS, UNKNOWN = "(all players)", "(anonymous)", "unknown"
+# What the graph of winnings keeps of a seat. `whose` numbers a player and a currency.
+GRAPHED = np.dtype(
+    [("whose", "i4"), ("time", "f8"), ("won", "f4"), ("expected", "f4"), ("showdown", "?")]
+)
+# Of the hands that cannot be read, or that are flagged, this many are described.
+MOST_LISTED = 20
+
+_ALIAS = re.compile(r"[0-9a-f]{5,8}")
+# Half of the usual stack, and in fixed limit what calling a raise on most streets costs.
+_MOST_SWING = {"no": 50, "pot": 50, "fixed": 6}
+_MOST_NAMES = 10_000
+_MOST_GRAPHS, _GRAPH_POINTS = 4, 300
+_NONE_GRAPHED = np.empty(0, GRAPHED)
+
+
+@lru_cache(maxsize=4096)
+def _starting_hand(cards: Cards) -> str:
+    return CLASS_NAMES[CLASS_OF_COMBO[COMBO_INDEX[cards]]]
+
+
+def _label(by: str, record: Record, seat: int) -> str:
+    if by == "position":
+        return positions(len(record.players), record.big_blind_seat)[seat]
+    if by == "stakes":
+        return record.stakes
+    if by == "day":
+        return record.time.date().isoformat() if record.time else UNKNOWN
+    # Hands that were seen only at a showdown would flatter themselves.
+    known = record.known_from_deal >> seat & 1 and not record.discards
+    return _starting_hand(record.holes[seat]) if known else UNKNOWN
+
+
+class Reviewer:
+    """Takes batches, and keeps the sums of each row in `state["sums"]`.
+
+    A row is named by a player, a value of `by` and a currency. Each batch saves the names that it
+    brought, the seats that the graph may need, and its `faults`.
+    """
+
+    def __init__(self, state: State, player: str | None, by: str) -> None:
+        self._state, self._player, self._by = state, player, by
+        self._rows = {key: at for at, key in enumerate(saved_keys(state, "rows"))}
+        self._graphs = {key: at for at, key in enumerate(saved_keys(state, "graphs"))}
+        self._sums = state.get("sums", np.zeros((0, WIDTH))).copy()
+        # For a hint, if the player is not found.
+        self.other_names: set[str] = set()
+
+    def _chosen(self, record: Record) -> Sequence[tuple[int, str]]:
+        """The seats to count, each with the name of its row."""
+        players = record.players
+        if self._player is not None:
+            if self._player in players:
+                return [(seat, name) for seat, name in enumerate(players) if name == self._player]
+            if len(self.other_names) < _MOST_NAMES:
+                self.other_names.update(players)
+            return []
+        if self._by != "player":
+            pooled = [(seat, EVERYONE) for seat in range(len(players))]
+            return pooled if record.hero is None else [(record.hero, players[record.hero])]
+        if record.anonymous:
+            players = [ANONYMOUS if _ALIAS.fullmatch(name) else name for name in players]
+        return list(enumerate(players))
+
+    def __call__(self, batch: list[Found]) -> State:
+        rows_before, graphs_before = len(self._rows), len(self._graphs)
+        faults = self._faults(batch)
+        seats, counts, counted = [], [], 0
+        for hand, found in enumerate(batch):
+            if (outcome := found.outcome) and (chosen := self._chosen(outcome.record)):
+                if outcome.paid_net is None:
+                    faults["no_result"] += 1
+                    continue
+                seats += self._seats(outcome, chosen, hand, counted)
+                counts.append(outcome.playback.counts)
+                counted += len(outcome.record.players)
+        return {
+            "graphed": self._add(np.array(seats), b"".join(counts)) if seats else _NONE_GRAPHED,
+            "rows": packed(_newest(self._rows, rows_before)),
+            "graphs": packed(_newest(self._graphs, graphs_before)),
+            "faults": packed(faults),
+        }
+
+    def _faults(self, batch: list[Found]) -> dict[str, Any]:
+        unread = [found.reason for found in batch if found.status == "error"]
+        flagged = [
+            f"{hand_id}: {outcome.note}"
+            for hand_id, outcome, _, _ in batch
+            if outcome and outcome.status == "mismatch" and self._chosen(outcome.record)
+        ]
+        return {
+            "skipped": len(unread),
+            "mismatches": len(flagged),
+            "no_result": 0,
+            "errors": unread[:MOST_LISTED],
+            "flagged": flagged[:MOST_LISTED],
+        }
+
+    def _seats(
+        self, outcome: Outcome, chosen: Sequence[tuple[int, str]], hand: int, first: int
+    ) -> list[tuple[Any, ...]]:
+        record, rows, by = outcome.record, self._rows, self._by
+        nothing = [0] * len(record.players)
+        net, expected = outcome.paid_net or nothing, outcome.expected_paid_net or nothing
+        rake, won = outcome.rake or nothing, outcome.winnings or nothing
+        all_in = outcome.playback.live if outcome.all_in_street else 0
+        most, currency = _MOST_SWING[record.setup.stakes.limit], record.currency
+        shared = hand, record.scale, record.big_blind, seconds_of(record), most
+        follows_all = record.hero is None or self._player is not None
+        seats = []
+        for seat, name in chosen:
+            label = "" if by == "player" else _label(by, record, seat)
+            row, graph = rows.setdefault((name, label, currency), len(rows)), -1
+            if (follows_all or seat == record.hero) and name not in (EVERYONE, ANONYMOUS):
+                key = name, currency, not follows_all
+                graph = self._graphs.setdefault(key, len(self._graphs))
+            amounts = (
+                net[seat],
+                expected[seat],
+                rake[seat],
+                won[seat],
+                record.stacks[seat] or np.inf,
+            )
+            seats.append((*shared, first + seat, row, graph, all_in >> seat & 1, *amounts))
+        return seats
+
+    def _add(self, table: Floats, counts: bytes) -> NDArray[np.void]:
+        """Add seats to the sums, and return those that the graph may need."""
+        hand, scale, big_blind, time, most, place, row, graph, all_in, *amounts = table.T
+        net, expected, rake, won, stack = amounts
+        seats = Seats(
+            hand.astype(np.intp),
+            row.astype(np.intp),
+            np.frombuffer(counts, np.uint8).reshape(-1, len(COUNTS))[place.astype(np.intp)],
+            big_blind / scale,
+            net / scale,
+            expected / scale,
+            rake / scale,
+            won > 0,
+            all_in > 0,
+            np.minimum(stack / big_blind, most),
+        )
+        showdown = seats.counts[:, COUNTS.index("showdown")]
+        graphed = np.rec.fromarrays(
+            [graph, time, net / big_blind, expected / big_blind, showdown], dtype=GRAPHED
+        )
+        rows, sums = batch_sums(seats)
+        if len(self._rows) > len(self._sums):
+            spare = np.zeros((len(self._rows) * 5 // 4 - len(self._sums), WIDTH))
+            self._sums = np.concatenate([self._sums, spare])
+        self._sums[rows] += sums
+        self._state["sums"] = self._sums[: len(self._rows)]
+        return np.asarray(graphed[graph >= 0])
+
+
+def _newest(numbered: dict[tuple[Any, ...], int], before: int) -> list[tuple[Any, ...]]:
+    return list(islice(reversed(numbered), len(numbered) - before))[::-1]
+
+
+def saved_keys(state: State, name: str) -> list[tuple[Any, ...]]:
+    return [tuple(key) for part in parts(state, name) for key in unpacked(part)]
+
+
+def faults_of(state: State) -> dict[str, Any]:
+    """The counts of hands that were left out or flagged, and the first of their messages."""
+    batches = [unpacked(part) for part in parts(state, "faults")]
+    counts = ("skipped", "mismatches", "no_result")
+    return {name: sum(batch[name] for batch in batches) for name in counts} | {
+        name: [text for batch in batches for text in batch[name]][:MOST_LISTED]
+        for name in ("errors", "flagged")
+    }
+
+
+def graph_of(state: State) -> list[dict[str, Any]]:
+    """Running totals in big blinds, in order of time, for the heroes or the busiest players."""
+    keys = saved_keys(state, "graphs")
+    hands = np.zeros(len(keys), int)
+    for part in parts(state, "graphed"):
+        np.add.at(hands, part["whose"], 1)
+    heroes = [at for at, (_, _, is_hero) in enumerate(keys) if is_hero]
+    curves = []
+    for whose in sorted(heroes or range(len(keys)), key=lambda at: -hands[at])[:_MOST_GRAPHS]:
+        seats = np.concatenate([part[part["whose"] == whose] for part in parts(state, "graphed")])
+        seats = seats[seats["time"].argsort(kind="stable")]
+        at = np.unique(np.linspace(0, len(seats), _GRAPH_POINTS + 1).round().astype(int))
+        lines = {name: seats[name] for name in ("won", "expected")}
+        lines["showdown"] = seats["won"] * seats["showdown"]
+        totals = {
+            name: np.cumsum(np.append(0, line), dtype=float)[at].round(2).tolist()
+            for name, line in lines.items()
+        }
+        whose_hands = dict(zip(("player", "currency", "is_hero"), keys[whose], strict=True))
+        curves.append({**whose_hands, "hands": at.tolist(), **totals})
+    return curves

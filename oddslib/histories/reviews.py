@@ -1,0 +1,167 @@
+"""Win rates and playing styles from a folder of real hands."""
+
+import difflib
+from typing import Annotated, Any
+
+import numpy as np
+
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.combos import CLASS_NAMES
+from oddslib.errors import InputError, choice, optional_text, quoted
+from oddslib.files import Encoding
+from oddslib.histories import results, tracking
+from oddslib.histories.batches import Errors, Histories
+from oddslib.histories.reviewing import ANONYMOUS, Reviewer, faults_of, graph_of, saved_keys
+from oddslib.histories.rows import POSITIONS
+from oddslib.histories.sources import Paths
+from oddslib.montecarlo.executor import Executor, State
+from oddslib.montecarlo.options import Progress, Run, Threads
+from oddslib.options import Option
+
+GROUPINGS = ("player", "position", "stakes", "day", "hand")
+_ORDERS = {"position": POSITIONS, "hand": CLASS_NAMES}
+
+Player = Annotated[
+    str | None,
+    Option(
+        "Whose hands to count. Default: everyone's by player, and otherwise those of the player "
+        "whose export it is."
+    ),
+]
+
+
+@analysis(
+    command="review",
+    subject="Hand histories",
+    games="hold'em and Shrinkage",
+    examples=["hands/ --plot winnings.png", "hands.zip --player Hero --by position"],
+    results=results.REVIEW,
+)
+def review(
+    path: Paths,
+    player: Player = None,
+    *,
+    by: Annotated[
+        str, Option("What the rows are. 'hand' is the starting hand.", choices=GROUPINGS)
+    ] = "player",
+    errors: Errors = "skip",
+    encoding: Encoding = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """Win rates, all-in luck and playing style from hand histories.
+
+    It counts what was really paid wherever that is known. Each currency has rows of its own, and
+    so have tournament chips. See docs/hand-histories.md.
+
+    Returns
+    -------
+    DataFrame
+        One row per `player`, value of `by` and `currency`. `bb_per_100` has its error and 95%
+        interval, and is `decided` if that excludes zero. `all_in_bb_per_100` counts each all-in at
+        its expected result, and `luck_bb_per_100` is the difference. `net`, `all_in_net` and
+        `rake` are totals in the currency, and `deviation` is in big blinds per 100 hands.
+
+        `vpip`, `pfr`, `three_bet`, `fold_to_three_bet`, `c_bet`, `aggression_frequency`,
+        `aggression_factor`, `went_to_showdown`, `won_at_showdown` and `won_when_saw_flop` each
+        have a `_stderr`, a `_ci_low` and a `_ci_high`. `skipped` is how many hands or files could
+        not be read, and ``attrs["errors"]`` says why.
+
+    Examples
+    --------
+    >>> import oddslib as ol, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = ol.simulate(["tight", "caller"], hands=50, out=f"{folder}/some.phhs", seed=1)
+    ...     review(folder, "caller")[["player", "hands", "pfr"]]
+       player  hands  pfr
+    0  caller     50  0.0
+    """
+    named = optional_text("player", player)
+    grouping = choice("by", "hand" if by in ("starting_hand", "starting hand") else by, GROUPINGS)
+    histories = Histories.checked(path, errors, encoding)
+    return Job(
+        lambda executor: reviewed(histories, named, grouping, executor),
+        Run.checked(0, threads, progress),
+    )
+
+
+def reviewed(histories: Histories, player: str | None, by: str, executor: Executor) -> Answer:
+    reviewers: list[Reviewer] = []
+
+    def reviewer(state: State) -> Reviewer:
+        reviewers.append(Reviewer(state, player, by))
+        return reviewers[-1]
+
+    state, duplicates = histories.replay(executor, reviewer)
+    faults = faults_of(state)
+    if "sums" not in state:
+        raise _nothing_to_review(player, reviewers[-1].other_names, faults)
+    graph = graph_of(state)
+    columns = _columns(state, by, [curve["player"] for curve in graph if curve["is_hero"]])
+    return Answer(
+        columns | {"skipped": faults["skipped"]}, winnings=graph, duplicates=duplicates, **faults
+    )
+
+
+def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, Any]) -> InputError:
+    if player is not None and names and not faults["no_result"]:
+        by_lower = {name.lower(): name for name in sorted(names)}
+        close = difflib.get_close_matches(player.lower(), by_lower, 1)
+        hint = (
+            f"Did you mean {quoted(by_lower[close[0]])}?" if close else "Leave it out to see all."
+        )
+        return InputError(f"No hand has the player {quoted(player)}. {hint}", argument="player")
+    first = f" {faults['errors'][0]}" if faults["errors"] else ""
+    return InputError(f"There is no hand with a known result to review.{first}", argument="path")
+
+
+def _columns(state: State, by: str, heroes: list[str]) -> dict[str, Any]:
+    keys = saved_keys(state, "rows")
+    order = _order(keys, tracking.totals(state["sums"])["hands"].tolist(), by, heroes)
+    sums = state["sums"][order]
+    players, labels, currencies = map(list, zip(*(keys[row] for row in order), strict=True))
+    totals, estimates = tracking.totals(sums), tracking.estimates(sums)
+    hands, rate = totals["hands"], estimates.pop("bb_per_100")
+    spread = np.maximum(totals["won_squared"] - hands * (rate.value / 100) ** 2, 0)
+    return {
+        "player": players,
+        **({} if by == "player" else {by: labels}),
+        "currency": currencies,
+        "hands": hands.astype(np.int64),
+        "bb_per_100": rate.value,
+        **rate.error_columns(),
+        "decided": rate.excludes_zero,
+        # Sums of cents pick up rounding errors as floats.
+        **{name: totals[name].round(8) for name in ("net", "all_in_net", "rake")},
+        "all_ins": totals["all_ins"].astype(np.int64),
+        "deviation": 10 * np.sqrt(spread / np.where(hands > 1, hands - 1, np.nan)),
+        **{name: estimate.value for name, estimate in estimates.items()},
+        "all_in_decided": estimates["all_in_bb_per_100"].excludes_zero,
+        **{
+            f"{name}_{part}": values
+            for name, estimate in estimates.items()
+            for part, values in estimate.error_columns().items()
+        },
+    }
+
+
+def _order(
+    keys: list[tuple[str, ...]], hands: list[float], by: str, heroes: list[str]
+) -> list[int]:
+    """Heroes come first, then the busiest players. Each player's rows are in their own order."""
+    hands_of: dict[tuple[str, str], float] = {}
+    for (player, _, currency), count in zip(keys, hands, strict=True):
+        hands_of[player, currency] = hands_of.get((player, currency), 0) + count
+    places = {label: place for place, label in enumerate(_ORDERS.get(by, ()))}
+
+    def key(row: int) -> tuple[Any, ...]:
+        player, label, currency = keys[row]
+        place: float = places.get(label, len(places))
+        if by == "stakes":
+            # The big blind, as in "NL 1,000/2,000".
+            place = float(label.partition("/")[2].split()[0].replace(",", ""))
+        standing = player not in heroes, player == ANONYMOUS, -hands_of[player, currency]
+        return *standing, player, currency, place, label
+
+    return sorted(range(len(keys)), key=key)
