@@ -82,16 +82,17 @@ def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]
     """Each game's figures, by who they are about and their name."""
     games = by_field(setup.play(chunk))
     shots, hands = games["shots"], games["hands"].max(axis=0)
-    drinkers: dict[int | str, Any] = {**dict(enumerate(shots)), HEAVIEST: shots.max(axis=0)}
+    both = np.stack([shots, games["strong_shots"]], axis=1)
+    drinkers: dict[int | str, Any] = {**dict(enumerate(both)), HEAVIEST: both.max(axis=0)}
     found: dict[tuple[int | str, str], Any] = {}
-    for who, own in drinkers.items():
+    for who, (own, strong) in drinkers.items():
         found[who, "shots"] = own
-        found[who, "standard_drinks"] = own * setup.drinks_per_shot
-        found[who, "over_threshold"] = setup.over_threshold(own)
+        found[who, "standard_drinks"] = strong * setup.beers.drinks_per_shot
+        found[who, "over_threshold"] = setup.over_threshold(strong)
         if isinstance(who, int):
             found[who, "win"] = games["exit"][who] == 0
     found["table", "shots_per_player"] = shots.mean(axis=0)
-    found["table", "cans_left_over"] = setup.cans_brought - setup.cans(shots.sum(axis=0))
+    found["table", "cans_left_over"] = setup.beers.cans_left(shots.sum(axis=0))
     found["table", "hands"] = hands
     found["table", "hours"] = hands * setup.minutes_per_hand / 60
     return found
@@ -100,9 +101,9 @@ def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]
 def _least_change(setup: BarSetup, measure: str) -> float:
     """What one more shot, hand or win changes a measure by."""
     sizes = {
-        "standard_drinks": setup.drinks_per_shot,
+        "standard_drinks": setup.beers.drinks_per_shot,
         "shots_per_player": 1 / len(setup.drinkers),
-        "cans_left_over": float(setup.cans(np.ones(()))),
+        "cans_left_over": setup.beers.cans_per_shot,
         "hours": setup.minutes_per_hand / 60,
     }
     return sizes.get(measure, 1)
@@ -187,10 +188,10 @@ def compare_setups(
     Returns
     -------
     DataFrame
-        A row for each `setup` after the first, `player` and `measure`: its `value`, the
-        `baseline_value`, and their `difference` with its error. The intervals hold together at
-        95%, and a difference is `decided` if its own excludes zero. Besides each seat, there are
-        rows for the heaviest drinker and the table.
+        One row per `setup` after the first, `player` and `measure`, with its `value`, the
+        `baseline_value`, and their `difference` with its error. The 95% intervals are
+        simultaneous, and a difference is `decided` if its interval excludes zero. Besides each
+        seat, there are rows for the heaviest drinker and the table.
 
     Examples
     --------
@@ -237,6 +238,6 @@ def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Ex
         seed=executor.run.seed,
         **{
             part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
-            for part in ("rules", "assumptions")
+            for part in ("rules", "assumptions", "limits")
         },
     )

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from oddslib._ext.drinking.bar_limit import MAX_SHOTS, TARGETS
+from oddslib._ext.drinking.drinkers import MAX_SHOTS
+from oddslib._ext.drinking.tactics import TARGETS
+from oddslib.drinking.alcohol import checked_abv
 from oddslib.drinking.habits import HABITS, Habit, read_habit
+from oddslib.drinking.tactics import Tactics, TacticsLike
 from oddslib.drinking.tolerances import Tolerance, checked_tolerance
 from oddslib.errors import (
     InputError,
@@ -26,16 +29,23 @@ class Drinker:
     ----------
     beers, stack
         What they bring, in cans or in shots. With neither, the table's `beers`.
+    abv, can_oz, can_ml
+        The strength of their own beer, and the size of its cans in fluid ounces or millilitres.
+        Without these, the table's.
     strategy
         How they play their cards.
     tolerance
         The most shots that they will drink, or None for no limit. It is drawn for each game from
         an even span "12-24", a normal distribution "18+-4", a list of equally likely values, a
         mapping of values to weights, or anything with a `cdf`, such as one of scipy's.
+        Text may end in another unit: "4 cans", "3+-1 drinks", "6 units", "40 oz" or "900 ml".
     assign_share
         How much of their winnings they assign, from 0 to 1.
     target
-        Who gets those shots: "spread", "leader", "drunkest" or "self".
+        Who gets those shots: "spread", "leader", "drunkest", "soberest", "strongest" or "self".
+    tactics
+        Rules that react to the state of the game, as text such as "sit_out=10,give_up=-15" or as
+        a dict. `best_play` finds good ones, and the page on the drinking games lists them all.
     bet_mistakes
         An assumption: the chance of a random action, for each US standard drink so far.
     assign
@@ -53,10 +63,14 @@ class Drinker:
 
     beers: float | None = None
     stack: int | None = None
+    abv: float | None = None
+    can_oz: float | None = None
+    can_ml: float | None = None
     strategy: StrategyLike = "tight"
     tolerance: Tolerance = None
     assign_share: float = 0.5
     target: str = "spread"
+    tactics: TacticsLike = None
     bet_mistakes: float = 0
     assign: Habit = None
     decline: Habit = None
@@ -66,6 +80,8 @@ class Drinker:
     def __post_init__(self) -> None:
         if self.beers is not None and self.stack is not None:
             raise InputError("Give a drinker beers or a stack, not both.")
+        if self.can_oz is not None and self.can_ml is not None:
+            raise InputError("Give a drinker can_oz or can_ml, not both.")
         read_strategy(self.strategy)
         for name in HABITS:
             read_habit(name, getattr(self, name))
@@ -73,10 +89,14 @@ class Drinker:
             "tolerance": checked_tolerance(self.tolerance),
             "assign_share": real_number("assign_share", self.assign_share, 0, 1),
             "target": choice("target", self.target, TARGETS),
+            "tactics": str(Tactics.read(self.tactics)) or None,
             "bet_mistakes": real_number("bet_mistakes", self.bet_mistakes, 0, 1),
         }
-        if self.beers is not None:
-            checked["beers"] = positive_number("beers", self.beers)
+        for name in ("beers", "can_oz", "can_ml"):
+            if getattr(self, name) is not None:
+                checked[name] = positive_number(name, getattr(self, name))
+        if self.abv is not None:
+            checked["abv"] = checked_abv(self.abv)
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
         set_fields(self, checked | {"name": optional_text("name", self.name)})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from oddslib._ext.drinking.bar_limit import NO_TOLERANCE
+from oddslib._ext.drinking.drinkers import NO_TOLERANCE
 from oddslib.errors import InputError, is_list, quoted, switch
 from oddslib.user_code import load_named
 

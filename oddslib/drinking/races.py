@@ -177,9 +177,10 @@ def shrink_and_drink(
     Returns
     -------
     DataFrame
-        A row a seat, or by "hand" a row a seat and hand with the totals so far. `drinks` has its
-        error and interval, and `winnings` are in big blinds and as `bb_per_100`. A player takes
-        part in `races_run` of the table's `races`, and is the `heaviest` drinker with that chance.
+        One row per seat, or by "hand" one per seat and hand with the totals so far. `drinks` has
+        its error and interval, and `winnings` are in big blinds and as `bb_per_100`. A player
+        takes part in `races_run` of the table's `races`, and `heaviest` is their chance of
+        drinking the most.
 
         `heaviest_share` is the heaviest drinker's share of the drinks. `sober_share` is what it
         would have been in the same races had drink changed nobody's pace, and `spiral` is the

@@ -13,7 +13,7 @@ DEFAULT_PLAYERS = 4
 
 def per_seat(help: str, kind: type[Any] = float, choices: Collection[str] = ()) -> Option:
     return Option(
-        f"{help} One value, or one a seat.", kind, many=True, or_one=True, choices=choices
+        f"{help} One value, or one per seat.", kind, many=True, or_one=True, choices=choices
     )
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,91 +10,86 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.drinking.bar_limit import FIELDS, MAX_HANDS, MAX_SHOTS, BarLimit, EndlessGame
+from oddslib._ext.drinking.bar_limit import MAX_HANDS, BarLimit, EndlessGame
+from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT, FIELDS
+from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.engine.betting import LIMITS
-from oddslib.drinking.alcohol import checked_abv, standard_drinks
+from oddslib.drinking.alcohol import NUDGE
+from oddslib.drinking.beers import BEER_ARGUMENTS, Beers
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
 from oddslib.drinking.seating import player_names, seat_people
-from oddslib.drinking.tolerances import Chances, tolerance_chances
+from oddslib.drinking.tactics import Tactics
+from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances, with_units_joined
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import (
     InputError,
     is_list,
     one_each,
-    positive_number,
     real_number,
     switch,
     whole_number,
 )
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.strategies.registry import read_strategy
-from oddslib.strategies.seating import Entry, runs_python, seat_players
+from oddslib.strategies.seating import Entry, Player, runs_python, seat_players
 
-DEFAULT_BEERS = 6
 HEAVIEST = "heaviest drinker"
 CAUSES = ("round_shots", "winner_shots", "assigned_shots")
-TRAITS = ("beers", "strategy", "tolerance", "assign_share", "target", "bet_mistakes", *HABITS)
-_HOUSE_RULES = ("limit", "bet", "can_oz", "shot_oz", "abv", "round_shot", "winner_shot")
+TRAITS = (
+    *("beers", "strategy", "tolerance", "assign_share", "target", "tactics", "bet_mistakes"),
+    *(*HABITS, "name"),
+)
 _ASSUMED = ("tolerance", "bet_mistakes")
-# Keeps an amount that is whole on paper from rounding the wrong way.
-NUDGE = 1e-9
+# How a player bets once their tactics say to gamble.
+_GAMBLER = "maniac"
 
-# The FIELDS and "shots", each by seat and game.
-GamesByField = dict[str, NDArray[np.int64]]
+# By seat and game: the FIELDS, "shots", and as "strong_shots" the alcohol that was drunk, in shots
+# of the strongest beer at the table.
+GamesByField = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class BarSetup:
     drinkers: Sequence[Drinker]
+    beers: Beers
     limit: str
     bet: int
-    can_oz: float
-    shot_oz: float
-    abv: float
     round_shot: bool
     winner_shot: bool
     threshold: float
     minutes_per_hand: float
+    # How many games' worth of beer one player could drink, where drink carries over.
+    most_games: int = 1
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Self:
         """From the arguments of `expected_shots`."""
+        drinkers = _seat_drinkers(given)
         setup = cls(
-            _seat_drinkers(given["players"], {name: given[name] for name in (*TRAITS, "name")}),
+            drinkers,
+            Beers.read(drinkers, given),
             spelled("limit", given["limit"], LIMITS),
             whole_number("bet", given["bet"], 1, MAX_SHOTS),
-            positive_number("can_oz", given["can_oz"]),
-            real_number("shot_oz", positive_number("shot_oz", given["shot_oz"]), 0.001),
-            checked_abv(given["abv"]),
             switch("round_shot", given["round_shot"]),
             switch("winner_shot", given["winner_shot"]),
             real_number("threshold", given["threshold"], 0),
             real_number("minutes_per_hand", given["minutes_per_hand"], 0.01, 1440),
         )
-        if setup.shot_oz > setup.can_oz:
-            raise InputError(
-                f"A shot of {setup.shot_oz:g} oz is larger than the can of {setup.can_oz:g} oz. "
-                "Lower shot_oz, or raise can_oz."
-            )
         if HEAVIEST in setup.names:
-            raise InputError(f"Results have rows of their own named {HEAVIEST!r}. Change the name.")
+            raise InputError(
+                f"Results have rows of their own named {HEAVIEST!r}. Change the name.",
+                argument="name",
+            )
+        for seat, drinker in enumerate(drinkers):
+            Tactics.read(drinker.tactics).check_seat(seat, len(drinkers))
         setup.table()
         return setup
 
-    @cached_property
-    def stacks(self) -> list[int]:
-        return [drinker.stack or self._shots_in(drinker.beers) for drinker in self.drinkers]
-
-    def _shots_in(self, beers: float | None) -> int:
-        beers = beers or DEFAULT_BEERS
-        shots = beers * self.can_oz / self.shot_oz + NUDGE
-        if not 1 <= shots < MAX_SHOTS + 1:
-            raise InputError(
-                f"{beers:g} beers is {shots:.4g} shots. A stack must be 1 to {MAX_SHOTS:,} shots."
-            )
-        return math.floor(shots)
+    @property
+    def stacks(self) -> Sequence[int]:
+        return self.beers.stacks
 
     @property
     def names(self) -> list[str]:
@@ -106,26 +100,26 @@ class BarSetup:
         return [read_strategy(drinker.strategy) for drinker in self.drinkers]
 
     @cached_property
-    def _tolerances(self) -> list[Chances]:
-        return [tolerance_chances(each.tolerance, sum(self.stacks)) for each in self.drinkers]
+    def tolerances(self) -> list[Chances]:
+        return [
+            tolerance_chances(each.tolerance, self.most_shots, self.beers.shots_per_unit(seat))
+            for seat, each in enumerate(self.drinkers)
+        ]
 
     @property
-    def drinks_per_shot(self) -> float:
-        return standard_drinks(self.shot_oz, self.abv)
-
-    def over_threshold(self, shots: NDArray[Any]) -> NDArray[np.bool_]:
-        return np.asarray(shots * self.drinks_per_shot > self.threshold + NUDGE)
-
-    def cans(self, shots: NDArray[Any]) -> NDArray[np.float64]:
-        return np.asarray(shots * (self.shot_oz / self.can_oz))
+    def most_shots(self) -> int:
+        """A tolerance beyond this is as good as none."""
+        return min(sum(self.stacks) * self.most_games, NO_TOLERANCE - 1)
 
     @property
-    def cans_brought(self) -> float:
-        """Includes any beer too little to fill a last shot."""
-        return sum(
-            each.stack * self.shot_oz / self.can_oz if each.stack else each.beers or DEFAULT_BEERS
-            for each in self.drinkers
-        )
+    def tolerance_words(self) -> list[str]:
+        return [
+            in_words(each.tolerance, self.tolerances[seat], self.beers.shots_per_unit(seat))
+            for seat, each in enumerate(self.drinkers)
+        ]
+
+    def over_threshold(self, strong_shots: NDArray[Any]) -> NDArray[np.bool_]:
+        return np.asarray(strong_shots * self.beers.drinks_per_shot > self.threshold + NUDGE)
 
     @property
     def runs_python(self) -> bool:
@@ -141,29 +135,70 @@ class BarSetup:
     @property
     def record(self) -> dict[str, Any]:
         """The rules and assumptions, for a result's `attrs`."""
-        rules = {name: getattr(self, name) for name in _HOUSE_RULES}
         assumed = {name: [getattr(d, name) for d in self.drinkers] for name in _ASSUMED}
         return {
-            "rules": {"game": "bar limit", **rules, "stacks": self.stacks},
+            "rules": {
+                "game": "bar limit",
+                "limit": self.limit,
+                "bet": self.bet,
+                **self.beers.record,
+                "round_shot": self.round_shot,
+                "winner_shot": self.winner_shot,
+                "stacks": self.stacks,
+            },
             "assumptions": {**assumed, "minutes_per_hand": self.minutes_per_hand},
+            "limits": dict(zip(self.names, self.tolerance_words, strict=True)),
         }
 
+    def drinker_arguments(self, seat: int) -> dict[str, Any]:
+        """The arguments of a Drinker like this seat's, in a form that JSON holds."""
+        own = dict(vars(self.drinkers[seat]))
+        if hasattr(own["tolerance"], "cdf"):
+            own["tolerance"] = self.tolerances[seat].weights()
+        if len(set(self.beers.abv)) > 1:
+            own["abv"] = self.beers.abv[seat]
+        if len(set(self.beers.can_oz)) > 1 and own["can_ml"] is None:
+            own["can_oz"] = self.beers.can_oz[seat]
+        return {name: value for name, value in own.items() if value is not None}
+
     def table(self) -> BarLimit:
-        (players,) = seat_players(self.entries, "holdem")
-        seats = [
-            (
-                self.stacks[seat],
-                self._tolerances[seat],
-                drinker.assign_share,
-                drinker.target,
-                drinker.bet_mistakes * self.drinks_per_shot,
-                players[seat],
-                [_habit(self.names[seat], name, getattr(drinker, name)) for name in HABITS],
-            )
-            for seat, drinker in enumerate(self.drinkers)
-        ]
+        return self.tables(0, self.drinkers[:1])[0]
+
+    def tables(self, seat: int, variants: Sequence[Drinker]) -> list[BarLimit]:
+        """A table for each way of playing a seat. Its beer and tolerance stay the same."""
+        # Players that are seated together share what they have worked out about the cards.
+        others = list(self.entries)
+        entries = [read_strategy(_GAMBLER)]
+        for variant in variants:
+            own = variant is self.drinkers[seat]
+            others[seat] = self.entries[seat] if own else read_strategy(variant.strategy)
+            entries += others
+        gambler, *players = seat_players(entries, "holdem")[0]
         stakes = Stakes(self.limit, self.bet, 2 * self.bet, MAX_RAISES, False)
-        return BarLimit(seats, stakes, self.round_shot, self.winner_shot)
+        tables, names, waiting = [], self.names, iter(players)
+        for variant in variants:
+            drinkers = [*self.drinkers[:seat], variant, *self.drinkers[seat + 1 :]]
+            seats = [
+                self._seated(at, names[at], drinker, next(waiting), gambler)
+                for at, drinker in enumerate(drinkers)
+            ]
+            tables.append(BarLimit(seats, stakes, self.round_shot, self.winner_shot))
+        return tables
+
+    def _seated(
+        self, seat: int, name: str, drinker: Drinker, player: Player, gambler: Player
+    ) -> tuple[Any, ...]:
+        return (
+            self.stacks[seat],
+            self.tolerances[seat],
+            drinker.assign_share,
+            drinker.target,
+            drinker.bet_mistakes * self.beers.drinks_per_shot,
+            player,
+            [_habit(name, habit, getattr(drinker, habit)) for habit in HABITS],
+            self.beers.relative_strength(seat),
+            drinker.tactics and (Tactics.read(drinker.tactics).compiled(), gambler),
+        )
 
     def play(self, chunk: Chunk) -> NDArray[np.int64]:
         """A game's cards depend on its number and the seed alone, so set-ups share them."""
@@ -182,7 +217,8 @@ def endless_game() -> InputError:
 
 def by_field(rows: NDArray[np.int64]) -> GamesByField:
     games = dict(zip(FIELDS, rows.T, strict=True))
-    return games | {"shots": np.sum([games[cause] for cause in CAUSES], axis=0)}
+    shots = np.sum([games[cause] for cause in CAUSES], axis=0)
+    return games | {"shots": shots, "strong_shots": games["alcohol_drunk"] / ALCOHOL_PER_SHOT}
 
 
 def _habit(player: str, name: str, given: Any) -> Any:
@@ -194,12 +230,18 @@ def _habit(player: str, name: str, given: Any) -> Any:
         raise InputError(f"The {name} function of {player} cannot be copied: {error}.") from error
 
 
-def _seat_drinkers(players: Any, traits: dict[str, Any]) -> list[Drinker]:
+def _seat_drinkers(given: Mapping[str, Any]) -> list[Drinker]:
+    players, traits = given["players"], {name: given[name] for name in TRAITS}
+    traits["tolerance"] = with_units_joined(traits["tolerance"])
+    if players is None and not any(map(is_list, traits.values())):
+        players = next((len(given[name]) for name in BEER_ARGUMENTS if is_list(given[name])), None)
     if not is_list(players) or traits["beers"] is None:
         return seat_people(Drinker, players, traits, GAMES["holdem"].most_seats)
     drinkers = seat_people(Drinker, players, traits | {"beers": None}, GAMES["holdem"].most_seats)
     if all(drinker.beers or drinker.stack for drinker in drinkers):
-        raise InputError("Every player has their own beers or stack, so leave out beers.")
+        raise InputError(
+            "Every player has their own beers or stack, so leave out beers.", argument="beers"
+        )
     return [
         drinker if drinker.beers or drinker.stack else dataclasses.replace(drinker, beers=beers)
         for drinker, beers in zip(

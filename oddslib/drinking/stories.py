@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.drinking.bar_limit import EXITS, NO_TOLERANCE
+from oddslib._ext.drinking.bar_state import EXITS
+from oddslib._ext.drinking.drinkers import NO_TOLERANCE
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text
 from oddslib.drinking.setups import CAUSES, BarSetup, by_field
@@ -42,7 +43,7 @@ def game_rows(setup: BarSetup, count: int, executor: Executor) -> dict[str, Any]
         "game": np.arange(1, count + 1).repeat(len(setup.drinkers)),
         "player": setup.names * count,
         **{name: games[name] for name in ("shots", *CAUSES)},
-        "standard_drinks": games["shots"] * setup.drinks_per_shot,
+        "standard_drinks": games["strong_shots"] * setup.beers.drinks_per_shot,
         "tolerance": np.where(games["tolerance"] == NO_TOLERANCE, np.nan, games["tolerance"]),
         "hands_played": games["hands"],
         "exit": np.array(EXITS, object)[games["exit"]],

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.drinking.bar_limit import EXITS
-from oddslib.drinking.alcohol import UK_UNITS
-from oddslib.drinking.setups import CAUSES, HEAVIEST, NUDGE, BarSetup, by_field
+from oddslib._ext.drinking.bar_state import EXITS
+from oddslib.drinking.alcohol import NUDGE, UK_UNITS
+from oddslib.drinking.setups import CAUSES, HEAVIEST, BarSetup, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
     Estimate,
@@ -16,22 +16,28 @@ from oddslib.montecarlo.intervals import (
     chance_estimate,
     histogram_mean,
     histogram_quantile,
+    mean_estimate,
     side_columns,
 )
 from oddslib.strategies.registry import label
 
 WAYS_OUT = tuple(way.replace(" ", "_") for way in EXITS[1:])
 # Each way out counts the hand on which a seat left that way, or 0 if it did not.
-_OF_SEAT = ("shots", *CAUSES, "hands", *WAYS_OUT)
-_OF_TABLE = ("drunk", "heaviest", "length", "pot")
+_OF_SEAT = ("shots", *CAUSES, "hands", *WAYS_OUT, "over")
+_OF_TABLE = ("drunk", "heaviest", "length", "pot", "anyone_over", "most_alcohol")
 _QUANTILES = {"p10": 0.1, "median": 0.5, "p90": 0.9}
 _GLASS_OZ_A_PLAYER = 11
+_MOST_DRINKS = "heaviest drinker's standard drinks"
 _ANYONE_OVER = "anyone over the threshold"
 
 
 @dataclass(frozen=True)
 class GameSampler:
-    """Its tally has a histogram for each measure of each seat, and then for the table's."""
+    """Its tally has a histogram for each measure of each seat, and then for the table's.
+
+    Alcohol does not come in whole shots where beers differ, so the last rows hold its sum and its
+    sum of squares, for each seat and for whoever had most.
+    """
 
     setup: BarSetup
 
@@ -43,13 +49,19 @@ class GameSampler:
         games = by_field(self.setup.play(chunk))
         for code, way in enumerate(WAYS_OUT, 1):
             games[way] = games["hands"] * (games["exit"] == code)
-        largest = [games[name].max(axis=0) for name in ("shots", "hands", "pot")]
+        alcohol = np.vstack([games["strong_shots"], games["strong_shots"].max(axis=0)])
+        games["over"] = self.setup.over_threshold(games["strong_shots"])
+        largest = [games[name].max(axis=0) for name in ("shots", "hands", "pot", "over")]
+        largest.append(alcohol[-1].round().astype(np.int64))
         rows = np.vstack(
             [*(games[name] for name in _OF_SEAT), games["shots"].sum(axis=0), *largest]
         )
         bins = rows.max() + 1
         places = rows + bins * np.arange(len(rows))[:, None]
-        return np.bincount(places.ravel(), minlength=bins * len(rows)).reshape(-1, bins)
+        counts = np.bincount(places.ravel(), minlength=bins * len(rows)).reshape(-1, bins)
+        moments = np.zeros((len(alcohol), bins))
+        moments[:, 0], moments[:, 1] = alcohol.sum(axis=1), (alcohol * alcohol).sum(axis=1)
+        return np.vstack([counts, moments])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(Summary(self.setup, tally, count).mean("shots").stderr.max())
@@ -61,6 +73,9 @@ class Summary:
     def __init__(self, setup: BarSetup, tally: Tally, games: int) -> None:
         self._setup, self._games, self._seats = setup, games, len(setup.drinkers)
         self._amounts = np.arange(tally.shape[1], dtype=float)
+        tally, moments = np.split(tally, [-self._seats - 1])
+        alcohol = mean_estimate(moments[:, 0], moments[:, 1], games, step=1)
+        self._drinks = alcohol.scaled(setup.beers.drinks_per_shot)
         of_seats = tally[: -len(_OF_TABLE)].reshape(len(_OF_SEAT), self._seats, -1)
         self._counts: dict[str, Floats] = dict(
             zip((*_OF_SEAT, *_OF_TABLE), (*of_seats, *tally[-len(_OF_TABLE) :]), strict=True)
@@ -78,7 +93,7 @@ class Summary:
     def by_player(self) -> dict[str, Any]:
         setup, shots, counts = self._setup, self.mean("shots"), self._counts["shots"]
         left = {way: self._games - self._counts[way][:, 0] for way in WAYS_OUT}
-        drinks = shots.scaled(setup.drinks_per_shot)
+        drinks = self._drinks.taken(slice(-1))
         others = {
             **{cause: self.mean(cause) for cause in CAUSES},
             "standard_drinks": drinks,
@@ -89,7 +104,7 @@ class Summary:
                 for name, share in _QUANTILES.items()
             },
             "uk_units": drinks.scaled(UK_UNITS),
-            "over_threshold": self._chance(counts[:, setup.over_threshold(self._amounts)].sum(1)),
+            "over_threshold": self._chance(self._counts["over"][:, 1]),
             **{way: self._chance(games) for way, games in left.items()},
             "hands_played": self.mean("hands"),
         }
@@ -99,6 +114,7 @@ class Summary:
             "shots": shots.value,
             **shots.error_columns(),
             **self._sides(others),
+            "tolerance": setup.tolerance_words,
         }
 
     def by_shots(self) -> dict[str, Any]:
@@ -111,7 +127,7 @@ class Summary:
         return {
             "player": np.repeat([*self._setup.names, HEAVIEST], len(shots)).tolist(),
             "shots": np.tile(shots, len(counts)),
-            "standard_drinks": np.tile(shots, len(counts)) * self._setup.drinks_per_shot,
+            "standard_drinks": np.tile(shots, len(counts)) * self._setup.beers.mean_drinks_per_shot,
             "probability": chance.value,
             **chance.error_columns(),
             **self._sides({"at_least": at_least}),
@@ -131,11 +147,12 @@ class Summary:
 
     def by_host(self) -> dict[str, Any]:
         setup, amounts, brought = self._setup, self._amounts, sum(self._setup.stacks)
-        glasses = self._seats * math.ceil(_GLASS_OZ_A_PLAYER / setup.shot_oz - NUDGE)
+        beers = setup.beers
+        glasses = self._seats * math.ceil(_GLASS_OZ_A_PLAYER / beers.shot_oz - NUDGE)
         measures = {
-            "cans brought": ("drunk", 0 * amounts + setup.cans_brought),
-            "cans opened": ("drunk", np.ceil(setup.cans(amounts) - NUDGE)),
-            "cans left over": ("drunk", setup.cans_brought - setup.cans(amounts)),
+            "cans brought": ("drunk", 0 * amounts + beers.cans_brought),
+            "cans opened": ("drunk", np.ceil(amounts * beers.cans_per_shot - NUDGE)),
+            "cans left over": ("drunk", beers.cans_left(amounts)),
             "shots drunk": ("drunk", amounts),
             "shots left over": ("drunk", brought - amounts),
             "glasses needed": ("drunk", 0 * amounts + glasses),
@@ -143,8 +160,8 @@ class Summary:
             "hands": ("length", amounts),
             "hours": ("length", amounts * setup.minutes_per_hand / 60),
             "heaviest drinker's shots": ("heaviest", amounts),
-            "heaviest drinker's standard drinks": ("heaviest", amounts * setup.drinks_per_shot),
-            _ANYONE_OVER: ("heaviest", setup.over_threshold(amounts) * 1.0),
+            _MOST_DRINKS: ("most_alcohol", amounts * beers.drinks_per_shot),
+            _ANYONE_OVER: ("anyone_over", amounts.clip(0, 1)),
         }
         means, *quantiles = np.array(
             [
@@ -152,6 +169,7 @@ class Summary:
                 for name, (source, values) in measures.items()
             ]
         ).transpose(1, 2, 0)
+        means[:, list(measures).index(_MOST_DRINKS)] = self._drinks.taken(-1)
         mean = Estimate(*means)
         return {
             "measure": list(measures),

@@ -2,18 +2,45 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from statistics import NormalDist
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from oddslib._ext.drinking.bar_limit import NO_TOLERANCE
-from oddslib.errors import InputError, is_list, positive_number, quoted, real_number, whole_number
+from oddslib._ext.drinking.drinkers import NO_TOLERANCE
+from oddslib.drinking.alcohol import NUDGE
+from oddslib.errors import (
+    InputError,
+    about,
+    is_list,
+    listed,
+    positive_number,
+    quoted,
+    real_number,
+    whole_number,
+)
 
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*"
 _SPAN = re.compile(rf"{_NUMBER}(?:-|–|to|\.\.){_NUMBER}")
 _NORMAL = re.compile(rf"{_NUMBER}(?:±|\+/?-){_NUMBER}")
+_UNIT = re.compile(
+    r"(.*?)\s*(?:(?:us |standard |uk |fl\.? )*)([a-z]+)\s*", re.IGNORECASE | re.DOTALL
+)
+_SPELLINGS = {
+    "shots": ("shot", "shots"),
+    "cans": ("can", "cans", "beer", "beers", "bottle", "bottles"),
+    "drinks": ("drink", "drinks"),
+    "units": ("unit", "units"),
+    "oz": ("oz", "ounce", "ounces"),
+    "ml": ("ml",),
+}
+_UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words}
+# How many shots one of each unit is, for one player at one table.
+ShotsPerUnit: TypeAlias = Mapping[str, float]
+# Before a table is known, any shot will do that leaves every sensible amount in range.
+_ANY_TABLE = {"shots": 1, "cans": 100, "drinks": 100, "units": 100, "oz": 10, "ml": 1}
 
 
 class Distribution(Protocol):
@@ -27,22 +54,46 @@ class Chances(NamedTuple):
     tolerances: list[int]  # ascending
     cumulative: list[float]
 
+    @property
+    def median(self) -> int:
+        return self.tolerances[bisect_left(self.cumulative, 0.5)]
+
+    def weights(self) -> dict[int | None, float]:
+        pairs = zip(self.tolerances, np.diff([0, *self.cumulative]).clip(0).tolist(), strict=True)
+        return {None if shots == NO_TOLERANCE else shots: weight for shots, weight in pairs}
+
 
 def checked_tolerance(given: Any) -> Tolerance:
     """A tolerance in the form that a result records."""
     if isinstance(given, NormalDist):
         given = f"{given.mean:f}±{given.stdev:f}"
-    chances = tolerance_chances(given, 100)
+    chances = tolerance_chances(given, 1 if isinstance(given, str) else 100, _ANY_TABLE)
     if isinstance(given, str | Mapping) or is_list(given) or hasattr(given, "cdf"):
         kept: Tolerance = given
         return kept
     return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]
 
 
-def tolerance_chances(given: Any, beer: int) -> Chances:
+def with_units_joined(given: Any) -> Any:
+    """A command gives "3 4 cans" as separate words. A unit serves the bare amounts before it."""
+    if not is_list(given) or not all(isinstance(word, str) for word in given):
+        return given
+    joined: list[str] = []
+    for word in given:
+        if word.strip().lower() in ("us", "uk", "standard"):
+            continue
+        if word.strip().lower() in _UNITS and joined:
+            joined = [each if _UNIT.fullmatch(each) else f"{each} {word}" for each in joined]
+        else:
+            joined.append(word)
+    return joined[0] if len(joined) == 1 < len(given) else joined
+
+
+@about("tolerance")
+def tolerance_chances(given: Any, beer: int, units: ShotsPerUnit) -> Chances:
     """`beer` is all the shots at the table. A tolerance beyond that is as good as none."""
     if isinstance(given, str):
-        given = _read_text(given)
+        given = _read_text(given, units)
     if hasattr(given, "cdf"):
         return _rounded(given, beer)
     if callable(given) or isinstance(given, Set):
@@ -54,36 +105,74 @@ def tolerance_chances(given: Any, beer: int) -> Chances:
         pairs = [(each, 1.0) for each in (given if is_list(given) else [given])]
     else:
         pairs = [(k, real_number("A tolerance's weight", w, 0)) for k, w in given.items()]
-    ordered = sorted((_shots(shots), weight) for shots, weight in pairs)
+    ordered = sorted((_shots(shots, units), weight) for shots, weight in pairs)
     totals = np.cumsum([0, *(weight for _, weight in ordered)])
     if not 0 < totals[-1] < math.inf:
         raise InputError(f"The tolerance {quoted(given)} gives no amount a chance.")
     return Chances([shots for shots, _ in ordered], (totals[1:] / totals[-1]).tolist())
 
 
-def _shots(given: Any) -> int:
-    if isinstance(given, str) and not (_SPAN.fullmatch(given) or _NORMAL.fullmatch(given)):
-        given = _read_text(given)
+def in_words(given: Any, chances: Chances, units: ShotsPerUnit) -> str:
+    """A tolerance in shots and in cans, as people mistake one for the other."""
+    weights = np.diff([0, *chances.cumulative])
+    limited = (np.array(chances.tolerances) < NO_TOLERANCE - 1) & (weights > 0)
+    read = _read_text(given, units) if isinstance(given, str) else given
+    if isinstance(read, NormalDist):
+        amounts, link = [read.mean, read.stdev], " ± "
+    elif not limited.any():
+        return "no limit"
+    elif hasattr(read, "cdf"):
+        amounts, link = [min(chances.median, np.array(chances.tolerances)[limited][-1])], ""
+    else:
+        amounts, link = sorted({*np.array(chances.tolerances)[limited][[0, -1]]}), " to "
+    shots, cans = (
+        link.join(f"{round(amount / size, 1):g}" for amount in amounts)
+        for size in (1, units["cans"])
+    )
+    words = f"{shots} shot{'s' * (shots != '1')} ({cans} can{'s' * (cans != '1')})"
+    if hasattr(read, "cdf"):
+        return words if link else f"about {words}"
+    return f"{words} or no limit" if weights[~limited].any() else words
+
+
+def _shots(given: Any, units: ShotsPerUnit) -> int:
+    if isinstance(given, str) and not isinstance(
+        read := _read_text(given, units), range | NormalDist
+    ):
+        given = read
     if given is None or (isinstance(given, float) and given == math.inf):
         return NO_TOLERANCE
     return whole_number("tolerance", given, 1, NO_TOLERANCE - 1)
 
 
-def _read_text(text: str) -> Any:
+def _read_text(text: str, units: ShotsPerUnit) -> Any:
     if text.strip().lower() == "none":
         return None
-    if number := re.fullmatch(_NUMBER, text):
-        value = float(number[1])
-        return int(value) if value.is_integer() else value
-    if span := _SPAN.fullmatch(text):
-        low, high = sorted(_shots(end) for end in span.groups())
+    amount, unit = text, "shots"
+    if len(text) < 100 and (named := _UNIT.fullmatch(text)) and named[2].lower() in _UNITS:
+        amount, unit = named[1], _UNITS[named[2].lower()]
+
+    def shots(number: str) -> float:
+        if unit == "shots":
+            return int(float(number)) if float(number).is_integer() else float(number)
+        exact = positive_number("tolerance", float(number)) * units[unit] + NUDGE
+        if exact < 1 and units is not _ANY_TABLE:
+            raise InputError(f"The tolerance {quoted(text)} is less than one shot.")
+        return max(1, math.floor(min(exact, NO_TOLERANCE - 1)))
+
+    if number := re.fullmatch(_NUMBER, amount):
+        return shots(number[1])
+    if span := _SPAN.fullmatch(amount):
+        low, high = sorted(_shots(shots(end), units) for end in span.groups())
         return range(low, high + 1)
-    if normal := _NORMAL.fullmatch(text):
-        mean = real_number("A tolerance's mean", float(normal[1]), 1)
-        return NormalDist(mean, positive_number("A tolerance's spread", float(normal[2])))
+    if normal := _NORMAL.fullmatch(amount):
+        size = min(units[unit], NO_TOLERANCE)
+        mean = real_number("A tolerance's mean in shots", float(normal[1]) * size, 1)
+        return NormalDist(mean, positive_number("A tolerance's spread", float(normal[2])) * size)
     raise InputError(
         f"Could not read the tolerance {quoted(text)}. Write shots as 18, an even span as 12-24, "
-        "a normal distribution as 18+-4, or none."
+        "a normal distribution as 18+-4, or none. The amount may end in "
+        f"{listed(_SPELLINGS)}, as in '4 cans'."
     )
 
 

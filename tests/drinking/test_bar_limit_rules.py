@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from reference_bar_limit import CallersGame
 
 import oddslib as ol
-from oddslib._ext.drinking.bar_limit import TARGETS
+from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.strategies.registry import STRATEGIES
 
 SEEDS = st.integers(0, 2**64 - 1)

@@ -10,10 +10,12 @@ import oddslib as ol
 from oddslib._ext.drinking.bar_limit import BarLimit
 from oddslib._ext.drinking.impaired import ImpairedDiscarder, ImpairedStrategy
 from oddslib._ext.drinking.shrink_and_drink import Night
+from oddslib.drinking.tactics import Tactics
 from oddslib.engine.rules import setup_for
 
 (PLAYER,) = native_players(["caller,discards=random"], "shrinkage")
-DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None, None, None))
+TACTICS = (Tactics(guess=5, sit_out=2, gamble=-2, pick_on=1).compiled(), PLAYER)
+DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, TACTICS)
 SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, True, PLAYER)
 STAKES = ("fixed", 1, 2, 3, False)
 HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
@@ -84,7 +86,7 @@ def test_a_card_cannot_be_dealt_twice():
 )
 def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
     habits = (lambda **seen: shots, None, None)
-    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits))
+    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits, 1, None))
     table.start(1)
     with pytest.raises(ValueError, match="not legal"):
         table.play_hand(HOLES, BOARD)
@@ -94,7 +96,7 @@ def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
 def test_the_table_survives_any_answer_from_a_habit(habit):
     def play(answer):
         habits = replaced((None,) * 3, habit, lambda **seen: answer)
-        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits)).play_games(1, 0, 3)
+        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, None)).play_games(1, 0, 3)
         assert (games[..., :4].sum(axis=(1, 2)) == 12).all()
 
     assert_survives_garbage(play, ([0, 0],))

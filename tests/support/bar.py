@@ -5,7 +5,7 @@ import inspect
 import reference
 
 import oddslib as ol
-from oddslib._ext.drinking.bar_limit import EXITS
+from oddslib._ext.drinking.bar_state import EXITS
 from oddslib.drinking.setups import BarSetup
 
 CAUSES = ["round_shots", "winner_shots", "assigned_shots"]

@@ -76,7 +76,13 @@ class CallersGame:
         share = Fraction(str(drinker.assign_share))
         count = min(math.floor(share * winnings), self.stacks[winner] - 1)
         opponents = self.from_left_of(winner)[:-1]
+        levelled = []
+        for _ in range(count):
+            levelled.append(min(opponents, key=lambda s: self.total(s) + levelled.count(s)))
         recipients = {
+            "soberest": levelled,
+            # With no guess at the others' limits, their stamina is their stack.
+            "strongest": [max(opponents, key=self.stacks.__getitem__)] * count,
             "leader": [max(opponents, key=self.stacks.__getitem__)] * count,
             "drunkest": [max(opponents, key=self.total)] * count,
             "spread": [opponents[shot % len(opponents)] for shot in range(count)],

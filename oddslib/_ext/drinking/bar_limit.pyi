@@ -4,19 +4,16 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-TARGETS: tuple[str, ...]
-EXITS: tuple[str, ...]
-FIELDS: tuple[str, ...]
-MAX_SHOTS: int
 MAX_HANDS: int
-NO_TOLERANCE: int
 
 class EndlessGame(Exception): ...
 
 @final
 class BarLimit:
-    button: int
-    carried: int
+    @property
+    def button(self) -> int: ...
+    @property
+    def carried(self) -> int: ...
     def __new__(
         cls,
         drinkers: Iterable[Sequence[Any]],

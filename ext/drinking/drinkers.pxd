@@ -1,0 +1,26 @@
+# A person at a Bar Limit table.
+from libc.stdint cimport int64_t
+
+from oddslib._ext.drinking.tactics cimport Tactics
+from oddslib._ext.engine.strategy cimport Player
+from oddslib._ext.montecarlo.rng cimport Rng
+
+
+cdef struct Drinker:
+    int64_t brought, strength
+    # The tolerances that may be drawn, and the chance of each or a lower one.
+    const int64_t* tolerances
+    const double* chances
+    Py_ssize_t tolerance_count
+    double mistakes  # the chance of one, for each shot of full strength drunk
+    Tactics tactics
+    Player players[3]  # by WayToBet
+    # Borrowed Python callables, or NULL.
+    void* assign
+    void* decline
+    void* withdraw
+
+
+# `owner` keeps alive what the drinker points to. Raises ValueError.
+cdef Drinker read_drinker(object given, list owner) except *
+cdef int64_t draw_tolerance(const Drinker* drinker, Rng* rng) noexcept nogil

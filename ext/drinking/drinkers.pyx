@@ -1,0 +1,83 @@
+"""The people at a Bar Limit table.
+
+Each is given as a tuple of:
+
+- the shots that they bring;
+- their possible tolerances, with cumulative chances;
+- assign_share and target;
+- the chance of a mistake for each shot of full strength drunk;
+- their player, as (Strategy, Discarder);
+- (assign, decline, withdraw), each None or a function of a BarView's fields that returns shots by
+  seat, a bool and a bool;
+- the strength of their beer, as a share of the strongest at the table;
+- None, or their tactics as a dict with the player that they turn into when they gamble.
+"""
+cimport cython
+from libc.stdint cimport int64_t
+
+from operator import index
+
+import numpy as np
+
+from oddslib._ext.drinking.bar_state cimport FULL_STRENGTH
+from oddslib._ext.drinking.impaired cimport read_impaired
+from oddslib._ext.drinking.tactics cimport AS_USUAL, GAMBLING, SITTING_OUT, read_tactics
+from oddslib._ext.engine.betting cimport CALL, FOLD, to_call
+from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice
+from oddslib._ext.montecarlo.rng cimport Rng, random_fraction
+
+MAX_SHOTS = 10_000
+NO_TOLERANCE = 10 * MAX_SHOTS + 1
+
+
+@cython.final
+cdef class CheckOrFold(Strategy):
+    cdef int64_t act(self, const View* view) except FAILED nogil:
+        return FOLD if to_call(view.betting) else CALL
+
+    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
+        mix.count = 0
+        add_choice(mix, self.act(view), 1)
+        return 1
+
+
+cdef void* borrowed(object function) noexcept:
+    return NULL if function is None else <void*>function
+
+
+cdef Drinker read_drinker(object given, list owner) except *:
+    cdef Drinker read
+    shots, (values, cumulative), share, target, read.mistakes, player, habits, *rest = given
+    strength, tactics = rest
+    cdef const int64_t[::1] tolerances = np.array([index(value) for value in values], np.int64)
+    cdef const double[::1] chances = np.array(cumulative, float)
+    assign, decline, withdraw = habits
+    owner.append((tolerances, chances, assign, decline, withdraw))
+    if not (1 <= shots <= MAX_SHOTS and read.mistakes >= 0 and 0 <= strength <= 1):
+        raise ValueError("a drinker's number is out of range")
+    if not 0 < tolerances.shape[0] == chances.shape[0] or np.min(tolerances) < 1:
+        raise ValueError("expected tolerances of at least 1, each with a chance")
+    read.brought, read.strength = shots, round(strength * <int>FULL_STRENGTH)
+    read.tolerances, read.chances, read.tolerance_count = &tolerances[0], &chances[0], len(chances)
+    read.assign, read.decline = borrowed(assign), borrowed(decline)
+    read.withdraw = borrowed(withdraw)
+
+    rules, gambler = (None, None) if tactics is None else tactics
+    read.tactics = read_tactics(share, target, rules)
+    read.players[<int>AS_USUAL] = read_impaired(player, True, owner)
+    if read.tactics.has_rules:
+        read.players[<int>SITTING_OUT] = read_impaired((CheckOrFold(), player[1]), True, owner)
+        read.players[<int>GAMBLING] = read_impaired(gambler, True, owner)
+    return read
+
+
+cdef int64_t draw_tolerance(const Drinker* drinker, Rng* rng) noexcept nogil:
+    cdef double chance = random_fraction(rng)
+    cdef Py_ssize_t low = 0, high = drinker.tolerance_count - 1, middle
+    while low < high:
+        middle = (low + high) // 2
+        if chance < drinker.chances[middle]:
+            high = middle
+        else:
+            low = middle + 1
+    return drinker.tolerances[low]

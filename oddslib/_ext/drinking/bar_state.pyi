@@ -1,0 +1,3 @@
+EXITS: tuple[str, ...]
+FIELDS: tuple[str, ...]
+ALCOHOL_PER_SHOT: int

@@ -1,0 +1,2 @@
+TARGETS: tuple[str, ...]
+NEVER: int

@@ -1,0 +1,119 @@
+"""Rules by which a Bar Limit player reacts to the state of the game."""
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+from oddslib._ext.drinking.tactics import NEVER
+from oddslib.errors import InputError, about, quoted, real_number, suggestion, whole_number
+from oddslib.options import Option, from_text
+
+TacticsLike: TypeAlias = str | Mapping[str, Any] | None
+# A lead that is always reached.
+ALWAYS = -NEVER
+
+_MOST = NEVER // 2
+_CHANCE, _LEAD, _AMOUNT = (0, 1), (-_MOST, _MOST), (1, _MOST)
+
+
+def _rule(span: tuple[int, int], unused: int) -> Any:
+    """`unused` is the number that turns the rule off in the compiled game."""
+    return dataclasses.field(default=None, metadata={"span": span, "unused": unused})
+
+
+@dataclass(frozen=True)
+class Tactics:
+    """A rule that is None is not in use.
+
+    Several go by the player's lead. A player's stamina is the lesser of their stack and the shots
+    that they can still drink, and their lead is that less the greatest stamina of any opponent.
+    """
+
+    # Take opponents to stop at this many shots. Without it, their stamina is their stack.
+    guess: int | None = _rule(_AMOUNT, NEVER)
+    # Check or fold with at least this lead, unless at least `play_for` shots were carried over.
+    sit_out: int | None = _rule(_LEAD, NEVER)
+    play_for: int | None = _rule(_AMOUNT, NEVER)
+    # Bet like a maniac with at most this lead.
+    gamble: int | None = _rule(_LEAD, -NEVER)
+    # Assign everything to the drunkest opponent, if that takes them to this many shots.
+    knockout: int | None = _rule(_AMOUNT, NEVER)
+    # The same when one opponent is left. These two come before the other rules of assigning.
+    finish: int | None = _rule(_AMOUNT, NEVER)
+    # Assign nothing until an opponent has drunk this many.
+    wait: int | None = _rule(_AMOUNT, 0)
+    # The share to assign when one opponent is left.
+    heads_up_share: float | None = _rule(_CHANCE, -1)
+    # Keep this many shots more than the lesser of the largest opposing stack and what one can
+    # still drink.
+    keep: int | None = _rule(_LEAD, -NEVER)
+    # Give every shot to this seat for as long as it is in.
+    pick_on: int | None = _rule((0, 9), -1)
+    # Decline shots that would leave at most this lead, and withdraw with at most this lead.
+    give_up: int | None = _rule(_LEAD, -NEVER)
+    # Decline shots that would pass this total, and withdraw on reaching it.
+    stop_at: int | None = _rule(_AMOUNT, NEVER)
+    # The chance of checking or folding the first hand of a game, and then leaving.
+    skip: float | None = _rule(_CHANCE, 0)
+
+    @staticmethod
+    @about("tactics")
+    def read(given: TacticsLike) -> "Tactics":
+        if isinstance(given, Mapping):
+            return _checked(list(given.items()), given)
+        if not isinstance(given, str | None):
+            raise InputError(f"Give tactics as text or a dict, not {quoted(given)}.")
+        return _from_text(given or "none")
+
+    @property
+    def in_use(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def __str__(self) -> str:
+        return ",".join(
+            f"{name}={'always' if value == ALWAYS else value}"
+            for name, value in self.in_use.items()
+        )
+
+    def compiled(self) -> dict[str, Any]:
+        return {name: rule["unused"] for name, rule in _RULES.items()} | self.in_use
+
+    def check_seat(self, seat: int, seats: int) -> None:
+        if self.pick_on is not None and (self.pick_on == seat or self.pick_on >= seats):
+            raise InputError(
+                f"The tactics of seat {seat} have pick_on={self.pick_on}. Give another player's "
+                f"seat, from 0 to {seats - 1}.",
+                argument="tactics",
+            )
+
+
+_RULES = {field.name: field.metadata for field in dataclasses.fields(Tactics)}
+
+
+@lru_cache(maxsize=1024)
+def _from_text(text: str) -> Tactics:
+    parts = [] if text.strip().lower() in ("", "none") else text.split(",")
+    pairs = (part.partition("=") for part in parts)
+    return _checked([(key, from_text(Option("", float), value)) for key, _, value in pairs], text)
+
+
+def _checked(pairs: list[tuple[Any, Any]], given: object) -> Tactics:
+    rules: dict[str, Any] = {}
+    for key, value in pairs:
+        name = str(key).strip().lower().replace("-", "_")
+        if name not in _RULES or name in rules:
+            raise InputError(
+                f"Could not read {quoted(key)} in the tactics {quoted(given)}. Write each rule "
+                f"once, as in 'sit_out=10,give_up=-15'.{suggestion(name, _RULES.keys() - rules)}"
+            )
+        span = _RULES[name]["span"]
+        if value is None:
+            rules[name] = None
+        elif name == "sit_out" and isinstance(value, str) and value.strip().lower() == "always":
+            rules[name] = ALWAYS
+        else:
+            check = real_number if span == _CHANCE else whole_number
+            rules[name] = check(f"In tactics, {name}", value, *span)
+    return Tactics(**rules)
