@@ -24,7 +24,7 @@ from oddslib.tournaments.scoring import Scores, exact_scores, sampled_scores
 from oddslib.tournaments.spots import HeadsUp, Spot
 
 MOST_PLAYERS = 9
-ROW_KINDS = ("hand", "situation")
+ROW_KINDS = ("hand", "situation", "seat")
 DEALS_PER_OPPONENT = 1_000_000
 FIRST_IN = "first in"
 # The engine counts whole chips. These are so small that an odd one changes no figure.
@@ -65,7 +65,9 @@ def push_fold(
     small_blind: Annotated[float, Option("The small blind, in big blinds.", float)] = 0.5,
     by: Annotated[
         str,
-        Option("One row per hand in each situation, or one per situation.", choices=ROW_KINDS),
+        Option(
+            "One row per hand in each situation, per situation, or per seat.", choices=ROW_KINDS
+        ),
     ] = "hand",
     deals: Annotated[
         int | None,
@@ -94,12 +96,13 @@ def push_fold(
         deal brings up the row. `gain` is NaN where too few deals fit the situation and the hand.
 
         With ``by="situation"``, one row per situation: its `range`, that range's `share` of all
-        hands, and the situation's `frequency`.
+        hands, and the situation's `frequency`. With ``by="seat"``, one row per seat: its `value`,
+        `exploitability` and `held_out`, with their errors.
 
         ``attrs["values"]`` has each seat's expected net gain or expected prize, and
-        ``attrs["exploitability"]`` what each could still gain by changing its play alone, which
-        errs high if it is sampled. ``attrs["seats"]`` has one record per seat with both of these,
-        their standard errors, and `held_out`, an estimate of the exploitability that errs low.
+        ``attrs["exploitability"]`` what each could still gain by changing its play alone. If that
+        is sampled it errs high, and `held_out` errs low. ``attrs["seats"]`` always has the rows
+        of ``by="seat"``, as records.
 
     Examples
     --------
@@ -147,27 +150,29 @@ def push_fold(
         else:
             strategy = solve_by_sampling(executor, spot, count)
             scores = sampled_scores(executor, spot, strategy, count)
-        columns = (_hand_rows if by == "hand" else _situation_rows)(spot, strategy, scores)
+        rows = {"hand": _hand_rows, "situation": _situation_rows, "seat": _seat_rows}[by]
+        seats = _seat_rows(spot, strategy, scores)
         return Answer(
-            columns | {"method": "exact" if exact else "sample"},
+            rows(spot, strategy, scores) | {"method": "exact" if exact else "sample"},
             seed=run.seed,
             deals=0 if exact else count,
             values=scores.value.value,
             exploitability=scores.exploitability.value,
-            seats=_seat_records(spot, depths, scores),
+            seats=[dict(zip(seats, row, strict=True)) for row in zip(*seats.values(), strict=True)],
         )
 
     return Job(answer, run)
 
 
-def _seat_records(spot: Spot, depths: Sequence[float], scores: Scores) -> list[dict[str, Any]]:
-    names = ("value", "exploitability", "held_out")
-    columns = side_columns({name: getattr(scores, name) for name in names})
-    return [
-        {"seat": seat, "position": position, "stack": depths[seat]}
-        | {name: cells[seat] for name, cells in columns.items()}
-        for seat, position in enumerate(spot.positions)
-    ]
+def _seat_rows(spot: Spot, _strategy: Floats, scores: Scores) -> dict[str, Any]:
+    return {
+        "seat": np.arange(len(spot.stacks)),
+        "position": spot.positions,
+        "stack": np.array(spot.stacks) / _CHIPS_PER_BIG_BLIND,
+        "value": scores.value.value,
+        **scores.value.error_columns(),
+        **side_columns({"exploitability": scores.exploitability, "held_out": scores.held_out}),
+    }
 
 
 def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:

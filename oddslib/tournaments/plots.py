@@ -19,7 +19,7 @@ def places(canvas: Canvas, result: Result) -> None:
     endings = {1: "st", 2: "nd", 3: "rd"}
     parts = {f"place_{n}": f"{n}{endings.get(n, 'th')}" for n in range(1, 11)}
     parts = {column: name for column, name in parts.items() if result.has(column)}
-    rows = share_bars(canvas, result, told_apart(result.texts("strategy")), parts)
+    rows = share_bars(canvas, result, told_apart(result.labels()), parts)
     wins = result.estimates("win" if result.has("win") else "place_1")
     whiskers(canvas, rows + 0.43, wins)
     for row, text in zip(rows, figures(wins, WIN), strict=True):

@@ -114,7 +114,7 @@ def test_three_players_results_agree_with_plainly_dealt_hands(prizes):
         return table[*actions.T, *beaten.T], reached
 
     paid, reached = play({})
-    stderr = np.hypot(paid.std(axis=0) / count**0.5, [s["value_stderr"] for s in result.attrs["seats"]])
+    stderr = np.hypot(paid.std(axis=0) / count**0.5, [s["stderr"] for s in result.attrs["seats"]])
     assert_within_error(result.attrs["values"], stderr, paid.mean(axis=0))
     gains = [play({s: np.ones(169)})[0][:, s] - play({s: np.zeros(169)})[0][:, s] for s in range(3)]
     kinds = [
@@ -264,7 +264,7 @@ def test_positions_have_their_usual_names(seats, positions):
         ({"ante": -1}, "ante.*not -1"),
         ({"ante": 0.1, "big_blind_ante": 1}, "not both"),
         ({"small_blind": 2}, "small_blind.*not 2"),
-        ({"by": "seat"}, "'hand' or 'situation'"),
+        ({"by": "player"}, "'hand', 'situation' or 'seat'"),
         ({"deals": 10}, "deals.*not 10"),
     ],
 )

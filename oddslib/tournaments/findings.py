@@ -1,0 +1,120 @@
+"""What the tournament analyses found, in sentences and in short tables."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from oddslib.analysis.results import FREQUENCY, Quantity
+from oddslib.cards.combos import CLASS_NAMES
+from oddslib.describing.findings import ranking
+from oddslib.describing.numbers import Interval, about
+from oddslib.describing.result import Z_95, Result
+from oddslib.errors import listed
+from oddslib.frames import frame_of
+from oddslib.tournaments.charts import FIRST_IN, range_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The short table leaves out situations that are rarer than this.
+_RARE = 0.001
+_NEGLIGIBLE = 1e-6
+
+
+def finishes(result: Result) -> Iterator[str]:
+    yield from ranking(result)
+    if result.has("winnings"):
+        yield from ranking(result.showing("winnings"))
+
+
+def stack_values(result: Result) -> Iterator[str]:
+    stacks, chips, prizes = map(result.numbers, ("stack", "chip_share", "prize_share"))
+    if stacks.min() == stacks.max():
+        return
+    for size, row in (("largest", stacks.argmax()), ("smallest", stacks.argmin())):
+        yield (
+            f"The {size} stack has {about(FREQUENCY, chips[row])} of the chips, and is worth "
+            f"{about(result.quantity, result.interval(int(row)))}, which is "
+            f"{about(FREQUENCY, prizes[row])} of the prizes."
+        )
+
+
+def payoff_unit(result: Result) -> str:
+    """What follows an amount that a seat gains, or nothing if the result does not tell."""
+    if "prizes" not in result.inputs:
+        return ""
+    return "big blinds" if result.inputs["prizes"] is None else "in prize money"
+
+
+def _ranges(result: Result) -> "pd.DataFrame | None":
+    """One row per situation, if the result has every hand of each."""
+    keys, frame = ["position", "situation"], result.frame
+    if not result.has(*keys, "hand", "probability", "frequency") or result.repeats(*keys, "hand"):
+        return None
+    situations = frame[keys].drop_duplicates()
+    cells = frame.assign(hand=result.texts("hand")).pivot(index=keys, columns="hand")
+    cells = cells.loc[list(situations.itertuples(index=False))]
+    chances, frequency = (
+        cells[name].reindex(columns=CLASS_NAMES).to_numpy(float)
+        for name in ("probability", "frequency")
+    )
+    if np.isnan(chances).any():
+        return None
+    return frame_of(
+        {key: situations[key].tolist() for key in keys} | range_columns(chances, frequency)
+    )
+
+
+def common_ranges(result: Result) -> "pd.DataFrame":
+    ranges = _ranges(result)
+    if ranges is None:
+        return result.frame
+    common = ranges[ranges["frequency"] >= _RARE]
+    return common if len(common) else ranges
+
+
+def first_ranges(result: Result) -> Iterator[str]:
+    ranges = result.frame if result.has("share") else _ranges(result)
+    if ranges is None:
+        return
+    pushes = ranges[ranges["situation"] == FIRST_IN]
+    if len(pushes):
+        shares = (
+            f"{share:.0%} of hands from the {position}"
+            for position, share in zip(pushes["position"], pushes["share"], strict=True)
+        )
+        yield f"When nobody is all-in yet, the chart pushes {listed(shares, 'and')}."
+    calls = ranges[ranges["situation"] != FIRST_IN]
+    if len(calls):
+        usual = calls.iloc[int(calls["frequency"].to_numpy().argmax())]
+        yield (
+            f"The commonest decision to call is that of the {usual['position']} "
+            f"{usual['situation']}, who calls with {usual['share']:.0%} of hands."
+        )
+
+
+def nearness(result: Result) -> Iterator[str]:
+    """How much the seat with the most to gain could gain."""
+    if not (seats := result.attrs.get("seats")):
+        return
+    most = max(seats, key=lambda seat: seat["exploitability"])
+    found = Interval.around(most["exploitability"], Z_95 * most["exploitability_stderr"])
+    unit, changing = payoff_unit(result), "by pushing or calling with other hands"
+    if found.high < _NEGLIGIBLE:
+        limit = f"{_NEGLIGIBLE:f} {unit}".rstrip()
+        yield f"No seat could gain as much as {limit} per hand {changing}."
+        return
+    amount = about(Quantity("Gain", unit=unit), found)
+    bias = "" if result.is_exact else " This estimate errs high."
+    yield f"The most that any seat could gain {changing} is {amount} per hand.{bias}"
+
+
+def chart_notes(result: Result) -> Iterator[str]:
+    ranges = _ranges(result)
+    if ranges is not None and (rare := len(ranges) - len(common_ranges(result))):
+        yield (
+            f"The table leaves out situations that arise in fewer than 1 in {1 / _RARE:,.0f} "
+            f"deals ({rare} of {len(ranges)})."
+        )
+    yield from nearness(result)
