@@ -41,8 +41,7 @@ def chart(canvas: Canvas, result: Result) -> None:
     canvas.key(Patch(color=SKY), action)
     canvas.key(Patch(color=_FOLD), "fold")
     if close.any():
-        style = {"fill": False, "edgecolor": "black", "linewidth": 0.9}
-        boxes = ax.barh(rows[close], _CELL, _CELL, left[close], **style)
+        boxes = ax.barh(rows[close], _CELL, _CELL, left[close], fill=False, ec="black", lw=0.9)
         canvas.key(boxes[0], "close: the 95% interval includes zero")
 
     quantity = result.quantity_of("gain")
@@ -54,6 +53,9 @@ def chart(canvas: Canvas, result: Result) -> None:
         ink = "black" if known[cell] else GREY
         lettering.write(*divmod(cell, 13), [hand, *lines], ink, bold=bool(known[cell]))
 
+    if seats := result.attrs.get("seats"):
+        stacks = ", ".join(f"{seat['position']} {seat['stack']:g}" for seat in seats)
+        canvas.note(f"Stacks in big blinds: {stacks}.")
     canvas.note("Suited hands are above the diagonal. A cell is split where the hand mixes.")
     if np.isfinite(gains).any():
         unit = payoff_unit(result).removeprefix("in ")

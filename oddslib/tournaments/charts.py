@@ -214,5 +214,5 @@ def range_columns(strategy: Floats, frequency: Floats) -> dict[str, Any]:
     return {
         "share": (strategy * COMBO_COUNTS).sum(axis=1) / 1326,
         "frequency": frequency.sum(axis=1),
-        "range": [range_text(chances.round(2)[CLASS_OF_COMBO]) for chances in strategy],
+        "range": [range_text(chances.round(1)[CLASS_OF_COMBO]) for chances in strategy],
     }

@@ -33,7 +33,7 @@ Gains = Callable[[State, NDArray[np.intp], int], Floats]
 def share_out(spot: Spot, strategy: Floats, deals: float, fewest: int) -> NDArray[np.int64]:
     """Deals for each decision. The square root favours common ones without starving the rest."""
     weights = np.sqrt(spot.range_products(strategy))
-    return np.maximum(deals * weights / weights.sum(), fewest).astype(np.int64)
+    return np.array(np.maximum(deals * weights / weights.sum(), fewest), np.int64)
 
 
 def solve_exactly(executor: Executor, spot: Spot, heads_up: HeadsUp) -> Floats:

@@ -56,7 +56,7 @@ def _ranges(result: Result) -> "pd.DataFrame | None":
     cells = frame.assign(hand=result.texts("hand")).pivot(index=keys, columns="hand")
     cells = cells.loc[list(situations.itertuples(index=False))]
     chances, frequency = (
-        cells[name].reindex(columns=CLASS_NAMES).to_numpy(float)
+        cells.reindex(columns=[(name, hand) for hand in CLASS_NAMES]).to_numpy(float)
         for name in ("probability", "frequency")
     )
     if np.isnan(chances).any():
@@ -81,7 +81,7 @@ def first_ranges(result: Result) -> Iterator[str]:
     pushes = ranges[ranges["situation"] == FIRST_IN]
     if len(pushes):
         shares = (
-            f"{share:.0%} of hands from the {position}"
+            f"{share:.0%} of hands from {position}"
             for position, share in zip(pushes["position"], pushes["share"], strict=True)
         )
         yield f"When nobody is all-in yet, the chart pushes {listed(shares, 'and')}."
@@ -89,7 +89,7 @@ def first_ranges(result: Result) -> Iterator[str]:
     if len(calls):
         usual = calls.iloc[int(calls["frequency"].to_numpy().argmax())]
         yield (
-            f"The commonest decision to call is that of the {usual['position']} "
+            f"The commonest decision to call is that of {usual['position']} "
             f"{usual['situation']}, who calls with {usual['share']:.0%} of hands."
         )
 

@@ -220,11 +220,11 @@ def tournament(
         return Answer(
             {
                 "strategy": labels,
+                "label": numbered(labels),
+                "stack": np.array(chips) / table.blinds[1],
                 "win": win.value,
                 **win.error_columns(),
                 **side_columns(others, games=games, method="sample"),
-                "label": numbered(labels),
-                "stack": np.array(chips) / table.blinds[1],
                 **prize_columns,
             },
             seed=run.seed,

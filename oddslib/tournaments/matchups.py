@@ -31,5 +31,5 @@ def chances() -> Floats:
     # Every combo of a hand blocks the same number of another's, so one stands for them all.
     firsts = COMBO_MASKS[np.unique(CLASS_OF_COMBO, return_index=True)[1]]
     clear = [np.bincount(CLASS_OF_COMBO, COMBO_MASKS & first == 0) for first in firsts]
-    pairs: Floats = np.array(clear) * COMBO_COUNTS[:, None]
+    pairs: Floats = np.array(clear, float) * COMBO_COUNTS[:, None]
     return pairs / (1326 * 1225)

@@ -82,10 +82,7 @@ def _rounded(name: str, amounts: list[float]) -> list[float]:
 )
 def icm(
     stacks: Annotated[Sequence[float], Option("The chips of 2 to 10 players.", float, many=True)],
-    prizes: Annotated[
-        Sequence[float],
-        Option("The prizes, from first place down. Later places get nothing.", float, many=True),
-    ],
+    prizes: Prizes = None,
 ) -> Job:
     """What each stack is worth in prizes, by the Independent Chip Model (ICM).
 
@@ -105,6 +102,10 @@ def icm(
     [38.39, 32.75, 28.86]
     """
     chips = _rounded("stacks", read_stacks(stacks, 0, _LARGEST, MOST_PLAYERS))
+    if prizes is None:
+        raise InputError(
+            "Give the prizes, from first place down, such as 50, 30 and 20.", argument="prizes"
+        )
     paid = read_prizes(prizes, len(chips))
 
     def answer(_executor: Executor) -> Answer:

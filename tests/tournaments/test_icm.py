@@ -50,7 +50,7 @@ def test_trailing_prizes_of_nothing_are_harmless():
         ([5, np.nan], [1], "stacks", "not nan"),
         ([5, "6"], [1], "stacks", "not '6'"),
         ([0, 0], [1], "stacks", "above 0"),
-        ([5, 5], None, "prizes", "list.*not None"),
+        ([5, 5], None, "prizes", "Give the prizes"),
         ([5, 5], [], "prizes", "above 0"),
         ([5, 5], [3, 2, 1], "prizes", "3 prizes for 2 players"),
         ([5, 5], [1, 2], "prizes", "first place down"),

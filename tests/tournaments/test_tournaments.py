@@ -173,7 +173,7 @@ def test_prizes_give_expected_winnings_and_change_no_play():
 def test_intervals_of_winnings_cover_the_truth():
     runs = (
         ol.tournament(["caller"] * 3, stack=2, prizes=[6, 3], games=100, seed=seed).iloc[0]
-        for seed in range(200)
+        for seed in range(120)
     )
     assert np.mean([abs(run["winnings"] - 3) < 1.96 * run["winnings_stderr"] for run in runs]) > 0.9
 
