@@ -1,12 +1,18 @@
 """What happened in some hands, in sentences. These are facts, and not estimates."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.result import Result, grouped
 from oddslib.errors import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_FAULTS_SHOWN = 10
 
 
 def players_of(result: Result) -> list[str]:
@@ -15,7 +21,17 @@ def players_of(result: Result) -> list[str]:
     return [name or seat for name, seat in zip(result.texts("player"), seats, strict=True)]
 
 
+def main_currency(result: Result) -> tuple[Result, str]:
+    """The played hands in the commonest currency, since two are never added together."""
+    played = result.at(np.array(result.texts("seat")) != "") if result.has("seat") else result
+    if "currency" not in played.frame or not len(played):
+        return played, "chips"
+    currency, rows = max(played.groups("currency").items(), key=lambda group: len(group[1]))
+    return rows, currency or "chips"
+
+
 def totals(result: Result) -> Iterator[str]:
+    result, currency = main_currency(result)
     net = result.numbers("net")
     if np.isfinite(net).any():
         won = {name: np.nansum(net[rows]) for name, rows in grouped(players_of(result)).items()}
@@ -23,6 +39,44 @@ def totals(result: Result) -> Iterator[str]:
         winners = some_of(named(name) for name, total in won.items() if total == most)
         hands = counted(result.frame["hand_id"].nunique(), "hand")
         yield (
-            f"{capitalised(winners)} won the most over {hands}: {most:,.10g} chips. That includes "
-            "luck, so it does not show who plays best."
+            f"{capitalised(winners)} won the most over {hands}: {most:,.10g} {currency}. That "
+            "includes luck, so it does not show who plays best."
         )
+
+
+def telling_columns(result: Result) -> "pd.DataFrame":
+    """Without the columns that are empty, or that only repeat `net`."""
+    frame, idle = result.frame, []
+    for name in ("recorded_net", "all_in_net", "rake"):
+        if result.has(name, "net"):
+            values = result.numbers(name)
+            usual = 0 if name == "rake" else result.numbers("net")
+            idle += [name] * bool((np.isnan(values) | (values == usual)).all())
+    if result.has("note"):
+        # A note is about a whole hand, so its first row is enough.
+        frame = frame.assign(note=frame["note"].where(~frame["hand_id"].duplicated(), ""))
+        idle += ["note"] * (not any(result.texts("note")))
+    return frame.drop(columns=idle)
+
+
+def replay_notes(result: Result) -> Iterator[str]:
+    if copies := result.attrs.get("duplicates"):
+        yield f"Second copies of a hand are left out: {copies:,}."
+    if result.has("status", "hand_id"):
+        flagged = result.where("status", "mismatch").frame["hand_id"].nunique()
+        if flagged:
+            yield (
+                f"The engine disagrees with the site about {counted(flagged, 'hand')}, marked "
+                "'mismatch'. The net there is what the site paid."
+            )
+
+
+def first_faults(messages: list[str], count: int) -> Iterator[str]:
+    yield from messages[:MOST_FAULTS_SHOWN]
+    if count:
+        yield f"Hands or files that could not be read, and were left out: {count:,}."
+
+
+def unread_hands(result: Result) -> Iterator[str]:
+    errors = [text for text in result.texts("error") if text] if result.has("error") else []
+    return first_faults(errors, len(errors))

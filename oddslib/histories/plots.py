@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from oddslib.analysis.results import EQUITY, Quantity
+from oddslib.describing.names import capitalised
 from oddslib.describing.result import Estimates, Result, grouped
-from oddslib.histories.findings import players_of
+from oddslib.histories.findings import main_currency, players_of
 from oddslib.plots.canvas import Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import (
@@ -26,13 +27,21 @@ def _in_order(hand_id: str) -> list[tuple[int, str]]:
 
 
 def winnings(canvas: Canvas, result: Result) -> None:
+    whole = result
+    result, currency = main_currency(whole)
+    what = "Chips" if currency == "chips" else capitalised(currency)
+    if "currency" in whole.frame and len(set(whole.texts("currency")) - {""}) > 1:
+        canvas.note(f"Only the hands in {currency} are shown.")
     ids, net = result.texts("hand_id"), result.numbers("net")
     if len(set(ids)) == 1:
-        canvas.title = "Chips won in the hand"
+        canvas.title = f"{what} won in the hand"
         dot_rows(canvas, replace(result, y="net"), players_of(result))
         return
-    canvas.title = "Chips won over the hands"
-    count = {name: n for n, name in enumerate(sorted(set(ids), key=_in_order), 1)}
+    canvas.title = f"{what} won over the hands"
+    times = result.texts("time") if "time" in result.frame else [""] * len(ids)
+    time_of = dict(zip(ids, times, strict=True))
+    order = sorted(time_of, key=lambda name: (time_of[name], _in_order(name)))
+    count = {name: n for n, name in enumerate(order, 1)}
     hands = np.array([count[name] for name in ids])
     busiest = sorted(grouped(players_of(result)).items(), key=lambda player: -len(player[1]))
     for number, (name, rows) in enumerate(first_curves(canvas, dict(busiest)).items()):
@@ -41,7 +50,7 @@ def winnings(canvas: Canvas, result: Result) -> None:
             canvas, np.arange(len(totals), dtype=float), Estimates.plain(totals), name, look(number)
         )
     canvas.scale(canvas.ax.xaxis, Quantity("Hands played"), whole=True, grid=False)
-    canvas.scale(canvas.ax.yaxis, Quantity("Chips won so far"))
+    canvas.scale(canvas.ax.yaxis, Quantity(f"{what} won so far"))
     canvas.ax.margins(x=0.01)
     canvas.zero_line(vertical=False)
     if unknown := len({name for name, chips in zip(ids, net, strict=True) if np.isnan(chips)}):

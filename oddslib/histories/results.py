@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from oddslib.analysis.results import CHIPS, Plot, Quantity, Shape
+from oddslib.analysis.results import CHIPS, WIN_RATE, ExtraTable, Plot, Quantity, Shape
 
 STREET_EQUITIES = {
     f"equity_{street}": Quantity(f"Equity, {street}", share=True)
@@ -41,10 +41,151 @@ REPLAY = [
     replace(
         _SEATS,
         estimates={**_SEATS.estimates, **STREET_EQUITIES},
-        display={**_SEATS.display, **dict.fromkeys(STREET_EQUITIES, ".1%"), "status": ""},
+        display={
+            **_SEATS.display,
+            "recorded_net": "+,.12g",
+            "rake": ",.2f",
+            "all_in_net": "+,.2f",
+            **dict.fromkeys(STREET_EQUITIES, ".1%"),
+            "status": "",
+            "note": "",
+        },
+        also_reads=("currency", "time", "error"),
         plots=[_STREETS, _WINNINGS],
         summary="What each player won in recorded hands.",
+        condensed="oddslib.histories.findings:telling_columns",
+        notes="oddslib.histories.findings:replay_notes",
+        faults="oddslib.histories.findings:unread_hands",
     )
 ]
 
-REVIEW = [Shape(rows=("player", "currency"), display={"player": "", "bb_per_100": "+.1f"})]
+MOST_PLAYERS_SHOWN = 20
+SHORT_NAMES = {
+    "vpip": "VPIP",
+    "pfr": "PFR",
+    "three_bet": "3-bet",
+    "aggression_factor": "AF",
+    "went_to_showdown": "WTSD",
+    "won_at_showdown": "W$SD",
+}
+_REVIEWED = {
+    "bb_per_100": WIN_RATE,
+    "all_in_bb_per_100": replace(
+        WIN_RATE, heading="All-in-adjusted bb/100", noun="all-in-adjusted win rate"
+    ),
+    "luck_bb_per_100": replace(
+        WIN_RATE, heading="All-in luck in bb/100", noun="all-in luck", verb=""
+    ),
+    "vpip": Quantity("VPIP", share=True, from_zero=True),
+    "pfr": Quantity("PFR", share=True, from_zero=True),
+    "three_bet": Quantity("Three-bets", noun="three-bet rate", share=True, from_zero=True),
+    "fold_to_three_bet": Quantity(
+        "Folds to a three-bet", noun="fold-to-three-bet rate", share=True
+    ),
+    "c_bet": Quantity("Continuation bets", noun="continuation bet rate", share=True),
+    "aggression_frequency": Quantity("Aggression frequency", share=True),
+    "aggression_factor": Quantity("Aggression factor", from_zero=True),
+    "went_to_showdown": Quantity("Went to showdown", noun="showdown rate", share=True),
+    "won_at_showdown": Quantity("Won at showdown", noun="share of showdowns won", share=True),
+    "won_when_saw_flop": Quantity(
+        "Won after seeing the flop", noun="share of flops won", share=True
+    ),
+}
+
+
+def _review(by: str) -> Shape:
+    labels = tuple(dict.fromkeys(("player", by, "currency")))
+    graph = Plot(
+        "graph",
+        "oddslib.histories.review_plots:graph",
+        ("player",),
+        lacks=lambda result: "" if result.attrs.get("winnings") else "the attrs of one review",
+    )
+    rates = Plot("rates", "oddslib.histories.review_plots:rates", ("player",), axes="y")
+    plots: dict[str, list[Plot | str]] = {"player": [graph, rates], "hand": ["grid", rates, graph]}
+    return Shape(
+        rows=labels,
+        estimates=_REVIEWED,
+        display={
+            **dict.fromkeys(labels, ""),
+            "hands": ",d",
+            "net": "+,.2f",
+            "bb_per_100": "+.1f",
+            "stderr": ".1f",
+            "verdict": "",
+            "all_in_bb_per_100": "+.1f",
+            "all_in_verdict": "",
+        },
+        also_reads=("std_dev", "rake", "all_ins", "skipped"),
+        cards=("hand",) * (by == "hand"),
+        weights="hands" * (by == "hand"),
+        featured=("bb_per_100", "all_in_bb_per_100"),
+        plots=plots.get(by, [rates, graph]),
+        title="Win rate" + {"player": "", "hand": " by starting hand"}.get(by, f" by {by}"),
+        summary="What was won in real hands, how much was all-in luck, and the style of play.",
+        findings="oddslib.histories.review_findings:review",
+        notes="oddslib.histories.review_findings:review_notes",
+        faults="oddslib.histories.review_findings:skipped_hands",
+        condensed="oddslib.histories.review_findings:busiest" if by == "player" else None,
+        extra_tables=[
+            ExtraTable(
+                "style",
+                "Style, in percent but for AF, with 95% intervals",
+                dict.fromkeys([*labels, *SHORT_NAMES.values()], ""),
+            )
+        ],
+        caveat=(
+            "The all-in adjustment removes only the luck of the cards that come after an all-in. "
+            "Each interval stands alone, so one row in twenty can get a verdict by chance."
+        ),
+        terms={
+            "VPIP": "VPIP is how often a player chooses to put money in before the flop.",
+            "PFR": "PFR is how often a player raises before the flop.",
+            "all-in-adjusted": (
+                "An all-in-adjusted result counts each all-in before the river at what it wins on "
+                "average, whatever cards came."
+            ),
+            "aggression factor": "The aggression factor is bets and raises per call postflop.",
+        },
+    )
+
+
+REVIEW = [_review(by) for by in ("player", "position", "stakes", "day", "hand")]
+
+_BIG_BLINDS = Quantity("Big blinds", unit="big blinds", of_table=True, from_zero=True)
+BANKROLL = [
+    Shape(
+        rows=("bankroll",),
+        estimates={
+            "risk_of_ruin": Quantity("Risk of ruin", share=True, from_zero=True),
+            "downswing": Quantity("Chance of such a downswing", share=True, from_zero=True),
+            "risk_if_rate_known": Quantity("Risk of ruin at a known win rate", share=True),
+            "lifetime_risk": Quantity("Lifetime risk of ruin", share=True),
+            "median_downswing": replace(_BIG_BLINDS, heading="Median downswing"),
+            "bad_downswing": replace(_BIG_BLINDS, heading="Downswing of one future in twenty"),
+            "chance_of_losing": Quantity("Chance of losing overall", share=True, of_table=True),
+        },
+        display={
+            "bankroll": ",.12g",
+            "risk_of_ruin": ".2%",
+            "stderr": ".2%",
+            "risk_if_rate_known": ".2%",
+            "lifetime_risk": ".2%",
+            "downswing": ".2%",
+        },
+        along="bankroll",
+        plots=[
+            Plot("ruin", "oddslib.histories.review_plots:ruin", ("bankroll", "risk_of_ruin")),
+            "course",
+        ],
+        phrase="the {noun} with {bankroll} big blinds",
+        findings="oddslib.histories.review_findings:bankroll",
+        notes="oddslib.histories.review_findings:bankroll_notes",
+        faults="oddslib.histories.review_findings:unreviewed_hands",
+        caveat=(
+            "The results of many hands are taken as normal, at one stake and one level of skill, "
+            "with nothing withdrawn. That understates the risk for a bankroll of a few buy-ins."
+        ),
+        terms={"downswing": "A downswing is a fall in winnings from their highest point so far."},
+    )
+]

@@ -12,10 +12,11 @@ from oddslib.errors import InputError, choice, optional_text, quoted
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
-from oddslib.histories.reviewing import ANONYMOUS, Reviewer, faults_of, graph_of, saved_keys
+from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
 from oddslib.histories.rows import POSITIONS
 from oddslib.histories.sources import Paths
 from oddslib.montecarlo.executor import Executor, State
+from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.options import Option
 
@@ -59,9 +60,10 @@ def review(
     -------
     DataFrame
         One row per `player`, value of `by` and `currency`. `bb_per_100` has its error and 95%
-        interval, and is `decided` if that excludes zero. `all_in_bb_per_100` counts each all-in at
-        its expected result, and `luck_bb_per_100` is the difference. `net`, `all_in_net` and
-        `rake` are totals in the currency, and `deviation` is in big blinds per 100 hands.
+        interval, and the `verdict` is "winning" or "losing" if that excludes zero, and else
+        "unclear". `all_in_bb_per_100` counts each all-in at its expected result, and
+        `luck_bb_per_100` is the difference. `net`, `all_in_net` and `rake` are totals in the
+        currency, and `std_dev` is the standard deviation of 100 hands in big blinds.
 
         `vpip`, `pfr`, `three_bet`, `fold_to_three_bet`, `c_bet`, `aggression_frequency`,
         `aggression_factor`, `went_to_showdown`, `won_at_showdown` and `won_when_saw_flop` each
@@ -100,8 +102,29 @@ def reviewed(histories: Histories, player: str | None, by: str, executor: Execut
     graph = graph_of(state)
     columns = _columns(state, by, [curve["player"] for curve in graph if curve["is_hero"]])
     return Answer(
-        columns | {"skipped": faults["skipped"]}, winnings=graph, duplicates=duplicates, **faults
+        columns | {"skipped": faults["skipped"]},
+        winnings=graph,
+        style=_style(columns, by),
+        duplicates=duplicates,
+        **faults,
     )
+
+
+def _style(columns: dict[str, Any], by: str) -> list[dict[str, str]]:
+    """The command's second table, which has the short names that trackers use."""
+
+    def cell(name: str, row: int) -> str:
+        value, low, high = (columns[name + end][row] for end in ("", "_ci_low", "_ci_high"))
+        scale, spec = (1, ".1f") if name == "aggression_factor" else (100, ".0f")
+        figures = (format(scale * each, spec) for each in (value, low, high))
+        return "-" if np.isnan(value) else "{} ({}-{})".format(*figures)
+
+    shown = results.MOST_PLAYERS_SHOWN if by == "player" else len(CLASS_NAMES) + 1
+    return [
+        {name: columns[name][row] for name in ("player", by, "currency")}
+        | {short: cell(name, row) for name, short in results.SHORT_NAMES.items()}
+        for row in range(min(len(columns["player"]), shown))
+    ]
 
 
 def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, Any]) -> InputError:
@@ -131,19 +154,26 @@ def _columns(state: State, by: str, heroes: list[str]) -> dict[str, Any]:
         "hands": hands.astype(np.int64),
         "bb_per_100": rate.value,
         **rate.error_columns(),
-        "decided": rate.excludes_zero,
+        "verdict": _verdicts(rate),
         # Sums of cents pick up rounding errors as floats.
         **{name: totals[name].round(8) for name in ("net", "all_in_net", "rake")},
         "all_ins": totals["all_ins"].astype(np.int64),
-        "deviation": 10 * np.sqrt(spread / np.where(hands > 1, hands - 1, np.nan)),
+        "std_dev": 10 * np.sqrt(spread / np.where(hands > 1, hands - 1, np.nan)),
         **{name: estimate.value for name, estimate in estimates.items()},
-        "all_in_decided": estimates["all_in_bb_per_100"].excludes_zero,
+        "all_in_verdict": _verdicts(estimates["all_in_bb_per_100"]),
         **{
             f"{name}_{part}": values
             for name, estimate in estimates.items()
             for part, values in estimate.error_columns().items()
         },
     }
+
+
+def _verdicts(rate: Estimate) -> list[str]:
+    words: list[str] = np.select(
+        [rate.low > 0, rate.high < 0], ["winning", "losing"], "unclear"
+    ).tolist()
+    return words
 
 
 def _order(
@@ -161,7 +191,7 @@ def _order(
         if by == "stakes":
             # The big blind, as in "NL 1,000/2,000".
             place = float(label.partition("/")[2].split()[0].replace(",", ""))
-        standing = player not in heroes, player == ANONYMOUS, -hands_of[player, currency]
+        standing = player not in heroes, -hands_of[player, currency]
         return *standing, player, currency, place, label
 
     return sorted(range(len(keys)), key=key)

@@ -1,0 +1,251 @@
+"""Downswings and the risk of ruin."""
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import numpy as np
+
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.errors import (
+    InputError,
+    is_list,
+    listed,
+    optional_text,
+    quoted,
+    read_path,
+    real_number,
+    whole_number,
+)
+from oddslib.files import Encoding, decoded, read_bytes
+from oddslib.histories import results
+from oddslib.histories.batches import Histories
+from oddslib.histories.reviews import reviewed
+from oddslib.histories.ruin import Future
+from oddslib.histories.sources import MAX_BYTES
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import chance_estimate, histogram_quantile, side_columns
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_TRIALS = 50_000
+MAX_HANDS = 10**8
+MAX_BANKROLLS = 200
+_MOST_BIG_BLINDS = 10**6
+_USUAL_MULTIPLES = (1, 2, 3, 4, 6, 8, 10, 15, 20)
+
+
+class _Form(NamedTuple):
+    """How a player does, in big blinds per 100 hands."""
+
+    win_rate: float
+    stderr: float
+    std_dev: float
+    player: str | None = None
+    # The hands that a review could not read.
+    skipped: int = 0
+
+
+@analysis(
+    command="bankroll",
+    subject="Hand histories",
+    games="any cash game",
+    examples=["--win-rate 5 --std-dev 90 --played 50000", "--source hands/ --bankrolls 2000 5000"],
+    results=results.BANKROLL,
+)
+def bankroll(
+    source: Annotated[
+        Any,
+        Option(
+            "A result of review or compare, as a DataFrame or a .csv file, or hand histories to "
+            "review.",
+            files="read",
+        ),
+    ] = None,
+    *,
+    player: Annotated[
+        str | None, Option("The player or strategy in the source. Default: its first.")
+    ] = None,
+    win_rate: Annotated[float | None, Option("In bb/100, in place of a source.", float)] = None,
+    std_dev: Annotated[
+        float | None, Option("The standard deviation of 100 hands, in big blinds.", float)
+    ] = None,
+    played: Annotated[
+        int | None,
+        Option("How many hands the win rate was measured on. Default: it is known.", float),
+    ] = None,
+    bankrolls: Annotated[
+        float | Sequence[float] | None,
+        Option("In big blinds. Default: a range of sizes.", float, many=True, or_one=True),
+    ] = None,
+    hands: Annotated[int, Option("How many hands lie ahead.", float)] = 100_000,
+    trials: Annotated[
+        int | None, Option(f"How many futures to sample. Default: {DEFAULT_TRIALS:,}.", float)
+    ] = None,
+    precision: Annotated[
+        float | None, Option("Sample until every chance has this standard error.", float)
+    ] = None,
+    encoding: Encoding = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """The risk of ruin and the downswings to expect, allowing for doubt about the win rate.
+
+    Each simulated future draws its true win rate from the estimate and its standard error. From a
+    review, the estimate is the all-in-adjusted win rate. See docs/hand-histories.md.
+
+    Returns
+    -------
+    DataFrame
+        One row per `bankroll`. `risk_of_ruin` is the chance of losing it within the hands, with
+        its error and interval, and `downswing` that of falling so far from a peak. The exact
+        `risk_if_rate_known` takes the estimate for the true win rate, and the exact
+        `lifetime_risk` has no end to the hands. Every row repeats the `median_downswing`, the
+        `bad_downswing` that one future in twenty passes, and the `chance_of_losing` overall.
+
+    Examples
+    --------
+    >>> result = bankroll(win_rate=5, std_dev=90, played=50_000, bankrolls=3000, seed=1)
+    >>> result[["risk_of_ruin", "risk_if_rate_known", "lifetime_risk"]].round(2)
+       risk_of_ruin  risk_if_rate_known  lifetime_risk
+    0           0.1                0.02           0.19
+    """
+    run, stop = (
+        Run.checked(seed, threads, progress),
+        Stop.checked("trials", trials, precision, DEFAULT_TRIALS),
+    )
+    length, sizes = whole_number("hands", hands, 100, MAX_HANDS) / 100, _read_bankrolls(bankrolls)
+    if source is None:
+        form = _stated(win_rate, std_dev, played, player)
+        find: Callable[[Executor], _Form] = lambda _: form  # noqa: E731
+    elif (win_rate, std_dev, played) != (None, None, None):
+        raise InputError("Give a source, or win_rate and std_dev, but not both.", argument="source")
+    else:
+        find = _from_source(source, optional_text("player", player), encoding)
+
+    def answer(executor: Executor) -> Answer:
+        form = find(executor)
+        future = Future(*form[:3], length, sizes or _usual_bankrolls(form.std_dev))
+        tally, count = executor.sample("futures", future, stop)
+        return Answer(_columns(future, tally, count), seed=run.seed, form=form._asdict())
+
+    return Job(answer, run)
+
+
+def _read_bankrolls(given: Any) -> tuple[float, ...]:
+    if given is None:
+        return ()
+    sizes = given if is_list(given) else [given]
+    if not 1 <= len(sizes) <= MAX_BANKROLLS:
+        raise InputError(f"Give 1 to {MAX_BANKROLLS} bankrolls.", argument="bankrolls")
+    return tuple(sorted({real_number("bankrolls", size, 1, 1e9) for size in sizes}))
+
+
+def _usual_bankrolls(std_dev: float) -> tuple[float, ...]:
+    """Round multiples of about five standard deviations, which is 500 in no limit."""
+    power = 10.0 ** math.floor(math.log10(5 * std_dev))
+    unit = min((power * digit for digit in (1, 2, 5, 10)), key=lambda u: abs(u - 5 * std_dev))
+    return tuple(unit * multiple for multiple in _USUAL_MULTIPLES)
+
+
+def _checked(win_rate: Any, std_dev: Any) -> tuple[float, float]:
+    return (
+        real_number("win_rate", win_rate, -_MOST_BIG_BLINDS, _MOST_BIG_BLINDS),
+        real_number("std_dev", std_dev, 0.1, _MOST_BIG_BLINDS),
+    )
+
+
+def _stated(win_rate: Any, std_dev: Any, played: Any, player: Any) -> _Form:
+    if win_rate is None or std_dev is None:
+        raise InputError(
+            "Give a source, or both win_rate and std_dev. A usual std_dev is 90 in six-handed no "
+            "limit.",
+            argument="win_rate" if win_rate is None else "std_dev",
+        )
+    if player is not None:
+        raise InputError("player chooses a row of a source. Give one too.", argument="player")
+    rate, spread = _checked(win_rate, std_dev)
+    hundreds = math.inf if played is None else whole_number("played", played, 2, 10**12) / 100
+    return _Form(rate, spread / math.sqrt(hundreds), spread)
+
+
+def _from_source(
+    source: Any, player: str | None, encoding: str | None
+) -> Callable[[Executor], _Form]:
+    import pandas as pd
+
+    if not isinstance(source, pd.DataFrame):
+        if is_list(source) or read_path(source, "source").suffix.lower() != ".csv":
+            histories = Histories.checked(source, "skip", encoding)
+            return lambda executor: _form_in(
+                reviewed(histories, player, "player", executor).frame(), player
+            )
+        text = decoded(read_bytes(read_path(source, "source"), MAX_BYTES), quoted(source), encoding)
+        try:
+            source = pd.read_csv(io.StringIO(text), converters={"player": str, "strategy": str})
+        except ValueError as error:
+            raise InputError(f"{quoted(source)} is not CSV: {error}", argument="source") from None
+    form = _form_in(source, player)
+    return lambda _: form
+
+
+def _form_in(frame: "pd.DataFrame", player: str | None) -> _Form:
+    names = next((frame[name] for name in ("player", "strategy") if name in frame), None)
+    if names is None or frame.empty or not {"bb_per_100", "stderr", "std_dev"} <= {*frame}:
+        raise InputError(
+            "The source needs the columns player or strategy, bb_per_100, stderr and std_dev, as "
+            "review and compare give them.",
+            argument="source",
+        )
+    name = names.iloc[0] if player is None else player
+    rows = frame[names == name]
+    if rows.empty:
+        known = listed(map(quoted, names.unique()[:6]))
+        raise InputError(f"The source has no {quoted(name)}. Try {known}.", argument="player")
+    # A review lists the currency that a player has played most first.
+    if len(rows) > (rows["currency"].nunique() if "currency" in rows else 1):
+        raise InputError(
+            f"The source has several rows for {quoted(name)}. Give just one.", argument="source"
+        )
+    row = rows.iloc[0]
+    adjusted = "all_in_bb_per_100", "all_in_bb_per_100_stderr"
+    rate, error = adjusted if {*adjusted} <= {*frame} else ("bb_per_100", "stderr")
+    try:
+        win_rate, std_dev = _checked(row[rate], row["std_dev"])
+        stderr = real_number("stderr", row[error], 0, _MOST_BIG_BLINDS)
+    except InputError as problem:
+        message = f"The source has too few hands for {quoted(name)}, or is damaged: {problem}"
+        raise InputError(message, argument="source") from None
+    skipped = row.get("skipped", 0)
+    return _Form(
+        win_rate, stderr, std_dev, str(name), skipped if isinstance(skipped, np.integer) else 0
+    )
+
+
+def _columns(future: Future, tally: Any, count: int) -> dict[str, Any]:
+    sizes = future.bankrolls
+    ruined, fallen, histogram = np.split(tally, [len(sizes), 2 * len(sizes)])
+    ruin, rows = chance_estimate(ruined, count), np.zeros(len(sizes), int)
+    others = {"downswing": chance_estimate(fallen, count)} | {
+        name: histogram_quantile(histogram[None], future.downswings, share).taken(rows)
+        for name, share in (("median_downswing", 0.5), ("bad_downswing", 0.95))
+    }
+    return {
+        "bankroll": np.array(sizes),
+        "risk_of_ruin": ruin.value,
+        **ruin.error_columns(),
+        **side_columns(
+            others,
+            risk_if_rate_known=np.array([future.risk_if_rate_known(size) for size in sizes]),
+            lifetime_risk=np.array([future.lifetime_risk(size) for size in sizes]),
+            chance_of_losing=future.chance_of_losing,
+            trials=count,
+            method="sample",
+        ),
+    }

@@ -1,0 +1,170 @@
+"""What a review and a bankroll analysis found, in sentences."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from oddslib.describing.findings import ranking
+from oddslib.describing.names import capitalised, named
+from oddslib.describing.numbers import about, in_full
+from oddslib.describing.result import Z_95, Result
+from oddslib.errors import counted, listed
+from oddslib.histories.findings import first_faults
+from oddslib.histories.results import MOST_PLAYERS_SHOWN
+from oddslib.histories.reviewing import ANONYMOUS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The most risk of ruin that a bankroll is called enough for.
+_USUAL_RISK = 0.05
+_FEWEST_HANDS_TO_RANK = 100
+
+
+def _rate(row: Result, column: str) -> str:
+    value, ends = in_full(row.quantity_of(column), row.interval(0, column))
+    return f"{value} (95% interval {ends})" if " to " in ends else value
+
+
+def _verdict(row: Result, column: str) -> str:
+    rate = row.interval(0, column)
+    if not rate.decided:
+        return "cannot be told from zero"
+    return f"is a {'winning' if rate.value > 0 else 'losing'} rate beyond chance"
+
+
+def _one_row(row: Result) -> Iterator[str]:
+    name, hands = capitalised(named(row.texts("player")[0])), int(row.numbers("hands")[0])
+    played = f"{hands:,} {'hand' if hands == 1 else 'hands'} for {row.texts('currency')[0]}"
+    rate = _rate(row, "bb_per_100")
+    yield f"{name} made {rate} over {played}, which {_verdict(row, 'bb_per_100')}."
+    if all_ins := int(row.numbers("all_ins")[0]):
+        luck, adjusted = row.interval(0, "luck_bb_per_100"), "all_in_bb_per_100"
+        size = in_full(row.quantity_of(adjusted), abs(luck))[0].lstrip("+")
+        yield (
+            f"The cards that came after {counted(all_ins, 'all-in')} "
+            f"{'added' if luck.value > 0 else 'cost'} {size}. The all-in-adjusted rate is "
+            f"{_rate(row, adjusted)}, which {_verdict(row, adjusted)}."
+        )
+    spread = row.numbers("std_dev")[0]
+    if not row.interval().decided and hands >= _FEWEST_HANDS_TO_RANK and spread > 0:
+        needed = float(f"{100 * (Z_95 * spread / 5) ** 2:.2g}")
+        if needed > hands:
+            yield (
+                f"With swings like these, it takes about {needed:,.0f} hands to know a win rate "
+                "to within 5 bb/100."
+            )
+    style = [
+        f"{words} {about(row.quantity_of(column), row.interval(0, column))}"
+        for column, words in (
+            ("vpip", "VPIP is"),
+            ("pfr", "PFR"),
+            ("three_bet", "the three-bet rate"),
+            ("aggression_factor", "the aggression factor"),
+        )
+        if np.isfinite(row.interval(0, column)).all()
+    ]
+    if style:
+        yield f"{capitalised(listed(style, 'and'))}."
+
+
+def _extremes(rows: Result, by: str) -> str:
+    won = rows.numbers("bb_per_100") * rows.numbers("hands") / 100
+    total, most, least = (f"{x:+,.0f}".replace("-", "−") for x in (won.sum(), won.max(), won.min()))
+    best, worst = (rows.names(by)[row] for row in (won.argmax(), won.argmin()))
+    return (
+        f"In all, {named(rows.texts('player')[0])} made {total} big blinds. The most came from "
+        f"{best} ({most}) and the least from {worst} ({least})."
+    )
+
+
+def review(result: Result) -> Iterator[str]:
+    by = result.shape.rows[-2]
+    first = result.where("player", result.texts("player")[0])
+    first = first.where("currency", first.texts("currency")[0])
+    if len(first) == 1:
+        yield from _one_row(first)
+    compared = result.where("currency", first.texts("currency")[0]) if by == "player" else first
+    if len(first) > 1:
+        yield _extremes(first, by)
+    pooled = np.array(compared.texts("player")) == ANONYMOUS
+    compared = compared.at((compared.numbers("hands") >= _FEWEST_HANDS_TO_RANK) & ~pooled)
+    if len(compared) > 1:
+        yield from ranking(replace(compared, shape=replace(compared.shape, rows=(by,))))
+    elif len(first) > 1:
+        yield f"Fewer than two rows have the {_FEWEST_HANDS_TO_RANK} hands that a comparison needs."
+
+
+def busiest(result: Result) -> "pd.DataFrame":
+    return result.frame.head(MOST_PLAYERS_SHOWN)
+
+
+def review_notes(result: Result) -> Iterator[str]:
+    attrs = result.attrs
+    if result.shape.condensed and len(result) > MOST_PLAYERS_SHOWN and not result.swept:
+        yield f"The table shows the first {MOST_PLAYERS_SHOWN} of {len(result):,} rows."
+    if copies := attrs.get("duplicates"):
+        yield f"Second copies of a hand are left out: {copies:,}."
+    if unknown := attrs.get("no_result"):
+        yield f"Hands with no known result are left out, which can bias the rates: {unknown:,}."
+    if flagged := attrs.get("mismatches"):
+        yield (
+            f"The engine disagrees with the site about {counted(flagged, 'hand')}, which replay "
+            "marks 'mismatch'. What the site paid is counted."
+        )
+
+
+def skipped_hands(result: Result) -> Iterator[str]:
+    return first_faults(result.attrs.get("errors", []), result.attrs.get("skipped", 0))
+
+
+def unreviewed_hands(result: Result) -> Iterator[str]:
+    return first_faults([], result.recorded("form").get("skipped", 0))
+
+
+def bankroll(result: Result) -> Iterator[str]:
+    def amount(column: str, row: int = 0) -> str:
+        return about(result.quantity_of(column), result.interval(row, column))
+
+    result = result.at(result.numbers("bankroll").argsort())
+    sizes, enough = result.numbers("bankroll"), result.estimates("risk_of_ruin").high < _USUAL_RISK
+    row = int(enough.argmax()) if enough.any() else len(sizes) - 1
+    hands = result.inputs.get("hands")
+    within = f"within {hands:,.0f} hands" if hands else "within the hands ahead"
+    risk = f"a risk of ruin of {amount('risk_of_ruin', row)} {within}"
+    if len(sizes) == 1:
+        yield f"A bankroll of {sizes[0]:,.10g} big blinds has {risk}."
+    elif enough.any():
+        yield (
+            f"The least of these bankrolls that keeps the risk under 5% is {sizes[row]:,.10g} "
+            f"big blinds, with {risk}."
+        )
+    else:
+        yield f"Even {sizes[row]:,.10g} big blinds have {risk}."
+    known, lifetime = (
+        f"{result.numbers(name)[row]:.1%}" for name in ("risk_if_rate_known", "lifetime_risk")
+    )
+    doubt = f"If the win rate were certain, that would be {known}. " * bool(
+        result.recorded("form").get("stderr")
+    )
+    yield f"{doubt}With no end to the hands, the risk is {lifetime}."
+    yield (
+        f"The largest downswing is typically {amount('median_downswing')}, and one future in "
+        f"twenty has one of {amount('bad_downswing')} or more."
+    )
+    yield f"The chance of being behind at the end is {result.numbers('chance_of_losing')[0]:.1%}."
+
+
+def bankroll_notes(result: Result) -> Iterator[str]:
+    form = result.recorded("form")
+    if {"win_rate", "stderr", "std_dev"} <= form.keys():
+        whose = f"{capitalised(named(form['player']))}'s" if form.get("player") else "The"
+        doubt = (
+            f"with a standard error of {form['stderr']:.1f}" if form["stderr"] else "taken as known"
+        )
+        yield (
+            f"{whose} win rate is {form['win_rate']:+.1f} bb/100, {doubt}, and the standard "
+            f"deviation of 100 hands is {form['std_dev']:.0f}. Bankrolls are in big blinds."
+        )
