@@ -5,7 +5,7 @@ STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
 .PHONY: demo test lint test-debug test-wheel test-minimum test-arm bench lab notebooks reports \
-	reference tables policies expert test-bounds clean
+	reference tables policies clusters expert test-bounds clean
 
 demo: .venv/built
 	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
@@ -73,6 +73,9 @@ tables: .venv/built
 
 policies: .venv/built
 	$(BIN)/python tools/solve_policies.py $(PLAYERS)
+
+clusters: .venv/built
+	$(BIN)/python tools/cluster_hands.py
 
 # Trains the shipped expert again. It resumes if it is stopped.
 expert: .venv/built

@@ -29,6 +29,9 @@ FLAGS = ["-ffp-contract=off", *(["-O1", "-g1", *SANITIZERS] if DEBUG else ["-O3"
 def stage_declarations() -> None:
     """Put the .pxd files where `cimport oddslib._ext.SUBJECT.NAME` looks for them."""
     root = GENERATED / "oddslib" / "_ext"
+    for staged in root.glob("*/*.pxd"):
+        if staged.stem != "__init__" and not (SOURCES / staged.relative_to(root)).exists():
+            staged.unlink()
     for declarations in SOURCES.glob("*/*.pxd"):
         package = root / declarations.parent.name
         package.mkdir(parents=True, exist_ok=True)
@@ -86,7 +89,7 @@ def translated(modules: list[Extension]) -> list[Extension]:
 
 
 class QuickBuild(build_ext):
-    """Compile on all cores, and in a checkout only what changed.
+    """Compile on all cores, and in a checkout only what changed, removing modules that are gone.
 
     Cython runs here and not in `setup`, so that an sdist or the package's metadata costs no time.
     """
@@ -98,6 +101,9 @@ class QuickBuild(build_ext):
         self.parallel = os.cpu_count()
         if self.inplace:
             self.build_lib = str(GENERATED / "lib")
+            for built in Path("oddslib", "_ext").glob("*/*.so"):
+                if ".".join(built.parts).removesuffix("".join(built.suffixes)) not in in_c:
+                    built.unlink()
         super().run()
 
 

@@ -52,8 +52,9 @@ def test_every_name_keeps_its_members_arguments_and_defaults(name, signatures):
 def test_every_command_keeps_its_flags(command):
     now = released.flags(command)
     for flag, count in RELEASE["flags"][command].items():
-        # An argument without a flag may come to take more values, or none.
-        wider = {None: ("+", "?", "*"), "+": ("*",)}.get(count, ()) if " " in flag else ()
+        # It may come to take several values, unless it could then swallow an argument after it.
+        may_widen = not flag.startswith("-") or "argument 1" not in now
+        wider = {None: ("+", "?", "*"), "+": ("*",)}.get(count, ()) if may_widen else ()
         assert now.get(flag, "missing") in (count, *wider), flag
 
 

@@ -21,9 +21,9 @@ export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$P
 "$python" -c 'import os, oddslib; assert oddslib.__file__.startswith(os.getcwd())'
 if [ $# = 0 ]; then
     # Each subject's guard tests give its native entry points good input and garbage. The others
-    # reach every vector kernel, the betting engine, and each released analysis.
+    # reach every vector kernel, the betting engine, and each released analysis but the slowest.
     shopt -s globstar
     set -- tests/**/test_*guards*.py tests/odds/test_kernel.py tests/engine/test_{betting,pots}.py \
-        tests/test_released.py
+        tests/test_released.py -k 'not shrinkage_chart'
 fi
 "$python" -m pytest -n auto --quiet --capture=sys "$@"
