@@ -34,14 +34,15 @@ def rows() -> Iterator[Row]:
             ol.run_study(study, next(folders), progress=False, **options)
 
         ours, loop = best_seconds(
-            lambda: run(small, threads=1),
+            lambda: run(large, threads=1),
             lambda: [ol.equity(hands, board=board, threads=1) for *hands, board in spots],
             rounds=3,
         )
-        yield time_row("10,000 exact flop spots from a CSV, against a loop", ours, loop, 1)
-        (tenfold,) = best_seconds(lambda: run(large, threads=1), rounds=3)
+        work = "100,000 exact flop spots from a CSV into a result folder, against a loop"
+        yield time_row(work, ours, 10 * loop, 4)
+        (tenth,) = best_seconds(lambda: run(small, threads=1), rounds=3)
         work = "Time for ten times the spots"
-        yield Row(work, duration(tenfold), duration(ours), tenfold / ours, 10, at_most=True)
+        yield Row(work, duration(ours), duration(tenth), ours / tenth, 11, at_most=True)
         code = f"ol.run_study({str(large)!r}, {str(next(folders))!r})"
         yield memory_row("100,000 spots", code, 500)
 

@@ -103,10 +103,14 @@ def read_record(record: type[T], given: object, what: str) -> T:
 
 def plain(value: Any) -> Any:
     """A value as JSON holds it. Where it can be, the result is accepted back as input."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    if value is None or type(value) in (str, int, float, bool):
+    if value is None or type(value) in (str, int, bool):
         return value
+    if type(value) is list:
+        return [plain(item) for item in value]
+    if type(value) is dict:
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
     if hasattr(value, "__qualname__"):
         return f"{value.__module__}:{value.__qualname__}"
     if getattr(value, "ndim", None) == 0:
@@ -120,10 +124,8 @@ def plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if isinstance(value, Mapping):
-        return {str(key): plain(item) for key, item in value.items()}
-    if is_list(value):
-        return [plain(item) for item in value]
-    return str(value)
+        return plain(dict(value))
+    return plain(list(value)) if is_list(value) else str(value)
 
 
 def from_text(option: Option, text: str) -> Any:

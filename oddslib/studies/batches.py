@@ -30,7 +30,7 @@ from oddslib.studies.planning import Plan, check_study, error_at, plan_for
 from oddslib.studies.points import RunSettings
 from oddslib.studies.running import Runner
 from oddslib.studies.saved_work import SavedWork
-from oddslib.studies.study import Study, with_effort
+from oddslib.studies.study import Study, garbage_collector_paused, with_effort
 from oddslib.studies.study_files import read_study
 
 if TYPE_CHECKING:
@@ -170,6 +170,7 @@ def _checked_cluster(given: Mapping[str, Any]) -> tuple[int | None, str | None]:
     return None if workers is None else whole_number("workers", workers, 1, MAX_THREADS), scheduler
 
 
+@garbage_collector_paused()
 def _study_of(given: Mapping[str, Any]) -> Study:
     stop = Stop.checked("trials", given["trials"], given["precision"], 0)
     study = read_study(given["study"], given["encoding"])
@@ -208,6 +209,7 @@ def _heading(study: Study, settings: RunSettings, given: Mapping[str, Any]) -> d
     }
 
 
+@garbage_collector_paused()
 def _store(plan: Plan, failed: Mapping[int, str], work: SavedWork, results: ResultFolder) -> None:
     question, folder = plan.question, plan.settings.folder
     keys = {place: key for place, key in enumerate(plan.keys) if place not in failed}

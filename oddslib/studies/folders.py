@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from oddslib._version import VERSION
 from oddslib.errors import InputError
 from oddslib.files import replacing
-from oddslib.result_text import csv_text
+from oddslib.studies.csv_files import write_csv
 from oddslib.studies.manifests import (
     FORMAT,
     FORMAT_VERSION,
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".parquet", ".csv")
 _ADVICE = "Choose another folder with --out, or a new one."
-_CSV_ROWS = 20_000
 
 
 def saved_work_path(folder: Path) -> Path:
@@ -207,13 +206,8 @@ class ResultFolder:
                 shutil.copyfile(saved, draft)
 
     def finish(self, name: str, frame: "pd.DataFrame", entry: dict[str, Any]) -> None:
-        def write_csv(file: BinaryIO) -> None:
-            parts = (frame[at : at + _CSV_ROWS] for at in range(0, len(frame) or 1, _CSV_ROWS))
-            for number, part in enumerate(parts):
-                file.write(csv_text(part, header=not number).encode())
-
         self._write(f"{name}.parquet", lambda file: frame.to_parquet(file, index=False))
-        self._write(f"{name}.csv", write_csv)
+        self._write(f"{name}.csv", lambda file: write_csv(frame, file))
         files = {file: checksum_of(self._path / file) for file in _files_of(name, entry)}
         self.manifest["analyses"][name] |= {"finished": True, "files": files, **entry}
         self._write_manifest()

@@ -15,6 +15,7 @@ from oddslib.studies.study import WORK_FOLDER, Arguments, options_of
 # A name may be a part of a longer text, as in "beers=2, strategy=home.strategy,discards=random".
 _NAME_START = re.compile(r"^@?|[=,@]\s*")
 _NAME_END = re.compile(r"\.\w*[^\W\d]\w*")
+_UNUSUAL = re.compile(r'[./"\\@]')
 
 
 @cache
@@ -45,10 +46,14 @@ class NamedFiles:
         # Of every file and folder that has been asked about, by its name as it was given.
         self.digests: dict[str, str] = {}
 
+    def may_be_in(self, shown: str) -> bool:
+        """A quick first test, on the `repr` of some arguments."""
+        return bool(_UNUSUAL.search(shown)) or not self._here.isdisjoint(shown.split("'"))
+
     def digests_in(self, kind: str, call: Arguments) -> list[str]:
         names = [name for option in file_options(kind) for name in texts_in(call.get(option))]
         for text in texts_in(call):
-            if "." in text or "/" in text or text in self._here:
+            if "." in text or "/" in text or text.removeprefix("@") in self._here:
                 names += self._files_in(text)
         for name in names:
             if name not in self.digests:

@@ -19,7 +19,7 @@ from oddslib.studies.named_files import NamedFiles
 from oddslib.studies.points import RunSettings
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import answered_spots, may_batch
-from oddslib.studies.study import Question, Study
+from oddslib.studies.study import Question, Study, garbage_collector_paused
 
 _CHECKED_ROWS = 20
 _TIMED_POINTS = 5
@@ -116,6 +116,7 @@ class Plan:
             return outcome.seconds if isinstance(outcome, Paused) else time.monotonic() - started
 
 
+@garbage_collector_paused()
 def plan_for(
     question: Question,
     settings: RunSettings,

@@ -77,15 +77,17 @@ class RunSettings:
     def keys(self, question: Question, files: NamedFiles) -> list[bytes]:
         """For each point, a digest of all that its answer depends on."""
         shared, modules = self._with_shared_seed(question), dict(self.modules)
-        keys = []
+        keys, heading = [], f"{VERSION} {question.kind} "
+        reads_files = bool(file_options(question.kind))
         for point in question.points:
             call = {**shared, **point.arguments}
             # Which arguments come from a row settles the point's own seed.
-            parts = [VERSION, question.kind, sorted(call.items()), point.row and sorted(point.row)]
-            text = repr(parts + files.digests_in(question.kind, call))
+            text = repr((sorted(call.items()), point.row and list(point.row)))
+            if reads_files or files.may_be_in(text):
+                text += "".join(files.digests_in(question.kind, call))
             if modules:
                 text += "".join(modules[name] for name in _modules_in(call))
-            keys.append(hashlib.blake2b(text.encode(), digest_size=KEY_BYTES).digest())
+            keys.append(hashlib.blake2b((heading + text).encode(), digest_size=KEY_BYTES).digest())
         return keys
 
     @contextmanager

@@ -135,9 +135,11 @@ class SavedWork:
 
     def outputs(self, key: bytes) -> dict[str, tuple[Path, str]]:
         """By its suffix, the path and SHA-256 of each file that a point has produced."""
+        if key not in self._outputs:
+            return {}
         return {
             suffix: (Path(f"{self.output_stem(key)}{suffix}"), checksum)
-            for suffix, checksum in self._outputs.get(key, {}).items()
+            for suffix, checksum in self._outputs[key].items()
         }
 
     def checkpoints(self, key: bytes) -> CheckpointFile:
