@@ -91,7 +91,7 @@ class Cluster:
         files: Mapping[str, str],
         kind: str,
         next_task: Callable[[], Task | None],
-    ) -> Iterator[tuple[Task, Outcome | None, dict[str, bytes]]]:
+    ) -> Iterator[tuple[Task, Returned]]:
         """`next_task` may have more tasks after it has had none, as long as some are under way."""
         # With many workers, few points are long enough to keep them all busy.
         shared = (self._needs(settings, files), kind, max(2.0, self._connection.slots() / 2))
@@ -99,8 +99,7 @@ class Cluster:
         def size_of(task: Task) -> float:
             return math.inf if task.states else 1
 
-        for task, returned in self._in_batches(_run_points, shared, next_task, size_of):
-            yield task, *returned
+        return self._in_batches(_run_points, shared, next_task, size_of)
 
     def chunks(
         self, settings: RunSettings, files: Mapping[str, str], chunks: Iterator[Chunk]

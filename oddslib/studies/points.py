@@ -62,7 +62,7 @@ class RunSettings:
         A sweep's points share the seed, which sharpens their differences. A table's rows are
         unrelated, so each has a seed of its own, from what it asks and not from where it stands.
         """
-        call = self._with_shared_seed(question) | point.arguments
+        call = {**self._with_shared_seed(question), **point.arguments}
         if point.row is not None and "seed" in call and "seed" not in point.arguments:
             row = json.dumps(sorted(point.row.items()), ensure_ascii=False)
             asked = " ".join([str(call["seed"]), re.sub(r"[\s,]+", "", row).lower()])

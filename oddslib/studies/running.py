@@ -127,7 +127,7 @@ class Runner:
             )
 
         answers = cluster.points(plan.settings, plan.files, plan.question.kind, next_task)
-        for task, outcome, files in answers:
+        for task, (outcome, files) in answers:
             place, key = task.place, plan.keys[task.place]
             shares.pop(place, None)
             if outcome is None:

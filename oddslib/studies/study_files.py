@@ -41,7 +41,7 @@ _OWN_KEYS = ("kind", "title", "sweep", "table")
 
 
 def read_study(given: Any, encoding: str | None = None) -> Study:
-    """`encoding` is that of its tables, and of a study file that is not UTF-8."""
+    """`encoding` is that of the files that it names, and of a study file that is not UTF-8."""
     encoding = checked_encoding(encoding)
     if is_frame(given):
         given = {"analyses": {"spots": {"table": given}}}
@@ -200,6 +200,8 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
         points = [_crossed(row, point) for row in points for point in grid]
 
     fixed = {key: value for key, value in given.items() if key not in _OWN_KEYS}
+    if encoding and "encoding" in options:
+        fixed.setdefault("encoding", encoding)
     if targets:
         points = [with_parameters_set(point, fixed, targets) for point in points]
     for key, value in fixed.items():

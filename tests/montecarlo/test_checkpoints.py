@@ -41,7 +41,8 @@ def test_a_broken_off_job_takes_no_step_twice(tmp_path, monkeypatch):
     path, taken = tmp_path / "job.checkpoint", []
     with pytest.raises(KeyboardInterrupt):
         doubling(CheckpointFile(path, "job", 0), taken, stop_at=7)
-    assert doubling(file := CheckpointFile(path, "job", 0), taken) == [[32] * 3] * 2
+    file = CheckpointFile(path, "job", 0)
+    assert doubling(file, taken) == [[32] * 3] * 2
     assert taken == [1, 2, 4, 8, 16] * 2
     file.remove()
     assert not list(tmp_path.iterdir())

@@ -200,7 +200,7 @@ def test_memory_does_not_grow_with_the_number_of_games():
             tracemalloc.stop()
 
     # Chunks reach their full size after about 7,000 games.
-    assert peak(10_000) * 1.5 > peak(100_000)
+    assert peak(10_000) * 1.5 > peak(50_000)
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ from studied import (
     saving_always,
     study,
     tables,
+    under_way,
     wait_until,
     written,
 )
@@ -40,7 +41,7 @@ LOOPBACK = "127.0.0.1"
 DASK = "from dask.__main__ import main; main()"
 ON_LOOPBACK = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
 MANY = {"kind": "equity", "hands": ["AsKs", "QQ+"], "trials": 500, "sweep": {"seed": [*range(150)]}}
-LARGE = {"kind": "shots", "beers": [2, 4, 6], "precision": 0.3}
+LARGE = {"kind": "shots", "beers": [1, 2, 3], "precision": 0.2}
 STUDY = study(
     many=MANY,
     large=LARGE,
@@ -112,9 +113,10 @@ def midway(monkeypatch, action):
     """Do something once, as soon as a run has saved a part of its work."""
     flush, left = saved_work.SavedWork.flush, [action]
 
-    def flush_and_act(work, *arguments):
-        flush(work, *arguments)
-        if left and not work._database.in_transaction and work._database.total_changes:
+    def flush_and_act(work):
+        flush(work)
+        has_saved = work._database.total_changes or under_way(work._folder.parent)
+        if left and has_saved and not work._database.in_transaction:
             left.pop()()
 
     with monkeypatch.context() as patch:
@@ -191,8 +193,8 @@ def test_a_worker_refuses_another_copy_of_the_users_module(tmp_path, monkeypatch
     monkeypatch.setattr(sys, "path", sys.path.copy())
     written(tmp_path / "copied_bots.py", "")
     for module, problem in [("copied_bots", "has another copy of"), ("no_bots", "cannot find")]:
+        settings = RunSettings(1, 1, str(tmp_path), True, ((module, "a digest"),))
         with pytest.raises(ol.InputError, match=f"A worker {problem} your module '{module}'"):
-            settings = RunSettings(1, 1, str(tmp_path), True, ((module, "a digest"),))
             cluster._prepare(cluster._Needs(settings, (), "a run"))
 
 

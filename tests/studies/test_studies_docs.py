@@ -20,6 +20,14 @@ def test_the_files_run(kind, text, tmp_path, capsys):
     assert all(len(table) for table in ol.load_results(out).values())
 
 
+def test_the_dask_commands_keep_their_web_pages_on_loopback():
+    commands = re.findall(r"(?m)^dask .*", PAGE)
+    assert len(commands) == 2
+    assert all(
+        " --dashboard-address 127.0.0.1:" in line and " --host " in line for line in commands
+    )
+
+
 def test_every_flag_and_manifest_key_is_described(tmp_path):
     ol.run_study({"analyses": {"odds": {"kind": "pot_odds", "pot": 2, "bet": 1}}}, tmp_path)
     found = manifest(tmp_path)

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 import toy_search
-from studied import FLOP, computed, manifest, saving_always, study, tables, written
+from studied import FLOP, command, computed, manifest, saving_always, study, tables, written
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
@@ -39,8 +39,10 @@ def test_a_sweep_of_iterations_resumes_at_its_next_step(tmp_path, monkeypatch):
         if next(left, None) is None:
             raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(CheckpointFile, "offer", offer_and_stop), ol.run_study(given, "out")
+    with monkeypatch.context() as patch:
+        patch.setattr(CheckpointFile, "offer", offer_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            ol.run_study(given, "out")
     assert computed(given, "out") == {"walks": 2}
     steps = [len((tmp_path / f"steps-{start}").read_text().split()) for start in (1, 2, 3)]
     assert steps == [toy_search.STEPS] * 3
@@ -133,6 +135,18 @@ def test_a_name_is_found_within_a_longer_text(text, tmp_path):
     files = NamedFiles(str(tmp_path))
     files.digests_in("equity", {"hands": ["AKs:0.5", {"deep": text}]})
     assert list(files.digests) == ["a b.rng"]
+
+
+def test_a_range_file_in_a_table_of_spots(tmp_path, capsys):
+    path = written(
+        tmp_path / "in/s.csv", "player1,player2,board\nAsKs,b.txt,2c3d7h\nQQ,b.txt,2c3d7h"
+    )
+    for text in ("KK", "JJ"):
+        (tmp_path / "in/b.txt").write_bytes(f"{text},\xa0TT".encode("cp1252"))
+        status, _, errors = command(capsys, path)
+        assert (status, errors.count("Windows-1252")) == (0, 1)
+        direct = ol.equity(["AsKs", f"{text},TT"], board="2c3d7h")
+        assert ol.load_results("results")["s"]["equity"][:2].equals(direct["equity"])
 
 
 def test_a_folder_counts_by_every_file_but_hidden_ones_and_results(tmp_path):

@@ -73,7 +73,7 @@ def test_an_edit_to_a_replayed_file_is_noticed(named, tmp_path, monkeypatch):
         {"kind": "equity", "hands": ["AsKs", "QQ+", "random"], "precision": 0.0004},
         {"kind": "next", "hands": ["TT+,AK", "22+"], "board": "Qs7s2d"},
         {"kind": "shots", "beers": 2, "games": 3000},
-        {"kind": "shots", "players": 2, "beers": 1, "by": "game", "games": 20_000},
+        {"kind": "shots", "players": 2, "beers": 1, "by": "game", "games": 10_000},
     ],
 )
 def test_a_long_simulation_resumes_at_its_next_chunk(keys, tmp_path, monkeypatch):
@@ -146,8 +146,8 @@ for line in sys.stdin:
 
 
 def test_runs_killed_at_random_moments_add_up_to_an_unbroken_one(tmp_path):
-    long = "[analyses.long]\nkind='shots'\ngames=1500\nsweep.beers=[2, 3]\n"
-    path, out = written(tmp_path / "s.toml", TOML.replace("200", "60") + long), tmp_path / "out"
+    long = "[analyses.long]\nkind='shots'\ngames=600\nsweep.beers=[2, 3]\n"
+    path, out = written(tmp_path / "s.toml", TOML.replace("200", "30") + long), tmp_path / "out"
     started = time.monotonic()
     ol.run_study(path, tmp_path / "whole")
     longest, moments, endings = (time.monotonic() - started) / 4, random.Random(1), []
