@@ -33,7 +33,7 @@ from oddslib._ext.solving.tree cimport Tree
 
 TRAIN, EVALUATE, RESPOND = WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
 # A group of river lines ends once its nodes times the hands pass this. It suits a cache of 512 kB.
-cdef int GROUP_FLOATS = 40_000
+cdef int GROUP_FLOATS = 28_000
 
 
 @cython.final
@@ -107,9 +107,22 @@ cdef class Game:
                 group.first_fold = listed
                 group.first_showdown = listed = self.list_nodes(group, WALK_FOLD, terminals, listed)
                 group.end_showdown = listed = self.list_nodes(group, WALK_SHOWDOWN, terminals, listed)
+                self.find_edges(group)
                 group += 1
             self.game.first_group[street + 1] = group - self.game.groups
         return 0
+
+    cdef void find_edges(self, walk_group* group) noexcept:
+        cdef const walk_node* node
+        cdef int index
+        for index in range(group.first_node, group.end_node):
+            node = &self.tree.nodes[index]
+            if node.kind == WALK_DECISION:
+                if not group.end_edge[node.player] or node.edge < group.first_edge[node.player]:
+                    group.first_edge[node.player] = node.edge
+                group.end_edge[node.player] = max(
+                    group.end_edge[node.player], node.edge + node.children
+                )
 
     cdef int list_nodes(self, const walk_group* group, int kind, int32_t* out, int count) noexcept:
         cdef int index

@@ -31,6 +31,8 @@ cdef extern from "walk/walk.h" nogil:
 
     ctypedef struct walk_group:
         int first_node, end_node, first_line, end_line, first_fold, first_showdown, end_showdown
+        int first_edge[2]
+        int end_edge[2]
 
     ctypedef struct walk_lock:
         int board, node

@@ -1,3 +1,6 @@
 """This subject's public names."""
 
-__all__: list[str] = []
+from oddslib.solving.analyses import explore_solution, solve, solve_spot
+from oddslib.solving.solutions import Solution, load_solution
+
+__all__ = ["Solution", "explore_solution", "load_solution", "solve", "solve_spot"]

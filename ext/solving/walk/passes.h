@@ -58,8 +58,31 @@ static void copy_to_twins(const place *p, float *values) {
     for (int i = 0; i < p->board->count[p->pass->player]; i++) values[i] = values[hands[i].twin];
 }
 
+/* The stored rows are far too many for the cache. While terminals are scored, which needs none of
+ * them, we fetch the walker's rows for this group and the opponent's for the next. */
+typedef struct { uintptr_t own, other, other_averages, done, size; } lookahead;
+
+INLINE lookahead rows_ahead(const place *p) {
+    int player = p->pass->player;
+    const walk_group *group = p->group;
+    const float *weights = p->pass->mode == WALK_TRAIN ? p->game->regrets : p->game->averages;
+    int64_t own = p->board->offset[player] + group->first_edge[player] * p->own;
+    int64_t other = p->board->offset[!player] + group->end_edge[!player] * p->other;
+    int64_t size = (group->end_edge[player] - group->first_edge[player]) * p->own;
+    return (lookahead){(uintptr_t)(weights + own), (uintptr_t)(weights + other),
+                       (uintptr_t)(p->game->averages + other), 0, size * sizeof(float)};
+}
+
+INLINE void fetch_some(lookahead *ahead) {
+    for (int line = 0; line < WIDTH / 4 && ahead->done < ahead->size; line++, ahead->done += 64) {
+        __builtin_prefetch((void *)(ahead->own + ahead->done), 0, 2);
+        __builtin_prefetch((void *)(ahead->other + ahead->done), 0, 2);
+        __builtin_prefetch((void *)(ahead->other_averages + ahead->done), 0, 2);
+    }
+}
+
 INLINE void score_terminals(const place *p, const int32_t *nodes, int count, vec *lanes,
-                            int showdown) {
+                            lookahead *ahead, int showdown) {
     const walk_board *board = p->board;
     int player = p->pass->player;
     const walk_hand *hands = board->hands[player];
@@ -77,6 +100,7 @@ INLINE void score_terminals(const place *p, const int32_t *nodes, int count, vec
     for (long j = 0, n = p->other; j < n; j += WIDTH) {
         EACH_LANE(lane) block[lane] = load(from[lane] + j);
         transpose(block);
+        fetch_some(ahead);
         EACH_LANE(k) reach[j + k] = block[k];
     }
     reach[p->other] = (vec){0};
@@ -89,6 +113,7 @@ INLINE void score_terminals(const place *p, const int32_t *nodes, int count, vec
                                           : against + reach[hands[i + k].same]);
         }
         transpose(block);
+        fetch_some(ahead);
         EACH_LANE(lane) store(to[lane] + i, block[lane]);
     }
     for (int lane = 0; board->symmetric && lane < WIDTH && lane < count; lane++)
@@ -117,10 +142,11 @@ static void apply_locks(const place *p, int index) {
 static void go_up(const place *p, vec *lanes) {
     const walk_game *game = p->game;
     const walk_group *group = p->group;
+    lookahead ahead = rows_ahead(p);
     for (int t = group->first_fold; t < group->first_showdown; t += WIDTH)
-        score_terminals(p, game->terminals + t, group->first_showdown - t, lanes, 0);
+        score_terminals(p, game->terminals + t, group->first_showdown - t, lanes, &ahead, 0);
     for (int t = group->first_showdown; t < group->end_showdown; t += WIDTH)
-        score_terminals(p, game->terminals + t, group->end_showdown - t, lanes, 1);
+        score_terminals(p, game->terminals + t, group->end_showdown - t, lanes, &ahead, 1);
     for (int index = group->end_node - 1; index >= group->first_node; index--) {
         const walk_node *node = game->nodes + index;
         if (node->kind != WALK_DECISION) continue;

@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     int first_node, end_node, first_line, end_line;
     int first_fold, first_showdown, end_showdown; /* in `terminals` */
+    int first_edge[2], end_edge[2];
 } walk_group;
 
 typedef struct {

@@ -1,0 +1,138 @@
+"""A strategy as the 13×13 grid or as bars, coloured by action."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from oddslib.analysis.results import Quantity
+from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, avoiding
+from oddslib.cards.holdings import MADE_HANDS
+from oddslib.cards.notation import parse_cards
+from oddslib.describing.result import Floats, Result, grouped
+from oddslib.plots.bars import THICKNESS, stacked_bars
+from oddslib.plots.canvas import BLUE, GREY, ORANGE, SMALL, Canvas
+from oddslib.plots.marks import listed_rows
+from oddslib.solving.findings import action_shares, place_of
+
+# The usual colours: blue folds, green checks and calls, and bets from orange to red as they grow.
+# They differ in lightness too, and all are light enough for black text.
+_PASSIVE = {"fold": "#C6DFF2", "check": "#4DB899", "call": "#4DB899"}
+_SMALLEST_BET, _LARGEST_BET = "#FFD27F", "#E2583E"
+_GROUPS = {"made": "Made hands", "draw": "Draws, which overlap"}
+_SHARE = Quantity("How often", share=True)
+
+
+def _colours(choices: Sequence[str]) -> dict[str, Any]:
+    """By action, from the largest bet to the fold."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    def size(choice: str) -> int:
+        kind, _, amount = choice.partition(" ")
+        return int(amount) if amount.isdecimal() else -(kind == "fold")
+
+    ordered = sorted(set(choices), key=lambda choice: (-size(choice), choice))
+    bets = LinearSegmentedColormap.from_list("bets", [_LARGEST_BET, _SMALLEST_BET])
+    steps = max(sum(choice not in _PASSIVE for choice in ordered) - 1, 1)
+    return {choice: _PASSIVE.get(choice) or bets(n / steps) for n, choice in enumerate(ordered)}
+
+
+def _numbers_or_ones(result: Result, column: str) -> Floats:
+    return np.nan_to_num(result.numbers(column)) if result.has(column) else np.ones(len(result))
+
+
+def _mixes(result: Result, column: str, choices: Sequence[str]) -> dict[str, Floats]:
+    """For each name in a column, how often its rows take each action."""
+    chances, shares = (
+        np.nan_to_num(result.numbers("probability")),
+        _numbers_or_ones(result, "frequency"),
+    )
+    taken = np.array([choices.index(choice) for choice in result.texts("choice")], np.intp)
+    mixes = {}
+    for name, rows in grouped(result.texts(column)).items():
+        total, weight = (
+            np.bincount(taken[rows], each[rows], len(choices))
+            for each in (chances * shares, shares)
+        )
+        mixes[name] = total / np.where(weight > 0, weight, 1)
+    return mixes
+
+
+def _title(result: Result) -> str:
+    player = result.attrs.get("to_act")
+    return f"The {player} player's strategy {place_of(result)}" if player else "Strategy"
+
+
+def action_grid(canvas: Canvas, result: Result) -> None:
+    from matplotlib.collections import PolyCollection
+    from matplotlib.patches import Patch
+
+    from oddslib.plots.lettering import Lettering
+
+    colours, ax = _colours(result.texts("choice")), canvas.ax
+    mixes = _mixes(result, "hand", list(colours))
+    weights = _numbers_or_ones(result, "weight") / len(colours)
+    held = {name: weights[rows].sum() for name, rows in grouped(result.texts("hand")).items()}
+    # A cell is full if its hand is as likely, for each combo that the board leaves, as any other.
+    left_over = avoiding(parse_cards(result.attrs.get("board")))
+    combos = {name: max(left_over[own].sum(), 1) for name, own in CLASS_COMBOS.items()}
+    fullest = max((held.get(name, 0) / combos[name] for name in CLASS_NAMES), default=0) or 1
+    boxes, fills, lettering = [], [], Lettering(ax, largest=SMALL)
+
+    def fill(left: float, bottom: float, width: float, height: float, colour: Any) -> None:
+        right, top = left + width, bottom - height
+        boxes.append([(left, bottom), (right, bottom), (right, top), (left, top)])
+        fills.append(colour)
+
+    for cell, name in enumerate(CLASS_NAMES):
+        row, column = divmod(cell, 13)
+        left, height = column - 0.48, held.get(name, 0) / combos[name] / fullest
+        fill(left, row + 0.48, 0.96, 0.96, "#F2F2F2")
+        for share, colour in zip(mixes.get(name, ()), colours.values(), strict=False):
+            fill(left, row + 0.48, 0.96 * share, 0.96 * height, colour)
+            left += 0.96 * share
+        shown = height > 0.005
+        lettering.write(row, column, [name], "black" if shown else GREY, bold=shown)
+    ax.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0))
+    ax.set(xlim=(-0.5, 12.5), ylim=(12.5, -0.5), xticks=[], yticks=[])
+    ax.spines[:].set_visible(False)
+    canvas.title = _title(result)
+    canvas.size(3.8 if canvas.narrow else 6.3)
+    shares = action_shares(result)
+    for choice, colour in colours.items():
+        canvas.key(Patch(facecolor=colour), f"{choice} ({shares[choice]:.0%})")
+    canvas.note("Suited hands are above the diagonal.")
+    canvas.note("A colour's width is how often the action is taken.")
+    canvas.note("Its height is how much of the hand is in the range here.")
+
+
+def class_bars(canvas: Canvas, result: Result) -> None:
+    colours = _colours(result.texts("choice"))
+    mixes = _mixes(result, "hand_class", list(colours))
+    firsts = result.at([rows[0] for rows in grouped(result.texts("hand_class")).values()])
+    groups = (
+        [_GROUPS.get(name, name) for name in firsts.texts("group")] if result.has("group") else []
+    )
+    rows = listed_rows(canvas, list(mixes), groups)
+    parts = dict(zip(colours, np.array(list(mixes.values())).T, strict=True))
+    stacked_bars(canvas, rows, parts, list(colours.values()), hatched=False)
+    canvas.title = _title(result)
+    canvas.scale(canvas.ax.xaxis, _SHARE)
+    canvas.ax.set_xlim(0, 1)
+    if result.has("frequency"):
+        for row, share in zip(rows, firsts.numbers("frequency"), strict=True):
+            canvas.beside(row, f"{share:.1%}")
+        canvas.note("The figure beside a class is its share of the range.")
+
+
+def range_bars(canvas: Canvas, result: Result) -> None:
+    classes = [name for name in MADE_HANDS if name in set(result.texts("hand_class"))]
+    rows, players = listed_rows(canvas, classes), result.groups("player")
+    thickness = THICKNESS / len(players)
+    for number, (player, own) in enumerate(players.items()):
+        shares = [np.nansum(own.where("hand_class", name).numbers("frequency")) for name in classes]
+        places = rows + (number - (len(players) - 1) / 2) * thickness
+        bars = canvas.ax.barh(places, shares, thickness, color=ORANGE if number else BLUE)
+        canvas.key(bars[0], f"{player} player")
+    canvas.title = f"The two ranges {place_of(result)}"
+    canvas.scale(canvas.ax.xaxis, Quantity("Share of the range", share=True))
