@@ -46,7 +46,9 @@ def _value(option: Option, text: str) -> Any:
     return value
 
 
-def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
+def add_parameter(
+    parser: argparse.ArgumentParser, parameter: Parameter, by_place: bool = True
+) -> None:
     """Add a flag. Values are checked by the analysis, and its defaults are left to it."""
     option = parameter.option
     if option.fields:
@@ -61,7 +63,7 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
     else:
         settings["type"] = partial(_value, option)
         settings["nargs"] = "+" if option.many else None
-    if parameter.required:
+    if parameter.required and by_place:
         parser.add_argument(parameter.name, **settings)
         return
     if option.choices:
@@ -71,6 +73,7 @@ def add_parameter(parser: argparse.ArgumentParser, parameter: Parameter) -> None
         settings["metavar"] = "N"
     elif option.kind is bool and option.many:
         settings["metavar"] = "YES|NO"
+    settings["required"] = parameter.required
     spellings = dict.fromkeys([f"--{parameter.name.replace('_', '-')}", f"--{parameter.name}"])
     parser.add_argument(*spellings, dest=parameter.name, default=argparse.SUPPRESS, **settings)
 
@@ -108,8 +111,11 @@ def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) 
 def _add_flags(
     parser: argparse.ArgumentParser, parameters: Sequence[Parameter], handler: Callable[..., int]
 ) -> None:
+    by_place = True
     for parameter in parameters:
-        add_parameter(parser, parameter)
+        add_parameter(parser, parameter, by_place)
+        # A list takes all the words that follow, so what is required after it needs a flag.
+        by_place = by_place and parameter.required and not parameter.option.many
     parser.set_defaults(handler=handler)
 
 

@@ -128,7 +128,8 @@ def ranking(
         )
     elif len(close):
         level = "level" if blur.max() <= SAME else "about level"
-        yield f"{capitalised(leaders)} are {level} for the highest {noun}, at {top}."
+        each = f"Each {quantity.verb}" if quantity.verb else f"Their {noun} is"
+        yield f"{capitalised(leaders)} are {level} at the top. {each} {top}."
     else:
         lead = gap(quantity, Interval(*ends[1]))
         yield f"{capitalised(leader)} {most}, {top}, ahead of {named(labels[1])} by {lead}."
@@ -146,7 +147,7 @@ def _all_equal(result: Result) -> str:
     return f"Each {each}'s {noun_of(quantity)} is {amount}."
 
 
-def setting(result: Result) -> list[str]:
+def setting(result: Result, *, with_hands: bool = True) -> list[str]:
     """What was asked, from the arguments that most analyses share."""
     inputs, rules = result.inputs, result.recorded("rules")
 
@@ -155,8 +156,7 @@ def setting(result: Result) -> list[str]:
 
     parts = []
     hands = inputs.get("hands")
-    # Where each row is one of the hands, the rows say so already.
-    if isinstance(hands, list) and len(hands) > 1 and not result.shape.first_row:
+    if isinstance(hands, list) and len(hands) > 1 and with_hands:
         others = ", ".join(map(shown, hands[1:])) if len(hands) < 5 else f"{len(hands) - 1} others"
         parts.append(f"{shown(hands[0])} against {others}")
     if inputs.get("hand") and isinstance(inputs["hand"], str | list):

@@ -54,9 +54,13 @@ def split_at_point(columns: Sequence[str]) -> tuple[list[str], list[str]]:
     return names[: names.index(POINT)], names[names.index(POINT) + 1 :]
 
 
-def has_stray_point(columns: Sequence[str]) -> bool:
+def has_stray_point(columns: Sequence[str], analysis: object = None) -> bool:
     """Whether a column `point` was added to a result, and does not number a study's points."""
-    before, after = (
-        any(fits(shape, part) for shape in shapes_for(part)[:1]) for part in split_at_point(columns)
-    )
-    return before and not after
+    own = ANALYSES[analysis].results if isinstance(analysis, str) and analysis in ANALYSES else ()
+
+    def signs_of_a_result(part: Sequence[str]) -> tuple[bool, ...]:
+        fitting = any(fits(shape, part) for shape in shapes_for(part)[:1])
+        return fitting, any(fits(shape, part) for shape in own), "method" in part
+
+    before, after = map(signs_of_a_result, split_at_point(columns))
+    return before[0] and before > after

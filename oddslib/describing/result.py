@@ -95,7 +95,7 @@ class Result:
             frame = frame.reset_index()
         saved_index = [name.startswith("Unnamed: ") for name in frame.columns]
         frame = frame.loc[:, ~(frame.columns.duplicated() | np.array(saved_index, bool))]
-        if POINT in frame and has_stray_point(list(frame.columns)):
+        if POINT in frame and has_stray_point(list(frame.columns), attrs.get("analysis")):
             frame = frame.drop(columns=POINT)
         shapes = shapes_for(split_at_point(list(frame.columns))[1], attrs.get("analysis"))
         return cls(frame, shapes[0] if shapes else UNDECLARED, attrs)
@@ -150,7 +150,9 @@ class Result:
         rows = (self.shape.along,) if self.has(self.shape.along) else ()
         keys = [key for key in (POINT, *rows) if key in self.frame]
         frame = self.frame.drop_duplicates(keys) if keys else self.frame.head(1)
-        return replace(self, frame=frame, shape=replace(self.shape, rows=rows, phrase=""), y=name)
+        phrase = "the {noun}" + "".join(f" at {column_name(key)} {{{key}}}" for key in rows)
+        shape = replace(self.shape, rows=rows, phrase=phrase)
+        return replace(self, frame=frame, shape=shape, y=name)
 
     @cached_property
     def row_labels(self) -> list[str]:

@@ -97,7 +97,8 @@ def _draw(canvas: Canvas, kind: Plot, result: Result) -> "Axes":
 
 def _subtitle(result: Result) -> list[str]:
     if not result.swept:
-        return setting(result)
+        # Where the rows are the players, they show the hands already.
+        return setting(result, with_hands=not result.shape.first_row)
     # Any `attrs` are those of one point at best, so only the columns are trusted.
     shared = result.row_labels if result.points > 1 and not result.names_measures else []
     fixed = [name for name in (*result.swept, *shared) if not result.varying([name])]

@@ -23,6 +23,8 @@ _FORMATS: dict[str, dict[str, Any]] = {
 _DPI = 150
 # matplotlib names the parts of an SVG file at random, unless a global setting is changed.
 _RANDOM_NAME = re.compile(rb'(?:(?<= id=")|(?<=href="#)|(?<=url\(#))(\w*?)[0-9a-f]{10}(?=[")])')
+# A hundredth of a point is as fine as a line needs to be placed, and makes a smaller file.
+_PATH, _SPARE = re.compile(rb' d="[^"]*"'), re.compile(rb"(?<=\.\d\d)\d+|\s+(?=[A-Za-z\"])(?!d=)")
 # Neither matplotlib's fonts nor Python's warning filters may be used by two threads at once.
 DRAWING = threading.RLock()
 
@@ -102,6 +104,7 @@ def _rendered(figure: "Figure", format: str) -> bytes:
     if format != "svg":
         return picture.getvalue()
     names: dict[bytes, bytes] = {}
+    drawing = _PATH.sub(lambda path: _SPARE.sub(b"", path[0]), picture.getvalue())
     return _RANDOM_NAME.sub(
-        lambda found: names.setdefault(found[0], b"part-%d" % len(names)), picture.getvalue()
+        lambda found: names.setdefault(found[0], b"part-%d" % len(names)), drawing
     )

@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from oddslib.describing.result import Result
@@ -11,7 +12,8 @@ from oddslib.plots.kinds import fitting
 from oddslib.result_text import csv_text
 
 # A page holds these in base 64, which makes them a third larger. It then stays under 5 MB.
-_PICTURE_BYTES, _DATA_BYTES = 2_000_000, 1_100_000
+_ALL_BYTES, _DATA_BYTES = 3_100_000, 1_100_000
+_MOST_BYTES_A_CELL = 20
 _LARGEST_SVG, _LARGEST_PLAIN_CSV = 150_000, 200_000
 
 
@@ -37,8 +39,10 @@ class Download(NamedTuple):
 class Attachments:
     """Draws plots and packs tables until their bytes would make the page too large."""
 
-    def __init__(self, tables: int, for_phones: bool) -> None:
-        self._picture_room, self._data_room, self._tables = _PICTURE_BYTES, _DATA_BYTES, tables
+    def __init__(self, results: Sequence[Result], for_phones: bool) -> None:
+        data = min(_DATA_BYTES, _MOST_BYTES_A_CELL * sum(each.frame.size for each in results))
+        self._picture_room = _ALL_BYTES - data
+        self._data_room, self._tables = _DATA_BYTES, len(results)
         self._for_phones = for_phones
         self.plots_left_out = 0
 

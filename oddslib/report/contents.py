@@ -58,8 +58,9 @@ class Page:
 def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
     groups = matching_tables(sources)
     shown = groups[:MOST_SECTIONS]
-    count = sum(map(len, shown))
-    attachments, rows = Attachments(count, for_phones), max(5, min(MOST_ROWS, 3000 // count))
+    results = [table.result for tables in shown for table in tables]
+    attachments = Attachments(results, for_phones)
+    rows = max(5, min(MOST_ROWS, 3000 // len(results)))
     sections = [_section(tables, len(sources) > 1, attachments, rows) for tables in shown]
     warnings = [
         f"The run in “{source.name}” did not finish {some_of(source.unfinished)}."
@@ -76,24 +77,25 @@ def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
     ]
     first = description[0] if description else []
     opening = first if isinstance(first, str) and len(first) <= _OPENING_LETTERS else ""
-    answer = _answer(sections)
-    answered = list(dict.fromkeys(number - 1 for number, _ in answer))
-    # A note on the first screen must hold for all that the first screen says.
-    answered = [n for n in answered if sections[n].notes in ([], sections[answered[0]].notes)]
-    answer = [(number, text) for number, text in answer if number - 1 in answered]
-    notes = sections[answered[0]].notes
+    answer, notes = _answer(sections), sections[0].notes
+    answered = dict.fromkeys(number - 1 for number, _ in answer)
 
-    explained: set[str] = set()
+    explained = {shown[n][0].result.shape.caveat for n in answered}
     glossaries = [{**COMMON_TERMS, **tables[0].result.shape.terms} for tables in shown]
     glossary = {word: text for n in answered for word, text in glossaries[n].items()}
     terms = _new_terms([opening, *(text for _, text in answer), *notes], glossary, explained)
-    for section, words in zip(sections, glossaries, strict=True):
-        texts = [section.title, section.asked, *(each.text for each in section.findings)]
+    for section, tables, words in zip(sections, shown, glossaries, strict=True):
+        # A caveat is stated once.
+        section.notes = [note for note in section.notes if note not in explained]
+        explained.add(tables[0].result.shape.caveat)
+        texts = [section.title, section.asked, *(f"{f.text} {f.more}" for f in section.findings)]
         texts += [text for table in section.tables for row in table.rows for text in row]
         section.terms = _new_terms([*texts, *section.notes], words, explained)
     if len(sections) == 1:
         told = {text for _, text in answer}
-        sections[0].findings = [each for each in sections[0].findings if each.text not in told]
+        sections[0].findings = [
+            each for each in sections[0].findings if each.text not in told or each.more
+        ]
         sections[0].notes = []
     return Page(opening, answer, notes, terms, warnings, description[bool(opening) :], sections)
 
@@ -105,14 +107,23 @@ def _parts(description: str) -> Iterator[str | list[str]]:
 
 
 def _answer(sections: Sequence[Section]) -> list[tuple[int, str]]:
-    """Each section's leading findings, as far as they fit. A lone section gives its others too."""
-    numbered = [(number, each) for number, s in enumerate(sections, 1) for each in s.findings]
-    answer: list[tuple[int, str]] = []
-    for number, (text, leads) in sorted(numbered, key=lambda pair: not pair[1].leads):
-        full = sum(len(told) for _, told in answer) + len(text) > _ANSWER_LETTERS
-        if (answer and full) or not (leads or len(sections) == 1):
+    """The first section's leading findings, and as much more as fits.
+
+    That is the rest of a lone section, or the leading findings of other sections, each whole.
+    """
+    parts = [
+        [(number, each.text) for each in section.findings if each.leads]
+        for number, section in enumerate(sections, 1)
+        # The notes on the first screen must hold for all that it says.
+        if {*section.notes} <= {*sections[0].notes}
+    ]
+    if len(sections) == 1:
+        parts += [[(1, each.text)] for each in sections[0].findings if not each.leads]
+    answer, *rest = parts
+    for part in rest:
+        if sum(len(text) for _, text in (*answer, *part)) > _ANSWER_LETTERS:
             break
-        answer.append((number, text))
+        answer += part
     return answer
 
 

@@ -76,7 +76,7 @@ def _in_memory(frames: Sequence[Any], titles: Sequence[str] = ()) -> Source:
             "oddslib.load_results reads a folder as DataFrames.",
             argument="results",
         )
-    results = [_without_folders(frame, frame.attrs) for frame in frames]
+    results = [_without_folders(frame, frame.attrs)[0] for frame in frames]
     kinds = [cell_text(each.attrs.get("analysis") or "result") for each in results]
     titles = told_apart(titles or [capitalised(column_name(kind)) for kind in kinds])
     tables = [Table("", title, title, each) for title, each in zip(titles, results, strict=True)]
@@ -104,9 +104,9 @@ def _folder(name: str, path: Path) -> Source:
         if entry["finished"]:
             keys, frame = study.get(key) or {}, read_table(path, key, {**entry, "attrs": {}})
             attrs = {"analysis": entry["kind"], **entry["attrs"]}
-            prefixes = _folders_in([keys, attrs])
+            result, prefixes = _without_folders(frame, attrs, keys)
             failures = _without(prefixes, list(map(str, entry["failures"])))
-            result, title = _without_folders(frame, attrs, keys), str(entry.get("title") or key)
+            title = str(entry.get("title") or key)
             tables.append(Table(name, key, title, result, keys, failures))
     if not tables:
         raise InputError(f"{str(path)!r} has no finished table. Run its study again to go on.")
@@ -181,13 +181,16 @@ def _without(prefixes: Sequence[str], value: Any) -> Any:
     return value
 
 
-def _without_folders(frame: "pd.DataFrame", attrs: Mapping[Any, Any], keys: Any = None) -> Result:
-    if not (prefixes := _folders_in([attrs, keys])):
-        return Result.read(frame, attrs)
-    result = Result.read(frame, _without(prefixes, attrs))
-    texts = {
-        name: column.map(lambda cell: _without(prefixes, cell))
-        for name, column in result.frame.items()
-        if column.dtype.kind == "O"
-    }
-    return Result(result.frame.assign(**texts), result.shape, result.attrs)  # type: ignore[misc]
+def _without_folders(
+    frame: "pd.DataFrame", attrs: Mapping[Any, Any], keys: Any = None
+) -> tuple[Result, list[str]]:
+    """A result without the folders of the files that it names, and those folders."""
+    result, analysis = Result.read(frame, attrs), ANALYSES.get(str(attrs.get("analysis")))
+    arguments = {each.name for each in analysis.parameters} if analysis else set()
+    swept = {name: list({*result.texts(name)}) for name in result.swept if name in arguments}
+    if not (prefixes := _folders_in([attrs, keys, swept])):
+        return result, []
+    frame = result.frame.copy()
+    for name in (name for name in frame.columns if frame[name].dtype.kind == "O"):
+        frame[name] = frame[name].map(lambda cell: _without(prefixes, cell))
+    return Result(frame, result.shape, _without(prefixes, attrs)), prefixes

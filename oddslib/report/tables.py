@@ -16,6 +16,8 @@ from oddslib.report.sources import Table
 from oddslib.result_text import readable_cells
 
 _MOST_CARRIED_COLUMNS = 12
+# The least width that the style sheet gives the first column.
+_NAME_LETTERS = 13
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class PageTable:
         widths = [
             max(map(len, [*each.heading.split(), *each.cells]), default=0) for each in self.columns
         ]
-        return sum(min(width, 120) + 3 for width in widths)
+        return max(widths[0], _NAME_LETTERS) + sum(min(width, 120) + 3 for width in widths[1:]) + 3
 
 
 def _display(result: Result) -> Mapping[str, str]:

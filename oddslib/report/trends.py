@@ -31,6 +31,8 @@ class Finding(NamedTuple):
     text: str
     # Whether it is part of the table's answer, which belongs on the page's first screen.
     leads: bool = False
+    # Further sentences on the same point, which the first screen leaves out.
+    more: str = ""
 
 
 def featured(result: Result) -> list[Result]:
@@ -59,6 +61,8 @@ def point_in_words(result: Result, row: int, swept: Sequence[str]) -> str:
             phrases.append(f"on {with_suits(text)}" if text else "before the flop")
         elif name in ("players", "opponents", "games", "trials") and text.isdecimal():
             withs.append(counted(int(text), name[:-1]))
+        elif text.isalpha() and text not in ("True", "False") and with_suits(text) == text:
+            withs.append(f"“{text}” {name}")
         else:
             withs.append(f"{name} set to {with_suits(text) or 'none'}")
     return " ".join([*phrases, f"with {listed(withs, 'and')}"] if withs else phrases)
@@ -96,8 +100,8 @@ def _at_each_point(table: Table) -> Iterator[Finding]:
             where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
         attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
         point = replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
-        for place, text in enumerate(findings_of(point)[: 4 if result.points <= 2 else 1]):
-            yield Finding(f"{capitalised(where)}: {text}", not place)
+        first, *more = findings_of(point)[: 4 if result.points <= 2 else 1]
+        yield Finding(f"{capitalised(where)}: {first}", True, " ".join(more))
 
 
 def _inputs_at(table: Table, row: int) -> dict[str, Any]:
@@ -143,7 +147,7 @@ def _across_points(result: Result) -> Iterator[str]:
             # Whole curves shift along their scale, so no one row tells the story.
             return
         result = replace(result, frame=result.frame.drop_duplicates(POINT, keep="last"))
-        result = replace(result, shape=replace(result.shape, rows=()))
+        result = replace(result, shape=replace(result.shape, rows=(), phrase=""))
     result = each_pair_once(result.at(np.isfinite(result.numbers(result.estimate))))
     keys = told_apart(row_keys(result, [POINT, *result.row_labels]))
     repeats = [key.partition("\0")[2] for key in keys]

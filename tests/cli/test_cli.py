@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -343,3 +344,58 @@ def test_simulated_hands_can_be_repeated_from_the_seed_that_is_told(run, format)
     command = f"simulate tight loose --hands 3 --format {format}"
     _, first, errors = run(command)
     assert run(f"{command} --seed {errors.split()[-1]}")[1:] == (first, "")
+
+
+def test_the_help_groups_commands_by_subject_and_names_their_games(run):
+    blocks = {
+        part.partition(":")[0]: " ".join(part.split()) for part in run("--help")[1].split("\n\n")
+    }
+    for each in ANALYSES.values():
+        assert f"{each.command} {each.summary} [{each.games}]" in blocks[each.subject]
+
+
+def in_shell(line, folder, **environment):
+    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        ["bash", "-c", line],
+        cwd=folder,
+        env=os.environ | environment | {"PATH": path},
+        capture_output=True,
+        timeout=PATIENCE_SECONDS,
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "unbuffered"),
+    [
+        ("ulimit -f 1; oddslib combos QQ+ TT+ --board Ah7d2c --format csv > out.csv", "1"),
+        ("ulimit -f 0; oddslib --version > out.txt", ""),
+        ("oddslib --help >&-", ""),
+    ],
+)
+def test_output_that_cannot_be_written_gets_one_message_and_status_1(line, unbuffered, tmp_path):
+    done = in_shell(line, tmp_path, PYTHONUNBUFFERED=unbuffered)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 1
+    assert message.startswith(b"oddslib: Could not write to standard output")
+
+
+@pytest.mark.parametrize(("format", "name"), [("table", rb"Zo\xeb"), ("csv", "Zoë".encode())])
+def test_an_output_that_is_not_utf8(format, name, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(written := io.BytesIO(), "ascii"))
+    assert (
+        main(f"shots --players 2 --name Zoë Al --games 2 --seed 1 --format {format}".split()) == 0
+    )
+    assert name in written.getvalue()
+
+
+def test_sigterm_leaves_the_old_file_and_no_draft(tmp_path):
+    (tmp_path / "a.svg").write_text("old")
+    script = (
+        "import pathlib, signal, sys; from oddslib.cli import main; "
+        "pathlib.Path.replace = lambda *_: signal.raise_signal(signal.SIGTERM); "
+        f"main(['pot-odds', '100', '50', '--plot', {str(tmp_path / 'a.svg')!r}])"
+    )
+    done = process(sys.executable, "-c", script)
+    assert (done.returncode, done.stderr) == (-signal.SIGTERM, "")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.svg", "old")]

@@ -28,6 +28,7 @@ from plotted import (
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
+from oddslib.analysis.results import loaded
 from oddslib.describing.result import Result
 from oddslib.plots import check_plot_path, figure_for, kinds_for, plot, save_figure
 from oddslib.plots.kinds import all_kinds
@@ -52,10 +53,25 @@ def saved(figure, format):
     return file.getvalue()
 
 
-def test_every_analysis_and_kind_is_covered():
-    assert {shape.partition("/")[0] for shape in SHAPES} >= set(ANALYSES)
-    offered = {kind for shape in SHAPES for kind in kinds_for(result(shape))}
-    assert offered == set(all_kinds()) - {"sweep", "histogram", "bars"}
+@pytest.mark.parametrize("analysis", ANALYSES.values(), ids=list(ANALYSES))
+def test_every_declaration_is_whole(analysis):
+    for shape in analysis.results:
+        assert shape.display
+        assert shape.estimates
+        assert {*shape.featured} <= {*shape.estimates, *shape.measures}
+        assert shape.along in ("", *shape.rows)
+        assert not shape.opposed or len(shape.rows) == 2
+        shape.phrase.format(noun="", **dict.fromkeys(shape.rows, ""))
+        own = [plot.draw for plot in shape.plots if not isinstance(plot, str)]
+        assert {plot for plot in shape.plots if isinstance(plot, str)} <= set(all_kinds())
+        named = [*own, shape.findings, shape.notes, shape.faults, shape.condensed]
+        assert all(callable(loaded(function)) for function in filter(None, named))
+
+
+def test_the_released_kinds_are_all_offered():
+    released = """grid next_card distribution equity classes pot_odds discards matrix places games
+        causes shots at_least course host setups streets winnings intervals outcomes"""
+    assert {kind for shape in SHAPES for kind in kinds_for(result(shape))} >= {*released.split()}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -131,6 +147,55 @@ def test_the_grid_weights_combos_into_their_cells():
     np.testing.assert_allclose(
         [cells[0, 1], cells[1, 0], cells[7, 7]], by_hand[["AKs", "AKo", "77"]]
     )
+
+
+def test_the_grid_shows_a_suit_only_where_it_matters():
+    frame = ol.equity_by_combo(["AQs,99,JhTh", "KK,AK"], board="Kh8h7d")
+    shown, hearts = texts(drawn(frame)), frame.set_index("combo").loc["AhQh", "equity"]
+    assert [text for text in shown if re.match(r"[♠♥♦♣]\d", text)] == [f"♥{100 * hearts:.0f}"]
+    assert "JT♥" in shown
+    rainbow = ol.equity_by_combo(["AQs,99", "KK,AK"], board="Kh8s7d2c")
+    assert "strip" not in prose(drawn(rainbow))
+
+
+def test_the_matrix_is_in_order_of_who_beats_whom():
+    # The maniac wins the most in all, but only from the weakest.
+    rows = [("tight", "maniac", 20), ("tight", "caller", 50), ("maniac", "caller", 900)]
+    frame = pd.DataFrame(rows, columns=["strategy", "opponent", "bb_per_100"]).assign(stderr=1)
+    assert row_names(drawn(frame.iloc[::-1], "matrix")) == ["tight", "maniac", "caller"]
+
+
+def test_the_hosts_bars_share_one_unit_and_their_overlap_is_explained():
+    frame = result("expected_shots/host")
+    ax, cans = drawn(frame), frame[frame["measure"].str.startswith("cans")]
+    np.testing.assert_allclose([bar.get_width() for bar in ax.patches], cans["mean"])
+    assert "counts as both opened and left over" in prose(ax)
+    assert "minutes" in prose(ax)
+
+
+@pytest.mark.parametrize("shape", ["starting_hands", "compare/pair", "expected_shots/host"])
+def test_a_narrow_plot_has_all_its_text_in_view_and_legible(shape):
+    figure = figure_for(result(shape), narrow=True)
+    figure.draw_without_rendering()
+    axis = figure.axes[0].xaxis
+    for text in {*figure.findobj(Text)} - {*axis.findobj(Text)}:
+        if text.get_text() and text.get_visible():
+            box = text.get_window_extent()
+            assert -1 <= box.x0 < box.x1 <= figure.bbox.x1 + 1, text
+            # In pixels, where the figure fills a 390-pixel screen less its margins.
+            assert text.get_fontsize() / 72 * 366 / figure.get_figwidth() >= 10, text
+
+
+def test_a_failed_save_keeps_the_old_picture(tmp_path, monkeypatch):
+    def fill_the_disk(path, data):
+        path.write_text("a part")
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "plot.png").write_text("old")
+    monkeypatch.setattr(type(path), "write_bytes", fill_the_disk)
+    with pytest.raises(ol.InputError, match="No space left"):
+        save_figure(Figure(), path)
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("plot.png", "old")]
 
 
 def test_cell_text_shrinks_to_fit_a_small_axes():

@@ -117,3 +117,10 @@ def test_many_spots_make_a_histogram_of_their_first_players():
     assert sum(bar.get_height() for bar in ax.patches) == 20_000
     assert max(bar.get_x() for bar in ax.patches) < 0.4
     assert "first player" in prose(ax)
+
+
+def test_what_belongs_to_the_whole_table_is_drawn_once():
+    night = {"hands_per_game": 5, "games": 20, "seed": 1}
+    frame = study(lambda **given: ol.shrink_and_drink(3, **given, **night), drink_oz=[1, 6, 12])
+    curve, _zero = drawn(frame, y="spiral").lines
+    np.testing.assert_allclose(curve.get_ydata(), frame.drop_duplicates("point")["spiral"])

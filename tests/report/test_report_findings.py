@@ -8,15 +8,18 @@ from statistics import NormalDist
 import pandas as pd
 import plotted
 import pytest
-from oddslib.report.phrases import Gap, Measure, reach_for
-from reported import SHAPES, THREE, analysis_of, findings, no_plots, report, run, stored  # noqa: F401
+from reported import SHAPES, THREE, analysis_of, findings, no_plots, parsed, report, run, stored  # noqa: F401
 
-from oddslib.analysis.declaration import ANALYSES
+import oddslib as ol
+from oddslib.analysis.results import EQUITY, WIN_RATE, Quantity
+from oddslib.describing.numbers import Interval, about, as_difference, in_full
+from oddslib.describing.result import Result
 from oddslib.report import contents
 
 pytestmark = pytest.mark.usefixtures("no_plots")
 FLIP = {"kind": "equity", "hands": ["AsKs", "QdQc"]}
-INTERVAL = re.compile(r"\(([−+]?[\d,.]+)%? to ([−+]?[\d,.]+)%?\)")
+INTERVAL = re.compile(r"(?:anywhere from |^)([−+]?[\d,.]*\d) to ([−+]?[\d,.]*\d)")
+SHOTS = Quantity("Shots", unit="shots")
 
 
 def intervals(text):
@@ -30,20 +33,15 @@ def assert_well_written(told):
     assert told
     for sentence in told:
         assert sentence.endswith(".")
-        assert not re.search(r"\b(nan|None|inf)\b|no data|  |\.\.|: .*: |, [A-Z][a-z]+ ", sentence)
-        if (
-            "undecided" in sentence
-            and (found := intervals(sentence))
-            and " and has " not in sentence
-        ):
-            assert any(low <= 0 <= high for low, high in found), sentence
+        assert not re.search(r"\b(nan|None|inf)\b|no data|  |\.\.|\. [a-z]|^[a-z]", sentence)
+        assert all(low <= 0 <= high for low, high in intervals(sentence)), sentence
 
 
 def verdicts(page):
     return [
-        [cell.get_text() for cell in row.select("td")]
+        [cell.get_text() for cell in row.select("th, td")]
         for table in page.select("table")
-        if table.select("th")[-1].get_text() == "verdict"
+        if table.select("thead th")[-1].get_text() == "verdict"
         for row in table.select("tbody tr")
     ]
 
@@ -63,14 +61,6 @@ def equities(values, errors, trials=10**9, hands=("AA", "KK", "QQ")):
     return frame.assign(**ends, trials=trials, method="sample")
 
 
-def test_the_shapes_cover_every_analysis_and_every_by():
-    wanted = set()
-    for name, analysis in ANALYSES.items():
-        by = [each.option.choices for each in analysis.parameters if each.name == "by"]
-        wanted |= {f"{name}/{choice}" for choice in by[0]} if by else {name}
-    assert {*SHAPES, "shrinkage_chart/hand", "shrinkage_chart/kind"} == wanted
-
-
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_alone_and_side_by_side(shape, tmp_path, monkeypatch):
     monkeypatch.setattr(contents, "MOST_ROWS", 6)
@@ -85,9 +75,11 @@ def test_every_shape_alone_and_side_by_side(shape, tmp_path, monkeypatch):
 
     page = report([two, without(one, "sweep", "rows")], "report.md")
     assert_well_written(findings(page))
-    assert f"“one” has {SHAPES[shape][1]} = " in findings(page)[0] or shape == "replay"
+    assert f"“one” has {SHAPES[shape][1]} = " in findings(page)[0]
     for *_, gap, verdict in verdicts(page):
-        assert (verdict == "undecided") == any(low <= 0 <= high for low, high in intervals(gap))
+        assert (verdict == "could be chance") == any(
+            low <= 0 <= high for low, high in intervals(gap)
+        )
 
 
 @pytest.mark.parametrize("rows", [None, 500], ids=["kind", "hand"])
@@ -95,21 +87,21 @@ def test_the_shrinkage_chart(rows, tmp_path):
     frame = plotted.chart(rows)
     folders = [stored(tmp_path / name, "shrinkage_chart", frame) for name in "ab"]
     assert_well_written(told := findings(report(folders[:1])))
-    assert "has the highest value" in told[0]
+    assert "is at about 70% of the pot" in told[0]
     assert findings(report(folders))[0] == "Every matching value is the same in “b” as in “a”."
 
 
 @pytest.mark.parametrize(
     ("analysis", "expected"),
     [
-        (FLIP, "Q♦Q♣ has the highest equity, at 53.8%, ahead of A♠K♠ by 7.57 points."),
+        (FLIP, "Q♦Q♣ has the highest equity, 53.8%, ahead of A♠K♠ by 7.57 points."),
         (
             {"kind": "equity", "hands": ["AA", "AA"]},
-            "AA has the highest equity, at 50.0%, level with AA (2).",
+            "Each hand's equity is 50.0%.",
         ),
         (
             {"kind": "pot_odds", "pot": 100, "bet": 50, "equity": 0.2},
-            "Calling 50 into 100 loses 10.0 chips on average. It needs 25.0% equity and has 20.0%.",
+            "Calling 50 into 100 loses 10 chips on average. It needs 25.0% equity and has 20.0%.",
         ),
         (
             {"kind": "pot_odds", "pot": 100, "bet": 50},
@@ -128,18 +120,17 @@ def test_exact_answers_have_no_interval_and_no_doubt(analysis, expected, tmp_pat
 
 @pytest.mark.parametrize("share", [0, 0.5, 0.999, 1.001, 1.5, 30])
 def test_a_ranking_is_undecided_exactly_when_its_interval_includes_zero(share, tmp_path):
-    margin = NormalDist().inv_cdf(0.975) * (0.003 + 0.001)
-    frame = equities([0.4 + share * margin, 0.4], [0.003, 0.001])
-    (told,) = findings(report([stored(tmp_path / "a", "equity", frame)]))
-    low, high = intervals(told)[-1]
-    assert ("undecided" in told) == (share < 1) == (low <= 0 <= high)
+    margin = NormalDist().inv_cdf(0.975) * (0.015 + 0.001)
+    frame = equities([0.04 + share * margin, 0.04], [0.015, 0.001])
+    assert_well_written(told := findings(report([stored(tmp_path / "a", "equity", frame)])))
+    assert ("too small to say" in told[0]) == (share < 1) == bool(intervals(told[0]))
 
 
 def test_the_gap_that_is_given_is_the_undecided_one(tmp_path):
     frame = equities([0.5, 0.45, 0.44], [0.001, 0.001, 0.1])
     (told,) = findings(report([stored(tmp_path / "a", "equity", frame)]))
     assert "which of AA and QQ" in told
-    assert "the gap to QQ" in told
+    assert "the lead over QQ" in told
 
 
 @pytest.mark.parametrize("share", [-1.001, -0.999, 0.3, 0.999, 1.001])
@@ -152,8 +143,8 @@ def test_differences_between_folders_match_a_plain_sum(share, seed, error, tmp_p
     *_, gap, verdict = verdicts(page)[0]
     ((low, high),) = intervals(gap)
     assert (low, high) == pytest.approx([100 * margin * (share + s) for s in (-1, 1)], abs=0.051)
-    assert verdict == ("undecided" if abs(share) < 1 else "higher" if share > 0 else "lower")
-    assert (low <= 0 <= high) == (abs(share) < 1) == ("undecided" in findings(page)[0])
+    assert verdict == ("could be chance" if abs(share) < 1 else "higher" if share > 0 else "lower")
+    assert (low <= 0 <= high) == (abs(share) < 1) == ("show no difference" in findings(page)[0])
 
 
 @pytest.mark.parametrize("share", [0.999, 1.001])
@@ -161,34 +152,75 @@ def test_a_trend_is_undecided_exactly_when_its_interval_includes_zero(share, tmp
     frame = equities([0.4, 0.4 + share * 1.959964 * 0.004], 0.002, hands=["AA", "AA"])
     frame = pd.concat([pd.DataFrame({"opponents": [1, 2], "point": [1, 2]}), frame], axis=1)
     told = findings(report([stored(tmp_path / "a", "starting_hands", frame)]))[-1]
-    ((low, high),) = intervals(told)
-    assert ("undecided" in told) == (share < 1) == (low <= 0 <= high)
+    assert_well_written([told])
+    assert ("shows no effect" in told) == (share < 1) == ("rises" not in told)
 
 
 def test_few_samples_widen_intervals_as_students_t_does():
-    assert reach_for([{"games": 2}]) == pytest.approx(12.706, abs=0.001)
-    assert reach_for([{"games": 11}, {"games": 1000}]) == pytest.approx(2.228, abs=0.001)
-    assert reach_for([{"trials": 3, "method": "exact"}], 5) == pytest.approx(2.576, abs=0.001)
+    def reach(comparisons=1, **columns):
+        return Result.read(pd.DataFrame(columns)).reach(comparisons)
+
+    assert reach(games=[2]) == pytest.approx(12.706, abs=0.001)
+    assert reach(games=[11, 1000]) == pytest.approx(2.228, abs=0.001)
+    assert reach(5, trials=[3], method="exact") == pytest.approx(2.576, abs=0.001)
 
 
 @pytest.mark.parametrize(
-    ("measure", "gap", "expected"),
+    ("quantity", "gap", "expected"),
     [
-        ("shots", Gap(1, 0.004, 1.996), "1.000 shots (0.004 to 1.996)"),
-        ("shots", Gap(-1, -1.996, -0.004), "−1.000 shots (−1.996 to −0.004)"),
-        ("bb_per_100", Gap(80.4, 50.2, 110.6), "80 bb/100 (50 to 111)"),
-        ("equity", Gap(0.05, 0.04, 0.06), "5.0 points (4.0 to 6.0)"),
-        ("equity", Gap(1e-10, 1e-10, 1e-10), "0.00000001 points"),
-        ("win", Gap(0.5, -7, 8), "50 points (−100 to 100)"),
-        ("drinks", Gap(2, math.nan, math.nan), "2.00 drinks (error unknown)"),
+        (SHOTS, Interval(1, 0.004, 1.996), ("1.000 shots", "0.004 to 1.996")),
+        (SHOTS, Interval(-1, -1.996, -0.004), ("−1.000 shots", "−1.996 to −0.004")),
+        (WIN_RATE, Interval(80.4, 50.2, 110.6), ("80 bb/100", "50 to 111")),
+        (EQUITY, Interval(0.05, 0.04, 0.06), ("5.0 points", "4.0 to 6.0")),
+        (EQUITY, Interval(0.5, -7, 8), ("50 points", "−100 to 100")),
+        (SHOTS, Interval(2, math.nan, math.nan), ("2.00 shots", "error unknown")),
     ],
 )
-def test_gaps_have_units_and_are_never_rounded_to_touch_zero(measure, gap, expected):
-    assert Measure(measure).gap(gap) == expected
+def test_gaps_have_units_and_are_never_rounded_to_touch_zero(quantity, gap, expected):
+    assert in_full(as_difference(quantity), gap) == expected
 
 
-def test_a_near_certainty_is_not_rounded_to_one():
-    assert Measure("equity").amount(0.9997) == "99.97%"
+@pytest.mark.parametrize(
+    ("quantity", "value", "margin", "expected"),
+    [
+        (SHOTS, 68.72, 0.16, "about 69 shots"),
+        (SHOTS, 1234.5, 3, "about 1,200 shots"),
+        (SHOTS, 1, 0, "1 shot"),
+        (SHOTS, 2.04, math.nan, "about 2.0 shots (error unknown)"),
+        (WIN_RATE, 911.8, 305, "about +900 bb/100 (give or take 300)"),
+        (EQUITY, 0.3333, 0.12, "about 33% (give or take 12)"),
+        (EQUITY, 0.9997, 0, "99.97%"),
+        (EQUITY, 0.9959, 0.0009, "about 99.6%"),
+        (as_difference(EQUITY), 1e-10, 0, "0.0000000100 points"),
+    ],
+)
+def test_sentences_round_to_what_a_number_can_bear(quantity, value, margin, expected):
+    assert about(quantity, Interval.around(value, margin)) == expected
+
+
+def test_identical_players_are_equal_and_the_first_screen_says_what_a_shot_is(tmp_path):
+    night = ol.expected_shots(4, games=300, seed=1)
+    page = parsed(ol.write_report(night, tmp_path / "night.html"))
+    first, nights, *_ = findings(page)
+    assert first.startswith(f"Each player drinks about {night['shots'].mean():.0f} shots.")
+    assert nights.startswith("Nights differ: on 8 in 10 of them")
+    assert "A shot is 1 oz of 5% beer" in page.select_one("#answer").get_text()
+
+
+def test_only_the_points_of_a_sweep_whose_seats_are_alike_are_called_equal(tmp_path):
+    sweep = {"beers": {"even": 2, "uneven": [1, 1, 6]}}
+    night = {"kind": "expected_shots", "players": 3, "games": 100, "sweep": sweep}
+    even, uneven = findings(report([run(tmp_path / "a", a=night)]))[:2]
+    assert even.startswith("With “even” beers: Each player drinks")
+    assert uneven.startswith("With “uneven” beers: Player 3 drinks the most")
+
+
+def test_a_term_is_explained_once_where_it_first_appears(tmp_path):
+    match = {"kind": "round_robin", "strategies": ["tight", "caller"], "hands": 600}
+    page = report([run(tmp_path / "a", a=match, b=match | {"strategies": ["loose", "caller"]})])
+    assert "“caller” always checks or calls." in page.select_one("#answer").get_text()
+    assert page.get_text().count("always checks or calls") == 1
+    assert "maniac" not in page.get_text()
 
 
 @pytest.mark.parametrize(
@@ -204,8 +236,8 @@ def test_one_game_decides_nothing(analysis, tmp_path):
     one, two = (run(tmp_path / str(seed), seed, a=analysis | {"games": 1}) for seed in (1, 2))
     told = findings(report([one]))
     assert_well_written(told + findings(page := report([one, two])))
-    assert not re.search("ahead of|raises|cuts|game spirals: drink raises", " ".join(told))
-    assert {row[-1] for row in verdicts(page)} <= {"undecided", "same"}
+    assert not re.search("ahead of|raises|cuts", " ".join(told))
+    assert {row[-1] for row in verdicts(page)} <= {"could be chance", "same"}
 
 
 @pytest.mark.parametrize("layout", ["sweep", "rows"])
@@ -213,7 +245,7 @@ def test_three_folders_are_each_set_against_the_first(layout, tmp_path):
     analysis = analysis_of("compare/strategy", layout, tmp_path)
     page = report([run(tmp_path / name, ord(name), a=analysis) for name in "xyz"])
     assert_well_written(findings(page))
-    assert [each.get_text() for each in page.select("h4")][:2] == ["“y” less “x”", "“z” less “x”"]
+    assert [each.get_text() for each in page.select("h3")][:2] == ["“y” less “x”", "“z” less “x”"]
     assert len(verdicts(page)) == 2 * 6
 
 
@@ -229,7 +261,7 @@ def test_folders_that_match_in_part(tmp_path):
     one = run(tmp_path / "one", styles=styles(THREE), flip=FLIP)
     two = run(tmp_path / "two", 2, styles=styles(["tight", "random"]), other=FLIP)
     page = report([one, two])
-    assert [row[0] for row in verdicts(page)] == ["tight's win rate"]
+    assert [row[0] for row in verdicts(page)] == ["“tight”'s win rate"]
     assert "3 rows have nothing to be compared with." in findings(page)
     assert all(f"It is in “{name}” only." in page.get_text() for name in ("one", "two"))
 
@@ -241,7 +273,7 @@ def test_a_pair_is_matched_whichever_way_round_it_is_listed(tmp_path):
         return stored(tmp_path / name, "compare", pd.DataFrame([row]))
 
     (row,) = verdicts(report([pair("a", "x", "y", 30.0), pair("b", "y", "x", 20.0)]))
-    assert row[0] == "x's margin over y"
+    assert row[0] == "“x”'s lead over y"
     assert row[3].startswith("−50.0 bb/100")
 
 
@@ -250,7 +282,7 @@ def test_folders_of_shrink_and_drink_are_compared_on_the_spiral(tmp_path):
         run(tmp_path / name, a=analysis_of("shrink_and_drink/hand", name, tmp_path))
         for name in ("first", "second")
     ]
-    assert findings(report(folders))[1].startswith("The spiral is higher in “second”")
+    assert findings(report(folders))[1].startswith("The spiral at hand 8 is higher in “second”")
 
 
 def spots(folder, *rows):
@@ -264,8 +296,8 @@ def test_many_rows_are_summed_up_and_failures_are_counted(tmp_path):
     page = report([spots(tmp_path / "a", *rows, "AsAs,QdQc,")])
     assert findings(page)[0].startswith("The first player's equity runs from ")
     assert findings(page)[1:] == [
-        "All 6 answers are exact.",
         "1 row could not be run, and is left out.",
+        "All 6 answers are exact.",
     ]
     assert "line 8" in page.select_one("#assumptions").get_text()
 

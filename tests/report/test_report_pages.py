@@ -1,13 +1,19 @@
 """A report as a file: its escaping, its look in a browser, its arguments and its command."""
 
+import base64
+import gzip
+import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import unquote
 
+import matplotlib as mpl
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -15,6 +21,7 @@ from reported import analysis_of, findings, no_plots, parsed, report, run  # noq
 
 import oddslib as ol
 from oddslib.cli import main
+from oddslib.report import attachments
 
 FLIP = {"kind": "equity", "hands": ["AsKs", "QdQc"], "board": "Qs7s2d"}
 MARKS = [
@@ -31,7 +38,7 @@ FILE_MARKS = "<b>& *a* [b](c) `d` $(e); 'f' #g %20"
 OWN_TAGS = {"h1", "h2", "h3", "h4", "p", "ul", "li", "a", "img", "pre", "code", "strong"}
 OWN_TAGS |= {"table", "thead", "tbody", "tr", "th", "td", "html", "head", "meta", "link", "title"}
 OWN_TAGS |= {"style", "body", "header", "main", "section", "article", "figure", "div", "footer"}
-OWN_TAGS |= {"dl", "dt", "dd"}
+OWN_TAGS |= {"dl", "dt", "dd", "details", "summary"}
 
 
 def marked_study(folder, text):
@@ -58,11 +65,13 @@ def test_marks_stay_text(text, tmp_path):
         page = report([folder], name)
         assert {tag.name for tag in page.find_all()} <= OWN_TAGS
         assert not page.select("img")
-        for tag in ("h1", "h3", "p", "th", "td"):
+        for tag in ("h1", "h2", "p", "th", "td"):
             assert text in [each.get_text() for each in page.select(tag)], (name, tag)
         assert text in findings(page)[0]
-        links = [unquote(a["href"]) for a in page.select("a") if a["href"][0] != "#"]
-        assert links == [f"{FILE_MARKS}/night.csv", f"{FILE_MARKS}/spots.csv"]
+        assert [a.text for a in page.select("a") if a["href"][0] != "#"] == [
+            "night.csv",
+            "spots.csv",
+        ]
         assert f"{FILE_MARKS}.csv" in page.get_text()
         assert f"It is in “{FILE_MARKS}” only." in report([folder, other], name).get_text()
 
@@ -72,40 +81,79 @@ def test_a_name_keeps_its_case(tmp_path):
     night = {"kind": "expected_shots", "players": 2, "games": 30, "name": ["The Rock", "bo"]}
     folder = run(tmp_path / "a", a=night | {"sweep": {"beers": [[9, 1], [1, 9]]}})
     told = " ".join(findings(report([folder])))
-    assert ", The Rock " in told
+    assert " The Rock " in told
     assert "the Rock" not in told
-    assert "Bo " not in told
+    assert "Bo" not in told
 
 
 @pytest.fixture(scope="module")
 def page_path(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page")
-    title = "<b>&" + "Unbroken" * 12
-    return ol.write_report(marked_study(folder, "<b>&"), folder / "report.html", title=title)
+    """A page that has been moved away from its results."""
+    folder = tmp_path_factory.mktemp("results")
+    title = "<b>&" + "Unbroken" * 6
+    page = ol.write_report(marked_study(folder, "<b>&"), folder / "report.html", title=title)
+    moved = shutil.move(page, tmp_path_factory.mktemp("sent"))
+    shutil.rmtree(folder)
+    return Path(moved)
+
+
+def downloads(page):
+    files = {
+        a["download"]: base64.b64decode(a["href"].partition(",")[2])
+        for a in page.select("[download]")
+    }
+    return {
+        name: gzip.decompress(data) if name.endswith(".gz") else data
+        for name, data in files.items()
+    }
 
 
 def test_the_page_needs_nothing_from_outside(page_path):
     page = parsed(page_path)
-    sources = [tag.get("src") or tag["href"] for tag in page.select("[src], link")]
-    assert len(sources) == 3
-    assert all(source.startswith("data:") for source in sources)
+    addresses = [tag[key] for key in ("src", "srcset", "href") for tag in page.select(f"[{key}]")]
+    assert {address.partition(";")[0] for address in addresses if address[0] != "#"} == {
+        "data:,",
+        "data:image/svg+xml",
+        "data:text/csv",
+    }
     assert not any(mark in page.style.get_text() for mark in ("url(", "@import"))
     assert "://" not in page_path.read_text("utf-8")
     assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
 
 
-# The report runs no script, so a page of our own frames it at a phone's width and measures it.
-PROBE = """<!doctype html><iframe src="report.html" style="width: 375px; border: 0"></iframe>
+# The report runs no script, so a page of our own frames it at a phone's size and measures it.
+PROBE = """<!doctype html>
+<iframe src="report.html" style="width: 390px; height: 844px; border: 0"></iframe>
 <pre></pre><script>onload = () => {
   const page = frames[0].document, all = (tags) => [...page.querySelectorAll(tags)];
+  const box = (element) => element.getBoundingClientRect();
+  const answer = box(page.querySelector("#answer")).bottom;
+  all("details").forEach((each) => each.open = true);
+  all(".grid").forEach((each) => each.scrollLeft = 9999);
   document.querySelector("pre").textContent = JSON.stringify({
-    widths: all("img").map((image) => image.naturalWidth),
+    answer,
+    images: all("img").map((image) => [image.currentSrc, box(image).width]),
     cells: all("td").map((cell) => cell.textContent),
     bold: all("b").length,
     page: page.documentElement.scrollWidth,
-    edge: Math.max(...all("body *:not(.grid *)").map((e) => e.getBoundingClientRect().right)),
+    edge: Math.max(...all("body *:not(.grid *)").map((each) => box(each).right)),
+    tables: all(".grid").map((each) => ({
+      scrolled: each.scrollLeft > 0,
+      cue: [each.previousElementSibling].some((cue) => cue.matches(".cue") && box(cue).height),
+      hidden: each.scrollHeight - each.clientHeight,
+      label: box(each.querySelector("tbody th")).left - box(each).left,
+    })),
   });
 };</script>"""
+
+
+def smallest_text(address, pixels):
+    """The size in pixels of the smallest letters in a plot that is shown this wide."""
+    drawing = base64.b64decode(address.partition(",")[2]).decode()
+    points = float(re.search(r'width="([\d.]+)pt"', drawing)[1])
+    # matplotlib draws letters of 100 points, scaled down.
+    sizes = re.findall(r"<g [^>]*scale\(([\d.]+) -", drawing)
+    return 100 * min(map(float, sizes)) * pixels / points
 
 
 def test_in_a_browser_on_a_phone(page_path, tmp_path):
@@ -125,11 +173,16 @@ def test_in_a_browser_on_a_phone(page_path, tmp_path):
         [browser, *options, probe.as_uri()], capture_output=True, timeout=180, env=environment
     )
     seen = json.loads(BeautifulSoup(shown.stdout, "html.parser").pre.get_text())
-    assert len(seen["widths"]) == 2
-    assert min(seen["widths"]) > 100
+    assert seen["answer"] <= 844
+    assert len(seen["images"]) == 3
+    assert min(smallest_text(*image) for image in seen["images"]) >= 10
     assert "<b>&" in seen["cells"]
     assert seen["bold"] == 0
-    assert max(seen["page"], seen["edge"]) <= 375
+    assert max(seen["page"], seen["edge"]) <= 390
+    assert any(table["scrolled"] for table in seen["tables"])
+    for table in seen["tables"]:
+        assert table["cue"] or not table["scrolled"]
+        assert (table["hidden"], table["label"]) == (0, pytest.approx(0, abs=1))
 
 
 def test_markdown_has_its_images_beside_it_and_clears_only_its_own(tmp_path):
@@ -139,25 +192,113 @@ def test_markdown_has_its_images_beside_it_and_clears_only_its_own(tmp_path):
         (images / name).touch()
     page = report([run(tmp_path / "a", a=FLIP)], f"{FILE_MARKS}.md")
     assert [unquote(image["src"]) for image in page.select("img")] == [f"{images.name}/plot-1.svg"]
-    assert sorted(path.name for path in images.iterdir()) == ["mine.png", "plot-1.svg"]
+    assert sorted(path.name for path in images.iterdir()) == [
+        "mine.png",
+        "plot-1.svg",
+        "table-1.csv",
+    ]
+    assert (images / "table-1.csv").read_bytes() == (tmp_path / "a" / "a.csv").read_bytes()
 
 
 @pytest.mark.parametrize("shape", ["compare/strategy", "expected_shots/hand"])
 def test_folders_share_one_plot(shape, tmp_path):
     folders = [run(tmp_path / n, a=analysis_of(shape, n, tmp_path)) for n in ("first", "second")]
-    assert [image["alt"] for image in report(folders).select("img")] == [
+    assert [image["alt"] for image in report(folders, "report.md").select("img")] == [
         "Plot: a, by result folder"
     ]
 
 
 @pytest.mark.usefixtures("no_plots")
-def test_a_long_table_is_cut_and_linked(tmp_path):
+def test_a_long_table_is_cut_and_its_data_is_in_the_page(tmp_path, monkeypatch):
     sweep = {"bet": {"from": 1, "to": 500}}
     folder = run(tmp_path / "a", a={"kind": "pot_odds", "pot": 100, "equity": 0.3, "sweep": sweep})
     page = report([folder])
     assert len(page.select("tbody tr")) == 40
-    assert "of the 500 rows" in page.get_text()
-    assert page.select_one("#details a")["href"] == "a/a.csv"
+    assert "40 of 500 rows" in page.get_text()
+    whole = (folder / "a.csv").read_bytes()
+    assert downloads(page) == {"a.csv": whole}
+
+    monkeypatch.setattr(attachments, "_DATA_BYTES", len(whole) - 1)
+    assert downloads(report([folder])) == {"a.csv.gz": whole}
+    monkeypatch.setattr(attachments, "_DATA_BYTES", 3000)
+    (part,) = downloads(page := report([folder])).values()
+    assert whole.startswith(part)
+    assert f"only the first {len(part.splitlines()) - 1} of 500 rows" in page.get_text()
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_results_in_memory(tmp_path):
+    flip, call = ol.equity(["AsKs", "QQ+"], trials=500, method="sample"), ol.pot_odds(100, 50)
+
+    def page_on(results):
+        return parsed(ol.write_report(results, tmp_path / "report.html"))
+
+    def titles(results):
+        return [each.get_text() for each in page_on(results).select("article h2")]
+
+    assert titles([flip, call, call]) == ["Equity", "Pot odds", "Pot odds (2)"]
+    assert titles({"The <flip>": flip, 2: call}) == ["The <flip>", "2"]
+    assert titles(pd.DataFrame({"mine": [1, 2]})) == ["Result"]
+    page = page_on(flip)
+    assert findings(page_on(pd.read_csv(io.BytesIO(downloads(page)["Equity.csv"])))) == findings(
+        page
+    )
+    pd.testing.assert_frame_equal(eval(page.pre.text.partition("; ")[2], {"oddslib": ol}), flip)
+
+    folder = run(tmp_path / "a", a=FLIP | {"sweep": {"dead": ["2c", "3s"]}})
+    assert findings(page_on(ol.load_results(folder))) == findings(report([folder]))
+    for bad in ([flip, folder], {"a": folder}, {}):
+        with pytest.raises(ol.InputError, match="only result folders, or only DataFrames"):
+            page_on(bad)
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_a_description_keeps_its_paragraphs_and_lists(name, tmp_path):
+    study = {"description": "In\nshort.\n\nRules:\n- one\n  more\n- two", "analyses": {"a": FLIP}}
+    ol.run_study(study, tmp_path / "a", progress=False)
+    texts = [each.get_text() for each in report([tmp_path / "a"], name).select("p, li")]
+    assert texts[0] == "In short."
+    assert texts[texts.index("Rules:") :][:3] == ["Rules:", "one more", "two"]
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("name", ["README.md", "index.html"])
+def test_a_file_of_the_users_own_is_kept_as_a_backup(name, tmp_path, capsys):
+    folder, page = run(tmp_path / "a", a=FLIP), tmp_path / name
+    command = ["report", str(folder), "--out", str(page)]
+    page.write_bytes(b"My own \xff words")
+    assert main(command) == 0
+    assert f"kept as '{page}.bak'" in capsys.readouterr().err
+    assert main(command) == 0
+    assert not capsys.readouterr().err
+    page.write_bytes(added_to := page.read_bytes() + b"A remark")
+    with pytest.warns(UserWarning, match=r"\.bak2"):
+        ol.write_report(folder, page)
+    kept = [path.read_bytes() for path in sorted(tmp_path.glob("*.bak*"))]
+    assert kept == [b"My own \xff words", added_to]
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("layout", ["first", "sweep", "rows"])
+def test_a_page_shows_none_of_its_authors_folders(layout, tmp_path):
+    (home := tmp_path / ("private" if layout == "rows" else "my private home")).mkdir()
+    folder = run(home / "results", a=analysis_of("replay", layout, home))
+    for results in (folder, ol.load_results(folder), ol.replay(home / "one.phhs")):
+        page = parsed(ol.write_report(results, tmp_path / "report.html"))
+        assert "one.phhs" in page.get_text()
+        assert "private" not in f"{page} {downloads(page)}"
+
+
+def test_reports_written_at_once_do_not_disturb_each_other(tmp_path):
+    result, settings = ol.pot_odds(100, 50), mpl.rcParams.copy()
+
+    def written(number):
+        return ol.write_report(result, tmp_path / f"{number % 2}.html").read_bytes()
+
+    with ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(written, range(3))) == {written(0)}
+    assert mpl.rcParams["svg.hashsalt"] == settings["svg.hashsalt"]
 
 
 def assert_same_tables(first, second):
