@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import multiprocessing
 import os
 import signal
 import socket
@@ -23,6 +24,7 @@ from studied import (
     computed,
     manifest,
     process,
+    run_dask,
     saving_always,
     study,
     tables,
@@ -38,7 +40,6 @@ from oddslib.studies import cluster, dask_client, saved_work
 from oddslib.studies.points import RunSettings
 
 LOOPBACK = "127.0.0.1"
-DASK = "from dask.__main__ import main; main()"
 ON_LOOPBACK = ["--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
 MANY = {"kind": "equity", "hands": ["AsKs", "QQ+"], "trials": 500, "sweep": {"seed": [*range(150)]}}
 LARGE = {"kind": "shots", "beers": [1, 2, 3], "precision": 0.2}
@@ -61,19 +62,27 @@ class Dask:
     def __init__(self, stack, folder):
         self._stack, self._folder, self.workers = stack, folder, {}
         file = folder / "scheduler.json"
-        self.scheduler = self._start(DASK, "scheduler", "--port", 0, "--scheduler-file", file)
+        self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", file)
         wait_until(lambda: file.exists() and file.read_text().rstrip().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
         self.client = stack.enter_context(Client(self.address, set_as_default=False, timeout=60))
 
-    def _start(self, code, *words):
-        options = {"cwd": self._folder, "stderr": subprocess.DEVNULL}
-        return self._stack.enter_context(process(code, *words, *ON_LOOPBACK, **options))
+    def _start(self, *words):
+        # Forking from a process that has done the imports saves most of a start.
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(
+            ["distributed", "pandas", "scipy.special", "oddslib.studies.cluster"]
+        )
+        child = context.Process(target=run_dask, args=(self._folder, *words, *ON_LOOPBACK))
+        child.start()
+        self._stack.callback(child.join)
+        self._stack.callback(child.kill)
+        return child
 
-    def add(self, *names, prelude=""):
+    def add(self, *names):
         for name in names:
             flags = ["--name", name, "--nthreads", 1, "--no-nanny", "--local-directory", "."]
-            self.workers[name] = self._start(prelude + DASK, "worker", self.address, *flags)
+            self.workers[name] = self._start("worker", self.address, *flags)
         self._settle()
 
     def kill(self, name):
@@ -304,7 +313,7 @@ def test_a_worker_that_joins_late_checks_its_versions_too():
 
 def test_a_frozen_scheduler_ends_the_run_with_its_work_saved(dask, tmp_path, monkeypatch):
     def freeze():
-        dask.scheduler.send_signal(signal.SIGSTOP)
+        os.kill(dask.scheduler.pid, signal.SIGSTOP)
         monkeypatch.setattr(dask_client, "ANSWER_SECONDS", 0.3)
 
     monkeypatch.setattr(cluster, "_TASK_SECONDS", 1e-6)
@@ -312,7 +321,7 @@ def test_a_frozen_scheduler_ends_the_run_with_its_work_saved(dask, tmp_path, mon
         with midway(monkeypatch, freeze), pytest.raises(ConnectionError) as frozen:
             ol.run_study(study(many=MANY), tmp_path, scheduler=dask.address)
     finally:
-        dask.scheduler.send_signal(signal.SIGCONT)
+        os.kill(dask.scheduler.pid, signal.SIGCONT)
     frozen.match(r"has not answered for 0\.3 s.*running again resumes")
     assert 0 < computed(study(many=MANY), tmp_path)["many"] < 150
 

@@ -1,7 +1,9 @@
 """What the tests of studies share."""
 
 import contextlib
+import importlib
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -100,6 +102,13 @@ def wait_until(condition):
         assert time.monotonic() < deadline
         time.sleep(0.005)
     return found
+
+
+def run_dask(folder, command, *words):
+    """`dask scheduler` or `dask worker`, in silence, as the whole work of a new process."""
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    importlib.import_module(f"distributed.cli.dask_{command}").main(list(map(str, words)))
 
 
 @contextlib.contextmanager
