@@ -12,9 +12,11 @@ from oddslib._ext.cards.evaluator cimport (
     CARD,
     MAX_SEATS,
     Cards,
+    cards_of,
     joined,
     popcount,
     rank_count,
+    read_cards,
     suit_count,
     suit_ranks,
 )
@@ -175,11 +177,43 @@ cdef class KnownSpots:
                 count_pots(&spot, patterns, &pots)
                 boards[row] = pots.boards
                 for seat in range(spot.seats):
-                    out[0, row, places[seat]] = <double>pots.shares[seat] / pots.boards / WHOLE_POT
-                    out[1, row, places[seat]] = <double>pots.wins[seat] / pots.boards
-                    out[2, row, places[seat]] = <double>pots.ties[seat] / pots.boards
+                    write_shares(&pots, seat, &out[0, row, places[seat]], rows * out.shape[2])
             free(patterns)
         return shares, counts
+
+
+def enumerate_spot(hands, board, dead):
+    """For one spot, given as lists of cards: equities, wins and ties (3, seats), and boards."""
+    cdef KnownSpot spot
+    cdef Pots pots
+    cdef uint8_t[52] cards
+    cdef int seat, shown
+    spot.seats = spot.gone = 0
+    for hand in hands:
+        if spot.seats == MAX_SEATS or read_cards(hand, cards, 2, &spot.gone) != 2:
+            raise ValueError("expected up to ten hands of two cards")
+        spot.hands[spot.seats] = cards_of(cards, 2)
+        spot.seats += 1
+    shown = read_cards(board, cards, 5, &spot.gone)
+    spot.board = cards_of(cards, shown)
+    read_cards(dead, cards, 52, &spot.gone)
+    if not is_sound(&spot, shown):
+        raise ValueError("the spot is not sound")
+    shares, counts = np.empty((3, spot.seats)), np.empty(spot.seats, np.int64)
+    cdef double[:, ::1] out = shares
+    cdef Patterns* patterns = <Patterns*>calloc(1, sizeof(Patterns))
+    if patterns == NULL:
+        raise MemoryError
+    count_pots(&spot, patterns, &pots)
+    free(patterns)
+    for seat in range(spot.seats):
+        write_shares(&pots, seat, &out[0, seat], spot.seats)
+    counts.fill(pots.boards)
+    return shares, counts
+
+
+cdef inline bint is_sound(const KnownSpot* spot, int shown) noexcept nogil:
+    return spot.seats >= 2 and (shown == 0 or shown >= 3) and popcount(spot.gone) - shown <= 47
 
 
 cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* places) noexcept nogil:
@@ -196,12 +230,21 @@ cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* plac
             return False
     if spots.boards.shape[1]:
         shown = take(&spots.boards[row, 0], spots.boards.shape[1], &spot.board, &spot.gone)
-    if spots.dead.shape[1] and take(&spots.dead[row, 0], spots.dead.shape[1], &dead, &spot.gone) < 0:
-        return False
-    return spot.seats >= 2 and (shown == 0 or shown >= 3) and popcount(spot.gone) - shown <= 47
+    if spots.dead.shape[1]:
+        if take(&spots.dead[row, 0], spots.dead.shape[1], &dead, &spot.gone) < 0:
+            return False
+    return is_sound(spot, shown)
 
 
 # ---- Counting boards ----
+
+cdef inline void write_shares(
+    const Pots* pots, int seat, double* out, Py_ssize_t stride
+) noexcept nogil:
+    out[0] = <double>pots.shares[seat] / pots.boards / WHOLE_POT
+    out[stride] = <double>pots.wins[seat] / pots.boards
+    out[2 * stride] = <double>pots.ties[seat] / pots.boards
+
 
 cdef inline void add_pots(const Patterns* p, int times, Pots* pots) noexcept nogil:
     cdef int group, seat, ways

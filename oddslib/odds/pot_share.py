@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
-from oddslib._ext.odds.known_hands import KnownSpots
+from oddslib._ext.odds.known_hands import enumerate_spot
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import COMBOS
@@ -18,6 +16,7 @@ from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Board, Dead, Hands, Spot
 
 DEFAULT_TRIALS = 5_000_000
+_CARDS_OF_COMBO = COMBOS.tolist()
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,8 @@ class SharesPlan:
 
 
 def _of_known_hands(spot: Spot) -> Shares:
-    hands = COMBOS.take([[seat.combos[0] for seat in spot.seats]], axis=0)
-    shown = np.array([spot.board], np.uint8), np.array([spot.dead], np.uint8)
-    shares, boards = KnownSpots(hands, *shown).enumerate()
-    return Shares.of_means(shares[:, 0], boards.repeat(len(spot.seats)))
+    hands = [_CARDS_OF_COMBO[seat.combos[0]] for seat in spot.seats]
+    return Shares.of_means(*enumerate_spot(hands, spot.board, spot.dead))
 
 
 def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:

@@ -31,10 +31,10 @@ class Shares:
     @classmethod
     def of_means(cls, shares: Floats, trials: NDArray[np.int64]) -> Self:
         """From rows of exact equities, wins and ties."""
-        equity, win, tie = shares
-        return cls(
-            Estimate.exact(equity), Estimate.exact(win), Estimate.exact(tie), trials, "exact"
-        )
+        parts = np.zeros((12, len(trials)))
+        parts[0::4] = parts[2::4] = parts[3::4] = shares
+        rows = list(parts)
+        return cls(Estimate(*rows[:4]), Estimate(*rows[4:8]), Estimate(*rows[8:]), trials, "exact")
 
     @classmethod
     def of_sample(
