@@ -4,7 +4,7 @@ import platform
 import sys
 from importlib import import_module
 
-from oddslib._ext.odds.sampled import BUILDS
+from oddslib._ext.cards.vector_kernel import BUILDS
 from oddslib.montecarlo.options import available_cores
 
 GROUPS = (

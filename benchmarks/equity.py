@@ -16,7 +16,7 @@ from benchmarks.harness import (
     time_row,
 )
 from benchmarks.peers import peer_evaluate, peer_exact, peer_sample
-from oddslib._ext.odds.sampled import BUILDS
+from oddslib._ext.cards.vector_kernel import BUILDS
 from oddslib.odds.pot_share import DEFAULT_TRIALS
 
 A, B, C = "22+,A2s+,KTs+,ATo+", "TT+,AQs+,AKo", "TT+,AQs+,AQo+"

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
-from oddslib._ext.odds import sampled
+from oddslib._ext.cards.vector_kernel import BUILDS
 
 settings.register_profile(
     "oddslib",
@@ -14,7 +14,7 @@ settings.register_profile(
 settings.load_profile("oddslib")
 
 
-@pytest.fixture(params=sampled.BUILDS)
+@pytest.fixture(params=BUILDS)
 def build(request, monkeypatch):
     """Each build of the vector kernel that this processor runs, made the one in use."""
     monkeypatch.setenv("ODDSLIB_KERNEL", request.param)

@@ -7,12 +7,13 @@ from native import native_players
 
 import oddslib as ol
 from oddslib._ext.cards.evaluator import fill_strengths
+from oddslib._ext.cards.vector_kernel import BUILDS
 from oddslib._ext.engine.betting import payouts
 from oddslib._ext.odds import sampled
 from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
 from oddslib._ext.odds.range_dealer import Dealer
 from oddslib._ext.odds.spot import Spot
-from oddslib._ext.odds.two_ranges import sweep_ranges
+from oddslib._ext.odds.two_ranges import enumerate_boards
 from oddslib._ext.strategies.assessment import Assessor
 from oddslib._ext.strategies.presets import Bot
 from oddslib._ext.strategies.python_strategy import PythonDiscarder, PythonStrategy
@@ -21,7 +22,7 @@ from oddslib._ext.table.stepper import Stepper
 from oddslib._ext.tournaments.freezeout import Freezeout
 from oddslib.engine.rules import setup_for
 
-BUILD = sampled.BUILDS[0]
+BUILD = BUILDS[0]
 SEVEN = np.arange(7, dtype=np.uint8)[None]
 
 
@@ -87,28 +88,27 @@ def sample_spot(ranges, board, dead):
     return deal(Spot(ranges, board, dead), [], [])
 
 
-def sweep_spot(ranges, board, dead):
-    return sweep_ranges(Spot(ranges, board, dead), 0, 1)
+def rank_spot(ranges, board, dead):
+    return enumerate_boards(Spot(ranges, board, dead), 0, 1)
 
 
 def sample_showdowns(dealer, seed, trials, build, by, boards):
-    showdowns = sampled.Showdowns(dealer, seed, build)
+    showdowns = sampled.TrialStream(dealer, seed, build)
     return showdowns.first_seat(trials, by), showdowns.by_seat(trials, boards)
 
 
 def deal(spot, seats, hot_cards):
-    return sampled.Showdowns(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
+    return sampled.TrialStream(Dealer(spot, seats, hot_cards), 1, BUILD).by_seat(20, 1)
 
 
 # Every entry point, with arguments that it accepts.
 CALLS = {
     "fill_strengths": (fill_strengths, [SEVEN, np.zeros(1, np.uint16)]),
-    "keys": (sampled.keys, [SEVEN, BUILD]),
     "sample_showdowns": (sample_showdowns, [DEALER, 1, 20, BUILD, "combo", 2]),
     "Dealer": (deal, [RANGES, [0, 1], [51, 47]]),
     "acceptance": (DEALER.acceptance, [1000, 10]),
-    "sweep_ranges": (sweep_ranges, [RANGES, 1, 2]),
-    "swept Spot": (sweep_spot, [[HIGH_PAIRS, KINGS], [0, 5, 10], [1]]),
+    "enumerate_boards": (enumerate_boards, [RANGES, 1, 2]),
+    "ranked Spot": (rank_spot, [[HIGH_PAIRS, KINGS], [0, 5, 10], [1]]),
     "probe_size": (probe_size, [RANGES, 3]),
     "enumerate_deals": (enumerate_deals, [SPOT, [(0, 1), (0, 1)]]),
     "enumerated Spot": (enumerate_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
@@ -138,10 +138,6 @@ REFUSED = [
     ("fill_strengths", 0, np.zeros((2, 7), np.uint8)),
     ("fill_strengths", 1, None),
     ("fill_strengths", 1, np.frombuffer(b"\0\0", np.uint16)),
-    ("keys", 0, None),
-    ("keys", 0, SEVEN[:, :6]),
-    ("keys", 0, SEVEN + 46),
-    ("keys", 1, "abacus"),
     ("sample_showdowns", 0, None),
     ("sample_showdowns", 1, -1),
     ("sample_showdowns", 2, -1),
@@ -158,14 +154,14 @@ REFUSED = [
     ("Dealer", 2, [52]),
     ("Dealer", 2, [51, 51]),
     ("Dealer", 2, range(21)),
-    ("sweep_ranges", 0, None),
-    ("sweep_ranges", 0, Spot([ACES, KINGS], [], [])),
-    ("sweep_ranges", 0, Spot([ACES, KINGS, HIGH_PAIRS], [0, 5, 10], [])),
-    ("sweep_ranges", 0, Spot([ACES, KINGS], [0, 5, 10, 15, 20], [])),
-    ("sweep_ranges", 1, -1),
-    ("sweep_ranges", 1, 2),
-    ("sweep_ranges", 2, 0),
-    ("sweep_ranges", 2, 53),
+    ("enumerate_boards", 0, None),
+    ("enumerate_boards", 0, Spot([ACES, KINGS], [], [])),
+    ("enumerate_boards", 0, Spot([ACES, KINGS, HIGH_PAIRS], [0, 5, 10], [])),
+    ("enumerate_boards", 0, Spot([ACES, KINGS], [0, 5, 10, 15, 20], [])),
+    ("enumerate_boards", 1, -1),
+    ("enumerate_boards", 1, 2),
+    ("enumerate_boards", 2, 0),
+    ("enumerate_boards", 2, 53),
     ("probe_size", 0, None),
     ("probe_size", 1, 0),
     ("probe_size", 1, 10**6),

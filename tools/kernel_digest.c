@@ -7,6 +7,7 @@
 
 static uint64_t state, digest;
 static lanes_block block;
+static lanes_numbering numbering;
 
 static uint32_t next_random(void) {
     state = state * 6364136223846793005u + 1442695040888963407u;
@@ -26,7 +27,6 @@ static void shuffle(uint8_t *cards, int count) {
 static void play_one_spot(const lanes_build *build) {
     static const int board_sizes[] = {0, 0, 3, 4, 5};
     lanes_spot spot = {.board_size = board_sizes[next_random() % 5]};
-    lanes_rng rng;
     uint8_t deck[52];
     int seats = 2 + next_random() % 9, trials = 1 + next_random() % LANES_BLOCK;
 
@@ -46,23 +46,49 @@ static void play_one_spot(const lanes_build *build) {
         shuffle(deck + gone, 52 - gone);
         for (int i = 0; i < 2 * spot.drawn; i++) block.drawn[i][trial] = deck[gone + i];
     }
-    for (int i = 0; i < 2 * LANES; i++) rng.word[i % 4][i / 4] = next_random();
+    uint8_t order[52];
+    int left = 52 - gone - 2 * spot.drawn;
+    for (int i = 0; i < 52; i++) order[i] = i;
+    for (int lane = 0; lane < LANES; lane++) {
+        shuffle(order, left);
+        for (int i = 0; i < left; i++) block.decks[i][lane] = order[i];
+    }
+    for (int batch = 0; batch < LANES_BLOCK / LANES; batch++) {
+        shuffle(order, left);
+        memcpy(block.positions[batch], order, LANES_DEALT);
+    }
 
-    build->showdowns(&spot, &rng, &block, trials);
+    build->play_trials(&spot, &block, trials, 1 + next_random() % 3);
     for (int seat = 0; seat < seats; seat++)
         for (int ways = 1; ways <= seats; ways++) absorb(block.pots[seat][ways]);
     for (int trial = 0; trial < trials; trial++)
         absorb(block.ways[trial] << 8 | block.next_card[trial]);
-    uint32_t key;
-    build->keys(deck, 1, &key);
-    absorb(key);
+}
+
+static void evaluate_rows(const lanes_build *build) {
+    uint8_t deck[52], cards[7 * LANES_ROWS + 1] = {0};
+    uint16_t strengths[LANES_ROWS];
+    for (int i = 0; i < 52; i++) deck[i] = i;
+    for (int row = 0; row < LANES_ROWS; row++) {
+        shuffle(deck, 52);
+        memcpy(cards + 7 * row, deck, 7);
+    }
+    absorb(build->strengths(cards, &numbering, strengths));
+    for (int row = 0; row < LANES_ROWS; row++) absorb(strengths[row]);
+    cards[next_random() % (7 * LANES_ROWS)] = next_random() % 64;
+    absorb(build->strengths(cards, &numbering, strengths));
 }
 
 int main(void) {
     const lanes_build *builds[LANES_MAX_BUILDS];
+    for (int i = 0; i < 1 << 16; i++) numbering.by_major[i] = next_random();
+    for (int i = 0; i < 1 << 13; i++) numbering.by_minor[i] = next_random();
     for (int i = 0, count = lanes_builds(builds); i < count; i++) {
         state = digest = 1;
-        for (int spot = 0; spot < 2000; spot++) play_one_spot(builds[i]);
+        for (int spot = 0; spot < 2000; spot++) {
+            play_one_spot(builds[i]);
+            evaluate_rows(builds[i]);
+        }
         printf("%016" PRIx64 " %s\n", digest, builds[i]->name);
     }
     return 0;

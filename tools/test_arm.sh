@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p build
-sources=(-O3 -Wall -Iext/odds/lanes tools/kernel_digest.c ext/odds/lanes/*.c)
+sources=(-O3 -Wall -Iext/cards/lanes tools/kernel_digest.c ext/cards/lanes/*.c)
 
 cc "${sources[@]}" -o build/digest-host
 aarch64-linux-gnu-gcc -static "${sources[@]}" -o build/digest-arm

@@ -39,12 +39,10 @@ cdef double fill_alias(
         weights[i] = weights[i] / total * count
         table[i].threshold = 0
         table[i].items[0] = table[i].items[1] = items[i]
-        if weights[i] < 1:
-            stack[lights] = i
-            lights += 1
-        else:
-            heavies -= 1
-            stack[heavies] = i
+        # Both ends of the stack are written and one is kept, which needs no branch.
+        stack[lights] = stack[heavies - 1] = i
+        lights += weights[i] < 1
+        heavies -= weights[i] >= 1
     while lights and heavies < count:
         light, heavy = stack[lights - 1], stack[heavies]
         table[light].threshold = <uint32_t>(weights[light] * 4294967296.0)
@@ -103,23 +101,33 @@ cdef uint32_t wanted_after(Dealer dealer, int level) noexcept:
     return wanted
 
 
+cdef inline int open_groups(Dealer dealer, int level, uint32_t taken, uint8_t* out) noexcept:
+    """List the groups that hold none of these hot cards. A branch here would often be missed."""
+    cdef const Group* groups = dealer.groups[level]
+    cdef int g, count = 0, size = dealer.group_counts[level]
+    for g in range(size):
+        out[count] = g
+        count += not groups[g].hot & taken
+    return count
+
+
 cdef tuple reachable_states(Dealer dealer):
     """For each level, the sets of hot cards that can be taken before it; and the edges' number."""
     cdef const uint32_t[::1] states
     cdef uint8_t[::1] reached
-    cdef uint32_t wanted, hot
+    cdef uint8_t[MAX_GROUPS] free
+    cdef uint32_t wanted
     cdef Py_ssize_t i, edges = 0
-    cdef int level, g
+    cdef int level, g, count
     levels = [np.zeros(1, np.uint32)]
     for level in range(dealer.count):
         states, wanted = levels[level], wanted_after(dealer, level)
         reached = np.zeros(wanted + 1, np.uint8)
         for i in range(states.shape[0]):
-            for g in range(dealer.group_counts[level]):
-                hot = dealer.groups[level][g].hot
-                if not hot & states[i]:
-                    reached[(hot | states[i]) & wanted] = 1
-                    edges += 1
+            count = open_groups(dealer, level, states[i], free)
+            edges += count
+            for g in range(count):
+                reached[(dealer.groups[level][free[g]].hot | states[i]) & wanted] = 1
             if edges > MAX_EDGES:
                 raise TooManyEdges
         levels.append(np.flatnonzero(np.asarray(reached).view(bool)).astype(np.uint32))
@@ -133,6 +141,7 @@ cdef int link_nodes(Dealer dealer) except -1:
     cdef double[::1] mass = np.ones(end)
     cdef int32_t[::1] node_of = np.empty(1 << len(dealer.hot_cards), np.int32)
     cdef const uint32_t[::1] states
+    cdef uint8_t[MAX_GROUPS] free
     cdef uint32_t[MAX_GROUPS] items
     cdef double[MAX_GROUPS] weights
     cdef uint32_t wanted, placed = 0
@@ -147,12 +156,11 @@ cdef int link_nodes(Dealer dealer) except -1:
         states, wanted = levels[level], wanted_after(dealer, level)
         for i in range(states.shape[0]):
             count = 0
-            for g in range(dealer.group_counts[level]):
-                group = &dealer.groups[level][g]
-                if not group.hot & states[i]:
-                    child = node_of[(group.hot | states[i]) & wanted]
-                    items[count], weights[count] = g | child << 8, group.weight * mass[child]
-                    count += weights[count] > 0
+            for g in range(open_groups(dealer, level, states[i], free)):
+                group = &dealer.groups[level][free[g]]
+                child = node_of[(group.hot | states[i]) & wanted]
+                items[count], weights[count] = free[g] | child << 8, group.weight * mass[child]
+                count += weights[count] > 0
             node = end - states.shape[0] + i
             dealer.nodes[node].first, dealer.nodes[node].count = placed, count
             mass[node] = fill_alias(&dealer.edges[placed], items, weights, count)
@@ -181,11 +189,38 @@ cdef int walk_nodes(Dealer dealer, Rng* rng, uint16_t* cards, int stride, int co
             prefetch(&edges[aimed[i + 1] >> 32])
         for i in range(count):
             edge[i] = draw(edges, aimed[i])
+            prefetch(&nodes[edge[i] >> 8])
         for i in range(count):
             combo = dealer.combos[level][edge[i] & 255].items[0]
             cards[2 * level * stride + i] = combo & 255
             cards[(2 * level + 1) * stride + i] = combo >> 8
     rng[0] = local
+    return count
+
+
+cdef int draw_two_seats(
+    Dealer dealer, Rng* rng, uint16_t* cards, int stride, int room
+) noexcept nogil:
+    """Plain rejection, which for two seats is quickest in one pass."""
+    cdef const Alias* firsts = dealer.combos[0]
+    cdef const Alias* seconds = dealer.combos[1]
+    cdef Span one = dealer.groups[0][0].combos, other = dealer.groups[1][0].combos
+    cdef uint32_t[ATTEMPTS] dealt
+    cdef Rng local = rng[0]
+    cdef uint64_t bits, first, second
+    cdef int i, seat_card, count = 0
+    for i in range(ATTEMPTS):
+        bits = random_bits(&local)
+        first, second = draw(firsts, aim(one, bits >> 32)), draw(seconds, aim(other, bits))
+        dealt[count] = first | second << 16
+        count += not (
+            (1ULL << (first & 63) | 1ULL << (first >> 8))
+            & (1ULL << (second & 63) | 1ULL << (second >> 8))
+        )
+    rng[0], count = local, min(count, room)
+    for seat_card in range(4):
+        for i in range(count):
+            cards[seat_card * stride + i] = dealt[i] >> 8 * seat_card & 255
     return count
 
 
@@ -218,6 +253,8 @@ cdef class Dealer:
     cdef int attempt(self, Rng* rng, uint16_t* cards, int stride, int room) noexcept nogil:
         if self.all_hot:
             return walk_nodes(self, rng, cards, stride, min(room, <int>ATTEMPTS))
+        if self.count == 2 and not self.has_hot_cards:
+            return draw_two_seats(self, rng, cards, stride, room)
         # Seat by seat over many attempts, in short passes with no branches. That lets the
         # processor overlap the table look-ups, which are most of the cost.
         cdef uint16_t[MAX_SEATS][ATTEMPTS] dealt

@@ -1,65 +1,22 @@
-"""Sampled showdowns on the vector kernel, which is the C in lanes/."""
+"""Sampled showdowns on the vector kernel, which is the C in ext/cards/lanes/."""
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, popcount
-from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
+from oddslib._ext.cards.evaluator cimport CARD, popcount
+from oddslib._ext.cards.vector_kernel cimport (
+    LANES,
+    LANES_BLOCK,
+    build_named,
+    lanes_block,
+    lanes_build,
+    lanes_spot,
+)
+from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_bits, seed_rng
 from oddslib._ext.odds.range_dealer cimport Dealer
 from oddslib._ext.odds.spot cimport Spot
-
-
-cdef extern from "lanes/lanes.h" nogil:
-    enum:
-        LANES
-        LANES_BLOCK
-        LANES_MAX_BUILDS
-
-    ctypedef struct lanes_rng:
-        uint32_t word[4][LANES // 2]
-
-    ctypedef struct lanes_spot:
-        int known, drawn, random, board_size, gone_size, watched
-        uint8_t hole[2 * MAX_SEATS]
-        uint8_t board[5]
-        uint8_t gone[52]
-
-    ctypedef struct lanes_block:
-        uint16_t drawn[2 * MAX_SEATS][LANES_BLOCK]
-        uint16_t ways[LANES_BLOCK]
-        uint16_t next_card[LANES_BLOCK]
-        int64_t pots[MAX_SEATS][MAX_SEATS + 1]
-
-    ctypedef struct lanes_build:
-        const char* name
-        void (*showdowns)(const lanes_spot*, lanes_rng*, lanes_block*, int) noexcept nogil
-        void (*keys)(const uint8_t*, int64_t, uint32_t*) noexcept nogil
-
-    int lanes_builds(const lanes_build** found)
-
-
-cdef const lanes_build* builds[LANES_MAX_BUILDS]
-cdef int build_count = lanes_builds(builds)
-BUILDS = tuple([builds[i].name.decode() for i in range(build_count)])
-
-
-cdef const lanes_build* build_named(name) except NULL:
-    return builds[<int>BUILDS.index(name)]
-
-
-def keys(const uint8_t[:, ::1] cards, build):
-    """Keys that order rows of seven cards, from the vector evaluator."""
-    cdef const lanes_build* lanes = build_named(build)
-    if cards.shape[1] != 7 or np.asarray(cards).max(initial=0) >= 52:
-        raise ValueError("expected rows of seven cards")
-    result = np.empty(cards.shape[0], np.uint32)
-    cdef uint32_t[::1] out = result
-    if cards.shape[0]:
-        with nogil:
-            lanes.keys(&cards[0, 0], cards.shape[0], &out[0])
-    return result
 
 
 cdef list arrange(Dealer dealer, lanes_spot* table):
@@ -98,30 +55,63 @@ cdef list arrange(Dealer dealer, lanes_spot* table):
 
 cdef enum:
     # The deals in an independent unit, when each serves several boards.
-    UNIT_DEALS = 64
+    UNIT_DEALS = 128
 
 
 @cython.final
-cdef class Showdowns:
+cdef class TrialStream:
     """A seeded stream of showdowns. Results count pots by how many shared them, 0 for a loss."""
 
     cdef const lanes_build* lanes
     cdef Dealer dealer
     cdef list places
     cdef lanes_spot table
-    cdef lanes_rng streams
     cdef lanes_block block
     cdef Rng rng
+    # The positions in a deck, in any order; their number; and how many a trial takes.
+    cdef uint8_t[52] positions
+    cdef int deck_size, dealt
 
     def __cinit__(self, Dealer dealer not None, uint64_t seed, build):
-        cdef int i
+        cdef uint8_t[52] order
+        cdef int i, lane
         self.lanes, self.dealer = build_named(build), dealer
         self.places = arrange(dealer, &self.table)
         if not dealer.acceptance(1 << 24, 1):
             raise ValueError("the trials cannot be dealt")
         seed_rng(&self.rng, seed)
-        for i in range(2 * LANES):
-            self.streams.word[i % 4][i // 4] = random_bits(&self.rng) >> 32
+        self.deck_size = 52 - self.table.gone_size - 2 * self.table.drawn
+        self.dealt = 5 - self.table.board_size + 2 * self.table.random
+        for i in range(self.deck_size):
+            self.positions[i] = i
+        for lane in range(LANES):
+            draw_cards(order, self.deck_size, self.positions, self.deck_size, &self.rng)
+            for i in range(self.deck_size):
+                self.block.decks[i][lane] = order[i]
+
+    cdef void play(self, int trials, int boards) noexcept nogil:
+        """The boards of one deal share no cards while the deck lasts, which evens out their luck."""
+        cdef Rng rng = self.rng
+        cdef uint8_t[52] deck
+        cdef uint8_t* chosen
+        cdef uint64_t bits = 0
+        cdef int batch, i, at, left = 0, boards_left = 0, dealt = self.dealt
+        memcpy(deck, self.positions, 52)
+        for batch in range((trials + LANES - 1) // LANES):
+            if not boards_left or left < dealt:
+                left, boards_left = self.deck_size, boards_left or boards
+            boards_left -= 1
+            chosen = self.block.positions[batch]
+            # Four positions share 58 bits, with the whole part of each product above them.
+            for i in range(dealt):
+                if not i & 3:
+                    bits = random_bits(&rng)
+                bits = (bits & ((1ULL << 58) - 1)) * left
+                at, left = bits >> 58, left - 1
+                chosen[i] = deck[at]
+                deck[at], deck[left] = deck[left], chosen[i]
+        self.rng = rng
+        self.lanes.play_trials(&self.table, &self.block, trials, boards)
 
     cdef void draw(self, uint16_t* cards, int count) noexcept nogil:
         cdef int dealt = 0
@@ -155,15 +145,12 @@ cdef class Showdowns:
                         self.draw(&stock[0, 0], LANES_BLOCK)
                         used = 0
                     for seat in range(2 * self.table.drawn):
-                        for i in range(boards):
-                            memcpy(
-                                &self.block.drawn[seat][i * UNIT_DEALS],
-                                &stock[seat, used],
-                                UNIT_DEALS * sizeof(uint16_t),
-                            )
+                        memcpy(
+                            self.block.drawn[seat], &stock[seat, used], UNIT_DEALS * sizeof(uint16_t)
+                        )
                     used += UNIT_DEALS
                 memset(self.block.pots, 0, seats * sizeof(self.block.pots[0]))
-                self.lanes.showdowns(&self.table, &self.streams, &self.block, count)
+                self.play(count, boards)
                 for seat in range(seats):
                     pots = self.block.pots[seat]
                     sums[0], sums[1], sums[2] = 0, pots[1], -pots[1]
@@ -197,7 +184,7 @@ cdef class Showdowns:
                 count = min(trials, <uint64_t>LANES_BLOCK)
                 trials -= count
                 self.draw(self.block.drawn[0], count)
-                self.lanes.showdowns(&self.table, &self.streams, &self.block, count)
+                self.play(count, 1)
                 for i in range(count):
                     if by_card:
                         row = self.block.next_card[i]

@@ -1,6 +1,6 @@
 """Exact equity between two wide ranges, board by board.
 
-Each combo is ranked once a board. A sweep in order of strength keeps the weight of the opposing
+Each combo is ranked once per board. A pass in order of strength keeps the weight of the opposing
 combos so far, in all and by card, and blocked combos come off by inclusion and exclusion.
 """
 from libc.stdint cimport int16_t, uint8_t, uint64_t
@@ -46,7 +46,7 @@ cdef struct Weights:
     double total
     double by_card[52]
 
-cdef struct Sweep:
+cdef struct Ranking:
     int size
     Entry entries[COMBOS]
     int16_t entry_after[52][52]  # 1 + a combo's entry, or 0
@@ -65,7 +65,7 @@ cdef inline double clear_of(const Weights* weights, const Entry* entry) noexcept
     return weights.total - weights.by_card[entry.high] - weights.by_card[entry.low]
 
 
-cdef void sweep_board(Sweep* s, Cards board) noexcept nogil:
+cdef void rank_board(Ranking* s, Cards board) noexcept nogil:
     cdef Weights weaker
     cdef Entry* entry
     cdef int i, word, value
@@ -100,19 +100,19 @@ cdef void sweep_board(Sweep* s, Cards board) noexcept nogil:
                 i = entry.following
 
 
-cdef void sweep_boards(
-    Sweep* s, Cards board, uint64_t gone, int to_come, int lowest, int step
+cdef void rank_boards(
+    Ranking* s, Cards board, uint64_t gone, int to_come, int lowest, int step
 ) noexcept nogil:
     if not to_come:
-        sweep_board(s, board)
+        rank_board(s, board)
         return
     while lowest < 52:
         if not gone & CARD[lowest].mask:
-            sweep_boards(s, joined(board, CARD[lowest]), gone, to_come - 1, lowest + 1, 1)
+            rank_boards(s, joined(board, CARD[lowest]), gone, to_come - 1, lowest + 1, 1)
         lowest += step
 
 
-cdef Entry* entry_of(Sweep* s, const Combo* combo) noexcept nogil:
+cdef Entry* entry_of(Ranking* s, const Combo* combo) noexcept nogil:
     cdef Entry* entry
     if not s.entry_after[combo.high][combo.low]:
         entry = &s.entries[s.size]
@@ -123,7 +123,7 @@ cdef Entry* entry_of(Sweep* s, const Combo* combo) noexcept nogil:
     return &s.entries[s.entry_after[combo.high][combo.low] - 1]
 
 
-def sweep_ranges(Spot spot not None, int part, int parts):
+def enumerate_boards(Spot spot not None, int part, int parts):
     """One part of the totals that `enumerate_deals` gives, for two seats on a flop or later."""
     cdef int to_come = 5 - spot.board_size, left = 48 - popcount(spot.gone), i, column
     if spot.seats != 2 or to_come > 2 or not 0 <= part < parts <= (52 if to_come else 1):
@@ -135,7 +135,7 @@ def sweep_ranges(Spot spot not None, int part, int parts):
     cdef Weights weights, counts
     cdef Entry* entry
     cdef double* row
-    cdef Sweep* s = <Sweep*>calloc(1, sizeof(Sweep))
+    cdef Ranking* s = <Ranking*>calloc(1, sizeof(Ranking))
     if s == NULL:
         raise MemoryError
     with nogil:
@@ -148,7 +148,7 @@ def sweep_ranges(Spot spot not None, int part, int parts):
             add(&counts, entry, 1)
         for i in range(spot.sizes[0]):
             entry_of(s, &spot.combos[0][i])
-        sweep_boards(s, spot.board, spot.gone, to_come, part, parts)
+        rank_boards(s, spot.board, spot.gone, to_come, part, parts)
         for i in range(spot.sizes[0]):
             entry, row = entry_of(s, &spot.combos[0][i]), &out[2 + i, 0]
             row[SHOWDOWNS] = boards * (clear_of(&counts, entry) + (entry.opposing > 0))

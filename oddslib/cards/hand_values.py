@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oddslib._ext.cards.evaluator import CATEGORY_FLOORS, fill_strengths
+from oddslib._ext.cards.vector_kernel import fill_in_blocks
 from oddslib.cards.display import value_html
+from oddslib.cards.kernel_builds import kernel_build
 from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, parse_cards
 from oddslib.errors import InputError, counted, quoted
 
@@ -136,9 +138,13 @@ def evaluate_many(cards: ArrayLike) -> NDArray[np.int16]:
     native = hands.dtype if hands.dtype in (np.uint8, np.int32) else np.dtype(np.int64)
     ready = hands.dtype == native and hands.flags.c_contiguous and hands.flags.aligned
     step = _BLOCK * 256 if ready else _BLOCK
+    # With no vector instructions of its own, the kernel is slower than tables are.
+    build = kernel_build() if hands.shape[1] == 7 and len(hands) > 256 else "portable"
     for start in range(0, len(hands), step):
         block = np.require(hands[start : start + step], native, ["C", "A"])
-        good = fill_strengths(block, strengths[start : start + step].view(np.uint16))
+        out = strengths[start : start + step].view(np.uint16)
+        good = fill_in_blocks(block, out, build) if build != "portable" else 0
+        good += fill_strengths(block[good:], out[good:])
         if good < len(block):
             row = start + good
             parse_cards(hands[row].tolist(), f"row {row}")  # raises the error that says why

@@ -2,6 +2,7 @@
 
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range, read_range
+from oddslib.odds.betting import bet_value
 from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.hits import hand_classes
@@ -11,6 +12,7 @@ from oddslib.odds.pot_share import equity
 __all__: list[str] = [
     "HandValue",
     "Range",
+    "bet_value",
     "equity",
     "equity_by_combo",
     "equity_by_next_card",

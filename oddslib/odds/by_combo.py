@@ -22,7 +22,7 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.sampling import ShowdownSampler, worst_share_stderr
+from oddslib.odds.sampling import TrialSampler, worst_share_stderr
 from oddslib.odds.shares import Shares
 from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
 from oddslib.options import Option
@@ -69,7 +69,7 @@ class _ComboRows:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _RowSampler(ShowdownSampler):
+class _RowSampler(TrialSampler):
     rows: _ComboRows
 
     def worst_stderr(self, tally: Tally, count: int) -> float:

@@ -19,13 +19,13 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.sampling import ShowdownSampler
+from oddslib.odds.sampling import TrialSampler
 from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Dead, Hands, Spot
 from oddslib.options import Option
 
 DEFAULT_TRIALS = 20_000_000
-# Listing the deals again for each card costs about this many times the spot itself.
+# DealByDeal the deals again for each card costs about this many times the spot itself.
 _REPEATS = 20
 
 
@@ -34,7 +34,7 @@ class _EachCard:
     """The exact jobs of all the cards as one. Its tally has the first seat's row for each card."""
 
     cards: list[int]
-    work: list[exact.Sweep | exact.Listing]
+    work: list[exact.BoardByBoard | exact.DealByDeal]
 
     @property
     def starts(self) -> list[int]:
@@ -59,7 +59,7 @@ def _enumerated(spot: Spot, following: dict[int, Spot], executor: Executor) -> A
     return _answer(cards, Shares.of_exact(rows[cards]), chance, executor.run.seed)
 
 
-def _sampled(sampler: ShowdownSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
+def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
     pots, trials = executor.sample("cards", sampler, stop)
     chance = chance_estimate(pots[cards].sum(axis=1), trials)
     return _answer(cards, Shares.of_sample(pots[cards]), chance, executor.run.seed)
@@ -129,5 +129,5 @@ def equity_by_next_card(
     following = {card: after for card in range(51, -1, -1) if (after := spot.after(card))}
     if request.exact_job(spot, _REPEATS):
         return Job(partial(_enumerated, spot, following), run)
-    sampler = ShowdownSampler(plan_dealing(spot, request.trials), "card")
+    sampler = TrialSampler(plan_dealing(spot, request.trials), "card")
     return Job(partial(_sampled, sampler, request.stop_for(sampler.dealing), list(following)), run)

@@ -1,4 +1,4 @@
-"""Choosing how to deal a spot's ranges. The method is explained in ext/range_dealer.pxd."""
+"""Choosing how to deal a spot's ranges. The method is in ext/odds/range_dealer.pxd."""
 
 from dataclasses import dataclass
 

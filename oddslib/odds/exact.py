@@ -9,7 +9,7 @@ import numpy as np
 
 from oddslib._ext.odds import spot as native
 from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
-from oddslib._ext.odds.two_ranges import sweep_ranges
+from oddslib._ext.odds.two_ranges import enumerate_boards
 from oddslib.cards.combos import COMBOS
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -26,24 +26,24 @@ WHOLE_POT = 2520
 MAX_SECONDS = 600
 _PART_SECONDS = 0.02
 _DEAL_SECONDS = 8e-9
-_SWEPT_COMBO_SECONDS = 8e-9
+_RANKED_COMBO_SECONDS = 8e-9
 # By the cards to come: a count of the rank patterns for two seats, and one suit's correction.
 _PATTERN_SECONDS = {5: (60e-6, 25e-6), 2: (0.8e-6, 0.25e-6), 1: (2e-7, 8e-8), 0: (1e-7, 5e-8)}
-# A sweep subtracts weights, which would lose those this much smaller than the largest.
-_LEAST_SWEPT_WEIGHT = 1e-4
+# Going board by board subtracts weights, which would lose those this far below the largest.
+_LEAST_SUBTRACTED_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True)
-class Sweep:
+class BoardByBoard:
     spot: native.Spot
     parts: int
 
     def run(self, part: int) -> Tally:
-        return sweep_ranges(self.spot, part, self.parts)
+        return enumerate_boards(self.spot, part, self.parts)
 
 
 @dataclass(frozen=True)
-class Listing:
+class DealByDeal:
     """Each seat's combos are cut into slices, and a part is one slice from every seat."""
 
     spot: native.Spot
@@ -68,13 +68,13 @@ class ExactJob:
     spot: Spot
     deals: float
     seconds: float
-    sweeps: bool
+    by_board: bool
 
     @cached_property
-    def work(self) -> Sweep | Listing:
-        if self.sweeps:
-            return Sweep(self.spot.native, 4 if self.seconds > 0.004 else 1)
-        return Listing(self.spot.native, _cuts(self.spot, self.seconds / _PART_SECONDS))
+    def work(self) -> BoardByBoard | DealByDeal:
+        if self.by_board:
+            return BoardByBoard(self.spot.native, 4 if self.seconds > 0.004 else 1)
+        return DealByDeal(self.spot.native, _cuts(self.spot, self.seconds / _PART_SECONDS))
 
     def __call__(self, chunk: Chunk) -> Tally:
         return self.work.run(chunk.index)
@@ -102,12 +102,12 @@ def plan_exact(spot: Spot) -> ExactJob:
     seconds = steps * _DEAL_SECONDS + rank_deals * (
         patterns * len(sizes) / 2 + layouts * correction
     )
-    if len(sizes) == 2 and spot.board and spot.seats[1].weights.min() >= _LEAST_SWEPT_WEIGHT:
+    if len(sizes) == 2 and spot.board and spot.seats[1].weights.min() >= _LEAST_SUBTRACTED_WEIGHT:
         boards = math.comb(spot.deck_size + 4, spot.to_come)
-        sweep_seconds = boards * (min(sum(sizes), 1326) + 30) * _SWEPT_COMBO_SECONDS
-        if sweep_seconds < seconds:
-            return ExactJob(spot, deals, sweep_seconds, sweeps=True)
-    return ExactJob(spot, deals, seconds, sweeps=False)
+        board_seconds = boards * (min(sum(sizes), 1326) + 30) * _RANKED_COMBO_SECONDS
+        if board_seconds < seconds:
+            return ExactJob(spot, deals, board_seconds, by_board=True)
+    return ExactJob(spot, deals, seconds, by_board=False)
 
 
 def _rank_starts(seat: Seat) -> list[int]:

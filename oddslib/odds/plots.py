@@ -8,9 +8,9 @@ from oddslib.analysis.results import EQUITY, Quantity
 from oddslib.cards.notation import RANKS
 from oddslib.describing.names import with_suits
 from oddslib.describing.numbers import decimals_for, figure, tick
-from oddslib.describing.result import Result
+from oddslib.describing.result import Result, grouped
 from oddslib.plots.bars import label_bars, stacked_bars
-from oddslib.plots.canvas import BLUE, GREEN, GREY, ORANGE, SKY, SMALL, WIDTH, Canvas
+from oddslib.plots.canvas import BLUE, COLOURS, GREEN, GREY, ORANGE, SKY, SMALL, WIDTH, Canvas
 from oddslib.plots.grids import Cells, cell_figures, cell_means
 from oddslib.plots.marks import (
     explain_error,
@@ -20,7 +20,7 @@ from oddslib.plots.marks import (
     whiskers,
 )
 
-_GROUPS = {"made": "Made now", "draw": "Draws, which overlap", "river": "By the river"}
+_GROUPS = {"made": "Made hands", "draw": "Draws, which overlap", "river": "By the river"}
 
 
 def equity(canvas: Canvas, result: Result) -> None:
@@ -45,6 +45,21 @@ def classes(canvas: Canvas, result: Result) -> None:
     colours = dict(zip(_GROUPS.values(), (BLUE, ORANGE, GREEN), strict=True))
     canvas.ax.barh(rows, chances.value, 0.72, color=[colours.get(g, BLUE) for g in groups] or BLUE)
     label_bars(canvas, result, rows, chances, result.quantity)
+
+
+def compared_classes(canvas: Canvas, result: Result) -> None:
+    canvas.title = title_of(result)
+    keys = list(zip(result.texts("group"), result.texts("hand_class"), strict=True))
+    distinct, ranges = list(dict.fromkeys(keys)), grouped(result.names("range"))
+    groups = [_GROUPS.get(group, group) for group, _ in distinct]
+    rows = listed_rows(canvas, [name for _, name in distinct], groups)
+    canvas.size((rows.max() + 1) * max(0.22, 0.05 + 0.08 * len(ranges)))
+    places, height = rows[[distinct.index(key) for key in keys]], 0.8 / len(ranges)
+    for number, (name, own) in enumerate(ranges.items()):
+        offset, colour = (number + 0.5) * height - 0.4, COLOURS[number % len(COLOURS)]
+        chances = result.numbers("probability")[own]
+        canvas.key(canvas.ax.barh(places[own] + offset, chances, height, color=colour)[0], name)
+    canvas.scale(canvas.ax.xaxis, result.quantity)
 
 
 def next_card(canvas: Canvas, result: Result) -> None:
@@ -100,6 +115,31 @@ def pot_odds(canvas: Canvas, result: Result) -> None:
         ax.text(0.02, 0.97, text, transform=ax.transAxes, va="top", fontsize=SMALL + 2)
         explain_error(canvas, result, gain, "Whiskers and ±")
     canvas.scale(ax.xaxis, EQUITY, grid=False)
+    canvas.scale(ax.yaxis, chips)
+    canvas.zero_line(vertical=False)
+    ax.set_xlim(-0.01, 1.01)
+
+
+def bet(canvas: Canvas, result: Result) -> None:
+    ax, chips = canvas.ax, result.quantity_of("bet_value")
+    pot, size, needed = (result.numbers(name)[0] for name in ("pot", "bet", "folds_needed"))
+    canvas.title = f"Betting {tick(chips, size)} into a pot of {tick(chips, pot)}"
+    when_called = np.nan_to_num(result.numbers("equity_called")[0]) * (pot + 2 * size) - size
+    canvas.key(ax.plot([0, 1], [when_called, pot], color=BLUE, linewidth=1.5)[0], "betting")
+    if result.has("check_value"):
+        line = ax.axhline(result.numbers("check_value")[0], color=ORANGE, linestyle="--")
+        canvas.key(line, "checking it down")
+    if needed > 0:
+        (mark,) = ax.plot(needed, 0, "D", color=canvas.ink, mfc=canvas.paper)
+        canvas.key(mark, f"break-even at {needed:.1%}")
+    if result.has("fold_equity", "bet_value"):
+        folds, value = result.numbers("fold_equity"), result.estimates("bet_value")
+        ax.vlines(folds, value.low, value.high, color=canvas.ink, linewidth=1.4)
+        made = figure(chips, value.value[0], 1, value.margin[0])
+        (mark,) = ax.plot(folds, value.value, "o", color=BLUE, zorder=4)
+        canvas.key(mark, f"this bet: {made} at {folds[0]:.1%}")
+        explain_error(canvas, result, value, "Whiskers and ±")
+    canvas.scale(ax.xaxis, result.quantity_of("fold_equity"), grid=False)
     canvas.scale(ax.yaxis, chips)
     canvas.zero_line(vertical=False)
     ax.set_xlim(-0.01, 1.01)

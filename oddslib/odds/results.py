@@ -23,7 +23,17 @@ HAND_CLASSES = [
         title="How the hands hit the board",
         phrase="the chance of {hand_class} ({group})",
         findings="oddslib.odds.findings:classes",
-    )
+    ),
+    Shape(
+        rows=("range", "group", "hand_class"),
+        estimates={"probability": PROBABILITY},
+        display={"group": "", "hand_class": "", "range": "", "combos": ".1f", "probability": ".2%"},
+        cards=("range",),
+        plots=[Plot("classes", "oddslib.odds.plots:compared_classes", ("range", "hand_class"))],
+        title="How the ranges hit the board",
+        phrase="the chance of {hand_class} ({group}) for {range}",
+        findings="oddslib.odds.findings:compared_classes",
+    ),
 ]
 
 EQUITY = [
@@ -71,14 +81,22 @@ EQUITY_BY_COMBO = [
     Shape(
         rows=rows,
         estimates={**SHARES, "frequency": FREQUENCY},
-        display={**dict.fromkeys(cards, ""), "weight": ".3g", "frequency": ".2%", **SHARES_SHOWN},
+        display={
+            **dict.fromkeys(cards + holdings, ""),
+            "weight": ".3g",
+            "frequency": ".2%",
+            **SHARES_SHOWN,
+        },
         cards=cards,
         weights="frequency",
         plots=["grid", "distribution"],
         phrase=f"the {{noun}} of {{{rows[0]}}}",
         terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
     )
-    for rows, cards in [(("combo",), ("combo", "hand")), (("hand",), ("hand",))]
+    for rows, cards, holdings in [
+        (("combo",), ("combo", "hand"), ("made_hand", "draws")),
+        (("hand",), ("hand",), ()),
+    ]
 ]
 
 POT_ODDS = [
@@ -107,5 +125,40 @@ POT_ODDS = [
             )
         ],
         findings="oddslib.odds.findings:call",
+    )
+]
+
+BET_VALUE = [
+    Shape(
+        estimates={
+            "bet_value": Quantity("Chips won", noun="value of betting", unit="chips", signed=True),
+            "gain": Quantity("Gain over checking", unit="chips", signed=True),
+            "check_value": Quantity("Value of checking", unit="chips", signed=True),
+            "folds_needed": Quantity("Folds needed", noun="share of folds needed", share=True),
+            "fold_equity": Quantity("Chance of a fold", share=True),
+            "equity_called": Quantity("Equity when called", share=True),
+        },
+        display={
+            "pot": ",.6g",
+            "bet": ",.6g",
+            "fold_equity": ".2%",
+            "equity_called": ".2%",
+            "folds_needed": ".2%",
+            "bet_value": "+,.2f",
+            "stderr": ".3f",
+            "check_value": "+,.2f",
+            "gain": "+,.2f",
+        },
+        plots=[
+            Plot(
+                "bet",
+                "oddslib.odds.plots:bet",
+                ("pot", "bet", "equity_called", "folds_needed"),
+                lacks=lambda result: "one row" * (len(result) > 1),
+            )
+        ],
+        findings="oddslib.odds.findings:bet",
+        caveat="The opponent calls or folds and never raises, and there is no later betting.",
+        terms={"fold equity": "Fold equity is the chance that the opponent folds to the bet."},
     )
 ]

@@ -25,6 +25,7 @@ from oddslib.errors import InputError, about, is_list, quoted
 from oddslib.options import Option
 
 MAX_PLAYERS = 10
+_NUMBERS = range(1, MAX_PLAYERS + 1)
 _ONE_COMBO, _FULL_WEIGHT = np.arange(len(COMBOS))[:, None], np.ones(1)
 
 Hands = Annotated[
@@ -65,7 +66,7 @@ class Spot:
         hands: Any,
         board: CardsLike,
         dead: CardsLike,
-        numbers: Sequence[int] = range(1, MAX_PLAYERS + 1),
+        numbers: Sequence[int] = _NUMBERS,
         ranges_read: dict[str, Seat] | None = None,
     ) -> Self:
         """Errors call the players by their `numbers`. Many spots can share `ranges_read`."""
@@ -109,6 +110,12 @@ class Spot:
         """A combo's own equity does not depend on its weight, and rare ones deserve trials too."""
         first = dataclasses.replace(self.seats[0], weights=np.ones(len(self.seats[0].combos)))
         return dataclasses.replace(self, seats=(first, *self.seats[1:]))
+
+    def with_weights(self, index: int, weights: NDArray[np.float64]) -> "Spot":
+        """With other weights for one seat's combos. Those that get 0 are taken out."""
+        seats, kept = list(self.seats), weights > 0
+        seats[index] = Seat(seats[index].label, seats[index].combos[kept], weights[kept])
+        return dataclasses.replace(self, seats=tuple(_unblocked(seats, (), _NUMBERS)))
 
     def after(self, card: int) -> "Spot | None":
         """With one more board card, unless somebody must hold it. Weights keep their scale."""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.tree import Tree
-from oddslib.odds.sampling import kernel_build
+from oddslib.cards.kernel_builds import kernel_build
 
 
 class Node(NamedTuple):

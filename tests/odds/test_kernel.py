@@ -5,7 +5,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib._ext.cards.evaluator import fill_strengths
+from oddslib._ext.cards.vector_kernel import BUILDS, fill_in_blocks
 from oddslib._ext.odds import sampled
+from oddslib.odds.dealing import plan_dealing
+from oddslib.odds.spots import Spot
 
 TABLES = [
     (["AsKs", "random"], "", ""),
@@ -15,6 +19,7 @@ TABLES = [
     (["random"] * 10, "", ""),
     (["QQ+,AKs:0.5", "random", "7h6h", "15%"], "Qs7s2d", "2c"),
     (["QQ+,AKs"] * 6, "", ""),
+    (["15%", "TT+"], "Qs7s2d9h", ""),
 ]
 
 
@@ -36,39 +41,70 @@ def hands():
     return np.ascontiguousarray(rng.permuted(np.vstack(blocks), axis=1), np.uint8)
 
 
-def test_vector_keys_order_and_tie_hands_as_strengths_do(hands, build):
-    strengths, by_strength = np.unique(ol.evaluate_many(hands), return_inverse=True)
-    _, by_key = np.unique(sampled.keys(hands, build), return_inverse=True)
-    assert len(strengths) == 4824
-    np.testing.assert_array_equal(by_key, by_strength)
+def by_tables(hands):
+    strengths = np.empty(len(hands), np.uint16)
+    assert fill_strengths(hands, strengths) == len(hands)
+    return strengths
 
 
-def test_a_part_filled_vector_gives_the_same_keys(hands, build):
-    whole = sampled.keys(hands[:128], build)
-    for count in range(70):
-        np.testing.assert_array_equal(sampled.keys(hands[:count].copy(), build), whole[:count])
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "int64"])
+def test_the_vector_evaluator_gives_the_strengths_that_tables_do(hands, build, dtype):
+    truth, found = by_tables(hands), np.zeros(len(hands), np.uint16)
+    done = fill_in_blocks(hands.astype(dtype), found, build)
+    assert len(hands) - 256 <= done < len(hands)
+    assert len(set(truth[:done])) == 4824
+    np.testing.assert_array_equal(found[:done], truth[:done])
+
+
+@pytest.mark.parametrize("count", [256, 257, 512, 513, 700])
+def test_rows_beyond_the_last_block_are_evaluated_too(hands, build, count):
+    np.testing.assert_array_equal(ol.evaluate_many(hands[:count].copy()), by_tables(hands[:count]))
+
+
+def test_a_bad_card_is_found_in_any_place_of_a_block(hands, build):
+    def refuses(dtype, row, place, card):
+        spoiled = hands[:600].astype(dtype)
+        spoiled[row, place] = card
+        with pytest.raises(ol.InputError, match=f"row {row}"):
+            ol.evaluate_many(spoiled)
+
+    for row, (one, other) in enumerate(combinations(range(7), 2), 250):
+        refuses("uint8", row, one, hands[row, other])
+    for place in range(7):
+        for dtype, card in [("uint8", 52), ("uint8", 255), ("int32", -1), ("int64", 2**40)]:
+            refuses(dtype, 300, place, card)
+
+
+@pytest.mark.parametrize(
+    ("players", "board"), [(["AsKs", "random"], ""), (["7h6h", "QQ+,AK", "random"], "Kh8h2c")]
+)
+def test_trials_that_share_decks_vary_as_independent_ones_do(players, board):
+    dealer = plan_dealing(Spot.read(players, board, ""), 0).dealer
+    streams = (sampled.TrialStream(dealer, seed, BUILDS[0]) for seed in range(2000))
+    wins = np.array([stream.by_seat(4096, 1)[0, 1] for stream in streams])
+    assert wins.var() / (wins.mean() * (1 - wins.mean() / 4096)) == pytest.approx(1, abs=0.1)
 
 
 def test_the_portable_build_is_always_there():
-    assert "portable" in sampled.BUILDS
+    assert "portable" in BUILDS
 
 
 @pytest.mark.parametrize(("players", "board", "dead"), TABLES)
 def test_one_seed_gives_one_answer_on_every_build(players, board, dead, build, monkeypatch):
-    options = {"board": board, "dead": dead, "trials": 70_001, "seed": 7}
+    options = {"board": board, "dead": dead, "trials": 500_001, "seed": 7}
     result = ol.equity(players, **options)
     monkeypatch.delenv("ODDSLIB_KERNEL")
     assert_frame_equal(result, ol.equity(players, **options), check_exact=True)
 
 
 def test_the_build_that_is_asked_for_is_used(build, monkeypatch):
-    used, showdowns = set(), sampled.Showdowns
+    used, showdowns = set(), sampled.TrialStream
 
     def watched(dealer, seed, name):
         used.add(name)
         return showdowns(dealer, seed, name)
 
-    monkeypatch.setattr(sampled, "Showdowns", watched)
+    monkeypatch.setattr(sampled, "TrialStream", watched)
     ol.equity(["AsKs", "random"], trials=10, seed=1)
     assert used == {build}
 

@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 from range_spots import PATHS, RangeSpot, assert_shares, exact_path, range_spots
 
 import oddslib as ol
+from oddslib._ext.cards.vector_kernel import BUILDS
 from oddslib._ext.odds import sampled
 from oddslib._ext.odds.range_dealer import Dealer
 from oddslib.cards.combos import COMBOS
@@ -98,7 +99,7 @@ def test_the_dealer_is_unbiased_whichever_cards_are_hot(hot, tight_outcomes):
     for first in range(len(TIGHT)):
         spot = Spot.read(TIGHT[first:] + TIGHT[:first], TIGHT_BOARD, "")
         dealer = Dealer(spot.native, [2, 0, 3, 1], hot)
-        pots = sampled.Showdowns(dealer, first, sampled.BUILDS[0]).first_seat(trials, "combo")
+        pots = sampled.TrialStream(dealer, first, BUILDS[0]).first_seat(trials, "combo")
         mass = Counter()
         for each in tight_outcomes:
             mass[each.deal[first]] += each.weight
@@ -131,7 +132,7 @@ def test_one_seed_gives_one_answer_on_any_threads_and_build(analysis, options, b
 
 
 @pytest.mark.parametrize("analysis", ANALYSES)
-@pytest.mark.parametrize("path", ["listing in parts", "sweep in parts"])
+@pytest.mark.parametrize("path", ["deal by deal in parts", "board by board in parts"])
 def test_exact_answers_have_the_same_digits_on_any_threads(analysis, path):
     spot = RangeSpot.of(["JJ+:0.3,AKs", "TT+,AQs:0.7"], "9h8h2c")
     with exact_path(path):

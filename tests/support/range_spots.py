@@ -14,13 +14,13 @@ import oddslib as ol
 from oddslib.odds import exact, methods
 
 ERRORS = {"equity": "stderr", "win": "win_stderr", "tie": "tie_stderr"}
-# Whether to sweep, and the supposed cost in seconds, which decides the number of parts.
+# Whether to go board by board, and the supposed seconds, which decide the number of parts.
 PATHS = {
     "planned": None,
-    "listing": (False, 0),
-    "listing in parts": (False, 0.3),
-    "sweep": (True, 0),
-    "sweep in parts": (True, 0.3),
+    "deal by deal": (False, 0),
+    "deal by deal in parts": (False, 0.3),
+    "board by board": (True, 0),
+    "board by board in parts": (True, 0.3),
 }
 
 
@@ -77,10 +77,10 @@ def exact_path(name):
         job = plan(spot)
         if PATHS[name] is None:
             return job
-        sweeps, seconds = PATHS[name]
-        sweeps = sweeps and len(spot.seats) == 2 and bool(spot.board)
+        by_board, seconds = PATHS[name]
+        by_board = by_board and len(spot.seats) == 2 and bool(spot.board)
         return exact.ExactJob(
-            spot, job.deals, 0 if sweeps and not spot.to_come else seconds, sweeps
+            spot, job.deals, 0 if by_board and not spot.to_come else seconds, by_board
         )
 
     with patch.object(exact, "plan_exact", forced), patch.object(methods, "plan_exact", forced):

@@ -4,16 +4,11 @@
 #define WIDTH 8
 #include "vector.h"
 
-INLINE vec mulhi(vec a, vec b) {
-    uint32x4_t low = vmull_u16(vget_low_u16((uint16x8_t)a), vget_low_u16((uint16x8_t)b));
-    uint32x4_t high = vmull_high_u16((uint16x8_t)a, (uint16x8_t)b);
-    return (vec)vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
-}
 INLINE vec vmax(vec a, vec b) { return (vec)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b); }
 INLINE vec bit_of(vec n) { return (vec)vshlq_u16(vdupq_n_u16(1), (int16x8_t)n); }
 INLINE int any(vec mask) { return vmaxvq_u16((uint16x8_t)mask) != 0; }
 
 #include "body.h"
 
-const lanes_build lanes_neon = {"neon", showdowns, keys};
+const lanes_build lanes_neon = {"neon", play_trials, strengths};
 #endif

@@ -1,6 +1,5 @@
 /* Vector types of WIDTH 16-bit lanes. A build sets WIDTH, includes this, and then supplies:
  *
- *   mulhi(a, b)   the high half of each product
  *   vmax(a, b)    unsigned maximum
  *   bit_of(n)     1 << n, for n below 16
  *   any(mask)     whether a lane is set
@@ -13,7 +12,6 @@
 
 typedef uint16_t vec __attribute__((vector_size(2 * WIDTH)));
 typedef int16_t ivec __attribute__((vector_size(2 * WIDTH)));
-typedef uint32_t wide __attribute__((vector_size(2 * WIDTH)));
 
 INLINE vec splat(int x) { return (vec){0} + (uint16_t)x; }
 INLINE vec is_zero(vec x) { return (vec)(x == 0); }

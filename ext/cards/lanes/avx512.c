@@ -11,7 +11,6 @@
 #define WIDTH 32
 #include "vector.h"
 
-INLINE vec mulhi(vec a, vec b) { return (vec)_mm512_mulhi_epu16((__m512i)a, (__m512i)b); }
 INLINE vec vmax(vec a, vec b) { return (vec)_mm512_max_epu16((__m512i)a, (__m512i)b); }
 INLINE vec bit_of(vec n) { return (vec)_mm512_sllv_epi16((__m512i)splat(1), (__m512i)n); }
 INLINE int any(vec mask) { return _mm512_test_epi16_mask((__m512i)mask, (__m512i)mask) != 0; }
@@ -22,5 +21,5 @@ INLINE int any(vec mask) { return _mm512_test_epi16_mask((__m512i)mask, (__m512i
 #pragma clang attribute pop
 #endif
 
-const lanes_build lanes_avx512 = {"avx512", showdowns, keys};
+const lanes_build lanes_avx512 = {"avx512", play_trials, strengths};
 #endif

@@ -11,7 +11,6 @@
 #define WIDTH 16
 #include "vector.h"
 
-INLINE vec mulhi(vec a, vec b) { return (vec)_mm256_mulhi_epu16((__m256i)a, (__m256i)b); }
 INLINE vec vmax(vec a, vec b) { return (vec)_mm256_max_epu16((__m256i)a, (__m256i)b); }
 /* Each byte of a lane looks up its own half of the answer. */
 INLINE vec bit_of(vec n) {
@@ -27,5 +26,5 @@ INLINE int any(vec mask) { return _mm256_movemask_epi8((__m256i)mask) != 0; }
 #pragma clang attribute pop
 #endif
 
-const lanes_build lanes_avx2 = {"avx2", showdowns, keys};
+const lanes_build lanes_avx2 = {"avx2", play_trials, strengths};
 #endif

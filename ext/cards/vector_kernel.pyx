@@ -1,0 +1,89 @@
+"""The builds of the vector kernel, and the strengths of many seven-card hands on them."""
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+
+from oddslib._ext.cards.evaluator cimport FLUSH_STRENGTH, WEAKEST_FLUSH, popcount
+
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+
+
+cdef extern from "lanes/lanes.h" nogil:
+    enum:
+        LANES_MAX_BUILDS
+
+    int lanes_builds(const lanes_build** found)
+
+
+ctypedef fused card_number:
+    uint8_t
+    int32_t
+    int64_t
+
+
+cdef const lanes_build* builds[LANES_MAX_BUILDS]
+cdef int build_count = lanes_builds(builds)
+BUILDS = tuple([builds[i].name.decode() for i in range(build_count)])
+
+
+cdef const lanes_build* build_named(name) except NULL:
+    return builds[<int>BUILDS.index(name)]
+
+
+cdef lanes_numbering NUMBERING
+
+
+cdef void number_keys(floors):
+    cdef int[14] seen = [0] * 14
+    cdef int ranks, size, place
+    cdef int high_card, pair, two_pair, trips, straight, flush, full_house, quads, straight_flush
+    cdef uint16_t* first = NUMBERING.by_major
+    high_card, pair, two_pair, trips, straight, flush, full_house, quads, straight_flush = floors
+    first[0] = high_card
+    for ranks in range(1, 1 << 13):
+        # Sets of ranks are numbered among those of their size, and five leave out the straights.
+        size = popcount(ranks)
+        place = FLUSH_STRENGTH[ranks] - WEAKEST_FLUSH if size == 5 else seen[size]
+        seen[size] += 1
+        NUMBERING.by_minor[ranks] = place
+        if size == 1:
+            first[ranks] = pair + 220 * place
+            first[2 << 13 | ranks] = trips + 66 * place
+            first[3 << 13 | ranks] = straight + place
+            first[5 << 13 | ranks] = full_house + 12 * place
+            first[6 << 13 | ranks] = quads + 12 * place
+            first[7 << 13 | ranks] = straight_flush + place
+        elif size == 2:
+            first[1 << 13 | ranks] = two_pair + 11 * place
+        elif size == 5:
+            first[4 << 13 | ranks] = flush + place
+
+
+number_keys(CATEGORY_FLOORS)
+
+
+def fill_in_blocks(const card_number[:, ::1] cards, uint16_t[::1] out, build):
+    """Evaluate whole blocks of rows of seven cards, and return how many rows that covered.
+
+    It stops before the block with the last row or a bad one.
+    """
+    cdef const lanes_build* lanes = build_named(build)
+    cdef Py_ssize_t done = 0, i
+    cdef uint8_t[7 * LANES_ROWS + 1] narrow
+    cdef const card_number* given
+    cdef const uint8_t* block = narrow
+    cdef uint64_t every_bit = 0
+    if cards is None or out is None or cards.shape[1] != 7 or out.shape[0] != cards.shape[0]:
+        raise ValueError("expected rows of seven cards, and one result for each")
+    narrow[7 * LANES_ROWS] = 0
+    with nogil:
+        while done + LANES_ROWS < cards.shape[0]:
+            given = &cards[done, 0]
+            if card_number is uint8_t:
+                block = given
+            else:
+                for i in range(7 * LANES_ROWS):
+                    narrow[i] = <uint8_t>given[i]
+                    every_bit |= <uint64_t>given[i]
+            if every_bit > 255 or not lanes.strengths(block, &NUMBERING, &out[done]):
+                break
+            done += LANES_ROWS
+    return done
