@@ -231,10 +231,6 @@ def labelled_weights(hands: object) -> tuple[str, NDArray[np.float64]]:
     return " ".join(hands.split()) if isinstance(hands, str) else range_text(weights), weights
 
 
-def range_label(hands: object) -> str:
-    return labelled_weights(hands)[0]
-
-
 def named_ranges(hands: Any) -> Any:
     """A mapping from names to ranges as a list of named ranges, and anything else as it is."""
     if isinstance(hands, Mapping) and all(isinstance(h, str | Range) for h in hands.values()):

@@ -55,10 +55,6 @@ def _of_known_hands(spot: Spot) -> Shares:
     return Shares.of_means(*enumerate_spot(hands, spot.board, spot.dead))
 
 
-def pot_shares(spot: Spot, request: Request, run: Run) -> Shares:
-    return SharesPlan.checked(spot, request).shares(Executor(run))
-
-
 @analysis(
     command="equity",
     subject="Odds",

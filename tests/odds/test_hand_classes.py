@@ -1,8 +1,13 @@
 from collections import Counter
+from contextlib import suppress
+from itertools import combinations
+from math import comb
 
+import numpy as np
 import pytest
 import reference
 from hypothesis import given, settings
+from pandas.testing import assert_frame_equal
 from range_spots import range_spots
 
 import oddslib as ol
@@ -103,3 +108,95 @@ def test_the_river_agrees_with_brute_force(spot):
 def test_bad_input_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.hand_classes("AA", **options)
+
+
+def test_known_chances_over_all_flops():
+    sevens, suited = ol.hand_classes("77"), ol.hand_classes("AhKh")
+    assert group(sevens, "made")["set"] == pytest.approx(2 * 66 * 16 / 19600)
+    assert group(sevens, "made")["four of a kind"] == pytest.approx(48 / 19600)
+    assert group(suited, "draw")["flush draw"] == pytest.approx(55 * 39 / 19600)
+
+
+def test_a_random_hand_ends_as_seven_cards_do():
+    river = group(ol.hand_classes("random"), "river")
+    counts = [41584, 224848, 3473184, 4047644, 6180020, 6461620, 31433400, 58627800, 23294460]
+    assert list(river.values()) == pytest.approx(np.array(counts) / comb(52, 7))
+
+
+def test_no_board_is_the_average_of_every_flop():
+    live = reference.cards("AhKhQhJh9h7h7s7d8s6c")
+    dead = [card for card in range(52) if card not in live]
+    hands, mass = "AKs:0.3,77,98", Counter()
+    for flop in combinations(live, 3):
+        with suppress(ol.InputError):
+            result = ol.hand_classes(hands, board=flop, dead=dead)
+            mass.update(result.set_index(["group", "hand_class"])["combos"].to_dict())
+    found = ol.hand_classes(hands, dead=dead).set_index(["group", "hand_class"])["combos"]
+    assert (found * comb(8, 3)).to_dict() == pytest.approx(dict(mass))
+
+
+@pytest.mark.parametrize("board", ["", "Kh8h7d"])
+def test_several_ranges_have_the_same_rows_and_their_own_chances(board):
+    ranges = {"Pairs": "77-99", "Suited": "AKs,T9s:0.5"}
+    both = ol.hand_classes(ranges, board=board)
+    assert both.groupby(["group", "hand_class"]).size().eq(2).all()
+    for name, hands in ranges.items():
+        own = both.query("range == @name and combos > 0").drop(columns="range")
+        assert_frame_equal(own.reset_index(drop=True), ol.hand_classes(hands, board=board))
+
+
+def test_two_cards_are_one_hand_and_two_hands_are_two():
+    assert "range" not in ol.hand_classes(["Ah", "Kh"], board="Qh8h7d")
+    labels = ol.hand_classes(["AhKh", "AhKh"], board="Qh8h7d")["range"]
+    assert labels.unique().tolist() == ["AhKh", "AhKh (2)"]
+
+
+@pytest.mark.parametrize("board", ["Kh8h7d", "9s9d8d6c", "AhKh9h7h5h"])
+def test_having_keeps_the_combos_that_are_counted_and_listed(board):
+    hands = ol.Range("30%:0.5") | "TT+,76s"
+    classes = ol.hand_classes(hands, board=board)
+    combos = ol.equity_by_combo([hands, "random"], board=board)
+    for name, weight in (
+        group(classes, "made", "combos") | group(classes, "draw", "combos")
+    ).items():
+        assert hands.having(name, board).weight == pytest.approx(weight)
+    for name, rows in combos.groupby("made_hand"):
+        assert hands.having(name, board) == ol.Range(rows)
+    for names, rows in combos.groupby("draws"):
+        assert ol.Range(rows) in hands.having(names.replace(",", " &") or "no draw", board)
+
+
+@pytest.mark.parametrize(
+    ("classes", "kept"),
+    [
+        ("top pair+", "AsAd,8s8d,KsQs"),
+        ("Top-Pair, Flush Draws", "KsQs,Th9h,Ah7h"),
+        ("pair", "AsAd,KsQs,Ah7h,3s3d"),
+        ("three of a kind+; high card", "8s8d,Th9h,Js9s"),
+        ("pair & flush draw", "Ah7h"),
+        ("no pair and straight draw", "Th9h,Js9s"),
+        ("open-ender+", "Th9h,Ah7h"),
+        ("overpair+, top pair+:50%", "AsAd,8s8d,KsQs:0.5"),
+        ("no draw", "AsAd,8s8d,KsQs,3s3d"),
+    ],
+)
+def test_ways_to_name_classes(classes, kept):
+    hands = ol.Range("AsAd,8s8d,KsQs,KhQh,Th9h,Ah7h,Js9s,3s3d")
+    assert hands.having(classes, board="Kh8h7d") == ol.Range(kept)
+
+
+@pytest.mark.parametrize(
+    ("classes", "board", "message"),
+    [
+        ("top pare", "Kh8h7d", "Did you mean 'top pair'"),
+        ("xyz", "Kh8h7d", "The classes are straight flush"),
+        ("top pair + flush draw", "Kh8h7d", "'&' for both"),
+        ("overpair:50", "Kh8h7d", "above 1"),
+        ("", "Kh8h7d", "such as"),
+        ("overpair", "", "need a board"),
+        ("flush", "Kh8h7d", "'flush' on Kh8h7d leaves no hands"),
+    ],
+)
+def test_having_refuses_bad_input(classes, board, message):
+    with pytest.raises(ol.InputError, match=message):
+        ol.Range("AA").having(classes, board)
