@@ -1,7 +1,6 @@
 """A result as text: a table for people, CSV or JSON."""
 
 import json
-import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -21,20 +20,27 @@ def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[st
             continue
         # Nothing has to line up after the last column, so its text is never cut.
         widest = None if column == next(reversed(list(display))) else _WIDEST_CELL
-        cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in frame[column].tolist()]
+        cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in _values(frame[column])]
         if column == "stderr" and "ci_low" in frame:
-            ends = zip(frame["ci_low"], frame["ci_high"], strict=True)
+            ends = zip(_values(frame["ci_low"]), _values(frame["ci_high"]), strict=True)
             cells["95% interval"] = [f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends]
     return cells
 
 
+def _values(column: "pd.Series") -> list[Any]:
+    """With None for every kind of missing value."""
+    pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return [None if missing else value for value, missing in pairs]
+
+
 def _cell(value: Any, spec: str, widest: int | None = None) -> str:
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None:
         return "-"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, str):
-        return format(value, spec)
+        # A column of whole numbers becomes floats in CSV, if one of them is missing.
+        return format(value, spec.replace("d", ".0f") if isinstance(value, float) else spec)
     text = "".join(letter if letter.isprintable() else " " for letter in value)
     return text[: widest - 3] + "..." if widest and len(text) > widest else text
 
@@ -65,6 +71,6 @@ def csv_text(frame: "pd.DataFrame", header: bool = True) -> str:
 
 
 def json_text(frame: "pd.DataFrame") -> str:
-    """A list of rows, with every digit kept and null for what is missing."""
+    """A list of rows, with every digit kept, times in ISO 8601 and null for what is missing."""
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    return json.dumps(rows, indent=2) + "\n"
+    return json.dumps(rows, indent=2, default=lambda time: time.isoformat()) + "\n"
