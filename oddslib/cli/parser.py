@@ -83,7 +83,7 @@ def _examples(lines: Sequence[str]) -> str:
 
 
 def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for parameter in parameters:
         name, option = parameter.name, parameter.option
         if option.fields:

@@ -65,6 +65,15 @@ def race_assumptions(result: Result) -> Iterator[str]:
         yield f"This assumes that each standard drink slows a player by {slowdown * 100:g}%."
 
 
+def _cans_brought(result: Result, cans_a_shot: float) -> float:
+    """For the whole table, or NaN if that is unknown or some players' rows are missing."""
+    stacks, beers = result.recorded("rules").get("stacks"), result.inputs.get("beers")
+    if stacks is not None:
+        return sum(stacks) * cans_a_shot if len(stacks) == len(result) else math.nan
+    each: list[Any] = beers if isinstance(beers, list) else [beers] * len(result)
+    return float(sum(each)) if len(each) == len(result) and _is_known(*each) else math.nan
+
+
 def players(result: Result) -> Iterator[str]:
     alike = _seats_are_alike(result)
     first, *rest = ranking(result, alike=alike)
@@ -72,7 +81,9 @@ def players(result: Result) -> Iterator[str]:
     if _is_known(shot, can) and len(result) > 1:
         found = result.estimates()
         cans = Interval.around(found.value.sum(), found.margin.sum()).scaled(shot / can)
-        first += f" Together they get through {about(_CANS, cans)}."
+        brought = _cans_brought(result, shot / can)
+        of = f" of the {brought:.3g} to buy" if _is_known(brought) else ""
+        first += f" Together they get through {about(_CANS, cans)}{of}."
     yield first
     yield from rest
     if result.has("shots_p10", "shots_p90"):

@@ -124,7 +124,7 @@ def host(canvas: Canvas, result: Result) -> None:
     rows = listed_rows(canvas, labels, [] if barred.all() else groups, most=36)
     nights = Estimates(*map(result.numbers, ("mean", "p10", "p90")))
     for row, place in enumerate(rows):
-        text = _per_night(quantities[row], *nights.at(row))
+        text = _per_night(quantities[row], *(part[row] for part in nights))
         if barred[row]:
             canvas.beside(place, text)
         else:

@@ -69,7 +69,7 @@ def next_card(canvas: Canvas, result: Result) -> None:
     canvas.size(6.2 if canvas.narrow else 2.9, WIDTH + 0.7)
     # On a narrow canvas the suits are columns, and not rows.
     order = np.arange(52).reshape(4, 13).T if canvas.narrow else np.arange(52).reshape(4, 13)
-    places = {cell: place for place, cell in np.ndenumerate(order)}
+    places = {int(cell): (row, column) for (row, column), cell in np.ndenumerate(order)}
     middle = 0 if quantity.signed else 0.5 if result.estimate == "equity" else None
     cells = Cells(canvas, found.value[order], quantity, middle)
     canvas.ax.set_yticks([])

@@ -113,7 +113,7 @@ def _inputs_at(table: Table, row: int) -> dict[str, Any]:
         if isinstance(values, Mapping) and label in values:
             inputs |= values[label] if isinstance(values[label], Mapping) else {name: values[label]}
         elif result.is_numeric(column) or (isinstance(values, list) and label in values):
-            inputs[name] = result.frame[column].iloc[0]
+            inputs[name] = result.frame[column].tolist()[0]
         else:
             return {}
     return inputs
