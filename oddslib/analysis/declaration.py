@@ -45,6 +45,12 @@ class Analysis:
 
 # Filled as the analyses are imported, which `import oddslib` does.
 ANALYSES: dict[str, Analysis] = {}
+# The shapes of functions that have no command, by the name that their results' attrs give.
+OTHER_RESULTS: dict[str, Sequence[Shape]] = {}
+
+
+def declared_shapes() -> dict[str, Sequence[Shape]]:
+    return {name: each.results for name, each in ANALYSES.items()} | OTHER_RESULTS
 
 
 def analysis(

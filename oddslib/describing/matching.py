@@ -5,7 +5,7 @@ A study's table has the swept arguments, then `point`, then the analysis's own c
 
 from collections.abc import Sequence
 
-from oddslib.analysis.declaration import ANALYSES
+from oddslib.analysis.declaration import declared_shapes
 from oddslib.analysis.results import Shape
 
 POINT = "point"
@@ -37,7 +37,7 @@ def shapes_for(columns: Sequence[str], analysis: object = None) -> list[Shape]:
         fitting = fits(shape, columns) or (its_own and not shape.estimates)
         return fitting, its_own, not present.isdisjoint(shape.estimates), score - doubts
 
-    declared = [(name, shape) for name, each in ANALYSES.items() for shape in each.results]
+    declared = [(name, shape) for name, shapes in declared_shapes().items() for shape in shapes]
     related = [(name, shape) for name, shape in declared if shape.columns & present]
     return [shape for _, shape in sorted(related, key=lambda pair: likeness(*pair), reverse=True)]
 
@@ -56,7 +56,7 @@ def split_at_point(columns: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def has_stray_point(columns: Sequence[str], analysis: object = None) -> bool:
     """Whether a column `point` was added to a result, and does not number a study's points."""
-    own = ANALYSES[analysis].results if isinstance(analysis, str) and analysis in ANALYSES else ()
+    own = declared_shapes().get(str(analysis), ())
 
     def signs_of_a_result(part: Sequence[str]) -> tuple[bool, ...]:
         fitting = any(fits(shape, part) for shape in shapes_for(part)[:1])

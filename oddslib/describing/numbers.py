@@ -150,6 +150,9 @@ def about(quantity: Quantity, estimate: Interval | float) -> str:
         return text
     if math.isnan(found.margin):
         return f"about {text} (error unknown)"
+    if found.value == found.low == 0:
+        most = _digits(quantity, found.high, -_magnitude(found.high * scale / 3))
+        return f"about {text} (at most {_with_unit(quantity, most)})"
     if found.margin <= _ROUGH * abs(value):
         return f"about {text}"
     margin = found.margin * scale

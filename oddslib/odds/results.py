@@ -1,5 +1,6 @@
 """What this package's analyses declare about their results."""
 
+from oddslib.analysis.declaration import OTHER_RESULTS
 from oddslib.analysis.results import EQUITY as POT_SHARE
 from oddslib.analysis.results import FREQUENCY, PROBABILITY, TIE, WIN, Plot, Quantity, Shape
 
@@ -45,6 +46,17 @@ EQUITY = [
         first_row="first player",
         plots=[EQUITY_PLOT],
         phrase="the {noun} of {hand}",
+    )
+]
+
+_SEAT_EQUITIES = {
+    f"equity_{seat}": Quantity(f"Equity of player {seat}", share=True) for seat in range(1, 11)
+}
+OTHER_RESULTS["equity_many"] = [
+    Shape(
+        estimates=_SEAT_EQUITIES,
+        display={**dict.fromkeys(_SEAT_EQUITIES, ".2%"), "equity_1_stderr": ".3%", "method": ""},
+        summary="Each player's equity in many spots.",
     )
 ]
 

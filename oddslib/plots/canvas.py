@@ -64,7 +64,7 @@ class Canvas:
         self.title = ""
         self._notes: list[str] = []
         self._keys: list[tuple[Artist, str]] = []
-        self._indent, self._row_count = 0.75, 0
+        self._indent, self._row_count, self._least_height = 0.75, 0, 0.0
         self.size(2.7 if narrow else 3.6)
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color(GREY)
@@ -82,7 +82,10 @@ class Canvas:
 
     def size(self, height: float, width: float = WIDTH) -> None:
         """Ask for room, in inches: the height of the Axes and the width of the figure."""
-        self._width, self._height = NARROW_WIDTH if self.narrow else width, height
+        self._width, self._height = (
+            NARROW_WIDTH if self.narrow else width,
+            max(height, self._least_height),
+        )
 
     def room(self) -> float:
         """About how wide the Axes will be, in inches."""
@@ -108,7 +111,7 @@ class Canvas:
                 4 if self.narrow and axis is self.ax.xaxis else "auto",
                 steps=[1, 2, 5, 10],
                 integer=whole,
-                min_n_ticks=1,
+                min_n_ticks=1 if whole else 2,
             )
         )
         axis.set_major_formatter(FuncFormatter(lambda value, _: tick(quantity, value)))
@@ -142,7 +145,9 @@ class Canvas:
             return text
         width = max(_MARGIN_LETTERS, min(len(text) // 2 + 2, 19) * ("  " not in text))
         lines = [line for part in text.split("  ") for line in textwrap.wrap(part, width)]
-        self._height = max(self._height, self._row_count * (_LINE_HEIGHT * len(lines) + 0.06))
+        needed = self._row_count * (_LINE_HEIGHT * len(lines) + 0.03)
+        self._least_height = max(self._least_height, needed)
+        self.size(self._height)
         return "\n".join(lines)
 
     def beside(self, row: float, text: str) -> None:

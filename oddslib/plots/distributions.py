@@ -61,8 +61,9 @@ def _name_some_hands(canvas: Canvas, result: Result, order: Any, edges: Floats) 
 def histogram(canvas: Canvas, result: Result) -> None:
     """One count for each point of a study, for each row label that the points share."""
     result = one_measure(canvas, result)
-    quantity, points = result.quantity, result.points
-    canvas.title = f"{quantity.heading} over {points:,} points"
+    quantity = result.quantity
+    points, what = (result.points, "points") if result.points > 1 else (len(result), "rows")
+    canvas.title = f"{quantity.heading} over {points:,} {what}"
     series = _series(canvas, result)
     found = result.estimates()
     shown = found.at(np.concatenate(list(series.values())))
@@ -78,7 +79,7 @@ def histogram(canvas: Canvas, result: Result) -> None:
             del style["marker"]
             canvas.key(canvas.ax.stairs(counts, edges, linewidth=1.8, **style), name)
     canvas.scale(canvas.ax.xaxis, quantity, grid=False)
-    canvas.scale(canvas.ax.yaxis, Quantity("Points"), whole=True)
+    canvas.scale(canvas.ax.yaxis, Quantity(what.title()), whole=True)
     if len(known) < len(shown.value):
         canvas.note(f"Left out: {len(shown.value) - len(known):,} rows with no estimate.")
     if shown.uncertain:

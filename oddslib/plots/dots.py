@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from oddslib.describing.names import told_apart
+from oddslib.describing.names import cell_text, told_apart
 from oddslib.describing.result import Result
 from oddslib.plots.canvas import BLUE, GREY, Canvas
 from oddslib.plots.marks import (
@@ -52,4 +52,5 @@ def dot_rows(
 def intervals(canvas: Canvas, result: Result) -> None:
     result = first_rows(canvas, one_measure(canvas, result))
     canvas.title, columns = title_of(result), result.row_labels
-    dot_rows(canvas, result, told_apart(result.labels()) if columns else [""] * len(result))
+    index = [cell_text(each) * (len(result) > 1) for each in result.frame.index]
+    dot_rows(canvas, result, told_apart(result.labels()) if columns else index)

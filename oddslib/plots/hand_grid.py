@@ -20,6 +20,8 @@ _SUITS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣"}
 # A suit matters if it moves a share by this much, or another estimate by this much of its range.
 _MATTERS = 0.05
 _MOST_PLAYERS = 10
+# A longer figure would be too small to read in a narrow grid.
+_MOST_NARROW_LETTERS = 3
 
 
 def hands_of(result: Result) -> list[str]:
@@ -71,7 +73,13 @@ def hand_grid(canvas: Canvas, result: Result) -> None:
     canvas.ax.set_yticks([])
     decimals = max(decimals_for(quantity, means.value) - canvas.narrow, 0)
     has_margins = not (suits or canvas.narrow)
-    for cell, figures in enumerate(cell_figures(means, quantity, decimals)):
+    written = cell_figures(means, quantity, decimals)
+    if canvas.narrow and any(len(each[0]) > _MOST_NARROW_LETTERS for each in written if each):
+        written, suits = [[]] * len(written), {}
+        low, high = (figure(quantity, end(means.value), decimals) for end in (np.nanmin, np.nanmax))
+        first, last = ("orange", "blue") if quantity.signed else ("purple", "yellow")
+        canvas.note(f"Colours run from {low} ({first}) to {high} ({last}).")
+    for cell, figures in enumerate(written):
         name = CLASS_NAMES[cell]
         symbol, value = suits.get(name, ("", np.nan))
         lines = [names.get(name, name), *figures[: 1 + has_margins]]

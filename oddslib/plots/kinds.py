@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from oddslib.analysis.declaration import ANALYSES
+from oddslib.analysis.declaration import declared_shapes
 from oddslib.analysis.results import Plot, Shape
 from oddslib.describing.matching import POINT, shapes_for
 from oddslib.describing.result import Result
@@ -19,7 +19,7 @@ _MOST_LISTED_PAIRS = 15
 
 
 def _lacks_labels(result: Result) -> str:
-    named = result.row_labels or result.has("stderr")
+    named = result.row_labels or result.has_error()
     return "" if named else "a column that names the rows, such as 'player'"
 
 
@@ -87,13 +87,15 @@ def _offered(shape: Shape) -> dict[str, Plot]:
 
 
 def all_kinds() -> dict[str, Plot]:
-    shapes = [shape for analysis in ANALYSES.values() for shape in analysis.results]
+    shapes = [shape for declared in declared_shapes().values() for shape in declared]
     return _GENERAL | {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
 
 
 def _lack(plot: Plot, result: Result) -> str:
     """What a kind needs and the result does not have, or "" if it fits."""
-    if plot in _OF_STUDIES and result.points <= 1:
+    # Rows that have no labels are each a spot of their own, as a study's points are.
+    of_spots = plot.kind == "histogram" and len(result) > 1 and not result.row_labels
+    if plot in _OF_STUDIES and result.points <= 1 and not of_spots:
         return f"a study's table, with several values in the column {POINT!r}"
     if plot not in _OF_STUDIES and result.points > 1:
         return f"a single point, such as result.query('{POINT} == {result.frame[POINT].iloc[0]}')"

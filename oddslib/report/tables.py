@@ -7,7 +7,7 @@ import numpy as np
 
 from oddslib.describing.findings import condensed
 from oddslib.describing.matching import POINT, fits
-from oddslib.describing.names import column_name, shortened, with_suits
+from oddslib.describing.names import cell_text, column_name, shortened, with_suits
 from oddslib.describing.numbers import Interval, as_difference, in_full
 from oddslib.describing.result import Result
 from oddslib.report.attachments import Download
@@ -82,6 +82,8 @@ def result_table(table: Table, caption: str, most_rows: int, download: Download)
     if len(naming) == 1 and naming[0] in result.shape.cards:
         names = list(map(with_suits, names))
     columns = [Column(", ".join(map(column_name, naming)), names, True)] if naming else []
+    if not naming and len(whole) > 1:
+        columns = [Column("row", list(map(cell_text, result.frame.index)), True)]
     columns += [Column(name.removeprefix("given_"), result.texts(name), True) for name in carried]
     display = {name: spec for name, spec in _display(result).items() if name not in naming}
     texts = {name.replace("_", " "): name for name, spec in display.items() if not spec}

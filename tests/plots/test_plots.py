@@ -198,6 +198,15 @@ def test_a_failed_save_keeps_the_old_picture(tmp_path, monkeypatch):
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("plot.png", "old")]
 
 
+def test_many_spots_are_listed_by_their_index_or_counted():
+    spots = pd.DataFrame(
+        {"player1": ["AsKs", "2c2d"], "player2": "QdQc", "board": "Qs7s2h"}, [7, 9]
+    )
+    frame = ol.equity_many(spots)
+    assert row_names(drawn(frame)) == ["7", "9"]
+    assert sum(bar.get_height() for bar in drawn(pd.concat([frame] * 40)).patches) == 80
+
+
 def test_cell_text_shrinks_to_fit_a_small_axes():
     ax = plot(result("equity_by_next_card"), ax=Figure(figsize=(3, 1.5)).subplots())
     ax.figure.draw_without_rendering()
