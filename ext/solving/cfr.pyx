@@ -171,7 +171,7 @@ cdef class Game:
             raise ValueError("the node is not a decision")
         cdef int64_t length = self.boards[board].padded[found.player]
         cdef int64_t start = self.boards[board].offset[found.player] + found.edge * length
-        rows = stored[start : start + found.children * length].reshape(found.children, length)
+        rows = np.reshape(stored[start : start + found.children * length], (found.children, length))
         return rows[:, : self.boards[board].count[found.player]]
 
 

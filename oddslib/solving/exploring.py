@@ -108,13 +108,14 @@ class Position:
                 "frequency": frequencies[held],
             }
             return _by_action(hands, actions, chances.T[held], values.T[held])
+        # A group's value is that of the hands that take the action, or of all if none does.
+        taking = chances + _LEAST_SHOWN**2
         if by == "action":
-            taken = frequencies * chances
             return {
                 **_action_columns(actions),
-                "probability": taken.sum(axis=1),
+                "probability": (frequencies * chances).sum(axis=1),
                 "combos": (weights * chances).sum(axis=1),
-                "value": _means(values, taken),
+                "value": _means(values, frequencies * taking),
             }
         names, members = self._groups(by)
         members &= held
@@ -125,7 +126,7 @@ class Position:
             (members * x).sum(axis=1) for x in (weights, frequencies)
         )
         shares = (members * frequencies)[:, None]
-        return _by_action(hands, actions, _means(chances, shares), _means(values, shares))
+        return _by_action(hands, actions, _means(chances, shares), _means(values, shares * taking))
 
     def _combo_columns(self, combos: NDArray[np.intp]) -> dict[str, Any]:
         made = classify_combos(self.line.board)[0]

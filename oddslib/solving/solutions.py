@@ -86,7 +86,8 @@ class Solution:
 
         `weight` is the range's weight times the chance of having played the line. `frequency` is
         the chance of holding the hand here, given the opponent's range. `value` is the expected
-        chips from this point on, so that folding is 0.
+        chips from this point on, so that folding is 0. For a group of hands, it is the mean of
+        those that take the action.
         """
         return self._frame(line, choice("by", by, BREAKDOWNS[:-1]))
 

@@ -1,0 +1,92 @@
+"""The solver's compiled modules check their own input. A crash here ends the test process."""
+
+import numpy as np
+import pytest
+from garbage import REFUSALS, assert_survives_garbage
+
+import oddslib as ol
+from oddslib._ext.engine.strategy import RandomStrategy, Strategy
+from oddslib._ext.solving.asking import Asker
+from oddslib._ext.solving.boards import Boards
+from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN, Game, Walker
+from oddslib._ext.solving.kernels import BUILDS
+from oddslib._ext.solving.response import Responder
+from oddslib._ext.solving.skilled_range import deals_by_pair
+from oddslib._ext.solving.tree import Tree, tree_after_flop, tree_of_hand
+from oddslib.cards.combos import COMBOS
+from oddslib.engine.rules import setup_for
+from oddslib.shrinkage.policies import policy_for
+
+STAKES = ("no", 1, 2, 3, False)
+SPOT = (STAKES, 2, 10, 12, [[1.0]] * 3, [[1.0]] * 3)
+TURN, HANDS = [0, 4, 8, 20], [np.array([[51, 50], [51, 49], [50, 49]], np.uint8)] * 2
+BOARDS = (TURN, HANDS, [(0, 1, 3, 2)], [(0, 49, 1, []), (0, 30, 2, [])])
+SETUP = setup_for(ol.Rules(limit="fixed"), 2)
+
+
+def walk(game, regrets, averages, board, node, reaches, threads, build, passes, limit):
+    walker = Walker(game, regrets, averages, board, node, reaches, threads, build)
+    walker.work(5)
+    outputs = walker.start(passes)
+    walker.work(limit)
+    return outputs
+
+
+def walk_spot(tree, boards, locks=()):
+    game = Game(tree, boards, locks)
+    stored = np.zeros(game.size, np.float32)
+    reaches = [np.ones(len(boards.hands(0, player))) for player in range(2)]
+    return walk(game, stored, stored, 0, 0, reaches, 1, BUILDS[0], [(TRAIN, 0, 1, 1)], 99)
+
+
+def test_trees():
+    def walked(*spot):
+        tree = tree_after_flop(*spot)
+        return tree.node(0), walk_spot(tree, boards)
+
+    boards = Boards(*BOARDS)
+    assert_survives_garbage(walked, SPOT)
+    assert_survives_garbage(tree_after_flop(*SPOT).node, (3,))
+    assert_survives_garbage(lambda *given: tree_of_hand(*given).size, (SETUP, 4))
+    with pytest.raises(TypeError):
+        Tree()
+    with pytest.raises(REFUSALS):
+        Game(Tree.__new__(Tree), boards, ())
+
+
+def test_boards_and_locks():
+    tree, boards = tree_after_flop(*SPOT), Boards(*BOARDS)
+    assert_survives_garbage(lambda *given: walk_spot(tree, Boards(*given)), BOARDS)
+    assert_survives_garbage(walk_spot, (tree, boards, [(0, 0, np.full((2, 3), 0.5))]))
+    assert_survives_garbage(boards.hands, (1, 1))
+    assert_survives_garbage(boards.floats_needed, (tree.edge_counts,))
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_walks(build):
+    game = Game(tree_after_flop(*SPOT), Boards(*BOARDS), ())
+    regrets, averages = np.zeros((2, game.size), np.float32)
+    passes = [(TRAIN, 0, 0.5, 0.5), (EVALUATE, 1, 0, 0), (RESPOND, 0, 0, 0)]
+    arguments = (game, regrets, averages, 0, 1, [np.ones(3)] * 2, 2, build, passes, 99)
+    assert_survives_garbage(walk, arguments, same_answer=False)
+    assert_survives_garbage(game.rows_at, (averages, 0, 0), same_answer=False)
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_best_responses(build):
+    tree = tree_of_hand(SETUP, 4)
+    asker = Asker(tree, RandomStrategy(), [False] * 4)
+    assert_survives_garbage(lambda *a: type(Asker(*a)), (tree, Strategy(), [False] * 4))
+    assert_survives_garbage(asker.try_deal, ([51, 50], [*TURN, 30], True))
+    assert_survives_garbage(lambda *a: type(Responder(*a)), (asker, COMBOS, build))
+    responder = Responder(Asker(tree, Strategy(), [True] * 4), COMBOS, build)
+    arguments = (TURN, [(30, 1)], np.arange(1326))
+    assert_survives_garbage(responder.turn_values, arguments)
+    assert_survives_garbage(responder.flop_values, (TURN[:3], responder.turn_values(*arguments)))
+
+
+def test_skilled_ranges():
+    assert_survives_garbage(lambda policy: deals_by_pair(policy, TURN), (policy_for(2),))
+    for board in (None, TURN[:3], [0] * 4, [52, 1, 2, 3], list(range(6))):
+        with pytest.raises(REFUSALS):
+            deals_by_pair(policy_for(2), board)
