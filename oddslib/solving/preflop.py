@@ -11,7 +11,8 @@ from math import comb
 import numpy as np
 
 from oddslib._ext.solving.tree import DEAL, FOLDED, Tree
-from oddslib.cards.combos import CLASS_OF_COMBO, COMBOS
+from oddslib.cards.combos import CLASS_OF_COMBO, COMBOS, avoiding
+from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Estimate, Floats, t_quantile
 from oddslib.solving.ranges import unblocked_reach
 from oddslib.solving.trees import node_of
@@ -51,9 +52,13 @@ class Preflop:
         }
         self._lines = {index: line for line, index in self._deals.items()}
         deals = [self._deals[line] for line in sorted(self._deals)]
-        self.flop_reach = reach[:, deals]
+        self._flop_reach = reach[:, deals]
         self._mass = class_means(unblocked_reach(reach))
         self._flop_mass = self._mass[:, deals]
+
+    def mass_on(self, flop: Cards) -> Floats:
+        clear = avoiding(flop)
+        return class_means(unblocked_reach(self._flop_reach * clear) * clear)
 
     def bound(self, values: Floats, masses: Floats, weights: Floats) -> Bound:
         """From flops drawn without replacement, which are the first axis of each argument."""

@@ -16,7 +16,7 @@ from oddslib._ext.solving.asking import Asker
 from oddslib._ext.solving.response import Responder
 from oddslib._ext.solving.tree import Tree, tree_of_hand
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.combos import COMBOS, avoiding
+from oddslib.cards.combos import COMBOS
 from oddslib.cards.notation import Cards
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, whole_number
@@ -25,7 +25,6 @@ from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Run
 from oddslib.solving.preflop import FLOPS, Preflop, class_means
 from oddslib.solving.python_strategies import blind_streets, has_method
-from oddslib.solving.ranges import unblocked_reach
 from oddslib.solving.suits import (
     NextCard,
     distinct_flops,
@@ -126,12 +125,7 @@ def upper_bound_job(
         chosen = sorted(order[:count].tolist())
         boards, weights = zip(*(distinct_flops()[index] for index in chosen), strict=True)
         values = _values_on(boards, opponent, executor)
-        masses = np.array(
-            [
-                class_means(unblocked_reach(preflop.flop_reach * c) * c)
-                for c in map(avoiding, boards)
-            ]
-        )
+        masses = np.array([preflop.mass_on(flop) for flop in boards])
         bound, scale = preflop.bound(values, masses, np.array(weights)), 100 / rules.blinds[1]
         best, held_out = bound.chosen.scaled(scale), bound.held_out.scaled(scale)
         columns = {
