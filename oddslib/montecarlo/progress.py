@@ -9,7 +9,7 @@ DELAY_SECONDS = 1.0
 _TIMES_ONLY = "{l_bar}{bar}| {elapsed} gone, {remaining} left"
 
 
-def someone_is_watching() -> bool:
+def _is_interactive() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
@@ -49,12 +49,12 @@ class ProgressBar:
 
     @property
     def may_show(self) -> bool:
-        return someone_is_watching() if self._wanted is None else self._wanted
+        return _is_interactive() if self._wanted is None else self._wanted
 
     def update(self, done: int, total: int) -> None:
         if self._bar is None:
             if self._wanted is None and time.monotonic() - self._started > DELAY_SECONDS:
-                self._wanted = someone_is_watching()
+                self._wanted = _is_interactive()
             if not self._wanted:
                 return
             from tqdm import tqdm

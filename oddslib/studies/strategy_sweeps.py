@@ -12,6 +12,8 @@ from oddslib.studies.study import Arguments, Point
 _ARGUMENTS = ("strategies", "strategy")
 _PLAYER = re.compile(r"player([1-9]\d?)")
 _KEY = re.compile(rf"{_PLAYER.pattern}[._]([^\W\d]\w*)")
+# What results leave out of a strategy's name: its module, or its file's folder and suffix.
+_SOURCE = re.compile(r"^.*/(?=.*\.strategy\b)|\.strategy\b|^[\w.]+:")
 
 
 class Target(NamedTuple):
@@ -80,4 +82,4 @@ def _with_setting(text: str, parameter: str, value: Any) -> str:
     if not isinstance(value, str | int | float) or "," in str(value):
         raise InputError(f"{parameter} must be a number or a word, not {quoted(value)}.")
     settings, _, name = text.partition(",name=")
-    return f"{settings},{parameter}={value},name={name or settings.rpartition(':')[2]}"
+    return f"{settings},{parameter}={value},name={name or _SOURCE.sub('', settings)}"

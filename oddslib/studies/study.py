@@ -21,7 +21,7 @@ UNSAFE_IN_NAME = re.compile(r'[\x00-\x1f\x7f\ud800-\udfff/\\:*?"<>|]|^[. ]|[. ]$
 LONGEST_NAME = 60
 # Within a result folder, where a run keeps its saved work and its lock.
 WORK_FOLDER = ".oddslib"
-# The arguments that count an analysis's samples. The first that it has is the one.
+# The arguments that may count an analysis's samples. The first that it has is used.
 _COUNTS = ("trials", "games", "hands")
 
 
@@ -30,7 +30,7 @@ class Point(NamedTuple):
 
     arguments: Arguments  # beyond those that every point has
     labels: tuple[Any, ...] = ()  # its values in the table's leading columns
-    place: str = ""  # for messages: "line 7" or "limit = 'pot'"
+    description: str = ""  # for messages: "line 7" or "limit = 'pot'"
     problem: str | None = None  # why it cannot be asked, if reading it showed that
     row: Arguments | None = None  # those of its arguments that a row of a table gives
 
@@ -48,7 +48,7 @@ class Question:
     labels: Sequence[str] = ()
     # Rows of a table are checked as they run, so that a bad one does not hold up the others.
     table: Path | None = None
-    # How many points in a run belong to each row.
+    # How many consecutive points belong to each row of the table.
     grid: int = 1
 
     @property
@@ -65,7 +65,7 @@ class Question:
 
     def where(self, point: Point) -> str:
         source = self.table.name if self.table else f"analyses.{self.name}"
-        return f"{source}, {point.place}" if point.place else source
+        return f"{source}, {point.description}" if point.description else source
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def garbage_collector_paused() -> Iterator[None]:
 
 
 def options_of(analysis: Analysis) -> dict[str, Option]:
-    """The arguments that a study may give. As on the command line, rules come one by one too."""
+    """The arguments that a study may give. As in a command, each rule may stand alone too."""
     options = {}
     for parameter in analysis.parameters:
         option = parameter.option
@@ -125,25 +125,27 @@ def with_effort(question: Question, trials: int | None, precision: float | None)
         return question
     if question.varied & {"method", "equity"}:
         return _with_effort_by_point(question, wanted)
-    if not _may_sample(question.kind, question.fixed):
+    if not _may_sample(options, question.fixed):
         return question
     kept = {k: v for k, v in question.fixed.items() if k not in (count, "precision")}
     return dataclasses.replace(question, fixed=kept | wanted)
 
 
-def _may_sample(kind: str, call: Arguments) -> bool:
-    if kind == "replay":
+def _may_sample(options: Mapping[str, Option], call: Arguments) -> bool:
+    # Where `equity` is an argument, it either asks for equities or stands in place of sampling one.
+    if "equity" in options and options["equity"].kind is bool:
         return bool(call.get("equity"))
-    if kind == "pot_odds" and "equity" in call:
+    if call.get("equity") is not None:
         return False
     return str(call.get("method")).strip().lower() != "exact"
 
 
 def _with_effort_by_point(question: Question, wanted: Arguments) -> Question:
+    options = options_of(question.analysis)
     unset = {name: None for name in (count_name(question.analysis), "precision") if name}
     points = [
         point._replace(arguments={**point.arguments, **unset, **wanted})
-        if _may_sample(question.kind, question.call(point))
+        if _may_sample(options, question.call(point))
         else point
         for point in question.points
     ]

@@ -85,7 +85,7 @@ def _check_values(given: Any, keys: list[str], depth: int) -> None:
     if isinstance(given, Strategy) and vars(given):
         raise InputError(
             f"{place} has a {type(given).__name__} with settings of its own, which a study cannot "
-            "keep. Put them in a subclass, and give that class."
+            "keep. Give it as text, such as 'module:Class,key=value', or put them in a subclass."
         )
     if dataclasses.is_dataclass(given) and not isinstance(given, type):
         given = {each.name: getattr(given, each.name) for each in dataclasses.fields(given)}
@@ -216,6 +216,6 @@ def _keys(sweep: Any) -> Collection[str]:
 
 
 def _crossed(row: Point, point: Point) -> Point:
-    place = ", ".join(filter(None, [row.place, point.place]))
+    both = ", ".join(filter(None, [row.description, point.description]))
     arguments = {**row.arguments, **point.arguments}
-    return row._replace(arguments=arguments, labels=row.labels + point.labels, place=place)
+    return row._replace(arguments=arguments, labels=row.labels + point.labels, description=both)

@@ -5,6 +5,8 @@ from pandas.testing import assert_frame_equal
 from studied import study, written
 
 import oddslib as ol
+from oddslib.studies.strategy_sweeps import Target, with_parameters_set
+from oddslib.studies.study import Point
 
 MATCH = {"kind": "compare", "strategies": ["tight", "loose,bet_size=1.0"], "hands": 200}
 
@@ -40,6 +42,15 @@ def test_parameters_cross_each_other_and_the_rows_of_a_table(tmp_path):
     found = table(keys, tmp_path / "out")
     assert found["strategy"][::2].tolist() == ["tight", "tight", "Al", "Al"]
     assert found["aggression"][::2].tolist() == [0.1, 0.9] * 2
+
+
+@pytest.mark.parametrize(
+    ("entry", "name"), [("my.bots:Careful,a=1", "Careful,a=1"), ("/at/home.strategy", "home")]
+)
+def test_a_class_or_a_file_is_named_without_its_source(entry, name):
+    targets = {"player1_level": Target("strategies", 1, "level")}
+    point = with_parameters_set(Point({"player1_level": 2}), {"strategies": [entry]}, targets)
+    assert point.arguments == {"strategies": [f"{entry},level=2,name={name}"]}
 
 
 def test_one_strategy_for_a_whole_table(tmp_path):

@@ -11,12 +11,13 @@ from studied import FLOP, SAMPLED, command, computed, manifest, study, written
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.montecarlo import executor
+from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.workers import on_threads
 from oddslib.shrinkage import solver
 from oddslib.studies import running, study_files
 
 TURN = {"hands": ["AsKs,QQ", "77+"], "board": "Qs7s2d3c"}
+RIVER = {"ranges": ["KK,65s", "AQs"], "board": "KsQd7h4c2s", "pot": 100, "stack": 100}
 TWO = ["tight", "loose"]
 CALLS = [
     ("equity", TURN),
@@ -43,6 +44,10 @@ CALLS = [
     ("icm", {"stacks": [50, 30, 20], "prizes": [7, 3]}),
     ("push_fold", {"stacks": [10, 10]}),
     ("review", {"path": "hands.phhs"}),
+    ("bet_value", {"pot": 100, "bet": 50, "calls": "TT+", **TURN}),
+    ("bankroll", {"win_rate": 5, "std_dev": 90, "hands": 1000, "trials": 200}),
+    ("solve_spot", RIVER),
+    ("explore_solution", {"path": "river.solution"}),
     ("simulate", {"strategies": TWO, "hands": 5}),
     ("replay", {"path": "hands.phhs", "equity": True, "precision": 0.02}),
     ("expected_shots", {"players": [{"beers": 1}, {"beers": 2, "tolerance": 9}], "games": 30}),
@@ -67,9 +72,9 @@ def test_every_analysis_has_a_call():
     assert {kind for kind, _ in CALLS} == ANALYSES.keys()
 
 
-def through_pickle(chunks, threads):
+def through_pickle(executor, chunks):
     copies = (replace(each, kernel=pickle.loads(pickle.dumps(each.kernel))) for each in chunks)
-    return on_threads(copies, threads)
+    return on_threads(copies, executor.run.threads)
 
 
 @pytest.mark.parametrize(("kind", "arguments"), CALLS)
@@ -77,9 +82,11 @@ def test_a_table_equals_the_direct_call_with_its_kernels_pickled(kind, arguments
     # The chart's pass over every flop takes seconds, and a few flops go the same way.
     monkeypatch.setattr(solver, "_flops_with_spade", lambda rank: [((4 * rank + 3, 0, 5), 1)])
     ol.simulate(TWO, hands=2, out="hands.phhs", seed=1)
+    if kind == "explore_solution":
+        ol.solve_spot(**RIVER, out="river.solution")
     seeded = any(parameter.name == "seed" for parameter in ANALYSES[kind].parameters)
     with monkeypatch.context() as patch:
-        patch.setattr(executor, "on_threads", through_pickle)
+        patch.setattr(Executor, "run_chunks", through_pickle)
         direct = ANALYSES[kind].function(**arguments, **({"seed": 7} if seeded else {}))
     found = table({"kind": kind, **arguments})
     assert_frame_equal(found, direct, check_exact=True)
@@ -257,6 +264,7 @@ def test_trials_replace_each_kind_of_count():
             swept={**FLOP, "sweep": {"trials": [10, 20]}},
             odds={"kind": "pot_odds", "pot": 2, "bet": 1},
             known={"kind": "pot_odds", "pot": 2, "bet": 1, "equity": 0.3},
+            bet={"kind": "bet_value", "pot": 2, "bet": 1, "fold_equity": 0.5, "equity": 0.3},
             story={"kind": "shots", "beers": 1, "by": "story"},
         ),
         trials=40,

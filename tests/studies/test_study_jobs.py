@@ -6,7 +6,17 @@ import zipfile
 
 import pytest
 import toy_search
-from studied import FLOP, command, computed, manifest, saving_always, study, tables, written
+from studied import (
+    FLOP,
+    command,
+    computed,
+    manifest,
+    saving_always,
+    study,
+    tables,
+    under_way,
+    written,
+)
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
@@ -63,6 +73,25 @@ def test_what_jobs_produce_is_listed_in_the_manifest(tmp_path):
     direct = ANALYSES["walk"].function(seed=7)
     assert found["one"]["end"].equals(direct["end"])
     assert found["one"]["day"].tolist() == direct["day"].tolist()
+
+
+def test_a_solver_spot_over_several_boards_resumes_and_keeps_its_solutions(tmp_path, monkeypatch):
+    spot = {"ranges": ["KK,65s", "AQs,JJ"], "pot": 100, "stack": 100, "keep": True}
+    given = study(spot={"kind": "solve_spot", **spot, "sweep": {"board": ["KsQd7h4c", "8s7d2h3c"]}})
+
+    def save_and_stop(file, name, state):
+        file.save({name: state})
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(CheckpointFile, "offer", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            ol.run_study(given, "out")
+    assert under_way(tmp_path / "out")
+    ol.run_study(given, "out")
+    ol.run_study(given, "whole")
+    assert manifest(tmp_path / "out") == manifest(tmp_path / "whole")
+    assert "outputs/spot/2.solution" in manifest(tmp_path / "out")["analyses"]["spot"]["files"]
 
 
 def test_outputs_follow_an_edit_and_are_made_again_after_damage(tmp_path):
