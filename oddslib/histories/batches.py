@@ -20,7 +20,8 @@ from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.options import Option
 
 ERRORS = ("raise", "skip")
-HANDS_IN_BATCH = 1000
+# Larger batches are slower, as the garbage collector walks their records again and again.
+HANDS_IN_BATCH = 250
 _FIRST_BATCH = 16
 
 Errors = Annotated[

@@ -2,12 +2,13 @@
 
 import re
 
-from oddslib.histories.record import FOLD, RAISE, Record
+from oddslib.engine.rules import MAX_CHIPS
 from oddslib.histories.site_text import SiteHand
 
-_PAYS = re.compile(r"(?:Pays Cashout Risk|pay premium of all-in insurance) \((\S+)\)")
-_RECEIVES = re.compile(r"(?:Receives Cashout|get \w+ compensation of all-in insurance) \((\S+)\)")
-_BET_AND_MUCK = re.compile(r"Bet & Muck (\S+)(?: and is all-in)?")
+_PAYS = re.compile(r"(.+): (?:Pays Cashout Risk|pay premium of all-in insurance) \((\S+)\)")
+_RECEIVES = re.compile(
+    r"(.+): (?:Receives Cashout|get \w+ compensation of all-in insurance) \((\S+)\)"
+)
 _CASH_DROP = re.compile(r"Cash Drop to Pot ?: total (\S+)")
 
 
@@ -15,24 +16,20 @@ class GGPokerHand(SiteHand):
     site = "GGPoker"
     headings = ("Poker Hand",)
 
-    def record(self) -> Record:
-        record = super().record()
+    def __init__(self, text: str, first_line: int) -> None:
+        if "&" in text:
+            # This is a bet on the river that gives up if it is called.
+            text = text.replace(": Bet & Muck folds", ": folds").replace(": Bet & Muck ", ": bets ")
+        super().__init__(text, first_line)
         # In Rush & Cash an opponent's alias lasts for a few hands at most.
-        record.anonymous = self.text.startswith("Poker Hand #RC")
-        return record
-
-    def own_action(self, seat: int, text: str) -> bool:
-        if match := _PAYS.fullmatch(text):
-            self.payments.side_payments[seat] -= self.chips(match[1])
-        elif match := _RECEIVES.fullmatch(text):
-            self.payments.side_payments[seat] += self.chips(match[1])
-        elif match := _BET_AND_MUCK.fullmatch(text):
-            bet = (FOLD, 0) if match[1] == "folds" else (RAISE, self.chips(match[1]))
-            self.bet(seat, text, *bet)
-        # Taking insurance moves no money until its premium or its compensation is paid.
-        return bool(match) or text.startswith("get an all-in insurance")
+        self.record.anonymous = text.startswith("Poker Hand #RC")
 
     def own_line(self, line: str) -> bool:
-        if match := _CASH_DROP.fullmatch(line):
-            self.added += self.chips(match[1])
-        return bool(match)
+        if match := _PAYS.fullmatch(line):
+            self.pay_on_the_side(match[1], -self.chips(match[2]))
+        elif match := _RECEIVES.fullmatch(line):
+            self.pay_on_the_side(match[1], self.chips(match[2]))
+        elif match := _CASH_DROP.fullmatch(line):
+            self.record.added = min(self.record.added + self.chips(match[1]), MAX_CHIPS)
+        # Taking insurance moves no money until its premium or its compensation is paid.
+        return bool(match) or ": get an all-in insurance" in line

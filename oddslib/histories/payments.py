@@ -30,11 +30,13 @@ def site_result(record: Record, paid: Payments, playback: Playback, conceded: in
     ):
         # Old hands do not mention the uncalled bet, but their total pot shows that it went back.
         put_in = engine_put_in
-    net = list(map(sub, map(add, paid.collected, paid.side_payments), put_in))
-    won = list(map(add, paid.collected, paid.forfeited))
+    net, won = list(map(sub, paid.collected, put_in)), paid.collected
+    if paid.side_payments or paid.forfeited:
+        net = [chips + paid.side_payments.get(seat, 0) for seat, chips in enumerate(net)]
+        won = [chips + paid.forfeited.get(seat, 0) for seat, chips in enumerate(won)]
     awarded, pot = sum(won), sum(put_in) + record.added
     fees = max(paid.total_pot - awarded, 0) if paid.fees is None else paid.fees
-    written = record.written
+    written, live = record.written, playback.live
     if paid.unknown_line:
         problem = f"The amount in {paid.unknown_line} is not understood, and is left out."
     elif playback.irregular >= 0:
@@ -46,8 +48,10 @@ def site_result(record: Record, paid: Payments, playback: Playback, conceded: in
             f"The pot is {written(pot)}, but {written(awarded)} was paid out and {written(fees)} "
             "taken in fees."
         )
-    else:
+    elif live & (live - 1) or won[live.bit_length() - 1] != awarded or put_in != engine_put_in:
         problem = _wrong_winner(record, playback, conceded, list(map(sub, won, put_in)), won, fees)
+    else:
+        problem = ""
     return SiteResult(net, _shared(fees, won), won, problem)
 
 
@@ -79,7 +83,11 @@ def _wrong_winner(
 def _shared(fees: float, won: Sequence[float]) -> list[float]:
     """The fees, shared among the winners by what they won."""
     total = sum(won)
-    return [fees * chips / total if chips else 0 for chips in won] if total else [0] * len(won)
+    return (
+        [fees * chips / total if chips else 0 for chips in won]
+        if total and fees
+        else [0] * len(won)
+    )
 
 
 def recorded_result(

@@ -15,16 +15,13 @@ class PokerStarsHand(SiteHand):
         for kind in ("Hand", "Game", "Zoom Hand", "Home Game", "Home Game Hand")
     )
 
-    def own_action(self, seat: int, text: str) -> bool:
-        return text.startswith("Table deposit ")
-
     def own_line(self, line: str) -> bool:
         if match := _CASH_OUT.fullmatch(line):
             # The fee has already been taken from the amount.
-            self.payments.side_payments[self.named(match[1])] += self.chips(match[2])
-        return bool(match)
+            self.pay_on_the_side(match[1], self.chips(match[2]))
+        return bool(match) or ": Table deposit " in line
 
-    def own_result(self, seat: int, text: str) -> None:
+    def own_result(self, name: str, text: str) -> None:
         if "pot not awarded" in text:
-            won = sum(map(self.chips, _WON.findall(text)))
+            seat, won = self.seat(name), sum(map(self.chips, _WON.findall(text)))
             self.payments.forfeited[seat] = won - self.payments.collected[seat]

@@ -1,7 +1,7 @@
 """The one record of a hand, which every reader makes and the replayer plays."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -28,16 +28,16 @@ class Payments:
     # Less the uncalled bets that the text returns.
     put_in: list[int]
     collected: list[int]
-    # Pots that a player won and was not given, having cashed out.
-    forfeited: list[int]
-    # Cash-outs and insurance, which pass between a player and the site.
-    side_payments: list[int]
-    returns_stated: bool = False
-    total_pot: int = 0
+    returns_stated: bool
+    total_pot: int
     # The rake and every other fee, or None if the text gives none.
-    fees: int | None = None
+    fees: int | None
     # The main pot and each side pot after fees, where the text lists them.
-    pots: Sequence[int] = ()
+    pots: Sequence[int]
+    # Pots that a seat won and was not given, having cashed out.
+    forfeited: dict[int, int] = field(default_factory=dict)
+    # Cash-outs and insurance, which pass between a seat and the site.
+    side_payments: dict[int, int] = field(default_factory=dict)
     # A line with an amount that the reader does not know.
     unknown_line: str = ""
 

@@ -93,6 +93,8 @@ def play(record: Record) -> Outcome:
 def _conceded(record: Record, playback: Playback) -> int:
     """The seats that give up at a showdown: by mucking, or by never being known when it matters."""
     live = playback.live
+    if not live & (live - 1):
+        return 0
     mucked = record.mucked | (live & ~playback.claimants)
     if (live & ~mucked).bit_count() == 1:
         return mucked

@@ -1,12 +1,11 @@
-"""The first line of a hand in a site's text, and the amounts and cards in the rest."""
+"""The first line of a hand in a site's text."""
 
 import re
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
-from oddslib.cards.notation import Cards, parse_cards
-from oddslib.engine.rules import MAX_CHIPS
+from oddslib._ext.histories.scanning import hundredths
 from oddslib.errors import InputError, quoted
 from oddslib.histories.record import CURRENCIES
 
@@ -20,7 +19,6 @@ _LIMITS = {
 # Games with hold'em in their name that have another deck, or other rules for the cards.
 _NOT_HOLDEM = ("6+", "split", "swap", "shortdeck", "short deck")
 
-_AMOUNT = re.compile(r"([^\d.,-]{0,3})(\d{1,15}|\d{1,3}(?:,\d{2,3}){0,4},\d{3})(?:\.(\d\d?)0*)?")
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?")
 _STAKES = re.compile(r"(.*)\(([^\s()/]*\d)/([^\s()/]*\d)(.*)")
 _LEVEL = re.compile(r"(?: ?- ?Match [^,]*,| ?-)? ?Level ?\w*$", re.IGNORECASE)
@@ -29,38 +27,14 @@ _CAP = re.compile(r"(\S+) Cap\b")
 _CODE = re.compile(r"\b([A-Z]{3})\)")
 
 
-class FractionError(InputError):
-    """An amount has decimals, in a hand that was taken to be in whole chips."""
-
-
 class Header(NamedTuple):
     limit: str
-    # The blinds, or in fixed limit usually the bet sizes, and the cap, as they are written.
-    small: str
-    big: str
-    cap: str | None
+    # The blinds, or in fixed limit usually the bet sizes, and the cap or 0, in hundredths.
+    small: int
+    big: int
+    cap: int
     currency: str
     is_money: bool
-
-
-@lru_cache(maxsize=16384)
-def read_chips(text: str, scale: int) -> int:
-    """An amount such as $1,250.50, in chips of which `scale`, 1 or 100, make one unit."""
-    match = _AMOUNT.fullmatch(text)
-    if not match:
-        raise InputError(f"{quoted(text)} is not an amount such as 1,250 or $0.50.")
-    hundredths = int(match[2].replace(",", "")) * 100 + int((match[3] or "").ljust(2, "0"))
-    chips, rest = divmod(hundredths * scale, 100)
-    if rest:
-        raise FractionError(f"{quoted(text)} is not a whole number of chips.")
-    if chips > MAX_CHIPS:
-        raise InputError(f"{quoted(text)} is over the limit of {MAX_CHIPS:,} chips.")
-    return chips
-
-
-@lru_cache(maxsize=8192)
-def read_cards(text: str) -> Cards:
-    return parse_cards(text)
 
 
 def read_header(text: str) -> tuple[Header, datetime | None]:
@@ -93,4 +67,5 @@ def _game(text: str) -> Header:
     else:
         currency = code[1] if code else CURRENCIES.get(symbol, symbol) or "play money"
     is_money = bool(symbol or code)
-    return Header(_LIMITS[game[2].lower()], small, big, cap and cap[1], currency, is_money)
+    amounts = hundredths(small), hundredths(big), hundredths(cap[1]) if cap else 0
+    return Header(_LIMITS[game[2].lower()], *amounts, currency, is_money)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from oddslib._ext.histories.site_lines import MAX_CHARACTERS
 from oddslib.errors import InputError, listed, quoted
 from oddslib.histories.ggpoker import GGPokerHand
 from oddslib.histories.pokerstars import PokerStarsHand
@@ -13,7 +14,6 @@ READERS = (PokerStarsHand, GGPokerHand)
 WHAT_IS_READ = (
     f"oddslib reads PHH, and the English text of {listed([r.site for r in READERS], 'and')}."
 )
-MAX_HAND_CHARACTERS = 100_000
 
 _BY_HEADING = {heading: reader for reader in READERS for heading in reader.headings}
 _HEADING = re.compile(rf"(?:{'|'.join(_BY_HEADING)})$")
@@ -34,9 +34,9 @@ def entries(blocks: Iterable[str]) -> Iterator[Entry]:
             line += text.count("\n", start, next_start)
             start = next_start
         rest = text[start:]
-        if len(rest) > MAX_HAND_CHARACTERS:
+        if len(rest) > MAX_CHARACTERS:
             raise InputError(
-                f"the text from line {line} is over the limit of {MAX_HAND_CHARACTERS:,} "
+                f"the text from line {line} is over the limit of {MAX_CHARACTERS:,} "
                 "characters for one hand."
             )
     yield from _entry(rest, line)
@@ -76,9 +76,5 @@ def _entry(text: str, line: int) -> Iterator[Entry]:
     elif not (reader := _BY_HEADING.get(text[: match.start()])):
         heading = quoted(text[: match.end()])
         yield refused(match[1], f"{heading} at line {line} is another site's. {WHAT_IS_READ}")
-    elif len(text) > MAX_HAND_CHARACTERS:
-        yield refused(
-            match[1], f"the hand is over the limit of {MAX_HAND_CHARACTERS:,} characters."
-        )
     else:
         yield Entry(match[1], partial(reader.read, text, line), f"{reader.site[0]}{match[1]}")

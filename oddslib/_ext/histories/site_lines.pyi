@@ -1,0 +1,6 @@
+from typing_extensions import disjoint_base
+
+MAX_CHARACTERS: int
+
+@disjoint_base
+class SiteLines: ...

@@ -1,0 +1,211 @@
+"""Finding hands in files, folders and zip files, and going on past those that are bad."""
+
+import json
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import oddslib as ol
+from oddslib.cli import main
+from oddslib.histories import phh, sites, sources
+from oddslib.histories.replaying import play
+from tests.support.site_hands import ALL_IN, BOARD, GG, STARS, hand, replayed
+
+PHH = """variant = "NT"
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+min_bet = 2
+starting_stacks = [100, 100]
+actions = ["d dh p1 ????", "d dh p2 AsKs", "p2 cbr 80.5", "p1 cc", "d db 2c7h9d", "p1 f"]
+"""
+OTHER_SITE = """Winamax Poker - CashGame - HandId: #1-2-3 - Holdem no limit (0.01€/0.02€)
+Table: 'Oak' 5-max (real money) Seat #1 is the button
+Seat 1: Ada (2€)
+Seat 2: Bo (2€)
+Ada posts small blind 0.01€
+"""
+
+
+def numbered(*numbers):
+    return "".join(hand(heading=STARS.replace("#1", f"#{n}")) for n in numbers)
+
+
+def ids(rows):
+    return rows["hand_id"].unique().tolist()
+
+
+def zipped(path, members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return path
+
+
+def test_a_folder_is_searched_by_content_and_a_hand_counts_once(tmp_path):
+    (tmp_path / "a.log").write_text(numbered(1, 2))
+    (tmp_path / "b.phh").write_text(hand(heading=GG.replace("HD1", "1")))
+    (tmp_path / "photo.png").write_bytes(bytes(range(256)))
+    (tmp_path / "empty.txt").touch()
+    (tmp_path / "summary.txt").write_text("PokerStars Tournament #2, No Limit Hold'em\n1: Ada")
+    members = {"x/c.txt": numbered(2, 3), "__MACOSX/._c.txt": numbered(4), "d.phh": PHH, "e": "hi"}
+    zipped(tmp_path / "more.zip", members)
+    rows = ol.replay(tmp_path)
+    assert ids(rows) == ["a.log#1", "a.log#2", "b.phh#1", "more.zip/d.phh", "more.zip/x/c.txt#3"]
+    assert rows.attrs["duplicates"] == 1
+    (tmp_path / "named.dat").write_text(PHH)
+    assert ol.replay(tmp_path / "named.dat")["net"].tolist() == [-80.5, 80.5]
+
+
+def test_other_text_is_told_what_is_read(tmp_path):
+    for text in (OTHER_SITE, "Dear Ada,"):
+        with pytest.raises(ol.InputError, match="reads PHH, .* PokerStars and GGPoker"):
+            replayed(tmp_path, text)
+    (tmp_path / "other.txt").write_bytes(OTHER_SITE.encode())
+    assert ids(ol.replay(tmp_path, errors="skip")) == ["other.txt"]
+
+
+SAVED_AS = {
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old mac": lambda text: text.replace("\n", "\r").encode(),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "emailed": lambda text: ("Hands:\n\n** # 1 **\n " + text.replace("\n", " \n ")).encode(),
+    "double-spaced": lambda text: text.replace("\n", "\n\n").encode(),
+    "joined": lambda text: text.replace("folded\n\n\nPoker", "folded\ufeffPoker").encode(),
+    "no-break spaces": lambda text: text.replace(" in ", "\xa0in ").encode(),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
+def test_files_as_people_save_them_in_blocks_of_any_size(tmp_path, monkeypatch, saved):
+    # In UTF-16, these letters hold the byte of a line break.
+    text = numbered(1, 2, 3).replace("Ada", "上\u0a41\u0100").replace("$0\n", "$0\nSeat 2: Bo folded")
+    expected = replayed(tmp_path, text)
+    (tmp_path / "hands.txt").write_bytes(saved(text))
+    monkeypatch.setattr(sources, "_HEAD_BYTES", 400)
+    for size in (7, 100, 10_000):
+        monkeypatch.setattr(sources, "_BLOCK_BYTES", size)
+        assert ol.replay(tmp_path).equals(expected)
+
+
+def test_skipping_gives_a_bad_hand_a_row_and_goes_on(tmp_path, capsys):
+    cut, cancelled = numbered(2)[:200], numbered(4).replace("Ada: folds", "Hand cancelled")
+    (tmp_path / "a.txt").write_text(f"{numbered(1)}{cut}\n{numbered(3, 2)}{cancelled}")
+    (tmp_path / "b.phhs").write_text(f"[1]\n{PHH}[2]\nvariant = NT\n[3]\n{PHH}")
+    (tmp_path / "c.zip").write_bytes(zipped(tmp_path / "c.zip", {"a": "b"}).read_bytes()[:40])
+    rows = ol.replay(tmp_path, errors="skip", equity=True)
+    found = rows.drop_duplicates(["hand_id", "status"])
+    assert found["status"].tolist() == [
+        *("finished", "error", "finished", "finished", "cancelled"),
+        *("finished", "error", "finished", "error"),
+    ]
+    bad = rows[rows["status"] == "error"]
+    assert bad["hand_id"].tolist() == ["a.txt#2", "b.phhs#2", "c.zip"]
+    assert bad[["seat", "net", "equity_flop"]].isna().all(axis=None)
+    assert "from line 8 is not valid TOML" in bad["error"].iloc[1]
+    with pytest.raises(ol.InputError, match="hand '2'"):
+        ol.replay(tmp_path)
+
+    assert main(["replay", str(tmp_path), "--format", "json"]) == 2
+    out, err = capsys.readouterr()
+    assert len(json.loads(out)) == len(rows)
+    assert "c.zip" in err
+    assert main(["replay", str(tmp_path), "--errors", "raise"]) == 2
+    assert not capsys.readouterr().out
+    assert main(["review", str(tmp_path)]) == 2
+    assert "Cy" in capsys.readouterr().out
+
+
+def test_what_looks_like_a_heading_inside_a_string_is_not_one(tmp_path):
+    (tmp_path / "a.phhs").write_text(f"[1]\n{PHH}[2]\n{PHH}event = '''\n[x]\n'''\n[3]\n{PHH}")
+    assert ids(ol.replay(tmp_path)) == ["a.phhs#1", "a.phhs#2", "a.phhs#3"]
+
+
+@pytest.mark.parametrize(
+    "recorded", ["finishing_stacks = [19.5, 178]", "winnings = [0, 158.5]"], ids=lambda t: t[:8]
+)
+def test_phh_keeps_its_net_and_shows_the_recorded_one(tmp_path, capsys, recorded):
+    (tmp_path / "a.phh").write_text(PHH + recorded)
+    rows = ol.replay(tmp_path)
+    assert rows[["net", "recorded_net", "rake"]].iloc[1].tolist() == [80.5, 78, 2.5]
+    assert ol.review(tmp_path, "p2")["net"].tolist() == [78]
+    assert main(["replay", str(tmp_path)]) == 0
+    assert {"+80.5", "+78"} <= set(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("recorded", ["winnings = [0, 0]", "finishing_stacks = [100, 180.5]"])
+def test_a_recorded_result_that_cannot_be_right_is_not_reviewed(tmp_path, recorded):
+    (tmp_path / "a.phh").write_text(PHH + recorded)
+    assert ol.review(tmp_path, "p1")["net"].tolist() == [-80.5]
+
+
+def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
+    path = zipped(tmp_path / "a.zip", {"a.txt": numbered(1) + "\n" * 2_000_000})
+    for name, most in (("MAX_BYTES", 10_000), ("MAX_UNPACKED_BYTES", 1_000_000)):
+        with monkeypatch.context() as patch:
+            patch.setattr(sources, name, most)
+            with pytest.raises(ol.InputError, match=f"unpacks past the limit.*{most:,}"):
+                ol.replay(path, errors="skip")
+
+
+@pytest.mark.parametrize(
+    ("members", "method", "words"),
+    [
+        ({"a.txt": numbered(1)}, zipfile.ZIP_BZIP2, "other than deflate"),
+        ({"a.zip": b"PK\3\4"}, zipfile.ZIP_STORED, "inside another"),
+        ({"a.txt": "notes"}, zipfile.ZIP_STORED, "no site's hand history"),
+        ({"a.txt": numbered(1) + "x\n" * 60_000}, zipfile.ZIP_STORED, "limit of 100,000"),
+    ],
+)
+def test_zip_files_that_are_not_read(tmp_path, members, method, words):
+    with pytest.raises(ol.InputError, match=words):
+        ol.replay(zipped(tmp_path / "a.zip", members, method))
+
+
+def test_names_stay_text_in_every_output(tmp_path, capsys):
+    names = {"Ada": "=1+1", "Bo": "007", "Cy": "<b>$x$</b>"}
+    text = numbered(1, 2)
+    for name, hostile in names.items():
+        text = text.replace(name, hostile)
+    (tmp_path / "a.txt").write_text(text)
+    for command in ("replay", "review"):
+        assert main([command, str(tmp_path), "--format", "csv"]) == 0
+        assert "'=1+1," in capsys.readouterr().out
+        assert main([command, str(tmp_path), "--format", "json"]) == 0
+        assert {row["player"] for row in json.loads(capsys.readouterr().out)} == {*names.values()}
+    ol.write_report(ol.review(tmp_path, names["Cy"]), tmp_path / "page.html")
+    assert "<b>$x$" not in (tmp_path / "page.html").read_text("utf-8")
+
+
+SAMPLES = [
+    hand(f"{ALL_IN}\n{BOARD}\nAda collected $200 from pot\nAda: Receives Cashout ($1)", heading=GG),
+    hand(results="Seat 1: Ada showed [As Ad] and won ($1) (pot not awarded)"),
+    f"[1]\n{PHH}winnings = [0, 160]\nyear = 2024\nmonth = 3\nday = 1\ntime = 09:05:00",
+]
+WORDS = [*" \n:[]()$,.-'\"0", "999999999999", "1e999", "inf", "nan", "-1", "true", "[]", "Ks", "??"]
+
+
+@st.composite
+def garbled(draw):
+    text = draw(st.sampled_from(SAMPLES))
+    for _ in range(draw(st.integers(1, 4))):
+        start, other = (draw(st.integers(0, len(text))) for _ in range(2))
+        line = draw(st.sampled_from(text.splitlines(keepends=True) or [""]))
+        pieces = [*WORDS, text[other : other + 12], f"\n{line}", ""]
+        new = draw(st.sampled_from(pieces) | st.text(max_size=4))
+        text = text[:start] + new + text[start + draw(st.sampled_from([0, 1, 3, 30])) :]
+    return text
+
+
+@settings(max_examples=400, deadline=None, derandomize=True)
+@given(garbled())
+def test_garbage_gives_nothing_but_input_errors(text):
+    for entries in (sites.entries([text]), phh.entries(text)):
+        try:
+            for entry in entries:
+                outcome = play(entry.read())
+                assert outcome.status in ("finished", "mismatch", "unfinished", "undecided")
+        except ol.InputError as error:
+            assert str(error)  # noqa: PT017
