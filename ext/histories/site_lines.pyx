@@ -166,8 +166,6 @@ cdef class SiteLines:
                 self.reveal(at, span_of(mark + 2, line.end))
                 self.players[at].dealt_face_up = True
                 return True
-        elif take(&rest, "*** ") and self.read_street(rest, line):
-            return True
         elif take(&rest, "Uncalled bet ("):
             sum_text = take_until(&rest, c")")
             if take(&rest, ") returned to "):
@@ -182,7 +180,8 @@ cdef class SiteLines:
                 at = self.seated(span_of(line.start, mark))
                 self.players[at].collected += self.amount(sum_text)
                 return True
-        return False
+        rest = line
+        return take(&rest, "*** ") and self.read_street(rest, line)
 
     cdef bint read_action(self, int at, Span rest, Span line) except -1:
         cdef Player* player = &self.players[at]

@@ -20,7 +20,7 @@ _LIMITS = {
 _NOT_HOLDEM = ("6+", "split", "swap", "shortdeck", "short deck")
 
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?")
-_STAKES = re.compile(r"(.*)\(([^\s()/]*\d)/([^\s()/]*\d)(.*)")
+_STAKES = re.compile(r"(.*)[( ]([^\s()/]*\d)/([^\s()/]*\d)(.*)")
 _LEVEL = re.compile(r"(?: ?- ?Match [^,]*,| ?-)? ?Level ?\w*$", re.IGNORECASE)
 _GAME = re.compile(rf"(.*?) ?Hold['’]?em ({'|'.join(_LIMITS)})\)?,?", re.IGNORECASE)
 _CAP = re.compile(r"(\S+) Cap\b")

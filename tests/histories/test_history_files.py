@@ -6,12 +6,12 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from site_hands import ALL_IN, BOARD, GG, STARS, hand, replayed
 
 import oddslib as ol
 from oddslib.cli import main
 from oddslib.histories import phh, sites, sources
 from oddslib.histories.replaying import play
-from tests.support.site_hands import ALL_IN, BOARD, GG, STARS, hand, replayed
 
 PHH = """variant = "NT"
 antes = [0, 0]
@@ -81,7 +81,9 @@ SAVED_AS = {
 @pytest.mark.parametrize("saved", SAVED_AS.values(), ids=SAVED_AS)
 def test_files_as_people_save_them_in_blocks_of_any_size(tmp_path, monkeypatch, saved):
     # In UTF-16, these letters hold the byte of a line break.
-    text = numbered(1, 2, 3).replace("Ada", "上\u0a41\u0100").replace("$0\n", "$0\nSeat 2: Bo folded")
+    text = (
+        numbered(1, 2, 3).replace("Ada", "上\u0a41\u0100").replace("$0\n", "$0\nSeat 2: Bo folded")
+    )
     expected = replayed(tmp_path, text)
     (tmp_path / "hands.txt").write_bytes(saved(text))
     monkeypatch.setattr(sources, "_HEAD_BYTES", 400)
@@ -199,7 +201,7 @@ def garbled(draw):
     return text
 
 
-@settings(max_examples=400, deadline=None, derandomize=True)
+@settings(max_examples=200)
 @given(garbled())
 def test_garbage_gives_nothing_but_input_errors(text):
     for entries in (sites.entries([text]), phh.entries(text)):

@@ -3,13 +3,13 @@
 import random
 
 import pytest
+from site_hands import ALL_IN, BOARD, SEATS, hand
 
 import oddslib as ol
 from oddslib._ext.histories.playback import VERBS, Playback
 from oddslib._ext.histories.scanning import hundredths
 from oddslib._ext.histories.site_table import SiteTable
 from oddslib.engine.rules import setup_for
-from tests.support.site_hands import ALL_IN, BOARD, SEATS, hand
 
 SETUP = setup_for(ol.Rules(), 3)
 TEXT = hand(
@@ -30,7 +30,10 @@ def table(text):
         ([9, 9, 0], 0, []),
         ([9, 9, 9], -1, []),
         ([9, 9, 9], 0, None),
-        *(([9] * 3, 0, [step]) for step in (None, (), (0, 3, 0), (0, -1, 0), (8, 0, 0), (2, 2, -5))),
+        *(
+            ([9] * 3, 0, [step])
+            for step in (None, (), (0, 3, 0), (0, -1, 0), (8, 0, 0), (2, 2, -5))
+        ),
     ],
 )
 def test_a_playback_refuses_bad_arguments(stacks, added, steps):
@@ -57,7 +60,10 @@ def test_winnings_refuse_bad_cards(holes, boards):
 def test_any_steps_keep_the_chips(lenient):
     rng = random.Random(1)
     for _ in range(300):
-        steps, stacks = [(VERBS.index("hole"), seat, 2) for seat in range(3)] * (not lenient), [9, 1, 5]
+        steps, stacks = (
+            [(VERBS.index("hole"), seat, 2) for seat in range(3)] * (not lenient),
+            [9, 1, 5],
+        )
         for _ in range(40):
             step = rng.randrange(len(VERBS)), rng.randrange(3), rng.choice([1, 3, 4, 9, 10**14])
             if Playback(SETUP, stacks, 2, [*steps, step], lenient).refused < 0:
@@ -78,7 +84,11 @@ def test_amounts():
 def test_text_cut_anywhere_is_read_or_refused():
     read = 0
     for at in range(len(TEXT)):
-        for text in (TEXT[:at], TEXT[:at] + TEXT[TEXT.find("\n", at) :], TEXT[:at] + TEXT[at + 1 :]):
+        for text in (
+            TEXT[:at],
+            TEXT[:at] + TEXT[TEXT.find("\n", at) :],
+            TEXT[:at] + TEXT[at + 1 :],
+        ):
             try:
                 read += len(table(text).names) > 1
             except ol.InputError:

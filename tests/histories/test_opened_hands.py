@@ -5,10 +5,10 @@ import pickle
 from pathlib import Path
 
 import pytest
+from site_hands import BLINDS, GG, SEATS, hand
+from site_writer import played_hands, site_text
 
 import oddslib as ol
-from tests.support.site_hands import BLINDS, GG, SEATS, hand
-from tests.support.site_writer import played_hands, site_text
 
 FROZEN = Path(__file__).parents[1] / "data" / "shrinkage-1.phhs"
 PLAY = """Dealt to Dee [As Kd]

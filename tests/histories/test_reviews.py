@@ -6,11 +6,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from site_hands import ALL_IN, BOARD, GG, SEATS, STARS, hand, replayed
+from site_writer import NAMES, played_hands, site_text
 
 import oddslib as ol
 from oddslib.histories import tracking
-from tests.support.site_hands import ALL_IN, BOARD, GG, SEATS, STARS, hand, replayed
-from tests.support.site_writer import NAMES, played_hands, site_text
+from oddslib.histories.ruin import Future
 
 TABLE = ["loose", "maniac", "caller", "tight"]
 
@@ -40,7 +41,9 @@ Cy collected $80 from side pot\nBo collected $57 from main pot"""
 
 
 def test_an_all_in_with_unknown_cards_is_not_adjusted_and_says_so(tmp_path):
-    play = f"{ALL_IN.replace('shows [Ks Kd]', 'mucks hand')}\n{BOARD}\nAda collected $200.50 from pot"
+    play = (
+        f"{ALL_IN.replace('shows [Ks Kd]', 'mucks hand')}\n{BOARD}\nAda collected $200.50 from pot"
+    )
     rows = replayed(tmp_path, hand(play, "$200.50 | Rake $0"), equity=True, precision=0.05)
     assert rows["all_in_net"].equals(rows["net"])
     assert "not adjusted" in rows["note"][0]
@@ -71,7 +74,9 @@ def plain_counts(played, seat):
     own = [kind for who, kind in before if who == seat]
     later = [k for street, who, k, _ in played.actions if street != "preflop" and who == seat]
     raises = np.cumsum([0] + [kind == "raise" for _, kind in before])
-    facing = [kind for (who, kind), n in zip(before, raises, strict=False) if who == seat and n == 1]
+    facing = [
+        kind for (who, kind), n in zip(before, raises, strict=False) if who == seat and n == 1
+    ]
     saw_flop = bool(played.board) and "fold" not in own
     shows, bets = seat in dict(played.showdown), later.count("bet") + later.count("raise")
     return {
@@ -118,8 +123,7 @@ def test_a_breakdown_is_the_heros_and_adds_up(session, by, first):
 
 def test_the_graph_is_in_order_of_time(session):
     rows = ol.replay(session[0]).query("player == 'Ada'").sort_values("time")
-    lines = {line.get_color(): line for line in ol.plot(ol.review(session[0])).lines}
-    drawn = next(iter(lines.values())).get_ydata()
+    drawn = ol.plot(ol.review(session[0])).lines[0].get_ydata()
     assert drawn[1:] == pytest.approx((rows["net"].cumsum() * 10).tolist(), abs=0.02)
 
 
@@ -169,10 +173,12 @@ def test_ruin_covers_the_formula_and_grows_with_doubt():
     assert ((known["risk_of_ruin"] - known["risk_if_rate_known"]).abs() < 3 * known["stderr"]).all()
     assert known["lifetime_risk"].tolist() == pytest.approx(np.exp(-known["bankroll"] / 810))
 
-    doubted = ol.bankroll(win_rate=5, std_dev=90, played=20_000, bankrolls=3000, trials=8000, seed=1)
+    doubted = ol.bankroll(
+        win_rate=5, std_dev=90, played=20_000, bankrolls=3000, trials=8000, seed=1
+    )
     rates = np.linspace(-35, 45, 401)
     weights = np.exp(-0.5 * ((rates - 5) / (90 / math.sqrt(200))) ** 2)
-    futures = [ol.histories.ruin.Future(rate, 0, 90, 1000, ()) for rate in rates]
+    futures = [Future(rate, 0, 90, 1000, ()) for rate in rates]
     risk = np.average([each.risk_if_rate_known(3000) for each in futures], weights=weights)
     ever = np.average([each.lifetime_risk(3000) for each in futures], weights=weights)
     assert abs(doubted["risk_of_ruin"][0] - risk) < 3 * doubted["stderr"][0]

@@ -73,10 +73,17 @@ def site_text(hand, number, site="PokerStars", cash=True, names=NAMES, rake=0.0)
     lines.append("*** HOLE CARDS ***")
     lines.append(f"Dealt to {names[0]} [{' '.join(hand.cards[0])}]")
     lines += [] if stars else [f"Dealt to {name} " for name in names[1:]]
-    for street, before, size in (("preflop", 0, 0), ("flop", 0, 3), ("turn", 3, 4), ("river", 4, 5)):
+    for street, before, size in (
+        ("preflop", 0, 0),
+        ("flop", 0, 3),
+        ("turn", 3, 4),
+        ("river", 4, 5),
+    ):
         if 0 < size <= len(hand.board):
             groups = filter(None, (hand.board[:before], hand.board[before:size]))
-            lines.append(f"*** {street.upper()} *** " + " ".join(f"[{' '.join(g)}]" for g in groups))
+            lines.append(
+                f"*** {street.upper()} *** " + " ".join(f"[{' '.join(g)}]" for g in groups)
+            )
         for _, seat, kind, amount in (action for action in hand.actions if action[0] == street):
             if kind in ("fold", "check"):
                 lines.append(f"{names[seat]}: {kind}s")
