@@ -19,7 +19,7 @@ cdef class BarLimit:
     cdef list offers  # kept only for `play_hand`
 
     cdef Bar bar
-    cdef unsigned skipping  # the seats that drew the lot to leave after one hand
+    cdef unsigned skipping  # the seats that will leave after one hand
     cdef Rng cards, choices, people
     cdef Hand hand
     cdef int[MAX_SEATS] order  # the seats in the hand, from the button's left

@@ -29,6 +29,7 @@ from oddslib._ext.drinking.python_habits cimport ask_for_shots, ask_to_leave
 from oddslib._ext.drinking.tactics cimport (
     AS_USUAL,
     SITTING_OUT,
+    Rules,
     Seen,
     choose_shots,
     leaves,
@@ -70,16 +71,18 @@ cdef class BarLimit:
     """A table. drinkers.pyx says how each drinker is given."""
 
     def __cinit__(self, drinkers, stakes, bint round_shot, bint winner_shot):
+        cdef Bar* bar = &self.bar
         self.owned = []
         self.round_shot, self.winner_shot = round_shot, winner_shot
         for drinker in drinkers:
-            if self.bar.seats == MAX_SEATS:
+            if bar.seats == MAX_SEATS:
                 raise ValueError("expected at most ten drinkers")
-            self.drinkers[self.bar.seats] = read_drinker(drinker, self.owned)
-            self.bar.seats += 1
-        if self.bar.seats < 2:
+            self.drinkers[bar.seats] = read_drinker(drinker, self.owned)
+            bar.counts_alcohol |= self.drinkers[bar.seats].counts_alcohol << bar.seats
+            bar.seats += 1
+        if bar.seats < 2:
             raise ValueError("expected at least two drinkers")
-        for count in range(2, self.bar.seats + 1):
+        for count in range(2, bar.seats + 1):
             blinds = [1, 1] + [0] * (count - 2)
             setup = (stakes, "holdem", [0] * count, blinds, False, False, (), None)
             self.setups[count] = read_setup(setup)
@@ -169,6 +172,7 @@ cdef class BarLimit:
     cdef void pour_stacks(self, unsigned seats) noexcept nogil:
         cdef Bar* bar = &self.bar
         cdef const Drinker* drinker
+        cdef const Rules* rules
         cdef Record* record
         cdef int seat
         bar.playing, self.skipping = seats, 0
@@ -178,7 +182,9 @@ cdef class BarLimit:
             record.stack = drinker.brought * is_playing(bar, seat)
             record.alcohol_held = record.stack * drinker.strength
             record.hands, record.exit = 0, STILL_IN if record.stack else WITHDREW
-            self.skipping |= (random_fraction(&self.people) < drinker.tactics.rules.skip) << seat
+            rules = &drinker.tactics.rules
+            if random_fraction(&self.people) < rules.skip or room(bar, seat) < rules.need:
+                self.skipping |= 1U << seat
         bar.button = random_below(&self.cards, bar.seats)
         while not is_playing(bar, bar.button):
             bar.button = random_below(&self.cards, bar.seats)

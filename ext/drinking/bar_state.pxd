@@ -21,7 +21,8 @@ cdef struct Record:
 
 cdef struct Bar:
     int seats, button
-    unsigned playing  # a bit mask of seats
+    # Bit masks of seats: those still in, and those whose tolerance is in shots of full strength.
+    unsigned playing, counts_alcohol
     Record records[MAX_SEATS]
     int64_t carried, carried_alcohol
     int64_t pot, pot_alcohol  # of the last hand
@@ -59,8 +60,11 @@ cdef inline void drink_round_shot(Record* record) noexcept nogil:
 
 
 cdef inline int64_t room(const Bar* bar, int seat) noexcept nogil:
-    """How many more shots the seat's tolerance allows."""
-    return bar.records[seat].tolerance - shots_drunk(&bar.records[seat])
+    """How many more shots the seat's tolerance allows, whatever beer they hold."""
+    cdef const Record* record = &bar.records[seat]
+    if bar.counts_alcohol >> seat & 1:
+        return record.tolerance - (record.alcohol_drunk + FULL_STRENGTH - 1) // FULL_STRENGTH
+    return record.tolerance - shots_drunk(record)
 
 
 cdef inline bint is_playing(const Bar* bar, int seat) noexcept nogil:

@@ -16,7 +16,8 @@ ALCOHOL_PER_SHOT = FULL_STRENGTH
 cdef void look(const Bar* bar, int seat, Seen* seen) noexcept nogil:
     cdef int other = seat
     seen.seat, seen.opponent_count = seat, 0
-    seen.tolerance, seen.carried = bar.records[seat].tolerance, bar.carried
+    seen.tolerance = shots_drunk(&bar.records[seat]) + room(bar, seat)
+    seen.carried = bar.carried
     while True:
         other = left_of(bar, other)
         seen.stacks[other] = bar.records[other].stack

@@ -12,6 +12,7 @@ cdef struct Drinker:
     const int64_t* tolerances
     const double* chances
     Py_ssize_t tolerance_count
+    bint counts_alcohol
     double mistakes  # the chance of one, for each shot of full strength drunk
     Tactics tactics
     Player players[3]  # by WayToBet

@@ -10,6 +10,7 @@ Each is given as a tuple of:
 - (assign, decline, withdraw), each None or a function of a BarView's fields that returns shots by
   seat, a bool and a bool;
 - the strength of their beer, as a share of the strongest at the table;
+- whether their tolerance is for alcohol, in shots of that strongest beer;
 - None, or their tactics as a dict with the player that they turn into when they gamble.
 """
 cimport cython
@@ -21,8 +22,8 @@ import numpy as np
 
 from oddslib._ext.drinking.bar_state cimport FULL_STRENGTH
 from oddslib._ext.drinking.impaired cimport read_impaired
-from oddslib._ext.drinking.tactics cimport AS_USUAL, GAMBLING, SITTING_OUT, read_tactics
-from oddslib._ext.engine.betting cimport CALL, FOLD, to_call
+from oddslib._ext.drinking.tactics cimport AS_USUAL, GAMBLING, SITTING_OUT, Rules, read_tactics
+from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
 from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice
 from oddslib._ext.montecarlo.rng cimport Rng, random_fraction
 
@@ -41,14 +42,40 @@ cdef class CheckOrFold(Strategy):
         return 1
 
 
+@cython.final
+cdef class PotMinded(Strategy):
+    """A strategy, overruled by the rules that go by the street and the size of the pot."""
+
+    cdef Strategy usual
+    cdef Rules rules
+
+    def __cinit__(self, Strategy usual not None):
+        self.usual = usual
+
+    cdef int64_t act(self, const View* view) except FAILED nogil:
+        cdef const Betting* betting = view.betting
+        cdef int64_t action = self.usual.act(view), least, most
+        if action == FOLD and betting.pot >= self.rules.commit:
+            return CALL
+        if betting.round < self.rules.trap:
+            return min(action, CALL)
+        if action == CALL and betting.pot >= self.rules.press:
+            return least if raise_range(betting, &least, &most) else CALL
+        return action
+
+    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
+        return 0
+
+
 cdef void* borrowed(object function) noexcept:
     return NULL if function is None else <void*>function
 
 
 cdef Drinker read_drinker(object given, list owner) except *:
     cdef Drinker read
+    cdef PotMinded overruled
     shots, (values, cumulative), share, target, read.mistakes, player, habits, *rest = given
-    strength, tactics = rest
+    strength, read.counts_alcohol, tactics = rest
     cdef const int64_t[::1] tolerances = np.array([index(value) for value in values], np.int64)
     cdef const double[::1] chances = np.array(cumulative, float)
     assign, decline, withdraw = habits
@@ -64,10 +91,12 @@ cdef Drinker read_drinker(object given, list owner) except *:
 
     rules, gambler = (None, None) if tactics is None else tactics
     read.tactics = read_tactics(share, target, rules)
-    read.players[<int>AS_USUAL] = read_impaired(player, True, owner)
     if read.tactics.has_rules:
+        overruled = PotMinded(player[0])
+        overruled.rules, player = read.tactics.rules, (overruled, player[1])
         read.players[<int>SITTING_OUT] = read_impaired((CheckOrFold(), player[1]), True, owner)
         read.players[<int>GAMBLING] = read_impaired(gambler, True, owner)
+    read.players[<int>AS_USUAL] = read_impaired(player, True, owner)
     return read
 
 

@@ -16,7 +16,7 @@ cdef dict view_of(const Bar* bar, Rng* rng, int seat):
         "drunk": tuple([shots_drunk(&bar.records[other]) for other in range(bar.seats)]),
         "playing": tuple([is_playing(bar, other) for other in range(bar.seats)]),
         "carried": bar.carried,
-        "tolerance": bar.records[seat].tolerance,
+        "tolerance": shots_drunk(&bar.records[seat]) + room(bar, seat),
         "_seed": random_bits(rng),
     }
 

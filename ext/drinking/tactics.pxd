@@ -14,8 +14,9 @@ cdef enum WayToBet:
 # A rule that is not in use has a number that no game reaches.
 cdef struct Rules:
     int64_t guess, sit_out, play_for, gamble
-    int64_t keep, wait, knockout, finish, pick_on
-    int64_t give_up, stop_at
+    int64_t trap, commit, press
+    int64_t keep, odd, wait, knockout, finish, pick_on
+    int64_t give_up, stop_at, need
     double heads_up_share, skip
 
 cdef struct Tactics:

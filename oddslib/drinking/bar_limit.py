@@ -92,6 +92,7 @@ def expected_shots(
 
     Examples
     --------
+    >>> from oddslib import Drinker
     >>> table = [Drinker(beers=2, tolerance=18), Drinker(stack=30, strategy="caller")]
     >>> result = expected_shots(table, games=1000, seed=1)
     >>> bool(result["shots_p90"][0] <= 18)

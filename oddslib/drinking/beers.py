@@ -82,7 +82,7 @@ class Beers:
         return self.abv[seat] / max(self.abv) if max(self.abv) else 1
 
     def shots_per_unit(self, seat: int) -> dict[str, float]:
-        """Alcohol is counted at the strongest beer, so that no mix of shots can pass an amount."""
+        """Drinks and units are in shots of the strongest beer, as the game counts alcohol."""
         per_drink = 1 / self.drinks_per_shot if self.drinks_per_shot else math.inf
         return {
             "shots": 1,

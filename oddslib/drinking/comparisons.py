@@ -238,6 +238,6 @@ def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Ex
         seed=executor.run.seed,
         **{
             part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
-            for part in ("rules", "assumptions", "limits")
+            for part in ("rules", "assumptions", "limits", "habits")
         },
     )

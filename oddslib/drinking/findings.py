@@ -1,8 +1,8 @@
-"""What the drinking analyses found, and what that assumes, in sentences."""
+"""What the drinking analyses found, in sentences."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
+from oddslib.drinking.assumptions import is_known, shared
 from oddslib.drinking.results import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
@@ -25,44 +26,13 @@ def _who(name: str) -> str:
     return _NOT_PLAYERS.get(name) or named(name)
 
 
-def _shared(result: Result, part: str, key: str) -> Any:
-    """A rule or an assumption that every seat and set-up shares, or else NaN."""
-    recorded = result.recorded(part)
-    by_setup = [each for each in recorded.values() if isinstance(each, Mapping)]
-    values = [each.get(key, math.nan) for each in ([recorded] if key in recorded else by_setup)]
-    seats = [seat for each in values for seat in (each if isinstance(each, list) else [each])]
-    return seats[0] if seats and all(seat == seats[0] for seat in seats) else math.nan
-
-
-def _is_known(*values: Any) -> bool:
-    return all(isinstance(value, int | float) and not math.isnan(value) for value in values)
-
-
-def _seats_are_alike(result: Result) -> bool:
+def seats_are_alike(result: Result) -> bool:
     """Whether the inputs treat every seat the same, so that their results must be equal."""
     inputs = {name: value for name, value in result.inputs.items() if name != "name"}
+    if isinstance(players := inputs.get("players"), list):
+        inputs["players"] = [{**p, "name": ""} if isinstance(p, dict) else "" for p in players]
     for_each = [value for value in inputs.values() if isinstance(value, list)]
     return bool(inputs) and not result.swept and all(v == v[:1] * len(v) for v in for_each)
-
-
-def bar_limit_assumptions(result: Result) -> Iterator[str]:
-    shot, can, abv = (_shared(result, "rules", key) for key in ("shot_oz", "can_oz", "abv"))
-    if _is_known(shot, can, abv):
-        yield f"A shot is {shot:g} oz of {abv * 100:g}% beer, and a can holds {can / shot:.3g}."
-    if (tolerance := _shared(result, "assumptions", "tolerance")) is None:
-        yield "This assumes that nobody ever declines a shot or leaves the game early."
-    elif isinstance(tolerance, str) or _is_known(tolerance):
-        yield f"This assumes that each player stops at {tolerance} shots.".replace("+-", " ± ")
-
-
-def race_assumptions(result: Result) -> Iterator[str]:
-    ounces, abv, slowdown = (
-        _shared(result, "assumptions", key) for key in ("drink_oz", "abv", "slowdown")
-    )
-    if _is_known(ounces, abv):
-        yield f"A drink is {ounces:g} oz at {abv * 100:g}% alcohol."
-    if _is_known(slowdown):
-        yield f"This assumes that each standard drink slows a player by {slowdown * 100:g}%."
 
 
 def _cans_brought(result: Result, cans_a_shot: float) -> float:
@@ -71,18 +41,18 @@ def _cans_brought(result: Result, cans_a_shot: float) -> float:
     if stacks is not None:
         return sum(stacks) * cans_a_shot if len(stacks) == len(result) else math.nan
     each: list[Any] = beers if isinstance(beers, list) else [beers] * len(result)
-    return float(sum(each)) if len(each) == len(result) and _is_known(*each) else math.nan
+    return float(sum(each)) if len(each) == len(result) and is_known(*each) else math.nan
 
 
 def players(result: Result) -> Iterator[str]:
-    alike = _seats_are_alike(result)
+    alike = seats_are_alike(result)
     first, *rest = ranking(result, alike=alike)
-    shot, can = (_shared(result, "rules", key) for key in ("shot_oz", "can_oz"))
-    if _is_known(shot, can) and len(result) > 1:
+    shot, can = (shared(result, "rules", key) for key in ("shot_oz", "can_oz"))
+    if is_known(shot, can) and len(result) > 1:
         found = result.estimates()
         cans = Interval.around(found.value.sum(), found.margin.sum()).scaled(shot / can)
         brought = _cans_brought(result, shot / can)
-        of = f" of the {brought:.3g} to buy" if _is_known(brought) else ""
+        of = f" of the {brought:.3g} to buy" if is_known(brought) else ""
         first += f" Together they get through {about(_CANS, cans)}{of}."
     yield first
     yield from rest
@@ -111,7 +81,7 @@ def races(result: Result) -> Iterator[str]:
     if result.has("hand"):
         end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
         result = Result.read(end.drop(columns="hand"), result.attrs)
-    alike = _seats_are_alike(result)
+    alike = seats_are_alike(result)
     yield _spiral(result)
     yield from ranking(result, alike=alike)
     if not alike:
@@ -139,7 +109,7 @@ def _largest_effect(result: Result) -> str:
     return f"shows no effect on anyone's {noun_of(quantity)}"
 
 
-def _duration(hours: Interval) -> str:
+def duration(hours: Interval) -> str:
     minutes = Quantity("Minutes", unit="minutes")
     return about(minutes, hours.scaled(60)) if hours.value < 2 else about(HOURS, hours)
 
@@ -149,7 +119,7 @@ def host(result: Result) -> Iterator[str]:
     brought, opened = rows["cans brought"].numbers("mean")[0], rows["cans opened"].interval()
     yield (
         f"Buy {counted(math.ceil(brought - SAME), 'can')} of beer. A game opens "
-        f"{about(_CANS, opened)}, and lasts {_duration(rows['hours'].interval())}."
+        f"{about(_CANS, opened)}, and lasts {duration(rows['hours'].interval())}."
     )
     heaviest = rows["heaviest drinker's standard drinks"].interval()
     glasses = rows["glasses needed"].numbers("mean")[0]
@@ -168,7 +138,7 @@ def amounts(result: Result) -> Iterator[str]:
         name: (reached(r, 0.5), reached(r, 0.1)) for name, r in result.groups("player").items()
     }
     seats = [name for name in usual if name != HEAVIEST]
-    if _seats_are_alike(result) and seats:
+    if seats_are_alike(result) and seats:
         usual |= dict.fromkeys(seats, tuple(np.median([usual[n] for n in seats], 0).astype(int)))
     alike = defaultdict(list)
     for name, (middle, heavy) in usual.items():
@@ -185,7 +155,7 @@ def amounts(result: Result) -> Iterator[str]:
 def survival(result: Result) -> Iterator[str]:
     frame = result.frame
     out = frame[frame["still_in"] <= 0.5].groupby("player", sort=False)["hand"].min()
-    if len(out) and _seats_are_alike(result):
+    if len(out) and seats_are_alike(result):
         yield f"On half the nights, a player is out by hand {out.median():.0f}."
     elif len(out):
         exits = (

@@ -92,7 +92,7 @@ def guarded_habit(player: str, name: str, habit: Callable[[BarView], Any]) -> Ca
     """A habit as the table calls it, with any fault put down to that player and that moment."""
 
     def checked(tolerance: int, **seen: Any) -> Any:
-        view = BarView(tolerance=None if tolerance == NO_TOLERANCE else tolerance, **seen)
+        view = BarView(tolerance=None if tolerance >= NO_TOLERANCE else tolerance, **seen)
         whose = f"The {name} function of {player}"
         try:
             answer = habit(view)

@@ -41,7 +41,7 @@ _UK_UNITS = _amount("UK units", "drinking", "UK units")
 # What every result of Bar Limit declares.
 BAR_LIMIT = Shape(
     display={},
-    notes="oddslib.drinking.findings:bar_limit_assumptions",
+    notes="oddslib.drinking.assumptions:bar_limit",
     caveat=NO_SAFE_AMOUNT,
     terms=TERMS,
 )
@@ -84,6 +84,7 @@ COMPARE_SETUPS = [
         ],
         phrase="the effect of “{setup}” on the {noun} of {player}",
         findings="oddslib.drinking.findings:setups",
+        notes="oddslib.drinking.assumptions:timed_bar_limit",
     )
 ]
 
@@ -114,7 +115,7 @@ _RACES = Shape(
     featured=("spiral", "drinks"),
     title="How much each player drinks",
     findings="oddslib.drinking.findings:races",
-    notes="oddslib.drinking.findings:race_assumptions",
+    notes="oddslib.drinking.assumptions:races",
     caveat=NO_SAFE_AMOUNT,
     terms={
         "spiral": (
@@ -260,6 +261,7 @@ EXPECTED_SHOTS = [
         summary="What a game of Bar Limit takes, in beer, glasses and time.",
         phrase="the {noun}",
         findings="oddslib.drinking.findings:host",
+        notes="oddslib.drinking.assumptions:timed_bar_limit",
     ),
     replace(
         BAR_LIMIT,

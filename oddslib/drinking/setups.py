@@ -20,7 +20,13 @@ from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
 from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tactics import Tactics
-from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances, with_units_joined
+from oddslib.drinking.tolerances import (
+    Chances,
+    counts_alcohol,
+    in_words,
+    tolerance_chances,
+    with_units_joined,
+)
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import (
@@ -32,7 +38,7 @@ from oddslib.errors import (
     whole_number,
 )
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
-from oddslib.strategies.registry import read_strategy
+from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, Player, runs_python, seat_players
 
 HEAVIEST = "heaviest drinker"
@@ -87,6 +93,12 @@ class BarSetup:
         setup.table()
         return setup
 
+    def changed(self, **changes: Any) -> Self:
+        """With other rules, habits or shares of the beer. The tolerances stay as they are."""
+        other = dataclasses.replace(self, **changes)
+        vars(other)["tolerances"] = self.tolerances
+        return other
+
     @property
     def stacks(self) -> Sequence[int]:
         return self.beers.stacks
@@ -115,6 +127,7 @@ class BarSetup:
     def tolerance_words(self) -> list[str]:
         return [
             in_words(each.tolerance, self.tolerances[seat], self.beers.shots_per_unit(seat))
+            + " besides their own rules for leaving" * _may_leave(each)
             for seat, each in enumerate(self.drinkers)
         ]
 
@@ -148,6 +161,9 @@ class BarSetup:
             },
             "assumptions": {**assumed, "minutes_per_hand": self.minutes_per_hand},
             "limits": dict(zip(self.names, self.tolerance_words, strict=True)),
+            "habits": dict(
+                zip(self.names, map(_in_brief, self.drinkers, self.entries), strict=True)
+            ),
         }
 
     def drinker_arguments(self, seat: int) -> dict[str, Any]:
@@ -197,6 +213,7 @@ class BarSetup:
             player,
             [_habit(name, habit, getattr(drinker, habit)) for habit in HABITS],
             self.beers.relative_strength(seat),
+            counts_alcohol(drinker.tolerance),
             drinker.tactics and (Tactics.read(drinker.tactics).compiled(), gambler),
         )
 
@@ -219,6 +236,18 @@ def by_field(rows: NDArray[np.int64]) -> GamesByField:
     games = dict(zip(FIELDS, rows.T, strict=True))
     shots = np.sum([games[cause] for cause in CAUSES], axis=0)
     return games | {"shots": shots, "strong_shots": games["alcohol_drunk"] / ALCOHOL_PER_SHOT}
+
+
+def _may_leave(drinker: Drinker) -> bool:
+    tactics = Tactics.read(drinker.tactics).in_use.keys() & {"give_up", "stop_at", "need", "skip"}
+    return bool(tactics or drinker.decline or drinker.withdraw)
+
+
+def _in_brief(drinker: Drinker, entry: Entry) -> str:
+    assigning = f"{drinker.assign_share:.0%} of winnings assigned ({drinker.target})"
+    if drinker.assign or drinker.tactics:
+        assigning = "rules of their own"
+    return f"“{label(entry)}” with {assigning}"
 
 
 def _habit(player: str, name: str, given: Any) -> Any:

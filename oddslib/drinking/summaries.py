@@ -31,6 +31,16 @@ _MOST_DRINKS = "heaviest drinker's standard drinks"
 _ANYONE_OVER = "anyone over the threshold"
 
 
+def histograms_and_sums(counted: Tally, measured: Floats) -> Tally:
+    """A histogram of each row of whole numbers, then the sum and squares of each other row."""
+    bins = max(counted.max() + 1, 2)
+    places = counted + bins * np.arange(len(counted))[:, None]
+    counts = np.bincount(places.ravel(), minlength=bins * len(counted)).reshape(-1, bins)
+    sums = np.zeros((len(measured), bins))
+    sums[:, 0], sums[:, 1] = measured.sum(axis=1), (measured * measured).sum(axis=1)
+    return np.vstack([counts, sums])
+
+
 @dataclass(frozen=True)
 class GameSampler:
     """Its tally has a histogram for each measure of each seat, and then for the table's.
@@ -56,12 +66,7 @@ class GameSampler:
         rows = np.vstack(
             [*(games[name] for name in _OF_SEAT), games["shots"].sum(axis=0), *largest]
         )
-        bins = rows.max() + 1
-        places = rows + bins * np.arange(len(rows))[:, None]
-        counts = np.bincount(places.ravel(), minlength=bins * len(rows)).reshape(-1, bins)
-        moments = np.zeros((len(alcohol), bins))
-        moments[:, 0], moments[:, 1] = alcohol.sum(axis=1), (alcohol * alcohol).sum(axis=1)
-        return np.vstack([counts, moments])
+        return histograms_and_sums(rows, alcohol)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(Summary(self.setup, tally, count).mean("shots").stderr.max())
@@ -114,7 +119,7 @@ class Summary:
             "shots": shots.value,
             **shots.error_columns(),
             **self._sides(others),
-            "tolerance": setup.tolerance_words,
+            "stops_at": setup.tolerance_words,
         }
 
     def by_shots(self) -> dict[str, Any]:

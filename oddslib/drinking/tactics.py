@@ -38,6 +38,12 @@ class Tactics:
     play_for: int | None = _rule(_AMOUNT, NEVER)
     # Bet like a maniac with at most this lead.
     gamble: int | None = _rule(_LEAD, -NEVER)
+    # Only check or call in this many rounds of betting, to keep the others in.
+    trap: int | None = _rule((1, 4), 0)
+    # Never fold a pot of at least this many shots.
+    commit: int | None = _rule(_AMOUNT, NEVER)
+    # Bet or raise the least, instead of checking or calling, in a pot of at least this many.
+    press: int | None = _rule(_AMOUNT, NEVER)
     # Assign everything to the drunkest opponent, if that takes them to this many shots.
     knockout: int | None = _rule(_AMOUNT, NEVER)
     # The same when one opponent is left. These two come before the other rules of assigning.
@@ -49,13 +55,17 @@ class Tactics:
     # Keep this many shots more than the lesser of the largest opposing stack and what one can
     # still drink.
     keep: int | None = _rule(_LEAD, -NEVER)
+    # With 1, assign one fewer if that leaves an odd stack. A blind's last shot is not drunk.
+    odd: int | None = _rule((0, 1), 0)
     # Give every shot to this seat for as long as it is in.
     pick_on: int | None = _rule((0, 9), -1)
     # Decline shots that would leave at most this lead, and withdraw with at most this lead.
     give_up: int | None = _rule(_LEAD, -NEVER)
     # Decline shots that would pass this total, and withdraw on reaching it.
     stop_at: int | None = _rule(_AMOUNT, NEVER)
-    # The chance of checking or folding the first hand of a game, and then leaving.
+    # Check or fold the first hand and then leave, unless one can drink this many shots.
+    need: int | None = _rule(_AMOUNT, 0)
+    # The chance of doing that in any case.
     skip: float | None = _rule(_CHANCE, 0)
 
     @staticmethod

@@ -22,6 +22,7 @@ from oddslib.errors import (
     whole_number,
 )
 
+NO_LIMIT = "no limit"
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*"
 _SPAN = re.compile(rf"{_NUMBER}(?:-|–|to|\.\.){_NUMBER}")
 _NORMAL = re.compile(rf"{_NUMBER}(?:±|\+/?-){_NUMBER}")
@@ -112,24 +113,41 @@ def tolerance_chances(given: Any, beer: int, units: ShotsPerUnit) -> Chances:
     return Chances([shots for shots, _ in ordered], (totals[1:] / totals[-1]).tolist())
 
 
+def counts_alcohol(given: Any) -> bool:
+    """Whether a tolerance limits alcohol, and not volume. It matters where beers differ."""
+    if isinstance(given, Mapping) or is_list(given):
+        return any(map(counts_alcohol, given))
+    return isinstance(given, str) and _split(given)[1] in ("drinks", "units")
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The amount and its unit."""
+    if len(text) < 100 and (named := _UNIT.fullmatch(text)) and named[2].lower() in _UNITS:
+        return named[1], _UNITS[named[2].lower()]
+    return text, "shots"
+
+
 def in_words(given: Any, chances: Chances, units: ShotsPerUnit) -> str:
     """A tolerance in shots and in cans, as people mistake one for the other."""
     weights = np.diff([0, *chances.cumulative])
     limited = (np.array(chances.tolerances) < NO_TOLERANCE - 1) & (weights > 0)
     read = _read_text(given, units) if isinstance(given, str) else given
-    if isinstance(read, NormalDist):
+    if isinstance(read, NormalDist) and read.mean < NO_TOLERANCE:
         amounts, link = [read.mean, read.stdev], " ± "
-    elif not limited.any():
-        return "no limit"
+    elif weights[limited].sum() < 1e-9:
+        return NO_LIMIT
     elif hasattr(read, "cdf"):
         amounts, link = [min(chances.median, np.array(chances.tolerances)[limited][-1])], ""
     else:
         amounts, link = sorted({*np.array(chances.tolerances)[limited][[0, -1]]}), " to "
-    shots, cans = (
-        link.join(f"{round(amount / size, 1):g}" for amount in amounts)
-        for size in (1, units["cans"])
-    )
-    words = f"{shots} shot{'s' * (shots != '1')} ({cans} can{'s' * (cans != '1')})"
+
+    def amount_in(unit: str, noun: str) -> str:
+        numbers = link.join(f"{round(amount / units[unit], 1):g}" for amount in amounts)
+        return f"{numbers} {noun}{'s' * (numbers != '1')}"
+
+    words = f"{amount_in('shots', 'shot')} ({amount_in('cans', 'can')})"
+    if counts_alcohol(given):
+        words = amount_in("drinks", "standard drink")
     if hasattr(read, "cdf"):
         return words if link else f"about {words}"
     return f"{words} or no limit" if weights[~limited].any() else words
@@ -148,9 +166,7 @@ def _shots(given: Any, units: ShotsPerUnit) -> int:
 def _read_text(text: str, units: ShotsPerUnit) -> Any:
     if text.strip().lower() == "none":
         return None
-    amount, unit = text, "shots"
-    if len(text) < 100 and (named := _UNIT.fullmatch(text)) and named[2].lower() in _UNITS:
-        amount, unit = named[1], _UNITS[named[2].lower()]
+    amount, unit = _split(text)
 
     def shots(number: str) -> float:
         if unit == "shots":

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float64]
 
 Z_95 = NormalDist().inv_cdf(0.975)
+# The Poisson means at which 0, 1, 2, 3 and 4 or more events have a chance of 5%.
+_POISSON_LOW = (0, 0.0513, 0.3554, 0.8177, 1.3663)
 
 
 class Estimate(NamedTuple):
@@ -103,6 +105,8 @@ def share_stderr(total: Floats, squares: Floats, count: Any) -> Floats:
 def share_estimate(total: Floats, squares: Floats, count: Any, inflation: Any = 1) -> Estimate:
     """A mean of values from 0 to 1, with Wilson's interval, which holds near both ends.
 
+    Within three outcomes of an end, Wilson's is too narrow and Poisson's bound replaces it.
+
     `inflation` is the variance over what it would be if the values were independent.
     """
     mean = total / count
@@ -113,9 +117,15 @@ def share_estimate(total: Floats, squares: Floats, count: Any, inflation: Any = 
     pull = (Z_95 * stderr) ** 2 / (padded_mean * (1 - padded_mean))
     centre = (mean + pull / 2) / (1 + pull)
     reach = np.sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull)
-    return Estimate(
-        mean, stderr, np.clip(centre - reach, 0, mean), np.clip(centre + reach, mean, 1)
-    )
+
+    def bound_for_few(share: Floats) -> Floats:
+        hits = share * Z_95**2 / pull
+        poisson = np.interp(hits, range(len(_POISSON_LOW)), _POISSON_LOW) * pull / Z_95**2
+        return np.where(hits < 3.5, poisson, share)
+
+    low = np.minimum(centre - reach, bound_for_few(mean))
+    high = np.maximum(centre + reach, 1 - bound_for_few(1 - mean))
+    return Estimate(mean, stderr, np.clip(low, 0, mean), np.clip(high, mean, 1))
 
 
 def chance_estimate(hits: Floats, count: Any, inflation: Any = 1) -> Estimate:

@@ -8,14 +8,17 @@ from native import native_players
 
 import oddslib as ol
 from oddslib._ext.drinking.bar_limit import BarLimit
+from oddslib._ext.drinking.drinkers import PotMinded
 from oddslib._ext.drinking.impaired import ImpairedDiscarder, ImpairedStrategy
+from oddslib._ext.drinking.nights import play_nights
 from oddslib._ext.drinking.shrink_and_drink import Night
+from oddslib._ext.drinking.trials import play_side_by_side
 from oddslib.drinking.tactics import Tactics
 from oddslib.engine.rules import setup_for
 
 (PLAYER,) = native_players(["caller,discards=random"], "shrinkage")
 TACTICS = (Tactics(guess=5, sit_out=2, gamble=-2, pick_on=1).compiled(), PLAYER)
-DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, TACTICS)
+DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, True, TACTICS)
 SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, True, PLAYER)
 STAKES = ("fixed", 1, 2, 3, False)
 HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
@@ -59,6 +62,10 @@ def test_bar_limit_seats_two_to_ten(seats):
         (4, math.nan),
         (5, (None, None)),
         (5, PLAYER[::-1]),
+        (7, 1.5),
+        (9, (TACTICS[0] | {"heads_up_share": 2}, PLAYER)),
+        (9, (TACTICS[0] | {"keep": -(2**62)}, PLAYER)),
+        (9, ({}, PLAYER)),
     ],
 )
 def test_an_impossible_drinker_is_refused(at, value):
@@ -86,7 +93,7 @@ def test_a_card_cannot_be_dealt_twice():
 )
 def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
     habits = (lambda **seen: shots, None, None)
-    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits, 1, None))
+    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits, 1, False, None))
     table.start(1)
     with pytest.raises(ValueError, match="not legal"):
         table.play_hand(HOLES, BOARD)
@@ -96,7 +103,9 @@ def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
 def test_the_table_survives_any_answer_from_a_habit(habit):
     def play(answer):
         habits = replaced((None,) * 3, habit, lambda **seen: answer)
-        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, None)).play_games(1, 0, 3)
+        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, False, None)).play_games(
+            1, 0, 3
+        )
         assert (games[..., :4].sum(axis=(1, 2)) == 12).all()
 
     assert_survives_garbage(play, ([0, 0],))
@@ -134,3 +143,25 @@ def test_an_impaired_player_wraps_only_its_own_kind(wrapper, at):
             wrapper(bad, True)
     with pytest.raises(TypeError):
         wrapper.__new__(wrapper)
+
+
+def test_nights_survive_garbage():
+    assert_survives_garbage(play_nights, (bar(), 20, 2.5, 3, 1, 0, 3))
+
+
+def test_tables_side_by_side_survive_garbage():
+    assert_survives_garbage(play_side_by_side, ([bar(), bar()], 0, 1, 0, 3))
+
+
+@pytest.mark.parametrize(
+    "tables", [[bar()] * 2, [bar(), BarLimit([DRINKER] * 3, STAKES, True, True)]]
+)
+def test_tables_side_by_side_must_be_distinct_and_of_one_size(tables):
+    with pytest.raises(ValueError, match="tables"):
+        play_side_by_side(tables, 0, 1, 0, 3)
+
+
+def test_a_pot_minded_player_wraps_only_a_strategy():
+    for bad in [*GARBAGE, PLAYER[1]]:
+        with pytest.raises(TypeError):
+            PotMinded(bad)

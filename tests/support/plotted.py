@@ -16,6 +16,8 @@ from oddslib.plots import plot
 
 FOUR = ["tight", "loose", "caller", "random"]
 NAMES = ["<b>&", "$x_1$", r"$\nonsense{$", "_under", "A very long name " * 6, *"ABCDE"]
+SEARCHED = {"players": 2, "beers": 0.5, "games": 100, "search_games": 100, "seed": 1}
+PLANNED = {"players": 3, "beers": 1, "hours": 1, "games": 50, "seed": 1}
 
 
 def chart(rows=None):
@@ -101,6 +103,12 @@ SHAPES = {
         "setups",
         "difference",
     ),
+    "best_play": (lambda: ol.best_play(**SEARCHED), "intervals", "win"),
+    "best_play/limited": (lambda: ol.best_play(**SEARCHED, max_shots=3), "trade_off", "win"),
+    "best_play/all": (lambda: ol.best_play(**SEARCHED, seat="all"), "good_play", "win"),
+    "plan_night": (lambda: ol.plan_night(**PLANNED), "night", "standard_drinks"),
+    "plan_night/cans": (lambda: ol.plan_night(**PLANNED, by="cans"), "cans", "run_short"),
+    "plan_night/rules": (lambda: ol.plan_night(**PLANNED, by="rules"), "intervals", "heaviest"),
     "shrink_and_drink": (lambda: night("player"), "intervals", "drinks"),
     "shrink_and_drink/hand": (lambda: night("hand"), "course", "drinks"),
     "simulate": (lambda: ol.simulate(FOUR, hands=12, seed=1), "winnings", None),

@@ -1,4 +1,4 @@
-from typing import final
+from typing import Self, final
 
 from oddslib._ext.engine.strategy import Strategy
 
@@ -7,3 +7,7 @@ NO_TOLERANCE: int
 
 @final
 class CheckOrFold(Strategy): ...
+
+@final
+class PotMinded(Strategy):
+    def __new__(cls, usual: Strategy) -> Self: ...

@@ -1,0 +1,293 @@
+"""How to play Bar Limit: for one seat, for a limit on drinking, or for the whole table."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.drinking import options, play_results
+from oddslib.drinking.advice import advice
+from oddslib.drinking.bar_limit import DEFAULT_GAMES
+from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.equilibrium import TableSearch
+from oddslib.drinking.moderation import moderate_plays, too_few_shots
+from oddslib.drinking.play_scores import Scoring
+from oddslib.drinking.play_search import SeatSearch
+from oddslib.drinking.plays import Family, playing
+from oddslib.drinking.setups import BarSetup
+from oddslib.drinking.trials import Found, PlayTrial, Scores, Search, run_search
+from oddslib.engine.rules import Limit
+from oddslib.errors import InputError, about, is_list, listed, quoted, real_number, whole_number
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, side_columns
+from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
+from oddslib.options import Option
+from oddslib.strategies.registry import StrategyLike, label, read_strategy
+from oddslib.strategies.seating import runs_python
+
+MAX_SEARCH_GAMES = 10**9
+MAX_STYLES = 20
+# By default a search plays this many games for each one that is scored, but no more than make
+# so many hands for all the seats together.
+_SEARCHED_PER_SCORED = 150
+_MOST_HANDS, _MOST_PYTHON_HANDS = 44_000_000, 1_000_000
+_PILOT_GAMES = 100
+
+
+@analysis(
+    command="best-play",
+    subject="Drinking games",
+    games="Bar Limit",
+    examples=[
+        "--players 4 --tolerance 3+-0.7 cans",
+        "--tolerance 36+-8 --max-shots 15",
+        "--players 3 --beers 2 --tolerance 18+-4 --seat all",
+    ],
+    results=play_results.BEST_PLAY,
+)
+def best_play(
+    players: options.Players = None,
+    *,
+    seat: Annotated[
+        int | str,
+        Option("Whose play to search: a seat from 0, a name, or all for every seat.", float),
+    ] = 0,
+    max_shots: Annotated[
+        float | None, Option("The most shots that the seat may drink in a game, on average.", float)
+    ] = None,
+    styles: Annotated[
+        Sequence[StrategyLike] | None,
+        Option(
+            "The only strategies that the search may bet with. By default it tries every built-in "
+            "one, tunes the presets, and may sit hands out.",
+            many=True,
+        ),
+    ] = None,
+    beers: options.Beers = None,
+    strategy: options.Strategies = None,
+    tolerance: options.Tolerances = None,
+    assign_share: options.AssignShares = None,
+    target: options.Targets = None,
+    tactics: options.SeatTactics = None,
+    bet_mistakes: options.BetMistakes = None,
+    assign: options.Assign = None,
+    decline: options.Decline = None,
+    withdraw: options.Withdraw = None,
+    name: options.Names = None,
+    limit: Limit = "fixed",
+    bet: options.Bet = 1,
+    can_oz: options.CanOz = 12,
+    can_ml: options.CanMl = None,
+    shot_oz: options.ShotOz = 1,
+    shot_ml: options.ShotMl = None,
+    abv: options.Strengths = 0.05,
+    round_shot: options.RoundShot = True,
+    winner_shot: options.WinnerShot = True,
+    threshold: options.Threshold = 4,
+    minutes_per_hand: options.MinutesPerHand = 2,
+    games: Annotated[
+        int | None, Option("How many fresh games score the result. Default: 10,000.", float)
+    ] = None,
+    precision: Annotated[
+        float | None, Option("Score until every chance and gain has this standard error.", float)
+    ] = None,
+    search_games: Annotated[
+        int | None,
+        Option(
+            "About how many games one seat's search plays. Default: 150 times games, or fewer "
+            "where games are long.",
+            float,
+        ),
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """The best way found to play a seat of Bar Limit, or every seat.
+
+    The search chooses a betting style, when to sit out, how much to assign and to whom, and when
+    to leave. What it finds is then scored on fresh games, so the stated gain is not flattered by
+    the search.
+
+    Returns
+    -------
+    DataFrame
+        One row per `play` and `player`. The play is "given" or "best". `win` is the chance of
+        winning, with its error and interval, and `gain` is that less the given play's. `shots`,
+        `standard_drinks` and `over_threshold` are for one game. `advice` says the play in words.
+
+        With `max_shots`, more rows follow with the best play for other limits, and for none.
+        With ``seat="all"``, `could_gain` is what a fresh search gains for one player if the
+        others keep to the best table.
+
+        ``attrs["drinkers"]`` has the arguments of a `Drinker` for each seat, playing as found.
+
+    Examples
+    --------
+    >>> import oddslib as ol
+    >>> result = best_play(2, beers=1, strategy="caller", games=500, search_games=5000, seed=1)
+    >>> result["play"].tolist(), bool(result["gain_ci_low"][1] > 0)
+    (['given', 'best'], True)
+    >>> table = [ol.Drinker(**each) for each in result.attrs["drinkers"]]
+    >>> bool(ol.expected_shots(table, games=500, seed=2)["win"][0] > 0.6)
+    True
+    """
+    setup = BarSetup.read(locals())
+    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    if search_games is not None:
+        search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
+    request = _Request(setup, _read_styles(styles), stop, search_games)
+    run = Run.checked(seed, threads, progress).on_one_thread_if(request.runs_python)
+    chosen = _read_seat(seat, setup.names)
+    if chosen is None:
+        if max_shots is not None:
+            raise InputError(
+                "max_shots is for one seat. To limit everyone, give a tolerance.",
+                argument="max_shots",
+            )
+        return Job(request.for_all, run)
+    allowed = None if max_shots is None else real_number("max_shots", max_shots, 0)
+    if allowed is not None and allowed < 1 and setup.round_shot and setup.stacks[chosen] > 1:
+        raise too_few_shots(allowed, "at least the first round's shot")
+    return Job(lambda executor: request.for_seat(executor, chosen, allowed), run)
+
+
+def _read_seat(given: object, names: Sequence[str]) -> int | None:
+    if not isinstance(given, str):
+        return whole_number("seat", given, 0, len(names) - 1)
+    if given in names:
+        return names.index(given)
+    if given.strip().lower() == "all":
+        return None
+    raise InputError(
+        f"seat must be a number from 0 to {len(names) - 1}, 'all', or the name "
+        f"{listed(map(quoted, names))}, not {quoted(given)}.",
+        argument="seat",
+    )
+
+
+@about("styles")
+def _read_styles(given: Any) -> tuple[StrategyLike, ...] | None:
+    if given is None:
+        return None
+    styles = tuple(given) if is_list(given) else (given,)
+    whole_number("The number of styles", len(styles), 1, MAX_STYLES)
+    for style in styles:
+        read_strategy(style)
+    return styles
+
+
+@dataclass(frozen=True)
+class _Request:
+    setup: BarSetup
+    styles: tuple[StrategyLike, ...] | None
+    stop: Stop
+    search_games: int | None
+
+    @property
+    def runs_python(self) -> bool:
+        return self.setup.runs_python or runs_python(list(map(read_strategy, self.styles or ())))
+
+    def _searched(
+        self, executor: Executor, seat: int, effort: float, search: Callable[[int], Search[Found]]
+    ) -> Found:
+        """Run a search that takes a number of games, and plays `effort` times as many."""
+        expected = [0]
+
+        def sized() -> Search[Found]:
+            games = self.search_games
+            if games is None:
+                given = self.setup.drinkers[seat : seat + 1]
+                pilot = Scores(*(yield PlayTrial(self.setup, seat, given, _PILOT_GAMES)))
+                hands = max(8, pilot.hands[0] / _PILOT_GAMES) * max(4, len(self.setup.drinkers))
+                most = (_MOST_PYTHON_HANDS if self.runs_python else _MOST_HANDS) / hands
+                games = int(min(most, _SEARCHED_PER_SCORED * (self.stop.count or math.inf)))
+            expected[0] = int(effort * games)
+            return (yield from search(games))
+
+        return run_search(executor, "search", sized(), lambda: expected[0])
+
+    def for_seat(self, executor: Executor, seat: int, max_shots: float | None) -> Answer:
+        setup, given = self.setup, self.setup.drinkers[seat]
+        search = SeatSearch(setup, seat, Family.of(setup, seat, self.styles), executor.run.seed)
+
+        def plays(games: int) -> Search[list[tuple[float, Drinker]]]:
+            if max_shots is not None:
+                found = yield from moderate_plays(search, max_shots, games * 3 // 2)
+                return [(limit, playing(given, play)) for limit, play in found]
+            best = playing(given, (yield from search.best(games)))
+            # The given play may lie outside the family, as a user's own does.
+            both = Scores(*(yield PlayTrial(setup, seat, [best, given], max(games // 40, 1))))
+            return [(math.nan, best if self.styles or both.wins[0] >= both.wins[1] else given)]
+
+        effort = 1.05 if max_shots is None else 1.5
+        limits, found = zip(*self._searched(executor, seat, effort, plays), strict=True)
+        rows = [(seat, drinker) for drinker in (given, *found)]
+        scoring = Scoring(PlayTrial(setup, seat, [given, *found]))
+        curve = ["no limit" if math.isnan(n) else f"at most {n:g} shots" for n in limits[1:]]
+        columns = self._columns(executor, scoring, ["given", "best", *curve], rows)
+        if max_shots is not None:
+            columns["max_shots"] = np.array([math.nan, *limits])
+        drinkers = [*setup.drinkers[:seat], found[0], *setup.drinkers[seat + 1 :]]
+        return self._answer(executor, columns, setup.changed(drinkers=drinkers))
+
+    def for_all(self, executor: Executor) -> Answer:
+        search = TableSearch(self.setup, self.styles, executor.run.seed)
+        # Seats that differ are searched one by one, so each gets less.
+        share = min(1, 1.6 / len(search.seats))
+
+        def plays(games: int) -> Search[tuple[BarSetup, list[PlayTrial]]]:
+            profile = yield from search.settled(int(3.5 * share * games))
+            responses = yield from search.responses(profile, int(share * games))
+            table = search.seated(profile)
+            return table, [
+                PlayTrial(table, seat, [own := table.drinkers[seat], playing(own, play)])
+                for seat, play in responses.items()
+            ]
+
+        table, trials = self._searched(executor, 0, 4.5 * share * len(search.seats), plays)
+        seats = len(table.drinkers)
+        rows = [*enumerate(self.setup.drinkers), *enumerate(table.drinkers)]
+        labels = ["given"] * seats + ["best"] * seats
+        columns = self._columns(executor, Scoring([self.setup, table]), labels, rows)
+        gains = np.full((len(Estimate._fields), 2 * seats), np.nan)
+        for trial in trials:
+            scoring = Scoring(trial)
+            sampled = executor.sample(f"response {trial.seat}", scoring, self.stop)
+            # Where one seat stands for all, its gain is everyone's.
+            gains[:, seats + trial.seat :] = np.array(scoring.estimates(*sampled)["gain"])[:, 1:]
+        gain = Estimate(*gains)
+        columns |= side_columns({"could_gain": gain}) | gain.interval_columns("could_gain")
+        return self._answer(executor, columns, table)
+
+    def _columns(
+        self,
+        executor: Executor,
+        scoring: Scoring,
+        labels: Sequence[str],
+        rows: Sequence[tuple[int, Drinker]],
+    ) -> dict[str, Any]:
+        tally, games = executor.sample("scores", scoring, self.stop)
+        found, names = scoring.estimates(tally, games), self.setup.names
+        win, drinkers = found.pop("win"), [drinker for _, drinker in rows]
+        return {
+            "play": list(labels),
+            "player": [names[seat] for seat, _ in rows],
+            "win": win.value,
+            **win.error_columns(),
+            **side_columns(found, games=games, method="sample"),
+            **found["gain"].interval_columns("gain"),
+            "strategy": [label(read_strategy(each.strategy)) for each in drinkers],
+            "assign_share": np.array([each.assign_share for each in drinkers]),
+            "target": [each.target for each in drinkers],
+            "tactics": [str(each.tactics or "none") for each in drinkers],
+            "advice": [" ".join(advice(d, names, self.setup.limit != "fixed")) for d in drinkers],
+        }
+
+    def _answer(self, executor: Executor, columns: dict[str, Any], found: BarSetup) -> Answer:
+        drinkers = [found.drinker_arguments(seat) for seat in range(len(found.drinkers))]
+        return Answer(columns, seed=executor.run.seed, **self.setup.record, drinkers=drinkers)

@@ -1,0 +1,114 @@
+"""Trying plays on the same games, for a search that can be resumed.
+
+A search is a generator that yields a `Trial` and is sent its scores. It depends on nothing else,
+so the scores so far are all that a checkpoint needs: a resumed search is sent them again.
+"""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.drinking.bar_limit import EndlessGame
+from oddslib._ext.drinking.trials import play_side_by_side
+from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.setups import BarSetup, endless_game
+from oddslib.montecarlo.chunks import Chunk, Tally, chunk_sizes, kernel_seed
+from oddslib.montecarlo.executor import Executor, State, Steps
+from oddslib.montecarlo.intervals import Floats
+
+Found = TypeVar("Found")
+
+
+class Trial(Protocol):
+    """A kernel for a number of `games`, whose tallies are added up."""
+
+    @property
+    def games(self) -> int: ...
+
+    @property
+    def tables(self) -> int:
+        """How many times each game is played."""
+
+    @property
+    def games_per_chunk(self) -> int: ...
+
+    def __call__(self, chunk: Chunk) -> Tally: ...
+
+
+Search: TypeAlias = Generator[Trial, Floats, Found]
+
+
+class Scores(NamedTuple):
+    """Sums over games, with one entry per play."""
+
+    games: Floats
+    wins: Floats
+    shots: Floats
+    shots_squared: Floats
+    hands: Floats
+
+
+@dataclass(frozen=True)
+class PlayTrial:
+    """Several ways of playing one seat. Its tally is their `Scores`."""
+
+    setup: BarSetup
+    seat: int
+    variants: Sequence[Drinker]
+    games: int = 0
+
+    @property
+    def tables(self) -> int:
+        return len(self.variants)
+
+    @property
+    def games_per_chunk(self) -> int:
+        return max(1, 8 * self.setup.games_per_chunk // (self.tables + 7))
+
+    def outcomes(self, chunk: Chunk) -> NDArray[np.int64]:
+        """The seat's win, shots, alcohol and hands, each by variant and game."""
+        tables, seed = self.setup.tables(self.seat, self.variants), kernel_seed(chunk.job_seed)
+        try:
+            return play_side_by_side(tables, self.seat, seed, chunk.start, chunk.size)
+        except EndlessGame:
+            raise endless_game() from None
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        wins, shots, _, hands = self.outcomes(chunk)
+        return np.sum([np.ones_like(wins), wins, shots, shots * shots, hands], axis=-1)
+
+
+def run_search(
+    executor: Executor, name: str, search: Search[Found], expected_games: Callable[[], int]
+) -> Found:
+    """Run a search on games of its own, none of which the job's seed deals to anything else."""
+    found: list[Any] = []
+
+    def steps(state: State) -> Steps:
+        done, scores = 0, None
+        for number in range(1, 2**32):
+            try:
+                trial = next(search) if scores is None else search.send(scores)
+            except StopIteration as end:
+                found.append(end.value)
+                return
+            if str(number) not in state:
+                sizes = chunk_sizes(trial.games_per_chunk, trial.games_per_chunk, trial.games)
+                chunks = executor.chunks(trial, sizes, kernel_seed(executor.run.seed, number))
+                total = np.zeros(())
+                with closing(executor.run_chunks(chunks)) as finished:
+                    for chunk, tally in finished:
+                        total, played = total + tally, chunk.start + chunk.size
+                        if played == trial.games:
+                            state[str(number)] = total
+                        reached = done + played * trial.tables
+                        yield reached, max(reached, expected_games())
+            done, scores = done + trial.games * trial.tables, state[str(number)]
+
+    executor.iterate(name, "games", steps)
+    result: Found = found[0]
+    return result

@@ -1,0 +1,132 @@
+"""Nights of Bar Limit: what to buy, who drinks what, and what is fair."""
+
+import numpy as np
+import pytest
+from bar import DEFAULTS, caller
+from pandas.testing import assert_frame_equal
+
+import oddslib as ol
+from oddslib.drinking.nights import Night
+from oddslib.drinking.setups import BarSetup
+from oddslib.montecarlo.chunks import Chunk
+
+FRIENDS = {"beers": [1, 1, 2], "tolerance": ["15-30", 25, None], "strategy": "caller"}
+ONE_GAME = {"hours": 20, "minutes_between_games": 1440}
+
+
+def nights(count, hours=2, pause=5, **table):
+    setup = BarSetup.read(DEFAULTS | table)
+    return Night(setup, hours, pause).play(Chunk(None, 0, count, 1))
+
+
+def test_a_night_of_one_game_is_that_game():
+    plan = ol.plan_night(**FRIENDS, **ONE_GAME, games=500, seed=1)
+    game = ol.expected_shots(**FRIENDS, games=500, seed=1)
+    for column in ("shots", "standard_drinks", "win", "shots_p90"):
+        np.testing.assert_allclose(plan[column], game[column])
+    pots = ol.expected_shots(**FRIENDS, by="host", games=500, seed=1).set_index("measure")["p90"]
+    assert plan["glasses"][0] == pots["shots in the largest pot"] + 3
+    assert (plan["cans_to_buy"][0], plan["cans_drunk"][0]) == (4, pots["cans opened"])
+
+
+def test_drink_carries_over_and_a_limit_holds_for_the_night():
+    found = nights(300, hours=50, players=3, beers=0.5, tolerance=[20, 31, 45])
+    assert found["games"].min() > 3
+    assert (found["shots"].max(axis=1) <= [20, 31, 45]).all()
+    assert found["stopped"].all()
+    assert (found["at_limit"].sum(axis=0) >= 2).all()
+
+
+def test_a_limit_beyond_one_games_beer_still_holds():
+    plan = ol.plan_night(2, beers=0.25, tolerance="20+-1", hours=9, games=100, seed=1)
+    assert plan["shots"].between(18, 21).all()
+
+
+def test_the_clock_ends_a_night_and_every_game_has_a_winner():
+    found = nights(300, hours=1, players=3, beers=1)
+    minutes = 2 * found["hands"] + 5 * found["breaks"]
+    assert 60 - 7 < minutes.min() <= minutes.max() <= 60
+    assert (found["games_won"].sum(axis=0) == found["games"]).all()
+    assert (found["won_first"].sum(axis=0) == 1).all()
+
+
+def test_the_beer_needed_is_what_was_drunk_and_the_stacks_on_the_table():
+    # With no shots to drink a stack of one is all-in, so each game is one decisive hand.
+    sober = nights(50, players=[caller(1)] * 2, winner_shot=False)
+    assert (sober["poured"] == 2).all()
+    found = nights(300, players=3, beers=1)
+    drunk = found["shots"].sum(axis=0)
+    assert ((drunk < found["poured"]) & (found["poured"] <= drunk + 36)).all()
+
+
+def test_the_cans_to_buy_are_the_fewest_that_last_nine_fresh_nights_in_ten():
+    cans = ol.plan_night(**FRIENDS, hours=2, games=2000, seed=1)["cans_to_buy"][0]
+    short = ol.plan_night(**FRIENDS, hours=2, by="cans", games=4000, seed=2).set_index("cans")
+    assert short["ci_low"][cans] <= 0.1 <= short["ci_high"][cans - 1]
+    assert (short["run_short_with_chips"] <= short["run_short"]).all()
+
+
+def test_fair_stacks_are_fair_in_other_games():
+    table = {"strategy": "caller", "tolerance": [14, 20, None], "assign_share": [0, 0.5, 1]}
+    plan = ol.plan_night(["Al", "Bo", "Cy"], beers=[4, 3, 5], **table, games=3000, seed=1)
+    assert np.ptp(plan["win"]) > 0.5
+    assert plan["stacks_are_fair"].all()
+    assert plan["fair_stack"].sum() == plan["stack"].sum()
+    wins = ol.expected_shots(beers=plan["fair_beers"], **table, games=5000, seed=2)["win"]
+    assert abs(wins - 1 / 3).max() < 0.045
+
+
+def test_equal_players_keep_their_stacks():
+    plan = ol.plan_night(3, beers=1, hours=1, strategy="caller", games=400, seed=1)
+    assert plan["fair_stack"].tolist() == [12] * 3
+
+
+def test_it_says_when_no_stacks_are_fair():
+    plan = ol.plan_night(beers=1, tolerance=[1, 9, 9, 9], strategy="caller", games=1000, seed=1)
+    assert not plan["stacks_are_fair"].any()
+
+
+def test_house_rules_are_ranked_both_ways():
+    ranked = ol.plan_night(**FRIENDS, hours=0.5, by="rules", games=300, seed=1)
+    plan = ol.plan_night(**FRIENDS, hours=0.5, games=300, seed=1)
+    assert len(ranked) == 12
+    assert ranked["heaviest"].is_monotonic_increasing
+    assert ranked.sort_values("fairness_rank")["win_gap"].is_monotonic_increasing
+    assert not ranked["round_shot"][0]
+    assert ranked.query("given")["win_gap"].item() == pytest.approx(np.ptp(plan["win"]))
+
+
+def test_the_intervals_cover_the_true_figures():
+    table = {"players": [caller(8, tolerance="6-30"), caller(9)], "hours": 0.7}
+
+    def figures(games, seed):
+        plan = ol.plan_night(**table, games=games, seed=seed, threads=1)
+        cans = plan[["cans_to_buy", "cans_to_buy_ci_low", "cans_to_buy_ci_high"]].head(1)
+        return np.vstack([plan[["standard_drinks", "ci_low", "ci_high"]], cans])
+
+    truth = figures(15_000, 999)[:, 0]
+    _, low, high = np.array([figures(40, seed) for seed in range(60)]).transpose(2, 0, 1)
+    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() >= 0.86
+
+
+@pytest.mark.parametrize("by", ["player", "cans"])
+def test_any_number_of_threads_gives_the_same_answer(by):
+    one, three = (ol.plan_night(**FRIENDS, by=by, games=1500, seed=1, threads=n) for n in (1, 3))
+    assert_frame_equal(one, three, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"hours": 0}, "hours.*above 0"),
+        ({"hours": 0.01}, "time for 1 to 10,000 hands"),
+        ({"hours": 1e9}, "time for 1 to 10,000 hands"),
+        ({"minutes_between_games": -1}, "minutes_between_games"),
+        ({"players": ["Al"]}, "2 to 10, not 1"),
+        ({"players": ["Al", "Bo"], "name": ["A", "B"]}, "already named"),
+        ({"by": "host"}, "'player'"),
+    ],
+)
+def test_an_impossible_night_is_refused(options, message):
+    with pytest.raises(ol.InputError, match=message):
+        ol.plan_night(**options)
