@@ -15,10 +15,10 @@ TacticsLike: TypeAlias = str | Mapping[str, Any] | None
 ALWAYS = -NEVER
 
 _MOST = NEVER // 2
-_CHANCE, _LEAD, _AMOUNT = (0, 1), (-_MOST, _MOST), (1, _MOST)
+_CHANCE, _LEAD, _AMOUNT = (0.0, 1.0), (-_MOST, _MOST), (1, _MOST)
 
 
-def _rule(span: tuple[int, int], unused: int) -> Any:
+def _rule(span: tuple[float, float], unused: int) -> Any:
     """`unused` is the number that turns the rule off in the compiled game."""
     return dataclasses.field(default=None, metadata={"span": span, "unused": unused})
 
@@ -124,6 +124,6 @@ def _checked(pairs: list[tuple[Any, Any]], given: object) -> Tactics:
         elif name == "sit_out" and isinstance(value, str) and value.strip().lower() == "always":
             rules[name] = ALWAYS
         else:
-            check = real_number if span == _CHANCE else whole_number
+            check = real_number if isinstance(span[0], float) else whole_number
             rules[name] = check(f"In tactics, {name}", value, *span)
     return Tactics(**rules)
