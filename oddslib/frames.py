@@ -34,8 +34,11 @@ def frame_of(columns: Mapping[str, Any]) -> "pd.DataFrame":
     values = list(columns.values())
     kinds = tuple([_kind(cells) for cells in values])
     if layout := _layout(tuple(columns), kinds):
-        blocks = [(np.array([values[i] for i in places]), at) for places, at in layout.numbers]
         text, rows = layout.names.dtype, len(layout.rows)
+        blocks = [
+            (np.concatenate([values[place] for place in places]).reshape(-1, rows), at)
+            for places, at in layout.numbers
+        ]
         for place, at in layout.texts:
             cells = values[place]
             array = (
@@ -74,7 +77,7 @@ def _layout(names: tuple[str, ...], kinds: tuple[Any, ...]) -> _Layout | None:
     for place, (dtype, _) in enumerate(kinds):
         places.setdefault(dtype, []).append(place)
     texts = [(place, np.array([place])) for place in places.pop(str, [])]
-    if any(dtype.kind not in "bif" for dtype in places):
+    if any(dtype.kind not in "bif" or not dtype.isnative for dtype in places):
         return None
     numbers = [(block, np.array(block)) for block in places.values()]
     return _Layout(build, index, pd.RangeIndex(shape[0]), numbers, texts)

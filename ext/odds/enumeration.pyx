@@ -39,7 +39,7 @@ cdef enum:
     SLOTS = 1 << SLOT_BITS
     # The most combos with the same two ranks.
     RUN = 16
-    # A layout has two bits a seat, for its high and low card being in the suit, then the suit.
+    # A layout has two bits per seat, for its high and low card being in the suit, then the suit.
     SUIT_SHIFT = 2 * MAX_SEATS
     IN_USE = 4 << SUIT_SHIFT
 

@@ -119,7 +119,7 @@ cdef class TrialStream:
             dealt += self.dealer.attempt(&self.rng, cards + dealt, LANES_BLOCK, count - dealt)
 
     def by_seat(self, uint64_t trials, int boards):
-        """A row a seat, with each deal of the ranges serving this many boards.
+        """One row per seat, with each deal of the ranges serving this many boards.
 
         The trials then come in independent units. Three more columns hold each unit's squared
         share, wins and ties; three their products with its size; and one its squared size.

@@ -8,8 +8,8 @@ from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, cards_of, popcount, r
 cdef class Spot:
     """Each seat's weighted combos, the board and the dead cards.
 
-    `ranges` has a (cards, weights) pair a seat: a uint8 array with a row of two cards a combo,
-    the higher first, and a float array.
+    `ranges` has one (cards, weights) pair per seat: a uint8 array with a row of two cards for each
+    combo, the higher first, and a float array.
     """
 
     def __cinit__(self, ranges, board, dead):

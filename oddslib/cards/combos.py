@@ -10,7 +10,7 @@ from oddslib.cards.notation import RANKS, card_text
 _high, _low = np.tril_indices(52, -1)
 _order = np.lexsort((_low, _high, _low // 4, _high // 4))[::-1]
 
-# A row a combo, the higher card first. Combos with the same ranks are adjacent, aces first.
+# One row per combo, the higher card first. Combos with the same ranks are adjacent, aces first.
 COMBOS = np.column_stack([_high, _low])[_order].astype(np.uint8)
 COMBO_MASKS = np.bitwise_or.reduce(np.uint64(1) << COMBOS.astype(np.uint64), axis=1)
 COMBO_NAMES = tuple(map(card_text, COMBOS.tolist()))

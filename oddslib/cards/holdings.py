@@ -57,9 +57,13 @@ def classify_combos(board: Cards) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]
 
 
 @cache
+def draws_in(bits: int) -> tuple[str, ...]:
+    return tuple(draw for place, draw in enumerate(DRAWS) if bits >> place & 1)
+
+
 def draw_names(bits: int) -> str:
     """The draws that these bits stand for, without those that a better one implies."""
-    found = [draw for place, draw in enumerate(DRAWS) if bits >> place & 1]
+    found = draws_in(bits)
     implied = {lesser for draw in found for lesser in _LESSER_DRAWS.get(draw, ())}
     return ", ".join(draw for draw in found if draw not in implied)
 

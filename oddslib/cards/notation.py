@@ -92,6 +92,8 @@ def card_text(cards: Iterable[int]) -> str:
 
 def check_disjoint(groups: Mapping[str, Cards]) -> None:
     """Check that no card is in two of the named groups."""
+    if len(set().union(*groups.values())) == sum(map(len, groups.values())):
+        return
     owners: dict[int, str] = {}
     for name, cards in groups.items():
         for card in cards:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
-from oddslib.cards.holdings import MADE_HANDS, classify_combos, draw_names
+from oddslib.cards.holdings import MADE_HANDS, classify_combos, draws_in
 from oddslib.cards.notation import Cards
 from oddslib.cards.ranges import RangeLike, combo_weights, named_ranges
 from oddslib.errors import choice, whole_number
@@ -114,7 +114,10 @@ def _planned(spot: Spot, rows: _ComboRows, request: Request) -> Callable[[Execut
 
 def _holdings(combos: NDArray[np.intp], board: Cards) -> dict[str, list[str]]:
     made, draws = (found[combos].tolist() for found in classify_combos(board))
-    return {"made_hand": [MADE_HANDS[at] for at in made], "draws": list(map(draw_names, draws))}
+    return {
+        "made_hand": [MADE_HANDS[at] for at in made],
+        "draws": [", ".join(draws_in(bits)) for bits in draws],
+    }
 
 
 def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Job:

@@ -111,7 +111,7 @@ def equity_by_next_card(
     Returns
     -------
     DataFrame
-        A row for each `card` that can come, with its `probability` (which the ranges' blockers
+        One row per `card` that can come, with its `probability` (which the ranges' blockers
         change), the columns of `equity`, and the `change` from the equity now. A card is an `out`
         if it gives the player more than half the pot when most cards do not.
 

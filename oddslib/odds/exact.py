@@ -16,7 +16,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.spots import Seat, Spot
 
-# The columns of an exact tally, which has a row a seat and then a row for each of the first
+# The columns of an exact tally, which has one row per seat and then one for each of the first
 # seat's combos.
 WEIGHT, SHARE, WIN, TIE, SHOWDOWNS = range(5)
 WHOLE_POT = 2520

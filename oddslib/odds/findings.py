@@ -7,9 +7,21 @@ import numpy as np
 from oddslib.analysis.results import EQUITY
 from oddslib.cards.holdings import MADE_HANDS
 from oddslib.describing.names import named
-from oddslib.describing.numbers import SAME, about, gap, uncertain_gap
-from oddslib.describing.result import Result
-from oddslib.errors import listed
+from oddslib.describing.numbers import SAME, Interval, about, gap, uncertain_gap
+from oddslib.describing.result import Z_95, Result
+from oddslib.errors import counted, listed
+
+
+def many_spots(result: Result) -> Iterator[str]:
+    for column in filter(result.has, result.shape.estimates):
+        seated = result.at(np.isfinite(result.numbers(column)))
+        if len(seated):
+            error = np.linalg.norm(seated.stderr(column)) / len(seated)
+            mean = about(
+                EQUITY, Interval.around(seated.numbers(column).mean(), Z_95 * float(error))
+            )
+            player = column.replace("equity_", "Player ")
+            yield f"{player} has a mean equity of {mean} over {counted(len(seated), 'spot')}."
 
 
 def next_cards(result: Result) -> Iterator[str]:

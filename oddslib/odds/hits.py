@@ -121,7 +121,7 @@ def hand_classes(
         One row for each `hand_class` that occurs, with its weighted `combos` and its exact
         `probability`. The `group` is "made" (what the hole cards add to the board), "draw" or
         "river" (the final category). The first and last each add up to 1, and draws overlap.
-        Several ranges all have the same rows, after a first column `range`.
+        With several ranges, each class has one row per `range`.
 
     Examples
     --------
@@ -142,13 +142,13 @@ def hand_classes(
         occurring = np.flatnonzero(combos.any(axis=0))
         combos = combos[:, occurring]
         shares = np.minimum(combos / weights.sum(axis=1, keepdims=True), 1)
-        probability = Estimate.exact(shares.ravel())
+        probability = Estimate.exact(shares.T.ravel())
         return Answer(
             {
-                **({"range": [label for label in labels for _ in occurring]} if labels else {}),
-                "group": [_CLASSES[at][0] for at in occurring] * len(weights),
-                "hand_class": [_CLASSES[at][1] for at in occurring] * len(weights),
-                "combos": combos.ravel(),
+                **({"range": labels * len(occurring)} if labels else {}),
+                "group": [_CLASSES[at][0] for at in occurring.repeat(len(weights))],
+                "hand_class": [_CLASSES[at][1] for at in occurring.repeat(len(weights))],
+                "combos": combos.T.ravel(),
                 "probability": probability.value,
                 **probability.error_columns(),
                 "method": "exact",

@@ -6,7 +6,6 @@ from typing import Self
 from oddslib._ext.odds.known_hands import enumerate_spot
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.combos import COMBOS
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
@@ -16,7 +15,6 @@ from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Board, Dead, Hands, Spot
 
 DEFAULT_TRIALS = 5_000_000
-_CARDS_OF_COMBO = COMBOS.tolist()
 
 
 @dataclass(frozen=True)
@@ -51,7 +49,7 @@ class SharesPlan:
 
 
 def _of_known_hands(spot: Spot) -> Shares:
-    hands = [_CARDS_OF_COMBO[seat.combos[0]] for seat in spot.seats]
+    hands = [seat.first_cards for seat in spot.seats]
     return Shares.of_means(*enumerate_spot(hands, spot.board, spot.dead))
 
 

@@ -46,7 +46,18 @@ EQUITY = [
         first_row="first player",
         plots=[EQUITY_PLOT],
         phrase="the {noun} of {hand}",
-    )
+    ),
+    # What `equity_many` returns.
+    Shape(
+        estimates={
+            f"equity_{number}": Quantity(f"Equity of player {number}", share=True)
+            for number in range(1, 11)
+        },
+        display={**{f"equity_{number}": ".2%" for number in range(1, 11)}, "method": ""},
+        summary="Each player's equity in many spots.",
+        plots=[Plot("spots", "oddslib.odds.plots:many_spots", ("equity_1",))],
+        findings="oddslib.odds.findings:many_spots",
+    ),
 ]
 
 _SEAT_EQUITIES = {

@@ -57,7 +57,7 @@ class TrialSampler:
 
 @dataclass(frozen=True)
 class SeatSampler(TrialSampler):
-    """A row a seat. Where a deal of the ranges is costly, it serves several boards."""
+    """One row per seat. Where a deal of the ranges is costly, it serves several boards."""
 
     by: str = "seat"
     boards: int = 1
@@ -68,7 +68,7 @@ class SeatSampler(TrialSampler):
         if len(dealing.dealer.seats) < 2 or trials < _LEAST_FOR_SHARED_DEALS:
             return cls(dealing)
         deal_cost = (6 if len(dealing.dealer.hot_cards) > 12 else 3.3) / dealing.acceptance
-        boards = int(math.sqrt(deal_cost * _BOARD_VARIANCE[spot.to_come]))
+        boards = round(math.sqrt(deal_cost * _BOARD_VARIANCE[spot.to_come]))
         return cls(dealing, boards=min(max(boards, 1), 16))
 
     @property

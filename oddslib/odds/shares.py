@@ -31,10 +31,9 @@ class Shares:
     @classmethod
     def of_means(cls, shares: Floats, trials: NDArray[np.int64]) -> Self:
         """From rows of exact equities, wins and ties."""
-        parts = np.zeros((12, len(trials)))
-        parts[0::4] = parts[2::4] = parts[3::4] = shares
-        rows = list(parts)
-        return cls(Estimate(*rows[:4]), Estimate(*rows[4:8]), Estimate(*rows[8:]), trials, "exact")
+        low, high, none = shares.copy(), shares.copy(), np.zeros(shares.shape)
+        equity, win, tie = (Estimate(shares[i], none[i], low[i], high[i]) for i in range(3))
+        return cls(equity, win, tie, trials, "exact")
 
     @classmethod
     def of_sample(

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -26,7 +26,6 @@ from oddslib.options import Option
 
 MAX_PLAYERS = 10
 _NUMBERS = range(1, MAX_PLAYERS + 1)
-_ONE_COMBO, _FULL_WEIGHT = np.arange(len(COMBOS))[:, None], np.ones(1)
 
 Hands = Annotated[
     Sequence[RangeLike],
@@ -45,6 +44,11 @@ class Seat:
     label: str
     combos: NDArray[np.intp]
     weights: NDArray[np.float64]
+
+    @cached_property
+    def first_cards(self) -> list[int]:
+        """The cards of its first combo, which for a known hand is the only one."""
+        return COMBOS[self.combos[0]].tolist()  # type: ignore[no-any-return]
 
     def only(self, keep: NDArray[np.bool_]) -> "Seat":
         """Without the combos that a mask over all of COMBOS rules out."""
@@ -75,7 +79,7 @@ class Spot:
         for number, hand in zip(numbers, _listed(hands), strict=False):
             if cards := two_cards(hand):
                 known[f"player {number}'s hand"] = cards
-                seats.append(Seat(card_text(cards), _ONE_COMBO[COMBO_INDEX[cards]], _FULL_WEIGHT))
+                seats.append(_known_seat(cards))
             elif isinstance(hand, str):
                 if hand not in ranges_read:
                     ranges_read[hand] = _read_range(hand, number)
@@ -138,8 +142,7 @@ def _listed(hands: Any) -> Any:
         raise InputError(
             "For a table with one spot in each row, use equity_many.", argument="hands"
         )
-    hands = named_ranges(hands)
-    if not is_list(hands):
+    if type(hands) is not list and not is_list(hands := named_ranges(hands)):
         raise InputError(
             f"Give the hands as a list, such as ['AsKs', 'random'], not {quoted(hands)}.",
             argument="hands",
@@ -170,6 +173,11 @@ def read_shown(board: Any, dead: CardsLike, players: int) -> tuple[Cards, Cards]
     return shown, out
 
 
+@cache
+def _known_seat(cards: Cards) -> Seat:
+    return Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1))
+
+
 def _read_range(hand: object, number: int) -> Seat:
     try:
         label, weights = labelled_weights(hand)
@@ -192,7 +200,7 @@ def _unblocked(seats: list[Seat], shown: Cards, numbers: Sequence[int]) -> list[
                 "the board, the dead cards and the other players' cards are out. Widen the range."
             )
         settled.add(index)
-        clear = avoiding(COMBOS[seats[index].combos[0]].tolist())
+        clear = avoiding(seats[index].first_cards)
         seats = [seat if i == index else seat.only(clear) for i, seat in enumerate(seats)]
     # Scaling keeps products of small weights from vanishing, and changes no answer.
     return [Seat(seat.label, seat.combos, seat.weights / seat.weights.max()) for seat in seats]

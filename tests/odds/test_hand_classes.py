@@ -160,10 +160,11 @@ def test_having_keeps_the_combos_that_are_counted_and_listed(board):
         group(classes, "made", "combos") | group(classes, "draw", "combos")
     ).items():
         assert hands.having(name, board).weight == pytest.approx(weight)
-    for name, rows in combos.groupby("made_hand"):
-        assert hands.having(name, board) == ol.Range(rows)
-    for names, rows in combos.groupby("draws"):
-        assert ol.Range(rows) in hands.having(names.replace(",", " &") or "no draw", board)
+    for made, rows in combos.groupby("made_hand"):
+        assert hands.having(made, board) == ol.Range(rows)
+    for draw in group(classes, "draw"):
+        rows = combos[[draw in draws.split(", ") for draws in combos["draws"]]]
+        assert hands.having(draw, board) == ol.Range(rows)
 
 
 @pytest.mark.parametrize(
