@@ -1,6 +1,6 @@
 """Evaluation and equity, against pokerfast."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -109,12 +109,13 @@ def one_call() -> Row:
 
 
 def on_a_flop() -> Iterator[Row]:
-    """Release 0.1.0 took 0.07 yardsticks for hand classes, and the target is a tenth of that."""
+    """The target is a tenth of the 0.07 yardsticks that a loop in Python takes."""
     hands, board = ol.Range("random"), "Kh8h7d"
-    for work, job in {
+    jobs: dict[str, Callable[[], object]] = {
         "`hand_classes`": partial(ol.hand_classes, hands, board=board),
         "`Range.having`": partial(hands.having, "top pair+, flush draw", board),
-    }.items():
+    }
+    for work, job in jobs.items():
         (ours,) = best_seconds(job, rounds=20)
         yield time_row(
             f"{work}, every combo on a flop, against a yardstick", ours, yardstick(), 140

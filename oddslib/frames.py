@@ -93,11 +93,10 @@ def _block_builder() -> Callable[..., "pd.DataFrame"] | None:
 
 def _text(cells: list[str], dtype: Any) -> Any:
     import pandas as pd
-    import pyarrow as pa
+    import pyarrow as pa  # type: ignore[import-untyped]
 
-    return pd.arrays.ArrowStringArray(
-        pa.array(cells, pa.large_string(), from_pandas=False), dtype=dtype
-    )
+    strings = pa.array(cells, pa.large_string(), from_pandas=False)
+    return pd.arrays.ArrowStringArray(strings, dtype=dtype)  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=64)

@@ -209,7 +209,7 @@ cdef int draw_two_seats(
     cdef Rng local = rng[0]
     cdef uint64_t bits, first, second
     cdef int i, seat_card, count = 0
-    for i in range(ATTEMPTS):
+    for _ in range(ATTEMPTS):
         bits = random_bits(&local)
         first, second = draw(firsts, aim(one, bits >> 32)), draw(seconds, aim(other, bits))
         dealt[count] = first | second << 16

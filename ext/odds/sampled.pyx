@@ -90,7 +90,7 @@ cdef class TrialStream:
                 self.block.decks[i][lane] = order[i]
 
     cdef void play(self, int trials, int boards) noexcept nogil:
-        """The boards of one deal share no cards while the deck lasts, which evens out their luck."""
+        """One deal's boards share no cards while the deck lasts, which evens out their luck."""
         cdef Rng rng = self.rng
         cdef uint8_t[52] deck
         cdef uint8_t* chosen
@@ -146,7 +146,9 @@ cdef class TrialStream:
                         used = 0
                     for seat in range(2 * self.table.drawn):
                         memcpy(
-                            self.block.drawn[seat], &stock[seat, used], UNIT_DEALS * sizeof(uint16_t)
+                            self.block.drawn[seat],
+                            &stock[seat, used],
+                            UNIT_DEALS * sizeof(uint16_t),
                         )
                     used += UNIT_DEALS
                 memset(self.block.pots, 0, seats * sizeof(self.block.pots[0]))

@@ -51,7 +51,8 @@ class _Holdings(NamedTuple):
         places = [names.index(member) for member in members]
         bits = (2 << places[-1]) - 1 if name.endswith("+") else sum(1 << at for at in places)
         held = 1 << self.made.astype(np.intp) if names is MADE_HANDS else self.draws
-        return np.not_equal(held & bits, 0)
+        fits: NDArray[np.bool_] = held & bits != 0
+        return fits
 
 
 def _advice(name: str) -> str:

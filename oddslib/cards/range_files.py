@@ -72,6 +72,8 @@ def _table_entries(path: Path, column: object, encoding: str | None) -> Iterator
     in_percent = weights is not None and "%" in table.header[weights]
     for line, cells in table.rows:
         place, padded = f"{path.name}, line {line}", [*cells, *[""] * len(table.header)]
+        if bare_heading(padded[hands]) in ("total", "sum"):
+            continue
         try:
             if any(cells[len(table.header) :]):
                 raise InputError(

@@ -48,7 +48,7 @@ def weights_of_entries(entries: Iterable[Entry], source: str) -> NDArray[np.floa
         raise InputError(
             f"{source} has no hand with a weight above 0, and a range cannot be empty."
         )
-    return np.nan_to_num(weights)
+    return np.where(weights > 0, weights, 0.0)
 
 
 def _combos_of(hands: Any) -> tuple[Sequence[int], Any]:

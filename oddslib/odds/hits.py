@@ -80,7 +80,8 @@ def _read_ranges(hand: Any, gone: Cards) -> tuple[list[str] | None, Floats]:
             f"Give 1 to {MAX_RANGES} ranges, not {len(hand):,}. To make one range of a list of "
             "hands, use Range(...)."
         )
-    labels, rows = [], []
+    labels: list[str] = []
+    rows = []
     for each in hand if several else [hand]:
         label, weights = labelled_weights(each)
         labels.append(f"{label} ({len(labels) + 1})" if label in labels else label)

@@ -13,7 +13,6 @@ from oddslib.plots.bars import label_bars, stacked_bars
 from oddslib.plots.canvas import (
     BLUE,
     COLOURS,
-    DASHES,
     GREEN,
     GREY,
     ORANGE,
@@ -44,19 +43,6 @@ def equity(canvas: Canvas, result: Result) -> None:
         parts = {"pots won alone": alone, "share of split pots": total.value - alone}
     stacked_bars(canvas, rows, parts, (SKY, ORANGE), hatched=True)
     label_bars(canvas, result, rows, total, Quantity("Share of the pot", share=True))
-
-
-def many_spots(canvas: Canvas, result: Result) -> None:
-    canvas.title = f"Equities in {len(result):,} spots"
-    edges = np.linspace(0, 1, 21)
-    for number, column in enumerate(filter(result.has, result.shape.estimates)):
-        equities = result.numbers(column)
-        shares = np.histogram(equities[np.isfinite(equities)], edges)[0] / len(result)
-        steps = canvas.ax.stairs(shares, edges, color=COLOURS[number], linewidth=1.6)
-        steps.set_linestyle(DASHES[number % len(DASHES)])
-        canvas.key(steps, column.replace("equity_", "player "))
-    canvas.scale(canvas.ax.xaxis, EQUITY, grid=False)
-    canvas.scale(canvas.ax.yaxis, Quantity("Share of the spots", share=True, from_zero=True))
 
 
 def classes(canvas: Canvas, result: Result) -> None:

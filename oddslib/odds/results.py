@@ -47,17 +47,6 @@ EQUITY = [
         plots=[EQUITY_PLOT],
         phrase="the {noun} of {hand}",
     ),
-    # What `equity_many` returns.
-    Shape(
-        estimates={
-            f"equity_{number}": Quantity(f"Equity of player {number}", share=True)
-            for number in range(1, 11)
-        },
-        display={**{f"equity_{number}": ".2%" for number in range(1, 11)}, "method": ""},
-        summary="Each player's equity in many spots.",
-        plots=[Plot("spots", "oddslib.odds.plots:many_spots", ("equity_1",))],
-        findings="oddslib.odds.findings:many_spots",
-    ),
 ]
 
 _SEAT_EQUITIES = {
@@ -68,6 +57,7 @@ OTHER_RESULTS["equity_many"] = [
         estimates=_SEAT_EQUITIES,
         display={**dict.fromkeys(_SEAT_EQUITIES, ".2%"), "equity_1_stderr": ".3%", "method": ""},
         summary="Each player's equity in many spots.",
+        findings="oddslib.odds.findings:many_spots",
     )
 ]
 

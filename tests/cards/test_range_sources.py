@@ -125,7 +125,7 @@ FILES = {
     "plain.txt": ("# Button\r\nAA,\r\nAKs:0.5 # mixed\r\n99:25%\r\n", None),
     "equilab.txt": ("{100:AA,50:AKs,25:99}", None),
     "monker.rng": ("AA\n1.0;5200.0\nAKs\n0.5;-3.5\n\n72o\n0.0\n99\n2.5E-1;\n", None),
-    "table.csv": (TABLE, "Raise"),
+    "table.csv": (f"{TABLE}Total,1.75,0.5\n", "Raise"),
     "table.txt": (TABLE.replace(",", "\t"), "raise"),
     "german.csv": ("Hands\n\nHand;Weight;Note\nAA;1,000;x\nAKs;0,5;\n99;25 %;\n72o;;\n", None),
     "percent.CSV": ("hand,open (%)\nAA,100\nAKs,50\n99,25%\n", "open"),

@@ -141,7 +141,7 @@ def test_several_ranges_have_the_same_rows_and_their_own_chances(board):
     both = ol.hand_classes(ranges, board=board)
     assert both.groupby(["group", "hand_class"]).size().eq(2).all()
     for name, hands in ranges.items():
-        own = both.query("range == @name and combos > 0").drop(columns="range")
+        own = both[(both["range"] == name) & (both["combos"] > 0)].drop(columns="range")
         assert_frame_equal(own.reset_index(drop=True), ol.hand_classes(hands, board=board))
 
 

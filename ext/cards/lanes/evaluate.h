@@ -2,7 +2,7 @@
 
 typedef struct { vec bit, suit; } card; /* bit is 1 << rank */
 
-/* Rank masks: those held an odd number of times, twice or more, four times, and in the flush suit. */
+/* Rank masks: held an odd number of times, twice or more, four times, and in the flush suit. */
 typedef struct { vec odd, two, four, flush, flush_size, flush_suit; } holding;
 
 /* Compare major, then minor. The top three bits of major hold one of these. */
@@ -48,7 +48,8 @@ INLINE key evaluate(holding h) {
     vec upper = drop_lowest(h.two), one_group = is_zero(upper);
     vec no_third_pair = is_zero(drop_lowest(upper));
     vec made = drop_lowest_unless(no_third_pair, h.two);
-    key k = {made | (~one_group & TWO_PAIR), drop_lowest_if(no_third_pair, drop_lowest(ranks ^ made))};
+    vec kickers = drop_lowest_if(no_third_pair, drop_lowest(ranks ^ made));
+    key k = {made | (~one_group & TWO_PAIR), kickers};
 
     vec no_trips = is_zero(three), set = drop_lowest_if_several(three);
     k.major = vmax(k.major, ~no_trips & (set | (FULL_HOUSE ^ (one_group & (FULL_HOUSE ^ TRIPS)))));

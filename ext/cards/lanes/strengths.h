@@ -39,13 +39,15 @@ static int strengths(const uint8_t *cards, const lanes_numbering *numbering, uin
         for (int i = 0; i < 4; i++) pairs[i] = load(&columns[i][at]);
         pairs[3] = (pairs[3] & 255) | (pairs[3] << 8);
         if (any(~is_zero(has_bad_card(pairs)))) return 0;
-        for (int i = 0; i < 7; i++) hand[i] = unpack(i % 2 ? pairs[i / 2] >> 8 : pairs[i / 2] & 255);
+        for (int i = 0; i < 7; i++)
+            hand[i] = unpack(i % 2 ? pairs[i / 2] >> 8 : pairs[i / 2] & 255);
         key k = evaluate(with_card(with_card(board_of(hand), hand[5]), hand[6]));
         store(&major[at], k.major);
         store(&minor[at], without_gaps(k.minor, k.major & 0x1FFF));
     }
     const uint16_t *by_major = numbering->by_major, *by_minor = numbering->by_minor;
 #pragma GCC unroll 8
-    for (int row = 0; row < LANES_ROWS; row++) out[row] = by_major[major[row]] + by_minor[minor[row]];
+    for (int row = 0; row < LANES_ROWS; row++)
+        out[row] = by_major[major[row]] + by_minor[minor[row]];
     return 1;
 }
