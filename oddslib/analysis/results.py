@@ -127,7 +127,7 @@ class Shape:
     # What the table is, in a sentence. The default is the first line of the analysis's docstring.
     summary: str = ""
     # How a sentence refers to one row's estimate, with fields for `noun` and for each of `rows`:
-    # "the {noun} of throwing {discard}". The default is "<the row's name>'s {noun}".
+    # "the {noun} of throwing {discard}". The default is "the {noun} of <the row's name>".
     phrase: str = ""
     # The answer in plain sentences, the most telling first. The default ranks the rows. The tools
     # for writing them are in `oddslib.describing`, and `oddslib/odds/findings.py` has examples.

@@ -80,7 +80,7 @@ def subject_of(result: Result, row: int = 0) -> str:
         text = one.shape.phrase.format(noun=noun, **{MEASURE: noun} | names)
         opener = next((name for name in labels if one.shape.phrase.startswith(f"{{{name}}}")), "")
         return named(names[opener]) + text[len(names[opener]) :] if opener else text
-    return f"{named(one.labels(labels)[0])}'s {noun}" if labels else f"the {noun}"
+    return f"the {noun} of {named(one.labels(labels)[0])}" if labels else f"the {noun}"
 
 
 def ranking(

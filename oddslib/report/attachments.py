@@ -12,7 +12,9 @@ from oddslib.plots.kinds import fitting
 from oddslib.result_text import csv_text
 
 # A page holds these in base 64, which makes them a third larger. It then stays under 5 MB.
-_ALL_BYTES, _DATA_BYTES = 3_100_000, 1_100_000
+_ALL_BYTES = 2_900_000
+# Plots keep this much for each table, up to two thirds of the whole. The data may take the rest.
+_PLOT_BYTES = 300_000
 _MOST_BYTES_A_CELL = 20
 _LARGEST_SVG, _LARGEST_PLAIN_CSV = 150_000, 200_000
 
@@ -40,9 +42,10 @@ class Attachments:
     """Draws plots and packs tables until their bytes would make the page too large."""
 
     def __init__(self, results: Sequence[Result], for_phones: bool) -> None:
-        data = min(_DATA_BYTES, _MOST_BYTES_A_CELL * sum(each.frame.size for each in results))
-        self._picture_room = _ALL_BYTES - data
-        self._data_room, self._tables = _DATA_BYTES, len(results)
+        self._tables = len(results)
+        self._data_room = _ALL_BYTES - min(_PLOT_BYTES * self._tables, 2 * _ALL_BYTES // 3)
+        data = _MOST_BYTES_A_CELL * sum(each.frame.size for each in results)
+        self._picture_room = _ALL_BYTES - min(self._data_room, data)
         self._for_phones = for_phones
         self.plots_left_out = 0
 

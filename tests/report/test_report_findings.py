@@ -261,7 +261,7 @@ def test_folders_that_match_in_part(tmp_path):
     one = run(tmp_path / "one", styles=styles(THREE), flip=FLIP)
     two = run(tmp_path / "two", 2, styles=styles(["tight", "random"]), other=FLIP)
     page = report([one, two])
-    assert [row[0] for row in verdicts(page)] == ["“tight”'s win rate"]
+    assert [row[0] for row in verdicts(page)] == ["the win rate of “tight”"]
     assert "3 rows have nothing to be compared with." in findings(page)
     assert all(f"It is in “{name}” only." in page.get_text() for name in ("one", "two"))
 

@@ -218,9 +218,9 @@ def test_a_long_table_is_cut_and_its_data_is_in_the_page(tmp_path, monkeypatch):
     whole = (folder / "a.csv").read_bytes()
     assert downloads(page) == {"a.csv": whole}
 
-    monkeypatch.setattr(attachments, "_DATA_BYTES", len(whole) - 1)
+    monkeypatch.setattr(attachments, "_ALL_BYTES", 2 * len(whole))
     assert downloads(report([folder])) == {"a.csv.gz": whole}
-    monkeypatch.setattr(attachments, "_DATA_BYTES", 3000)
+    monkeypatch.setattr(attachments, "_ALL_BYTES", 9000)
     (part,) = downloads(page := report([folder])).values()
     assert whole.startswith(part)
     assert f"only the first {len(part.splitlines()) - 1} of 500 rows" in page.get_text()
