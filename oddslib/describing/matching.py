@@ -17,6 +17,12 @@ def fits(shape: Shape, columns: Sequence[str]) -> bool:
     return {*shape.rows} <= {*columns} and not shape.estimates.keys().isdisjoint(columns)
 
 
+def original_columns(columns: Sequence[str]) -> Sequence[str]:
+    """An analysis ends with its errors and its method. What comes later was added by its user."""
+    ends = [n for n, name in enumerate(columns, 1) if name.endswith(("stderr", "method"))]
+    return columns[: max(ends, default=len(columns))]
+
+
 def shapes_for(columns: Sequence[str], analysis: object = None) -> list[Shape]:
     """The shapes that share a column with a result, likeliest first.
 
@@ -25,9 +31,7 @@ def shapes_for(columns: Sequence[str], analysis: object = None) -> list[Shape]:
     >>> shapes_for(["strategy", "opponent", "bb_per_100"])[0].title
     'Each strategy against the others'
     """
-    # An analysis ends with its errors and its method. What comes later was added by its user.
-    ends = [n for n, name in enumerate(columns, 1) if name.endswith(("stderr", "method"))]
-    present, original = {*columns}, {*columns[: max(ends, default=len(columns))]}
+    present, original = {*columns}, {*original_columns(columns)}
 
     def likeness(name: str, shape: Shape) -> tuple[bool, bool, bool, float]:
         named = shape.columns

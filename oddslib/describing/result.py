@@ -14,6 +14,7 @@ from oddslib.describing.matching import (
     POINT,
     UNDECLARED,
     has_stray_point,
+    original_columns,
     shapes_for,
     split_at_point,
 )
@@ -296,7 +297,8 @@ class Result:
             self.at(self.frame["method"].to_numpy() != "exact") if self.has("method") else self
         )
         sizes = [_ENDLESS]
-        for name in [name for name in COUNTS if self.has(name) and self.is_numeric(name)][:1]:
+        original = original_columns(self.own_columns)
+        for name in [name for name in COUNTS if name in original and self.is_numeric(name)][:1]:
             counts = sampled.numbers(name)
             sizes += [int(count) // COUNTS[name] for count in np.unique(counts[counts > 0])[:1]]
         return t_quantile(1 - 0.025 / max(comparisons, 1), max(min(sizes), 2) - 1)

@@ -104,7 +104,10 @@ def test_a_shape_brings_its_own_plot_findings_notes_tables_and_faults(toy, tmp_p
 def with_extra_columns(frame):
     """Every column that any analysis declares, other than the frame's own shape."""
     declared = {name for each in ANALYSES.values() for s in each.results for name in s.columns}
-    extras = sorted({*declared, "point"} - {*frame.columns, *Result.read(frame).shape.columns})
+    extras = sorted(
+        {*declared, "point", "trials", "games"}
+        - {*frame.columns, *Result.read(frame).shape.columns}
+    )
     extras = [name for name in extras if not name.endswith("stderr")]
     wider = pd.concat([frame, pd.DataFrame(77.375, frame.index, extras)], axis=1)
     wider.attrs = frame.attrs

@@ -400,7 +400,7 @@ def test_importing_loads_neither_matplotlib_nor_pandas():
         (lambda f: f.iloc[:0], {}, "no rows"),
         (lambda f: f["equity"], {}, "not a Series"),
         (lambda f: f[["hand", "method"]], {}, "No plot fits the columns ['hand', 'method']"),
-        (lambda f: f[["equity"]], {}, "needs a column that names the rows"),
+        (lambda f: f[["equity"]], {"kind": "equity"}, "needs the column 'hand'"),
         (lambda f: pd.DataFrame({0: [1]}), {}, "No plot fits"),
     ],
 )
