@@ -224,7 +224,7 @@ def _form_in(frame: "pd.DataFrame", player: str | None) -> _Form:
         raise InputError(message, argument="source") from None
     skipped = row.get("skipped", 0)
     return _Form(
-        win_rate, stderr, std_dev, str(name), skipped if isinstance(skipped, np.integer) else 0
+        win_rate, stderr, std_dev, str(name), int(skipped) if isinstance(skipped, np.integer) else 0
     )
 
 

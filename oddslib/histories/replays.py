@@ -93,6 +93,8 @@ def replay(
 
 
 def _with_equities(state: State, request: Request, run: Run) -> Callable[[list[Found]], State]:
+    rows_before = sum(map(len, parts(state, "equities")))
+
     def rows(batch: list[Found]) -> State:
         nonlocal rows_before
         outcomes = [found.outcome for found in batch if found.outcome]
@@ -105,7 +107,6 @@ def _with_equities(state: State, request: Request, run: Run) -> Callable[[list[F
         rows_before += len(played)
         return saved
 
-    rows_before = sum(map(len, parts(state, "equities")))
     return rows
 
 

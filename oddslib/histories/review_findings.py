@@ -13,7 +13,7 @@ from oddslib.describing.result import Z_95, Result
 from oddslib.errors import counted, listed
 from oddslib.histories.findings import first_faults
 from oddslib.histories.results import MOST_PLAYERS_SHOWN
-from oddslib.histories.reviewing import ANONYMOUS
+from oddslib.histories.reviewing import ANONYMOUS, EVERYONE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 # The most risk of ruin that a bankroll is called enough for.
 _USUAL_RISK = 0.05
 _FEWEST_HANDS_TO_RANK = 100
+_POOLS = {EVERYONE: "the players together", ANONYMOUS: "the anonymous players"}
+
+
+def _who(rows: Result) -> str:
+    name = rows.texts("player")[0]
+    return _POOLS.get(name) or named(name)
 
 
 def _rate(row: Result, column: str) -> str:
@@ -36,7 +42,7 @@ def _verdict(row: Result, column: str) -> str:
 
 
 def _one_row(row: Result) -> Iterator[str]:
-    name, hands = capitalised(named(row.texts("player")[0])), int(row.numbers("hands")[0])
+    name, hands = capitalised(_who(row)), int(row.numbers("hands")[0])
     played = f"{hands:,} {'hand' if hands == 1 else 'hands'} for {row.texts('currency')[0]}"
     rate = _rate(row, "bb_per_100")
     yield f"{name} made {rate} over {played}, which {_verdict(row, 'bb_per_100')}."
@@ -75,7 +81,7 @@ def _extremes(rows: Result, by: str) -> str:
     total, most, least = (f"{x:+,.0f}".replace("-", "−") for x in (won.sum(), won.max(), won.min()))
     best, worst = (rows.names(by)[row] for row in (won.argmax(), won.argmin()))
     return (
-        f"In all, {named(rows.texts('player')[0])} made {total} big blinds. The most came from "
+        f"In all, {_who(rows)} made {total} big blinds. The most came from "
         f"{best} ({most}) and the least from {worst} ({least})."
     )
 

@@ -38,7 +38,7 @@ _NONE_GRAPHED = np.empty(0, GRAPHED)
 
 @lru_cache(maxsize=4096)
 def _starting_hand(cards: Cards) -> str:
-    return CLASS_NAMES[CLASS_OF_COMBO[COMBO_INDEX[cards]]]
+    return CLASS_NAMES[int(CLASS_OF_COMBO[COMBO_INDEX[cards]])]
 
 
 def _label(by: str, record: Record, seat: int) -> str:

@@ -76,12 +76,12 @@ def _hand_text(found: Found) -> tuple[str, ...]:
 def batch_rows(batch: Sequence[Found]) -> State:
     """The rows of a batch, as arrays. A hand that has no outcome has one row."""
     outcomes = [found.outcome for found in batch]
-    records = [outcome and outcome.record for outcome in outcomes]
+    records = [outcome.record if outcome else None for outcome in outcomes]
     seats = [len(record.players) if record else 1 for record in records]
     money = [
-        by_seat([record and record.stacks for record in records], seats),
-        *(by_seat([o and getattr(o, name) for o in outcomes], seats) for name in _MONEY[1:]),
-        by_seat([record and record.finishing_stacks for record in records], seats),
+        by_seat([record.stacks if record else None for record in records], seats),
+        *(by_seat([getattr(each, name, None) for each in outcomes], seats) for name in _MONEY[1:]),
+        by_seat([record.finishing_stacks if record else None for record in records], seats),
     ]
     hands = [
         (size, r.scale, r.big_blind, seconds_of(r), bool(r.payments)) if r else (1, *[np.nan] * 4)

@@ -80,8 +80,8 @@ def batch_sums(seats: Seats) -> tuple[NDArray[np.intp], Floats]:
     """The rows that these seats fall into, and what they add to each."""
     rows, place = np.unique(seats.row, return_inverse=True)
     units, unit = np.unique(seats.hand * len(rows) + place, return_inverse=True)
-    values = {name: np.bincount(unit, each) for name, each in _seat_values(seats).items()}
-    values["deals"] = np.ones(len(units))
+    values: dict[str, Any] = {"deals": np.ones(len(units))}
+    values |= {name: np.bincount(unit, each) for name, each in _seat_values(seats).items()}
     columns = []
     for top, bottom in _RATIOS.values():
         x, n = values[top], values[bottom]

@@ -60,7 +60,7 @@ def test_a_folder_is_searched_by_content_and_a_hand_counts_once(tmp_path):
 
 def test_other_text_is_told_what_is_read(tmp_path):
     for text in (OTHER_SITE, "Dear Ada,"):
-        with pytest.raises(ol.InputError, match="reads PHH, .* PokerStars and GGPoker"):
+        with pytest.raises(ol.InputError, match=r"reads PHH, .* PokerStars and GGPoker"):
             replayed(tmp_path, text)
     (tmp_path / "other.txt").write_bytes(OTHER_SITE.encode())
     assert ids(ol.replay(tmp_path, errors="skip")) == ["other.txt"]

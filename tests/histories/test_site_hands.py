@@ -117,7 +117,8 @@ KINDS = {
     ),
     "all-in player is folded": (
         hand(
-            "Ada: folds\nCy: folds\nUncalled bet ($0.30) returned to Bo\nBo collected $0.40 from pot",
+            "Ada: folds\nCy: folds\nUncalled bet ($0.30) returned to Bo\n"
+            "Bo collected $0.40 from pot",
             "$0.40 | Rake $0",
             seats=SEATS.replace("Cy ($100", "Cy ($0.20"),
             posts="Bo: posts small blind $0.50\nCy: posts big blind $0.20 and is all-in",
@@ -237,7 +238,7 @@ def test_simulated_hands_come_back_with_the_same_results(tmp_path, site, limit):
 @pytest.mark.parametrize("site", ["PokerStars", "GGPoker"])
 def test_names_may_hold_anything(tmp_path, site):
     names = ["Bo", "Bo: folds", "Seat 3: x (5 in chips)", "a collected $1 from pot", "=1+1 [As]"]
-    names += ["Dealt to Bo", "*** FLOP ***", "Poker Hand #1:", 'Ю "♠"', "<b>$x$ said,"]
+    names += ["Dealt to Al", "*** FLOP ***", "Poker Hand #1:", 'Ю "♠"', "<b>$x$ said,"]
     played = list(played_hands(12, strategies=["random"] * 10))
     texts, expected = zip(
         *(site_text(h, n, site, names=names) for n, h in enumerate(played)), strict=True
