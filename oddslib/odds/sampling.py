@@ -83,7 +83,8 @@ class SeatSampler(TrialSampler):
 
     def pots_and_inflation(self, tally: Tally) -> tuple[Tally, Floats]:
         """The counts, and by what factor shared deals change the variance of share, win and tie."""
-        pots, squares, products, sizes = np.split(tally, [-7, -4, -1], axis=1)
+        pots, squares = tally[:, :-7], tally[:, -7:-4]
+        products, sizes = tally[:, -4:-1], tally[:, -1:]
         if self.boards == 1:
             return pots, np.ones((3, len(pots)))
         count = pots[0].sum()
