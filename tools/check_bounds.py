@@ -16,17 +16,17 @@ from oddslib.solving.upper_bound import upper_bound_job
 
 
 class AlwaysFold(ol.Strategy):
-    def probabilities(self, view):
+    def probabilities(self, view: ol.SeatView) -> dict[str, float]:
         return {"fold" if view.to_call else "check": 1}
 
 
 class AlwaysCall(ol.Strategy):
-    def probabilities(self, view):
+    def probabilities(self, view: ol.SeatView) -> dict[str, float]:
         return {"call": 1}
 
 
 class AlwaysRaise(ol.Strategy):
-    def probabilities(self, view):
+    def probabilities(self, view: ol.SeatView) -> dict[str, float]:
         return {"raise" if view.min_raise_to else "call": 1}
 
 

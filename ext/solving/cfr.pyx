@@ -94,7 +94,8 @@ cdef class Game:
         cdef int64_t floats
         self.game.groups, self.game.terminals = group, terminals
         for street in range(WALK_STREETS):
-            self.game.roots[street], self.game.lines[street] = tree.roots[street], tree.lines[street]
+            self.game.roots[street] = tree.roots[street]
+            self.game.lines[street] = tree.lines[street]
             line = 0
             while line < tree.lines[street]:
                 group.first_line, group.first_node = line, tree.roots[street][line]
@@ -106,7 +107,8 @@ cdef class Game:
                 self.game.rows_size[street] = max(self.game.rows_size[street], floats)
                 group.first_fold = listed
                 group.first_showdown = listed = self.list_nodes(group, WALK_FOLD, terminals, listed)
-                group.end_showdown = listed = self.list_nodes(group, WALK_SHOWDOWN, terminals, listed)
+                listed = self.list_nodes(group, WALK_SHOWDOWN, terminals, listed)
+                group.end_showdown = listed
                 self.find_edges(group)
                 group += 1
             self.game.first_group[street + 1] = group - self.game.groups

@@ -194,7 +194,7 @@ cdef class Responder:
     cdef inline size_t row(self, int street, int seat, int line) noexcept nogil:
         return seat * self.tree.lines[street] + line
 
-    cdef inline float reach_of(self, int street, int seat, int index, walk_hand hand) noexcept nogil:
+    cdef float reach_of(self, int street, int seat, int index, walk_hand hand) noexcept nogil:
         cdef const Street* here = &self.streets[street]
         cdef int line = self.tree.nodes[index].line
         return here.reach[self.row(street, seat, line) * COMBOS + hand.parent] * paths_of(
@@ -209,6 +209,7 @@ cdef class Responder:
         cdef size_t row
         cdef float* reach
         cdef bint reached
+        cdef walk_hand hand
         here.count = hands_left(
             self.all_hands, COMBOS, cards_of(self.board, BOARD_SIZE[street]), here.hands
         )
@@ -231,9 +232,9 @@ cdef class Responder:
                 row, reached = self.row(street + 1, seat, line), False
                 if self.is_played(street, seat, deal):
                     reach = <float*>memset(below.reach + row * COMBOS, 0, COMBOS * sizeof(float))
-                    for i in range(here.count):
-                        reach[here.hands[i].parent] = self.reach_of(street, seat, deal, here.hands[i])
-                        reached |= reach[here.hands[i].parent] > 0
+                    for hand in here.hands[:here.count]:
+                        reach[hand.parent] = self.reach_of(street, seat, deal, hand)
+                        reached |= reach[hand.parent] > 0
                 below.reached[row] = reached
         return 0
 
@@ -350,12 +351,13 @@ cdef class Responder:
         return 0
 
     cdef int plan_block(self, const Block* block, const Kinds* kinds) except -1 nogil:
-        cdef int kind, lane, width = self.build.width, lines = self.tree.lines[WALK_RIVER]
+        cdef int kind, lane, line, width = self.build.width, lines = self.tree.lines[WALK_RIVER]
         cdef const float* paths
         self.job.player, self.job.path_of = 1 - block.seat, self.asker.path_of[block.seat]
         self.job.reach, self.job.values = block.reach, block.values
         for lane in range(width):
-            self.job.roots[lane] = self.tree.roots[WALK_RIVER][block.lines[min(lane, block.used - 1)]]
+            line = block.lines[min(lane, block.used - 1)]
+            self.job.roots[lane] = self.tree.roots[WALK_RIVER][line]
         for kind in range(kinds.count):
             for lane in range(width):
                 paths = NO_PATHS

@@ -138,12 +138,14 @@ class Game:
 
     def check_memory(self, gigabytes: float | None) -> None:
         most = _USABLE_MEMORY * machine_memory() if gigabytes is None else gigabytes * 1e9
-        edges, hands = self.tree.edge_counts, np.count_nonzero(self.spot.weights) + 16
-        ample = int(np.max(edges)) * int(hands) * 53 ** (5 - len(self.spot.board)) * _BYTES_EACH
-        if (
-            ample > most
-            and (needed := self.runouts.boards.floats_needed(edges) * _BYTES_EACH) > most
-        ):
+        edges, hands = self.tree.edge_counts, int(np.count_nonzero(self.spot.weights))
+        to_come = 5 - len(self.spot.board)
+        # The walk's own rows count for little, unless there is only one board.
+        each = _BYTES_EACH * (1 if to_come else 2)
+        # Most trees fit so easily that there is no need to lay out their boards.
+        if int(np.max(edges)) * (hands + 16) * 53**to_come * each <= most:
+            return
+        if (needed := self.runouts.boards.floats_needed(edges) * each) > most:
             limit = "that this machine can spare" if gigabytes is None else "of max_memory"
             raise InputError(
                 f"The tree is too large: its {self.tree.sequences:,} betting sequences need "

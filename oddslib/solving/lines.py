@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.tree import DEAL, DECISION, Tree
@@ -122,8 +122,8 @@ def _next(tree: Tree, spot: Spot, line: Line) -> str:
     return "the hand is over, so end the line sooner"
 
 
-def _words(given: object, argument: str) -> list[str]:
-    items = [] if given is None else list(given) if is_list(given) else [given]  # type: ignore[call-overload]
+def _words(given: Any, argument: str) -> list[str]:
+    items = [] if given is None else list(given) if is_list(given) else [given]
     if not all(isinstance(item, str) for item in items):
         raise InputError(
             f"Give a line as text, such as 'check, bet 100, call, 3c', not {quoted(given)}.",

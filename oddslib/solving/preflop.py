@@ -5,6 +5,7 @@ the responder's class of starting hand. A class's value is per combo, summed ove
 reach. Its mass is that reach alone: the value if every hand were to win one chip.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
 
@@ -14,11 +15,12 @@ from oddslib._ext.solving.tree import DEAL, FOLDED, Tree
 from oddslib.cards.combos import CLASS_OF_COMBO, COMBOS, avoiding
 from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Estimate, Floats, t_quantile
+from oddslib.solving.flop_luck import CLASS_SIZES, explained_by_luck
 from oddslib.solving.ranges import unblocked_reach
+from oddslib.solving.suits import distinct_flops
 from oddslib.solving.trees import node_of
 
 FLOPS = 1755
-_CLASS_SIZES = np.bincount(CLASS_OF_COMBO)
 _BY_CLASS = np.argsort(CLASS_OF_COMBO, kind="stable")
 _DEALS = len(COMBOS) * comb(50, 2)
 # The chance that a flop holds no card of two hands.
@@ -26,9 +28,9 @@ _FLOP_FITS = comb(48, 3) / comb(52, 3)
 
 
 def class_means(by_combo: Floats) -> Floats:
-    starts = np.cumsum(_CLASS_SIZES) - _CLASS_SIZES
+    starts = np.cumsum(CLASS_SIZES) - CLASS_SIZES
     sums: Floats = np.add.reduceat(by_combo[..., _BY_CLASS].astype(np.float64), starts, axis=-1)
-    return sums / _CLASS_SIZES
+    return sums / CLASS_SIZES
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,12 @@ class Preflop:
         clear = avoiding(flop)
         return class_means(unblocked_reach(self._flop_reach * clear) * clear)
 
-    def bound(self, values: Floats, masses: Floats, weights: Floats) -> Bound:
-        """From flops drawn without replacement, which are the first axis of each argument."""
-        count = len(weights)
+    def bound(self, values: Floats, masses: Floats, flops: Sequence[int]) -> Bound:
+        """From distinct flops drawn without replacement, which are the first axis."""
+        count, weights = len(flops), np.array([distinct_flops()[flop][1] for flop in flops])
         values, masses = (part * weights[:, None, None, None] for part in (values, masses))
+        surprises = values - _ratio(values.sum(axis=0), masses.sum(axis=0)) * masses
+        values -= explained_by_luck(_ratio(surprises, self._flop_mass), flops) * self._flop_mass
         value, mass = values.sum(axis=0), masses.sum(axis=0)
         # A line's mass is known exactly, so a ratio removes the noise of which hands were blocked.
         whole = _ratio(value, mass)[None] * self._flop_mass
@@ -88,7 +92,7 @@ class Preflop:
         """By the strategy's seat and by sample: choices made on some values, scored on others."""
         both = np.stack([choosing, scoring])
         scores = np.array([self._value(both[:, :, seat], seat, 0)[1] for seat in range(2)])
-        return np.asarray((scores * _CLASS_SIZES).sum(axis=-1) / _DEALS)
+        return np.asarray((scores * CLASS_SIZES).sum(axis=-1) / _DEALS)
 
     def _value(self, flop_values: Floats, seat: int, index: int) -> Floats:
         node = self._nodes[index]

@@ -44,6 +44,7 @@ class _WatchedView:
 class _Watched(Strategy):
     def __init__(self, strategy: Strategy) -> None:
         self.name, self._strategy = label(strategy), twin_of(strategy)
+        self.watching = True
         self.sighted: set[str] = set()
         self.calls: Counter[str] = Counter()
 
@@ -53,7 +54,7 @@ class _Watched(Strategy):
     def probabilities(self, view: SeatView) -> Any:
         self.calls[view.street] += 1
         strategy: Any = self._strategy
-        return strategy.probabilities(_WatchedView(view, self.sighted))
+        return strategy.probabilities(_WatchedView(view, self.sighted) if self.watching else view)
 
 
 def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
@@ -64,9 +65,10 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
     try:
         asker.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
     except InputError:
-        # The line may be one that it never plays. If not, the fault will come up again.
+        # It may need a real view, or never play that line. A true fault will come up again.
         watched.sighted.update(STREETS)
     if watched.sighted and not has_method(strategy, "cards_key"):
+        watched.watching = False
         watched.calls.clear()
         for deal in deals:
             asker.try_deal(deal[:2], deal[2:], everywhere=False)

@@ -15,7 +15,7 @@ from oddslib.shrinkage.policies import policy_for
 
 SKILLED = "skilled"
 # For each card, the 51 combos that hold it.
-_HOLDING = np.array([np.flatnonzero((card == COMBOS).any(axis=1)) for card in range(52)])
+_HOLDING = np.array([np.flatnonzero(np.equal(COMBOS, card).any(axis=1)) for card in range(52)])
 
 
 def unblocked_reach(reach: Floats) -> Floats:

@@ -125,7 +125,8 @@ def train(game: Game, goal: Goal, executor: Executor) -> tuple[Stored, Outcome]:
             yield done, done if "outcome" in state else max(needed, check)
 
     final = executor.iterate("solve", "iterations", steps)
-    outcome = Outcome(*final["outcome"].tolist(), int(final["counts"][0]))
+    value, exploitability = final["outcome"].tolist()
+    outcome = Outcome(value, exploitability, int(final["counts"][0]))
     if outcome.exploitability > goal.target * pot:
         warnings.warn(
             f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "

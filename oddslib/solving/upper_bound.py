@@ -123,10 +123,10 @@ def upper_bound_job(
         preflop = Preflop(_tree(rules, stack_chips), opponent.responder().preflop_reach())
         order = np.random.default_rng(executor.run.seed).permutation(FLOPS)
         chosen = sorted(order[:count].tolist())
-        boards, weights = zip(*(distinct_flops()[index] for index in chosen), strict=True)
+        boards = [distinct_flops()[index][0] for index in chosen]
         values = _values_on(boards, opponent, executor)
         masses = np.array([preflop.mass_on(flop) for flop in boards])
-        bound, scale = preflop.bound(values, masses, np.array(weights)), 100 / rules.blinds[1]
+        bound, scale = preflop.bound(values, masses, chosen), 100 / rules.blinds[1]
         best, held_out = bound.chosen.scaled(scale), bound.held_out.scaled(scale)
         columns = {
             "strategy": [label(entry)],

@@ -65,7 +65,9 @@ INLINE void update_regrets(int actions, long n, float *restrict regrets, float k
         for (int a = 0; a < actions; a++) {
             long at = a * n + i;
             vec old = load(regrets + at), positive = vmax(old, least);
-            store(regrets + at, old * 0.5f + positive * (keep - 0.5f) + (load(children + at) - value));
+            /* A positive regret is discounted by `keep`, and a negative one is halved. */
+            vec kept = old * 0.5f + positive * (keep - 0.5f);
+            store(regrets + at, kept + (load(children + at) - value));
         }
     }
 }

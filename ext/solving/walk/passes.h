@@ -25,7 +25,8 @@ INLINE place place_at(const walk_game *game, const walk_pass *pass, const walk_b
 }
 
 INLINE float *reach_at(const place *p, int node) {
-    return p->reach + (p->game->reach_from[p->pass->player][node] - p->group->first_node) * p->other;
+    int holder = p->game->reach_from[p->pass->player][node];
+    return p->reach + (holder - p->group->first_node) * p->other;
 }
 
 INLINE float *values_at(const place *p, int node) {
@@ -131,9 +132,10 @@ static void apply_locks(const place *p, int index) {
             if (lock->probabilities[i] < 0) continue;
             values[i] = 0;
             for (long at = i; at < node->children * p->own; at += p->own) {
-                values[i] += lock->probabilities[at] * children[at];
+                float chance = lock->probabilities[at];
+                values[i] += chance * children[at];
                 if (p->pass->mode == WALK_TRAIN)
-                    game->regrets[stored + at] = game->averages[stored + at] = lock->probabilities[at];
+                    game->regrets[stored + at] = game->averages[stored + at] = chance;
             }
         }
     }

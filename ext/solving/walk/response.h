@@ -30,7 +30,8 @@ INLINE vec combined(int own, vec a, vec b) {
 }
 
 /* Scores a decision's fold and showdown, either of which may be 0 for none, in one loop. */
-INLINE void score_endings(const responder *r, int own, int fold, int showdown, vec *out, int fresh) {
+INLINE void score_endings(const responder *r, int own, int fold, int showdown, vec *out,
+                          int fresh) {
     const walk_board *board = r->job->board;
     const walk_hand *hands = r->hands;
     const vec *reach = r->reach, *folding = chances_at(r, fold), *calling = chances_at(r, showdown);
