@@ -44,6 +44,18 @@ def win_rates(result: Result) -> Iterator[str]:
     return ranking(result, paired=paired)
 
 
+def parts(result: Result) -> Iterator[str]:
+    """The range of each strategy's win rates, over its positions or its streets."""
+    part = result.row_labels[-1]
+    for name, rows in list(result.groups("strategy").items())[:_MOST_RECORDS]:
+        rates = rows.numbers("bb_per_100")
+        low, high = (
+            f"{about(rows.quantity, rows.interval(int(row)))} for {rows.texts(part)[row]}"
+            for row in (np.nanargmin(rates), np.nanargmax(rates))
+        )
+        yield f"By {part}, the estimates for {named(name)} run from {low} to {high}."
+
+
 def matches(result: Result, verb: str = "beats") -> Iterator[str]:
     result = each_pair_once(result)
     pairs = list(zip(result.texts("strategy"), result.texts("opponent"), strict=True))

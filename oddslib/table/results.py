@@ -1,6 +1,6 @@
 """What this package's analyses declare about their results."""
 
-from oddslib.analysis.results import WIN_RATE, ExtraTable, Quantity, Shape
+from oddslib.analysis.results import FREQUENCY, WIN_RATE, ExtraTable, Quantity, Shape
 from oddslib.odds.results import CLASSES_PLOT
 from oddslib.shrinkage.results import LOSS, TO_SHOWDOWN, VALUE
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
@@ -87,6 +87,20 @@ COMPARE = [
         findings="oddslib.table.findings:leads",
         caveat=THESE_OPPONENTS,
         terms=STRATEGY_TERMS,
+    ),
+    *(
+        Shape(
+            rows=("strategy", part),
+            estimates={"bb_per_100": WIN_RATE, "frequency": FREQUENCY},
+            display={"strategy": "", part: "", "bb_per_100": "+.1f", "stderr": ".1f", **shown},
+            title=f"Where each strategy wins, by {part}",
+            summary=f"What each strategy wins at one table, by {part}.",
+            phrase=f"the {{noun}} of “{{strategy}}” ({{{part}}})",
+            findings="oddslib.table.findings:parts",
+            caveat=THESE_OPPONENTS,
+            terms=STRATEGY_TERMS,
+        )
+        for part, shown in [("position", {}), ("street", {"frequency": ".1%"})]
     ),
 ]
 

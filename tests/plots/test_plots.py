@@ -55,6 +55,8 @@ def saved(figure, format):
 
 @pytest.mark.parametrize("analysis", ANALYSES.values(), ids=list(ANALYSES))
 def test_every_declaration_is_whole(analysis):
+    views = [each.option.choices for each in analysis.parameters if each.name == "by"]
+    assert len(analysis.results) >= max(map(len, views), default=1)
     for shape in analysis.results:
         assert shape.display
         assert shape.estimates
