@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 
 import oddslib as ol
-from benchmarks.harness import Row, growth_row
+from benchmarks.harness import Row, best_seconds, growth_row
 from benchmarks.peers import against_spiel
+from benchmarks.shrinkage import slow_row
 
 GAMES = 5000
+SEARCHES = [
+    ("`best_play`, one of four seats", partial(ol.best_play, 4), 60),
+    ('`best_play`, `seat="all"`', partial(ol.best_play, 4, seat="all", tolerance="36+-8"), 300),
+    ("`plan_night`", partial(ol.plan_night, beers=[2, 4, 6, 12]), 20),
+]
 
 
 def rows() -> Iterator[Row]:
@@ -18,5 +24,11 @@ def rows() -> Iterator[Row]:
     for strategy in ["caller", "tight"]:
         job = partial(ol.shrink_and_drink, 4, strategy=strategy, games=1000, seed=1, threads=1)
         yield against_spiel(f"Hands of Shrink & Drink, `{strategy}`", job, 1000 * 30, 1)
+    for work, search, target in SEARCHES:
+        (seconds,) = best_seconds(partial(search, seed=1, threads=1), rounds=1)
+        yield slow_row(work, seconds, target)
+    short = "ol.best_play(2, beers=1, games={0}, search_games=10 * {0})"
+    yield growth_row("games of `best_play`", short, 5000)
+    yield growth_row("nights", "ol.plan_night(4, tolerance='36+-8', games={})", 4000)
     yield growth_row("Bar Limit games", "ol.expected_shots(4, games={})", 10_000)
     yield growth_row("Shrink & Drink games", "ol.shrink_and_drink(4, games={})", 2000)

@@ -10,10 +10,10 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib.drinking.nights import Night
 from oddslib.drinking.trials import Search
 from oddslib.montecarlo.chunks import Chunk, Tally
-from oddslib.montecarlo.intervals import Floats, chance_estimate
+from oddslib.montecarlo.intervals import Floats, chance_estimate, range_of_chances
 
-# Chances count as about the same unless they are shown to differ by more than this.
-FAIR_GAP = 0.03
+# Chances that differ by no more than this are about the same.
+_FAIR_GAP = 0.05
 STEPS = 24
 
 
@@ -44,6 +44,12 @@ class FirstGames:
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(chance_estimate(tally, count).stderr.max())
+
+
+def are_fair(wins: Floats, games: int) -> bool:
+    """Whether the chances are close, or so few games cannot tell them apart."""
+    gap = range_of_chances(wins, games)
+    return bool(gap.value <= _FAIR_GAP or gap.low <= 0)
 
 
 def _shared_out(weights: Floats, total: int) -> list[int]:

@@ -13,14 +13,14 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options, play_results
 from oddslib.drinking.alcohol import UK_UNITS
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.fair_stacks import FAIR_GAP, STEPS, FirstGames, fair_stacks
+from oddslib.drinking.fair_stacks import STEPS, FirstGames, are_fair, fair_stacks
 from oddslib.drinking.nights import MAX_NIGHT_HANDS, Night, NightSummary
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.trials import run_search
 from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, chance_estimate, range_of_chances, side_columns
+from oddslib.montecarlo.intervals import Estimate, chance_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 
@@ -212,7 +212,7 @@ def _by_player(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
             stack=np.array(setup.stacks),
             fair_stack=np.array(stacks),
             fair_beers=np.array(fair.night.setup.beers.cans),
-            stacks_are_fair=bool(range_of_chances(wins, found.count).low <= FAIR_GAP),
+            stacks_are_fair=are_fair(wins, found.count),
             stops_at=setup.tolerance_words,
             games=found.count,
             method="sample",

@@ -60,7 +60,7 @@ class Night:
         setup, nights = self.setup, self.play(chunk)
         strong_shots = nights["alcohol"] / ALCOHOL_PER_SHOT
         nights["over"], nights["drunk"] = setup.over_threshold(strong_shots), nights["shots"].sum(0)
-        nights["anyone_over"] = nights["over"].any(axis=0)
+        nights["anyone_over"] = nights["over"].max(axis=0)
         drinks = strong_shots * setup.beers.drinks_per_shot
         minutes = nights["hands"] * setup.minutes_per_hand
         hours = (minutes + nights["breaks"] * self.minutes_between_games) / 60

@@ -34,7 +34,7 @@ class Tuner:
     """
 
     def __init__(self, family: Family, play: Play, seed: int) -> None:
-        from cmaes import SepCMA
+        from cmaes import SepCMA  # type: ignore[import-untyped]
 
         self._start, self._dials = play, family.dials(play)
         # The optimiser needs two dimensions at least.
@@ -100,7 +100,7 @@ class SeatSearch:
         alive, totals = np.arange(len(plays)), np.zeros((len(Scores._fields), len(plays)))
         ranking: list[tuple[int, float]] = []
         for _ in range(rounds):
-            running = [plays[index] for index in alive]
+            running = [plays[index] for index in alive.tolist()]
             totals[:, alive] += yield from self.scores(running, games // rounds)
             values = self.values(running, totals[:, alive])
             order = np.argsort(-values, kind="stable")

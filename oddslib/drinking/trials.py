@@ -79,7 +79,8 @@ class PlayTrial:
 
     def __call__(self, chunk: Chunk) -> Tally:
         wins, shots, _, hands = self.outcomes(chunk)
-        return np.sum([np.ones_like(wins), wins, shots, shots * shots, hands], axis=-1)
+        sums: Tally = np.sum([np.ones_like(wins), wins, shots, shots * shots, hands], axis=-1)
+        return sums
 
 
 def run_search(

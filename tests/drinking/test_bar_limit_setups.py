@@ -135,3 +135,12 @@ def test_settings_may_be_parted_in_any_usual_way(gap):
     result = ol.compare_setups(["beers=1 2", f"beers=2 1{gap}limit=pot"], games=2, seed=1)
     rules = list(result.attrs["rules"].values())[1]
     assert (rules["limit"], rules["stacks"]) == ("pot", [24, 12])
+
+
+def test_intervals_cover_rare_differences():
+    setups = ["beers=1", "beers=0.5 1 3"]
+    options = {"common": "players=3, strategy=caller, threshold=1.2", "threads": 1}
+    truth = ol.compare_setups(setups, **options, games=40_000, seed=999)["difference"]
+    runs = [ol.compare_setups(setups, **options, games=40, seed=seed) for seed in range(60)]
+    assert any((run["difference"] == 0)[truth != 0].any() for run in runs)
+    assert np.mean([truth.between(run["ci_low"], run["ci_high"]).all() for run in runs]) > 0.92

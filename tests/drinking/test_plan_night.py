@@ -82,7 +82,9 @@ def test_equal_players_keep_their_stacks():
 
 
 def test_it_says_when_no_stacks_are_fair():
-    plan = ol.plan_night(beers=1, tolerance=[1, 9, 9, 9], strategy="caller", games=1000, seed=1)
+    # Three shots cannot be split evenly.
+    customs = {"round_shot": False, "winner_shot": False}
+    plan = ol.plan_night([caller(1), caller(2)], **customs, games=400, seed=1)
     assert not plan["stacks_are_fair"].any()
 
 
