@@ -87,7 +87,7 @@ cdef void choose_shots(
         total = min(share_of(rules.heads_up_share, winnings), most)
     needed = min(room(rules, seen), seen.stacks[first_with_most(seen, seen.stacks)])
     total = min(total, stack - needed - rules.keep)
-    if rules.odd and (stack - total) % 2 == 0:
+    if room(rules, seen) - stack >= rules.odd and (stack - total) % 2 == 0:
         total -= 1
     if total <= 0 or seen.drunk[drunkest] < rules.wait:
         return

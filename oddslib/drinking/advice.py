@@ -160,14 +160,18 @@ def _assigning(drinker: Drinker, tactics: Tactics, names: Sequence[str]) -> Iter
         yield f"{only}With one opponent left, assign {_share(last_share)} of them."
     if tactics.wait is not None:
         yield f"Start to assign only once an opponent has drunk {_shots(tactics.wait)}."
-    if tactics.odd:
-        yield "Assign one shot fewer whenever that leaves you an odd number."
+    if (odd := tactics.odd) is not None:
+        when = ""
+        if odd != ALWAYS and (drinker.tolerance is not None or tactics.stop_at is not None):
+            margin = f" {'plus' if odd > 0 else 'less'} {abs(odd)}" * (odd != 0)
+            when = f", as long as you can still drink your stack{margin}"
+        yield f"Assign one shot fewer whenever that leaves you an odd number{when}."
     if (keep := tactics.keep) is not None:
-        margin = f"{_shots(abs(keep))} {'more' if keep > 0 else 'fewer'} than" if keep else ""
+        margin = f", {'plus' if keep > 0 else 'less'} {_shots(abs(keep))}" * (keep != 0)
         need = "the largest opposing stack"
         if drinker.tolerance is not None or tactics.stop_at is not None:
-            need = f"you can still drink or than {need}, whichever is less"
-        yield f"Never assign your stack down below {margin or 'no fewer shots than'} {need}."
+            need = f"the lesser of {need} and what you can still drink"
+        yield f"When you assign, keep at least {need}{margin}."
 
 
 def _leaving(drinker: Drinker, tactics: Tactics) -> Iterator[str]:

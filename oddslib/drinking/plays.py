@@ -142,7 +142,7 @@ class Family:
         ]
         if self.limit:
             # In a close race to the limit, several of these rules pay only together.
-            careful = {**grid[0], "style": self.styles[0], "assign_share": 1, "odd": 1}
+            careful = {**grid[0], "style": self.styles[0], "assign_share": 1, "odd": ALWAYS}
             waits = {round(share * self.limit) or None for share in (0, 0.4, 0.6, 0.8)}
             grid += [{**careful, "wait": wait} for wait in sorted(waits, key=lambda w: w or 0)]
         return [*grid, *([{**grid[0], "sit_out": ALWAYS}] if self.tunes_betting else [])]
@@ -184,7 +184,7 @@ class Family:
             values["guess"] = parts(self.limit, 0.7, 1, 1.3) if "guess" in rules_of(play) else []
             values["finish"] = parts(self.limit, 0.6, 0.8, 1, 1.2)
             values["wait"] = parts(self.limit, 0.3, 0.6, 0.8)
-            values["odd"] = [None, 1]
+            values["odd"] = [None, ALWAYS, -3, 0, 3]
             values["keep"] = [None, *(round(s * self.stamina) for s in (-0.5, -0.2, 0, 0.2))]
             if len(self.opponents) > 1:
                 values["knockout"] = values["finish"]
@@ -203,7 +203,7 @@ class Family:
             **dict.fromkeys(("assign_share", "heads_up_share"), share),
             **dict.fromkeys(("guess", "play_for", "knockout", "finish", "wait"), amount),
             **dict.fromkeys(("stop_at", "need"), amount),
-            **dict.fromkeys(("sit_out", "gamble", "keep", "give_up"), lead),
+            **dict.fromkeys(("sit_out", "gamble", "keep", "odd", "give_up"), lead),
             **dict.fromkeys(("commit", "press"), Dial(1, 100_000, 1, 1.5 * self.bet)),
         }
         play = {**play, **dict.fromkeys(_RULES), **rules_of(play)}

@@ -15,10 +15,10 @@ TacticsLike: TypeAlias = str | Mapping[str, Any] | None
 ALWAYS = -NEVER
 
 _MOST = NEVER // 2
-_CHANCE, _LEAD, _AMOUNT = (0.0, 1.0), (-_MOST, _MOST), (1, _MOST)
+_CHANCE, _LEAD, _AMOUNT = (0, 1), (-_MOST, _MOST), (1, _MOST)
 
 
-def _rule(span: tuple[float, float], unused: int) -> Any:
+def _rule(span: tuple[int, int], unused: int) -> Any:
     """`unused` is the number that turns the rule off in the compiled game."""
     return dataclasses.field(default=None, metadata={"span": span, "unused": unused})
 
@@ -55,8 +55,9 @@ class Tactics:
     # Keep this many shots more than the lesser of the largest opposing stack and what one can
     # still drink.
     keep: int | None = _rule(_LEAD, -NEVER)
-    # With 1, assign one fewer if that leaves an odd stack. A blind's last shot is not drunk.
-    odd: int | None = _rule((0, 1), 0)
+    # Assign one fewer if that leaves an odd stack, while one can still drink this many more than
+    # the stack. An odd stack lasts longer, because a blind's last shot is not drunk.
+    odd: int | None = _rule(_LEAD, NEVER)
     # Give every shot to this seat for as long as it is in.
     pick_on: int | None = _rule((0, 9), -1)
     # Decline shots that would leave at most this lead, and withdraw with at most this lead.
@@ -121,9 +122,9 @@ def _checked(pairs: list[tuple[Any, Any]], given: object) -> Tactics:
         span = _RULES[name]["span"]
         if value is None:
             rules[name] = None
-        elif name == "sit_out" and isinstance(value, str) and value.strip().lower() == "always":
+        elif name in ("sit_out", "odd") and str(value).strip().lower() == "always":
             rules[name] = ALWAYS
         else:
-            check = real_number if isinstance(span[0], float) else whole_number
+            check = real_number if span == _CHANCE else whole_number
             rules[name] = check(f"In tactics, {name}", value, *span)
     return Tactics(**rules)

@@ -18,11 +18,10 @@ LEADS, AMOUNTS = st.integers(-10, 10), st.integers(1, 20)
 TACTICS = st.fixed_dictionaries(
     {},
     optional={
-        **dict.fromkeys(("sit_out", "gamble", "keep", "give_up"), LEADS),
+        **dict.fromkeys(("sit_out", "gamble", "keep", "odd", "give_up"), LEADS),
         **dict.fromkeys(("guess", "play_for", "commit", "press", "knockout", "finish"), AMOUNTS),
         **dict.fromkeys(("wait", "stop_at", "need"), AMOUNTS),
         **dict.fromkeys(("heads_up_share", "skip"), st.floats(0, 1)),
-        "odd": st.just(1),
         "trap": st.integers(1, 4),
     },
 )

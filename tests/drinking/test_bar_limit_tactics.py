@@ -25,7 +25,7 @@ def assigned(tactics, others=(20, 20, 20), **traits):
         ("wait=1", [1, 1, 1]),
         ("wait=2", [0, 0, 0]),
         ("keep=2", [1, 0, 0]),
-        ("odd=1", [1, 1, 0]),
+        ("odd=always", [1, 1, 0]),
         ("keep=3", [0, 0, 0]),
         ("knockout=4,wait=9", [3, 0, 0]),
         ("knockout=5,finish=1,heads_up_share=0", [1, 1, 1]),
@@ -43,6 +43,7 @@ def test_with_one_opponent_left_other_rules_apply():
 
 def test_a_player_keeps_no_more_than_they_can_drink():
     assert assigned("keep=3", tolerance=10) == [1, 1, 1]
+    assert [sum(assigned("odd=0", tolerance=each)) for each in (22, 23)] == [3, 2]
 
 
 def test_the_strongest_opponent_goes_by_stack_and_the_guess():
@@ -141,5 +142,5 @@ def test_every_rule_changes_the_words(rule):
         return advice(ol.Drinker(tolerance=30, tactics=tactics), ["Al", "Bo", "Cy"], True)
 
     usual = {"sit_out": 9}
-    value = {"skip": 0.3, "heads_up_share": 0.3, "odd": 1}.get(rule, 2)
+    value = {"skip": 0.3, "heads_up_share": 0.3}.get(rule, 2)
     assert words(usual | {rule: value}) != words(usual)
