@@ -36,8 +36,7 @@ def frame_of(columns: Mapping[str, Any]) -> "pd.DataFrame":
     if layout := _layout(tuple(columns), kinds):
         text, rows = layout.names.dtype, len(layout.rows)
         blocks = [
-            (np.concatenate([values[place] for place in places]).reshape(-1, rows), at)
-            for places, at in layout.numbers
+            (np.array([values[place] for place in places]), at) for places, at in layout.numbers
         ]
         for place, at in layout.texts:
             cells = values[place]

@@ -16,7 +16,7 @@ from oddslib._ext.cards.evaluator cimport (
     suit_ranks,
 )
 
-from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS as _FLOORS
 
 
 cdef extern from *:
@@ -30,7 +30,7 @@ cdef enum:
     STRAIGHT_CATEGORY = 4
     FOUR_CATEGORY = 7
 
-for _category, _floor in enumerate(CATEGORY_FLOORS):
+for _category, _floor in enumerate(_FLOORS):
     for _strength in range(<int>_floor, STRENGTHS):
         CATEGORY[_strength] = _category
 

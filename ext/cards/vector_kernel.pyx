@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport FLUSH_STRENGTH, WEAKEST_FLUSH, popcount
 
-from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS as _FLOORS
 
 
 cdef extern from "lanes/lanes.h" nogil:
@@ -57,7 +57,7 @@ cdef void number_keys(floors):
             first[4 << 13 | ranks] = flush + place
 
 
-number_keys(CATEGORY_FLOORS)
+number_keys(_FLOORS)
 
 
 def fill_in_blocks(const card_number[:, ::1] cards, uint16_t[::1] out, build):

@@ -14,6 +14,9 @@ from oddslib._ext.odds.spot cimport COMBOS, Spot
 
 cdef enum:
     MAX_HOT = 20
+    # The deals in an independent unit, when each serves several boards. A power of two.
+    UNIT_BITS = 7
+    UNIT_DEALS = 1 << UNIT_BITS
     # A seat's combos are grouped by their hot cards: none, one or two.
     MAX_GROUPS = 1 + MAX_HOT * (MAX_HOT + 1) // 2
 
@@ -48,3 +51,7 @@ cdef class Dealer:
     # Tries up to ATTEMPTS deals, and writes at most `room` good ones from `cards` on, with a row
     # `stride` apart for each card. Returns how many it wrote.
     cdef int attempt(self, Rng* rng, uint16_t* cards, int stride, int room) noexcept nogil
+
+    # With every card hot: writes UNIT_DEALS deals that are spread evenly over each seat's choices.
+    # Each is a fair deal, but they are not independent.
+    cdef void deal_unit(self, Rng* rng, uint16_t* cards, int stride) noexcept nogil

@@ -32,7 +32,8 @@ cdef double fill_alias(
     """Build an alias table by Vose's method, spoiling `weights`. Returns their total."""
     cdef int[COMBOS] stack
     cdef int i, light, heavy, lights = 0, heavies = count
-    cdef double total = 0
+    cdef double total = 0, left
+    cdef bint used_up
     for i in range(count):
         total += weights[i]
     for i in range(count):
@@ -47,12 +48,10 @@ cdef double fill_alias(
         light, heavy = stack[lights - 1], stack[heavies]
         table[light].threshold = <uint32_t>(weights[light] * 4294967296.0)
         table[light].items[1] = items[heavy]
-        weights[heavy] -= 1 - weights[light]
-        if weights[heavy] < 1:
-            stack[lights - 1] = heavy
-            heavies += 1
-        else:
-            lights -= 1
+        left = weights[heavy] = weights[heavy] - (1 - weights[light])
+        used_up, stack[lights - 1] = left < 1, heavy
+        heavies += used_up
+        lights -= not used_up
     return total
 
 
@@ -169,8 +168,14 @@ cdef int link_nodes(Dealer dealer) except -1:
     return 0
 
 
-cdef int walk_nodes(Dealer dealer, Rng* rng, uint16_t* cards, int stride, int count) noexcept nogil:
-    """With every card hot, a group is one combo and every path is a deal."""
+cdef int walk_nodes(
+    Dealer dealer, Rng* rng, uint16_t* cards, int stride, int count, bint stratified
+) noexcept nogil:
+    """With every card hot, a group is one combo and every path is a deal.
+
+    Edges are in order of rank, so stratifying the top bits of the draws evens out the hands.
+    """
+    cdef uint32_t top = ~(0xFFFFFFFFU >> UNIT_BITS) if stratified else 0, stratum = 0, step = 0
     cdef uint32_t[ATTEMPTS + 1] edge
     cdef uint64_t[ATTEMPTS + 1] aimed
     cdef const Alias* edges = &dealer.edges[0]
@@ -181,8 +186,14 @@ cdef int walk_nodes(Dealer dealer, Rng* rng, uint16_t* cards, int stride, int co
     cdef int level, i
     memset(edge, 0, sizeof(edge))
     for level in range(dealer.count):
-        for i in range(0, count, 2):
+        if stratified:
+            # From a random start, an odd step visits every stratum once.
             bits = random_bits(&local)
+            stratum, step = bits & top, (bits >> 32 & top) | 1U << (32 - UNIT_BITS)
+        for i in range(0, count, 2):
+            bits = random_bits(&local) & ~(top * 0x100000001ULL)
+            bits |= <uint64_t>stratum << 32 | <uint32_t>(stratum + step)
+            stratum += 2 * step
             aimed[i] = aim(nodes[edge[i] >> 8], bits >> 32)
             aimed[i + 1] = aim(nodes[edge[i + 1] >> 8], bits)
             prefetch(&edges[aimed[i] >> 32])
@@ -252,7 +263,7 @@ cdef class Dealer:
 
     cdef int attempt(self, Rng* rng, uint16_t* cards, int stride, int room) noexcept nogil:
         if self.all_hot:
-            return walk_nodes(self, rng, cards, stride, min(room, <int>ATTEMPTS))
+            return walk_nodes(self, rng, cards, stride, min(room, <int>ATTEMPTS), False)
         if self.count == 2 and not self.has_hot_cards:
             return draw_two_seats(self, rng, cards, stride, room)
         # Seat by seat over many attempts, in short passes with no branches. That lets the
@@ -311,6 +322,9 @@ cdef class Dealer:
                 cards[(2 * level + 1) * stride + i] = combo >> 8
                 trail[i] = origin[level][trail[i]]
         return count
+
+    cdef void deal_unit(self, Rng* rng, uint16_t* cards, int stride) noexcept nogil:
+        walk_nodes(self, rng, cards, stride, UNIT_DEALS, True)
 
     def acceptance(self, int most_attempts, int enough_deals=100):
         """The share of attempts that give a deal, from a short run with a fixed seed."""

@@ -15,7 +15,7 @@ from oddslib._ext.cards.vector_kernel cimport (
     lanes_spot,
 )
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_bits, seed_rng
-from oddslib._ext.odds.range_dealer cimport Dealer
+from oddslib._ext.odds.range_dealer cimport UNIT_DEALS, Dealer
 from oddslib._ext.odds.spot cimport Spot
 
 
@@ -51,11 +51,6 @@ cdef list arrange(Dealer dealer, lanes_spot* table):
             table.gone[table.gone_size] = card
             table.gone_size += 1
     return [*known, *dealer.seats, *random]
-
-
-cdef enum:
-    # The deals in an independent unit, when each serves several boards.
-    UNIT_DEALS = 128
 
 
 @cython.final
@@ -140,6 +135,8 @@ cdef class TrialStream:
                 trials -= count
                 if boards == 1:
                     self.draw(self.block.drawn[0], count)
+                elif self.dealer.all_hot:
+                    self.dealer.deal_unit(&self.rng, self.block.drawn[0], LANES_BLOCK)
                 else:
                     if used == LANES_BLOCK:
                         self.draw(&stock[0, 0], LANES_BLOCK)

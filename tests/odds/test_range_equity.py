@@ -170,3 +170,13 @@ def test_a_range_object_is_as_good_as_its_text():
     result = ol.equity([ol.Range(hand) for hand in hands], board="Ah7d2c")
     assert_frame_equal(result, ol.equity(hands, board="Ah7d2c"))
     assert result.attrs["inputs"]["hands"] == hands
+
+
+def test_errors_cover_the_truth_when_deals_are_stratified():
+    hands, seeds = ["QQ+,AKs:0.3", "KK+,AQs+", "QQ+:0.5,AK", "QQ+", "QQ+,AQs"], range(100)
+    assert plan_dealing(Spot.read(hands, "", ""), 500_000).acceptance == 1
+    exact = ol.equity(hands, method="exact")["equity"]
+    runs = [ol.equity(hands, trials=500_000, seed=seed, threads=1) for seed in seeds]
+    misses = np.array([(run["equity"] - exact) / run["stderr"] for run in runs])
+    assert abs(misses.mean(axis=0)).max() < 0.35
+    assert misses.std() == pytest.approx(1, abs=0.12)
