@@ -1,8 +1,9 @@
 """The hands of many files, replayed in batches so that memory stays small and a run can resume."""
 
+import gc
 import json
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, Self
@@ -20,8 +21,7 @@ from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.options import Option
 
 ERRORS = ("raise", "skip")
-# Larger batches are slower, as the garbage collector walks their records again and again.
-HANDS_IN_BATCH = 250
+HANDS_IN_BATCH = 500
 _FIRST_BATCH = 16
 
 Errors = Annotated[
@@ -71,6 +71,18 @@ def parts(state: State, name: str) -> Iterator[NDArray[Any]]:
         number += 1
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch is many small objects with no cycles, and looking for some takes a third longer."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
 def hand_id_of(source: Source, entry: Entry) -> str:
     return source.name if entry.key is None else f"{source.name}#{entry.key}"
 
@@ -108,15 +120,23 @@ class Histories:
         def steps(state: State) -> Steps:
             consume = consumer(state)
             seen = {identity for part in parts(state, "seen") for identity in unpacked(part)}
-            start = _Place(*state["place"].tolist()) if state else _Place()
+            place = _Place(*state["place"].tolist()) if state else _Place()
             total = max(sum(source.size for source in self.sources), 1)
-            for batch, identities, place, read in self._batches(start, seen, batch_size):
-                adjust_all_ins([found.outcome for found in batch if found.outcome], executor.run)
-                saved = {"seen": packed(identities)} | consume(batch)
-                numbered = {f"{name} {place.batches - 1}": part for name, part in saved.items()}
-                state.update(numbered, place=np.array(place))
-                yield place.hands, max(place.hands * total // max(read, 1), place.hands)
+            with closing(self._batches(place, seen, batch_size)) as batches:
+                while place.source < len(self.sources):
+                    with _collector_paused():
+                        batch, identities, place, read = next(batches)
+                        adjust_all_ins(
+                            [each.outcome for each in batch if each.outcome], executor.run
+                        )
+                        saved = {"seen": packed(identities)} | consume(batch)
+                        batch.clear()
+                    numbered = {f"{name} {place.batches - 1}": part for name, part in saved.items()}
+                    state.update(numbered, place=np.array(place))
+                    yield place.hands, max(place.hands * total // max(read, 1), place.hands)
 
+        if not self.sources:
+            raise nothing_found(self.given)
         state = executor.iterate("hands", "hands", steps)
         end = _Place(*state["place"].tolist())
         if not end.hands:
@@ -125,7 +145,7 @@ class Histories:
 
     def _batches(
         self, start: _Place, seen: set[str], size: int
-    ) -> Iterator[tuple[list[Found], list[str], _Place, int]]:
+    ) -> Generator[tuple[list[Found], list[str], _Place, int], None, None]:
         """Each batch, with its hands' identities, the place after it and the bytes read."""
         first, skipped, hands, duplicates, batches = start
         batch: list[Found] = []

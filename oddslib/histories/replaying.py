@@ -147,4 +147,5 @@ def _expected(record: Record, playback: Playback) -> str:
         top = f" up to {record.written(most)}" if least < most <= MAX_CHIPS else " or more"
         size = f"{record.written(least)}{top * (least < most)}"
         choices.append(f"raise to {size}" if has_bet else f"bet {size}")
-    return f"It is {name(seat)}'s turn, to {listed(choices)}."
+    turn = f"the turn of {name(seat)}" if record.payments else f"{name(seat)}'s turn"
+    return f"It is {turn}, to {listed(choices)}."

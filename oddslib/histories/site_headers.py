@@ -51,7 +51,7 @@ def read_header(text: str) -> tuple[Header, datetime | None]:
 
 @lru_cache(maxsize=1024)
 def _game(text: str) -> Header:
-    text = " ".join(text[-400:].split())
+    text = " ".join(text[-400:].replace("\N{EN DASH}", "-").split())
     stakes = _STAKES.fullmatch(text)
     # A tournament's name may hold any words, so the game is what stands last before the level.
     game = stakes and _GAME.fullmatch(_LEVEL.sub("", stakes[1].strip()))

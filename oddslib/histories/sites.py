@@ -48,7 +48,9 @@ def _tidied(block: str) -> str:
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not block.isascii():
         block = block.replace("\ufeff", "").replace("\xa0", " ")
-    return "\n".join(map(str.strip, block.split("\n")))
+    if block[:1].isspace() or "\n " in block or "\n\t" in block:
+        block = "\n".join(map(str.strip, block.split("\n")))
+    return block
 
 
 def _starts(text: str) -> Iterator[int]:

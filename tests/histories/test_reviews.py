@@ -10,8 +10,10 @@ from site_hands import ALL_IN, BOARD, GG, SEATS, STARS, hand, replayed
 from site_writer import NAMES, played_hands, site_text
 
 import oddslib as ol
+from oddslib.analysis.declaration import ANALYSES
 from oddslib.histories import tracking
 from oddslib.histories.ruin import Future
+from oddslib.montecarlo.executor import Executor
 
 TABLE = ["loose", "maniac", "caller", "tight"]
 
@@ -119,6 +121,32 @@ def test_a_breakdown_is_the_heros_and_adds_up(session, by, first):
     assert parts[by][0] == first
     assert parts["hands"].sum() == 300
     assert parts["net"].sum() == pytest.approx(whole["net"][0])
+
+
+@pytest.mark.parametrize("kind", ["review", "replay"])
+def test_a_run_resumes_inside_a_file(session, kind):
+    class Checkpoints(dict):
+        steps = 0
+
+        def load(self, name):
+            return dict(self)
+
+        def offer(self, name, state):
+            self.update({key: array.copy() for key, array in state.items()})
+            self.steps += 1
+            if self.steps == 4:
+                raise KeyboardInterrupt
+
+    # The second file holds the same hands, which must still be known as copies.
+    paths = [session[0], session[0].with_name("copy.dat")]
+    paths[1].write_bytes(paths[0].read_bytes())
+    job, saved = ANALYSES[kind].job(paths), Checkpoints()
+    with pytest.raises(KeyboardInterrupt):
+        job.answer(Executor(job.run, saved))
+    resumed, whole = job.answer(Executor(job.run, saved)), job.run_here()
+    pd.testing.assert_frame_equal(resumed.frame(), whole.frame())
+    assert resumed.attrs == whole.attrs
+    assert whole.attrs["duplicates"] == 300
 
 
 def test_the_graph_is_in_order_of_time(session):

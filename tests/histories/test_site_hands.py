@@ -285,7 +285,7 @@ def test_a_disagreement_is_flagged_and_not_mended(tmp_path, text, words, expecte
         (hand(heading=STARS.replace("PokerStars", "CoinPoker")), "PokerStars and GGPoker"),
         (hand().partition("*** SUMMARY")[0], "stops before the hand's summary"),
         (hand(ACES_WIN.replace("Jh", "Kd"), RAKED), "Kd is in both"),
-        (hand(ACES_WIN.replace("Bo: folds\n", ""), RAKED), "It is 'Bo''s turn"),
+        (hand(ACES_WIN.replace("Bo: folds\n", ""), RAKED), "It is the turn of 'Bo'"),
         (hand(WALK.replace("to Cy", "to Zed")), "'Zed' has no seat"),
         (hand(posts=BLINDS.replace("0.50", "0,50")), "'$0,50' is not an amount"),
         (hand(posts=BLINDS.replace("0.50", "1.500")), "'$1.500' is not an amount"),
