@@ -1,21 +1,26 @@
 """Hands between strategies, listed or written as PHH."""
 
 from collections import deque
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.histories.playback import Playback
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.notation import CARD_NAMES
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import RulesLike, Stack, chips_for, read_rules, setup_for
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
 from oddslib.histories.batches import Found, packed, parts, unpacked
-from oddslib.histories.equities import adjust_all_ins
+from oddslib.histories.equities import BOARD_SIZES, adjust_all_ins
 from oddslib.histories.phh import read_record
-from oddslib.histories.replaying import play
+from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, Step
+from oddslib.histories.replaying import Outcome
 from oddslib.histories.rows import batch_rows, table_columns
 from oddslib.histories.saving import checked_target, save
 from oddslib.histories.writing import hand_fields, hand_text
@@ -27,6 +32,8 @@ from oddslib.strategies.seating import Strategies, read_entries, runs_python, se
 
 MAX_HANDS = 100_000
 _HANDS_IN_BATCH = 200
+_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
+_CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
 
 
 @analysis(
@@ -85,7 +92,9 @@ def simulate(
         names = deque(numbered([label(entry) for entry in entries]))
         players = deque(seat_players(entries, table.game)[0])
         rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
-        batch, texts = [], []
+        batch: list[Found] = []
+        texts: list[str] = []
+        first: Record | None = None
         for number in range(1, count + 1):
             deck, choices = rng.permutation(52), int(rng.integers(2**63))
             if number > done:
@@ -93,13 +102,14 @@ def simulate(
                 stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), choices)
                 while not stepper.over:
                     stepper.step(players)
-                # The table is that of replaying the hands, whether or not they are written.
-                fields = hand_fields(table, stacks, stepper, number, names)
-                batch.append(Found(str(number), play(read_record(fields))))
-                texts.append(hand_text(table, fields) if target else "")
+                if target or not first:
+                    fields = hand_fields(table, stacks, stepper, number, names)
+                    texts.append(hand_text(table, fields))
+                    first = first or read_record(fields)
+                batch.append(Found(str(number), _outcome(first, stepper, list(names))))
                 if len(batch) == _HANDS_IN_BATCH or number == count:
                     adjust_all_ins([found.outcome for found in batch if found.outcome], run)
-                    saved = batch_rows(batch) | {"phh": packed(texts)}
+                    saved = batch_rows(batch) | {"phh": packed(texts if target else [])}
                     part = (number - 1) // _HANDS_IN_BATCH
                     state.update({f"{name} {part}": array for name, array in saved.items()})
                     batch, texts = [], []
@@ -116,3 +126,27 @@ def simulate(
         return Answer(table_columns(state), seed=run.seed, rules=table)
 
     return Job(answer, run)
+
+
+def _outcome(like: Record, ended: Stepper, names: list[str]) -> Outcome:
+    """What replaying the hand's PHH would give, but sooner. `like` is a hand at the same table."""
+    view, seats = ended.view(0), range(len(names))
+    board, ends = tuple([_CARDS[name] for name in view.board]), view.stacks
+    discards = [ended.discards(seat) for seat in seats] if like.discards else []
+    bets: dict[str, list[Step]] = {street: [] for street in STREETS}
+    for street, seat, kind, amount in view.actions:
+        bets[street].append((_VERBS[kind], seat, amount, 0, ""))
+    steps: list[Step] = []
+    for at, street in enumerate(STREETS):
+        if 0 < BOARD_SIZES[at] <= len(board):
+            steps.append((BOARD, 0, BOARD_SIZES[at] - BOARD_SIZES[at - 1], 0, ""))
+        steps += [(DISCARD, seat, 1, 0, "") for seat, own in enumerate(discards) if len(own) > at]
+        steps += bets[street]
+    holes = [tuple(ended.held(seat)) for seat in seats]
+    record = replace(
+        like, players=names, holes=holes, boards=[board], discards=discards, finishing_stacks=ends
+    )
+    stacks = [stack or 0 for stack in like.stacks]
+    net = [end - start for end, start in zip(ends, stacks, strict=True)]
+    playback = Playback(like.setup, stacks, 0, steps, True)
+    return Outcome(record, playback, "finished", net, net, [0] * len(net))

@@ -63,6 +63,12 @@ def test_a_raise_that_nobody_can_answer_is_written_as_a_call(tmp_path):
     assert_pokerkit_agrees(tmp_path / "hand.phhs")
 
 
+def test_simulated_shrinkage_replays_to_the_same_table(tmp_path):
+    path, strategies = tmp_path / "hands.phhs", ["random", "caller", "maniac"]
+    played = ol.simulate(strategies, {"game": "shrinkage"}, stack=9, hands=30, out=path, seed=1)
+    assert ol.replay(path).drop(columns="hand_id").equals(played.drop(columns="hand_id"))
+
+
 def test_names_stay_text(tmp_path):
     names = ['a"]\nvariant = "PO"\\', "'''\x00\x7f\u2028 é🂡 # x"]
     ol.write_phh(finished(), tmp_path / "hand.phh", players=names)
