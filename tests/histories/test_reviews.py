@@ -125,14 +125,14 @@ def test_a_breakdown_is_the_heros_and_adds_up(session, by, first):
 
 @pytest.mark.parametrize("kind", ["review", "replay"])
 def test_a_run_resumes_inside_a_file(session, kind):
-    class Checkpoints(dict):
-        steps = 0
+    class Checkpoints:
+        steps, saved = 0, ()
 
         def load(self, name):
-            return dict(self)
+            return dict(self.saved)
 
         def offer(self, name, state):
-            self.update({key: array.copy() for key, array in state.items()})
+            self.saved = {key: array.copy() for key, array in state.items()}
             self.steps += 1
             if self.steps == 4:
                 raise KeyboardInterrupt
