@@ -1,6 +1,7 @@
 """What this package's analyses declare about their results."""
 
 from dataclasses import replace
+from typing import Any
 
 from oddslib.analysis.results import CHIPS, WIN_RATE, ExtraTable, Plot, Quantity, Shape
 
@@ -93,13 +94,20 @@ _REVIEWED = {
 }
 
 
+def graphed(result: Any) -> Any:
+    """The curves in a review's attrs for the first of its rows that has any, or None."""
+    curves = {(each["player"], each["currency"]): each for each in result.attrs.get("winnings", ())}
+    rows = zip(result.texts("player"), result.texts("currency"), strict=True) if curves else ()
+    return next((curves[key] for key in rows if key in curves), None)
+
+
 def _review(by: str) -> Shape:
     labels = tuple(dict.fromkeys(("player", by, "currency")))
     graph = Plot(
         "graph",
         "oddslib.histories.review_plots:graph",
-        ("player",),
-        lacks=lambda result: "" if result.attrs.get("winnings") else "the attrs of one review",
+        ("player", "currency"),
+        lacks=lambda result: "" if graphed(result) else "the attrs of a review of this player",
     )
     rates = Plot("rates", "oddslib.histories.review_plots:rates", ("player",), axes="y")
     plots: dict[str, list[Plot | str]] = {"player": [graph, rates], "hand": ["grid", rates, graph]}

@@ -7,7 +7,7 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.names import shortened
 from oddslib.describing.result import Estimates, Result
-from oddslib.errors import InputError
+from oddslib.histories.results import graphed
 from oddslib.plots.canvas import BLUE, GREEN, ORANGE, RED, Canvas
 from oddslib.plots.dots import intervals
 from oddslib.plots.marks import curve, explain_error, look
@@ -15,11 +15,7 @@ from oddslib.plots.marks import curve, explain_error, look
 
 def graph(canvas: Canvas, result: Result) -> None:
     """One player's winnings over their hands, in the colours that trackers use."""
-    rows = zip(result.texts("player"), result.texts("currency"), strict=True)
-    curves = {(each["player"], each["currency"]): each for each in result.attrs["winnings"]}
-    drawn = next((curves[key] for key in rows if key in curves), None)
-    if drawn is None:
-        raise InputError("The review has no graph for these rows. Review that player alone.")
+    drawn = graphed(result)
     hands, won, expected, showdown = (
         np.array(drawn[name], float) for name in ("hands", "won", "expected", "showdown")
     )

@@ -155,6 +155,13 @@ def test_the_graph_is_in_order_of_time(session):
     assert drawn[1:] == pytest.approx((rows["net"].cumsum() * 10).tolist(), abs=0.02)
 
 
+def test_rows_that_have_no_graph_are_drawn_as_intervals(session):
+    others = ol.review(session[0]).query("player != 'Ada'")
+    assert "per 100 hands" in ol.plot(others).get_xlabel()
+    with pytest.raises(ol.InputError, match="a review of this player"):
+        ol.plot(others, kind="graph")
+
+
 def test_currencies_and_tournament_chips_are_never_added(tmp_path):
     euros = hand(heading=STARS.replace("#1", "#2").replace("USD", "EUR")).replace("$", "€")
     chips = hand(heading=STARS.replace("#1:", "#3: Tournament #9,")).replace("$", "")
