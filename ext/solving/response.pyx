@@ -11,7 +11,7 @@ import numpy as np
 
 from oddslib._ext.cards.evaluator cimport Cards, cards_of, read_cards
 from oddslib._ext.engine.games cimport BOARD_SIZE
-from oddslib._ext.solving.asking cimport Asker, Kinds, paths_of
+from oddslib._ext.solving.strategy_reader cimport StrategyReader, Kinds, paths_of
 from oddslib._ext.solving.boards cimport find_levels, hands_left, read_hands, sort_hands
 from oddslib._ext.solving.kernels cimport (
     WALK_DEAL,
@@ -65,7 +65,7 @@ cdef class Responder:
     """`hands` lists all 1,326. One thread may use it at a time."""
 
     cdef Arena arena
-    cdef Asker asker
+    cdef StrategyReader reader
     cdef Tree tree
     cdef const walk_build* build
     cdef walk_hand all_hands[WALK_HANDS]
@@ -78,10 +78,10 @@ cdef class Responder:
     cdef walk_response job
     cdef bint busy
 
-    def __cinit__(self, Asker asker not None, hands, build):
+    def __cinit__(self, StrategyReader reader not None, hands, build):
         cdef Street* here
         cdef int street, line, lines
-        self.arena, self.asker, self.tree = Arena(), asker, asker.tree
+        self.arena, self.reader, self.tree = Arena(), reader, reader.tree
         self.build = read_build(build)
         if read_hands(hands, 0, self.all_hands) != COMBOS:
             raise ValueError("expected every hand")
@@ -199,7 +199,7 @@ cdef class Responder:
         cdef int line = self.tree.nodes[index].line
         return here.reach[self.row(street, seat, line) * COMBOS + hand.parent] * paths_of(
             &here.kinds, hand.same, seat, line, self.tree.lines[street]
-        )[self.asker.path_of[seat][index]]
+        )[self.reader.path_of[seat][index]]
 
     cdef int go_down(self, int street) except -1 nogil:
         """Ask about a street before the river, and find the reach of the next one's lines."""
@@ -213,7 +213,7 @@ cdef class Responder:
         here.count = hands_left(
             self.all_hands, COMBOS, cards_of(self.board, BOARD_SIZE[street]), here.hands
         )
-        self.asker.sort_into_kinds(&here.kinds, street, self.board, here.hands, here.count)
+        self.reader.sort_into_kinds(&here.kinds, street, self.board, here.hands, here.count)
         if not street:
             here.reached[0] = here.reached[1] = True
             for i in range(2 * COMBOS):
@@ -225,7 +225,7 @@ cdef class Responder:
                     if reach[here.hands[i].parent] > 0 and not paths_of(
                         &here.kinds, here.hands[i].same, seat, line, lines
                     )[0]:
-                        self.asker.ask(&here.kinds, here.hands[i].same, seat, line)
+                        self.reader.ask(&here.kinds, here.hands[i].same, seat, line)
         for seat in range(2):
             for line in range(self.tree.lines[street + 1]):
                 deal = self.tree.nodes[self.tree.roots[street + 1][line]].parent
@@ -241,7 +241,7 @@ cdef class Responder:
     cdef bint is_played(self, int street, int seat, int index) noexcept nogil:
         """False only if no hand reaches the node."""
         cdef const Street* here = &self.streets[street]
-        cdef int kind, line = self.tree.nodes[index].line, path = self.asker.path_of[seat][index]
+        cdef int kind, line = self.tree.nodes[index].line, path = self.reader.path_of[seat][index]
         if here.reached[self.row(street, seat, line)]:
             for kind in range(here.kinds.count):
                 if paths_of(&here.kinds, kind, seat, line, self.tree.lines[street])[path] > 0:
@@ -339,7 +339,7 @@ cdef class Responder:
         cdef walk_board board
         cdef int index, count = hands_left(self.all_hands, COMBOS, cards, river.hands)
         sort_hands(river.hands, count, cards, strengths)
-        self.asker.sort_into_kinds(&river.kinds, WALK_RIVER, self.board, river.hands, count)
+        self.reader.sort_into_kinds(&river.kinds, WALK_RIVER, self.board, river.hands, count)
         board.hands[0] = board.hands[1] = river.hands
         board.count[0] = board.count[1] = count
         board.levels, board.weight = levels, chance
@@ -353,7 +353,7 @@ cdef class Responder:
     cdef int plan_block(self, const Block* block, const Kinds* kinds) except -1 nogil:
         cdef int kind, lane, line, width = self.build.width, lines = self.tree.lines[WALK_RIVER]
         cdef const float* paths
-        self.job.player, self.job.path_of = 1 - block.seat, self.asker.path_of[block.seat]
+        self.job.player, self.job.path_of = 1 - block.seat, self.reader.path_of[block.seat]
         self.job.reach, self.job.values = block.reach, block.values
         for lane in range(width):
             line = block.lines[min(lane, block.used - 1)]
@@ -367,7 +367,7 @@ cdef class Responder:
                         kinds.members[kind] > 1
                         or block.reach[kinds.example[kind].parent * width + lane] > 0
                     ):
-                        self.asker.ask(kinds, kind, block.seat, block.lines[lane])
+                        self.reader.ask(kinds, kind, block.seat, block.lines[lane])
                 self.job.paths[kind * width + lane] = paths
         return 0
 

@@ -9,7 +9,7 @@ from collections import Counter
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.asking import Asker
+from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree
 from oddslib._ext.strategies.python_strategy import SeatView
 from oddslib.errors import InputError, counted
@@ -60,10 +60,10 @@ class _Watched(Strategy):
 def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
     """Whether it ignores the cards on each street. Refuses work that would take days."""
     watched = _Watched(strategy)
-    asker = Asker(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
+    reader = StrategyReader(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
     deals = [random.Random(number).sample(range(52), 7) for number in range(_TRIAL_DEALS)]
     try:
-        asker.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
+        reader.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
     except InputError:
         # It may need a real view, or never play that line. A true fault will come up again.
         watched.sighted.update(STREETS)
@@ -71,7 +71,7 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
         watched.watching = False
         watched.calls.clear()
         for deal in deals:
-            asker.try_deal(deal[:2], deal[2:], everywhere=False)
+            reader.try_deal(deal[:2], deal[2:], everywhere=False)
         each_flop = sum(
             watched.calls[street] / _TRIAL_DEALS * count
             for street, count in zip(STREETS, _HANDS_AND_BOARDS, strict=True)

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.solving.asking import Asker
 from oddslib._ext.solving.response import Responder
+from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree, tree_of_hand
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import COMBOS
@@ -60,8 +60,8 @@ class _Opponent:
     def responder(self) -> Responder:
         if self.kept.responder is None:
             strategy = seat_players([self.entry], "holdem")[0][0][0]
-            asker = Asker(_tree(self.rules, self.stack), strategy, self.blind)
-            self.kept.responder = Responder(asker, COMBOS, walk_build())
+            reader = StrategyReader(_tree(self.rules, self.stack), strategy, self.blind)
+            self.kept.responder = Responder(reader, COMBOS, walk_build())
         return self.kept.responder
 
 

@@ -6,12 +6,12 @@ from garbage import REFUSALS, assert_survives_garbage
 
 import oddslib as ol
 from oddslib._ext.engine.strategy import RandomStrategy, Strategy
-from oddslib._ext.solving.asking import Asker
 from oddslib._ext.solving.boards import Boards
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN, Game, Walker
 from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.response import Responder
 from oddslib._ext.solving.skilled_range import deals_by_pair
+from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree, tree_after_flop, tree_of_hand
 from oddslib.cards.combos import COMBOS
 from oddslib.engine.rules import setup_for
@@ -75,11 +75,11 @@ def test_walks(build):
 @pytest.mark.parametrize("build", BUILDS)
 def test_best_responses(build):
     tree = tree_of_hand(SETUP, 4)
-    asker = Asker(tree, RandomStrategy(), [False] * 4)
-    assert_survives_garbage(lambda *a: type(Asker(*a)), (tree, Strategy(), [False] * 4))
-    assert_survives_garbage(asker.try_deal, ([51, 50], [*TURN, 30], True))
-    assert_survives_garbage(lambda *a: type(Responder(*a)), (asker, COMBOS, build))
-    responder = Responder(Asker(tree, Strategy(), [True] * 4), COMBOS, build)
+    reader = StrategyReader(tree, RandomStrategy(), [False] * 4)
+    assert_survives_garbage(lambda *a: type(StrategyReader(*a)), (tree, Strategy(), [False] * 4))
+    assert_survives_garbage(reader.try_deal, ([51, 50], [*TURN, 30], True))
+    assert_survives_garbage(lambda *a: type(Responder(*a)), (reader, COMBOS, build))
+    responder = Responder(StrategyReader(tree, Strategy(), [True] * 4), COMBOS, build)
     arguments = (TURN, [(30, 1)], np.arange(1326))
     assert_survives_garbage(responder.turn_values, arguments)
     assert_survives_garbage(responder.flop_values, (TURN[:3], responder.turn_values(*arguments)))

@@ -1,4 +1,4 @@
-"""Asking a strategy how it plays. The interface is explained in asking.pxd."""
+"""Asking a strategy how it plays. The interface is explained in strategy_reader.pxd."""
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -24,12 +24,8 @@ from oddslib._ext.solving.tree cimport Tree
 cdef float LEAST_CHANCE = 1e-8
 
 
-class NoProbabilitiesError(TypeError):
-    """The strategy can only act."""
-
-
 @cython.final
-cdef class Asker:
+cdef class StrategyReader:
     """`blind` says for each street whether the strategy is known to ignore the cards there."""
 
     def __cinit__(self, Tree tree not None, Strategy strategy not None, blind):
@@ -167,7 +163,7 @@ cdef class Asker:
             self.view.betting = b
             if not self.strategy.probabilities(&self.view, &mix):
                 with gil:
-                    raise NoProbabilitiesError
+                    raise TypeError("the strategy gives no probabilities")
             for child in range(node.first_child, node.first_child + node.children):
                 chance = 0
                 for i in range(mix.count):

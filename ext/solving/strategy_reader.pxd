@@ -36,7 +36,7 @@ cdef struct Kinds:
 
 
 @cython.final
-cdef class Asker:
+cdef class StrategyReader:
     cdef Arena arena
     cdef Tree tree
     cdef Strategy strategy

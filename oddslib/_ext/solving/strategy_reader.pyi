@@ -4,9 +4,7 @@ from typing import Self, final
 from oddslib._ext.engine.strategy import Strategy
 from oddslib._ext.solving.tree import Tree
 
-class NoProbabilitiesError(TypeError): ...
-
 @final
-class Asker:
+class StrategyReader:
     def __new__(cls, tree: Tree, strategy: Strategy, blind: Sequence[bool]) -> Self: ...
     def try_deal(self, hand: Sequence[int], board: Sequence[int], everywhere: bool) -> None: ...
