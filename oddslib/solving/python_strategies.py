@@ -22,7 +22,7 @@ MOST_CALLS = 2 * 10**10
 _HANDS_AND_BOARDS = (1326, 1176, 0.7 * 49 * 1128, 0.6 * 49 * 48 * 1081)
 _TRIAL_DEALS = 12
 _BETTING = {"seat", "street", "pot", "big_blind", "to_call", "min_raise_to", "max_raise_to"}
-_BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "position"}
+_BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "game", "limit", "must_discard"}
 
 
 class _WatchedView:
@@ -60,14 +60,14 @@ class _Watched(Strategy):
 def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
     """Whether it ignores the cards on each street. Refuses work that would take days."""
     watched = _Watched(strategy)
-    reader = StrategyReader(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
+    reader = _reader(watched, tree)
     deals = [random.Random(number).sample(range(52), 7) for number in range(_TRIAL_DEALS)]
     try:
         reader.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
     except InputError:
         # It may need a real view, or never play that line. A true fault will come up again.
         watched.sighted.update(STREETS)
-    if watched.sighted and not has_method(strategy, "cards_key"):
+    if watched.sighted and not callable(getattr(strategy, "cards_key", None)):
         watched.watching = False
         watched.calls.clear()
         for deal in deals:
@@ -88,7 +88,17 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
     return tuple(street not in watched.sighted for street in STREETS)
 
 
-def has_method(strategy: Strategy, name: str) -> bool:
-    """Whether it has a method of its own, and not just the base class's."""
-    own = getattr(strategy, name, None)
-    return own is not None and getattr(own, "__func__", own) is not getattr(Strategy, name, None)
+def check_gives_probabilities(strategy: Strategy, tree: Tree) -> None:
+    try:
+        _reader(strategy, tree).try_deal((51, 50), (0, 5, 10, 15, 20), everywhere=False)
+    except TypeError:
+        raise InputError(
+            "The upper bound needs the chance of each action, but the strategy "
+            f"{label(strategy)!r} only acts. Give it a method probabilities(self, view), or use "
+            "bound='lower'.",
+            argument="strategy",
+        ) from None
+
+
+def _reader(strategy: Strategy, tree: Tree) -> StrategyReader:
+    return StrategyReader(tree, seat_players([strategy], "holdem")[0][0][0], [False] * 4)

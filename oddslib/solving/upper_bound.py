@@ -24,7 +24,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Run
 from oddslib.solving.preflop import FLOPS, Preflop, class_means
-from oddslib.solving.python_strategies import blind_streets, has_method
+from oddslib.solving.python_strategies import blind_streets, check_gives_probabilities
 from oddslib.solving.suits import (
     NextCard,
     distinct_flops,
@@ -109,14 +109,9 @@ def upper_bound_job(
     count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
     blind: tuple[bool, ...] = (False,) * 4
     if isinstance(entry, Strategy):
-        if not has_method(entry, "probabilities"):
-            raise InputError(
-                "The upper bound needs the chance of each action, but the strategy "
-                f"{label(entry)!r} only acts. Give it a method probabilities(self, view), or use "
-                "bound='lower'.",
-                argument="strategy",
-            )
-        blind = blind_streets(entry, _tree(rules, stack_chips), count)
+        tree = _tree(rules, stack_chips)
+        check_gives_probabilities(entry, tree)
+        blind = blind_streets(entry, tree, count)
 
     def answer(executor: Executor) -> Answer:
         opponent = _Opponent(entry, rules, stack_chips, blind)
