@@ -8,7 +8,7 @@
 import importlib
 import typing
 
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._version import VERSION
 from oddslib.drinking.api import *  # noqa: F403
 from oddslib.engine.rules import Rules
@@ -17,7 +17,8 @@ from oddslib.histories.api import *  # noqa: F403
 from oddslib.odds.api import *  # noqa: F403
 from oddslib.shrinkage.api import *  # noqa: F403
 from oddslib.solving.api import *  # noqa: F403
-from oddslib.strategies.registry import Bot, Strategy
+from oddslib.strategies.bots import Bot
+from oddslib.strategies.custom import Strategy
 from oddslib.table.comparisons import compare, round_robin
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand

@@ -43,7 +43,7 @@ cdef class ImpairedStrategy(Strategy):
     cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
         return 0
 
-    cdef uint64_t cards_key(self, const View* view) noexcept nogil:
+    cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
         return exact_cards_key(view)
 
 

@@ -16,3 +16,4 @@ cdef int BOARD_SIZE[RIVER + 1]
 
 # Raises ValueError for a name that is not in GAMES.
 cdef const Game* read_game(object name) except NULL
+cdef str game_name(const Game* game)

@@ -16,3 +16,7 @@ del number, dealt, held, seats
 
 cdef const Game* read_game(object name) except NULL:
     return &TABLE[<int>NAMES.index(name)]
+
+
+cdef str game_name(const Game* game):
+    return NAMES[game - &TABLE[0]]

@@ -63,7 +63,12 @@ cdef Deal read_deal(object holes, object board, int seats, int hole_size) except
 # Deals into `deal`. The first cards of `deck` are then those left over.
 cdef void shuffle(Deal* deal, uint8_t* deck, int seats, int hole_size, Rng* rng) noexcept nogil
 
-# Each of these goes on to the next decision or the end. `dead` chips join the main pot.
+# Starts the betting of a hand, up to the first decision. `dead` chips join the main pot.
+cdef void post_forced_bets(
+    Betting* b, const Setup* setup, const int64_t* stacks, int64_t dead
+) noexcept nogil
+
+# Each of these goes on to the next decision or the end.
 cdef int start_hand(
     Hand* hand, const Setup* setup, const Deal* deal, const int64_t* stacks, int64_t dead
 ) except -1 nogil

@@ -11,6 +11,7 @@ from oddslib._ext.cards.evaluator cimport (
 )
 from oddslib._ext.engine.betting cimport (
     CALL,
+    Betting,
     check_chips,
     next_round,
     open_round,
@@ -136,6 +137,21 @@ cdef void deal_on(Hand* hand) noexcept nogil:
         next_round(&hand.betting)
 
 
+cdef void post_forced_bets(
+    Betting* b, const Setup* setup, const int64_t* stacks, int64_t dead
+) noexcept nogil:
+    cdef int seat
+    start_betting(b, &setup.stakes, setup.seats, stacks, dead)
+    for seat in range(setup.seats):
+        if setup.antes[seat]:
+            post_ante(b, seat, setup.antes[seat], setup.dead_antes)
+        if setup.blinds[seat]:
+            post_blind(b, seat, setup.blinds[seat])
+        if setup.dead_blinds[seat]:
+            post_ante(b, seat, setup.dead_blinds[seat], True)
+    open_round(b, setup.first_to_act)
+
+
 cdef int start_hand(
     Hand* hand, const Setup* setup, const Deal* deal, const int64_t* stacks, int64_t dead
 ) except -1 nogil:
@@ -143,14 +159,8 @@ cdef int start_hand(
     cdef int seat
     hand.deal, hand.face_up = deal[0], setup.face_up
     hand.street = hand.over = hand.to_discard = hand.entered = hand.raised = 0
-    start_betting(&hand.betting, &setup.stakes, setup.seats, stacks, dead)
+    post_forced_bets(&hand.betting, setup, stacks, dead)
     for seat in range(setup.seats):
-        if setup.antes[seat]:
-            post_ante(&hand.betting, seat, setup.antes[seat], setup.dead_antes)
-        if setup.blinds[seat]:
-            post_blind(&hand.betting, seat, setup.blinds[seat])
-        if setup.dead_blinds[seat]:
-            post_ante(&hand.betting, seat, setup.dead_blinds[seat], True)
         hand.won[seat] = 0
         view = &hand.views[seat]
         view.betting, view.rng, view.history = &hand.betting, hand.choices, hand.history
@@ -158,7 +168,6 @@ cdef int start_hand(
         view.discarded = view.face_up = 0
         memcpy(view.cards, deal.hole[seat], 5)
     deal_street(hand)
-    open_round(&hand.betting, setup.first_to_act)
     deal_on(hand)
     return 0
 

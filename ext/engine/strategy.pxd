@@ -45,7 +45,7 @@ cdef class Strategy:
     cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil
     # What it makes of the cards. In one state of the betting, views with equal keys have equal
     # probabilities, even on different boards. The key does not depend on the betting.
-    cdef uint64_t cards_key(self, const View* view) noexcept nogil
+    cdef uint64_t cards_key(self, const View* view) except? 0 nogil
 
 
 cdef class Discarder:
@@ -93,13 +93,13 @@ cdef inline void throw_card(View* view, int index) noexcept nogil:
 
 
 cdef inline void show_cards(View* view, const uint8_t* cards, int held) noexcept nogil:
-    """Give a view a seat's cards, in the order of `View.cards`, of which it still holds some."""
+    """Give a view five bytes in the order of `View.cards`, and the number still held."""
     cdef int i
     view.card_count, view.discarded = held, 0
-    for i in range(view.game.hole_size):
+    for i in range(5):
         view.cards[i] = cards[i]
-        if i >= held:
-            view.discarded |= CARD[cards[i]].mask
+    for i in range(held, view.game.hole_size):
+        view.discarded |= CARD[cards[i]].mask
 
 
 cdef inline void show_board(View* view, const uint8_t* board, int size) noexcept nogil:

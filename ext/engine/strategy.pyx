@@ -17,7 +17,7 @@ cdef class Strategy:
         add_choice(mix, CALL, 1)
         return 1
 
-    cdef uint64_t cards_key(self, const View* view) noexcept nogil:
+    cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
         return 0
 
 

@@ -62,7 +62,7 @@ cdef class Bot(Strategy):
         add_choice(mix, self.raise_or_call(view.betting), bluff)
         return 1
 
-    cdef uint64_t cards_key(self, const View* view) noexcept nogil:
+    cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
         cdef Assessment cards = self.assessor.assess(view)
         cdef uint64_t[2] bits
         memcpy(bits, &cards, sizeof(bits))

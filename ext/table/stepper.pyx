@@ -20,7 +20,7 @@ from oddslib._ext.engine.hand cimport (
 from oddslib._ext.engine.history cimport actions_in_words
 from oddslib._ext.engine.strategy cimport Player, View, read_player
 from oddslib._ext.montecarlo.rng cimport Rng, seed_rng
-from oddslib._ext.strategies.python_strategy cimport snapshot
+from oddslib._ext.strategies.seat_view cimport snapshot
 
 
 @cython.final

@@ -1,14 +1,22 @@
 """Betting actions as people write them, and what to say when one is not legal."""
 
+import math
 import numbers
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
 
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.python_strategy import MAX_CHOICES
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, parse_cards
 from oddslib.errors import InputError, listed, quoted
 
 # The engine's codes. Any other action is the amount that a bet or raise is to.
 FOLD, CALL = -1, 0
+MAX_LISTED_AMOUNTS = 1000
+
+# Chances of actions as the engine holds them: the first and last of equally likely amounts, and
+# their chance together.
+Mix: TypeAlias = Sequence[tuple[int, int, float]]
 
 
 def legal_actions(view: SeatView) -> str:
@@ -37,6 +45,63 @@ def action_code(view: SeatView, action: Any) -> int:
             return int(amount)
     wish = f"raise to {quoted(action)}" if isinstance(action, numbers.Real) else quoted(action)
     raise InputError(f"Seat {view.seat} cannot {wish}. It may {legal_actions(view)}.")
+
+
+def action_in_words(view: SeatView, code: int) -> str | int:
+    if code > CALL:
+        return code
+    return "fold" if code == FOLD else "call" if view.to_call else "check"
+
+
+def mix_in_words(view: SeatView, mix: Mix) -> dict[Any, float]:
+    chances: dict[Any, float] = {}
+    for first, last, chance in sorted(mix):
+        if last - first >= MAX_LISTED_AMOUNTS:
+            chances[range(first, last + 1)] = chance
+        else:
+            codes = range(first, last + 1)
+            chances |= {action_in_words(view, code): chance / len(codes) for code in codes}
+    return chances
+
+
+def mix_codes(view: SeatView, chances: Any) -> Mix:
+    """Read the chance of each action, from a user's strategy."""
+    if not isinstance(chances, Mapping):
+        raise InputError(f"Give the probabilities as a dict by action, not {quoted(chances)}.")
+    spans: dict[tuple[int, int], float] = {}
+    for action, chance in chances.items():
+        if not (isinstance(chance, numbers.Real) and 0 <= float(chance) <= 1 + 1e-9):
+            raise InputError(f"The probability of {quoted(action)} is {quoted(chance)}.")
+        if chance:
+            spread = isinstance(action, range) and action and action.step == 1
+            first, last = (action[0], action[-1]) if spread else (action, action)
+            span = action_code(view, first), action_code(view, last)
+            spans[span] = spans.get(span, 0) + float(chance)
+    if not math.isclose(total := sum(spans.values()), 1, abs_tol=1e-6):
+        raise InputError(f"The probabilities add up to {total:g}, and not to 1.")
+    mix: list[tuple[int, int, float]] = []
+    for (first, last), chance in sorted(spans.items()):
+        low, high, so_far = mix[-1] if mix else (FOLD, FOLD, 0)
+        each = so_far / (high - low + 1)
+        if low > CALL and first == last == high + 1 and math.isclose(chance, each):
+            mix[-1] = low, last, so_far + chance
+        else:
+            mix.append((first, last, chance))
+    if len(mix) > MAX_CHOICES:
+        raise InputError(f"It gives {len(mix)} actions, and the limit is {MAX_CHOICES}.")
+    return mix
+
+
+def drawn_action(chances: Mapping[Any, float], fraction: float) -> Any:
+    """The action that a random number from 0 to 1 falls on."""
+    possible = [(action, chance) for action, chance in chances.items() if chance > 0]
+    if not math.isclose(total := sum(chances.values()), 1, abs_tol=1e-6):
+        raise ValueError(f"the probabilities add up to {total:g}, and not to 1")
+    for action, chance in possible:
+        if fraction < chance:
+            return action[int(len(action) * fraction / chance)] if type(action) is range else action
+        fraction -= chance
+    return action[-1] if type(action) is range else action
 
 
 def discard_index(view: SeatView, card: Any) -> int:

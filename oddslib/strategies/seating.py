@@ -2,42 +2,31 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 from oddslib._ext.engine import strategy as native
-from oddslib._ext.strategies import presets
 from oddslib._ext.strategies.assessment import Assessor
-from oddslib._ext.strategies.python_strategy import PythonDiscarder, PythonStrategy, SeatView
-from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder
-from oddslib.cards.starting_order import percentiles
-from oddslib.engine.actions import action_code, discard_index, situation
-from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Rules
+from oddslib._ext.strategies.python_strategy import PythonDiscarder, PythonStrategy
+from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.engine.actions import action_code, discard_index, mix_codes, situation
 from oddslib.errors import InputError, choice, is_list, quoted
 from oddslib.options import Option
-from oddslib.shrinkage.policies import policy_for
-from oddslib.strategies.registry import (
-    DEFAULT_DISCARDS,
-    DISCARDS,
-    PARAMETERS,
-    PRESETS,
-    Bot,
-    Strategy,
-    StrategyLike,
-    label,
-    read_strategy,
-)
+from oddslib.strategies.bots import Bot
+from oddslib.strategies.buckets import new_assessor
+from oddslib.strategies.custom import Strategy, gives_probabilities
+from oddslib.strategies.registry import StrategyLike, label, read_strategy
+from oddslib.strategies.styles import DEFAULT_DISCARDS, DISCARDS, built_in_discarder
 
 Player: TypeAlias = tuple[native.Strategy, native.Discarder]
 Entry: TypeAlias = Bot | Strategy
+Decision = TypeVar("Decision")
 
+STRATEGY_FORMS = (
+    "expert, tight, loose, maniac, caller or random, with any changes as in tight,bluffing=0.3; "
+    "a strategy file; or your own class as module:Class"
+)
 Strategies = Annotated[
-    Sequence[StrategyLike],
-    Option(
-        "One a seat: caller, random, tight, loose or maniac, with any changes as in "
-        "tight,bluffing=0.3, or your own as module:Class.",
-        many=True,
-    ),
+    Sequence[StrategyLike], Option(f"One for each seat: {STRATEGY_FORMS}.", many=True)
 ]
 
 
@@ -49,6 +38,13 @@ def read_entries(strategies: Any) -> list[Entry]:
     return [read_strategy(strategy) for strategy in strategies]
 
 
+def check_entries(entries: Sequence[Entry], game: str, limit: str) -> None:
+    """Refuse a strategy that was trained for other rules."""
+    for entry in entries:
+        if isinstance(entry, Bot):
+            entry._check_rules(game, limit)
+
+
 def runs_python(entries: Sequence[Entry]) -> bool:
     return any(isinstance(entry, Strategy) for entry in entries)
 
@@ -56,33 +52,37 @@ def runs_python(entries: Sequence[Entry]) -> bool:
 def seat_players(entries: Sequence[Entry], game: str, copies: int = 1) -> list[list[Player]]:
     """Fresh players for one thread: `copies` lists with one for each entry."""
     ways = [choice("discards", entry.discards or DEFAULT_DISCARDS, DISCARDS) for entry in entries]
-    if GAMES[game].has_discards:
-        assessor: Assessor = SkilledAssessor(percentiles(), policy_for(2))
-        made = {way: built_in_discarder(way, len(entries)) for way in set(ways)}
-    else:
-        assessor, made = Assessor(percentiles()), dict.fromkeys(ways, native.Discarder())
+    assessor = new_assessor(game)
+    made = {way: built_in_discarder(way, len(entries), game) for way in set(ways)}
     return [
-        [_player(entry, assessor, made[way]) for entry, way in zip(entries, ways, strict=True)]
+        [
+            _player(entry, game, assessor, made[way])
+            for entry, way in zip(entries, ways, strict=True)
+        ]
         for _ in range(copies)
     ]
 
 
-def _player(entry: Entry, assessor: Assessor, discarder: native.Discarder) -> Player:
+def _player(entry: Entry, game: str, assessor: Assessor, discarder: native.Discarder) -> Player:
     if isinstance(entry, Bot):
-        if entry.style not in PRESETS:
-            return (
-                native.RandomStrategy if entry.style == "random" else native.Strategy
-            )(), discarder
-        own = [getattr(entry, name) for name in PARAMETERS]
-        looseness, aggression, bluffing, bet_size = (
-            preset if value is None else value
-            for value, preset in zip(own, PRESETS[entry.style], strict=True)
-        )
-        return presets.Bot(looseness, aggression, bluffing, bet_size, assessor), discarder
-    twin = twin_of(entry)
+        return entry._compiled(game, assessor), discarder
+    twin, name = twin_of(entry), label(entry)
     if discard := getattr(twin, "discard", None):
-        discarder = own_discarder(label(entry), discard)
-    return PythonStrategy(guarded(label(entry), twin.act, action_code)), discarder
+        discarder = own_discarder(name, discard)
+    act = guarded(name, twin.act, action_code)
+    if not gives_probabilities(twin):
+        return PythonStrategy(act), discarder
+    key = getattr(twin, "cards_key", None)
+    numbers: dict[Any, int] = {}
+    return PythonStrategy(
+        act,
+        guarded(name, twin.probabilities, mix_codes),
+        key and guarded(name, lambda view: numbers.setdefault(key(view), len(numbers)), _as_it_is),
+    ), discarder
+
+
+def _as_it_is(view: SeatView, number: int) -> int:
+    return number
 
 
 def twin_of(strategy: Strategy) -> Strategy:
@@ -92,22 +92,16 @@ def twin_of(strategy: Strategy) -> Strategy:
         raise InputError(f"The strategy {label(strategy)!r} cannot be copied: {error}.") from error
 
 
-def built_in_discarder(way: str, seats: int) -> native.Discarder:
-    if way == "skilled":
-        return SkilledDiscarder([policy_for(players) for players in range(2, seats + 1)])
-    return native.GreedyDiscarder() if way == "greedy" else native.Discarder()
-
-
 def own_discarder(name: str, discard: Callable[[SeatView], Any]) -> native.Discarder:
     return PythonDiscarder(guarded(name, discard, discard_index))
 
 
 def guarded(
-    name: str, decide: Callable[[SeatView], Any], read: Callable[[SeatView, Any], int]
-) -> Callable[[SeatView], int]:
+    name: str, decide: Callable[[SeatView], Any], read: Callable[[SeatView, Any], Decision]
+) -> Callable[[SeatView], Decision]:
     """Put a fault in a user's decision down to that strategy and that hand."""
 
-    def checked(view: SeatView) -> int:
+    def checked(view: SeatView) -> Decision:
         try:
             decision = decide(view)
         except Exception as error:
@@ -123,7 +117,3 @@ def guarded(
             ) from None
 
     return checked
-
-
-def check_entries(entries: Sequence[Entry], rules: Rules) -> None:
-    """Refuse a strategy that cannot play by these rules."""

@@ -146,7 +146,7 @@ def compare(
     """
     entries, table = read_entries(strategies), read_rules(rules)
     seats = checked_seats(table, len(entries))
-    check_entries(entries, table)
+    check_entries(entries, table.game, table.limit)
     by, run = choice("by", by, ROW_KINDS), Run.checked(seed, threads, progress)
     labels = [label(entry) for entry in entries]
     order = sorted(range(seats), key=labels.__getitem__)
@@ -214,7 +214,7 @@ def round_robin(
     run, names = Run.checked(seed, threads, progress), numbered([label(e) for e in entries])
     chips, removal = chips_for(stack, table), choice("luck_removal", luck_removal, LUCK_REMOVALS)
     stop = stop_in_sets(hands, precision, 2)
-    check_entries(entries, table)
+    check_entries(entries, table.game, table.limit)
     pairs = list(combinations(sorted(range(len(entries)), key=names.__getitem__), 2))
 
     def answer(executor: Executor) -> Answer:

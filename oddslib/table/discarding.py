@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeAlias
 
+import numpy as np
+
 from oddslib._ext.engine import strategy as native
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._ext.strategies.skilled import SkilledDiscarder
 from oddslib._ext.table.no_betting import try_players
 from oddslib.analysis.declaration import analysis
@@ -21,8 +23,10 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage.policies import policy_for
 from oddslib.shrinkage.spots import checked_players
-from oddslib.strategies.registry import DISCARDS, Strategy, label, read_strategy
-from oddslib.strategies.seating import built_in_discarder, own_discarder, twin_of
+from oddslib.strategies.custom import Strategy
+from oddslib.strategies.registry import label, read_strategy
+from oddslib.strategies.seating import own_discarder, twin_of
+from oddslib.strategies.styles import DISCARDS, built_in_discarder
 from oddslib.table import results
 from oddslib.user_code import load_named
 
@@ -85,7 +89,9 @@ class _Trial:
 
 def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
     tally, count = executor.sample("deals", trial, stop)
-    loss = mean_estimate(tally[:, 2], tally[:, 3], count)
+    # The skilled way against itself loses exactly nothing.
+    step = np.array([way != "skilled" for way in trial.ways], float)
+    loss = mean_estimate(tally[:, 2], tally[:, 3], count, step=step)
     value = share_estimate(tally[:, 0], tally[:, 1], count)
     return Answer(
         {

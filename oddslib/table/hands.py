@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.display import table_html
 from oddslib.cards.hand_values import evaluate

@@ -17,8 +17,9 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
-from oddslib.strategies.registry import DEFAULT_DISCARDS, DISCARDS, Bot
+from oddslib.strategies.bots import Bot
 from oddslib.strategies.seating import seat_players
+from oddslib.strategies.styles import DEFAULT_DISCARDS, DISCARDS
 from oddslib.table import results
 
 DEFAULT_TRIALS = 200_000

@@ -12,7 +12,8 @@ import oddslib as ol
 from oddslib._ext.table.stepper import Stepper
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import setup_for
-from oddslib.strategies.registry import DISCARDS, STRATEGIES
+from oddslib.strategies.registry import STRATEGIES
+from oddslib.strategies.styles import DISCARDS
 
 SEEDS = st.integers(0, 2**32)
 VIEW_FIELDS = [name for name in dir(ol.SeatView) if not name.startswith("_") and name != "random"]

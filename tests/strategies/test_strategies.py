@@ -7,7 +7,8 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.strategies.registry import DISCARDS, read_strategy
+from oddslib.strategies.registry import read_strategy
+from oddslib.strategies.styles import DISCARDS
 
 SHRINKAGE = ol.Rules("shrinkage")
 RUNS = {

@@ -2,7 +2,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, Self, final
 
 from oddslib._ext.engine.strategy import Discarder, Strategy
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 
 @final
 class Stepper:

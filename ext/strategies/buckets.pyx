@@ -1,0 +1,184 @@
+"""The card abstraction of learned strategies. Its interface is explained in buckets.pxd."""
+cimport cython
+from libc.stdint cimport uint8_t
+
+import numpy as np
+
+from oddslib._ext.cards.evaluator cimport Cards, cards_of, popcount, suit_count, suit_with
+from oddslib._ext.cards.subsets cimport CHOOSE, pair_index
+from oddslib._ext.engine.games cimport RIVER, Game, read_game
+from oddslib._ext.engine.strategy cimport View
+from oddslib._ext.strategies.assessment cimport Assessment, Assessor
+
+cdef enum:
+    FINE_CLUSTERS = 160
+    MERGED_CLUSTERS = 60
+    STARTING_HANDS = 169
+    KEEP_GRADES = 48
+    DRAW_CLASSES = 3
+    QUEEN = 10
+    ACE = 12
+
+CLUSTERS = (FINE_CLUSTERS, MERGED_CLUSTERS)
+PATTERNS = (FLOP_PATTERNS, TURN_PATTERNS)
+
+# About seven outs, for each card to come, on the scale of Shrinkage's assessor.
+cdef double GOOD_DRAW = 0.07
+# By detail.
+cdef int[3] RIVER_GRADES = [30, 32, 44]
+cdef int[3] SCORE_GRADES = [22, 22, 32]
+cdef int[3] TEXTURES = [1, 3, 12]
+
+
+cdef int pattern_of(const uint8_t* pair, const uint8_t* board, int size) noexcept nogil:
+    cdef Cards shown = cards_of(board, size)
+    cdef int high = max(pair[0], pair[1]), low = min(pair[0], pair[1]), i, j, ranks = 0, place
+    cdef int suit = suit_with(shown, size - 1), suits
+    cdef bint suited = (high & 3) == (low & 3)
+    if suit >= 0:
+        # One card of the suit makes a flush, a draw or a backdoor draw.
+        suits = ((high & 3) == suit) + 2 * ((low & 3) == suit)
+        suits = 1 if suits == 2 and high >> 2 == low >> 2 else suits
+        suits += 5 + 4 * (suit_count(shown, suit) == size)
+    else:
+        suits = suited and suit_count(shown, high & 3) == size - 2
+        if size == 4 and suit_with(shown, 2) >= 0:
+            suits += 3 if two_suits(shown) else 1
+    # Adding its place to each sorted rank makes the ranks distinct, so they number as a subset.
+    for i in range(size):
+        place = 0
+        for j in range(size):
+            place += board[j] < board[i]
+        ranks += CHOOSE[(board[i] >> 2) + place][place + 1]
+    ranks = 91 * ranks + pair_index(low >> 2, (high >> 2) + 1)
+    return suits * (FLOP_PATTERNS if size == 3 else TURN_PATTERNS) // SUIT_PATTERNS + ranks
+
+
+cdef inline bint two_suits(Cards board) noexcept nogil:
+    """Whether a board of four has two cards of each of two suits."""
+    return popcount(board.key >> 32 & 0x2222) == 2
+
+
+cdef inline unsigned ranks_of(Cards cards) noexcept nogil:
+    return (cards.mask | cards.mask >> 16 | cards.mask >> 32 | cards.mask >> 48) & 0x1FFF
+
+
+cdef bint four_to_a_straight(unsigned ranks) noexcept nogil:
+    cdef int low
+    ranks = ranks << 1 | ranks >> ACE
+    for low in range(10):
+        if popcount(ranks >> low & 31) >= 4:
+            return True
+    return False
+
+
+cdef int flop_texture(const uint8_t* board, int detail) noexcept nogil:
+    cdef Cards flop = cards_of(board, 3)
+    cdef int top = max(board[0], board[1], board[2]) >> 2
+    cdef bint paired = popcount(ranks_of(flop)) < 3
+    if detail == MEDIUM:
+        return 2 if paired else top > QUEEN
+    return 6 * paired + 3 * (suit_with(flop, 2) >= 0) + (top >= QUEEN) + (top == ACE)
+
+
+cdef int later_texture(const uint8_t* board, int size, int detail) noexcept nogil:
+    """What the last card changed, and in fine detail what the board was like before it."""
+    cdef Cards before = cards_of(board, size - 1)
+    cdef unsigned ranks = ranks_of(before), last = 1U << (board[size - 1] >> 2)
+    cdef int suited = suit_count(before, board[size - 1] & 3), change
+    if suited >= 2:
+        change = 3
+    elif ranks & last:
+        change = 2
+    elif four_to_a_straight(ranks | last) and not four_to_a_straight(ranks):
+        change = 3
+    else:
+        change = last > ranks
+    if detail == MEDIUM:
+        return (change + 1) // 2
+    if popcount(ranks) < size - 1 or suit_with(before, 3) >= 0:
+        return 8 + change
+    # A flush draw on the flop is the one that players have been paying for.
+    return 4 * (suit_with(cards_of(board, 3), 2) >= 0) + change
+
+
+cdef inline int grade(double strength, double steepness, int grades) noexcept nogil:
+    """Grades are finer near the top, where the big pots are played."""
+    cdef double fourth = strength * strength * strength * strength
+    cdef double twentieth = fourth * fourth * fourth * fourth * fourth
+    cdef double scale = (1 - steepness) * strength + steepness * (0.56 * fourth + 0.44 * twentieth)
+    return min(max(<int>(scale * grades), 0), grades - 1)
+
+
+cdef int hand_classes(const Game* game, int street, int detail) noexcept nogil:
+    if street == RIVER:
+        return RIVER_GRADES[detail]
+    if game.has_discards:
+        return DRAW_CLASSES * (SCORE_GRADES[detail] if street else KEEP_GRADES)
+    if street:
+        return FINE_CLUSTERS if detail == FINE else MERGED_CLUSTERS
+    return STARTING_HANDS
+
+
+cdef int bucket_count(const Game* game, int street, int detail) noexcept nogil:
+    return hand_classes(game, street, detail) * (TEXTURES[detail] if street else 1)
+
+
+cdef int starting_hand(const uint8_t* pair) noexcept nogil:
+    cdef int high = max(pair[0], pair[1]) >> 2, low = min(pair[0], pair[1]) >> 2
+    return 13 * high + low if (pair[0] & 3) == (pair[1] & 3) else 13 * low + high
+
+
+cdef int keep_shape(const View* view) noexcept nogil:
+    """Four cards with a pair, or with three of a suit or two of each of two, or with neither."""
+    cdef Cards held = cards_of(view.cards, 4)
+    if popcount(ranks_of(held)) < 4:
+        return 2
+    return suit_with(held, 3) >= 0 or two_suits(held)
+
+
+@cython.final
+cdef class CardBuckets:
+    """Hold'em needs its tables of clusters. Shrinkage goes by its assessor alone."""
+
+    def __cinit__(self, Assessor assessor not None, flop=None, turn=None, merged=None):
+        self.assessor, self.for_holdem = assessor, flop is not None
+        if not self.for_holdem:
+            return
+        if (*np.shape(flop), *np.shape(turn), *np.shape(merged)) != (*PATTERNS, 2, 256):
+            raise ValueError("a table of clusters has the wrong size")
+        self.flop_clusters, self.turn_clusters, self.merged = flop, turn, merged
+
+    cdef int bucket(self, const View* view, int detail) noexcept nogil:
+        cdef int size = view.board_size, street = max(size - 2, 0), hand, texture = 0
+        cdef Assessment cards
+        if street == RIVER:
+            hand = grade(self.assessor.assess(view).made, 0.5, RIVER_GRADES[detail])
+        elif view.game.has_discards:
+            cards = self.assessor.assess(view)
+            if street:
+                hand = (cards.draw > 0) + (cards.draw > GOOD_DRAW * (5 - size))
+                hand = hand * SCORE_GRADES[detail] + grade(cards.made, 0.3, SCORE_GRADES[detail])
+            else:
+                hand = keep_shape(view) * KEEP_GRADES + grade(cards.made, 0.3, KEEP_GRADES)
+        elif street and self.for_holdem:
+            hand = pattern_of(view.cards, view.board, size)
+            hand = self.flop_clusters[hand] if street == 1 else self.turn_clusters[hand]
+            if detail == FINE:
+                hand = min(hand, FINE_CLUSTERS - 1)
+            else:
+                hand = min(self.merged[street - 1, hand], MERGED_CLUSTERS - 1)
+        else:
+            hand = 0 if street else starting_hand(view.cards)
+        if street == 1 and detail != COARSE:
+            texture = flop_texture(view.board, detail)
+        elif street and detail != COARSE:
+            texture = later_texture(view.board, size, detail)
+        return texture * hand_classes(view.game, street, detail) + hand
+
+
+def bucket_counts(game, int detail):
+    """By street."""
+    if not COARSE <= detail <= FINE:
+        raise ValueError("the detail is out of range")
+    return [bucket_count(read_game(game), street, detail) for street in range(RIVER + 1)]

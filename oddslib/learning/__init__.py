@@ -1,0 +1,1 @@
+"""Learning to bet, measuring a strategy by a response to it, and valuing actions."""

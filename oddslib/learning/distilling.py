@@ -1,0 +1,153 @@
+"""From the learner's counts to the small table that plays.
+
+Coarser summaries of a situation pool the counts of all that they cover. Each row is drawn towards
+the row of the next coarser summary, the more so the fewer its counts, and is kept only if it
+differs from that row by enough to matter. Probabilities are then rounded to a few levels.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.strategies.buckets import bucket_counts
+from oddslib._ext.strategies.situations import FIELD_SHIFTS, LEVEL_MASKS, OPTION_COUNT
+from oddslib.strategies.strategy_files import Rows
+
+Situations: TypeAlias = NDArray[np.uint64]
+Singles: TypeAlias = NDArray[np.float32]
+
+# How many late visits a coarser row counts as.
+_PRIOR_VISITS = 3
+# An action that is rarer than this is taken to be noise.
+_LEAST_CHANCE = 0.1
+# A row with fewer visits than this is too noisy to deserve fine rounding.
+_WELL_VISITED = 150
+# About the pot in each of its classes, in big blinds.
+_POTS = np.array([2, 4, 6, 10, 17, 30, 55, 110], np.float32)
+
+
+@dataclass(frozen=True)
+class Distilling:
+    game: str
+    limit: str
+    detail: int
+    most_rows: int
+    # Whether to keep only the likeliest action, as a response to frozen players should.
+    pure: bool = False
+
+    @property
+    def steps(self) -> int:
+        """Probabilities are multiples of one over this. Every such row must have a 16-bit code."""
+        return 24 if self.limit == "fixed" else 12
+
+
+class _Level(NamedTuple):
+    situations: Situations
+    # By situation and bucket: the rounded row, packed, and how much is lost without it.
+    packed: NDArray[np.uint64]
+    worth: Singles
+
+
+def _field(situations: Situations, name: str, bits: int) -> NDArray[np.int64]:
+    return (situations.astype(np.int64) >> FIELD_SHIFTS[name]) & (2**bits - 1)
+
+
+def _streets(
+    situations: Situations, plays: NDArray[np.float64], buckets: list[int]
+) -> Iterator[tuple[int, Situations, Singles]]:
+    """For each street, its situations and their counts by bucket and option."""
+    streets, menus = _field(situations, "street", 2), _field(situations, "menu", OPTION_COUNT)
+    offered = (menus[:, None] >> np.arange(OPTION_COUNT) & 1).astype(bool)
+    actions = offered.sum(axis=1)
+    ends = np.cumsum(np.array(buckets)[streets] * np.where(actions < 4, 4, 8))
+    for street, size in enumerate(buckets):
+        chosen = np.flatnonzero(streets == street)
+        counts = np.zeros((len(chosen), size, OPTION_COUNT), np.float32)
+        for place, number in enumerate(chosen):
+            cells = plays[ends[number - 1] if number else 0 : ends[number]]
+            counts[place][:, offered[number]] = cells.reshape(size, -1)[:, : actions[number]]
+        if len(chosen):
+            yield street, situations[chosen], counts
+
+
+def _total(rows: NDArray[Any]) -> NDArray[Any]:
+    """Sums over the options, in an order that no vector instructions change."""
+    total: NDArray[Any] = sum(
+        (rows[..., option] for option in range(1, OPTION_COUNT)), rows[..., 0]
+    )
+    return total
+
+
+def _rounded(chances: Singles, visits: Singles, how: Distilling) -> NDArray[np.uint64]:
+    """Each row's weights, eight bits to an option. A row with no visits is 0."""
+    packed = np.zeros(visits.shape, np.uint64)
+    if how.pure:
+        packed = np.uint64(1) << (8 * chances.argmax(axis=-1)).astype(np.uint64)
+        return packed * (visits > 0)
+    chances = chances * (chances >= _LEAST_CHANCE)
+    unit = np.where(visits < _WELL_VISITED, np.float32(how.steps / 4), np.float32(1))
+    scale = how.steps / unit / np.maximum(_total(chances), np.float32(1e-9))
+    running = before = np.zeros(visits.shape, np.float32)
+    for option in range(OPTION_COUNT):
+        running = running + chances[..., option]
+        reached = np.rint(running * scale) * unit
+        packed |= (reached - before).astype(np.uint64) << np.uint64(8 * option)
+        before = reached
+    return packed * (visits > 0)
+
+
+def _levels(street: int, situations: Situations, counts: Singles, how: Distilling) -> list[_Level]:
+    # What is at stake in a row: its visits, by the size of the pot.
+    pots = _POTS[_field(situations, "pot", 3)] * (1 + _field(situations, "bets", 3)).astype("f4")
+    pooled = [(situations, counts, _total(counts) * pots[:, None])]
+    parents = []
+    for level, mask in enumerate(LEVEL_MASKS[street > 0][1:], 1):
+        finer, *arrays = pooled[-1]
+        summaries = finer & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
+        coarser, parent = np.unique(summaries, return_inverse=True)
+        sums = [np.zeros((len(coarser), *each.shape[1:]), np.float32) for each in arrays]
+        for total, each in zip(sums, arrays, strict=True):
+            for child, place in enumerate(parent):
+                total[place] += each[child]
+        pooled.append((coarser, sums[0], sums[1]))
+        parents.append(parent)
+
+    levels, above = [], None
+    while pooled:
+        situations, chances, stakes = pooled.pop()
+        visits, worth = _total(chances), np.full(stakes.shape, np.inf, np.float32)
+        if above is None:
+            chances /= np.maximum(visits, np.float32(1e-9))[..., None]
+        else:
+            prior = above[parents.pop()]
+            chances += _PRIOR_VISITS * prior
+            chances /= (visits + _PRIOR_VISITS)[..., None]
+            prior -= chances
+            # The root favours rare lines, which is where a clever opponent would steer.
+            worth = _total(np.square(prior, out=prior)) * np.sqrt(stakes * np.sqrt(stakes))
+        levels.append(_Level(situations, _rounded(chances, visits, how), worth))
+        above = chances
+    return levels
+
+
+def distilled(situations: Situations, plays: NDArray[np.float64], how: Distilling) -> Rows:
+    streets = _streets(situations, plays, bucket_counts(how.game, how.detail))
+    levels = [level for street in streets for level in _levels(*street, how)]
+    worths = np.concatenate([level.worth[level.packed > 0] for level in levels] or [[0]])
+    least = np.sort(worths)[-how.most_rows] if len(worths) > how.most_rows else 0
+    kept, rows = [np.zeros(0, np.uint64)], [np.zeros(1, np.uint64)]
+    for level in levels:
+        packed = level.packed * (level.worth > least)
+        needed = np.flatnonzero(packed.any(axis=1))
+        needed = needed[np.argsort(level.situations[needed])]
+        kept.append(level.situations[needed])
+        rows.append(packed[needed].ravel())
+    distinct, codes, uses = np.unique(np.concatenate(rows), return_inverse=True, return_counts=True)
+    # The commonest rows get the smallest codes, after the empty row's 0.
+    order = np.argsort(np.where(distinct == 0, -np.inf, -uses), kind="stable")
+    palette = distinct[order, None] >> (8 * np.arange(OPTION_COUNT, dtype=np.uint64))
+    codes = np.argsort(order).astype(np.uint16)[codes[1:]]
+    return Rows(np.concatenate(kept), codes, palette.astype(np.uint8))

@@ -1,0 +1,86 @@
+"""How the shipped expert is trained: by self-play alone, at tables drawn at random."""
+
+import math
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from oddslib.engine.games import GAMES
+from oddslib.engine.rules import Rules, setup_for
+from oddslib.learning.learner import Table, Training
+from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
+
+# How often each size of table is drawn, from three seats up.
+_SEAT_WEIGHTS = (20, 32, 15, 14, 8, 5, 4, 2)
+
+
+class Recipe(NamedTuple):
+    game: str
+    limit: str
+    heads_up: bool
+    detail: int
+    million_deals: float
+    # This sets the size of the file.
+    million_rows: float
+
+    @property
+    def name(self) -> str:
+        return f"{self.game}-{self.limit}-{'heads-up' if self.heads_up else 'multiway'}"
+
+    def training(self, effort: float = 1) -> Training:
+        most_seats = 2 if self.heads_up else GAMES[self.game].most_seats
+        tables = partial(_random_table, self.game, self.limit, most_seats)
+        deals = round(self.million_deals * effort * 10**6)
+        return Training(self.game, self.detail, tables, most_seats, deals)
+
+
+RECIPES = [
+    Recipe("holdem", "fixed", True, FINE, 150, 3.0),
+    Recipe("holdem", "no", True, COARSE, 30, 1.0),
+    Recipe("holdem", "fixed", False, COARSE, 30, 1.0),
+    Recipe("holdem", "no", False, COARSE, 12, 1.2),
+    Recipe("holdem", "pot", True, COARSE, 20, 0.8),
+    Recipe("holdem", "pot", False, COARSE, 10, 1.0),
+    Recipe("shrinkage", "fixed", True, MEDIUM, 30, 0.6),
+    Recipe("shrinkage", "no", True, COARSE, 20, 1.0),
+    Recipe("shrinkage", "fixed", False, COARSE, 20, 1.0),
+    Recipe("shrinkage", "no", False, COARSE, 10, 1.2),
+    Recipe("shrinkage", "pot", True, COARSE, 15, 0.8),
+    Recipe("shrinkage", "pot", False, COARSE, 8, 1.0),
+]
+
+
+def _log_uniform(rng: np.random.Generator, least: float, most: float) -> float:
+    return least * math.exp(rng.random() * math.log(most / least))
+
+
+def _forced_bets(game: str, limit: str, rng: np.random.Generator) -> Rules:
+    kind = rng.random()
+    if kind < (0.12 if game == "holdem" else 0.03):
+        return Rules(game, limit, (1, 1))  # as in Bar Limit
+    if kind < 0.86:
+        # Small blinds round the sizes of bets, and large ones do not.
+        return Rules(game, limit, 2 if rng.random() < 0.4 else 100)
+    if kind < 0.94:
+        return Rules(game, limit, 100, ante=int(rng.choice([10, 15, 25, 50])))
+    if kind < 0.98:
+        return Rules(game, limit, 100, big_blind_ante=100)
+    return Rules(game, limit, 100, straddle=200)
+
+
+def _random_table(game: str, limit: str, most_seats: int, rng: np.random.Generator) -> Table:
+    seats = 2
+    if most_seats > 2:
+        weights = np.array(_SEAT_WEIGHTS[: most_seats - 2])
+        seats = 3 + int(rng.choice(len(weights), p=weights / weights.sum()))
+    rules = _forced_bets(game, limit, rng)
+    blind, depths = rules.blinds[1], [100.0] * seats
+    # In fixed limit the depth matters only once a stack is short.
+    if rng.random() < (0.15 if limit == "fixed" else 0.55):
+        depth = _log_uniform(rng, 2, 30 if limit == "fixed" else 400)
+        spread = 1 if rng.random() < 0.4 else 2.5
+        depths = [_log_uniform(rng, depth / spread, depth * spread) for _ in range(seats)]
+    carried = rng.random() < (0.2 if blind == 1 else 0.005)
+    dead = round(blind * _log_uniform(rng, 1, 50)) if carried else 0
+    return Table(setup_for(rules, seats), [math.ceil(depth * blind) for depth in depths], dead)

@@ -1,0 +1,34 @@
+"""How strategies judge their cards: the presets' assessor, and the learned strategies' buckets."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from oddslib._ext.strategies.assessment import Assessor
+from oddslib._ext.strategies.buckets import CardBuckets
+from oddslib._ext.strategies.skilled import SkilledAssessor
+from oddslib.cards.starting_order import percentiles
+from oddslib.engine.games import GAMES
+from oddslib.shrinkage.policies import policy_for
+from oddslib.strategies.archives import read_arrays
+
+# Strategy files number their rows by these clusters, so they are a part of that format.
+CLUSTERS_FILE = Path(__file__).with_name("card_clusters.npz")
+COARSE, MEDIUM, FINE = range(3)
+
+
+@cache
+def card_clusters() -> list[NDArray[Any]]:
+    return read_arrays(CLUSTERS_FILE.read_bytes(), "flop", "turn", "merged")
+
+
+def new_assessor(game: str) -> Assessor:
+    if GAMES[game].has_discards:
+        return SkilledAssessor(percentiles(), policy_for(2))
+    return Assessor(percentiles())
+
+
+def new_buckets(game: str, assessor: Assessor) -> CardBuckets:
+    return CardBuckets(assessor, *([] if GAMES[game].has_discards else card_clusters()))

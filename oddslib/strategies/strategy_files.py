@@ -1,0 +1,104 @@
+"""Learned strategies, and their files. docs/learning.md describes the format."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.engine.betting import LIMITS
+from oddslib._ext.strategies.learned import StrategyTable
+from oddslib.engine.games import GAMES
+from oddslib.errors import InputError
+from oddslib.files import read_bytes
+from oddslib.strategies.archives import DAMAGE, read_arrays, write_arrays
+
+FORMAT = "oddslib strategy"
+FORMAT_VERSION = 1
+SUFFIX = ".strategy"
+MAX_FILE_BYTES = 100 * 10**6
+
+
+class Rows(NamedTuple):
+    """The arrays of a StrategyTable."""
+
+    situations: NDArray[np.uint64]
+    codes: NDArray[np.uint16]
+    palette: NDArray[np.uint8]
+
+
+@dataclass(frozen=True)
+class Learned:
+    """What was learned for one game and limit. It pickles as its arrays."""
+
+    game: str
+    limit: str
+    detail: int
+    rows: Rows = field(repr=False)
+    # How it was trained, for people to read.
+    training: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    table: StrategyTable = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "table", StrategyTable(self.game, self.detail, *self.rows))
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (self.game, self.limit, self.detail, self.rows, self.training)
+
+    def save(self, path: Path) -> None:
+        header = {"format": FORMAT, "version": FORMAT_VERSION, "game": self.game}
+        header |= {"limit": self.limit, "detail": self.detail, "training": self.training}
+        situations, codes, palette = self.rows
+        arrays = {
+            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+            "situations": situations,
+            # Most codes are small, so their two bytes compress best apart.
+            "codes": np.stack([codes & 255, codes >> 8]).astype(np.uint8),
+            "palette": palette,
+        }
+        write_arrays(path, arrays)
+
+    def check_rules(self, name: str, game: str, limit: str) -> None:
+        if (game, limit) != (self.game, self.limit):
+            raise InputError(
+                f"The strategy {name!r} was trained for {_titled(self.game, self.limit)}, and "
+                f"cannot play {_titled(game, limit)}. Change the rules, or train one for them."
+            )
+
+
+def _titled(game: str, limit: str) -> str:
+    return f"{limit}-limit {GAMES[game].title}"
+
+
+def read_learned(path: Path) -> Learned:
+    data = read_bytes(path, MAX_FILE_BYTES)
+    try:
+        return _unpacked(data)
+    except _NewerFormatError as error:
+        cause = f"has format {error}, and this oddslib reads {FORMAT_VERSION}. Upgrade oddslib"
+    except DAMAGE:
+        cause = "is damaged, or is not a strategy file. Copy it again, or make one with train"
+    raise InputError(f"{path.name!r} {cause}.")
+
+
+class _NewerFormatError(Exception):
+    """Its text is the version."""
+
+
+# Each point of a study reads its files again, and unpacking is most of that time.
+@lru_cache(maxsize=4)
+def _unpacked(data: bytes) -> Learned:
+    header = json.loads(read_arrays(data, "header")[0].tobytes())
+    if header["format"] != FORMAT:
+        raise ValueError("another format")
+    if header["version"] != FORMAT_VERSION:
+        raise _NewerFormatError(int(header["version"]))
+    if header["limit"] not in LIMITS:
+        raise ValueError("an unknown limit")
+    situations, (low, high), palette = read_arrays(data, "situations", "codes", "palette")
+    rows = Rows(situations, low | high.astype(np.uint16) << 8, palette)
+    return Learned(header["game"], header["limit"], header["detail"], rows, header["training"])

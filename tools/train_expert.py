@@ -1,0 +1,46 @@
+"""Train the shipped expert again. It saves its progress in build/, and resumes from there."""
+
+import argparse
+import time
+from pathlib import Path
+
+from oddslib._version import VERSION
+from oddslib.learning.distilling import Distilling, distilled
+from oddslib.learning.expert_recipe import RECIPES
+from oddslib.learning.learner import learn
+from oddslib.montecarlo.checkpoints import CheckpointFile
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Run
+from oddslib.strategies.expert import FOLDER
+from oddslib.strategies.strategy_files import SUFFIX, Learned
+
+SEED = 1
+CHECKPOINTS = Path("build", "expert")
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("only", nargs="*", help="Parts of names, such as holdem-no. Default: all.")
+parser.add_argument("--effort", type=float, default=1, help="A multiple of the usual deals.")
+parser.add_argument("--threads", type=int)
+parser.add_argument("--out", type=Path, default=FOLDER)
+given = parser.parse_args()
+
+for folder in (CHECKPOINTS, given.out):
+    folder.mkdir(parents=True, exist_ok=True)
+for recipe in RECIPES:
+    if given.only and not any(part in recipe.name for part in given.only):
+        continue
+    started, training = time.process_time(), recipe.training(given.effort)
+    fingerprint = f"{VERSION} {recipe.detail} {training.deals}"
+    saved = CheckpointFile(CHECKPOINTS / recipe.name, fingerprint, every_seconds=120)
+    state = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
+    how = Distilling(recipe.game, recipe.limit, recipe.detail, round(recipe.million_rows * 10**6))
+    rows = distilled(state["situations"], state["plays"], how)
+    path = given.out / f"{recipe.name}{SUFFIX}"
+    record = {"deals": training.deals, "seed": SEED, "version": VERSION}
+    Learned(recipe.game, recipe.limit, recipe.detail, rows, record).save(path)
+    saved.remove()
+    print(
+        f"{recipe.name}: {len(state['situations']):,} situations, {path.stat().st_size:,} bytes, "
+        f"{time.process_time() - started:.0f} s of one core",
+        flush=True,
+    )
