@@ -32,15 +32,15 @@ for recipe in RECIPES:
     started, training = time.process_time(), recipe.training(given.effort)
     fingerprint = f"{VERSION} {recipe.detail} {training.deals}"
     saved = CheckpointFile(CHECKPOINTS / recipe.name, fingerprint, every_seconds=120)
-    state = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
+    counts = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
     how = Distilling(recipe.game, recipe.limit, recipe.detail, round(recipe.million_rows * 10**6))
-    rows = distilled(state["situations"], state["plays"], how)
+    rows = distilled(counts, how)
     path = given.out / f"{recipe.name}{SUFFIX}"
     record = {"deals": training.deals, "seed": SEED, "version": VERSION}
     Learned(recipe.game, recipe.limit, recipe.detail, rows, record).save(path)
     saved.remove()
     print(
-        f"{recipe.name}: {len(state['situations']):,} situations, {path.stat().st_size:,} bytes, "
+        f"{recipe.name}: {len(counts.situations):,} situations, {path.stat().st_size:,} bytes, "
         f"{time.process_time() - started:.0f} s of one core",
         flush=True,
     )

@@ -101,7 +101,6 @@ cdef class Traversal:
     cdef Rng rng
     cdef HistoryBuffer buffer
     cdef Story story
-    cdef bint averaging
     cdef int learner
     cdef const uint16_t[:, :, ::1] buckets
     cdef const int16_t[:, ::1] strengths
@@ -124,7 +123,7 @@ cdef class Traversal:
         self.trembling, self.resizing = <int>(65536 * trembling), resizing
         self.buffer = HistoryBuffer()
 
-    def walk(self, setup, stacks, dead, batch, learners, uint64_t seed, bint averaging):
+    def walk(self, setup, stacks, dead, batch, learners, uint64_t seed):
         """Replace `updates` with those from a batch of `deal_batch`, for each of some seats."""
         cdef Setup rules = read_setup(setup)
         cdef int64_t[MAX_SEATS] chips
@@ -136,7 +135,7 @@ cdef class Traversal:
             chips[seat] = max(check_chips(stacks[seat]), 1)
         cdef int count = self.boards.shape[0]
         cdef int[::1] deals = np.arange(count, dtype=np.intc)
-        self.values, self.averaging = np.empty(count, np.float32), averaging
+        self.values = np.empty(count, np.float32)
         self.learning = np.ones(count, np.uint8)
         self.updates.visit_count = self.updates.word_count = 0
         seed_rng(&self.rng, seed)
@@ -245,7 +244,7 @@ cdef class Traversal:
         memset(sizes, 0, sizeof(sizes))
         played = rows_draw(&node.rows, random_bits(&self.rng), self.trembling, groups, count, sizes, cells)
         try:
-            if self.averaging and played:
+            if played:
                 memcpy(self.note(node, played, False), cells, played * sizeof(uint32_t))
             for action in range(actions):
                 if sizes[action]:
@@ -330,7 +329,7 @@ cdef class Traversal:
                 learning[deals[i]] = True
             if learners:
                 rows_regrets(&node.rows, chances, results, tried, values, self.note(node, learners, True))
-            if learners and self.frozen is not None and self.averaging and node.start >= 0:
+            if learners and self.frozen is not None and node.start >= 0:
                 note_best(&node.rows, self.note(node, learners, False))
         finally:
             free(chances)

@@ -102,6 +102,3 @@ def ask_discard(Discarder discarder not None, SeatView view not None):
     if not view.must_discard:
         raise ValueError("the seat is not to discard")
     return discarder.choose(&view.view)
-
-
-globals()["SeatView"] = SeatView  # TEMPORARY

@@ -7,7 +7,9 @@ from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import HABITS
 from oddslib.drinking.tactics import ALWAYS, Tactics
 from oddslib.errors import counted
-from oddslib.strategies.registry import PRESETS, Bot, label, read_strategy
+from oddslib.strategies.bots import Bot
+from oddslib.strategies.registry import label, read_strategy
+from oddslib.strategies.styles import PRESETS
 
 _STYLES = {
     "caller": "Check or call every time.",

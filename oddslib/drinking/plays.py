@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.tactics import ALWAYS, Tactics
-from oddslib.strategies.registry import PRESETS, STRATEGIES, StrategyLike
+from oddslib.strategies.registry import StrategyLike
+from oddslib.strategies.styles import PRESETS, STYLES
 
 # A "style", which is a strategy, any of _BETTING if that is a preset, "assign_share", "target"
 # and the rules of Tactics. A setting that is None counts as absent.
@@ -121,7 +122,7 @@ class Family:
         ]
         hardiest = max(opponents, key=stamina.__getitem__)
         return cls(
-            styles or STRATEGIES,
+            styles or tuple(STYLES),
             styles is None,
             setup.limit != "fixed",
             setup.bet,

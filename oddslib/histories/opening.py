@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text, parse_cards
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_CHIPS, MAX_RAISES, Rules, Setup

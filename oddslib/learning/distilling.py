@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.situations import FIELD_SHIFTS, LEVEL_MASKS, OPTION_COUNT
+from oddslib.learning.learner import Counts
 from oddslib.strategies.strategy_files import Rows
 
 Situations: TypeAlias = NDArray[np.uint64]
@@ -55,10 +56,9 @@ def _field(situations: Situations, name: str, bits: int) -> NDArray[np.int64]:
     return (situations.astype(np.int64) >> FIELD_SHIFTS[name]) & (2**bits - 1)
 
 
-def _streets(
-    situations: Situations, plays: NDArray[np.float64], buckets: list[int]
-) -> Iterator[tuple[int, Situations, Singles]]:
+def _streets(learned: Counts, buckets: list[int]) -> Iterator[tuple[int, Situations, Singles]]:
     """For each street, its situations and their counts by bucket and option."""
+    situations, plays, unit = learned
     streets, menus = _field(situations, "street", 2), _field(situations, "menu", OPTION_COUNT)
     offered = (menus[:, None] >> np.arange(OPTION_COUNT) & 1).astype(bool)
     actions = offered.sum(axis=1)
@@ -67,7 +67,7 @@ def _streets(
         chosen = np.flatnonzero(streets == street)
         counts = np.zeros((len(chosen), size, OPTION_COUNT), np.float32)
         for place, number in enumerate(chosen):
-            cells = plays[ends[number - 1] if number else 0 : ends[number]]
+            cells = plays[ends[number - 1] if number else 0 : ends[number]] / unit
             counts[place][:, offered[number]] = cells.reshape(size, -1)[:, : actions[number]]
         if len(chosen):
             yield street, situations[chosen], counts
@@ -133,8 +133,8 @@ def _levels(street: int, situations: Situations, counts: Singles, how: Distillin
     return levels
 
 
-def distilled(situations: Situations, plays: NDArray[np.float64], how: Distilling) -> Rows:
-    streets = _streets(situations, plays, bucket_counts(how.game, how.detail))
+def distilled(learned: Counts, how: Distilling) -> Rows:
+    streets = _streets(learned, bucket_counts(how.game, how.detail))
     levels = [level for street in streets for level in _levels(*street, how)]
     worths = np.concatenate([level.worth[level.packed > 0] for level in levels] or [[0]])
     least = np.sort(worths)[-how.most_rows] if len(worths) > how.most_rows else 0

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddslib._ext.learning.deals import deal_batch
 from oddslib._ext.learning.regrets import RegretTable
@@ -27,8 +28,8 @@ _SMALLEST_PART = 64
 _EFFORT = {"patience": 4, "exploring": 0.15, "following": 2}
 _TREMBLING = 0.003
 _RESIZING = 0.15
-# Earlier play has next to no weight in the average, so it is not counted.
-_AVERAGING_FROM = 0.1
+# A step weighs as much as the deals so far, in these units. A longer run goes on from a shorter one.
+_WEIGHT_UNIT = 10**6
 _NOTHING = np.zeros(0)
 
 
@@ -59,8 +60,7 @@ class Training:
 
     def part_size(self, done: int) -> int:
         largest = 256 if self.runs_python else 8192
-        size = min(max(int(done * _STEP_SHARE / PARTS), _SMALLEST_PART), largest)
-        return min(size, -(-(self.deals - done) // PARTS))
+        return min(max(int(done * _STEP_SHARE / PARTS), _SMALLEST_PART), largest)
 
 
 class _Part:
@@ -77,7 +77,7 @@ class _Part:
         noise = (_TREMBLING, _RESIZING) if frozen is None else (0, 0)
         self.traversal = Traversal(regrets, frozen, _EFFORT, *noise)
 
-    def walk(self, rng: np.random.Generator, number: int, size: int, averaging: bool) -> None:
+    def walk(self, rng: np.random.Generator, number: int, size: int) -> None:
         training = self._training
         setup, stacks, dead = training.draw_table(rng)
         deal_seed, walk_seed = rng.integers(2**63, size=2).tolist()
@@ -86,7 +86,7 @@ class _Part:
         cards = (self._buckets, training.detail, self._discarder, responder, self._frozen_discarder)
         batch = deal_batch(setup, size, deal_seed, *cards)
         learners = seats if responder < 0 else [responder]
-        self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed, averaging)
+        self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
 
 
 def _steps(training: Training, executor: Executor, state: State) -> Steps:
@@ -102,8 +102,7 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
 
     def walk(size: int, chunk: Chunk) -> Tally:
         rng = np.random.default_rng([executor.run.seed, step, chunk.index])
-        averaging = done + PARTS * size >= _AVERAGING_FROM * training.deals
-        parts[chunk.index].walk(rng, step * PARTS + chunk.index, size, averaging)
+        parts[chunk.index].walk(rng, step * PARTS + chunk.index, size)
         return _NOTHING
 
     def add(weight: float, chunk: Chunk) -> Tally:
@@ -117,13 +116,22 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
         done, step = done + PARTS * size, step + 1
         for each in updates:
             regrets.admit_new(each)
-        executor.side_by_side(partial(add, done / training.deals), shares)
+        executor.side_by_side(partial(add, done / _WEIGHT_UNIT), shares)
         situations = np.concatenate([situations, regrets.situations(len(situations))])
         state["regrets"], state["plays"] = regrets.cells()
         state.update(situations=situations, counts=np.array([done, step]))
         yield min(done, training.deals), training.deals
 
 
-def learn(training: Training, executor: Executor) -> State:
-    """The `situations` that were met, and the weighted counts of the actions in their `plays`."""
-    return executor.iterate("training", "deals", partial(_steps, training, executor))
+class Counts(NamedTuple):
+    """How often each action was played in the situations that were met."""
+
+    situations: NDArray[np.uint64]
+    # By cell of the RegretTable. A play in the last step counts as `unit`, and earlier ones less.
+    plays: NDArray[np.float64]
+    unit: float
+
+
+def learn(training: Training, executor: Executor) -> Counts:
+    state = executor.iterate("training", "deals", partial(_steps, training, executor))
+    return Counts(state["situations"], state["plays"], (state["counts"][0] / _WEIGHT_UNIT) ** 2)

@@ -11,9 +11,10 @@ from typing import Any
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree
-from oddslib._ext.strategies.python_strategy import SeatView
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.errors import InputError, counted
-from oddslib.strategies.registry import Strategy, label
+from oddslib.strategies.custom import Strategy
+from oddslib.strategies.registry import label
 from oddslib.strategies.seating import seat_players, twin_of
 
 # About a day's work.

@@ -34,7 +34,8 @@ from oddslib.solving.suits import (
     swaps_keeping,
 )
 from oddslib.solving.trees import walk_build
-from oddslib.strategies.registry import Strategy, label
+from oddslib.strategies.custom import Strategy
+from oddslib.strategies.registry import label
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 
 DEFAULT_FLOPS = 20

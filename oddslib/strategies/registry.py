@@ -78,6 +78,3 @@ def _read_bot(text: str) -> Bot:
         except ValueError:
             settings[key] = value
     return Bot(style, **settings)
-
-
-STRATEGIES = tuple(STYLES)[:-1]  # TEMPORARY

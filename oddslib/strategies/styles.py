@@ -47,6 +47,8 @@ STYLES = {
     "maniac": _preset(1.0, 1.0, 0.6, 1.2),
     "expert": Style(_expert),
 }
+# The values of the parameters, for the styles that have them.
+PRESETS = {name: (*style.defaults.values(),) for name, style in STYLES.items() if style.defaults}
 
 
 def built_in_discarder(way: str, seats: int, game: str = "shrinkage") -> native.Discarder:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from oddslib.errors import InputError, quoted
 from oddslib.options import Option
-from oddslib.strategies.registry import PARAMETERS
+from oddslib.strategies.styles import PARAMETERS
 from oddslib.studies.study import Arguments, Point
 
 _ARGUMENTS = ("strategies", "strategy")

@@ -21,7 +21,7 @@ from oddslib.montecarlo.options import checked_seed
 from oddslib.options import plain
 from oddslib.spreadsheets.frames import is_frame
 from oddslib.spreadsheets.tables import MAX_ROWS
-from oddslib.strategies.registry import Strategy
+from oddslib.strategies.custom import Strategy
 from oddslib.studies.row_tables import FRAME_NAME, Rows, read_rows
 from oddslib.studies.strategy_sweeps import Target, bare_keys, split_sweep, with_parameters_set
 from oddslib.studies.study import (

@@ -12,7 +12,7 @@ from reference_bar_limit import CallersGame
 
 import oddslib as ol
 from oddslib._ext.drinking.tactics import TARGETS
-from oddslib.strategies.registry import STRATEGIES
+from oddslib.strategies.styles import STYLES
 
 SEEDS = st.integers(0, 2**64 - 1)
 TIED = ["AsAh", "AcAd", "JsJh", "TsTh"]
@@ -304,7 +304,7 @@ def assert_conserved(table, drinkers):
 @settings(max_examples=120)
 @given(
     tables_of(
-        STRATEGIES,
+        list(STYLES),
         bet_mistakes=st.sampled_from([0, 1]),
         assign=st.sampled_from([None, any_legal_assignment]),
         decline=WHIMS,
