@@ -10,20 +10,46 @@ import typing
 
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._version import VERSION
-from oddslib.drinking.api import *  # noqa: F403
+from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
+from oddslib.cards.ranges import Range, read_range
+from oddslib.drinking.bar_limit import expected_shots
+from oddslib.drinking.best_plays import best_play
+from oddslib.drinking.comparisons import compare_setups
+from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.habits import BarView
+from oddslib.drinking.night_plans import plan_night
+from oddslib.drinking.races import shrink_and_drink
+from oddslib.drinking.shrinkers import Shrinker
 from oddslib.engine.rules import Rules
 from oddslib.errors import InputError
-from oddslib.histories.api import *  # noqa: F403
-from oddslib.odds.api import *  # noqa: F403
-from oddslib.shrinkage.api import *  # noqa: F403
-from oddslib.solving.api import *  # noqa: F403
+from oddslib.histories.bankrolls import bankroll
+from oddslib.histories.opening import load_hand
+from oddslib.histories.replays import replay
+from oddslib.histories.reviews import review
+from oddslib.histories.simulations import simulate
+from oddslib.histories.writing import write_phh
+from oddslib.odds.betting import bet_value
+from oddslib.odds.by_combo import equity_by_combo, starting_hands
+from oddslib.odds.by_next_card import equity_by_next_card
+from oddslib.odds.hits import hand_classes
+from oddslib.odds.many_spots import equity_many
+from oddslib.odds.pot_share import equity
+from oddslib.shrinkage.calling import pot_odds
+from oddslib.shrinkage.chart import shrinkage_chart
+from oddslib.shrinkage.discards import discard_values
+from oddslib.shrinkage.policy_gains import exploitability
+from oddslib.shrinkage.pot_share import shrinkage_equity
+from oddslib.solving.analyses import explore_solution, solve, solve_spot
+from oddslib.solving.solutions import Solution, load_solution
 from oddslib.strategies.bots import Bot
 from oddslib.strategies.custom import Strategy
 from oddslib.table.comparisons import compare, round_robin
 from oddslib.table.discarding import discard_loss
 from oddslib.table.hands import Hand
 from oddslib.table.winners import winning_hands
-from oddslib.tournaments.api import *  # noqa: F403
+from oddslib.tournaments.charts import push_fold
+from oddslib.tournaments.freezeouts import tournament
+from oddslib.tournaments.prizes import icm
 
 if typing.TYPE_CHECKING:
     from oddslib.plots import plot
@@ -50,21 +76,57 @@ else:
 
 __version__ = VERSION
 __all__ = [
+    "BarView",
     "Bot",
+    "Drinker",
     "Hand",
+    "HandValue",
     "InputError",
+    "Range",
     "Rules",
     "SeatView",
+    "Shrinker",
+    "Solution",
     "Strategy",
+    "bankroll",
+    "best_play",
+    "bet_value",
     "compare",
+    "compare_setups",
     "discard_loss",
+    "discard_values",
+    "equity",
+    "equity_by_combo",
+    "equity_by_next_card",
+    "equity_many",
+    "evaluate",
+    "evaluate_many",
+    "expected_shots",
+    "exploitability",
+    "explore_solution",
+    "hand_classes",
+    "icm",
+    "load_hand",
     "load_results",
+    "load_solution",
+    "plan_night",
     "plot",
+    "pot_odds",
+    "push_fold",
+    "read_range",
+    "replay",
+    "review",
     "round_robin",
     "run_study",
+    "shrink_and_drink",
+    "shrinkage_chart",
+    "shrinkage_equity",
+    "simulate",
+    "solve",
+    "solve_spot",
+    "starting_hands",
+    "tournament",
     "winning_hands",
+    "write_phh",
     "write_report",
 ]
-for _subject in ("odds", "drinking", "histories", "shrinkage", "solving", "tournaments"):
-    __all__ += importlib.import_module(f"oddslib.{_subject}.api").__all__
-__all__.sort()
