@@ -59,8 +59,9 @@ notebooks: .venv/built .venv/has-notebooks
 reports: .venv/built
 	set -e; for study in $(STUDIES); do \
 		rm -rf $$study; \
-		$(BIN)/oddslib run $$study.toml --out $$study; \
+		$(BIN)/oddslib run $$study.toml --out $$study --allow-code; \
 		$(BIN)/oddslib report $$study --out $$study/README.md; \
+		$(BIN)/oddslib report $$study --out $$study/guide.html; \
 		rm -r $$study/.oddslib; \
 	done
 

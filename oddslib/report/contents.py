@@ -13,6 +13,7 @@ from oddslib.describing.numbers import noun_of
 from oddslib.describing.result import Result
 from oddslib.errors import listed
 from oddslib.report.attachments import Attachments, Picture
+from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
 from oddslib.report.tables import PageTable, difference_table, result_table
@@ -32,6 +33,7 @@ _OPENING_LETTERS = 180
 class Section:
     title: str
     asked: str
+    description: list[Block]
     findings: list[Finding] = field(default_factory=list)
     # What the findings hang on, and the terms that are new to the page.
     notes: list[str] = field(default_factory=list)
@@ -50,9 +52,10 @@ class Page:
     notes: list[str]
     terms: list[str]
     warnings: list[str]
-    # The rest of the description. Each part is a paragraph, or the items of a list.
-    description: list[str | list[str]]
+    # What the opening leaves of the description.
+    description: list[Block]
     sections: list[Section]
+    sheet: list[Block]
 
 
 def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
@@ -72,11 +75,10 @@ def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
     if left_out := attachments.plots_left_out:
         warnings.append(f"To keep the page small, the last {left_out} plots are left out.")
 
-    description = [
-        part for text in dict.fromkeys(s.description for s in sources) for part in _parts(text)
-    ]
-    first = description[0] if description else []
-    opening = first if isinstance(first, str) and len(first) <= _OPENING_LETTERS else ""
+    description, opening = _prose(source.description for source in sources), ""
+    match description:
+        case [Block("paragraph", [first]), *rest] if len(first) <= _OPENING_LETTERS:
+            opening, description = first, rest
     answer, notes = _answer(sections), sections[0].notes
     answered = dict.fromkeys(number - 1 for number, _ in answer)
 
@@ -97,13 +99,13 @@ def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
             each for each in sections[0].findings if each.text not in told or each.more
         ]
         sections[0].notes = []
-    return Page(opening, answer, notes, terms, warnings, description[bool(opening) :], sections)
+    sheet = _prose(source.sheet for source in sources)
+    return Page(opening, answer, notes, terms, warnings, description, sections, sheet)
 
 
-def _parts(description: str) -> Iterator[str | list[str]]:
-    for block in filter(None, map(str.strip, re.split(r"\n\s*\n", description[:20_000]))):
-        start, *items = (" ".join(part.split()) for part in re.split(r"(?m)^\s*- ", block))
-        yield from filter(None, (start, items))
+def _prose(texts: Iterable[str]) -> list[Block]:
+    """What several folders say, with any text that they share given once."""
+    return [block for text in dict.fromkeys(texts) for block in blocks_of(text)]
 
 
 def _answer(sections: Sequence[Section]) -> list[tuple[int, str]]:
@@ -140,7 +142,9 @@ def _section(
     tables: Sequence[Table], several: bool, attachments: Attachments, most_rows: int
 ) -> Section:
     first, *others = tables
-    section = Section(some_of(dict.fromkeys(table.title for table in tables)), _asked(tables))
+    title = some_of(dict.fromkeys(table.title for table in tables))
+    prose = _prose(str(table.keys.get("description") or "") for table in tables)
+    section = Section(title, _asked(tables), prose)
     if several and not others:
         section.asked += f" It is in “{first.source}” only."
     for comparison in (Comparison(first, table) for table in others):

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_FOLDERS = 12
 # The keys of a study that hold its author's own words.
-_PROSE = ("title", "description", "name")
+_PROSE = ("title", "description", "sheet", "name")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Source:
     # Where its tables came from, in a sentence, and the code that computes them again.
     origin: str = ""
     command: str = ""
+    sheet: str = ""
 
 
 def read_sources(given: Any) -> list[Source]:
@@ -118,8 +119,9 @@ def _folder(name: str, path: Path) -> Source:
         f"compute its tables again, run this {place}:"
     )
     unfinished = [key for key, entry in entries.items() if not entry["finished"]]
-    description = str(manifest.get("description") or "")
-    return Source(name, tables, manifest["title"], description, unfinished, origin, _run(manifest))
+    title, description = manifest["title"], str(manifest.get("description") or "")
+    sheet = str(manifest["study"].get("sheet") or "")
+    return Source(name, tables, title, description, unfinished, origin, _run(manifest), sheet)
 
 
 def _run(manifest: Manifest) -> str:

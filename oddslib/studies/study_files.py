@@ -36,8 +36,8 @@ from oddslib.studies.sweeps import sweep_points
 
 MAX_STUDY_BYTES = 10_000_000
 MAX_ANALYSES = 1000
-_STUDY_KEYS = ("title", "description", "seed", "analyses")
-_OWN_KEYS = ("kind", "title", "sweep", "table")
+_STUDY_KEYS = ("title", "description", "sheet", "seed", "analyses")
+_OWN_KEYS = ("kind", "title", "description", "sweep", "table")
 
 
 def read_study(given: Any, encoding: str | None = None) -> Study:
@@ -133,6 +133,7 @@ def _from_keys(
             )
         if names.count(name.casefold()) > 1:
             raise InputError(f"Two analyses are named {name!r} but for letter case. Rename one.")
+    _text(given, "sheet")
     folder = path.parent if path else Path()
     return Study(
         _text(given, "title") or (path.stem if path else ""),
@@ -208,6 +209,7 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
         if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{place}.{key} must be a finite number, not {value}.")
     title = _text(given, "title", f"{place}.")
+    _text(given, "description", f"{place}.")
     return Question(name, analysis.name, fixed, title, points, labels, table, len(grid))
 
 

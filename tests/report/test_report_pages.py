@@ -17,7 +17,16 @@ import matplotlib as mpl
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
-from reported import analysis_of, findings, no_plots, parsed, report, run  # noqa: F401
+from reported import (
+    analysis_of,
+    browse,
+    findings,
+    no_plots,  # noqa: F401
+    parsed,
+    printed_pages,
+    report,
+    run,
+)
 
 import oddslib as ol
 from oddslib.cli import main
@@ -48,7 +57,7 @@ def marked_study(folder, text):
     )
     night = {"kind": "expected_shots", "players": 2, "beers": [4, 1], "games": 30}
     analyses = {
-        "night": night | {"title": text, "name": [text, "The Rock"]},
+        "night": night | {"title": text, "description": text, "name": [text, "The Rock"]},
         "spots": {"table": str(table)},
     }
     study = {"title": text, "description": text, "seed": 1, "analyses": analyses}
@@ -157,22 +166,10 @@ def smallest_text(address, pixels):
 
 
 def test_in_a_browser_on_a_phone(page_path, tmp_path):
-    names = ("chromium", "chromium-browser", "google-chrome")
-    browser = next(filter(None, map(shutil.which, names)), None)
-    if not browser:
-        assert os.environ.get("ODDSLIB_REQUIRE_BROWSER") != "1", f"None of {names} is on PATH."
-        pytest.skip("Chromium is not on PATH")
     probe = page_path.with_name("probe.html")
     probe.write_text(PROBE)
-    options = ["--headless", "--disable-gpu", "--allow-file-access-from-files", "--dump-dom"]
-    options += ["--disable-background-networking", f"--user-data-dir={tmp_path}"]
-    options += ["--no-sandbox"] * (os.geteuid() == 0)
-    # A sanitizer's runtime, which the debug build preloads, would stop the browser.
-    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
-    shown = subprocess.run(
-        [browser, *options, probe.as_uri()], capture_output=True, timeout=180, env=environment
-    )
-    seen = json.loads(BeautifulSoup(shown.stdout, "html.parser").pre.get_text())
+    shown = browse(probe.as_uri(), tmp_path, "--allow-file-access-from-files", "--dump-dom")
+    seen = json.loads(BeautifulSoup(shown, "html.parser").pre.get_text())
     assert seen["answer"] <= 844
     assert len(seen["images"]) == 3
     assert min(smallest_text(*image) for image in seen["images"]) >= 10
@@ -260,6 +257,45 @@ def test_a_description_keeps_its_paragraphs_and_lists(name, tmp_path):
     texts = [each.get_text() for each in report([tmp_path / "a"], name).select("p, li")]
     assert texts[0] == "In short."
     assert texts[texts.index("Rules:") :][:3] == ["Rules:", "one more", "two"]
+
+
+def with_sheet(folder, sheet):
+    flip = FLIP | {"title": "Flip", "description": "Why.\n## How\nCount to\n3. Then stop."}
+    study = {"title": "Guide", "description": "## Terms", "sheet": sheet, "analyses": {"a": flip}}
+    ol.run_study(study, folder, progress=False)
+    return folder
+
+
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("name", ["report.html", "report.md"])
+def test_a_guide_has_headings_steps_and_a_closing_sheet(name, tmp_path):
+    page = report([with_sheet(tmp_path / "a", "## *Bet*\n1. <b>one\n2. two\nmore")], name)
+    headings = [each.get_text() for each in page.select("h2")]
+    assert headings == ["Terms", "Flip", "How this was computed", "Guide: the sheet"]
+    section, sheet = page.select("h2")[1::2]
+    texts = [each.get_text() for each in section.find_all_next(["p", "h3"], limit=3)]
+    assert texts == ["Why.", "How", "Count to 3. Then stop."]
+    assert sheet.find_next("h3").get_text() == "*Bet*"
+    assert [each.get_text() for each in sheet.find_next("ol")("li")] == ["<b>one", "two more"]
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_a_sheet_prints_on_a_page_of_its_own_or_alone(tmp_path):
+    sheet = "\n\n".join(
+        ["## Rule\n" + "- Bet when you have the best hand at the table.\n" * 6] * 10
+    )
+    address = ol.write_report(with_sheet(tmp_path / "a", sheet), tmp_path / "a.html").as_uri()
+    assert printed_pages(address, tmp_path) == 2
+    assert printed_pages(f"{address}#sheet", tmp_path) == 1
+
+
+@pytest.mark.parametrize(
+    "study",
+    [{"sheet": 3, "analyses": {"a": FLIP}}, {"analyses": {"a": FLIP | {"description": ["a"]}}}],
+)
+def test_prose_must_be_text(study, tmp_path):
+    with pytest.raises(ol.InputError, match=r"(sheet|analyses\.a\.description) must be text"):
+        ol.run_study(study, tmp_path)
 
 
 @pytest.mark.usefixtures("no_plots")

@@ -44,7 +44,7 @@ def test_the_page_is_what_the_stored_tables_give(study, tmp_path, monkeypatch):
 @pytest.mark.parametrize("study", STUDIES)
 def test_the_stored_tables_are_up_to_date(study, tmp_path):
     copy = shutil.copytree(REPORTS / study, tmp_path / study)
-    plan = ol.run_study(REPORTS / f"{study}.toml", copy, dry_run=True)["plan"]
+    plan = ol.run_study(REPORTS / f"{study}.toml", copy, dry_run=True, allow_code=True)["plan"]
     assert plan["to_compute"].sum() == 0, MEND
     given = tomllib.loads((REPORTS / f"{study}.toml").read_text("utf-8"))
     assert read_manifest(copy)["study"] == given, MEND
