@@ -1,6 +1,6 @@
 """Replayed hands as a table, with one row per player and hand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain
@@ -92,6 +92,42 @@ def batch_rows(batch: Sequence[Found]) -> State:
         "money": np.column_stack(money),
         "hands": np.array(hands, float).reshape(-1, 5),
         "text": packed([*zip(*map(_hand_text, batch), strict=True), *seat_text]),
+    }
+
+
+def played_rows(
+    like: Record,
+    *,
+    hand_ids: list[str],
+    players: list[str],
+    cards: Sequence[Cards],
+    discards: Sequence[Sequence[int]] | None,
+    finishing_stacks: Floats,
+    all_ins: Mapping[int, Outcome],
+) -> State:
+    """As `batch_rows`, for finished hands at the table of `like`, which need no records.
+
+    `players`, `cards` and `discards` run over the seats of each hand in turn. `finishing_stacks`
+    has one row per hand, and `all_ins` has the adjusted hands by their place in the batch.
+    """
+    count, seats = finishing_stacks.shape
+    starting = np.tile(np.array(like.stacks, float), (count, 1))
+    net = finishing_stacks - starting
+    expected, streets, blank = net.copy(), [""] * count, [""] * count
+    for at, outcome in all_ins.items():
+        expected[at], streets[at] = outcome.expected_net, outcome.all_in_street
+    money = starting, net, net, expected, np.zeros_like(net), finishing_stacks
+    shared = [[word] * count for word in ("finished", like.site, like.stakes, like.currency)]
+    seat_text = (
+        players,
+        list(map(_held, cards)),
+        positions(seats, like.big_blind_seat) * count,
+        list(map(card_text, discards)) if discards else blank * seats,
+    )
+    return {
+        "money": np.column_stack([amounts.ravel() for amounts in money]),
+        "hands": np.tile([seats, like.scale, like.big_blind, np.nan, False], (count, 1)),
+        "text": packed([hand_ids, *shared, streets, blank, blank, *seat_text]),
     }
 
 

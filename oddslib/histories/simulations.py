@@ -1,39 +1,53 @@
 """Hands between strategies, listed or written as PHH."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.histories.playback import Playback
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import RulesLike, Stack, chips_for, read_rules, setup_for
+from oddslib.engine.rules import Rules, RulesLike, Stack, chips_for, read_rules, setup_for
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.batches import Found, packed, parts, unpacked
+from oddslib.histories.batches import packed, parts, unpacked
 from oddslib.histories.equities import BOARD_SIZES, adjust_all_ins
 from oddslib.histories.phh import read_record
-from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, Step
+from oddslib.histories.record import BOARD, CALL, FOLD, RAISE, Record, Step
 from oddslib.histories.replaying import Outcome
-from oddslib.histories.rows import batch_rows, table_columns
+from oddslib.histories.rows import played_rows, table_columns
 from oddslib.histories.saving import checked_target, save
 from oddslib.histories.writing import hand_fields, hand_text
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
 from oddslib.options import Option
 from oddslib.strategies.registry import label, numbered
-from oddslib.strategies.seating import Strategies, read_entries, runs_python, seat_players
+from oddslib.strategies.seating import (
+    Strategies,
+    check_entries,
+    read_entries,
+    runs_python,
+    seat_players,
+)
 
 MAX_HANDS = 100_000
 _HANDS_IN_BATCH = 200
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
 _CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
+
+
+class _Played(NamedTuple):
+    number: int
+    names: tuple[str, ...]
+    ended: Stepper
 
 
 @analysis(
@@ -82,38 +96,32 @@ def simulate(
     stacks = [chips_for(stack, table)] * seats
     count, run = whole_number("hands", hands, 1, MAX_HANDS), Run.checked(seed, 1, progress)
     target = None if out is None else checked_target(out, count, overwrite)
+    check_entries(entries, table.game, table.limit)
     # Seating checks that a user's strategy can be copied.
     seat_players(entries, table.game)
+    labels, dealt = numbered([label(entry) for entry in entries]), GAMES[table.game].hole_size
 
     def steps(state: State) -> Steps:
         if runs_python(entries):
             # What a user's strategy has learned from earlier hands is not saved.
             state.clear()
-        names = deque(numbered([label(entry) for entry in entries]))
-        players = deque(seat_players(entries, table.game)[0])
+        names, players = deque(labels), deque(seat_players(entries, table.game)[0])
         rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
-        batch: list[Found] = []
-        texts: list[str] = []
-        first: Record | None = None
+        batch: list[_Played] = []
         for number in range(1, count + 1):
             deck, choices = rng.permutation(52), int(rng.integers(2**63))
             if number > done:
-                holes = deck[: seats * GAMES[setup.game].hole_size].reshape(seats, -1).tolist()
+                holes = deck[: seats * dealt].reshape(seats, -1).tolist()
                 stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), choices)
                 while not stepper.over:
                     stepper.step(players)
-                if target or not first:
-                    fields = hand_fields(table, stacks, stepper, number, names)
-                    texts.append(hand_text(table, fields))
-                    first = first or read_record(fields)
-                batch.append(Found(str(number), _outcome(first, stepper, list(names))))
+                batch.append(_Played(number, tuple(names), stepper))
                 if len(batch) == _HANDS_IN_BATCH or number == count:
-                    adjust_all_ins([found.outcome for found in batch if found.outcome], run)
-                    saved = batch_rows(batch) | {"phh": packed(texts if target else [])}
+                    saved = _saved(batch, table, stacks, run, with_text=target is not None)
                     part = (number - 1) // _HANDS_IN_BATCH
                     state.update({f"{name} {part}": array for name, array in saved.items()})
-                    batch, texts = [], []
-                yield number, count
+                    batch = []
+                    yield number, count
             names.rotate(-1)
             players.rotate(-1)
 
@@ -128,25 +136,52 @@ def simulate(
     return Job(answer, run)
 
 
-def _outcome(like: Record, ended: Stepper, names: list[str]) -> Outcome:
-    """What replaying the hand's PHH would give, but sooner. `like` is a hand at the same table."""
-    view, seats = ended.view(0), range(len(names))
-    board, ends = tuple([_CARDS[name] for name in view.board]), view.stacks
-    discards = [ended.discards(seat) for seat in seats] if like.discards else []
-    bets: dict[str, list[Step]] = {street: [] for street in STREETS}
-    for street, seat, kind, amount in view.actions:
-        bets[street].append((_VERBS[kind], seat, amount, 0, ""))
-    steps: list[Step] = []
-    for at, street in enumerate(STREETS):
-        if 0 < BOARD_SIZES[at] <= len(board):
-            steps.append((BOARD, 0, BOARD_SIZES[at] - BOARD_SIZES[at - 1], 0, ""))
-        steps += [(DISCARD, seat, 1, 0, "") for seat, own in enumerate(discards) if len(own) > at]
-        steps += bets[street]
-    holes = [tuple(ended.held(seat)) for seat in seats]
-    record = replace(
-        like, players=names, holes=holes, boards=[board], discards=discards, finishing_stacks=ends
+def _saved(
+    batch: Sequence[_Played], rules: Rules, stacks: list[int], run: Run, with_text: bool
+) -> State:
+    """The rows that replaying these hands would give, and their PHH if it is wanted."""
+    fields = [
+        hand_fields(rules, stacks, ended, number, names)
+        for number, names, ended in (batch if with_text else batch[:1])
+    ]
+    like, seats = read_record(fields[0]), range(len(stacks))
+    views = [hand.ended.view(0) for hand in batch]
+    # Only an all-in before the river has to be replayed, to find its pots.
+    all_ins = {
+        at: _all_in(like, stacks, hand.ended)
+        for at, (hand, view) in enumerate(zip(batch, views, strict=True))
+        if not like.discards and _all_in_before_river(view)
+    }
+    adjust_all_ins(list(all_ins.values()), run)
+    by_seat = [(hand.ended, seat) for hand in batch for seat in seats]
+    rows = played_rows(
+        like,
+        hand_ids=[str(hand.number) for hand in batch],
+        players=[name for hand in batch for name in hand.names],
+        cards=[tuple(ended.held(seat)) for ended, seat in by_seat],
+        discards=[ended.discards(seat) for ended, seat in by_seat] if like.discards else None,
+        finishing_stacks=np.array([view.stacks for view in views], float),
+        all_ins=all_ins,
     )
-    stacks = [stack or 0 for stack in like.stacks]
-    net = [end - start for end, start in zip(ends, stacks, strict=True)]
-    playback = Playback(like.setup, stacks, 0, steps, True)
-    return Outcome(record, playback, "finished", net, net, [0] * len(net))
+    return rows | {"phh": packed([hand_text(rules, each) for each in fields if with_text])}
+
+
+def _all_in_before_river(view: SeatView) -> bool:
+    if view.folded.count(False) < 2:
+        return False
+    actions = view.actions
+    return not actions or actions[-1][0] != STREETS[-1]
+
+
+def _all_in(like: Record, stacks: list[int], ended: Stepper) -> Outcome:
+    """What replaying a hold'em hand's PHH would give. `like` is a hand at the same table."""
+    view = ended.view(0)
+    steps: list[Step] = []
+    actions = view.actions
+    for at, street in enumerate(STREETS):
+        if at:
+            steps.append((BOARD, 0, BOARD_SIZES[at] - BOARD_SIZES[at - 1], 0, ""))
+        steps += [(_VERBS[kind], seat, to, 0, "") for on, seat, kind, to in actions if on == street]
+    holes = [tuple(ended.held(seat)) for seat in range(len(stacks))]
+    record = replace(like, holes=holes, boards=[tuple(_CARDS[name] for name in view.board)])
+    return Outcome(record, Playback(like.setup, stacks, 0, steps, True), "finished", None)

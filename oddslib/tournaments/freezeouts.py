@@ -28,7 +28,14 @@ from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_co
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import label, numbered
-from oddslib.strategies.seating import Entry, Strategies, read_entries, runs_python, seat_players
+from oddslib.strategies.seating import (
+    Entry,
+    Strategies,
+    check_entries,
+    read_entries,
+    runs_python,
+    seat_players,
+)
 from oddslib.tournaments import results
 from oddslib.tournaments.prizes import Prizes, read_prizes
 
@@ -95,7 +102,7 @@ def _levels(rules: Rules, schedule: Any, growth: float, total_chips: int) -> lis
 
 @analysis(
     command="tournament",
-    subject="Strategy",
+    subject="Tournaments",
     games="hold'em, Shrinkage",
     examples=[
         "tight loose maniac caller --stack 50 --level-hands 10",
@@ -171,6 +178,7 @@ def tournament(
     """
     entries, table = read_entries(strategies), read_rules(rules)
     seats = checked_seats(table, len(entries))
+    check_entries(entries, table.game, table.limit)
     chips = [chips_for(own, table) for own in one_each("stack", stack, seats)]
     pace = real_number("minutes_per_hand", minutes_per_hand, 0.01, 60)
     if level_minutes is None:
