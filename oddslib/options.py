@@ -38,6 +38,8 @@ class Option:
     fields: type | None = None
     # Whether it names files that the analysis reads or writes.
     files: Literal["read", "written"] | None = None
+    # Whether it takes ranges, which may be in files. Its command then has --encoding.
+    ranges: bool = False
     # What the command passes when the flag is left out, where that is not the function's default.
     command_default: str | None = None
 

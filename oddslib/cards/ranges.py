@@ -263,16 +263,24 @@ def _read(hands: object) -> tuple[str | None, NDArray[np.float64]]:
 
 def _read_text(text: str) -> tuple[str | None, NDArray[np.float64]]:
     """Range text or a file's name, perhaps after a name and an equals sign."""
+    if (found := range_in_file(text)) is not None:
+        return _read(found)
+    name, _, rest = text.rpartition("=")
+    name = " ".join(name.split())
+    return (name, _read(rest)[1]) if name else (None, parse_range(text))
+
+
+def range_in_file(text: str, encoding: str | None = None) -> Range | None:
+    """The range that text such as "Button=open.csv:raise" names, or None if it names no file."""
     name, _, rest = text.rpartition("=")
     file = FILE_NAME.fullmatch(text.strip())
-    if not (file and os.path.isfile(read_path(file["name"], "the range"))):
-        file = FILE_NAME.fullmatch(rest.strip())
-    else:
+    if file and os.path.isfile(read_path(file["name"], "the range")):
         name = ""
-    name = " ".join(name.split())
-    if file:
-        return _read(read_range(file["name"], column=file["column"], name=name))
-    return (name, _read(rest)[1]) if name else (None, parse_range(text))
+    else:
+        file = FILE_NAME.fullmatch(rest.strip())
+    if not file:
+        return None
+    return read_range(file["name"], column=file["column"], name=name.strip(), encoding=encoding)
 
 
 def _is_frame(hands: object) -> bool:

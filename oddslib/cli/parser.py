@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from oddslib._version import VERSION
 from oddslib.analysis.declaration import ANALYSES, Analysis
+from oddslib.cards.ranges import range_in_file
 from oddslib.cli.output import FORMATS, print_out, write_answer
 from oddslib.errors import InputError
+from oddslib.files import checked_encoding
 from oddslib.options import Option, Parameter, from_text, parameters_of
 
 # The subjects that lead the help. Any others follow them, and studies come last.
@@ -96,12 +98,22 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
     return arguments
 
 
+def _with_files_read(ranges: str | list[str], encoding: str) -> Any:
+    if isinstance(ranges, list):
+        return [_with_files_read(text, encoding) for text in ranges]
+    return range_in_file(ranges, encoding) or ranges
+
+
 def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) -> int:
     if plot is not None:
         from oddslib import plots
 
         plots.check_plot_path(plot)
-    result = analysis.function(**_arguments(analysis.parameters, given))
+    arguments = _arguments(analysis.parameters, given)
+    if encoding := checked_encoding(given.get("range_encoding")):
+        for name in (p.name for p in analysis.parameters if p.option.ranges and p.name in given):
+            arguments[name] = _with_files_read(arguments[name], encoding)
+    result = analysis.function(**arguments)
     status = write_answer(result, format, "seed" in given)
     if plot is not None:
         plots.save_figure(plots.figure_for(result), plot)
@@ -126,6 +138,9 @@ def _add_format(parser: argparse.ArgumentParser) -> None:
 
 def _analysis_flags(analysis: Analysis, parser: argparse.ArgumentParser) -> None:
     _add_flags(parser, analysis.parameters, partial(_answer, analysis))
+    if any(parameter.option.ranges for parameter in analysis.parameters):
+        help = "The encoding of range files, such as cp1251. Default: UTF-8, or else Windows-1252."
+        parser.add_argument("--encoding", dest="range_encoding", metavar="NAME", help=help)
     _add_format(parser)
     parser.add_argument("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
 

@@ -37,15 +37,15 @@ def _rate(row: Result, column: str) -> str:
 def _verdict(row: Result, column: str) -> str:
     rate = row.interval(0, column)
     if not rate.decided:
-        return "cannot be told from zero"
-    return f"is a {'winning' if rate.value > 0 else 'losing'} rate beyond chance"
+        return "cannot be told from breaking even"
+    return f"is a larger {'win' if rate.value > 0 else 'loss'} than chance explains"
 
 
-def _one_row(row: Result) -> Iterator[str]:
-    name, hands = capitalised(_who(row)), int(row.numbers("hands")[0])
-    played = f"{hands:,} {'hand' if hands == 1 else 'hands'} for {row.texts('currency')[0]}"
-    rate = _rate(row, "bb_per_100")
-    yield f"{name} made {rate} over {played}, which {_verdict(row, 'bb_per_100')}."
+def _one_row(row: Result, name_currency: bool) -> Iterator[str]:
+    hands, rate = int(row.numbers("hands")[0]), _rate(row, "bb_per_100")
+    played = f"{hands:,} {'hand' if hands == 1 else 'hands'}"
+    played += f" played for {row.texts('currency')[0]}" * name_currency
+    yield f"Over {played}, {_who(row)} made {rate}, which {_verdict(row, 'bb_per_100')}."
     if all_ins := int(row.numbers("all_ins")[0]):
         luck, adjusted = row.interval(0, "luck_bb_per_100"), "all_in_bb_per_100"
         size = in_full(row.quantity_of(adjusted), abs(luck))[0].lstrip("+")
@@ -91,7 +91,7 @@ def review(result: Result) -> Iterator[str]:
     first = result.where("player", result.texts("player")[0])
     first = first.where("currency", first.texts("currency")[0])
     if len(first) == 1:
-        yield from _one_row(first)
+        yield from _one_row(first, name_currency=len(set(result.texts("currency"))) > 1)
     compared = result.where("currency", first.texts("currency")[0]) if by == "player" else first
     if len(first) > 1:
         yield _extremes(first, by)

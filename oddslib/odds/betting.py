@@ -116,11 +116,14 @@ def bet_value(
     *,
     hands: Annotated[
         Sequence[RangeLike] | None,
-        Option("Your hand or range, and then the opponent's whole range.", many=True),
+        Option("Your hand or range, and then the opponent's whole range.", many=True, ranges=True),
     ] = None,
     calls: Annotated[
         RangeLike,
-        Option("The part that calls: a range, or hand classes such as 'top pair+, flush draw'."),
+        Option(
+            "The part that calls: a range, or hand classes such as 'top pair+, flush draw'.",
+            ranges=True,
+        ),
     ] = None,
     board: Board = "",
     dead: Dead = "",

@@ -206,7 +206,9 @@ def equity_by_combo(
 def starting_hands(
     opponents: Annotated[int, Option("How many opponents there are, from 1 to 9.", float)] = 1,
     *,
-    versus: Annotated[RangeLike, Option("The range that each opponent holds.")] = "random",
+    versus: Annotated[
+        RangeLike, Option("The range that each opponent holds.", ranges=True)
+    ] = "random",
     dead: Dead = "",
     method: Method = "auto",
     trials: Trials = None,

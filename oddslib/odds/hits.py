@@ -105,7 +105,7 @@ def _read_ranges(hand: Any, gone: Cards) -> tuple[list[str] | None, Floats]:
 def hand_classes(
     hand: Annotated[
         "RangeLike | Sequence[RangeLike]",
-        Option("A hand or a range, or several to compare.", many=True, or_one=True),
+        Option("A hand or a range, or several to compare.", many=True, or_one=True, ranges=True),
     ],
     *,
     board: Annotated[CardsLike, Option("The board: 3, 4 or 5 cards, or none for all flops.")] = "",

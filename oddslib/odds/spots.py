@@ -30,7 +30,9 @@ _NUMBERS = range(1, MAX_PLAYERS + 1)
 Hands = Annotated[
     Sequence[RangeLike],
     Option(
-        "Each player's two cards, range, range file or 'random', for 2 to 10 players.", many=True
+        "Each player's two cards, range, range file or 'random', for 2 to 10 players.",
+        many=True,
+        ranges=True,
     ),
 ]
 Board = Annotated[CardsLike, Option("The board so far: none, or 3, 4 or 5 cards.")]

@@ -42,7 +42,9 @@ def pot_odds(
     equity: Annotated[float | None, Option("Your equity, from 0 to 1, if known.", float)] = None,
     hands: Annotated[
         Sequence[RangeLike] | None,
-        Option("Your hand and then the opponents', to compute the equity from.", many=True),
+        Option(
+            "Your hand and then the opponents', to compute the equity from.", many=True, ranges=True
+        ),
     ] = None,
     board: Board = "",
     dead: Dead = "",

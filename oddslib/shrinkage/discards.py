@@ -137,7 +137,8 @@ def discard_values(
         RangeLike,
         Option(
             "'skilled' opponents discard by the solved policy, and 'random' ones hold any two "
-            "cards. Or one opponent's last two cards, as a hand or range."
+            "cards. Or one opponent's last two cards, as a hand or range.",
+            ranges=True,
         ),
     ] = "skilled",
     opponents: Annotated[int, Option("How many opponents there are, from 1 to 7.", float)] = 1,

@@ -31,6 +31,7 @@ Ranges = Annotated[
         "Two ranges, of which the first acts first. On the turn or river, skilled stands for the "
         "pairs that Shrinkage's discard policy holds.",
         many=True,
+        ranges=True,
     ),
 ]
 Board = Annotated[CardsLike, Option("Three, four or five cards. Required.")]

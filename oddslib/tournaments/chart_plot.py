@@ -28,10 +28,12 @@ def chart(canvas: Canvas, result: Result) -> None:
         found = result.estimates("gain")
         gains[cells], close[cells] = found.value, (found.low < 0) & (found.high > 0)
 
+    # A phone's cells have room for the hand alone.
+    has_figures = np.isfinite(gains) & (not canvas.narrow)
     action = "call" if "facing" in name else "push"
     share = (chances * COMBO_COUNTS).sum() / 1326
     canvas.title = f"{name}: " + (f"{action} {share:.1%} of hands" if share >= 0 else action)
-    canvas.size(6.3)
+    canvas.size(3.9 if canvas.narrow else 6.3)
     ax, (rows, columns) = canvas.ax, np.divmod(np.arange(HANDS), 13)
     known, left = np.isfinite(chances), columns - _CELL / 2
     ax.barh(rows[known], _CELL, _CELL, left[known], color=_FOLD)
@@ -49,15 +51,17 @@ def chart(canvas: Canvas, result: Result) -> None:
     decimals = decimals_for(quantity, [np.nanmax(np.r_[0, abs(gains)]) / 3])
     lettering = Lettering(ax, largest=SMALL)
     for cell, hand in enumerate(CLASS_NAMES):
-        lines = [figure(quantity, gains[cell], decimals)] if np.isfinite(gains[cell]) else []
+        lines = [figure(quantity, gains[cell], decimals)] if has_figures[cell] else []
         ink = "black" if known[cell] else GREY
-        lettering.write(*divmod(cell, 13), [hand, *lines], ink, bold=bool(known[cell]))
+        lettering.write(
+            *divmod(cell, 13), [hand, *lines], ink, bold=known[cell] and not canvas.narrow
+        )
 
     if seats := result.attrs.get("seats"):
         stacks = ", ".join(f"{seat['position']} {seat['stack']:g}" for seat in seats)
         canvas.note(f"Stacks in big blinds: {stacks}.")
     canvas.note("Suited hands are above the diagonal. A cell is split where the hand mixes.")
-    if np.isfinite(gains).any():
+    if has_figures.any():
         unit = payoff_unit(result).removeprefix("in ")
         canvas.note(f"Figures are the gain over folding{f', in {unit}' if unit else ''}.")
         margin = np.nanmax(np.r_[0, found.margin])

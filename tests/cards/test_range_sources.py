@@ -185,3 +185,18 @@ def test_a_file_stands_wherever_a_range_does(tmp_path, monkeypatch, capsys):
     assert f"{expected[1]:.2%}" in capsys.readouterr().out.partition("BB")[2]
     with pytest.raises(ol.InputError, match=r"Could not read 'missing\.rng'"):
         ol.equity(["AsKs", "missing.rng"])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["classes"], ["equity", "QsQh"], ["bet", "9", "6", "--calls", "AA", "--hands", "22"]],
+)
+def test_a_command_reads_a_range_file_in_a_named_encoding(command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "open.csv").write_text(TABLE.replace("raise", "рейз"), "cp1251")
+    board = ["--board", "Qc7s2d"]
+    assert main([*command, f"BB={RAISING}", *board]) == 0
+    expected = capsys.readouterr()
+    assert main([*command, "BB=open.csv:рейз", *board, "--encoding", "cp1251"]) == 0
+    assert capsys.readouterr() == expected
+    assert main([*command, "AA", *board, "--encoding", "klingon"]) == 2

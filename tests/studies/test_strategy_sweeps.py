@@ -1,10 +1,13 @@
 """Sweeps over a parameter of a strategy."""
 
+import shutil
+
 import pytest
 from pandas.testing import assert_frame_equal
 from studied import study, written
 
 import oddslib as ol
+from oddslib.strategies.expert import expert_path
 from oddslib.studies.strategy_sweeps import Target, with_parameters_set
 from oddslib.studies.study import Point
 
@@ -51,6 +54,32 @@ def test_a_class_or_a_file_is_named_without_its_source(entry, name):
     targets = {"player1_level": Target("strategies", 1, "level")}
     point = with_parameters_set(Point({"player1_level": 2}), {"strategies": [entry]}, targets)
     assert point.arguments == {"strategies": [f"{entry},level=2,name={name}"]}
+
+
+def test_a_sweep_over_strategy_files_beside_the_study_plays_each_file(tmp_path):
+    files = [tmp_path / "two.strategy", tmp_path / "many.strategy"]
+    for file, heads_up in zip(files, (True, False), strict=True):
+        shutil.copy(expert_path("shrinkage", "fixed", heads_up), file)
+    text = """
+        seed = 7
+        [analyses.one]
+        kind = "compare"
+        game = "shrinkage"
+        limit = "fixed"
+        hands = 200
+        sweep.strategies = [["two.strategy", "tight"], ["many.strategy", "tight"]]
+        sweep.player1.discards = ["skilled", "random"]
+    """
+    found = ol.run_study(written(tmp_path / "files.toml", text), tmp_path / "out")["one"][::2]
+    assert found["strategy"].tolist() == ["two", "two", "many", "many"]
+    rules = ol.Rules("shrinkage", "fixed")
+    direct = [
+        ol.compare([ol.Bot(file, discards=way), "tight"], rules, hands=200, seed=7)["bb_per_100"][0]
+        for file in files
+        for way in ("skilled", "random")
+    ]
+    assert found["bb_per_100"].tolist() == direct
+    assert len(set(direct)) == 4
 
 
 def test_one_strategy_for_a_whole_table(tmp_path):

@@ -141,3 +141,19 @@ def test_python_objects_stand_for_their_text():
     entries, rules = [ol.Bot(bluffing=0.3), "caller"], ol.Rules(limit="pot")
     found = table({"kind": "compare", "strategies": entries, "rules": rules, "hands": 40})
     assert_frame_equal(found, ol.compare(entries, rules, hands=40, seed=7), check_exact=True)
+
+
+def test_a_sweep_over_a_setting_of_a_users_class_plays_each_setting():
+    written(
+        Path("study_bots.py"),
+        "import oddslib as ol\n"
+        "class Shy(ol.Strategy):\n"
+        "    price = 0\n"
+        "    def act(self, view):\n"
+        "        return 'fold' if view.to_call > self.price else 'call'\n",
+    )
+    keys = {"kind": "compare", "strategies": ["study_bots:Shy", "maniac"], "hands": 200}
+    found = table({**keys, "sweep": {"player1.price": [0, 500]}}, allow_code=True)
+    assert found["strategy"].tolist() == ["Shy", "maniac"] * 2
+    direct = ol.compare(["study_bots:Shy,price=500", "maniac"], hands=200, seed=7)
+    assert found["bb_per_100"][2] == direct["bb_per_100"][0] != found["bb_per_100"][0]

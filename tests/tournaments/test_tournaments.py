@@ -7,6 +7,8 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.analysis.declaration import ANALYSES
+from oddslib.strategies.expert import expert_path
 
 
 def places(result, suffix=""):
@@ -234,3 +236,22 @@ def test_players_who_are_alike_place_alike_with_a_dead_button(game, seats, limit
     result = ol.tournament(bots, rules, stack=5, dead_button=True, games=400, seed=1)
     np.testing.assert_allclose(places(result).sum(axis=0), 1)
     assert_within_error(places(result), (1 / seats / 400) ** 0.5, 1 / seats)
+
+
+@pytest.mark.parametrize("limit", ["fixed", "no"])
+def test_expert_plays_well_when_the_small_blind_is_dead(limit):
+    entries, options = ["expert"] * 3 + ["maniac", "caller", "random"], {"stack": 30, "seed": 1}
+    moving, dead = (
+        ol.tournament(entries, {"limit": limit}, dead_button=rule, games=200, **options)
+        for rule in (False, True)
+    )
+    assert dead["mean_place"][:3].max() < dead["mean_place"][3:].mean()
+    margin = 4 * np.hypot(moving["mean_place_stderr"], dead["mean_place_stderr"])
+    assert (abs(moving["mean_place"] - dead["mean_place"]) < margin).all()
+
+
+@pytest.mark.parametrize("name", ["tournament", "simulate"])
+def test_a_strategy_file_for_other_rules_is_refused_before_any_play(name):
+    entries = [expert_path("holdem", "fixed", heads_up=False), "tight"]
+    with pytest.raises(ol.InputError, match="trained for fixed-limit hold'em"):
+        ANALYSES[name].job(entries, {"limit": "no"})
