@@ -144,23 +144,60 @@ cdef class SkilledDiscarder(Discarder):
             policy = self.owned[min(players - 2, len(self.owned) - 1)]
             self.policies[players] = <void*>policy
 
-    cdef int choose(self, const View* view) except FAILED nogil:
+    cdef unsigned allowed(self, const View* view) noexcept nogil:
+        """The cards that it may throw, as a mask over those held in ascending order."""
         cdef void* policy = self.policies[popcount(view.betting.live)]
-        cdef uint64_t cards = bits_of(view.cards, view.card_count)
+        if view.card_count == 5:
+            return (<Policy>policy).deal[subset_index(bits_of(view.cards, 5))]
+        score_cards(<Policy>policy, &self.scores, view, popcount(view.betting.live) - 1)
+        if view.card_count == 4:
+            return flop_choice(&self.scores.pool, 0, 1, 2, 3)
+        return turn_choice(&self.scores.pool, 0, 1, 2, lane_of(view.board[3]))
+
+    cdef int choose(self, const View* view) except FAILED nogil:
         cdef uint8_t[5] held
-        cdef unsigned choice
         cdef int index = 0, thrown
-        if members(cards, held) == 5:
-            choice = (<Policy>policy).deal[subset_index(cards)]
-        else:
-            score_cards(<Policy>policy, &self.scores, view, popcount(view.betting.live) - 1)
-            if view.card_count == 4:
-                choice = flop_choice(&self.scores.pool, 0, 1, 2, 3)
-            else:
-                choice = turn_choice(&self.scores.pool, 0, 1, 2, lane_of(view.board[3]))
-        thrown = held[pick(choice, view.rng)]
+        members(bits_of(view.cards, view.card_count), held)
+        thrown = held[pick(self.allowed(view), view.rng)]
         while view.cards[index] != thrown:
             index += 1
+        return index
+
+
+STAGES = ("deal, no pair", "deal, a pair or more", "flop", "turn")
+
+
+cdef int stage_of(const View* view) noexcept nogil:
+    cdef unsigned ranks = 0
+    cdef int i
+    if view.card_count < 5:
+        return 6 - view.card_count
+    for i in range(5):
+        ranks |= 1U << (view.cards[i] >> 2)
+    return popcount(ranks) < 5
+
+
+@cython.final
+cdef class StageDiscarder(Discarder):
+    """Follows `way` at one of STAGES and `skilled` at the rest, and counts how often they agree."""
+
+    cdef Discarder way
+    cdef SkilledDiscarder skilled
+    cdef int stage
+    cdef readonly uint64_t asked, agreed
+
+    def __cinit__(self, Discarder way not None, SkilledDiscarder skilled not None, str stage):
+        self.way, self.skilled, self.stage = way, skilled, STAGES.index(stage)
+
+    cdef int choose(self, const View* view) except FAILED nogil:
+        cdef int index, i, lower = 0
+        if stage_of(view) != self.stage:
+            return self.skilled.choose(view)
+        index = self.way.choose(view)
+        for i in range(view.card_count):
+            lower += view.cards[i] < view.cards[index]
+        self.asked += 1
+        self.agreed += self.skilled.allowed(view) >> lower & 1
         return index
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from oddslib._ext.engine import strategy as native
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib._ext.strategies.skilled import SkilledDiscarder
+from oddslib._ext.strategies.skilled import STAGES, SkilledDiscarder, StageDiscarder
 from oddslib._ext.table.no_betting import try_players
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
@@ -18,7 +18,12 @@ from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import mean_estimate, share_estimate, side_columns
+from oddslib.montecarlo.intervals import (
+    chance_estimate,
+    mean_estimate,
+    share_estimate,
+    side_columns,
+)
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage.policies import policy_for
@@ -31,6 +36,7 @@ from oddslib.table import results
 from oddslib.user_code import load_named
 
 DEFAULT_TRIALS = 200_000
+ROW_KINDS = ("discards", "stage")
 _OTHER_SIZE = re.compile(r"skilled-([2-8])")
 
 Way: TypeAlias = str | Strategy | Callable[[SeatView], str]
@@ -59,6 +65,7 @@ def _name(way: Way) -> str:
 class _Trial:
     ways: Sequence[Way]
     players: int
+    by_stage: bool = False
 
     @property
     def runs_python(self) -> bool:
@@ -66,7 +73,8 @@ class _Trial:
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        return 5000, 200 if self.runs_python else 200_000 // (self.players * (len(self.ways) + 1))
+        rows = len(self.ways) * (len(STAGES) if self.by_stage else 1)
+        return 5000, 200 if self.runs_python else 200_000 // (self.players * (rows + 1))
 
     def _discarder(self, way: Way) -> native.Discarder:
         if isinstance(way, Strategy):
@@ -79,9 +87,20 @@ class _Trial:
         return built_in_discarder(way, self.players)
 
     def __call__(self, chunk: Chunk) -> Tally:
-        seats = [(native.Strategy(), self._discarder(way)) for way in ("skilled", *self.ways)]
-        setup = setup_for(Rules("shrinkage"), self.players)
-        return try_players(setup, seats, seats[0], chunk.seed, chunk.size)[1:]
+        skilled = SkilledDiscarder([policy_for(self.players)])
+
+        def tried(discarders: Sequence[native.Discarder]) -> Tally:
+            seats = [(native.Strategy(), each) for each in (skilled, *discarders)]
+            setup = setup_for(Rules("shrinkage"), self.players)
+            return try_players(setup, seats, seats[0], chunk.seed, chunk.size)[1:]
+
+        def by_stage(way: Way) -> Tally:
+            staged = [StageDiscarder(self._discarder(way), skilled, stage) for stage in STAGES]
+            return np.hstack([tried(staged), [(each.agreed, each.asked) for each in staged]])
+
+        if self.by_stage:
+            return np.vstack([by_stage(way) for way in self.ways])
+        return tried([self._discarder(way) for way in self.ways])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(mean_estimate(tally[:, 2], tally[:, 3], count).stderr.max())
@@ -89,16 +108,23 @@ class _Trial:
 
 def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
     tally, count = executor.sample("deals", trial, stop)
+    ways = [way for way in trial.ways for _ in range(len(tally) // len(trial.ways))]
     # The skilled way against itself loses exactly nothing.
-    step = np.array([way != "skilled" for way in trial.ways], float)
+    step = np.array([way != "skilled" for way in ways], float)
     loss = mean_estimate(tally[:, 2], tally[:, 3], count, step=step)
-    value = share_estimate(tally[:, 0], tally[:, 1], count)
+    labels = {"discards": [_name(way) for way in ways]}
+    others = {"value": share_estimate(tally[:, 0], tally[:, 1], count)}
+    if trial.by_stage:
+        labels["stage"] = [*STAGES] * len(trial.ways)
+        # A very small sample may never reach a stage.
+        with np.errstate(divide="ignore", invalid="ignore"):
+            others = {"agrees": chance_estimate(tally[:, 4], tally[:, 5])}
     return Answer(
         {
-            "discards": [_name(way) for way in trial.ways],
+            **labels,
             "loss": loss.value,
             **loss.error_columns(),
-            **side_columns({"value": value}, trials=count, method="sample"),
+            **side_columns(others, trials=count, method="sample"),
         },
         seed=executor.run.seed,
     )
@@ -108,7 +134,11 @@ def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
     command="discard-loss",
     subject="Discards",
     games="Shrinkage",
-    examples=["greedy random --players 4", "my_bots:keep_hearts skilled-2 --players 6"],
+    examples=[
+        "greedy random --players 4",
+        "my_bots:keep_hearts skilled-2 --players 6",
+        "greedy --by stage",
+    ],
     results=results.DISCARD_LOSS,
 )
 def discard_loss(
@@ -126,6 +156,7 @@ def discard_loss(
     precision: Annotated[
         float | None, Option("Sample until every loss has this standard error.", float)
     ] = None,
+    by: Annotated[str, Option("What the rows are.", choices=ROW_KINDS)] = "discards",
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
@@ -141,6 +172,11 @@ def discard_loss(
         One row per way of discarding: its `loss` against a skilled player with the same cards,
         with the error and interval, and its `value` as a share of the pot.
 
+        With ``by="stage"``, one row for each way and `stage`: the deal with no pair, the deal with
+        a pair or more, the flop and the turn. The way makes that discard, and the policy makes the
+        others. The `loss` is averaged over all deals, and `agrees` is the share of the stage's
+        discards that the policy would make too.
+
     Examples
     --------
     >>> def lowest(view):
@@ -151,6 +187,7 @@ def discard_loss(
     """
     ways = [_read_way(way) for way in (discards if is_list(discards) else [discards])]
     whole_number("The number of ways", len(ways), 1, 30)
-    trial, run = _Trial(ways, checked_players(players)), Run.checked(seed, threads, progress)
+    trial = _Trial(ways, checked_players(players), choice("by", by, ROW_KINDS) == "stage")
+    run = Run.checked(seed, threads, progress)
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     return Job(partial(_answer, trial, stop), run.on_one_thread_if(trial.runs_python))

@@ -1,5 +1,6 @@
 """What the analyses of whole tables found, in sentences."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,6 +26,18 @@ def losses(result: Result) -> Iterator[str]:
             yield f"The cost of {name} discards {uncertain_gap(result.quantity, loss)}."
 
 
+def losses_by_stage(result: Result) -> Iterator[str]:
+    for stage, rows in result.groups("stage").items():
+        shares = rows.showing("agrees")
+        first, *others = (
+            f"{about(shares.quantity, shares.interval(row))} of the time for {named(name)}"
+            for row, name in enumerate(rows.texts("discards"))
+        )
+        street, _, hands = stage.partition(", ")
+        when = f"At the {street} with {hands}" if hands else f"On the {street}"
+        yield f"{when}, the card thrown is the solved one {some_of([first, *others])}."
+
+
 def winning_hands(result: Result) -> Iterator[str]:
     order = np.argsort(-result.numbers("probability"), kind="stable")[:2]
     first, *second = (
@@ -41,7 +54,21 @@ def win_rates(result: Result) -> Iterator[str]:
         )
         for row in result.attrs.get("differences") or ()
     }
-    return ranking(result, paired=paired)
+    copies = Counter(result.texts("strategy"))
+    if result.is_headline and len(result) > 2 and sorted(copies.values()) == [1, len(result) - 1]:
+        (field, count), (lone, _) = copies.most_common()
+        return iter([_against_copies(result.where("strategy", lone), field, count)])
+    return ranking(result, alike=len(copies) == 1, paired=paired)
+
+
+def _against_copies(row: Result, field: str, count: int) -> str:
+    rate = row.interval()
+    start = f"Against {count} copies of {named(field)}, {named(row.texts('strategy')[0])}"
+    if rate.decided:
+        return f"{start} {'wins' if rate.value > 0 else 'loses'} {gap(row.quantity, rate)}."
+    if rate.is_nothing:
+        return f"{start} came out exactly level."
+    return f"{start} has a win rate that {uncertain_gap(row.quantity, rate)}."
 
 
 def parts(result: Result) -> Iterator[str]:

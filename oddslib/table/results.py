@@ -5,6 +5,12 @@ from oddslib.odds.results import CLASSES_PLOT
 from oddslib.shrinkage.results import LOSS, TO_SHOWDOWN, VALUE
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
 
+_WAYS = {
+    "greedy": "“greedy” keeps the two cards that make the best hand now.",
+    "random": "“random” throws any card.",
+    "skilled": "“skilled” follows the solved discards.",
+}
+
 DISCARD_LOSS = [
     Shape(
         rows=("discards",),
@@ -14,12 +20,22 @@ DISCARD_LOSS = [
         phrase="the {noun} of {discards} discards",
         findings="oddslib.table.findings:losses",
         caveat=TO_SHOWDOWN,
-        terms={
-            "greedy": "“greedy” keeps the two cards that make the best hand now.",
-            "random": "“random” throws any card.",
-            "skilled": "“skilled” follows the solved discards.",
+        terms=_WAYS,
+    ),
+    Shape(
+        rows=("discards", "stage"),
+        estimates={
+            "loss": LOSS,
+            "agrees": Quantity("How often it throws the solved card", noun="agreement", share=True),
         },
-    )
+        display={"discards": "", "stage": "", "agrees": ".0%", "loss": ".2%", "stderr": ".2%"},
+        title="What each discard costs",
+        summary="What a way of discarding gives up at each stage of a hand of Shrinkage.",
+        phrase="the {noun} of {discards} discards ({stage})",
+        findings="oddslib.table.findings:losses_by_stage",
+        caveat=TO_SHOWDOWN,
+        terms=_WAYS,
+    ),
 ]
 
 WINNING_HANDS = [

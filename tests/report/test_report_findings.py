@@ -215,6 +215,21 @@ def test_only_the_points_of_a_sweep_whose_seats_are_alike_are_called_equal(tmp_p
     assert uneven.startswith("With “uneven” beers: Player 3 drinks the most")
 
 
+@pytest.mark.parametrize(
+    ("strategies", "expected"),
+    [
+        (["tight", "caller", "tight"], "Against 2 copies of “tight”, “caller” loses about"),
+        (["caller", "caller", "tight"], "Against 2 copies of “caller”, “tight” wins about"),
+        (["tight", "tight", "tight,name=twin"], "Against 2 copies of “tight”, “twin” has a win"),
+        (["tight"] * 3, "Each strategy wins about 0"),
+    ],
+)
+def test_copies_of_a_strategy_are_not_ranked_against_each_other(strategies, expected, tmp_path):
+    result = ol.compare(strategies, {"limit": "fixed"}, hands=3000, seed=1)
+    (told,) = findings(parsed(ol.write_report(result, tmp_path / "a.html")))
+    assert told.startswith(expected)
+
+
 def test_a_term_is_explained_once_where_it_first_appears(tmp_path):
     match = {"kind": "round_robin", "strategies": ["tight", "caller"], "hands": 600}
     page = report([run(tmp_path / "a", a=match, b=match | {"strategies": ["loose", "caller"]})])

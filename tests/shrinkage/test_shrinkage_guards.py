@@ -19,7 +19,7 @@ from oddslib._ext.shrinkage.sampled_discards import sample_discards
 from oddslib._ext.shrinkage.sampled_equity import sample_pots
 from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib._ext.strategies.presets import Bot
-from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder
+from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder, StageDiscarder
 from oddslib._ext.table.match import play_sets
 from oddslib._ext.table.no_betting import try_players
 from oddslib.engine.rules import setup_for
@@ -60,6 +60,11 @@ def discard_by(policies):
     return try_players(FULL, [player], player, 1, 2)
 
 
+def discard_at(way, skilled, stage):
+    player = CALLER[0], StageDiscarder(way, skilled, stage)
+    return try_players(FULL, [player], player, 1, 2)
+
+
 def assess_by(percentiles, policy):
     player = Bot(0.2, 0.6, 0.1, 0.7, SkilledAssessor(percentiles, policy)), CALLER[1]
     return play_sets(HEADS_UP, 20, [[player, player]] * 2, "none", 1, 3)
@@ -87,6 +92,7 @@ CALLS = {
     "card_sets": (card_sets, [2]),
     "try_players": (try_players, [HEADS_UP, [CALLER], CALLER, 1, 2]),
     "SkilledDiscarder": (discard_by, [[POLICY, POLICY]]),
+    "StageDiscarder": (discard_at, [CALLER[1], SkilledDiscarder([POLICY]), "flop"]),
     "SkilledAssessor": (assess_by, [np.zeros((52, 52)), POLICY]),
 }
 
@@ -175,6 +181,9 @@ REFUSED = [
     ("SkilledDiscarder", 0, []),
     ("SkilledDiscarder", 0, [POLICY, None]),
     ("SkilledDiscarder", 0, [PLAN]),
+    ("StageDiscarder", 0, None),
+    ("StageDiscarder", 1, None),
+    ("StageDiscarder", 2, "river"),
     ("SkilledAssessor", 0, np.zeros((52, 51))),
     ("SkilledAssessor", 1, None),
 ]

@@ -92,6 +92,36 @@ def test_a_function_or_a_strategy_is_scored_by_its_discards_alone():
     assert skilled == pytest.approx([skilled[0]] * 4)
 
 
+def test_each_stage_is_scored_alone_and_its_agreement_is_a_plain_count():
+    matches = {}
+
+    def counted_lowest(view):
+        hand, board = (reference.cards("".join(cards)) for cards in (view.cards, view.board))
+        stage = {4: "flop", 3: "turn"}.get(len(hand), "deal, a pair or more")
+        stage = "deal, no pair" if len({card // 4 for card in hand}) == 5 else stage
+        matches.setdefault(stage, []).append(min(hand) in policy_for(3).discards(hand, board))
+        return lowest(view)
+
+    def careless_on_the_turn(view):
+        hand, board = (reference.cards("".join(cards)) for cards in (view.cards, view.board))
+        solved = reference.NAMES[policy_for(3).discards(hand, board)[0]]
+        return lowest(view) if view.street == "turn" else solved
+
+    run = {"players": 3, "trials": 2000, "seed": 1}
+    result = ol.discard_loss([counted_lowest, "skilled"], by="stage", **run)
+    own, skilled = result[:4].set_index("stage"), result[4:]
+    assert own["agrees"].to_dict() == {key: sum(each) / len(each) for key, each in matches.items()}
+    assert [len(matches["flop"]), sum(map(len, matches.values()))] == [2000, 6000]
+    assert (skilled["agrees"].tolist(), skilled["loss"].tolist()) == ([1] * 4, [0] * 4)
+    whole = ol.discard_loss([careless_on_the_turn], **run)
+    assert own["loss"]["turn"] == pytest.approx(whole["loss"][0], abs=whole["stderr"][0])
+    assert own["loss"]["turn"] > 5 * own["stderr"]["turn"]
+
+
+def test_a_stage_that_one_deal_does_not_reach_has_no_agreement():
+    assert ol.discard_loss("greedy", by="stage", trials=1, seed=1)["agrees"].isna().sum() == 1
+
+
 def test_a_seed_gives_the_same_losses_on_any_number_of_threads():
     one, three = (
         ol.discard_loss(["greedy", "random"], players=3, trials=20_000, seed=1, threads=n)
@@ -109,6 +139,7 @@ def test_a_seed_gives_the_same_losses_on_any_number_of_threads():
         ([3], {}, "not a way of discarding"),
         ([Folder], {}, "not a way of discarding"),
         (["greedy"], {"players": 9}, "not 9"),
+        (["greedy"], {"by": "street"}, "'street'"),
         ([lambda view: view.board[0]], {}, "IndexError"),
         ([lambda view: "joker"], {}, "illegally"),
     ],

@@ -84,6 +84,11 @@ SHAPES = {
         "intervals",
         "loss",
     ),
+    "discard_loss/stage": (
+        lambda: ol.discard_loss(["greedy", "random"], by="stage", trials=500, seed=1),
+        "intervals",
+        "loss",
+    ),
     "compare": (lambda: ol.compare(FOUR, hands=400, seed=1), "intervals", "bb_per_100"),
     "compare/pair": (
         lambda: ol.compare(FOUR, hands=400, by="pair", seed=1),

@@ -34,6 +34,7 @@ SHAPES = {
     "shrinkage_equity": ({"hands": ["AsAd7h", "KsQh2c"]}, "board", TURNS),
     "exploitability": ({"flops": 2}, "hands", [2, 3]),
     "discard_loss": ({"discards": ["greedy", "random"], "trials": 500}, "players", [2, 3]),
+    "discard_loss/stage": ({"discards": ["greedy", "random"], "trials": 500}, "players", [2, 3]),
     "winning_hands": ({"trials": 2000}, "players", [2, 6]),
     "compare/strategy": ({"strategies": THREE, "hands": 600}, "limit", ["fixed", "no"]),
     "compare/pair": ({"strategies": THREE, "hands": 600}, "limit", ["fixed", "no"]),

@@ -8,9 +8,19 @@ from oddslib._ext.engine.strategy import Discarder
 from oddslib._ext.shrinkage.discard_policy import Policy
 from oddslib._ext.strategies.assessment import Assessor
 
+STAGES: tuple[str, ...]
+
 @final
 class SkilledDiscarder(Discarder):
     def __new__(cls, policies: Iterable[Policy]) -> Self: ...
+
+@final
+class StageDiscarder(Discarder):
+    @property
+    def asked(self) -> int: ...
+    @property
+    def agreed(self) -> int: ...
+    def __new__(cls, way: Discarder, skilled: SkilledDiscarder, stage: str) -> Self: ...
 
 @final
 class SkilledAssessor(Assessor):
