@@ -26,7 +26,7 @@ from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
 from oddslib._ext.engine.history cimport HistoryBuffer, kind_of, record_action
 from oddslib._ext.engine.strategy cimport Strategy, View, show_board, show_cards
-from oddslib._ext.learning.regrets cimport RegretTable, Updates
+from oddslib._ext.learning.regrets cimport Place, RegretTable, Updates
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, random_fraction, seed_rng
 from oddslib._ext.strategies.buckets cimport bucket_count
 from oddslib._ext.strategies.situations cimport (
@@ -70,8 +70,7 @@ cdef float[8 * MOST_BUCKETS] NO_REGRETS
 cdef struct Node:
     rows_node rows
     Menu menu
-    uint64_t situation
-    int64_t start
+    Place place
 
 
 cdef void* scratch(size_t size) except NULL nogil:
@@ -124,7 +123,7 @@ cdef class Traversal:
         self.buffer = HistoryBuffer()
 
     def walk(self, setup, stacks, dead, batch, learners, uint64_t seed):
-        """Replace `updates` with those from a batch of `deal_batch`, for each of some seats."""
+        """Add to `updates` those from a batch of `deal_batch`, for each of some seats."""
         cdef Setup rules = read_setup(setup)
         cdef int64_t[MAX_SEATS] chips
         cdef int seat
@@ -137,7 +136,6 @@ cdef class Traversal:
         cdef int[::1] deals = np.arange(count, dtype=np.intc)
         self.values = np.empty(count, np.float32)
         self.learning = np.ones(count, np.uint8)
-        self.updates.visit_count = self.updates.word_count = 0
         seed_rng(&self.rng, seed)
         memset(&self.story, 0, sizeof(Story))
         for seat in learners:
@@ -182,9 +180,10 @@ cdef class Traversal:
         if self.frozen is not None and b.to_act != self.learner:
             return self.ask_frozen(b, deals, count)
         fill_menu(b, &node.menu)
-        node.situation = situation_of(b, &self.story, &node.menu, self.table.detail)
-        node.start = self.table.index.find(node.situation)
-        node.rows.regrets = &self.table.regrets[node.start] if node.start >= 0 else &NO_REGRETS[0]
+        node.place = self.table.find(situation_of(b, &self.story, &node.menu, self.table.detail))
+        node.rows.regrets = &NO_REGRETS[0]
+        if node.place.start >= 0:
+            node.rows.regrets = &self.table.regrets[node.place.start]
         node.rows.buckets = &self.buckets[b.to_act, b.round, 0]
         node.rows.deals, node.rows.count, node.rows.actions = deals, count, node.menu.count
         node.rows.call = node.menu.actions[0] != CALL
@@ -254,7 +253,7 @@ cdef class Traversal:
         return 0
 
     cdef inline uint32_t* note(self, const Node* node, int count, bint regrets) except NULL nogil:
-        return self.updates.add_visit(node.situation, node.start, count, node.menu.count, regrets)
+        return self.updates.add_visit(&node.place, count, node.menu.count, regrets)
 
     cdef int ask_frozen(self, const Betting* b, const int* deals, int count) except -1 nogil:
         cdef View view
@@ -329,7 +328,7 @@ cdef class Traversal:
                 learning[deals[i]] = True
             if learners:
                 rows_regrets(&node.rows, chances, results, tried, values, self.note(node, learners, True))
-            if learners and self.frozen is not None and node.start >= 0:
+            if learners and self.frozen is not None and node.place.start >= 0:
                 note_best(&node.rows, self.note(node, learners, False))
         finally:
             free(chances)

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
 import numpy as np
 
-from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting
+from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting, Limit
 from oddslib._ext.engine.games cimport Game, read_game
 from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice, draw_action
 from oddslib._ext.strategies.buckets cimport COARSE, FINE, CardBuckets, bucket_count
@@ -37,20 +37,25 @@ cdef class StrategyTable:
     """
 
     cdef const Game* game
+    cdef Limit limit
     cdef int detail
     cdef SituationIndex index
     cdef const uint16_t[::1] codes
     cdef const uint8_t[:, ::1] palette
 
-    def __cinit__(self, game, int detail, const uint64_t[::1] situations not None, codes, palette):
+    def __cinit__(
+        self, game, limit, int detail, const uint64_t[::1] situations not None, codes, palette
+    ):
         cdef int64_t start = 0
         cdef Py_ssize_t i
         self.game, self.detail, self.index = read_game(game), detail, SituationIndex()
+        self.limit = <Limit><int>LIMITS.index(limit)
         self.codes, self.palette = np.array(codes), np.array(palette)
         if not COARSE <= detail <= FINE or self.palette.shape[1] != OPTIONS:
             raise ValueError("the detail or the palette is out of range")
         for i in range(situations.shape[0]):
-            self.index.add(situations[i], start)
+            if self.index.add(situations[i], start) != start or self.index.size <= <size_t>i:
+                raise ValueError("a situation is there twice")
             start += bucket_count(self.game, street_of(situations[i]), detail)
         if start != self.codes.shape[0] or np.max(self.codes, initial=0) >= self.palette.shape[0]:
             raise ValueError("the rows do not match the situations")
@@ -62,9 +67,12 @@ cdef class StrategyTable:
         cdef Story story
         cdef int64_t start
         cdef int level
-        fill_menu(view.betting, &menu)
+        # A no-limit table plays pot limit too, with its larger bets cut down to the pot.
+        cdef Betting as_learned = view.betting[0]
+        as_learned.stakes.limit = self.limit
+        fill_menu(&as_learned, &menu)
         read_story(&story, view.history, view.betting.action_count)
-        cdef uint64_t situation = situation_of(view.betting, &story, &menu, self.detail)
+        cdef uint64_t situation = situation_of(&as_learned, &story, &menu, self.detail)
         mix.count = 0
         for level in range(LEVELS):
             start = self.index.find(coarser(situation, level))

@@ -21,6 +21,8 @@ cdef enum:
     LEVELS = 6
     # From this level on, a summary says little about the depth of the stacks.
     FIRST_VAGUE_LEVEL = 2
+    # The coarsest summary that the learner keeps regrets for.
+    ROOT_LEVEL = 3
 
 
 cdef struct Menu:
@@ -68,6 +70,8 @@ cdef int64_t option_action(const Betting* b, int option) noexcept nogil
 cdef int64_t sized_bet(const Betting* b, double share) noexcept nogil
 
 cdef uint64_t coarser(uint64_t situation, int level) noexcept nogil
+# A coarser summary that keeps the menu, so that all it covers can share rows of regrets.
+cdef uint64_t coarser_with_menu(uint64_t situation, int level) noexcept nogil
 cdef int menu_size(uint64_t situation) noexcept nogil
 
 
@@ -77,20 +81,24 @@ cdef inline int street_of(uint64_t situation) noexcept nogil:
 
 cdef struct IndexEntry:
     uint64_t situation
-    int64_t start  # -1 in an empty entry
+    int64_t number  # -1 in an empty entry
 
 
-# A hash table from a situation to where its rows start.
+# A hash table from a situation to a number, such as where its rows start.
 @cython.final
 cdef class SituationIndex:
     cdef IndexEntry* entries
     cdef size_t mask, size
 
-    cdef int add(self, uint64_t situation, int64_t start) except -1
+    # Adds to a situation's number, which starts at 0, and returns the sum.
+    cdef int64_t add(self, uint64_t situation, int64_t amount) except -1
+
+    cdef inline IndexEntry* entry(self, uint64_t situation) noexcept nogil:
+        cdef size_t at = mixed_bits(situation) & self.mask
+        while self.entries[at].number >= 0 and self.entries[at].situation != situation:
+            at = (at + 1) & self.mask
+        return &self.entries[at]
 
     cdef inline int64_t find(self, uint64_t situation) noexcept nogil:
         """-1 if it is not there."""
-        cdef size_t at = mixed_bits(situation) & self.mask
-        while self.entries[at].start >= 0 and self.entries[at].situation != situation:
-            at = (at + 1) & self.mask
-        return self.entries[at].start
+        return self.entry(situation).number

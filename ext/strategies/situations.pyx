@@ -4,6 +4,8 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
+import numpy as np
+
 from oddslib._ext.cards.evaluator cimport popcount
 from oddslib._ext.engine.betting cimport (
     CALL,
@@ -93,6 +95,10 @@ cdef inline uint64_t class_of(double value, const double* edges, int count) noex
 
 cdef uint64_t coarser(uint64_t situation, int level) noexcept nogil:
     return situation & KEPT[street_of(situation) > 0][level] | <uint64_t>level << LEVEL
+
+
+cdef uint64_t coarser_with_menu(uint64_t situation, int level) noexcept nogil:
+    return coarser(situation, level) | situation & ((1 << OPTIONS) - 1) << MENU
 
 
 cdef int menu_size(uint64_t situation) noexcept nogil:
@@ -270,18 +276,23 @@ cdef class SituationIndex:
     def __dealloc__(self):
         free(self.entries)
 
-    cdef int add(self, uint64_t situation, int64_t start) except -1:
+    cdef int64_t add(self, uint64_t situation, int64_t amount) except -1:
         cdef IndexEntry* old = self.entries
         cdef size_t at, count = self.mask + 1
         if 2 * self.size >= count:
-            self.entries, self.mask, self.size = empty_entries(2 * count), 2 * count - 1, 0
+            self.entries, self.mask = empty_entries(2 * count), 2 * count - 1
             for at in range(count):
-                if old[at].start >= 0:
-                    self.add(old[at].situation, old[at].start)
+                if old[at].number >= 0:
+                    self.entry(old[at].situation)[0] = old[at]
             free(old)
-        at = mixed_bits(situation) & self.mask
-        while self.entries[at].start >= 0:
-            at = (at + 1) & self.mask
-        self.entries[at] = IndexEntry(situation, start)
-        self.size += 1
-        return 0
+        cdef IndexEntry* entry = self.entry(situation)
+        if entry.number < 0:
+            entry[0] = IndexEntry(situation, 0)
+            self.size += 1
+        entry.number += amount
+        return entry.number
+
+    def items(self):
+        """A row for each situation, with its number."""
+        entries = np.frombuffer((<char*>self.entries)[:(self.mask + 1) * sizeof(IndexEntry)], np.int64)
+        return np.compress(entries[1::2] >= 0, entries.reshape(-1, 2), axis=0)

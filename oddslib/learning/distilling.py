@@ -102,18 +102,21 @@ def _rounded(chances: Singles, visits: Singles, how: Distilling) -> NDArray[np.u
 def _levels(street: int, situations: Situations, counts: Singles, how: Distilling) -> list[_Level]:
     # What is at stake in a row: its visits, by the size of the pot.
     pots = _POTS[_field(situations, "pot", 3)] * (1 + _field(situations, "bets", 3)).astype("f4")
-    pooled = [(situations, counts, _total(counts) * pots[:, None])]
-    parents = []
-    for level, mask in enumerate(LEVEL_MASKS[street > 0][1:], 1):
-        finer, *arrays = pooled[-1]
-        summaries = finer & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
+    own_levels, stakes = _field(situations, "level", 3), _total(counts) * pots[:, None]
+    pooled, parents = [], []
+    finer = [situations[:0], counts[:0], stakes[:0]]
+    for level, mask in enumerate(LEVEL_MASKS[street > 0]):
+        # The learner's own rows for this level join those that are pooled from the finer one.
+        own = (each[own_levels == level] for each in (situations, counts, stakes))
+        joined, *arrays = map(np.concatenate, zip(finer, own, strict=True))
+        summaries = joined & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
         coarser, parent = np.unique(summaries, return_inverse=True)
         sums = [np.zeros((len(coarser), *each.shape[1:]), np.float32) for each in arrays]
         for total, each in zip(sums, arrays, strict=True):
             for child, place in enumerate(parent):
                 total[place] += each[child]
-        pooled.append((coarser, sums[0], sums[1]))
-        parents.append(parent)
+        parents.append(parent[: len(finer[0])])
+        pooled.append(finer := [coarser, *sums])
 
     levels, above = [], None
     while pooled:

@@ -13,6 +13,8 @@ from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
 
 # How often each size of table is drawn, from three seats up.
 _SEAT_WEIGHTS = (20, 32, 15, 14, 8, 5, 4, 2)
+# The share of the deals with other stacks or forced bets: heads-up, and at larger tables.
+_UNUSUAL_SHARE = {"fixed": (0.12, 0.25), "no": (0.4, 0.4)}
 
 
 class Recipe(NamedTuple):
@@ -30,9 +32,9 @@ class Recipe(NamedTuple):
 
     def training(self, effort: float = 1) -> Training:
         most_seats = 2 if self.heads_up else GAMES[self.game].most_seats
-        tables = partial(_random_table, self.game, self.limit, most_seats)
+        tables = partial(_random_tables, self.game, self.limit, most_seats)
         deals = round(self.million_deals * effort * 10**6)
-        return Training(self.game, self.detail, tables, most_seats, deals)
+        return Training(self.game, self.limit, self.detail, tables, most_seats, deals)
 
 
 RECIPES = [
@@ -40,14 +42,10 @@ RECIPES = [
     Recipe("holdem", "no", True, COARSE, 30, 1.0),
     Recipe("holdem", "fixed", False, COARSE, 30, 1.0),
     Recipe("holdem", "no", False, COARSE, 12, 1.2),
-    Recipe("holdem", "pot", True, COARSE, 20, 0.8),
-    Recipe("holdem", "pot", False, COARSE, 10, 1.0),
     Recipe("shrinkage", "fixed", True, MEDIUM, 30, 0.6),
     Recipe("shrinkage", "no", True, COARSE, 20, 1.0),
     Recipe("shrinkage", "fixed", False, COARSE, 20, 1.0),
     Recipe("shrinkage", "no", False, COARSE, 10, 1.2),
-    Recipe("shrinkage", "pot", True, COARSE, 15, 0.8),
-    Recipe("shrinkage", "pot", False, COARSE, 8, 1.0),
 ]
 
 
@@ -55,32 +53,44 @@ def _log_uniform(rng: np.random.Generator, least: float, most: float) -> float:
     return least * math.exp(rng.random() * math.log(most / least))
 
 
-def _forced_bets(game: str, limit: str, rng: np.random.Generator) -> Rules:
+def _usual_rules(game: str, limit: str, rng: np.random.Generator) -> Rules:
+    # Small blinds round the sizes of bets, and large ones do not.
+    return Rules(game, limit, 2 if rng.random() < 0.4 else 100)
+
+
+def _unusual_rules(game: str, limit: str, rng: np.random.Generator) -> Rules:
     kind = rng.random()
-    if kind < (0.12 if game == "holdem" else 0.03):
+    if kind < 0.5:
         return Rules(game, limit, (1, 1))  # as in Bar Limit
-    if kind < 0.86:
-        # Small blinds round the sizes of bets, and large ones do not.
-        return Rules(game, limit, 2 if rng.random() < 0.4 else 100)
-    if kind < 0.94:
+    if kind < 0.8:
         return Rules(game, limit, 100, ante=int(rng.choice([10, 15, 25, 50])))
-    if kind < 0.98:
+    if kind < 0.93:
         return Rules(game, limit, 100, big_blind_ante=100)
     return Rules(game, limit, 100, straddle=200)
 
 
-def _random_table(game: str, limit: str, most_seats: int, rng: np.random.Generator) -> Table:
-    seats = 2
-    if most_seats > 2:
-        weights = np.array(_SEAT_WEIGHTS[: most_seats - 2])
-        seats = 3 + int(rng.choice(len(weights), p=weights / weights.sum()))
-    rules = _forced_bets(game, limit, rng)
-    blind, depths = rules.blinds[1], [100.0] * seats
+def _seats(most_seats: int, rng: np.random.Generator) -> int:
+    if most_seats == 2:
+        return 2
+    weights = np.array(_SEAT_WEIGHTS[: most_seats - 2])
+    return 3 + int(rng.choice(len(weights), p=weights / weights.sum()))
+
+
+def _unusual_table(game: str, limit: str, most_seats: int, rng: np.random.Generator) -> Table:
     # In fixed limit the depth matters only once a stack is short.
-    if rng.random() < (0.15 if limit == "fixed" else 0.55):
-        depth = _log_uniform(rng, 2, 30 if limit == "fixed" else 400)
-        spread = 1 if rng.random() < 0.4 else 2.5
-        depths = [_log_uniform(rng, depth / spread, depth * spread) for _ in range(seats)]
+    usual_share, deepest = (0.25, 60) if limit == "fixed" else (0.65, 300)
+    rules = (_usual_rules if rng.random() < usual_share else _unusual_rules)(game, limit, rng)
+    seats, blind, depth = _seats(most_seats, rng), rules.blinds[1], _log_uniform(rng, 2, deepest)
+    spread = 1 if rng.random() < 0.4 else 2.5
+    depths = [_log_uniform(rng, depth / spread, depth * spread) for _ in range(seats)]
     carried = rng.random() < (0.2 if blind == 1 else 0.005)
     dead = round(blind * _log_uniform(rng, 1, 50)) if carried else 0
     return Table(setup_for(rules, seats), [math.ceil(depth * blind) for depth in depths], dead)
+
+
+def _random_tables(game: str, limit: str, most_seats: int, rng: np.random.Generator) -> list[Table]:
+    """The usual game of 100 big blinds, or a few of the many others."""
+    if rng.random() < _UNUSUAL_SHARE[limit][most_seats > 2]:
+        return [_unusual_table(game, limit, most_seats, rng) for _ in range(4)]
+    rules, seats = _usual_rules(game, limit, rng), _seats(most_seats, rng)
+    return [Table(setup_for(rules, seats), [100 * rules.blinds[1]] * seats)]

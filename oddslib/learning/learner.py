@@ -18,14 +18,18 @@ from oddslib.strategies.buckets import new_assessor, new_buckets
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 from oddslib.strategies.styles import built_in_discarder
 
-# The parts of a step. It is the same on any number of threads, which is why the answer is too.
-PARTS = 16
+# A step has the same parts on any number of threads, which is why the answer is the same too.
+# Larger parts are quicker, as their deals share the cost of the betting.
+_FEWEST_PARTS, _MOST_PARTS = 2, 16
+_SMALLEST_PART, _WORTHWHILE_PART, _LARGEST_PART = 256, 4096, 16384
 # At 12 bytes each, these keep training under 4 GB.
 MAX_CELLS = 160_000_000
 # A step is this share of the deals so far, so that early steps are small and learn quickly.
-_STEP_SHARE = 1 / 100
-_SMALLEST_PART = 64
-_EFFORT = {"patience": 4, "exploring": 0.15, "following": 2}
+_STEP_SHARE = 1 / 60
+_VISITS_TO_SPLIT = 100
+# How far each deal is followed into other actions. Only the smallest game repays a wide search.
+_NARROW_SEARCH = {"patience": 2, "exploring": 0.02, "following": 1}
+_WIDE_SEARCH = {"patience": 3, "exploring": 0.08, "following": 1.6}
 _TREMBLING = 0.003
 _RESIZING = 0.15
 # A step weighs as much as the deals so far, in these units. A longer run goes on from a shorter one.
@@ -47,9 +51,10 @@ class Training:
     """Self-play, or with `frozen` a response to that strategy in all the other seats."""
 
     game: str
+    limit: str
     detail: int
-    # Draws the table for a batch of deals.
-    draw_table: Callable[[np.random.Generator], Table]
+    # Draws the tables that share one part's deals.
+    draw_tables: Callable[[np.random.Generator], Sequence[Table]]
     most_seats: int
     deals: int
     frozen: Entry | None = None
@@ -58,9 +63,13 @@ class Training:
     def runs_python(self) -> bool:
         return self.frozen is not None and runs_python([self.frozen])
 
-    def part_size(self, done: int) -> int:
-        largest = 256 if self.runs_python else 8192
-        return min(max(int(done * _STEP_SHARE / PARTS), _SMALLEST_PART), largest)
+    def next_step(self, done: int) -> tuple[int, int]:
+        """How many parts it has, and how many deals are in each."""
+        deals = int(done * _STEP_SHARE)
+        if self.runs_python:
+            return _FEWEST_PARTS, 8 * _SMALLEST_PART if done else _SMALLEST_PART
+        parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
+        return parts, min(max(deals // parts, _SMALLEST_PART), _LARGEST_PART)
 
 
 class _Part:
@@ -75,34 +84,35 @@ class _Part:
             entries = [training.frozen] * training.most_seats
             frozen, self._frozen_discarder = seat_players(entries, training.game)[0][0]
         noise = (_TREMBLING, _RESIZING) if frozen is None else (0, 0)
-        self.traversal = Traversal(regrets, frozen, _EFFORT, *noise)
+        small = training.limit == "fixed" and training.most_seats == 2
+        self.traversal = Traversal(regrets, frozen, _WIDE_SEARCH if small else _NARROW_SEARCH, *noise)
 
-    def walk(self, rng: np.random.Generator, number: int, size: int) -> None:
-        training = self._training
-        setup, stacks, dead = training.draw_table(rng)
-        deal_seed, walk_seed = rng.integers(2**63, size=2).tolist()
-        seats = range(len(stacks))
-        responder = -1 if training.frozen is None else number % len(seats)
-        cards = (self._buckets, training.detail, self._discarder, responder, self._frozen_discarder)
-        batch = deal_batch(setup, size, deal_seed, *cards)
-        learners = seats if responder < 0 else [responder]
-        self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
+    def walk(self, rng: np.random.Generator, size: int) -> None:
+        training, tables = self._training, self._training.draw_tables(rng)
+        self.traversal.updates.clear()
+        for setup, stacks, dead in tables:
+            deal_seed, walk_seed = rng.integers(2**63, size=2).tolist()
+            seats = range(len(stacks))
+            responder = -1 if training.frozen is None else walk_seed % len(seats)
+            cards = self._buckets, training.detail, self._discarder, responder
+            batch = deal_batch(setup, size // len(tables), deal_seed, *cards, self._frozen_discarder)
+            learners = seats if responder < 0 else [responder]
+            self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
 
 
 def _steps(training: Training, executor: Executor, state: State) -> Steps:
     done, step = map(int, state.get("counts", (0, 0)))
     if done >= training.deals:
         return
-    regrets = RegretTable(training.game, training.detail, MAX_CELLS)
+    regrets = RegretTable(training.game, training.detail, MAX_CELLS, _VISITS_TO_SPLIT)
     if state:
-        regrets.restore(state["situations"], state["regrets"], state["plays"])
-    parts = [_Part(training, regrets) for _ in range(PARTS)]
-    updates = [part.traversal.updates for part in parts]
-    shares = min(executor.run.threads, PARTS)
+        regrets.restore(state["situations"], state["regrets"], state["plays"], state["visits"])
+    parts = [_Part(training, regrets) for _ in range(_MOST_PARTS)]
+    shares = min(executor.run.threads, _MOST_PARTS)
 
     def walk(size: int, chunk: Chunk) -> Tally:
         rng = np.random.default_rng([executor.run.seed, step, chunk.index])
-        parts[chunk.index].walk(rng, step * PARTS + chunk.index, size)
+        parts[chunk.index].walk(rng, size)
         return _NOTHING
 
     def add(weight: float, chunk: Chunk) -> Tally:
@@ -111,15 +121,17 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
 
     situations = regrets.situations()
     while done < training.deals:
-        size = training.part_size(done)
-        executor.side_by_side(partial(walk, size), PARTS)
-        done, step = done + PARTS * size, step + 1
+        count, size = training.next_step(done)
+        executor.side_by_side(partial(walk, size), count)
+        done, step = done + count * size, step + 1
+        updates = [part.traversal.updates for part in parts[:count]]
         for each in updates:
             regrets.admit_new(each)
         executor.side_by_side(partial(add, done / _WEIGHT_UNIT), shares)
         situations = np.concatenate([situations, regrets.situations(len(situations))])
         state["regrets"], state["plays"] = regrets.cells()
-        state.update(situations=situations, counts=np.array([done, step]))
+        state.update(situations=situations, visits=regrets.visits.items())
+        state["counts"] = np.array([done, step])
         yield min(done, training.deals), training.deals
 
 

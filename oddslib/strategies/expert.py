@@ -1,4 +1,4 @@
-"""The shipped expert: a learned strategy for each game and limit, heads-up and at larger tables."""
+"""The shipped expert: learned strategies for each game, heads-up and at larger tables."""
 
 import threading
 from functools import cache
@@ -13,6 +13,8 @@ _loading = threading.Lock()
 
 
 def expert_path(game: str, limit: str, heads_up: bool) -> Path:
+    # Pot limit is no limit without the largest bets, so one longer training serves both.
+    limit = "no" if limit == "pot" else limit
     return FOLDER / f"{game}-{limit}-{'heads-up' if heads_up else 'multiway'}{SUFFIX}"
 
 

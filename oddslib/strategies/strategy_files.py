@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.engine.betting import LIMITS
 from oddslib._ext.strategies.learned import StrategyTable
 from oddslib.engine.games import GAMES
 from oddslib.errors import InputError
@@ -44,7 +43,8 @@ class Learned:
     table: StrategyTable = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "table", StrategyTable(self.game, self.detail, *self.rows))
+        table = StrategyTable(self.game, self.limit, self.detail, *self.rows)
+        object.__setattr__(self, "table", table)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), (self.game, self.limit, self.detail, self.rows, self.training)
@@ -97,8 +97,6 @@ def _unpacked(data: bytes) -> Learned:
         raise ValueError("another format")
     if header["version"] != FORMAT_VERSION:
         raise _NewerFormatError(int(header["version"]))
-    if header["limit"] not in LIMITS:
-        raise ValueError("an unknown limit")
     situations, (low, high), palette = read_arrays(data, "situations", "codes", "palette")
     rows = Rows(situations, low | high.astype(np.uint16) << 8, palette)
     return Learned(header["game"], header["limit"], header["detail"], rows, header["training"])
