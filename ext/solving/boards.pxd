@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport uint8_t, uint16_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport Cards
-from oddslib._ext.solving.kernels cimport Arena, walk_board, walk_hand, walk_level
+from oddslib._ext.solving.kernels cimport Arena, walk_board, walk_hand
 
 
 @cython.final
@@ -21,8 +21,3 @@ cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hand
 cdef int hands_left(const walk_hand* hands, int count, Cards board, walk_hand* out) noexcept nogil
 # Sorts hands from the weakest on a board of five, and gives their strengths.
 cdef void sort_hands(walk_hand* hands, int count, Cards board, uint16_t* strengths) noexcept nogil
-# From two players' sorted strengths. Returns the number of levels.
-cdef int find_levels(
-    const uint16_t* first, int first_count, const uint16_t* second, int second_count,
-    walk_level* levels
-) noexcept nogil

@@ -68,6 +68,7 @@ cdef int find_levels(
     const uint16_t* first, int first_count, const uint16_t* second, int second_count,
     walk_level* levels
 ) noexcept nogil:
+    """From two players' sorted strengths. Returns the number of levels."""
     cdef int i = 0, j = 0, count = 0, value, holders, last_holders = 0
     while i < first_count or j < second_count:
         value = min(

@@ -4,10 +4,10 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 cdef extern from "walk/walk.h" nogil:
     enum:
-        WALK_PADDING, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD
+        WALK_PADDING, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD
         WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
         WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
-        WALK_LANE_ROWS, WALK_PATHS
+        WALK_LANE_ROWS, WALK_PATHS, WALK_TABLE_ROWS
 
     ctypedef struct walk_node:
         int64_t action, pot, matched
@@ -67,22 +67,39 @@ cdef extern from "walk/walk.h" nogil:
         float* sums[WALK_STREETS]
         float* lanes
 
+    ctypedef struct walk_bundle:
+        uint16_t card, kind
+
+    ctypedef struct walk_member:
+        uint16_t parent
+        uint16_t bundles[3]
+
+    ctypedef struct walk_tie:
+        uint16_t end_hand, end_bundle
+
     ctypedef struct walk_response:
         const walk_node* nodes
         const uint8_t* path_of
-        const walk_board* board
-        int player, kinds
-        int32_t roots[WALK_PADDING]
+        const walk_hand* hands
+        const walk_member* members
+        const walk_bundle* bundles
+        const walk_tie* ties
+        int hand_count, bundle_count, player, kinds
+        float weight
+        int32_t roots[WALK_MOST_LANES]
         const float** paths
         const float* reach
         float* values
         float* table
         float* lanes
 
-    ctypedef struct walk_build:
-        const char* name
+    ctypedef struct walk_responder:
         int width
         void (*respond)(const walk_response*) noexcept nogil
+
+    ctypedef struct walk_build:
+        const char* name
+        walk_responder responder
 
     ctypedef struct walk_schedule:
         const walk_build* build

@@ -9,12 +9,12 @@ cdef extern from "walk/walk.h" nogil:
     enum:
         WALK_MAX_BUILDS
 
-    int walk_builds(const walk_build** found)
+    int walk_builds(walk_build* found)
     void walk_start(walk_schedule* schedule)
     void walk_work(walk_schedule* schedule, walk_scratch* own, int64_t limit)
 
 
-cdef const walk_build* builds[WALK_MAX_BUILDS]
+cdef walk_build builds[WALK_MAX_BUILDS]
 # Those that this processor can run, fastest first.
 BUILDS = tuple([builds[i].name.decode() for i in range(walk_builds(builds))])
 
@@ -40,7 +40,7 @@ cdef class Arena:
 
 
 cdef const walk_build* read_build(object name) except NULL:
-    return builds[<int>BUILDS.index(name)]
+    return &builds[<int>BUILDS.index(name)]
 
 
 cdef void start_schedule(walk_schedule* schedule) noexcept nogil:

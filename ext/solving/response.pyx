@@ -11,32 +11,35 @@ import numpy as np
 
 from oddslib._ext.cards.evaluator cimport Cards, cards_of, read_cards
 from oddslib._ext.engine.games cimport BOARD_SIZE
-from oddslib._ext.solving.strategy_reader cimport StrategyReader, Kinds, paths_of
-from oddslib._ext.solving.boards cimport find_levels, hands_left, read_hands, sort_hands
+from oddslib._ext.solving.boards cimport hands_left, read_hands, sort_hands
 from oddslib._ext.solving.kernels cimport (
     WALK_DEAL,
     WALK_FOLD,
     WALK_HANDS,
-    WALK_LANE_ROWS,
-    WALK_PADDING,
+    WALK_MOST_LANES,
+    WALK_NO_CARD,
     WALK_PATHS,
     WALK_RIVER,
     WALK_STREETS,
+    WALK_TABLE_ROWS,
     Arena,
     read_build,
-    walk_board,
-    walk_build,
+    walk_bundle,
     walk_hand,
-    walk_level,
+    walk_member,
     walk_node,
+    walk_responder,
     walk_response,
+    walk_tie,
 )
+from oddslib._ext.solving.strategy_reader cimport Kinds, StrategyReader, paths_of
 from oddslib._ext.solving.tree cimport Tree
 
 
 cdef enum:
     COMBOS = 1326
     TURN = 2
+    RIVERS_AT_ONCE = 12
 
 cdef float[WALK_PATHS] NO_PATHS
 
@@ -55,9 +58,46 @@ cdef struct Street:
 # River lines of one shape, side by side.
 cdef struct Block:
     int seat, used
-    int lines[WALK_PADDING]
+    int lines[WALK_MOST_LANES]
     float* reach
     float* values
+
+
+# A river card, with its hands sorted and bundled as walk/walk.h explains.
+cdef struct River:
+    int hand_count, bundle_count
+    float chance
+    Kinds kinds
+    walk_hand hands[WALK_HANDS]
+    walk_member members[WALK_HANDS]
+    walk_bundle bundles[3 * WALK_HANDS]
+    walk_tie ties[WALK_HANDS]
+
+
+cdef void bundle_hands(River* river, const uint16_t* strengths) noexcept nogil:
+    cdef int[WALK_NO_CARD + 1] latest  # by card
+    cdef walk_hand hand
+    cdef walk_tie* tie = river.ties
+    cdef int i, k, card, first_of_tie = 0, count = 0, kept = 0
+    memset(latest, -1, sizeof(latest))
+    memset(river.members, -1, sizeof(river.members))
+    for i in range(river.hand_count):
+        hand = river.hands[i]
+        river.members[hand.parent].parent = hand.parent
+        for k in range(3):
+            card = hand.first if k == 0 else hand.second if k == 1 else WALK_NO_CARD
+            if latest[card] < first_of_tie or river.bundles[latest[card]].kind != hand.same:
+                river.bundles[count], latest[card] = walk_bundle(card, hand.same), count
+                count += 1
+            river.members[hand.parent].bundles[k] = latest[card]
+        if i + 1 == river.hand_count or strengths[i + 1] != strengths[i]:
+            tie[0], first_of_tie = walk_tie(i + 1, count), count
+            tie += 1
+    river.bundle_count = count
+    for i in range(COMBOS):
+        if river.members[i].parent == i:
+            river.members[kept] = river.members[i]
+            kept += 1
 
 
 @cython.final
@@ -67,13 +107,14 @@ cdef class Responder:
     cdef Arena arena
     cdef StrategyReader reader
     cdef Tree tree
-    cdef const walk_build* build
+    cdef walk_responder kernel
     cdef walk_hand all_hands[WALK_HANDS]
     cdef uint8_t board[5]
     cdef Street* streets
     cdef int* shapes  # by river line; equal for lines whose betting differs only in the pot
-    cdef int shape_count, block_count
+    cdef int shape_count, block_count, river_count
     cdef Block* blocks
+    cdef River* rivers
     cdef float* block_rows
     cdef walk_response job
     cdef bint busy
@@ -82,7 +123,7 @@ cdef class Responder:
         cdef Street* here
         cdef int street, line, lines
         self.arena, self.reader, self.tree = Arena(), reader, reader.tree
-        self.build = read_build(build)
+        self.kernel = read_build(build).responder
         if read_hands(hands, 0, self.all_hands) != COMBOS:
             raise ValueError("expected every hand")
         self.streets = <Street*>self.arena.take(WALK_STREETS, sizeof(Street))
@@ -95,13 +136,14 @@ cdef class Responder:
         for line in range(lines):
             self.shapes[line] = known.setdefault(self.shape_of(line), len(known))
         self.shape_count = len(known)
-        lines = 2 * (lines + self.shape_count * WALK_PADDING)
+        lines = 2 * (lines + self.shape_count * WALK_MOST_LANES)
         self.blocks = <Block*>self.arena.take(lines, sizeof(Block))
         self.block_rows = self.floats(2 * lines * WALK_HANDS)
+        self.rivers = <River*>self.arena.take(RIVERS_AT_ONCE, sizeof(River))
         self.job.nodes = self.tree.nodes
-        self.job.paths = <const float**>self.arena.take(COMBOS * WALK_PADDING, sizeof(float*))
-        self.job.table = self.floats(COMBOS * WALK_PATHS * WALK_PADDING)
-        self.job.lanes = self.floats(WALK_LANE_ROWS * WALK_PADDING)
+        self.job.paths = <const float**>self.arena.take(COMBOS * WALK_MOST_LANES, sizeof(float*))
+        self.job.table = self.floats(COMBOS * WALK_TABLE_ROWS * WALK_MOST_LANES)
+        self.job.lanes = self.floats(4 * WALK_HANDS * WALK_MOST_LANES)
 
     cdef float* floats(self, size_t count) except NULL:
         return <float*>self.arena.take(count, sizeof(float))
@@ -169,6 +211,7 @@ cdef class Responder:
                 with nogil:
                     self.add_river(weight / 44)
             with nogil:
+                self.score_rivers()
                 self.empty_blocks(&twins[0])
             return self.values_of(TURN, self.streets[WALK_RIVER].values)
         finally:
@@ -308,10 +351,10 @@ cdef class Responder:
 
     cdef void form_blocks(self) noexcept nogil:
         cdef const Street* river = &self.streets[WALK_RIVER]
-        cdef int seat, shape, line, i, width = self.build.width
+        cdef int seat, shape, line, i, width = self.kernel.width
         cdef Block* block
         cdef size_t row
-        self.block_count = 0
+        self.block_count = self.river_count = 0
         for seat in range(2):
             for shape in range(self.shape_count):
                 block = NULL
@@ -332,26 +375,38 @@ cdef class Responder:
                     block.used += 1
 
     cdef int add_river(self, float chance) except -1 nogil:
-        cdef Street* river = &self.streets[WALK_RIVER]
+        if self.river_count == RIVERS_AT_ONCE or not self.reader.has_room(WALK_RIVER):
+            self.score_rivers()
+        cdef River* river = &self.rivers[self.river_count]
         cdef Cards cards = cards_of(self.board, 5)
         cdef uint16_t[WALK_HANDS] strengths
-        cdef walk_level[WALK_HANDS] levels
-        cdef walk_board board
-        cdef int index, count = hands_left(self.all_hands, COMBOS, cards, river.hands)
+        cdef int count = hands_left(self.all_hands, COMBOS, cards, river.hands)
+        river.hand_count, river.chance = count, chance
         sort_hands(river.hands, count, cards, strengths)
         self.reader.sort_into_kinds(&river.kinds, WALK_RIVER, self.board, river.hands, count)
-        board.hands[0] = board.hands[1] = river.hands
-        board.count[0] = board.count[1] = count
-        board.levels, board.weight = levels, chance
-        board.level_count = find_levels(strengths, count, strengths, count, levels)
-        self.job.board, self.job.kinds = &board, river.kinds.count
-        for index in range(self.block_count):
-            self.plan_block(&self.blocks[index], &river.kinds)
-            self.build.respond(&self.job)
+        bundle_hands(river, strengths)
+        self.river_count += 1
+        return 0
+
+    cdef int score_rivers(self) except -1 nogil:
+        """The blocks are too many for the cache, so each meets several rivers while it is there."""
+        cdef walk_response* job = &self.job
+        cdef River* river
+        cdef int block, index
+        for block in range(self.block_count):
+            for index in range(self.river_count):
+                river = &self.rivers[index]
+                job.hands, job.hand_count = river.hands, river.hand_count
+                job.bundles, job.bundle_count = river.bundles, river.bundle_count
+                job.members, job.ties = river.members, river.ties
+                job.kinds, job.weight = river.kinds.count, river.chance
+                self.plan_block(&self.blocks[block], &river.kinds)
+                self.kernel.respond(job)
+        self.river_count = 0
         return 0
 
     cdef int plan_block(self, const Block* block, const Kinds* kinds) except -1 nogil:
-        cdef int kind, lane, line, width = self.build.width, lines = self.tree.lines[WALK_RIVER]
+        cdef int kind, lane, line, width = self.kernel.width, lines = self.tree.lines[WALK_RIVER]
         cdef const float* paths
         self.job.player, self.job.path_of = 1 - block.seat, self.reader.path_of[block.seat]
         self.job.reach, self.job.values = block.reach, block.values
@@ -374,7 +429,7 @@ cdef class Responder:
     cdef void empty_blocks(self, const Py_ssize_t* twins) noexcept nogil:
         """Twins share out their sums, as a card that stands for others has counted for all."""
         cdef float[COMBOS] sums, counts
-        cdef int index, lane, i, width = self.build.width
+        cdef int index, lane, i, width = self.kernel.width
         cdef const Block* block
         cdef float* out
         memset(counts, 0, sizeof(counts))

@@ -47,7 +47,9 @@ cdef class StrategyReader:
     cdef Memory* memories
     cdef uint8_t* path_of[2]  # by the strategy's seat, and node
 
-    # Sets each hand's `same` to its kind. Answers for an earlier board of the street may be lost.
+    # Whether the street's answers are sure to outlast the sorting of another board.
+    cdef bint has_room(self, int street) noexcept nogil
+    # Sets each hand's `same` to its kind.
     cdef int sort_into_kinds(
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil

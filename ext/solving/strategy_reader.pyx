@@ -12,6 +12,7 @@ from oddslib._ext.montecarlo.rng cimport mixed_bits, seed_rng
 from oddslib._ext.solving.kernels cimport (
     WALK_DEAL,
     WALK_DECISION,
+    WALK_HANDS,
     WALK_PATHS,
     WALK_STREETS,
     Arena,
@@ -87,6 +88,9 @@ cdef class StrategyReader:
         memset(self.view.board, 0, 5)
         memcpy(self.view.board, kinds.board, self.view.board_size)
 
+    cdef bint has_room(self, int street) noexcept nogil:
+        return self.memories[street].kinds + WALK_HANDS <= MOST_KINDS
+
     cdef int sort_into_kinds(
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil:
@@ -104,7 +108,7 @@ cdef class StrategyReader:
             kinds.count, kinds.example[0], kinds.members[0] = 1, hands[0], count
             kinds.answers[0] = memory.answers
             return 0
-        if memory.kinds + count > MOST_KINDS:
+        if not self.has_room(street):
             memset(memory.answers, 0, memory.kinds * stride * sizeof(float))
             memset(memory.numbers, 0, sizeof(memory.numbers))
             memory.kinds = 0

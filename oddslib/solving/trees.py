@@ -1,5 +1,6 @@
 """The nodes of a native betting tree, and the build of the code that walks it."""
 
+import os
 from typing import NamedTuple
 
 from oddslib._ext.solving.kernels import BUILDS
@@ -36,5 +37,6 @@ def node_of(tree: Tree, index: int) -> Node:
 
 
 def walk_build() -> str:
-    """The fastest build, unless ODDSLIB_KERNEL asks for the portable one."""
-    return "portable" if kernel_build() == "portable" else BUILDS[0]
+    """The fastest build, unless ODDSLIB_KERNEL names another that the solver has too."""
+    named = os.environ.get("ODDSLIB_KERNEL") and kernel_build()
+    return named if named and named in BUILDS else BUILDS[0]

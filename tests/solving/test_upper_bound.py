@@ -10,6 +10,7 @@ import pytest
 from expected import assert_within_error
 
 import oddslib as ol
+from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.tree import DEAL, FOLDED, SHOWDOWN
 from oddslib.cards.combos import COMBO_MASKS, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
@@ -111,12 +112,12 @@ def test_a_plain_best_response_agrees(monkeypatch):
     # The short stack keeps the tree small, and gives its rivers several shapes.
     board, rivers, stack = parse_cards("Ks9h5h2c"), parse_cards("9cAh"), 11
     found = []
-    for build in ("", "portable"):
-        monkeypatch.setenv("ODDSLIB_KERNEL", build)
+    for build in BUILDS:
+        monkeypatch.setattr(upper_bound, "walk_build", lambda build=build: build)
         responder = opponent(Mixer(), stack).responder()
         later = responder.turn_values(board, [(card, 1) for card in rivers], first_twins(()))
         found.append(responder.flop_values(board[:3], later))
-    np.testing.assert_array_equal(*found)
+        np.testing.assert_array_equal(found[0], found[-1])
     for seat in range(2):
         slow = slow_flop_values(upper_bound._tree(FIXED, stack), board, rivers, seat)
         assert np.abs(slow).max() > 100

@@ -1,5 +1,6 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
+#include <math.h>
 #include <string.h>
 
 #if defined(__clang__)
@@ -39,5 +40,5 @@ INLINE void transpose(vec *v) {
 #pragma clang attribute pop
 #endif
 
-const walk_build walk_avx2 = {"avx2", WIDTH, begin, deal, finish, respond};
+const walk_build walk_avx2 = {"avx2", begin, deal, finish, {WIDTH, respond}};
 #endif

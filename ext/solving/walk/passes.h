@@ -105,8 +105,8 @@ INLINE void score_terminals(const place *p, const int32_t *nodes, int count, vec
         EACH_LANE(k) reach[j + k] = block[k];
     }
     reach[p->other] = (vec){0};
-    vec total = showdown ? sweep_hands(board, player, reach, 0, by_card, beaten)
-                         : sum_hands(board, !player, reach, 0, by_card);
+    vec total = showdown ? sweep_hands(board, player, reach, by_card, beaten)
+                         : sum_hands(board, !player, reach, by_card);
     for (long i = 0, n = p->own; i < n; i += WIDTH) {
         EACH_LANE(k) {
             vec against = unblocked(total, by_card, hands[i + k]);

@@ -15,4 +15,4 @@ INLINE void transpose(vec *v) {
 #include "passes.h"
 #include "response.h"
 
-const walk_build walk_portable = {"portable", WIDTH, begin, deal, finish, respond};
+const walk_build walk_portable = {"portable", begin, deal, finish, {WIDTH, respond}};

@@ -1,121 +1,186 @@
 /* A best response on the river, with one betting line in each lane. See `walk_response`.
  *
- * Fixed limit has hundreds of lines with one shape, and a fixed strategy has no regrets to keep,
- * so nothing needs to be transposed but a small table of the strategy's chances.
+ * A plan is one way for the responder to play out the round, such as "check, then call a bet".
+ * There are about ten, and a hand's value is that of its best one. Against each kind of hand, a
+ * plan wins a sure amount through folds, and stakes another amount on the showdown. So one sweep
+ * from the weakest hand up scores a plan, however many ways it can end. The sweep adds whole
+ * bundles of hands at a time, and is shared by a batch of plans.
  */
-#include "sweep.h"
+enum { BATCH = 5 };
+
+/* The folds and showdowns that a plan can lead to. */
+typedef struct { int count, nodes[WALK_PATHS]; } plan;
+
+/* What each plan of a batch gets from one kind of hand. */
+typedef struct { vec on_tie[BATCH], on_loss[BATCH], staked[BATCH]; } payoffs;
 
 typedef struct {
     const walk_response *job;
-    const walk_hand *hands;
-    long count;
     unsigned played; /* the paths that have a chance in some lane */
-    vec *reach, *beaten;
+    int waiting;     /* the plans in the batch */
+    vec *chances;    /* by path and kind */
+    payoffs *by_kind;
+    vec *bundle_reach, *best;
 } responder;
 
-INLINE const vec *chances_at(const responder *r, int index) {
-    return (const vec *)r->job->table + (long)r->job->path_of[index] * r->job->kinds;
-}
+_Static_assert(WALK_PATHS + sizeof(payoffs) / sizeof(vec) <= WALK_TABLE_ROWS, "a table too small");
 
-INLINE vec stakes_at(const responder *r, int index) {
-    const int32_t *roots = r->job->roots;
-    vec stakes;
-    EACH_LANE(lane) stakes[lane] = (float)r->job->nodes[index + roots[lane] - roots[0]].matched;
-    return stakes * 0.5f;
-}
-
-INLINE vec combined(int own, vec a, vec b) {
-    if (own) return vmax(a, b);
-    return a + b;
-}
-
-/* Scores a decision's fold and showdown, either of which may be 0 for none, in one loop. */
-INLINE void score_endings(const responder *r, int own, int fold, int showdown, vec *out,
-                          int fresh) {
-    const walk_board *board = r->job->board;
-    const walk_hand *hands = r->hands;
-    const vec *reach = r->reach, *folding = chances_at(r, fold), *calling = chances_at(r, showdown);
-    vec *beaten = r->beaten, by_card[CARD_SUMS], folded_by_card[CARD_SUMS];
-    vec total = {0}, folded = {0}, fold_stakes = {0}, stakes = {0};
-    if (!folding || !calling) __builtin_unreachable();
-    if (showdown) {
-        stakes = stakes_at(r, showdown);
-        total = sweep_hands(board, 0, reach, calling, by_card, beaten);
-    }
-    /* The responder's own fold and call meet the same reach. */
-    if (fold) fold_stakes = own ? -stakes_at(r, fold) : stakes_at(r, fold);
-    if (fold && !own) folded = sum_hands(board, 0, reach, folding, folded_by_card);
-    for (long i = 0, count = r->count; i < count; i++) {
-        vec against = {0}, value = {0};
-        if (showdown) {
-            against = unblocked(total, by_card, hands[i]);
-            value = stakes * (beaten[i] - against);
-        }
-        if (fold) {
-            if (!own) against = unblocked(folded, folded_by_card, hands[i]);
-            vec same = reach_of(reach, folding, hands, i);
-            value = combined(own, value, fold_stakes * (against + same));
-        }
-        out[i] = fresh ? value : combined(own, out[i], value);
-    }
-}
-
-/* Puts a node's values in `out`. The rows after `out` are free. */
-static void score_node(const responder *r, int index, vec *out) {
-    const walk_node *nodes = r->job->nodes, *node = nodes + index;
-    int own = node->player == r->job->player, fresh = 1, fold = 0;
-    int showdown = node->kind == WALK_SHOWDOWN ? index : 0;
-    for (int child = node->first_child; child < node->first_child + node->children; child++) {
-        if (!(r->played >> r->job->path_of[child] & 1)) continue;
-        if (nodes[child].kind == WALK_SHOWDOWN) {
-            showdown = child;
-        } else if (nodes[child].kind == WALK_FOLD) {
-            if (!own || node->pot > node->matched) fold = child;
-        } else if (fresh) {
-            score_node(r, child, out);
-            fresh = 0;
-        } else {
-            score_node(r, child, out + r->count);
-            for (long i = 0; i < r->count; i++) out[i] = combined(own, out[i], out[r->count + i]);
-        }
-    }
-    if (fold && showdown && own)
-        score_endings(r, 1, fold, showdown, out, fresh);
-    else if (fold && showdown)
-        score_endings(r, 0, fold, showdown, out, fresh);
-    else if (fold || showdown || fresh)
-        score_endings(r, own, fold, showdown, out, fresh);
-}
-
-static unsigned fill_table(const walk_response *job) {
-    vec *table = (vec *)job->table, block[WIDTH];
+static unsigned read_chances(const walk_response *job, vec *chances) {
+    vec block[WIDTH];
     unsigned played = 0;
     for (int first = 0; first < WALK_PATHS; first += WIDTH) {
         vec seen = {0};
         for (long kind = 0; kind < job->kinds; kind++) {
             EACH_LANE(lane) seen += block[lane] = load(job->paths[kind * WIDTH + lane] + first);
             transpose(block);
-            EACH_LANE(k) table[(first + k) * job->kinds + kind] = block[k];
+            EACH_LANE(k) chances[(first + k) * job->kinds + kind] = block[k];
         }
         EACH_LANE(k) played |= (unsigned)(seen[k] > 0) << (first + k);
     }
     return played;
 }
 
+/* It goes through the hands in the order of their reach in memory, which the cache can foresee. */
+static void sum_bundles(const walk_response *job, vec *sums) {
+    memset(sums, 0, job->bundle_count * sizeof(vec));
+    for (long i = 0, count = job->hand_count; i < count; i++) {
+        walk_member member = job->members[i];
+        vec reach = load(job->reach + member.parent * WIDTH);
+        for (int k = 0; k < 3; k++) sums[member.bundles[k]] += reach;
+    }
+}
+
+#define EACH_PLAN(p) _Pragma("GCC unroll 5") for (int p = 0; p < plans; p++)
+
+/* Moves bundles half a pot the responder's way: from a loss to a tie, or from a tie to a win. */
+INLINE void overtake(int plans, const responder *r, long first, long end, vec by_card[][BATCH]) {
+    const walk_bundle *bundles = r->job->bundles;
+    const payoffs *by_kind = r->by_kind;
+    const vec *bundle_reach = r->bundle_reach;
+    for (long j = first; j < end; j++) {
+        vec reach = bundle_reach[j], *sums = by_card[bundles[j].card];
+        const vec *staked = by_kind[bundles[j].kind].staked;
+        EACH_PLAN(p) sums[p] += reach * staked[p];
+    }
+}
+
+INLINE void sweep_plans(int plans, const responder *r) {
+    const walk_response job = *r->job;
+    const payoffs *by_kind = r->by_kind;
+    const vec *bundle_reach = r->bundle_reach;
+    vec by_card[WALK_NO_CARD + 1][BATCH] = {0}, total[BATCH], *best = r->best;
+    for (long j = 0; j < job.bundle_count; j++) {
+        vec reach = bundle_reach[j], *sums = by_card[job.bundles[j].card];
+        const vec *on_loss = by_kind[job.bundles[j].kind].on_loss;
+        EACH_PLAN(p) sums[p] += reach * on_loss[p];
+    }
+    const walk_tie *tie = job.ties;
+    for (long i = 0, j = 0; i < job.hand_count; j = tie++->end_bundle) {
+        overtake(plans, r, j, tie->end_bundle, by_card);
+        EACH_PLAN(p) total[p] = by_card[WALK_NO_CARD][p];
+        for (long end = tie->end_hand; i < end; i++) {
+            const walk_hand *hand = job.hands + i;
+            const vec *first = by_card[hand->first], *second = by_card[hand->second];
+            const vec *on_tie = by_kind[hand->same].on_tie;
+            vec reach = load(job.reach + hand->parent * WIDTH), value = best[i];
+            EACH_PLAN(p) value = vmax(value, total[p] - first[p] - second[p] + reach * on_tie[p]);
+            best[i] = value;
+        }
+        overtake(plans, r, j, tie->end_bundle, by_card);
+    }
+}
+
+/* A constant count lets the compiler unroll the loops over the plans. */
+static void score_batch(responder *r) {
+    switch (r->waiting) {
+    case 1: sweep_plans(1, r); break;
+    case 2: sweep_plans(2, r); break;
+    case 3: sweep_plans(3, r); break;
+    case 4: sweep_plans(4, r); break;
+    case 5: sweep_plans(5, r); break;
+    }
+    r->waiting = 0;
+}
+
+static void add_plan(responder *r, const plan *endings) {
+    const walk_response *job = r->job;
+    const vec *chances[WALK_PATHS];
+    vec stakes[WALK_PATHS];
+    int shown[WALK_PATHS], p = r->waiting++;
+    for (int e = 0; e < endings->count; e++) {
+        const walk_node *node = job->nodes + endings->nodes[e];
+        EACH_LANE(lane) stakes[e][lane] = (float)node[job->roots[lane] - job->roots[0]].matched;
+        shown[e] = node->kind == WALK_SHOWDOWN;
+        stakes[e] *= !shown[e] && node->player == job->player ? -0.5f : 0.5f;
+        chances[e] = r->chances + (long)job->path_of[endings->nodes[e]] * job->kinds;
+    }
+    for (long kind = 0; kind < job->kinds; kind++) {
+        vec sure = {0}, staked = {0};
+        for (int e = 0; e < endings->count; e++) {
+            if (shown[e])
+                staked += stakes[e] * chances[e][kind];
+            else
+                sure += stakes[e] * chances[e][kind];
+        }
+        payoffs *own = r->by_kind + kind;
+        own->on_tie[p] = sure, own->on_loss[p] = sure - staked, own->staked[p] = staked;
+    }
+    if (r->waiting == BATCH) score_batch(r);
+}
+
+INLINE int is_played(const responder *r, int index) {
+    return r->played >> r->job->path_of[index] & 1;
+}
+
+/* Lists the plans from a node on. Once the round has begun, only a bet or a raise keeps it going,
+ * so at most one of the opponent's actions leads to another decision. */
+static void list_plans(responder *r, int index, plan endings) {
+    const walk_node *nodes = r->job->nodes, *node = nodes + index;
+    int end = node->first_child + node->children, next = 0;
+    if (node->kind != WALK_DECISION) {
+        endings.nodes[endings.count++] = index;
+    } else if (node->player == r->job->player) {
+        for (int child = node->first_child; child < end; child++)
+            if (nodes[child].kind != WALK_FOLD || node->pot > node->matched)
+                list_plans(r, child, endings);
+        return;
+    }
+    for (int child = node->first_child; child < end; child++) {
+        if (!is_played(r, child)) continue;
+        if (nodes[child].kind == WALK_DECISION)
+            next = child;
+        else
+            endings.nodes[endings.count++] = child;
+    }
+    if (next)
+        list_plans(r, next, endings);
+    else
+        add_plan(r, &endings);
+}
+
+static void add_best_plans(responder *r, int index) {
+    const walk_response job = *r->job;
+    vec *best = r->best;
+    for (long i = 0; i < job.hand_count; i++) best[i] = splat(-INFINITY);
+    list_plans(r, index, (plan){0});
+    score_batch(r);
+    for (long i = 0; i < job.hand_count; i++) {
+        float *to = job.values + job.hands[i].parent * WIDTH;
+        store(to, load(to) + best[i] * job.weight);
+    }
+}
+
 static void respond(const walk_response *job) {
-    long count = job->board->count[0];
-    const walk_hand *hands = job->board->hands[0];
-    vec *rows = (vec *)job->lanes, *values = rows + 2 * count;
-    /* These are read out of order, which the processor would not foresee. */
-    for (int at = 0; at < WALK_HANDS * WIDTH; at += 16) {
-        __builtin_prefetch(job->reach + at);
-        __builtin_prefetch(job->values + at, 1, 2);
+    const walk_node *root = job->nodes + job->roots[0];
+    vec *table = (vec *)job->table, *lanes = (vec *)job->lanes;
+    responder r = {job, read_chances(job, table), 0, table,
+                   (payoffs *)(table + WALK_PATHS * job->kinds), lanes, lanes + job->bundle_count};
+    sum_bundles(job, r.bundle_reach);
+    if (root->kind != WALK_DECISION || root->player == job->player) {
+        add_best_plans(&r, job->roots[0]);
+        return;
     }
-    responder r = {job, hands, count, fill_table(job), rows, rows + count};
-    for (long j = 0; j < count; j++) rows[j] = load(job->reach + hands[j].parent * WIDTH);
-    score_node(&r, job->roots[0], values);
-    for (long i = 0; i < count; i++) {
-        float *to = job->values + hands[i].parent * WIDTH;
-        store(to, load(to) + values[i] * job->board->weight);
-    }
+    /* Acting second, the responder has one plan for a check and another for a bet. */
+    for (int child = root->first_child; child < root->first_child + root->children; child++)
+        if (is_played(&r, child)) add_best_plans(&r, child);
 }

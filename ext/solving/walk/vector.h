@@ -3,12 +3,13 @@
  *   vmax(a, b)    a if it is the greater, else b
  *   transpose(v)  of WIDTH vectors, in place
  */
+#include <math.h>
 #include <string.h>
 
 #include "walk.h"
 
 #define INLINE static inline __attribute__((always_inline))
-#define EACH_LANE(lane) _Pragma("GCC unroll 8") for (int lane = 0; lane < WIDTH; lane++)
+#define EACH_LANE(lane) _Pragma("GCC unroll 16") for (int lane = 0; lane < WIDTH; lane++)
 
 typedef float vec __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef int32_t ivec __attribute__((vector_size(4 * WIDTH)));

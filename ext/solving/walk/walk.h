@@ -12,7 +12,8 @@
 #include <stdint.h>
 
 enum {
-    WALK_PADDING = 8, /* rows of hands are padded to a multiple of the widest vector */
+    WALK_PADDING = 8, /* rows of hands are padded to a multiple of the passes' widest vector */
+    WALK_MOST_LANES = 16,
     WALK_HANDS = 1328,
     WALK_STREETS = 4,
     WALK_RIVER = 3,
@@ -101,38 +102,53 @@ typedef struct {
     float *lanes;
 } walk_scratch;
 
+/* A bundle is some tied hands of one kind that all hold one card. Each hand is a member of three:
+ * one for each of its cards, and one whose card is WALK_NO_CARD, which counts towards the total. */
+typedef struct { uint16_t card, kind; } walk_bundle;
+typedef struct { uint16_t parent, bundles[3]; } walk_member;
+/* Where a run of tied hands ends, and where its bundles do. */
+typedef struct { uint16_t end_hand, end_bundle; } walk_tie;
+
 /* A best response on the river to a fixed strategy, on one line for each lane. The lines have
  * one shape, and both players may hold any hand. A hand's `same` is here its kind: hands of one
  * kind play alike. */
-#define WALK_PATHS 16
+enum { WALK_PATHS = 16, WALK_TABLE_ROWS = 2 * WALK_PATHS };
 typedef struct {
     const walk_node *nodes;
     const uint8_t *path_of; /* by node: the opponent's last action on the street, or 0 */
-    const walk_board *board;
-    int player, kinds;
-    int32_t roots[WALK_PADDING];
+    const walk_hand *hands; /* from the weakest */
+    const walk_member *members;
+    const walk_bundle *bundles;
+    const walk_tie *ties;
+    int hand_count, bundle_count, player, kinds;
+    float weight; /* the chance of this river */
+    int32_t roots[WALK_MOST_LANES];
     const float **paths; /* by kind and lane: the chance of each of WALK_PATHS */
     const float *reach;  /* by the hand's `parent`, and lane */
     float *values;       /* the same, and added to */
-    float *table;        /* scratch, aligned: WALK_PATHS vectors for each kind */
-    float *lanes;
+    float *table;        /* scratch, aligned: WALK_TABLE_ROWS vectors for each kind */
+    float *lanes;        /* scratch, aligned: a vector for each hand and each bundle */
 } walk_response;
 
 typedef struct {
-    const char *name;
     int width;
+    void (*respond)(const walk_response *);
+} walk_responder;
+
+typedef struct {
+    const char *name;
     /* A pass is `begin`, then `deal` for each next card in any order, then `finish`. `sums` has,
      * for each card, a row of the walker's hands for each line of the next street. */
     void (*begin)(const walk_game *, const walk_pass *, walk_scratch *top);
     void (*deal)(const walk_game *, const walk_pass *, const walk_scratch *top, int card,
                  float *sums, walk_scratch *own);
     void (*finish)(const walk_game *, const walk_pass *, walk_scratch *top, const float *sums);
-    void (*respond)(const walk_response *);
+    walk_responder responder;
 } walk_build;
 
-#define WALK_MAX_BUILDS 2
+#define WALK_MAX_BUILDS 3
 /* Lists the builds that this processor can run, fastest first, and returns their number. */
-int walk_builds(const walk_build *found[WALK_MAX_BUILDS]);
+int walk_builds(walk_build found[WALK_MAX_BUILDS]);
 
 /* Passes that start on one board, shared out between threads. A task is one next card of one
  * pass. The result does not depend on how many threads take part, or on when they do. */
