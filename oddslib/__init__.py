@@ -12,6 +12,7 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range, read_range
+from oddslib.decisions.analyses import action_values
 from oddslib.drinking.bar_limit import expected_shots
 from oddslib.drinking.best_plays import best_play
 from oddslib.drinking.comparisons import compare_setups
@@ -88,6 +89,7 @@ __all__ = [
     "Shrinker",
     "Solution",
     "Strategy",
+    "action_values",
     "bankroll",
     "best_play",
     "bet_value",

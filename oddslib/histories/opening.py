@@ -44,6 +44,8 @@ class RecordedHand(Hand):
     chip: float
     played: str | None
     _stand_ins: frozenset[str]
+    # The record's next decision: after how many of the engine's actions, whose, and its code.
+    _next: tuple[int, int, int | None] | None = None
 
     def view(self, seat: int) -> SeatView:
         view = super().view(seat)
@@ -152,6 +154,10 @@ def load_hand(
             argument="decision",
         )
     opened.played = record.steps[decisions[stop][0]][-1] if stop < len(decisions) else None
+    if stop < len(decisions):
+        step, seat, action = decisions[stop]
+        code = None if record.steps[step][0] == DISCARD else action
+        opened._next = len(opened.actions), seat, code
     return opened
 
 

@@ -7,6 +7,7 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CardsLike
 from oddslib.cards.ranges import RangeLike
+from oddslib.engine.lines import ALL_IN
 from oddslib.engine.rules import Limit
 from oddslib.errors import PathLike, choice, read_path, switch, whole_number
 from oddslib.montecarlo.executor import Executor
@@ -19,7 +20,7 @@ from oddslib.solving.games import Game, tree_of
 from oddslib.solving.locks import read_locks
 from oddslib.solving.ranges import read_ranges
 from oddslib.solving.solutions import BREAKDOWNS, Solution, answer_at, line_for
-from oddslib.solving.spots import ALL_IN, Spot, read_betting, read_board
+from oddslib.solving.spots import Spot, read_betting, read_board
 from oddslib.solving.storage import SUFFIX, path_to_write, read_solution, write_solution
 from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, train
 

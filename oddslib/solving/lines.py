@@ -1,20 +1,18 @@
 """Lines of play as people write them: "check, bet 100, call, 3c"."""
 
-import re
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.tree import DEAL, DECISION, Tree
 from oddslib.cards.notation import CARD_NAMES, Cards, parse_cards
 from oddslib.engine.actions import CALL, FOLD
-from oddslib.errors import InputError, is_list, listed, quoted
-from oddslib.solving.spots import Spot, is_all_in
+from oddslib.engine.lines import ALL_IN, line_words, read_action
+from oddslib.errors import InputError, listed, quoted
+from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
 PLAYERS = ("the first player", "the second player")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_ACTION = re.compile(r"(fold|check|call|bet|raise)s?(?: to)? ?(\d{1,15})?(?:\.0*)?", re.ASCII)
 
 
 class Action(NamedTuple):
@@ -66,23 +64,19 @@ def actions_at(tree: Tree, spot: Spot, index: int) -> list[Action]:
 
 def matching_action(text: str, actions: list[Action]) -> int | None:
     """The one action that the text names. A bet or raise of one size needs no amount."""
-    words = " ".join(_THOUSANDS.sub("", text).lower().split())
-    if is_all_in(words.removeprefix("bet").removeprefix("raise")):
-        found = [place for place, action in enumerate(actions) if action.all_in]
-    elif match := _ACTION.fullmatch(words):
-        found = [
-            place
-            for place, action in enumerate(actions)
-            if action.kind == match[1] and int(match[2] or action.amount) == action.amount
-        ]
-    else:
-        return None
+    kind, amount = read_action(text) or ("", None)
+    found = [
+        place
+        for place, action in enumerate(actions)
+        if (action.all_in if kind == ALL_IN else action.kind == kind)
+        and amount in (None, action.amount)
+    ]
     return found[0] if len(found) == 1 else None
 
 
 def follow_line(tree: Tree, spot: Spot, given: object, argument: str = "line") -> Line:
     line = Line("", 0, spot.board, ())
-    for word in _words(given, argument):
+    for word in line_words(given, argument):
         node = node_of(tree, line.node)
         board, steps = line.board, line.steps
         actions = actions_at(tree, spot, line.node) if node.kind == DECISION else []
@@ -120,17 +114,6 @@ def _next(tree: Tree, spot: Spot, line: Line) -> str:
             f"such as {example}"
         )
     return "the hand is over, so end the line sooner"
-
-
-def _words(given: Any, argument: str) -> list[str]:
-    items = [] if given is None else list(given) if is_list(given) else [given]
-    if not all(isinstance(item, str) for item in items):
-        raise InputError(
-            f"Give a line as text, such as 'check, bet 100, call, 3c', not {quoted(given)}.",
-            argument=argument,
-        )
-    words = (word.strip() for item in items for word in _THOUSANDS.sub("", item).split(","))
-    return [word for word in words if word]
 
 
 def _one_card(word: str) -> int | None:

@@ -10,6 +10,7 @@ from oddslib._ext.engine.betting import LIMITS
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.tree import MOST_BET_SIZES
 from oddslib.cards.notation import Cards, card_text, parse_cards
+from oddslib.engine.lines import ALL_IN, is_all_in
 from oddslib.engine.rules import MAX_CHIPS, MAX_RAISES, Stakes, spelled
 from oddslib.errors import (
     InputError,
@@ -22,7 +23,6 @@ from oddslib.errors import (
 )
 from oddslib.montecarlo.intervals import Floats
 
-ALL_IN = "all-in"
 LATER_STREETS = STREETS[1:]
 # For the flop, turn and river, in multiples of the pot. All-in is infinite.
 Sizes: TypeAlias = tuple[tuple[float, ...], ...]
@@ -144,10 +144,6 @@ def _by_street(name: str, given: Any) -> dict[str, list[Any]]:
 
 def _as_list(given: Any) -> list[Any]:
     return list(given) if is_list(given) else [given]
-
-
-def is_all_in(text: str) -> bool:
-    return "".join(filter(str.isalnum, text.lower())) == "allin"
 
 
 def _read_size(name: str, size: Any) -> float:

@@ -1,0 +1,388 @@
+"""Playing each action out on the same deals, with little noise and no bias.
+
+A playout is a tree. Its effort follows the chips: a branch is followed with a chance in proportion
+to its probability times what is at stake in it, and a large pot is dealt several boards. Every
+branch first counts at a baseline, which is its value if the hand were checked down, and one that is
+followed corrects that. So a fold costs nothing, and with enough effort the walk is exact.
+
+In hold'em, and after Shrinkage's last discard, the luck of a board card is taken out as well. It
+is the pot times the change that the card makes to the seat's share at showdown.
+"""
+cimport cython
+from libc.math cimport sqrt
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+import numpy as np
+
+from oddslib._ext.cards.evaluator cimport (
+    CARD,
+    MAX_SEATS,
+    Cards,
+    cards_of,
+    joined,
+    lowest_bit,
+    popcount,
+    strength,
+)
+from oddslib._ext.cards.subsets cimport bits_of, members
+from oddslib._ext.decisions.hidden_cards cimport HiddenCards, PairTable
+from oddslib._ext.decisions.replay cimport Replay
+from oddslib._ext.engine.betting cimport (
+    CALL,
+    FIXED_LIMIT,
+    FOLD,
+    Betting,
+    is_legal,
+    several,
+    split_pots,
+)
+from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
+from oddslib._ext.engine.hand cimport Hand, copy_hand, play_action, play_discard, play_step
+from oddslib._ext.engine.strategy cimport MOST_CHOICES, Mix, show_board, show_cards
+from oddslib._ext.montecarlo.rng cimport (
+    Rng,
+    draw_cards,
+    mixed_bits,
+    random_below,
+    random_bits,
+    random_fraction,
+    seed_rng,
+)
+
+cdef enum:
+    MOST_ACTIONS = 64
+    NOTE_BITS = 8
+
+MAX_ACTIONS = MOST_ACTIONS
+
+cdef double[16] T
+def tune(values):
+    for i, v in enumerate(values):
+        T[i] = v
+tune([16, 9, 4, 1, 16, 1, 1, 1, 8, 0.5, 1])
+# An effort at which only a branch that is next to impossible is left out.
+cdef double EVERY_BRANCH = 1e30
+
+
+cdef struct Note:
+    uint64_t key
+    double share
+
+
+# The pot once a price has been matched.
+cdef struct Matched:
+    double pot
+    double stack  # the deciding seat's
+    double behind  # what can still be bet against it
+
+
+cdef Matched matched(const Betting* b, int seat, unsigned live, int64_t price) noexcept nogil:
+    """Suppose that the seat and one opponent match a price: the one to act, or the best placed."""
+    cdef int64_t reach = 0, highest = 0, own = b.stack[seat] + b.bet[seat], level, pot = b.pot
+    cdef int other
+    for other in range(b.seats):
+        if other != seat and live >> other & 1:
+            reach, highest = max(reach, b.stack[other] + b.bet[other]), max(highest, b.bet[other])
+    reach = min(reach, own)
+    level = min(price, reach)
+    for other in range(b.seats):
+        pot -= max(b.bet[other] - level, 0)
+    if b.to_act != seat and live >> b.to_act & 1:
+        highest = b.bet[b.to_act]
+    pot += max(level - highest, 0) + max(level - b.bet[seat], 0)
+    return Matched(pot, own - level, reach - level)
+
+
+cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
+    """Roughly, how far the result may stray from its baseline."""
+    cdef double largest = after.pot * T[b.round]
+    if b.stakes.limit == FIXED_LIMIT:
+        largest = after.pot + 2.0 * (RIVER - b.round) * b.stakes.big_bet
+    return sqrt(after.pot * min(largest, after.pot + 2 * after.behind))
+
+
+@cython.final
+cdef class Playouts:
+    """`actions` are as the engine takes them, or for a discard places among the cards held."""
+
+    cdef Replay replay
+    cdef HiddenCards hidden
+    cdef int seat, count
+    cdef int64_t actions[MOST_ACTIONS]
+    # Of the deal in play: the cards that may come, and the source of its random numbers. Those are
+    # drawn by the state of the hand, so that the actions share them wherever their playouts meet.
+    cdef uint64_t stock, deal_seed
+    cdef Note notes[1 << NOTE_BITS]
+    # Whether any choice was left to chance, and the work at which to give up.
+    cdef bint sampled
+    cdef uint64_t most_work
+
+    def __cinit__(self, HiddenCards hidden not None, actions):
+        cdef const Hand* hand = &hidden.replay.hand
+        self.hidden, self.replay, self.seat = hidden, hidden.replay, hidden.replay.seat
+        for action in actions:
+            if self.count == MOST_ACTIONS or not (
+                0 <= action < hand.views[self.seat].card_count
+                if hand.to_discard
+                else is_legal(&hand.betting, action)
+            ):
+                raise ValueError("an action is not legal, or there are too many")
+            self.actions[self.count] = action
+            self.count += 1
+
+    cdef int cards_to_come(self, const Hand* hand, int street, uint8_t* deck) noexcept nogil:
+        return members(self.stock & ~bits_of(hand.deal.board, BOARD_SIZE[street]), deck)
+
+    cdef double showdowns(
+        self, const Hand* hand, int street, unsigned live, int boards, bint in_chips, uint64_t key
+    ) noexcept nogil:
+        """The seat's mean share over ways to finish the board, or the chips that it is paid."""
+        cdef int shown = BOARD_SIZE[street], size = 0, count = 1, i, j, own, other, best, ties
+        cdef Cards so_far = cards_of(hand.deal.board, shown), rest = cards_of(NULL, 0)
+        cdef Cards[MAX_SEATS] held
+        cdef int[MAX_SEATS] seats, strengths
+        cdef int64_t[MAX_SEATS] won
+        cdef uint8_t[52] deck
+        cdef uint8_t[5] drawn
+        cdef double total = 0
+        cdef bint may_split
+        cdef Rng rng
+        memset(strengths, 0, sizeof(strengths))
+        seats[0] = self.seat
+        live &= ~(1U << self.seat)
+        while live:
+            seats[count], count, live = lowest_bit(live), count + 1, live & (live - 1)
+        for j in range(count):
+            held[j] = joined(so_far, cards_of(hand.views[seats[j]].cards, 2))
+        may_split = count > 2 or hand.betting.paid[seats[0]] != hand.betting.paid[seats[1]]
+        if street < RIVER:
+            size = self.cards_to_come(hand, street, deck)
+            seed_rng(&rng, key)
+        boards = 1 if shown == 5 else size if shown == 4 else boards
+        self.replay.work += boards * count // 24
+        for i in range(boards):
+            if shown == 4:
+                rest = CARD[deck[i]]
+            elif shown < 4:
+                draw_cards(drawn, 5 - shown, deck, size, &rng)
+                rest = cards_of(drawn, 5 - shown)
+            own = strengths[self.seat] = strength(joined(held[0], rest))
+            best, ties = 0, 1
+            for j in range(1, count):
+                other = strengths[seats[j]] = strength(joined(held[j], rest))
+                best, ties = max(best, other), ties + (other == own)
+            if in_chips and (may_split or ties > 1):
+                memset(won, 0, sizeof(won))
+                split_pots(&hand.betting, strengths, won)
+                total += won[self.seat]
+            elif ties > 1:
+                total += (own >= best) / <double>ties
+            else:
+                total += (own > best) * (hand.betting.pot if in_chips else 1)
+        return total / boards
+
+    cdef double share(self, const Hand* hand, int street, unsigned live, int boards) noexcept nogil:
+        """An unbiased estimate of the seat's share at showdown, once no discard is to come."""
+        cdef uint64_t key = self.deal_seed + bits_of(hand.deal.board, BOARD_SIZE[street])
+        cdef int seat
+        if hand.views[self.seat].game.held[street] > 2 or hand.to_discard:
+            return 1.0 / popcount(live)
+        for seat in range(hand.betting.seats):
+            if live >> seat & 1:
+                key = mixed_bits(key) + bits_of(hand.views[seat].cards, 2)
+        key = mixed_bits(mixed_bits(key) + (boards if BOARD_SIZE[street] < 4 else 0))
+        cdef Note* note = &self.notes[key >> (64 - NOTE_BITS)]
+        if note.key != key:
+            note.key, note.share = key, self.showdowns(hand, street, live, boards, False, key)
+        return note.share
+
+    cdef double over_boards(self, Hand* hand, double effort) except? -1 nogil:
+        """A street has just been dealt. Deal it afresh, several times if much is at stake."""
+        cdef const Betting* b = &hand.betting
+        cdef int street = hand.street, shown = BOARD_SIZE[street - 1], size = BOARD_SIZE[street]
+        cdef uint8_t[52] deck
+        cdef int seat, left = self.cards_to_come(hand, street - 1, deck)
+        cdef double wanted = T[5] * effort * at_stake(b, matched(b, self.seat, b.live, 0))
+        cdef int copies = <int>min(max(wanted + 0.5, 1.0), (left - 5 + size) // (size - shown))
+        cdef double total = 0, luck = 0 if hand.to_discard else T[6 + (street == 3)] * b.pot
+        cdef int boards = <int>T[4]
+        cdef Hand child
+        cdef Hand* copy
+        cdef Rng rng
+        if luck:
+            total = copies * luck * self.share(
+                hand, street - 1, b.live, boards * (copies if copies > 2 else 1)
+            )
+        seed_rng(&rng, mixed_bits(self.deal_seed + 1) + bits_of(hand.deal.board, shown))
+        for _ in range(copies):
+            copy = hand if copies == 1 else &child
+            if copies > 1:
+                copy_hand(copy, hand)
+            draw_cards(&copy.deal.board[shown], size - shown, deck, left, &rng)
+            left -= size - shown
+            memcpy(&copy.deal.board[0] + size, deck, 5 - size)
+            for seat in range(b.seats):
+                show_board(&copy.views[seat], copy.deal.board, size)
+            if luck:
+                total -= luck * self.share(copy, street, b.live, boards)
+            total += self.final_stack(copy, street, effort / copies)
+        return total / copies
+
+    cdef double baseline(self, const Hand* hand, int64_t action) noexcept nogil:
+        cdef const Betting* b = &hand.betting
+        cdef unsigned live = b.live & ~(<unsigned>(action == FOLD) << b.to_act)
+        cdef double share = self.share(hand, hand.street, live, <int>T[4])
+        cdef Matched called = matched(b, self.seat, live, b.price)
+        cdef double value = called.stack + share * called.pot
+        if action > CALL:
+            called = matched(b, self.seat, live, action)
+            value += T[9] * (called.stack + share * called.pot - value)
+        return value
+
+    cdef double final_stack(self, Hand* hand, int street, double effort) except? -1 nogil:
+        """An estimate of the seat's chips at the end, given the cards up to a street.
+
+        A branch is sure to be followed if its chance times its stake times `effort` is 1 or more.
+        """
+        cdef const Betting* b = &hand.betting
+        cdef double total = 0, scale = 1, point, chance, followed
+        cdef double[MOST_CHOICES] weights
+        cdef int i, last, seat = self.seat
+        cdef int64_t action
+        cdef unsigned live
+        cdef Hand child
+        cdef Mix mix
+        cdef Rng rng
+        while b.live >> seat & 1 and not hand.over and self.replay.work < self.most_work:
+            if hand.street > street:
+                return total + scale * self.over_boards(hand, effort)
+            if hand.to_discard:
+                self.replay.work += 1
+                play_step(hand, self.replay.players)
+                continue
+            self.sampled |= not self.replay.ask(&hand.views[b.to_act], &mix)
+            seed_rng(&rng, mixed_bits(
+                self.deal_seed + bits_of(hand.deal.board, BOARD_SIZE[street])
+            ) + b.action_count + 2)
+            point, last = random_fraction(&rng), -1
+            for i in range(mix.count):
+                action, chance, weights[i] = mix.actions[i], mix.chances[i], 0
+                if mix.up_to[i] > action:
+                    action += random_below(&rng, mix.up_to[i] - action + 1)
+                    mix.actions[i], self.sampled = action, True
+                live = b.live & ~(<unsigned>(action == FOLD) << b.to_act)
+                if not (live >> seat & 1 and several(live)):
+                    total += scale * chance * (b.stack[seat] + b.pot * (live >> seat & 1))
+                    continue
+                followed = effort * chance * at_stake(b, matched(b, seat, live, max(action, b.price)))
+                if followed >= 1:
+                    weights[i] = chance
+                else:
+                    # One random point picks among the branches, which keeps their number steady.
+                    point -= followed
+                    if point < 0:
+                        weights[i], point = chance / followed, point + 1
+                    total += scale * (chance - weights[i]) * self.baseline(hand, action)
+                    self.sampled = True
+                if weights[i] and (last < 0 or weights[i] > weights[last]):
+                    last = i
+            if last < 0:
+                return total
+            for i in range(mix.count):
+                if weights[i] and i != last:
+                    copy_hand(&child, hand)
+                    play_action(&child, mix.actions[i])
+                    total += scale * weights[i] * self.final_stack(&child, street, effort * weights[i])
+            # The weightiest branch goes on in this loop, so that a long hand needs no deep stack.
+            scale, effort = scale * weights[last], effort * weights[last]
+            play_action(hand, mix.actions[last])
+        if not (hand.over and b.live >> seat & 1 and several(b.live) and street < RIVER):
+            return total + scale * b.stack[seat]
+        i = <int>min(T[8] * (1 + effort * b.pot), 4000.0)
+        return total + scale * (
+            b.stack[seat] - hand.won[seat]
+            + self.showdowns(hand, street, b.live, i, True, mixed_bits(self.deal_seed + 2))
+        )
+
+    cdef int add_values(
+        self, const Hand* dealt, double effort, double weight, double* totals
+    ) except -1 nogil:
+        cdef Hand hand
+        cdef int i
+        for i in range(self.count):
+            copy_hand(&hand, dealt)
+            seed_rng(&self.replay.choices, self.deal_seed + 3)
+            if hand.to_discard:
+                play_discard(&hand, self.seat, self.actions[i])
+            elif self.actions[i] == FOLD:
+                continue
+            else:
+                play_action(&hand, self.actions[i])
+            totals[i] += weight * (
+                self.final_stack(&hand, dealt.street, effort) - dealt.betting.stack[self.seat]
+            )
+        return 0
+
+    def sample(self, uint64_t seed, uint64_t blocks, int block_size, double effort):
+        """The sums of products of (1, the weight, each action's weighted value) over blocks.
+
+        At an `effort` of 1, about one line is followed while the pot stays as it is.
+        """
+        cdef const Betting* b = &self.replay.hand.betting
+        cdef double[MOST_ACTIONS + 2] sums
+        cdef double weight
+        cdef int i, j, size = self.count + 2
+        cdef Hand hand
+        cdef Rng rng
+        if not 0 < effort <= 1000:
+            raise ValueError("the effort is out of range")
+        result = np.zeros((size, size))
+        cdef double[:, ::1] products = result
+        with nogil:
+            effort *= T[10] / at_stake(b, matched(b, self.seat, b.live, b.price))
+            self.most_work = <uint64_t>-1
+            seed_rng(&rng, seed)
+            copy_hand(&hand, &self.replay.hand)
+            for _ in range(blocks):
+                memset(sums, 0, size * sizeof(double))
+                sums[0] = 1
+                self.hidden.start_block(&rng)
+                for i in range(block_size):
+                    seed_rng(&self.replay.choices, random_bits(&rng))
+                    weight = self.hidden.deal(&hand, &rng)
+                    if weight:
+                        self.stock = bits_of(self.hidden.deck, self.hidden.left)
+                        self.deal_seed = random_bits(&rng)
+                        sums[1] += weight
+                        self.add_values(&hand, effort, weight, &sums[2])
+                for i in range(size):
+                    for j in range(size):
+                        products[i, j] += sums[i] * sums[j]
+        return result
+
+    def exact(self, uint64_t most_work):
+        """Each action's value over every hand and line, for two seats on a hold'em river.
+
+        It is None elsewhere, or if a player gives no chances, or if that is too much work.
+        """
+        cdef const PairTable* table = self.hidden.opponents[0].table
+        cdef double[MOST_ACTIONS] totals
+        cdef uint8_t[5] pair
+        cdef Hand hand
+        cdef int i
+        copy_hand(&hand, &self.replay.hand)
+        if hand.street < RIVER or self.hidden.count > 1 or not self.hidden.opponents[0].exact:
+            return None
+        memset(totals, 0, sizeof(totals))
+        memset(pair, 0, sizeof(pair))
+        self.sampled, self.most_work = False, self.replay.work + most_work
+        with nogil:
+            for i in range(table.count):
+                memcpy(pair, table.cards[i], 2)
+                show_cards(&hand.views[1 - self.seat], pair, 2)
+                self.add_values(&hand, EVERY_BRANCH, table.weights[pair[0]][pair[1]], totals)
+                if self.sampled or self.replay.work >= self.most_work:
+                    with gil:
+                        return None
+        return np.array([totals[i] for i in range(self.count)]) / table.running[table.count - 1]

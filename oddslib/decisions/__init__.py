@@ -1,0 +1,1 @@
+"""What to do in a hand: the value of each action, and what the opponents hold."""

@@ -1,0 +1,247 @@
+"""What to do in a hand."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from oddslib._ext.engine.games import STREETS
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.notation import CardsLike, card_text
+from oddslib.decisions import results
+from oddslib.decisions.beliefs import beliefs_about
+from oddslib.decisions.budgets import Budget
+from oddslib.decisions.choices import choices_at, read_amounts
+from oddslib.decisions.ranges import DEFAULT_PRECISIONS, range_columns
+from oddslib.decisions.spots import Spot, spot_in
+from oddslib.decisions.typed_hands import typed_spot
+from oddslib.decisions.values import DEFAULT_PRECISION, value_columns
+from oddslib.engine.rules import MAX_CHIPS, RulesLike, checked_seats, read_rules
+from oddslib.errors import InputError, PathLike, choice, is_list, one_each
+from oddslib.histories.opening import USUAL_STACK, RecordedHand, load_hand
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.options import Option
+from oddslib.strategies.registry import StrategyLike, label
+from oddslib.strategies.seating import STRATEGY_FORMS, check_entries, read_entries, runs_python
+from oddslib.table.hands import Hand
+
+ROW_KINDS = ("action", "range", "class")
+METHODS = ("auto", "sample")
+
+
+def _refuse(given: dict[str, Any], reason: str) -> None:
+    for name, value in given.items():
+        if not (value is None or (isinstance(value, str | dict) and not value)):
+            raise InputError(f"{reason}, so leave out {name}.", argument=name)
+
+
+def _typed(hand: Any, strategies: Any, seat: Any, **given: Any) -> Spot:
+    rules, stacks, players = read_rules(given["rules"]), given["stacks"], given["players"]
+    if players is None:
+        lists = [each for each in (stacks, strategies) if is_list(each) and len(each) > 1]
+        players = len(lists[0]) if lists else 2
+    usual = min(USUAL_STACK * rules.blinds[1], MAX_CHIPS)
+    chips = _one_each("stacks", usual if stacks is None else stacks, checked_seats(rules, players))
+    return typed_spot(hand, given["line"], chips, rules, seat)
+
+
+def _recorded(hand: object) -> tuple[int | None, int | None]:
+    """Who decided next in a history, and any action. Nothing, if the hand has been played on."""
+    if isinstance(hand, RecordedHand) and hand._next:
+        actions, seat, code = hand._next
+        if actions == len(hand.actions) and (code is None) == (hand.to_act is None):
+            return seat, code
+    return None, None
+
+
+def _one_each(name: str, given: Any, seats: int) -> list[Any]:
+    return one_each(name, next(iter(given)) if is_list(given) and len(given) == 1 else given, seats)
+
+
+@analysis(
+    command="actions",
+    subject="Strategy",
+    games="hold'em, Shrinkage",
+    examples=[
+        "AhJh --line 'raise 6, call, Kh8h7d, check, bet 8'",
+        "QsQd --players 6 --line 'CO raise 6, BTN raise 20' --seat BB --by class",
+        "AsKd7h4c2s --game shrinkage --line 'discard 2s, call, check, Kh8h7d' --strategies tight",
+        "2305411 --history hands.txt --player Hero --decision -1",
+    ],
+    results=results.ACTION_VALUES,
+)
+def action_values(
+    hand: Annotated[
+        Hand | CardsLike | int,
+        Option(
+            "The cards that you were dealt, or with a history the hand's number. In Python it may "
+            "be a Hand that is stopped at a bet or a discard."
+        ),
+    ],
+    strategies: Annotated[
+        StrategyLike | Sequence[StrategyLike],
+        Option(
+            f"How the seats play, your own later on too. One for all, or one each: "
+            f"{STRATEGY_FORMS}.",
+            many=True,
+            or_one=True,
+        ),
+    ] = "expert",
+    *,
+    line: Annotated[
+        str,
+        Option(
+            "The hand so far, up to your turn, as in 'raise 6, call, Kh8h7d, check, bet 8'. In "
+            "Shrinkage it has your own discards, as in 'discard 2c'."
+        ),
+    ] = "",
+    seat: Annotated[
+        int | str | None,
+        Option(
+            "Your seat, as a number from 0 or a position such as BTN. Default: the one to act, or "
+            "the first to discard."
+        ),
+    ] = None,
+    players: Annotated[
+        int | None, Option("How many were dealt in. Default: 2, or one for each stack.", float)
+    ] = None,
+    stacks: Annotated[
+        int | Sequence[int] | None,
+        Option(
+            "The chips at the start of the hand: one for all, or one each from the button's left. "
+            "Default: 100 big blinds.",
+            float,
+            many=True,
+            or_one=True,
+        ),
+    ] = None,
+    rules: RulesLike = None,
+    history: Annotated[
+        PathLike | None, Option("Take the hand from these hand histories.", files="read")
+    ] = None,
+    player: Annotated[
+        str | None, Option("In a history, count only this player's decisions.")
+    ] = None,
+    decision: Annotated[
+        int | None,
+        Option("In a history, which decision: from 0, or from -1 at the end. Default: -1.", float),
+    ] = None,
+    amounts: Annotated[
+        Sequence[int | str] | None,
+        Option(
+            "The totals to bet or raise to, or all-in. Default: the least, the most, some shares "
+            "of the pot, and the sizes that expert uses here.",
+            float,
+            many=True,
+        ),
+    ] = None,
+    by: Annotated[
+        str,
+        Option(
+            "Show the actions, or the range that each opponent's play implies, by combo or by "
+            "class of hand.",
+            choices=ROW_KINDS,
+        ),
+    ] = "action",
+    method: Annotated[
+        str, Option("'auto' is exact where there is an exact answer.", choices=METHODS)
+    ] = "auto",
+    trials: Annotated[int | None, Option("How many deals to sample.", float)] = None,
+    precision: Annotated[
+        float | None,
+        Option(
+            "Sample until every value's standard error is this share of the pot. Default: 0.01, "
+            "with a limit on the work.",
+            float,
+        ),
+    ] = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """What each action in a hand is worth in chips, and what expert does there.
+
+    Only what the deciding seat can see is used. The other cards are dealt in proportion to how
+    likely each opponent's strategy was to play as that opponent did. Each action is then played out
+    on the same deals, with every seat following its strategy. See docs/decisions.md.
+
+    Returns
+    -------
+    DataFrame
+        One row per action: `action`, its `amount` (what a call adds, or what a bet or raise is to),
+        the `card` of a discard, and all three as one `choice`. `value` is the expected chips from
+        this point on, so folding is 0. It has its error and interval, and its `loss` against the
+        best. An action `could_be_best` unless the sample shows that another is better. `expert` is
+        the chance that expert takes it. ``attrs["notes"]`` tells of any play that the strategies
+        could not explain.
+
+        With ``by="range"``, one row for each opponent who is left and each `combo`, with its
+        `probability`, and its `weight` beside that opponent's likeliest. `Range` accepts one
+        opponent's rows. With ``by="class"``, one row for each `hand_class`. In Shrinkage they tell
+        of the best two of the cards held.
+
+    Examples
+    --------
+    >>> import oddslib as ol
+    >>> hand = ol.Hand([200, 200], cards=["7s7d", None], board="Kh8h7c")
+    >>> hand.raise_to(6); hand.call(); hand.call(); hand.raise_to(8)
+    >>> values = action_values(hand, "tight", amounts=[24], seed=1)
+    >>> values["choice"].tolist(), bool(values["value"][1] > hand.pot)
+    (['fold', 'call', 'raise 24'], True)
+
+    The same hand, as it is typed:
+
+    >>> line = "raise 6, call, Kh8h7c, check, bet 8"
+    >>> values.equals(action_values("7s7d", "tight", line=line, amounts=[24], seed=1))
+    True
+    """
+    typed = {"line": line, "players": players, "stacks": stacks, "rules": rules}
+    if isinstance(hand, Hand):
+        _refuse({"history": history}, "The hand is a Hand already")
+    if history is None:
+        _refuse({"player": player, "decision": decision}, "There is no history")
+    else:
+        stop = -1 if decision is None else decision
+        hand = load_hand(history, hand, decision=stop, player=player, seed=0)  # type: ignore[arg-type]
+    decider, played = _recorded(hand)
+    if isinstance(hand, Hand):
+        _refuse(typed, "The hand has its own table and play")
+        spot = spot_in(hand, decider if seat is None else seat)
+    else:
+        spot = _typed(hand, strategies, seat, **typed)
+    entries = read_entries(_one_each("strategies", strategies, len(spot.folded)))
+    check_entries(entries, spot.setup.game, spot.rules.limit)
+    by, sizes = choice("by", by, ROW_KINDS), read_amounts(amounts, spot)
+    exact, run = choice("method", method, METHODS) == "auto", Run.checked(seed, threads, progress)
+    default = DEFAULT_PRECISIONS.get(by, DEFAULT_PRECISION)
+    budget = Budget.checked(trials, precision, default, runs_python(entries))
+
+    def answer(executor: Executor) -> Answer:
+        beliefs, extra = beliefs_about(spot, entries, run.seed), {}
+        if by == "action":
+            choices = choices_at(spot, sizes, played)
+            columns = value_columns(beliefs, choices, budget, exact, executor)
+            extra = {"played": str(each) for each in choices if each.code == played}
+        else:
+            columns = range_columns(beliefs, by, budget, executor)
+        return Answer(
+            columns,
+            seed=run.seed,
+            rules=spot.rules,
+            spot={
+                "seat": spot.seat,
+                "position": spot.positions[spot.seat],
+                "cards": card_text(spot.cards),
+                "board": card_text(spot.board),
+                "street": STREETS[spot.street],
+                "pot": spot.pot,
+                "to_call": spot.terms.to_call if spot.terms else 0,
+                "line": spot.line(),
+                "stacks": spot.starting_stacks,
+                "strategies": [label(entry) for entry in entries],
+                **extra,
+            },
+            notes=beliefs.notes,
+        )
+
+    return Job(answer, run.on_one_thread_if(runs_python(entries)))

@@ -1,0 +1,39 @@
+"""When to stop sampling a decision."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+from oddslib.montecarlo.options import Stop
+
+# In decisions asked of the players. Compiled ones make this many in a second or two.
+_MOST_WORK, _MOST_PYTHON_WORK = 12_000_000, 2_000_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The caller's count or precision, or else a default precision with a limit on the work."""
+
+    stop: Stop
+    most_work: float = math.inf
+
+    @classmethod
+    def checked(
+        cls, trials: int | None, precision: float | None, default: float, runs_python: bool
+    ) -> Self:
+        if trials is None and precision is None:
+            work = _MOST_PYTHON_WORK if runs_python else _MOST_WORK
+            return cls(Stop("trials", None, default), work)
+        return cls(Stop.checked("trials", trials, precision, 0))
+
+    def in_blocks(self, size: int) -> Stop:
+        count = self.stop.count and -(-self.stop.count // size)
+        return Stop("trials" if size == 1 else "blocks of deals", count, self.stop.precision)
+
+    def capped(self, stderr: float, work: float) -> float:
+        """An error to stop by, which reaches the precision when the work runs out if not before."""
+        left = self.most_work / max(work, 1)
+        if math.isnan(stderr):
+            # No deal has fitted the play yet.
+            stderr = 2 * (self.stop.precision or 0)
+        return min(stderr, (self.stop.precision or math.inf) * math.sqrt(left))

@@ -1,0 +1,80 @@
+"""The actions that are weighed at a decision."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from oddslib._ext.decisions.playouts import MAX_ACTIONS
+from oddslib.cards.notation import CARD_NAMES
+from oddslib.decisions.spots import Spot, Terms
+from oddslib.engine.actions import CALL, FOLD
+from oddslib.engine.lines import is_all_in
+from oddslib.errors import InputError, is_list, whole_number
+from oddslib.strategies.bots import Bot
+
+# As shares of the pot after a call. The least and the most are weighed too.
+USUAL_SIZES = (1 / 3, 2 / 3, 1, 1.5)
+# A usual size is left out if another is within this ratio of it.
+_ALIKE = 1.2
+
+
+class Choice(NamedTuple):
+    action: str
+    amount: int
+    card: str
+    # As `Playouts` takes it.
+    code: int
+    # The chance that expert takes it.
+    expert: float
+
+    def __str__(self) -> str:
+        detail = self.amount if self.action in ("bet", "raise") else self.card
+        return f"{self.action} {detail}".rstrip()
+
+
+def read_amounts(given: Any, spot: Spot) -> list[int] | None:
+    if given is None:
+        return None
+    amounts, terms = list(given) if is_list(given) else [given], spot.terms
+    if not amounts:
+        return []
+    if terms is None or terms.least is None or terms.most is None:
+        raise InputError(
+            "The seat cannot bet or raise here. Leave out amounts.", argument="amounts"
+        )
+    whole_number("The number of amounts", len(amounts), 0, MAX_ACTIONS // 2)
+    return [
+        terms.most
+        if isinstance(amount, str) and is_all_in(amount)
+        else whole_number("amounts", amount, terms.least, terms.most)
+        for amount in amounts
+    ]
+
+
+def _usual_amounts(terms: Terms, pot: int, wanted: Sequence[int]) -> list[int]:
+    if terms.least is None or terms.most is None:
+        return []
+    amounts = [terms.least, terms.most, *wanted]
+    for share in USUAL_SIZES:
+        amount = terms.price + int(share * (pot + terms.to_call) + 0.5)
+        is_new = all(max(amount / other, other / amount) >= _ALIKE for other in amounts if amount)
+        amounts += [amount] * (is_new and terms.least < amount < terms.most)
+    return amounts
+
+
+def choices_at(spot: Spot, amounts: Sequence[int] | None, also: int | None = None) -> list[Choice]:
+    """With no `amounts`, the usual sizes and those of expert. `also` is weighed in any case."""
+    expert: Mapping[int, float] = spot.replay([Bot("expert")] * len(spot.folded)).own_chances()
+    if (terms := spot.terms) is None:
+        return [
+            Choice("discard", 0, CARD_NAMES[card], place, expert.get(card, 0.0))
+            for place, card in enumerate(spot.cards)
+        ]
+    if amounts is None:
+        amounts = _usual_amounts(terms, spot.pot, [code for code in expert if code > CALL])
+    codes = {CALL, *amounts, *[FOLD] * bool(terms.to_call), CALL if also is None else also}
+    words = {FOLD: ("fold", 0), CALL: ("call" if terms.to_call else "check", terms.to_call)}
+    verb = "raise" if terms.price else "bet"
+    return [
+        Choice(*words.get(code, (verb, code)), "", code, expert.get(code, 0.0))
+        for code in sorted(codes)
+    ]

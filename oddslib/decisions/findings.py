@@ -1,0 +1,103 @@
+"""What was found about a decision, in sentences."""
+
+from collections.abc import Iterator
+from math import comb
+
+import numpy as np
+
+from oddslib.decisions.results import LOSS, VALUE
+from oddslib.describing.names import named, some_of, with_suits
+from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
+from oddslib.describing.result import Result, grouped
+from oddslib.errors import listed
+
+_DOING = {"bet": "betting", "raise": "raising to", "discard": "throwing"}
+_MOST_RANGES, _MOST_CLASSES = 4, 3
+# An error above this share of the pot is pointed out, when it is the default that left it.
+_ROUGH = 0.015
+
+
+def doing(choice: str) -> str:
+    """A row's action for a sentence.
+
+    >>> doing("raise 1200"), doing("discard 7h"), doing("fold")
+    ('raising to 1,200', 'throwing 7♥', 'folding')
+    """
+    kind, _, detail = choice.partition(" ")
+    detail = f"{int(detail):,}" if detail.isdecimal() else with_suits(detail)
+    return f"{_DOING.get(kind, f'{kind}ing')} {detail}".rstrip()
+
+
+def values(result: Result) -> Iterator[str]:
+    result = result.at(np.argsort(result.numbers("loss"), kind="stable"))
+    choices = result.texts("choice")
+    best, *others = map(doing, choices)
+    margins = result.stderr("loss") * result.reach(comb(len(result), 2))
+    found = map(Interval.around, result.numbers("loss")[1:], margins[1:])
+    losses, worth = dict(zip(others, found, strict=True)), about(VALUE, result.interval())
+    close = [other for other, loss in losses.items() if not loss.decided]
+    if result.has("could_be_best"):
+        flags = result.flags("could_be_best")[1:]
+        close = [
+            other for other, flag in zip(others, flags, strict=True) if flag and other in close
+        ]
+    if unsure := [other for other in close if not losses[other].is_nothing]:
+        yield (
+            f"The sample cannot choose between {some_of([best, *close])}. The first is worth "
+            f"{worth}, and its lead over {unsure[0]} {uncertain_gap(LOSS, losses[unsure[0]])}."
+        )
+    else:
+        yield f"The best action is {listed([best, *close])}, {'each ' * bool(close)}worth {worth}."
+    played = doing(str(result.recorded("spot").get("played", "")))
+    if played == best or played in close:
+        yield f"The player's choice, {played}, {'could be' if unsure else 'is'} the best."
+    elif played in losses:
+        yield f"The player's choice, {played}, costs {gap(LOSS, losses[played])}."
+    elif costly := [other for other, loss in losses.items() if loss.decided]:
+        costs = [f"{other} costs {gap(LOSS, losses[other])}" for other in (costly[0], costly[-1])]
+        yield f"Beside that, {listed(dict.fromkeys(costs), 'and')}."
+    if result.has("expert"):
+        chances = np.nan_to_num(result.numbers("expert"))
+        usual = [row for row in np.argsort(-chances, kind="stable") if chances[row] >= 0.05]
+        if mix := [f"{doing(choices[row])} {chances[row]:.0%}" for row in usual]:
+            yield f"“expert” chooses {listed(mix, 'and')} of the time."
+
+
+def class_chances(rows: Result) -> dict[str, float]:
+    """One opponent's chance of each class of hand."""
+    chances = np.nan_to_num(rows.numbers("probability"))
+    return {name: chances[own].sum() for name, own in grouped(rows.texts("hand_class")).items()}
+
+
+def ranges(result: Result) -> Iterator[str]:
+    for position, rows in list(result.groups("position").items())[:_MOST_RANGES]:
+        likeliest = sorted(class_chances(rows).items(), key=lambda pair: -pair[1])[:_MOST_CLASSES]
+        if parts := [f"{name} ({chance:.0%})" for name, chance in likeliest if chance >= 0.005]:
+            yield f"The likeliest holdings of {position} are {listed(parts, 'and')}."
+
+
+def place_of(result: Result) -> str:
+    """Who decides, and with what. Empty if the attrs do not tell."""
+    spot = result.recorded("spot")
+    if not {"position", "cards", "board", "pot", "to_call"} <= spot.keys():
+        return ""
+    board = f"on {with_suits(spot['board'])}" if spot["board"] else "before the flop"
+    price = f" and {spot['to_call']:,} to call" * bool(spot["to_call"])
+    held = f"{spot['position']} holds {with_suits(spot['cards'])} {board}"
+    return f"{held}, with {spot['pot']:,} in the pot{price}."
+
+
+def notes(result: Result) -> Iterator[str]:
+    spot = result.recorded("spot")
+    if place := place_of(result):
+        yield place
+    if names := spot.get("strategies"):
+        if len(set(names)) == 1:
+            yield f"Every seat plays as {named(names[0])}."
+        else:
+            yield f"From the button's left, the seats play as {listed(map(named, names), 'and')}."
+    yield from result.attrs.get("notes") or ()
+    if result.has("value", "stderr") and spot.get("pot") and len(result):
+        error = np.nan_to_num(result.numbers("stderr")).max() / spot["pot"]
+        if error > _ROUGH and not (result.inputs.get("trials") or result.inputs.get("precision")):
+            yield f"The largest error is {error:.1%} of the pot. For less, give a precision."

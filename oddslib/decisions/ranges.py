@@ -1,0 +1,182 @@
+"""The ranges that the opponents' play implies."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib.cards.combos import (
+    CLASS_NAMES,
+    CLASS_OF_COMBO,
+    COMBO_INDEX,
+    COMBO_MASKS,
+    COMBO_NAMES,
+    COMBOS,
+    avoiding,
+)
+from oddslib.cards.holdings import MADE_HANDS, classify_combos
+from oddslib.cards.notation import Cards
+from oddslib.decisions.beliefs import Beliefs, Hands, Opponent, pair_strengths
+from oddslib.decisions.budgets import Budget
+from oddslib.decisions.values import weighted_mean
+from oddslib.engine.games import GAMES
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate
+from oddslib.strategies.seating import runs_python
+
+# The standard error of a combo's chance, and of a class's.
+DEFAULT_PRECISIONS = {"range": 0.0001, "class": 0.002}
+_FEWEST_DEALS = 2000
+_LARGEST_CHUNK = 500
+# Classes before the flop, by the higher card and whether there is a pair or a suit.
+STARTING_CLASSES = (
+    "pair of tens or better",
+    "lower pair",
+    "two cards of ten or higher",
+    "suited ace",
+    "offsuit ace",
+    "other suited cards",
+    "other offsuit cards",
+)
+
+
+def classes_on(board: Cards) -> tuple[Sequence[str], NDArray[np.intp]]:
+    """The names of the classes of hand, and each combo's."""
+    if board:
+        made = classify_combos(board)[0]
+        return MADE_HANDS, np.where(made < len(MADE_HANDS), made, 0).astype(np.intp)
+    (high, low), suited = COMBOS.T // 4, COMBOS[:, 0] % 4 == COMBOS[:, 1] % 4
+    pair, tens, ace = high == low, low >= 8, high == 12
+    kinds = [pair & tens, pair, tens, ace & suited, ace, suited, ~suited]
+    return STARTING_CLASSES, np.argmax(kinds, axis=0)
+
+
+@dataclass(frozen=True)
+class RangeSampler:
+    """For each opponent who is left and each group of combos, the sums for `weighted_mean`.
+
+    A last row has the sums of the weights, and the work.
+    """
+
+    beliefs: Beliefs
+    # For each combo, the row that it counts in.
+    groups: NDArray[np.intp]
+    budget: Budget
+
+    @property
+    def opponents(self) -> list[Opponent]:
+        left = [each for each in self.beliefs.opponents if not self.beliefs.spot.folded[each.seat]]
+        return sorted(left, key=lambda each: each.seat)
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        cost = self.beliefs.candidates * (20 if runs_python(self.beliefs.entries) else 1)
+        largest = _LARGEST_CHUNK if any(o.exact for o in self.opponents) else 200_000 // cost
+        fewest = min(_FEWEST_DEALS, max(self.budget.most_work / 2 / cost, 256))
+        return int(fewest), max(largest, 1)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        replay, hidden = self.beliefs.dealer()
+        cards, weights = hidden.sample(chunk.seed, chunk.size)
+        cards, weights = cards[weights > 0], weights[weights > 0]
+        tally = np.zeros((len(self.opponents) + 1, 3, self.groups.max() + 1))
+        for sums, opponent in zip(tally, self.opponents, strict=False):
+            if opponent.exact:
+                shares = self._given_the_others(opponent, cards, replay.unseen_cards)
+                shares *= weights[:, None]
+                sums[:] = [(shares * each).sum(axis=0) for each in (1, shares, weights[:, None])]
+            else:
+                rows = self.groups[self._best_pairs(cards[:, opponent.seat])]
+                sums[:] = [np.bincount(rows, weights**n, sums.shape[1]) for n in (1, 2, 2)]
+        # A table of every combo costs about as much as this many decisions.
+        work = replay.work + chunk.size * sum(1 + 100 * each.exact for each in self.opponents)
+        tally[-1, :, 0] = chunk.size, weights.sum(), (weights * weights).sum()
+        tally[-1, 0, 1] = work
+        return tally
+
+    def _given_the_others(self, opponent: Opponent, cards: Hands, unseen: Sequence[int]) -> Floats:
+        """For each deal, the chance of each group given the other seats' cards. It has no noise."""
+        assert opponent.hands is not None
+        combos = COMBO_INDEX[*np.array(unseen)[opponent.hands].T]
+        others = np.delete(cards[:, :, :2], opponent.seat, axis=1).astype(np.uint64)
+        gone = np.bitwise_or.reduce(np.uint64(1) << others, axis=(1, 2))
+        chances = np.bincount(combos, opponent.weights, 1326) * (gone[:, None] & COMBO_MASKS == 0)
+        chances /= chances.sum(axis=1, keepdims=True)
+        shares = np.zeros((self.groups.max() + 1, len(cards)))
+        np.add.at(shares, self.groups, chances.T)
+        return shares.T
+
+    def _best_pairs(self, cards: Hands) -> NDArray[np.intp]:
+        """The best two of the cards held, as a combo."""
+        spot = self.beliefs.spot
+        game = GAMES[spot.setup.game]
+        held = (game.hole_size, *game.held)[spot.street + (spot.terms is not None)]
+        combos = COMBO_INDEX[*cards.T[np.array(list(combinations(range(held), 2))).T]]
+        strengths = pair_strengths(spot.board)[*COMBOS.T][combos]
+        return np.take_along_axis(combos, strengths.argmax(axis=0)[None], axis=0)[0]
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        stderr = float(self.chances(tally).stderr.max()) if tally[-1, 1, 0] else math.nan
+        return self.budget.capped(stderr, tally[-1, 0, 1])
+
+    def chances(self, tally: Tally) -> Estimate:
+        weights = tally[-1, :, 0]
+        found = weighted_mean(*tally[:-1].swapaxes(0, 1), weights)  # type: ignore[call-arg]
+        # Where combos are counted one by one most are rare, and need the interval of a chance.
+        deals = weights[1] ** 2 / weights[2]
+        counted = chance_estimate(found.value * deals, deals)
+        exact = np.array([[opponent.exact] for opponent in self.opponents])
+        return Estimate(
+            found.value,
+            np.where(exact, found.stderr, np.maximum(found.stderr, counted.stderr)),
+            np.where(exact, found.low, np.minimum(found.low, counted.low)).clip(0, 1),
+            np.where(exact, found.high, np.maximum(found.high, counted.high)).clip(0, 1),
+        )
+
+
+def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor) -> dict[str, Any]:
+    spot = beliefs.spot
+    names, classes = classes_on(spot.board)
+    sampler = RangeSampler(beliefs, classes if by == "class" else np.arange(1326), budget)
+    if len(beliefs.opponents) == 1 and beliefs.opponents[0].exact:
+        # With no other cards to deal, any one deal gives the whole answer.
+        found, trials = Estimate.exact(sampler(Chunk(sampler, 0, 1, 0))[:-1, 0]), 0
+        found = found.scaled(1 / found.value.sum())
+    else:
+        tally, trials = executor.sample("deals", sampler, budget.in_blocks(1))
+        found = sampler.chances(tally)
+    possible = avoiding([*spot.cards, *spot.board, *sum(spot.discards, ())])
+    weights = found.value / found.value.max(axis=1, keepdims=True)
+    if by == "class":
+        order = np.unique(classes[possible]) + np.zeros((len(weights), 1), np.intp)
+    else:
+        # The likeliest first, and of equals the strongest.
+        strongest = np.argsort(-pair_strengths(spot.board)[*COMBOS.T], kind="stable")
+        strongest = strongest[possible[strongest]]
+        order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
+    rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()
+    seats = np.array([opponent.seat for opponent in sampler.opponents], np.int64)[rows[0]]
+    chance, labels = found.taken(rows), {"hand_class": [names[i] for i in rows[1] % len(names)]}
+    others = {}
+    if by == "range":
+        labels = {
+            "combo": [COMBO_NAMES[i] for i in rows[1]],
+            "hand": [CLASS_NAMES[i] for i in CLASS_OF_COMBO[rows[1]]],
+            "hand_class": [names[i] for i in classes[rows[1]]],
+        }
+        others = {"weight": weights[rows]}
+    return {
+        "seat": seats,
+        "position": [spot.positions[seat] for seat in seats],
+        **labels,
+        "probability": chance.value,
+        **chance.error_columns(),
+        **others,
+        "trials": trials,
+        "method": "sample" if trials else "exact",
+    }

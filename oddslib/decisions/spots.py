@@ -1,0 +1,147 @@
+"""A decision, with all that its seat has seen and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from oddslib._ext.decisions.replay import Replay
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
+from oddslib.engine.games import GAMES
+from oddslib.engine.positions import position_names
+from oddslib.engine.rules import Rules, Setup
+from oddslib.errors import InputError, listed, quoted, whole_number
+from oddslib.strategies.seating import Entry, seat_players
+from oddslib.table.hands import Hand
+
+
+class Terms(NamedTuple):
+    """What a seat that is to bet may do."""
+
+    to_call: int
+    # The total that a call comes to in this round.
+    price: int
+    least: int | None
+    most: int | None
+
+    @classmethod
+    def of(cls, view: SeatView) -> "Terms":
+        to_call = view.to_call or 0
+        return cls(to_call, view.bets[view.seat] + to_call, view.min_raise_to, view.max_raise_to)
+
+
+@dataclass(frozen=True)
+class Spot:
+    rules: Rules
+    setup: Setup
+    starting_stacks: Sequence[int]
+    seat: int
+    cards: Cards
+    # By seat, in order: this seat's own, and the others' where they are shown.
+    discards: Sequence[Cards]
+    board: Cards
+    # As `Hand.actions` gives them, and as the engine takes them.
+    actions: Sequence[tuple[str, int, str, int]]
+    action_codes: Sequence[int]
+    pot: int
+    folded: Sequence[bool]
+    # None at a discard.
+    terms: Terms | None
+
+    @classmethod
+    def at(
+        cls, table: Hand, seat: int, cards: Cards, discards: Sequence[Cards], board: Cards
+    ) -> "Spot":
+        """Only the betting is read from `table`."""
+        view, stepper = table._public, table._stepper
+        return cls(
+            *(table.rules, stepper.setup, table.starting_stacks, seat, cards, discards, board),
+            *(view.actions, stepper.action_codes, view.pot, view.folded),
+            None if table.to_act is None else Terms.of(view),
+        )
+
+    @property
+    def positions(self) -> list[str]:
+        return position_names(len(self.starting_stacks))
+
+    @property
+    def opponents(self) -> list[int]:
+        """Those who have folded too."""
+        return [seat for seat in range(len(self.starting_stacks)) if seat != self.seat]
+
+    @property
+    def street(self) -> int:
+        return max(len(self.board) - 2, 0)
+
+    @property
+    def has_discards(self) -> bool:
+        return GAMES[self.setup.game].has_discards
+
+    def replay(self, entries: Sequence[Entry]) -> Replay:
+        """With fresh players, for one thread."""
+        (players,) = seat_players(entries, self.setup.game)
+        seen = self.seat, self.cards, self.discards, self.board, self.action_codes
+        return Replay(self.setup, self.starting_stacks, *seen, players)
+
+    def line(self) -> str:
+        """The hand so far, as it would be typed."""
+        steps, own = [], self.discards[self.seat]
+        for street, dealt in enumerate([(), self.board[:3], self.board[3:4], self.board[4:]]):
+            steps += [card_text(dealt)] * bool(dealt)
+            steps += [f"discard {CARD_NAMES[card]}" for card in own[street : street + 1]]
+            steps += [
+                f"{kind} {amount}" if kind in ("bet", "raise") else kind
+                for when, _, kind, amount in self.actions
+                if when == STREETS[street]
+            ]
+        return ", ".join(steps)
+
+
+def read_seat(given: Any, seats: int) -> int:
+    """A seat's number, or its position such as "BTN"."""
+    if isinstance(given, str) and not given.strip().isdecimal():
+        seat = seat_named(given, seats)
+        if seat is None:
+            raise InputError(
+                f"There is no seat {quoted(given)} at a table of {seats}. Give a number from 0, or "
+                f"{listed(position_names(seats))}.",
+                argument="seat",
+            )
+        return seat
+    return whole_number("seat", int(given[:20]) if isinstance(given, str) else given, 0, seats - 1)
+
+
+def seat_named(text: str, seats: int) -> int | None:
+    names = {name: seat for seat, name in enumerate(position_names(seats))}
+    others = {"BUTTON": seats - 1, "SB": seats - 1}
+    return (others | names).get(text.strip().upper())
+
+
+def deciding_seat(table: Hand, given: Any) -> int:
+    """All who are left discard at once, so at a discard any of them may be asked about."""
+    if table.is_over:
+        raise InputError("The hand is over. Stop it at a bet or a discard.", argument="hand")
+    due = table.to_act if table.to_act is not None else table.to_discard or 0
+    seat = due if given is None else read_seat(given, len(table.starting_stacks))
+    names = position_names(len(table.starting_stacks))
+    if table._public.folded[seat] or (table.to_act is not None and seat != due):
+        state = "has folded" if table._public.folded[seat] else "is not to act"
+        raise InputError(
+            f"Seat {seat} ({names[seat]}) {state}. It is the turn of seat {due} ({names[due]}).",
+            argument="seat",
+        )
+    return seat
+
+
+def spot_in(hand: Hand, given_seat: Any) -> Spot:
+    seat = deciding_seat(hand, given_seat)
+    view, stepper = hand.view(seat), hand._stepper
+    # A discard that is under way is not yet seen, nor settled.
+    rounds = None if hand.to_discard is None else STREETS.index(view.street)
+    known = [
+        tuple(stepper.discards(each)[:rounds]) if each == seat or stepper.setup.face_up else ()  # type: ignore[attr-defined]
+        for each in range(len(view.stacks))
+    ]
+    held = (*parse_cards(view.cards), *stepper.discards(seat)[len(known[seat]) :])
+    return Spot.at(hand, seat, held, known, parse_cards(view.board))

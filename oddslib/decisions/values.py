@@ -1,0 +1,124 @@
+"""The value of each action, and its loss against the best."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oddslib._ext.decisions.playouts import Playouts
+from oddslib.decisions.beliefs import Beliefs
+from oddslib.decisions.budgets import Budget
+from oddslib.decisions.choices import Choice
+from oddslib.errors import InputError
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
+from oddslib.strategies.seating import runs_python
+
+DEFAULT_PRECISION = 0.01
+# Hold'em deals come in blocks, each of which spreads evenly over the opponents' ranges.
+_BLOCK = 32
+# Fewer deals may miss the rare hands that play for large pots, and so understate the error.
+_FEWEST_DEALS = 4096
+_MOST_EXACT_WORK, _MOST_EXACT_PYTHON_WORK = 5_000_000, 300_000
+# Values that differ by less than this share of the pot differ only by rounding.
+_ROUNDING = 1e-9
+
+
+def weighted_mean(
+    totals: Floats, squares: Floats, products: Floats, weights: Floats, comparisons: int = 1
+) -> Estimate:
+    """The ratio of sums y to weights w, with its error by the delta method.
+
+    The first three are the sums of y, y * y and y * w over independent units. `weights` has their
+    count, and the sums of w and w * w.
+    """
+    count, weight, weight_squares = weights
+    if not weight:
+        raise InputError(
+            "None of the deals fitted the opponents' play. Ask for more trials.", argument="trials"
+        )
+    mean = totals / weight
+    spread = squares - 2 * mean * products + mean * mean * weight_squares
+    spread = np.where(spread > 1e-13 * squares, spread, 0) * (count / weight) ** 2
+    return mean_estimate(0 * mean, spread, int(count), comparisons).shifted(mean)
+
+
+@dataclass(frozen=True)
+class ValueSampler:
+    """Its units are blocks of deals. A tally is that of `Playouts`, and a last row for the work."""
+
+    beliefs: Beliefs
+    codes: Sequence[int]
+    budget: Budget
+
+    @property
+    def block_size(self) -> int:
+        return 1 if self.beliefs.spot.has_discards else _BLOCK
+
+    @property
+    def chunk_range(self) -> tuple[int, int]:
+        cost = self.beliefs.candidates + 20 * len(self.codes)
+        deals = (20_000 if runs_python(self.beliefs.entries) else 400_000) // cost
+        fewest = min(_FEWEST_DEALS, max(self.budget.most_work / 2 / cost, 256))
+        return int(fewest) // self.block_size, max(deals // self.block_size, 1)
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        replay, hidden = self.beliefs.dealer()
+        # A deal that took long to find is worth playing out in more ways.
+        effort = math.sqrt(1 + self.beliefs.candidates / 20)
+        sums = Playouts(hidden, self.codes).sample(chunk.seed, chunk.size, self.block_size, effort)
+        return np.vstack([sums, np.full(len(sums), replay.work)])
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        stderr = float(self.values(tally).stderr.max()) if tally[0, 1] else math.nan
+        return self.budget.capped(stderr / self.beliefs.spot.pot, tally[-1, 0])
+
+    def values(self, tally: Tally) -> Estimate:
+        weights = tally[[0, 0, 1], [0, 1, 1]]
+        return weighted_mean(tally[0, 2:], tally.diagonal()[2:], tally[1, 2:], weights)
+
+    def gaps(self, tally: Tally) -> Estimate:
+        """Each action's lead over each other, on the same deals and with simultaneous intervals."""
+        totals, squares, products = tally[0, 2:], tally.diagonal()[2:], tally[1, 2:]
+        return weighted_mean(
+            totals[:, None] - totals,
+            squares[:, None] + squares - 2 * tally[2:-1, 2:],
+            products[:, None] - products,
+            tally[[0, 0, 1], [0, 1, 1]],
+            max(math.comb(len(totals), 2), 1),
+        )
+
+
+def value_columns(
+    beliefs: Beliefs, choices: Sequence[Choice], budget: Budget, exact: bool, executor: Executor
+) -> dict[str, Any]:
+    """With `exact`, every hand and line is counted where that can be done."""
+    codes, found, trials = [choice.code for choice in choices], None, 0
+    if exact:
+        work = _MOST_EXACT_PYTHON_WORK if runs_python(beliefs.entries) else _MOST_EXACT_WORK
+        found = Playouts(beliefs.dealer()[1], codes).exact(work)
+    if found is None:
+        sampler = ValueSampler(beliefs, codes, budget)
+        tally, blocks = executor.sample("deals", sampler, budget.in_blocks(sampler.block_size))
+        value, gaps = sampler.values(tally), sampler.gaps(tally)
+        trials = blocks * sampler.block_size
+    else:
+        value, gaps = Estimate.exact(found), Estimate.exact(found[:, None] - found)
+    loss, rounding = gaps.taken(value.value.argmax()), _ROUNDING * beliefs.spot.pot
+    return {
+        "choice": [str(choice) for choice in choices],
+        "action": [choice.action for choice in choices],
+        "amount": np.array([choice.amount for choice in choices], np.int64),
+        "card": [choice.card for choice in choices],
+        "value": value.value,
+        "loss": np.where(loss.value > rounding, loss.value, 0.0),
+        **value.error_columns(),
+        "could_be_best": ~(gaps.low > rounding).any(axis=0),
+        "expert": np.array([choice.expert for choice in choices]),
+        "loss_stderr": loss.stderr,
+        "trials": trials,
+        "method": "sample" if found is None else "exact",
+    }
