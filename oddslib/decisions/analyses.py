@@ -221,7 +221,8 @@ def action_values(
         if by == "action":
             choices = choices_at(spot, sizes, played)
             columns = value_columns(beliefs, choices, budget, exact, executor)
-            extra = {"played": str(each) for each in choices if each.code == played}
+            names = {each.code: str(each) for each in choices}
+            extra = {} if played is None else {"played": names[played]}
         else:
             columns = range_columns(beliefs, by, budget, executor)
         return Answer(

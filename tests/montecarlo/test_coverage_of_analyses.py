@@ -31,6 +31,7 @@ ELSEWHERE = {
     "equity_by_combo": (
         "montecarlo/test_coverage.py::test_for_classes_whose_combos_have_unequal_weights"
     ),
+    "action_values": "decisions/test_action_values.py::test_intervals_cover_the_exact_values",
     "bet_value": "odds/test_bet_value.py::test_sampled_errors_cover_the_exact_values",
     "shrinkage_equity": (
         "shrinkage/test_unknown_opponents.py::test_intervals_cover_the_exact_value_of_the_same_keep"

@@ -89,6 +89,21 @@ SHAPES = {
         "intervals",
         "loss",
     ),
+    "action_values": (
+        lambda: ol.action_values("AhJh", "loose", line="raise 4, call, Kh8h7d", trials=200, seed=1),
+        "values",
+        "value",
+    ),
+    "action_values/range": (
+        lambda: ol.action_values("AhJh", "loose", line="raise 4", by="range"),
+        "range",
+        None,
+    ),
+    "action_values/class": (
+        lambda: ol.action_values("AhJh", "loose", line="raise 4, call, Kh8h7d", by="class"),
+        "classes",
+        "probability",
+    ),
     "compare": (lambda: ol.compare(FOUR, hands=400, seed=1), "intervals", "bb_per_100"),
     "compare/pair": (
         lambda: ol.compare(FOUR, hands=400, by="pair", seed=1),

@@ -18,6 +18,7 @@ from oddslib.studies.manifests import FORMAT, FORMAT_VERSION, checksum
 
 THREE = ["tight", "loose", "caller"]
 BAR = {"players": 3, "games": 40}
+DECISION = {"hand": "AhJh", "strategies": "loose", "line": "raise 4, call, Kh8h7d, check"}
 TURNS = ["Kh6h5c2d", "Kd9c5c3d"]
 
 # The chart takes too long to compute, so tests give it through `stored`.
@@ -35,6 +36,9 @@ SHAPES = {
     "exploitability": ({"flops": 2}, "hands", [2, 3]),
     "discard_loss": ({"discards": ["greedy", "random"], "trials": 500}, "players", [2, 3]),
     "discard_loss/stage": ({"discards": ["greedy", "random"], "trials": 500}, "players", [2, 3]),
+    "action_values/action": (DECISION | {"trials": 200}, "stacks", [60, 200]),
+    "action_values/range": (DECISION, "stacks", [60, 200]),
+    "action_values/class": (DECISION, "stacks", [60, 200]),
     "winning_hands": ({"trials": 2000}, "players", [2, 6]),
     "compare/strategy": ({"strategies": THREE, "hands": 600}, "limit", ["fixed", "no"]),
     "compare/pair": ({"strategies": THREE, "hands": 600}, "limit", ["fixed", "no"]),
