@@ -29,6 +29,8 @@ from oddslib.histories.replays import replay
 from oddslib.histories.reviews import review
 from oddslib.histories.simulations import simulate
 from oddslib.histories.writing import write_phh
+from oddslib.learning.responses import best_response
+from oddslib.learning.self_play import train
 from oddslib.odds.betting import bet_value
 from oddslib.odds.by_combo import equity_by_combo, starting_hands
 from oddslib.odds.by_next_card import equity_by_next_card
@@ -42,7 +44,7 @@ from oddslib.shrinkage.policy_gains import exploitability
 from oddslib.shrinkage.pot_share import shrinkage_equity
 from oddslib.solving.analyses import explore_solution, solve, solve_spot
 from oddslib.solving.solutions import Solution, load_solution
-from oddslib.strategies.bots import Bot
+from oddslib.strategies.bots import Bot, load_strategy
 from oddslib.strategies.custom import Strategy
 from oddslib.table.comparisons import compare, round_robin
 from oddslib.table.discarding import discard_loss
@@ -92,6 +94,7 @@ __all__ = [
     "action_values",
     "bankroll",
     "best_play",
+    "best_response",
     "bet_value",
     "compare",
     "compare_setups",
@@ -111,6 +114,7 @@ __all__ = [
     "load_hand",
     "load_results",
     "load_solution",
+    "load_strategy",
     "plan_night",
     "plot",
     "pot_odds",
@@ -128,6 +132,7 @@ __all__ = [
     "solve_spot",
     "starting_hands",
     "tournament",
+    "train",
     "winning_hands",
     "write_phh",
     "write_report",

@@ -5,14 +5,14 @@ import time
 from pathlib import Path
 
 from oddslib._version import VERSION
-from oddslib.learning.distilling import Distilling, distilled
+from oddslib.learning.distilling import distilled
 from oddslib.learning.expert_recipe import RECIPES
 from oddslib.learning.learner import learn
 from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.strategies.expert import FOLDER
-from oddslib.strategies.strategy_files import SUFFIX, Learned
+from oddslib.strategies.strategy_files import SUFFIX
 
 SEED = 1
 CHECKPOINTS = Path("build", "expert")
@@ -33,11 +33,8 @@ for recipe in RECIPES:
     fingerprint = f"{VERSION} {recipe.detail} {training.deals}"
     saved = CheckpointFile(CHECKPOINTS / recipe.name, fingerprint, every_seconds=120)
     counts = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
-    how = Distilling(recipe.game, recipe.limit, recipe.detail, round(recipe.million_rows * 10**6))
-    rows = distilled(counts, how)
-    path = given.out / f"{recipe.name}{SUFFIX}"
-    record = {"deals": training.deals, "seed": SEED, "version": VERSION}
-    Learned(recipe.game, recipe.limit, recipe.detail, rows, record).save(path)
+    path, record = given.out / f"{recipe.name}{SUFFIX}", {"deals": training.deals, "seed": SEED}
+    distilled(counts, training, record, round(recipe.million_rows * 10**6)).save(path)
     saved.remove()
     print(
         f"{recipe.name}: {len(counts.situations):,} situations, {path.stat().st_size:,} bytes, "

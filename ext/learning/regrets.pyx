@@ -73,7 +73,8 @@ cdef class RegretTable:
         self.regrets, self.plays = np.zeros(capacity, np.float32), np.zeros(capacity)
 
     cdef Place find(self, uint64_t situation) noexcept nogil:
-        cdef Place place = Place(situation, self.index.find(situation), 0)
+        cdef Place place
+        place.situation, place.start, place.level = situation, self.index.find(situation), 0
         while place.start < 0 and place.level < ROOT_LEVEL:
             place.level += 1
             place.start = self.index.find(coarser_with_menu(situation, place.level))

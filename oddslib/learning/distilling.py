@@ -5,8 +5,7 @@ the row of the next coarser summary, the more so the fewer its counts, and is ke
 differs from that row by enough to matter. Probabilities are then rounded to a few levels.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,35 +13,21 @@ from numpy.typing import NDArray
 
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.situations import FIELD_SHIFTS, LEVEL_MASKS, OPTION_COUNT
-from oddslib.learning.learner import Counts
-from oddslib.strategies.strategy_files import Rows
+from oddslib._version import VERSION
+from oddslib.learning.learner import Counts, Training
+from oddslib.strategies.strategy_files import Learned, Rows
 
 Situations: TypeAlias = NDArray[np.uint64]
 Singles: TypeAlias = NDArray[np.float32]
 
 # How many late visits a coarser row counts as.
-_PRIOR_VISITS = 3
+_PRIOR_VISITS = 20
 # An action that is rarer than this is taken to be noise.
 _LEAST_CHANCE = 0.1
 # A row with fewer visits than this is too noisy to deserve fine rounding.
 _WELL_VISITED = 150
 # About the pot in each of its classes, in big blinds.
 _POTS = np.array([2, 4, 6, 10, 17, 30, 55, 110], np.float32)
-
-
-@dataclass(frozen=True)
-class Distilling:
-    game: str
-    limit: str
-    detail: int
-    most_rows: int
-    # Whether to keep only the likeliest action, as a response to frozen players should.
-    pure: bool = False
-
-    @property
-    def steps(self) -> int:
-        """Probabilities are multiples of one over this. Every such row must have a 16-bit code."""
-        return 24 if self.limit == "fixed" else 12
 
 
 class _Level(NamedTuple):
@@ -81,15 +66,18 @@ def _total(rows: NDArray[Any]) -> NDArray[Any]:
     return total
 
 
-def _rounded(chances: Singles, visits: Singles, how: Distilling) -> NDArray[np.uint64]:
+def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uint64]:
     """Each row's weights, eight bits to an option. A row with no visits is 0."""
     packed = np.zeros(visits.shape, np.uint64)
-    if how.pure:
+    if how.frozen is not None:
+        # A response to frozen players gains nothing by mixing.
         packed = np.uint64(1) << (8 * chances.argmax(axis=-1)).astype(np.uint64)
         return packed * (visits > 0)
     chances = chances * (chances >= _LEAST_CHANCE)
-    unit = np.where(visits < _WELL_VISITED, np.float32(how.steps / 4), np.float32(1))
-    scale = how.steps / unit / np.maximum(_total(chances), np.float32(1e-9))
+    # Probabilities are multiples of one over this. Every such row must have a 16-bit code.
+    steps = 24 if how.limit == "fixed" else 12
+    unit = np.where(visits < _WELL_VISITED, np.float32(steps / 4), np.float32(1))
+    scale = steps / unit / np.maximum(_total(chances), np.float32(1e-9))
     running = before = np.zeros(visits.shape, np.float32)
     for option in range(OPTION_COUNT):
         running = running + chances[..., option]
@@ -99,7 +87,7 @@ def _rounded(chances: Singles, visits: Singles, how: Distilling) -> NDArray[np.u
     return packed * (visits > 0)
 
 
-def _levels(street: int, situations: Situations, counts: Singles, how: Distilling) -> list[_Level]:
+def _levels(street: int, situations: Situations, counts: Singles, how: Training) -> list[_Level]:
     # What is at stake in a row: its visits, by the size of the pot.
     pots = _POTS[_field(situations, "pot", 3)] * (1 + _field(situations, "bets", 3)).astype("f4")
     own_levels, stakes = _field(situations, "level", 3), _total(counts) * pots[:, None]
@@ -136,11 +124,14 @@ def _levels(street: int, situations: Situations, counts: Singles, how: Distillin
     return levels
 
 
-def distilled(learned: Counts, how: Distilling) -> Rows:
+def distilled(
+    learned: Counts, how: Training, record: Mapping[str, Any], most_rows: int = 5_000_000
+) -> Learned:
+    """`record` says how it was trained, and `most_rows` bounds the size of its file."""
     streets = _streets(learned, bucket_counts(how.game, how.detail))
     levels = [level for street in streets for level in _levels(*street, how)]
     worths = np.concatenate([level.worth[level.packed > 0] for level in levels] or [[0]])
-    least = np.sort(worths)[-how.most_rows] if len(worths) > how.most_rows else 0
+    least = np.sort(worths)[-most_rows] if len(worths) > most_rows else 0
     kept, rows = [np.zeros(0, np.uint64)], [np.zeros(1, np.uint64)]
     for level in levels:
         packed = level.packed * (level.worth > least)
@@ -153,4 +144,5 @@ def distilled(learned: Counts, how: Distilling) -> Rows:
     order = np.argsort(np.where(distinct == 0, -np.inf, -uses), kind="stable")
     palette = distinct[order, None] >> (8 * np.arange(OPTION_COUNT, dtype=np.uint64))
     codes = np.argsort(order).astype(np.uint16)[codes[1:]]
-    return Rows(np.concatenate(kept), codes, palette.astype(np.uint8))
+    table = Rows(np.concatenate(kept), codes, palette.astype(np.uint8))
+    return Learned(how.game, how.limit, how.detail, table, {**record, "version": VERSION})

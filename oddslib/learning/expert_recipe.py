@@ -8,7 +8,7 @@ import numpy as np
 
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, setup_for
-from oddslib.learning.learner import Table, Training
+from oddslib.learning.learner import Table, Training, log_uniform
 from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
 
 # How often each size of table is drawn, from three seats up.
@@ -49,10 +49,6 @@ RECIPES = [
 ]
 
 
-def _log_uniform(rng: np.random.Generator, least: float, most: float) -> float:
-    return least * math.exp(rng.random() * math.log(most / least))
-
-
 def _usual_rules(game: str, limit: str, rng: np.random.Generator) -> Rules:
     # Small blinds round the sizes of bets, and large ones do not.
     return Rules(game, limit, 2 if rng.random() < 0.4 else 100)
@@ -80,11 +76,11 @@ def _unusual_table(game: str, limit: str, most_seats: int, rng: np.random.Genera
     # In fixed limit the depth matters only once a stack is short.
     usual_share, deepest = (0.25, 60) if limit == "fixed" else (0.65, 300)
     rules = (_usual_rules if rng.random() < usual_share else _unusual_rules)(game, limit, rng)
-    seats, blind, depth = _seats(most_seats, rng), rules.blinds[1], _log_uniform(rng, 2, deepest)
+    seats, blind, depth = _seats(most_seats, rng), rules.blinds[1], log_uniform(rng, 2, deepest)
     spread = 1 if rng.random() < 0.4 else 2.5
-    depths = [_log_uniform(rng, depth / spread, depth * spread) for _ in range(seats)]
+    depths = [log_uniform(rng, depth / spread, depth * spread) for _ in range(seats)]
     carried = rng.random() < (0.2 if blind == 1 else 0.005)
-    dead = round(blind * _log_uniform(rng, 1, 50)) if carried else 0
+    dead = round(blind * log_uniform(rng, 1, 50)) if carried else 0
     return Table(setup_for(rules, seats), [math.ceil(depth * blind) for depth in depths], dead)
 
 

@@ -1,5 +1,6 @@
 """The learner: linear Monte Carlo CFR, in steps whose parts run side by side."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,10 +12,10 @@ from numpy.typing import NDArray
 from oddslib._ext.learning.deals import deal_batch
 from oddslib._ext.learning.regrets import RegretTable
 from oddslib._ext.learning.traversal import Traversal
-from oddslib.engine.rules import Setup
+from oddslib.engine.rules import Rules, Setup
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
-from oddslib.strategies.buckets import new_assessor, new_buckets
+from oddslib.strategies.buckets import COARSE, FINE, MEDIUM, new_assessor, new_buckets
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 from oddslib.strategies.styles import built_in_discarder
 
@@ -32,7 +33,7 @@ _NARROW_SEARCH = {"patience": 2, "exploring": 0.02, "following": 1}
 _WIDE_SEARCH = {"patience": 3, "exploring": 0.08, "following": 1.6}
 _TREMBLING = 0.003
 _RESIZING = 0.15
-# A step weighs as much as the deals so far, in these units. A longer run goes on from a shorter one.
+# A step weighs as much as the deals so far, in these units.
 _WEIGHT_UNIT = 10**6
 _NOTHING = np.zeros(0)
 
@@ -72,6 +73,19 @@ class Training:
         return parts, min(max(deals // parts, _SMALLEST_PART), _LARGEST_PART)
 
 
+def detail_for(rules: Rules, seats: int, deals: int) -> int:
+    """Finer buckets play better in the end, and take longer to learn."""
+    if seats > 2 or deals < 30_000_000:
+        return COARSE
+    if rules.limit == "fixed":
+        return FINE if deals >= 150_000_000 else MEDIUM
+    return MEDIUM if deals >= 200_000_000 else COARSE
+
+
+def log_uniform(rng: np.random.Generator, least: float, most: float) -> float:
+    return least * math.exp(rng.random() * math.log(most / least))
+
+
 class _Part:
     """What one part of every step needs for itself."""
 
@@ -85,7 +99,9 @@ class _Part:
             frozen, self._frozen_discarder = seat_players(entries, training.game)[0][0]
         noise = (_TREMBLING, _RESIZING) if frozen is None else (0, 0)
         small = training.limit == "fixed" and training.most_seats == 2
-        self.traversal = Traversal(regrets, frozen, _WIDE_SEARCH if small else _NARROW_SEARCH, *noise)
+        self.traversal = Traversal(
+            regrets, frozen, _WIDE_SEARCH if small else _NARROW_SEARCH, *noise
+        )
 
     def walk(self, rng: np.random.Generator, size: int) -> None:
         training, tables = self._training, self._training.draw_tables(rng)
@@ -95,7 +111,9 @@ class _Part:
             seats = range(len(stacks))
             responder = -1 if training.frozen is None else walk_seed % len(seats)
             cards = self._buckets, training.detail, self._discarder, responder
-            batch = deal_batch(setup, size // len(tables), deal_seed, *cards, self._frozen_discarder)
+            batch = deal_batch(
+                setup, size // len(tables), deal_seed, *cards, self._frozen_discarder
+            )
             learners = seats if responder < 0 else [responder]
             self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
 

@@ -15,8 +15,10 @@ from oddslib.strategies.seating import Entry, runs_python, seat_players
 DEFAULT_HANDS = 200_000
 
 
-def stop_in_sets(hands: int | None, precision: float | None, seats: int) -> Stop:
-    stop = Stop.checked("hands", hands, precision, DEFAULT_HANDS)
+def stop_in_sets(
+    hands: int | None, precision: float | None, seats: int, default: int = DEFAULT_HANDS
+) -> Stop:
+    stop = Stop.checked("hands", hands, precision, default)
     return Stop("sets", stop.count and -(-stop.count // seats), stop.precision)
 
 
@@ -53,7 +55,7 @@ class Match:
         return mean_estimate(*_sums(tally, measure), sets, comparisons).scaled(self._bb_per_100)
 
     def share_of_hands(self, tally: Tally, sets: int, measure: str) -> Estimate:
-        return mean_estimate(*_sums(tally, measure), sets).scaled(1 / len(self.entries))
+        return mean_estimate(*_sums(tally, measure), sets, step=1).scaled(1 / len(self.entries))
 
     def deviation(self, tally: Tally, sets: int) -> Estimate:
         """The standard deviation of 100 hands' results as they are really dealt, in big blinds."""

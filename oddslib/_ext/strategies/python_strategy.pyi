@@ -1,30 +1,22 @@
-from collections.abc import Callable
-from typing import Self, final
+from collections.abc import Callable, Iterable
+from typing import Self
 
 from oddslib._ext.engine.strategy import Discarder, Strategy
+from oddslib._ext.strategies.seat_view import SeatView
 
-@final
-class SeatView:
-    seat: int
-    street: str
-    cards: tuple[str, ...]
-    board: tuple[str, ...]
-    discarded: tuple[str, ...]
-    face_up: tuple[str, ...]
-    pot: int
-    big_blind: int
-    to_call: int | None
-    min_raise_to: int | None
-    max_raise_to: int | None
-    stacks: tuple[int, ...]
-    bets: tuple[int, ...]
-    folded: tuple[bool, ...]
-    opponents: int
-    actions: tuple[tuple[str, int, str, int], ...]
-    def random(self) -> float: ...
+MAX_CHOICES: int
 
 class PythonStrategy(Strategy):
-    def __new__(cls, decide: Callable[[SeatView], int]) -> Self: ...
+    def __new__(
+        cls,
+        decide: Callable[[SeatView], int],
+        weigh: Callable[[SeatView], Iterable[tuple[int, int, float]]] | None = None,
+        classify: Callable[[SeatView], int] | None = None,
+    ) -> Self: ...
 
 class PythonDiscarder(Discarder):
     def __new__(cls, decide: Callable[[SeatView], int]) -> Self: ...
+
+def ask_action(strategy: Strategy, view: SeatView) -> int: ...
+def ask_mix(strategy: Strategy, view: SeatView) -> list[tuple[int, int, float]]: ...
+def ask_discard(discarder: Discarder, view: SeatView) -> int: ...

@@ -1,0 +1,12 @@
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+OPTION_COUNT: int
+FIELD_SHIFTS: dict[str, int]
+LEVEL_MASKS: list[list[int]]
+
+@final
+class SituationIndex:
+    def items(self) -> NDArray[np.int64]: ...

@@ -1,0 +1,89 @@
+"""What training and responding declare about their results."""
+
+from oddslib.analysis.results import WIN_RATE, Plot, Quantity, Shape
+from oddslib.learning.leaks import BREAKDOWNS
+from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
+
+_EXPLOITED = Quantity(
+    "Big blinds per 100 hands that a counter-strategy wins",
+    noun="exploitability",
+    unit="bb/100",
+    verb="gives away",
+    signed=True,
+    from_zero=True,
+)
+_LEAK = Quantity(
+    "Big blinds per 100 hands given away", noun="leak", unit="bb/100", signed=True, from_zero=True
+)
+_TERMS = {
+    **STRATEGY_TERMS,
+    "counter-strategy": "A counter-strategy is a way of playing that is made to beat one opponent.",
+    "exploitability": "Exploitability is the most that an opponent who knows a strategy can win.",
+    "leak": "A leak is what some decisions give away, beyond what the choices of “expert” would.",
+}
+_MISSES_LEAKS = "A learned counter-strategy can miss leaks, so the true figure may be higher."
+_ERRORS = {"bb_per_100": "+.1f", "stderr": ".1f"}
+
+TRAIN = [
+    Shape(
+        rows=("opponent",),
+        estimates={"bb_per_100": WIN_RATE},
+        display={"opponent": "", **_ERRORS},
+        also_reads=("deals",),
+        title="What the new strategy wins against each opponent",
+        phrase="the {noun} against “{opponent}”",
+        findings="oddslib.learning.findings:trained",
+        caveat=THESE_OPPONENTS,
+        terms=STRATEGY_TERMS,
+    )
+]
+
+BEST_RESPONSE = [
+    Shape(
+        rows=("strategy",),
+        estimates={"bb_per_100": _EXPLOITED},
+        display={"strategy": "", "bound": "", **_ERRORS},
+        also_reads=("deals",),
+        title="What a learned counter-strategy wins",
+        findings="oddslib.learning.findings:lower_bound",
+        caveat=_MISSES_LEAKS,
+        terms=_TERMS,
+    ),
+    Shape(
+        rows=("strategy",),
+        estimates={
+            "bb_per_100": _EXPLOITED,
+            "held_out": Quantity("Won on other flops", unit="bb/100", signed=True),
+        },
+        display={"strategy": "", "bound": "", **_ERRORS, "held_out": "+.1f", "flops": ",.0f"},
+        title="What the best response wins",
+        findings="oddslib.learning.findings:upper_bound",
+        terms=_TERMS,
+    ),
+    *(
+        Shape(
+            rows=rows,
+            estimates={
+                "bb_per_100": _EXPLOITED,
+                "leak": _LEAK,
+                **dict.fromkeys(shown, Quantity("How often per hand", share=True)),
+            },
+            display={
+                **dict.fromkeys(rows, ""),
+                **_ERRORS,
+                "leak": "+.1f",
+                "leak_stderr": ".1f",
+                **dict.fromkeys(shown, ".1%"),
+            },
+            also_reads=("strategy", "deals"),
+            plots=[Plot("leaks", "oddslib.learning.plots:leaks", ("leak",))],
+            summary=f"Where a strategy loses to a learned counter-strategy, by {by}.",
+            findings="oddslib.learning.findings:leaks",
+            notes="oddslib.learning.findings:leak_columns",
+            caveat=_MISSES_LEAKS,
+            terms=_TERMS,
+        )
+        for by, rows in BREAKDOWNS.items()
+        for shown in [("frequency", "expert_frequency") if by == "action" else ()]
+    ),
+]
