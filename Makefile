@@ -5,14 +5,17 @@ STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
 .PHONY: demo test lint test-debug test-wheel test-minimum test-arm bench lab notebooks reports \
-	reference tables policies clusters expert test-bounds clean
+	reference examples tables policies clusters expert test-bounds clean
 
 demo: .venv/built
-	$(BIN)/oddslib equity AsKs QdQc random --board Qs7s2d
+	$(BIN)/oddslib shots --name Ann Bo Cy Di --strategy expert --beers 3 4 4 6 \
+		--tolerance 3+-1 cans --games 2000 --seed 1
 	@echo
-	$(BIN)/oddslib discard AsKd7h4c2s
+	$(BIN)/oddslib equity AsKs QQ+,AKo random --board Qs7s2d
 	@echo
-	$(BIN)/oddslib shots --players 4 --beers 6 --seed 1
+	$(BIN)/oddslib discard AsKd7h4c --board Kh8h7d --dead 2s
+	@echo
+	$(BIN)/oddslib solve TT+,AQs+,A5s 77-JJ,AJs+,KQs --board Ks9h5d3c --pot 200 --stack 900
 	@echo
 	$(BIN)/oddslib run reports/demo.toml --out build/demo
 	@echo
@@ -67,6 +70,10 @@ reports: .venv/built
 
 reference: .venv/built
 	$(BIN)/python tools/write_reference.py
+
+# Rewrites the output of the README's examples, or of those in PAGES.
+examples: .venv/built
+	$(BIN)/python tools/write_examples.py $(PAGES)
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py

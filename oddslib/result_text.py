@@ -40,7 +40,9 @@ def _cell(value: Any, spec: str, widest: int | None = None) -> str:
         return "yes" if value else "no"
     if not isinstance(value, str):
         # A column of whole numbers becomes floats in CSV, if one of them is missing.
-        return format(value, spec.replace("d", ".0f") if isinstance(value, float) else spec)
+        shown = format(value, spec.replace("d", ".0f") if isinstance(value, float) else spec)
+        is_negative_zero = shown.startswith("-") and not shown.strip("-0.%")
+        return format(0, spec) if is_negative_zero else shown
     text = "".join(letter if letter.isprintable() else " " for letter in value)
     return text[: widest - 3] + "..." if widest and len(text) > widest else text
 

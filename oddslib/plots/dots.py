@@ -30,7 +30,7 @@ def dot_rows(
     estimates, quantity = result.estimates(), result.quantity
     if result.has("decided") and result.is_headline:
         hollow = (~result.flags("decided")).tolist()
-        remarks = ["undecided" * each for each in hollow]
+        remarks = ["unclear" * each for each in hollow]
     rows = listed_rows(canvas, labels, groups, most=48)
     is_hollow = np.array(hollow or [False] * len(result))
     for chosen, colour, face in ((~is_hollow, BLUE, BLUE), (is_hollow, GREY, canvas.paper)):

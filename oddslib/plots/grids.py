@@ -173,7 +173,7 @@ def matrix(canvas: Canvas, result: Result) -> None:
         if not is_decided[row]:
             boxes.append(cells.hatch(*place))
     if boxes:
-        canvas.key(boxes[0], "undecided")
+        canvas.key(boxes[0], "unclear")
     canvas.note(f"Read across: above zero, the row's {side} is ahead.")
     canvas.note("Rows are in order of how many of the others they beat.")
     if canvas.narrow:

@@ -67,7 +67,7 @@ def explain_error(canvas: Canvas, result: Result, estimates: Estimates, marks: s
         joint = "simultaneous " if result.has("decided") and result.is_headline else ""
         canvas.note(f"{marks} are {joint}95% intervals.")
         if joint and not result.flags("decided").all():
-            canvas.note("Undecided means that the interval includes zero.")
+            canvas.note("A difference is unclear if its interval includes zero.")
     elif result.is_exact:
         canvas.note("Exact: there is no sampling error.")
 

@@ -17,7 +17,7 @@ from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
 from oddslib.cli.parser import build_parser
 from oddslib.options import parameters_of
-from oddslib.result_text import csv_text
+from oddslib.result_text import csv_text, readable_cells
 
 # Only ever reached by a process that hangs.
 PATIENCE_SECONDS = 120
@@ -399,3 +399,9 @@ def test_sigterm_leaves_the_old_file_and_no_draft(tmp_path):
     done = process(sys.executable, "-c", script)
     assert (done.returncode, done.stderr) == (-signal.SIGTERM, "")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.svg", "old")]
+
+
+def test_a_small_loss_is_not_shown_as_minus_zero():
+    frame = pd.DataFrame({"value": [-0.001, -0.01], "gain": [-0.0, -10.0]})
+    cells = readable_cells(frame, {"value": ".2f", "gain": "+.0f"})
+    assert cells == {"value": ["0.00", "-0.01"], "gain": ["+0", "-10"]}
