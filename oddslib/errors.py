@@ -17,7 +17,7 @@ _base_folder: ContextVar[str] = ContextVar("base_folder", default="")
 
 
 class InputError(ValueError):
-    """Input that oddslib cannot use. The message quotes it and says how to mend it.
+    """Input that oddslib cannot use. The message quotes it and says how to correct it.
 
     Its attribute `argument` names the argument at fault, or is None if no single one is.
 
@@ -36,7 +36,7 @@ class InputError(ValueError):
 
 @contextmanager
 def about(argument: str) -> Iterator[None]:
-    """Put any InputError from within down to this argument."""
+    """Attribute any InputError that is raised inside the block to this argument."""
     try:
         yield
     except InputError as error:

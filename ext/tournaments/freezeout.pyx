@@ -102,7 +102,7 @@ cdef class Freezeout:
         free(self.setups)
 
     def play_games(self, uint64_t seed, Py_ssize_t games):
-        """A row a game: each entry's place, from 1, and then the number of hands."""
+        """One row per game: each entry's place, from 1, and then the number of hands."""
         result = np.zeros((games, self.entries + 1), np.int64)
         cdef int64_t[:, ::1] out = result
         cdef Py_ssize_t game

@@ -114,7 +114,7 @@ def evaluate(cards: CardsLike) -> HandValue:
 
 
 def evaluate_many(cards: ArrayLike) -> NDArray[np.int16]:
-    """The strengths of many hands: an integer array with a row of 5 to 7 cards for each.
+    """The strengths of many hands, given as an integer array with 5 to 7 cards in each row.
 
     A card is ``4 * rank + suit``, with ranks 2 to A as 0 to 12 and suits c, d, h, s as 0 to 3.
     A C-contiguous uint8 array is fastest.

@@ -1,4 +1,4 @@
-"""The `oddslib` command: parse, call, print."""
+"""The `oddslib` command, which parses its arguments, calls an analysis and prints the result."""
 
 import signal
 import sys

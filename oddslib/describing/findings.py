@@ -1,6 +1,6 @@
-"""The sentences that any result can be told in.
+"""The sentences that can describe any result.
 
-No sentence calls a difference unless its interval excludes zero. Where a result has no error for a
+No sentence claims a difference unless its interval excludes zero. Where a result has no error for a
 difference between its rows, the sum of theirs is used, which holds however they are linked.
 """
 

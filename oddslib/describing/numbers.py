@@ -123,7 +123,7 @@ def _clear_of(quantity: Quantity, distances: Iterable[float], decimals: int) -> 
 
 
 def about(quantity: Quantity, estimate: Interval | float) -> str:
-    """An amount for a sentence, rounded to what it can bear. A bare number is taken as exact.
+    """An amount for a sentence, rounded as its error requires. A bare number is taken as exact.
 
     >>> shots = Quantity("Shots", unit="shots")
     >>> about(shots, Interval.around(69.13, 0.2)), about(shots, Interval.around(69.13, 12))
@@ -141,7 +141,7 @@ def about(quantity: Quantity, estimate: Interval | float) -> str:
         whole = not quantity.share and abs(value - round(value)) < SAME
         decimals = 0 if whole else max(decimals, 0)
     elif found.margin > 0:
-        # A margin that starts with 1 or 2 bears a second digit.
+        # A margin that starts with 1 or 2 supports a second digit.
         decimals = min(decimals, -_magnitude(found.margin * scale / 3))
     # Rounding must not take a sure difference to zero, nor a near certainty to 100%.
     apart = [value] * found.decided + [1 - value] * bool(quantity.share and found.high < 1)

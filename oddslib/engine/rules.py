@@ -19,7 +19,9 @@ _SPELLINGS = {"texasholdem": "holdem", "fl": "fixed", "limit": "fixed", "pl": "p
 _SPELLINGS |= {f"{limit}limit": limit for limit in LIMITS} | {"holdem": "holdem"}
 
 Limit = Annotated[str, Option("The betting limit.", choices=LIMITS)]
-Stack = Annotated[float, Option("Each stack, in big blinds. Stacks reset each hand.", float)]
+Stack = Annotated[
+    float, Option("Each player's stack in big blinds, which is reset for every hand.", float)
+]
 
 
 class Stakes(NamedTuple):
@@ -72,13 +74,18 @@ class Rules:
         ),
     ] = (1, 2)
     _: dataclasses.KW_ONLY
-    ante: Annotated[int, Option("Paid by every player.", float)] = 0
-    big_blind_ante: Annotated[int, Option("Paid by the big blind for the table.", float)] = 0
+    ante: Annotated[int, Option("The ante that every player pays.", float)] = 0
+    big_blind_ante: Annotated[
+        int, Option("An ante that the big blind pays for the whole table.", float)
+    ] = 0
     straddle: Annotated[
         int, Option("A third blind, of at least twice the big one. Not posted heads-up.", float)
     ] = 0
     raise_cap: Annotated[
-        str, Option("Whether fixed limit's three raises are a round or a hand.", choices=RAISE_CAPS)
+        str,
+        Option(
+            "Whether fixed limit allows three raises per round or per hand.", choices=RAISE_CAPS
+        ),
     ] = "round"
 
     def __post_init__(self) -> None:

@@ -41,7 +41,7 @@ _USUAL_MULTIPLES = (1, 2, 3, 4, 6, 8, 10, 15, 20)
 
 
 class _Form(NamedTuple):
-    """How a player does, in big blinds per 100 hands."""
+    """A player's win rate and its spread, in big blinds per 100 hands."""
 
     win_rate: float
     stderr: float
@@ -71,19 +71,28 @@ def bankroll(
     player: Annotated[
         str | None, Option("The player or strategy in the source. Default: its first.")
     ] = None,
-    win_rate: Annotated[float | None, Option("In bb/100, in place of a source.", float)] = None,
+    win_rate: Annotated[
+        float | None, Option("The win rate in bb/100, in place of a source.", float)
+    ] = None,
     std_dev: Annotated[
         float | None, Option("The standard deviation of 100 hands, in big blinds.", float)
     ] = None,
     played: Annotated[
         int | None,
-        Option("How many hands the win rate was measured on. Default: it is known.", float),
+        Option(
+            "How many hands the win rate was measured on. Default: it is taken as exact.", float
+        ),
     ] = None,
     bankrolls: Annotated[
         float | Sequence[float] | None,
-        Option("In big blinds. Default: a range of sizes.", float, many=True, or_one=True),
+        Option(
+            "The bankrolls to try, in big blinds. Default: a range of sizes.",
+            float,
+            many=True,
+            or_one=True,
+        ),
     ] = None,
-    hands: Annotated[int, Option("How many hands lie ahead.", float)] = 100_000,
+    hands: Annotated[int, Option("How many more hands will be played.", float)] = 100_000,
     trials: Annotated[
         int | None, Option(f"How many futures to sample. Default: {DEFAULT_TRIALS:,}.", float)
     ] = None,
@@ -95,7 +104,7 @@ def bankroll(
     threads: Threads = None,
     progress: Progress = None,
 ) -> Job:
-    """The risk of ruin and the downswings to expect, allowing for doubt about the win rate.
+    """The risk of ruin and the downswings to expect, allowing for uncertainty in the win rate.
 
     Each simulated future draws its true win rate from the estimate and its standard error. From a
     review, the estimate is the all-in-adjusted win rate. See docs/hand-histories.md.

@@ -27,7 +27,7 @@ _FIRST_BATCH = 16
 Errors = Annotated[
     str,
     Option(
-        "What a hand that cannot be read does: stop the run, or get reported while the rest go on.",
+        "What to do with a hand that cannot be read: stop, or report it and read the others.",
         choices=ERRORS,
         command_default="skip",
     ),

@@ -48,7 +48,7 @@ def _label(by: str, record: Record, seat: int) -> str:
         return record.stakes
     if by == "day":
         return record.time.date().isoformat() if record.time else UNKNOWN
-    # Hands that were seen only at a showdown would flatter themselves.
+    # Hands that were seen only at a showdown are a biased sample.
     known = record.known_from_deal >> seat & 1 and not record.discards
     return _starting_hand(record.holes[seat]) if known else UNKNOWN
 

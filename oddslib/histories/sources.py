@@ -1,4 +1,4 @@
-"""Finding hand histories in files, folders and zip files, and telling their format."""
+"""Finding hand histories in files, folders and zip files, and detecting their format."""
 
 import codecs
 import os

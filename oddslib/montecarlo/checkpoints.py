@@ -1,4 +1,4 @@
-"""The states of a job's loops, saved in one file so that a broken-off job can go on.
+"""The states of a job's loops, saved in one file so that an interrupted job can resume.
 
 The file is a zip of .npy arrays, as `numpy.savez` writes. Its `header` is JSON with the format's
 name and version, the job's fingerprint, and for each loop the names of its arrays. The arrays are

@@ -13,7 +13,8 @@ MAX_COUNT = 10**13
 METHODS = ("auto", "exact", "sample")
 
 Seed = Annotated[
-    int | None, Option("Makes the run repeatable. Without one, one is drawn and recorded.", float)
+    int | None,
+    Option("A seed makes the run repeatable. Default: a random one, which is recorded.", float),
 ]
 Threads = Annotated[
     int | None, Option("How many threads to use. Default: the cores available.", float)

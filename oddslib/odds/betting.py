@@ -111,7 +111,7 @@ def _checking_columns(
     results=results.BET_VALUE,
 )
 def bet_value(
-    pot: Annotated[float, Option("All that is in the middle before the bet.", float)],
+    pot: Annotated[float, Option("The pot before the bet.", float)],
     bet: Annotated[float, Option("The amount to bet.", float)],
     *,
     hands: Annotated[

@@ -232,7 +232,7 @@ def starting_hands(
     0   AA   0.819
     1   KK   0.500
     """
-    combo_weights(versus)  # so that an error in it is not put down to a numbered player
+    combo_weights(versus)  # so that an error in it is not blamed on a numbered player
     hands = ["random", *[versus] * whole_number("opponents", opponents, 1, MAX_PLAYERS - 1)]
     run = Run.checked(seed, threads, progress)
     return _breakdown(hands, Spot.read(hands, "", dead), "hand", (method, trials, precision), run)

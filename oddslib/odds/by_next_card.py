@@ -25,7 +25,7 @@ from oddslib.odds.spots import Dead, Hands, Spot
 from oddslib.options import Option
 
 DEFAULT_TRIALS = 20_000_000
-# DealByDeal the deals again for each card costs about this many times the spot itself.
+# Enumerating the deals again for each card costs about this many times the spot itself.
 _REPEATS = 20
 
 

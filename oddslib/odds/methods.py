@@ -14,9 +14,12 @@ from oddslib.options import Option
 Method = Annotated[
     str, Option("'auto' is exact when that is cheap, and otherwise samples.", choices=METHODS)
 ]
-Trials = Annotated[int | None, Option("How many deals to sample. A count means 'sample'.", float)]
+Trials = Annotated[
+    int | None, Option("How many deals to sample. Giving it makes 'auto' sample.", float)
+]
 Precision = Annotated[
-    float | None, Option("Sample until every standard error is this small, as a share.", float)
+    float | None,
+    Option("Sample until every standard error is at most this share of the pot.", float),
 ]
 
 # In the seconds of `exact`: what is always worth an exact answer, and what one trial is worth.

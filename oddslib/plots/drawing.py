@@ -30,13 +30,13 @@ def plot(
     Parameters
     ----------
     result
-        It may have been filtered, sorted or read back from a file.
+        The DataFrame to draw. It may have been filtered, sorted or read back from a file.
     kind
         One of the kinds in docs/plots.md. Default: the best for the result's columns.
     ax
         Where to draw. Default: a new pyplot figure, of a size that suits the plot.
     x, y
-        Other columns to show: `y` is the estimate, and `x` what a curve runs along.
+        Other columns to show: `y` is the estimate, and `x` is the horizontal axis of a curve.
 
     Examples
     --------

@@ -36,7 +36,7 @@ _GAMES = ("auto", "holdem", "shrinkage")
     results=results.POT_ODDS,
 )
 def pot_odds(
-    pot: Annotated[float, Option("All that is in the middle besides the bet to call.", float)],
+    pot: Annotated[float, Option("The pot, not counting the bet to call.", float)],
     bet: Annotated[float, Option("The amount to call.", float)],
     *,
     equity: Annotated[float | None, Option("Your equity, from 0 to 1, if known.", float)] = None,

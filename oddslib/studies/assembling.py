@@ -1,4 +1,4 @@
-"""The answers of a question's points, stacked into its table."""
+"""The answers of one analysis's points, stacked into its table."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any

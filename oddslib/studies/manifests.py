@@ -109,7 +109,7 @@ def _finished_tables(folder: Path, manifest: Manifest) -> dict[str, "pd.DataFram
 def load_results(folder: PathLike) -> dict[str, "pd.DataFrame"]:
     """The tables in a result folder, by the names of their analyses.
 
-    An analysis that a broken-off run did not finish is left out, with a warning.
+    An analysis that an interrupted run did not finish is left out, with a warning.
 
     Examples
     --------

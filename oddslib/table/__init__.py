@@ -1,1 +1,1 @@
-"""Play at a table: one hand, comparisons and tournaments."""
+"""Play at a table: one hand step by step, and comparisons over many hands."""

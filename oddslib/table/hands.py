@@ -135,7 +135,7 @@ class Hand:
 
     @property
     def max_raise_to(self) -> int | None:
-        """The most, likewise."""
+        """The greatest total that a bet or raise may be to. None if there is none."""
         return self._public.max_raise_to
 
     @property

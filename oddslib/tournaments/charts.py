@@ -58,9 +58,9 @@ def push_fold(
     ],
     prizes: Prizes = None,
     *,
-    ante: Annotated[float, Option("Paid by every player, in big blinds.", float)] = 0,
+    ante: Annotated[float, Option("The ante that every player pays, in big blinds.", float)] = 0,
     big_blind_ante: Annotated[
-        float, Option("Paid by the big blind for the table, in big blinds.", float)
+        float, Option("An ante that the big blind pays for the table, in big blinds.", float)
     ] = 0,
     small_blind: Annotated[float, Option("The small blind, in big blinds.", float)] = 0.5,
     by: Annotated[
@@ -101,7 +101,8 @@ def push_fold(
 
         ``attrs["values"]`` has each seat's expected net gain or expected prize, and
         ``attrs["exploitability"]`` what each could still gain by changing its play alone. If that
-        is sampled it errs high, and `held_out` errs low. ``attrs["seats"]`` always has the rows
+        is sampled it is biased upwards, and `held_out` is biased downwards. ``attrs["seats"]``
+        always has the rows
         of ``by="seat"``, as records.
 
     Examples

@@ -41,7 +41,7 @@ from oddslib.tournaments.prizes import Prizes, read_prizes
 
 DEFAULT_GAMES = 5000
 DEFAULT_LEVEL_HANDS = 20
-# A game is never cut short, so its length is bounded by when the blinds swallow every stack.
+# A game is never cut short, so its length is bounded by when the blinds outgrow every stack.
 MAX_HANDS = 50_000
 
 
@@ -118,7 +118,7 @@ def tournament(
     stack: Annotated[
         float | Sequence[float],
         Option(
-            "The starting stack in first big blinds: one for all, or one per entry.",
+            "The starting stack, in big blinds of the first level: one for all, or one per entry.",
             float,
             many=True,
             or_one=True,
@@ -134,7 +134,9 @@ def tournament(
     schedule: Annotated[
         Sequence[int] | None,
         Option(
-            "The big blinds after the first. The other forced bets keep pace.", float, many=True
+            "The big blinds after the first. The other forced bets rise in proportion.",
+            float,
+            many=True,
         ),
     ] = None,
     blind_growth: Annotated[
@@ -193,7 +195,7 @@ def tournament(
     )
     if (longest := math.ceil(len(levels) * max(hands_per_level, 1))) > MAX_HANDS:
         raise InputError(
-            f"These blinds take {longest:,} hands to swallow the stacks, past the limit of "
+            f"These blinds take {longest:,} hands to outgrow the stacks, over the limit of "
             f"{MAX_HANDS:,}. Use shorter levels or a larger blind_growth."
         )
     setups = [[setup_for(level, count) for count in range(2, seats + 1)] for level in levels]

@@ -18,7 +18,7 @@ SPLIT = (["AK", "AK,AQs:0.2"], "Ad7c2h")
 
 
 def runs(analysis, spot, key, **options):
-    """The exact equities, and each column of the sampled answers with a row a seed."""
+    """The exact equities, and each column of the sampled answers with one row per seed."""
     hands, board = spot
     rows = {"by": options.pop("by")} if "by" in options else {}
     truth = analysis(hands, board=board, method="exact", **rows).set_index(key)["equity"]
