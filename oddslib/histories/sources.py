@@ -29,6 +29,7 @@ _ZIP = (b"PK\3\4", b"PK\5\6")
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 _SITE_HAND = re.compile(rb"(?:Hand|Game) #[\w-]+:[^\r\n]{0,500}\s+Table '|^\W*PokerStars \w+ #\d+:")
+_NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0")
 _PHH_FIELD = re.compile(rb"""(?:^|[\r\n])\W{0,20}(?:variant|actions)["' \t]*=""")
 _OTHER_SITE = re.compile(
     rb"(?i)\bseat ?#?\d+ ?[:-].{0,80}\d.{0,2000}?\b(?:posts?|blind)\b|<session sessioncode"
@@ -150,7 +151,7 @@ def _format(head: bytes, name: str, is_named: bool) -> str | None:
     """From the start of a file. Without its zero bytes, UTF-16 reads as any other encoding does."""
     if head.startswith(_ZIP):
         return "zip" if is_named or name.lower().endswith(".zip") else None
-    head = head.replace(b"\0", b"")
+    head = _NO_BREAK_SPACE.sub(b" ", head.replace(b"\0", b""))
     # PHH under another name in a folder is taken for a copy, as hand.phh.bak is.
     may_be_phh = is_named or name.lower().endswith(PHH_SUFFIXES)
     if may_be_phh and _PHH_FIELD.search(head):

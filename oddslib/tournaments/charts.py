@@ -102,8 +102,7 @@ def push_fold(
         ``attrs["values"]`` has each seat's expected net gain or expected prize, and
         ``attrs["exploitability"]`` what each could still gain by changing its play alone. If that
         is sampled it is biased upwards, and `held_out` is biased downwards. ``attrs["seats"]``
-        always has the rows
-        of ``by="seat"``, as records.
+        always has the rows of ``by="seat"``, as records.
 
     Examples
     --------

@@ -74,7 +74,7 @@ SAVED_AS = {
     "emailed": lambda text: ("Hands:\n\n** # 1 **\n " + text.replace("\n", " \n ")).encode(),
     "double-spaced": lambda text: text.replace("\n", "\n\n").encode(),
     "joined": lambda text: text.replace("folded\n\n\nPoker", "folded\ufeffPoker").encode(),
-    "no-break spaces": lambda text: text.replace(" in ", "\xa0in ").encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0").encode(),
 }
 
 
