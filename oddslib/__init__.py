@@ -14,12 +14,12 @@ from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range, read_range
 from oddslib.decisions.analyses import action_values
 from oddslib.drinking.bar_limit import expected_shots
-from oddslib.drinking.best_plays import best_play
 from oddslib.drinking.comparisons import compare_setups
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import BarView
-from oddslib.drinking.night_plans import plan_night
-from oddslib.drinking.races import shrink_and_drink
+from oddslib.drinking.hosting.night_plans import plan_night
+from oddslib.drinking.playing.best_plays import best_play
+from oddslib.drinking.shrink_and_drink import shrink_and_drink
 from oddslib.drinking.shrinkers import Shrinker
 from oddslib.engine.rules import Rules
 from oddslib.errors import InputError

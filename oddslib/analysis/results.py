@@ -132,6 +132,9 @@ class Shape:
     # The answer in plain sentences, the most telling first. The default ranks the rows. The tools
     # for writing them are in `oddslib.describing`, and `oddslib/odds/findings.py` has examples.
     findings: Sentences | None = None
+    # The part of the answer that its table cannot show, such as advice in words. The command prints
+    # these under the table. A report has only `findings`, which should say the same.
+    remarks: Sentences | None = None
     # What the answer hangs on, such as its assumptions. The command prints these under its table,
     # and a report gives them under the findings. The attrs may be empty, or lack swept arguments.
     notes: Sentences | None = None

@@ -72,6 +72,8 @@ def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
             if records := result.attrs.get(extra.key):
                 table = readable_table(type(frame)(records), extra.display)
                 print_out(f"\n{extra.caption}:\n{table}\n")
+        if remarks := [textwrap.fill(each, _NOTE_WIDTH) for each in said(shape.remarks, result)]:
+            print_out("\n".join(["", *remarks, ""]))
         notes = [textwrap.fill(note, _NOTE_WIDTH) for note in said(shape.notes, result)]
         notes += [_sample_note(result)] if sampled and has_method else ["Exact."] * result.is_exact
         print_out("\n".join(["", *notes, ""]) if notes else "")

@@ -1,9 +1,8 @@
 """Measures of alcohol."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from oddslib.errors import InputError, real_number
-from oddslib.options import Option
 
 # A US standard drink is 14 g of alcohol, which is 12 oz of 5% beer. A UK unit is 8 g.
 _ALCOHOL_OZ = 0.6
@@ -11,8 +10,6 @@ UK_UNITS = 14 / 8
 ML_PER_OZ = 29.5735295625
 # Keeps an amount that is whole on paper from rounding the wrong way.
 NUDGE = 1e-9
-
-Abv = Annotated[float, Option("The beer's strength, as a share of its volume.", float)]
 
 
 def checked_abv(abv: Any) -> float:

@@ -10,7 +10,8 @@ from oddslib.describing.result import Result
 from oddslib.drinking.alcohol import ML_PER_OZ
 from oddslib.drinking.tolerances import NO_LIMIT
 
-_MOST_TOLD = 5
+# How many set-ups or players get a sentence of their own.
+MOST_TOLD = 5
 
 
 def shared(result: Result, part: str, key: str) -> Any:
@@ -40,7 +41,7 @@ def _about_players(result: Result, key: str) -> dict[str, dict[str, list[str]]]:
     ):
         tables = {"": next(iter(tables.values()))} if tables else {}
     found: dict[str, dict[str, list[str]]] = {}
-    for setup, table in list(tables.items())[:_MOST_TOLD]:
+    for setup, table in list(tables.items())[:MOST_TOLD]:
         found[setup] = defaultdict(list)
         for name, words in table.items():
             found[setup][words].append(name)
@@ -91,13 +92,23 @@ def _beer(result: Result) -> Iterator[str]:
         yield "Cans differ in size, so the table's totals are in cans of the mean size."
 
 
+def _playing(result: Result) -> Iterator[str]:
+    """Set-ups whose players differ are told apart by their names, and get no sentence."""
+    tables = _about_players(result, "habits")
+    if list(tables) != [""]:
+        return
+    for play, who in tables[""].items():
+        subject = "Everyone" if len(tables[""]) == 1 else capitalised(some_of(map(named, who)))
+        verb = "is" if subject == "Everyone" or len(who) == 1 else "are"
+        yield f"{subject} {verb} assumed to {play}."
+    if shared(result, "assumptions", "bet_mistakes") == 0:
+        yield "Drink is taken not to worsen their play."
+
+
 def bar_limit(result: Result) -> Iterator[str]:
     yield from _stopping(result)
-    habits = _about_players(result, "habits")
-    if list(habits) == [""]:
-        what = "The given play" if result.has("play") else "The assumed play"
-        sober = shared(result, "assumptions", "bet_mistakes") == 0
-        yield f"{what} is {_listing(habits[''])}." + " Drink does not make it worse." * sober
+    if playing := " ".join(_playing(result)):
+        yield playing
     yield from _beer(result)
 
 
@@ -112,7 +123,7 @@ def timed_bar_limit(result: Result) -> Iterator[str]:
         yield f"A hand is taken to last {hand:g} minute{'s' * (hand != 1)}{between}."
 
 
-def races(result: Result) -> Iterator[str]:
+def shrink_and_drink(result: Result) -> Iterator[str]:
     ounces, abv, slowdown = (
         shared(result, "assumptions", key) for key in ("drink_oz", "abv", "slowdown")
     )

@@ -6,7 +6,7 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options, results
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.stories import checked_game_count, game_rows, story_rows
+from oddslib.drinking.single_games import checked_game_count, game_rows, story_rows
 from oddslib.drinking.summaries import GameSampler, Summary
 from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, whole_number

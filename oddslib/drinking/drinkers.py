@@ -20,6 +20,15 @@ from oddslib.errors import (
 from oddslib.options import set_fields
 from oddslib.strategies.registry import StrategyLike, read_strategy
 
+TARGET_WORDS = {
+    "spread": "to the others in turn",
+    "leader": "to whoever has the largest stack",
+    "drunkest": "to whoever has drunk most",
+    "soberest": "to whoever has drunk least",
+    "strongest": "to whoever can last longest",
+    "self": "to themself",
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Drinker:
@@ -100,3 +109,7 @@ class Drinker:
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
         set_fields(self, checked | {"name": optional_text("name", self.name)})
+
+
+def share_in_words(share: float) -> str:
+    return {0: "none", 0.5: "half", 1: "all"}.get(share, f"{share:.0%}")

@@ -12,12 +12,11 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.drinking.assumptions import is_known, shared
+from oddslib.drinking.assumptions import MOST_TOLD, is_known, shared
 from oddslib.drinking.results import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
 
-_MOST_TOLD = 5
 _NOT_PLAYERS = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}
 _CANS = Quantity("Cans", unit=CANS_LEFT.unit)
 
@@ -60,7 +59,7 @@ def players(result: Result) -> Iterator[str]:
         row = int(np.nanargmax(result.numbers("shots")))
         low, high = (result.numbers(name)[row] for name in ("shots_p10", "shots_p90"))
         who = "a player" if first.startswith("Each") else named(result.texts("player")[row])
-        yield f"Nights differ: on 8 in 10 of them, {who} drinks {low:.0f} to {high:.0f} shots."
+        yield f"Games differ: in 8 out of 10, {who} drinks {low:.0f} to {high:.0f} shots."
     yield from list(ranking(result.showing("win"), alike=alike))[:1]
 
 
@@ -77,7 +76,7 @@ def _spiral(result: Result) -> str:
     return f"{verdict} {what} by {gap(WIN, spiral)}, to {share}."
 
 
-def races(result: Result) -> Iterator[str]:
+def shrink_and_drink(result: Result) -> Iterator[str]:
     if result.has("hand"):
         end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
         result = Result.read(end.drop(columns="hand"), result.attrs)
@@ -89,12 +88,51 @@ def races(result: Result) -> Iterator[str]:
 
 
 def setups(result: Result) -> Iterator[str]:
-    """For each set-up, whose drinking and whose chance of winning it moves the most."""
+    """For each set-up, whether it is fairer, and whose drinking and winning it moves the most."""
     seats = result.at(np.array(result.texts("player")) != HEAVIEST)
-    for setup, rows in list(seats.groups("setup").items())[: 2 * _MOST_TOLD]:
+    for setup, rows in list(seats.groups("setup").items())[: 2 * MOST_TOLD]:
+        yield from _fairness(rows.where("measure", "win"))
         parts = rows.where("measure", "shots", "shots_per_player"), rows.where("measure", "win")
         if effects := [_largest_effect(part) for part in parts if len(part)]:
             yield f"Against “{rows.texts('baseline')[0]}”, “{setup}” {' and '.join(effects)}."
+
+
+def chance_gap(chances: Result) -> Interval:
+    """The best chance less the worst. Its interval allows for their being picked from the rest."""
+    values, errors = chances.numbers(chances.estimate), chances.stderr()
+    reach = chances.reach(math.comb(len(chances), 2))
+    return Interval.around(float(np.ptp(values)), 2 * reach * errors.max())
+
+
+def chances_in_words(chances: Result) -> str:
+    """Every player's chance of winning, from the worst to the best."""
+    if not chance_gap(chances).decided:
+        return "no player's chance of winning is shown to be better than another's"
+    values, names = chances.numbers(chances.estimate), chances.texts("player")
+    worst, best = (
+        f"{about(WIN, chances.interval(row))} for {named(names[row])}"
+        for row in (int(values.argmin()), int(values.argmax()))
+    )
+    return f"the chances of winning run from {worst} to {best}"
+
+
+def _fairness(wins: Result) -> Iterator[str]:
+    """Which of a set-up and its baseline is fairer, where they share the beer out differently."""
+    if len(wins) < 2 or not wins.has("value_stderr", "baseline_value_stderr"):
+        return
+    sides = {
+        wins.texts("baseline")[0]: wins.showing("baseline_value"),
+        wins.texts("setup")[0]: wins.showing("value"),
+    }
+    stacks = [wins.recorded("rules").get(name, {}).get("stacks", []) for name in sides]
+    if stacks[0] == stacks[-1] or all(len(set(each)) == 1 for each in stacks):
+        return
+    fairer, other = sorted(sides, key=lambda name: chance_gap(sides[name]).value)
+    if chance_gap(sides[fairer]).high < chance_gap(sides[other]).low:
+        yield f"“{fairer}” is fairer than “{other}”, where {chances_in_words(sides[other])}."
+        yield f"With “{fairer}”, {chances_in_words(sides[fairer])}."
+    else:
+        yield f"Neither “{fairer}” nor “{other}” is shown to be the fairer."
 
 
 def _largest_effect(result: Result) -> str:
@@ -126,7 +164,7 @@ def host(result: Result) -> Iterator[str]:
     yield f"The heaviest drinker has {about(STANDARD_DRINKS, heaviest)} on average."
     low, high = (rows["hours"].numbers(end)[0] for end in ("p10", "p90"))
     scale, unit = (60, "minutes") if high < 3 else (1, "hours")
-    yield f"Nights differ: 8 games in 10 last {low * scale:.3g} to {high * scale:.3g} {unit}."
+    yield f"Games differ: 8 out of 10 last {low * scale:.3g} to {high * scale:.3g} {unit}."
     yield f"Set out {glasses:.0f} shot glasses."
 
 
@@ -143,12 +181,12 @@ def amounts(result: Result) -> Iterator[str]:
     alike = defaultdict(list)
     for name, (middle, heavy) in usual.items():
         alike[name != HEAVIEST, middle, heavy].append(name)
-    for (_, middle, heavy), names in sorted(alike.items(), reverse=True)[:_MOST_TOLD]:
+    for (_, middle, heavy), names in sorted(alike.items(), reverse=True)[:MOST_TOLD]:
         who = "each player" if names == seats else some_of(map(_who, names))
         verb = "has" if names == seats or len(names) == 1 else "each have"
         yield (
-            f"{capitalised(who)} {verb} {counted(middle, 'shot')} or more on half the nights, and "
-            f"{heavy} or more on one night in ten."
+            f"{capitalised(who)} {verb} {counted(middle, 'shot')} or more in half the games, and "
+            f"{heavy} or more in one game in ten."
         )
 
 
@@ -156,12 +194,12 @@ def survival(result: Result) -> Iterator[str]:
     frame = result.frame
     out = frame[frame["still_in"] <= 0.5].groupby("player", sort=False)["hand"].min()
     if len(out) and seats_are_alike(result):
-        yield f"On half the nights, a player is out by hand {out.median():.0f}."
+        yield f"In half the games, a player is out by hand {out.median():.0f}."
     elif len(out):
         exits = (
             f"{some_of(map(named, who.index))} by hand {hand}" for hand, who in out.groupby(out)
         )
-        yield f"On half the nights, the game is over for {some_of(exits)}."
+        yield f"In half the games, play is over for {some_of(exits)}."
     yield f"The longest game in the sample had {counted(frame['hand'].max(), 'hand')}."
 
 

@@ -1,4 +1,4 @@
-"""The arguments that describe a table of Bar Limit, which its analyses share."""
+"""The arguments that describe a table, which the analyses of the drinking games share."""
 
 from collections.abc import Sequence
 from typing import Annotated, TypeAlias

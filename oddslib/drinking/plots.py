@@ -5,7 +5,9 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.names import shortened
 from oddslib.describing.numbers import figure, tick
-from oddslib.describing.result import Z_95, Estimates, Floats, Result, grouped
+from oddslib.describing.result import Estimates, Floats, Result, grouped
+from oddslib.drinking.results import CAUSES
+from oddslib.montecarlo.intervals import chance_estimate
 from oddslib.plots.bars import THICKNESS, label_bars, stacked_bars
 from oddslib.plots.canvas import COLOURS, GREEN, GREY, ORANGE, SKY, Canvas
 from oddslib.plots.dots import dot_rows
@@ -19,8 +21,6 @@ from oddslib.plots.marks import (
     whiskers,
 )
 
-_CAUSES = ("round_shots", "winner_shots", "assigned_shots")
-
 
 def causes(canvas: Canvas, result: Result) -> None:
     result = first_rows(canvas, result)
@@ -28,7 +28,7 @@ def causes(canvas: Canvas, result: Result) -> None:
     rows = listed_rows(
         canvas, result.labels(["player", *result.varying(["strategy"] * result.has("strategy"))])
     )
-    parts = {result.quantity_of(name).heading.lower(): result.numbers(name) for name in _CAUSES}
+    parts = {result.quantity_of(name).heading.lower(): result.numbers(name) for name in CAUSES}
     stacked_bars(canvas, rows, parts, (SKY, ORANGE, GREEN), hatched=True)
     label_bars(canvas, result, rows, result.estimates("shots"), Quantity("Mean shots in a game"))
 
@@ -67,11 +67,8 @@ def games(canvas: Canvas, result: Result) -> None:
     amounts, players = result.numbers("shots"), {}
     for name, rows in first_curves(canvas, grouped(result.texts("player"))).items():
         seen, counts = np.unique(amounts[rows], return_counts=True)
-        # Wilson's interval, which stays within 0 and 1 however few the games.
-        total, extra = len(rows), Z_95**2
-        middle = (counts + extra / 2) / (total + extra)
-        margin = Z_95 * np.sqrt(counts * (1 - counts / total) + extra / 4) / (total + extra)
-        players[name] = seen, Estimates(counts / total, middle - margin, middle + margin)
+        chances = chance_estimate(counts.astype(float), len(rows))
+        players[name] = seen, Estimates(chances.value, chances.low, chances.high)
     _ridges(canvas, result, players)
 
 
@@ -98,12 +95,12 @@ def setups(canvas: Canvas, result: Result) -> None:
     dot_rows(canvas, result, players, groups)
 
 
-def _per_night(quantity: Quantity, mean: float, low: float, high: float) -> str:
-    """A mean, with the range of eight nights in ten."""
+def _mean_and_spread(quantity: Quantity, mean: float, low: float, high: float) -> str:
+    """A mean, with the range of eight games in ten."""
     if quantity.share:
         return figure(quantity, mean, 0)
     if quantity.unit == "hours" and mean < 2:
-        return _per_night(Quantity("", unit="minutes"), 60 * mean, 60 * low, 60 * high)
+        return _mean_and_spread(Quantity("", unit="minutes"), 60 * mean, 60 * low, 60 * high)
     decimals = int(abs(mean) < 30 and mean % 1 != 0)
     unit = " minutes" * (quantity.unit == "minutes")
     ends = " to ".join(tick(quantity, round(end, decimals)) for end in (low, high))
@@ -122,20 +119,20 @@ def host(canvas: Canvas, result: Result) -> None:
     groups = [f"Counted in {unit}" if each else "Other figures" for each in barred]
     labels = ["length of the game" if name == "hours" else name for name in names]
     rows = listed_rows(canvas, labels, [] if barred.all() else groups, most=36)
-    nights = Estimates(*map(result.numbers, ("mean", "p10", "p90")))
+    per_game = Estimates(*map(result.numbers, ("mean", "p10", "p90")))
     for row, place in enumerate(rows):
-        text = _per_night(quantities[row], *(part[row] for part in nights))
+        text = _mean_and_spread(quantities[row], *(part[row] for part in per_game))
         if barred[row]:
             canvas.beside(place, text)
         else:
             where = canvas.ax.get_yaxis_transform()
             canvas.ax.text(0, place, text, transform=where, va="center", fontsize=9.5)
-    canvas.ax.barh(rows[barred], nights.value[barred], THICKNESS, color=ORANGE)
-    whiskers(canvas, rows[barred], nights.at(barred))
+    canvas.ax.barh(rows[barred], per_game.value[barred], THICKNESS, color=ORANGE)
+    whiskers(canvas, rows[barred], per_game.at(barred))
     canvas.ax.set_xticks([])
     canvas.ax.spines["bottom"].set_visible(False)
     canvas.note(
-        "Figures are means. Whiskers and brackets show how nights differ: 8 in 10 fall there."
+        "Figures are means. Whiskers and brackets show how games differ: 8 in 10 fall there."
     )
     if {"cans opened", "cans left over"} <= {*names}:
         canvas.note("The beer left in the last open can counts as both opened and left over.")

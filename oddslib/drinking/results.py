@@ -1,4 +1,4 @@
-"""What this package's analyses declare about their results."""
+"""What `expected_shots`, `compare_setups` and `shrink_and_drink` declare about their results."""
 
 from dataclasses import replace
 
@@ -16,13 +16,13 @@ def _amount(heading: str, noun: str, unit: str, verb: str = "") -> Quantity:
     return Quantity(heading, noun=noun, unit=unit, verb=verb, from_zero=True)
 
 
-def _chance(heading: str) -> Quantity:
+def chance(heading: str) -> Quantity:
     return Quantity(heading, share=True, from_zero=True)
 
 
 SHOTS = _amount("Shots in a game", "drinking", "shots", "drinks")
 STANDARD_DRINKS = _amount("US standard drinks", "drinking", "standard drinks", "drinks")
-OVER_THRESHOLD = _chance("Chance of passing the threshold")
+OVER_THRESHOLD = chance("Chance of passing the threshold")
 HANDS = _amount("Hands", "length", "hands")
 HOURS = _amount("Hours", "length", "hours")
 CANS_LEFT = _amount("Cans left over", "beer left over", "cans")
@@ -32,9 +32,9 @@ CAUSES = {
     "assigned_shots": _amount("Assigned shots", "assigned shots", "shots"),
 }
 _WAYS_OUT = {
-    "dry": _chance("Chance of running dry"),
-    "forced_out": _chance("Chance of being forced out"),
-    "withdrew": _chance("Chance of withdrawing"),
+    "dry": chance("Chance of running dry"),
+    "forced_out": chance("Chance of being forced out"),
+    "withdrew": chance("Chance of withdrawing"),
 }
 _UK_UNITS = _amount("UK units", "drinking", "UK units")
 
@@ -88,7 +88,7 @@ COMPARE_SETUPS = [
     )
 ]
 
-_RACES = Shape(
+_SHRINK_AND_DRINK = Shape(
     rows=("player",),
     estimates={
         "drinks": _amount("Drinks so far", "drinking", "drinks", "takes"),
@@ -96,7 +96,7 @@ _RACES = Shape(
         "winnings": Quantity("Big blinds won", unit="big blinds", signed=True),
         "standard_drinks": STANDARD_DRINKS,
         "uk_units": _UK_UNITS,
-        "heaviest": _chance("Chance of drinking the most"),
+        "heaviest": chance("Chance of drinking the most"),
         "heaviest_share": Quantity("Heaviest drinker's share", share=True, of_table=True),
         "sober_share": Quantity("Heaviest drinker's share if sober", share=True, of_table=True),
         "spiral": Quantity("Spiral", unit="points", share=True, signed=True, of_table=True),
@@ -114,8 +114,8 @@ _RACES = Shape(
     },
     featured=("spiral", "drinks"),
     title="How much each player drinks",
-    findings="oddslib.drinking.findings:races",
-    notes="oddslib.drinking.assumptions:races",
+    findings="oddslib.drinking.findings:shrink_and_drink",
+    notes="oddslib.drinking.assumptions:shrink_and_drink",
     caveat=NO_SAFE_AMOUNT,
     terms={
         "spiral": (
@@ -129,16 +129,16 @@ _RACES = Shape(
 
 SHRINK_AND_DRINK = [
     replace(
-        _RACES,
+        _SHRINK_AND_DRINK,
         estimates={
-            **_RACES.estimates,
-            "drinks": replace(_RACES.estimates["drinks"], heading="Drinks in a night"),
+            **_SHRINK_AND_DRINK.estimates,
+            "drinks": replace(_SHRINK_AND_DRINK.estimates["drinks"], heading="Drinks in a night"),
         },
     ),
     replace(
-        _RACES,
+        _SHRINK_AND_DRINK,
         rows=("player", "hand"),
-        display={"player": "", "hand": "d", **_RACES.display},
+        display={"player": "", "hand": "d", **_SHRINK_AND_DRINK.display},
         along="hand",
         plots=["course"],
         title="The course of the night",
@@ -187,7 +187,7 @@ EXPECTED_SHOTS = [
     replace(
         BAR_LIMIT,
         rows=("player", "shots"),
-        estimates={"probability": PROBABILITY, "at_least": _chance("Chance of that many or more")},
+        estimates={"probability": PROBABILITY, "at_least": chance("Chance of that many or more")},
         display={
             "player": "",
             "shots": "d",
@@ -212,7 +212,7 @@ EXPECTED_SHOTS = [
     replace(
         BAR_LIMIT,
         rows=("player", "hand"),
-        estimates={"still_in": _chance("Chance of being still in"), **_WAYS_OUT},
+        estimates={"still_in": chance("Chance of being still in"), **_WAYS_OUT},
         display={
             "player": "",
             "hand": "d",
@@ -255,7 +255,7 @@ EXPECTED_SHOTS = [
             "heaviest drinker's standard drinks": _amount(
                 "Heaviest drinker's standard drinks", "heaviest drinker's total", "standard drinks"
             ),
-            "anyone over the threshold": _chance("Chance that anyone passes the threshold"),
+            "anyone over the threshold": chance("Chance that anyone passes the threshold"),
         },
         plots=[Plot("host", "oddslib.drinking.plots:host", ("measure", "mean", "p10", "p90"))],
         summary="What a game of Bar Limit takes, in beer, glasses and time.",

@@ -16,8 +16,9 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.beers import BEER_ARGUMENTS, Beers
-from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
+from oddslib.drinking.results import CAUSES
 from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tactics import Tactics
 from oddslib.drinking.tolerances import (
@@ -39,10 +40,9 @@ from oddslib.errors import (
 )
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.strategies.registry import label, read_strategy
-from oddslib.strategies.seating import Entry, Player, runs_python, seat_players
+from oddslib.strategies.seating import Entry, Player, check_entries, runs_python, seat_players
 
 HEAVIEST = "heaviest drinker"
-CAUSES = ("round_shots", "winner_shots", "assigned_shots")
 TRAITS = (
     *("beers", "strategy", "tolerance", "assign_share", "target", "tactics", "bet_mistakes"),
     *(*HABITS, "name"),
@@ -90,6 +90,7 @@ class BarSetup:
             )
         for seat, drinker in enumerate(drinkers):
             Tactics.read(drinker.tactics).check_seat(seat, len(drinkers))
+        check_entries(setup.entries, "holdem", setup.limit)
         setup.table()
         return setup
 
@@ -162,7 +163,7 @@ class BarSetup:
             "assumptions": {**assumed, "minutes_per_hand": self.minutes_per_hand},
             "limits": dict(zip(self.names, self.tolerance_words, strict=True)),
             "habits": dict(
-                zip(self.names, map(_in_brief, self.drinkers, self.entries), strict=True)
+                zip(self.names, map(_play_in_words, self.drinkers, self.entries), strict=True)
             ),
         }
 
@@ -239,15 +240,18 @@ def by_field(rows: NDArray[np.int64]) -> GamesByField:
 
 
 def _may_leave(drinker: Drinker) -> bool:
-    tactics = Tactics.read(drinker.tactics).in_use.keys() & {"give_up", "stop_at", "need", "skip"}
-    return bool(tactics or drinker.decline or drinker.withdraw)
+    return bool(Tactics.read(drinker.tactics).leaves_early or drinker.decline or drinker.withdraw)
 
 
-def _in_brief(drinker: Drinker, entry: Entry) -> str:
-    assigning = f"{drinker.assign_share:.0%} of winnings assigned ({drinker.target})"
+def _play_in_words(drinker: Drinker, entry: Entry) -> str:
+    """It completes "They are assumed to"."""
+    share, whom = share_in_words(drinker.assign_share), TARGET_WORDS[drinker.target]
+    assigning = (
+        f"assign {share} of their winnings {whom}" if drinker.assign_share else "assign nothing"
+    )
     if drinker.assign or drinker.tactics:
-        assigning = "rules of their own"
-    return f"“{label(entry)}” with {assigning}"
+        assigning = "follow rules of their own"
+    return f"bet as “{label(entry)}” does and {assigning}"
 
 
 def _habit(player: str, name: str, given: Any) -> Any:

@@ -82,6 +82,10 @@ class Tactics:
     def in_use(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
 
+    @property
+    def leaves_early(self) -> bool:
+        return self.give_up is not None or bool(self.stop_at or self.need or self.skip)
+
     def __str__(self) -> str:
         return ",".join(
             f"{name}={'always' if value == ALWAYS else value}"

@@ -154,7 +154,7 @@ def test_a_command_names_its_assumptions(line, said, capsys):
 
 
 def test_an_endless_story_is_refused_before_it_is_told(monkeypatch):
-    monkeypatch.setattr("oddslib.drinking.stories._events", None)
+    monkeypatch.setattr("oddslib.drinking.single_games._events", None)
     sober = {"round_shot": False, "winner_shot": False, "assign_share": 0}
     with pytest.raises(ol.InputError, match="200,000 hands"):
         ol.expected_shots(2, strategy="caller", beers=800, **sober, by="story", seed=1)

@@ -7,7 +7,7 @@ from bar import Game, Scripted, caller
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.drinking.advice import advice
+from oddslib.drinking.playing.advice import advice
 from oddslib.drinking.tactics import Tactics
 
 

@@ -14,8 +14,8 @@ from pandas.testing import assert_frame_equal
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
+from oddslib.drinking.playing.trials import PlayTrial
 from oddslib.drinking.setups import BarSetup, by_field
-from oddslib.drinking.trials import PlayTrial
 from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor
 

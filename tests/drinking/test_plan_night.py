@@ -6,7 +6,7 @@ from bar import DEFAULTS, caller
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.drinking.nights import Night
+from oddslib.drinking.hosting.nights import Night
 from oddslib.drinking.setups import BarSetup
 from oddslib.montecarlo.chunks import Chunk
 

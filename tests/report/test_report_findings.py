@@ -203,7 +203,7 @@ def test_identical_players_are_equal_and_the_first_screen_says_what_a_shot_is(tm
     page = parsed(ol.write_report(night, tmp_path / "night.html"))
     first, nights, *_ = findings(page)
     assert first.startswith(f"Each player drinks about {night['shots'].mean():.0f} shots.")
-    assert nights.startswith("Nights differ: on 8 in 10 of them")
+    assert nights.startswith("Games differ: in 8 out of 10")
     assert "A shot is 1 oz of 5% beer" in page.select_one("#answer").get_text()
 
 

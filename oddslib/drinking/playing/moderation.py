@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddslib.drinking.play_search import SeatSearch
-from oddslib.drinking.plays import QUITTER, Play
-from oddslib.drinking.trials import Scores, Search
+from oddslib.drinking.playing.plays import QUITTER, Play
+from oddslib.drinking.playing.seat_search import SeatSearch
+from oddslib.drinking.playing.trials import Scores
+from oddslib.drinking.searches import Search
 from oddslib.errors import InputError
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
 

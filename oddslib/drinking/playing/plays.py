@@ -10,13 +10,13 @@ from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.tactics import ALWAYS, Tactics
 from oddslib.strategies.registry import StrategyLike
-from oddslib.strategies.styles import PRESETS, STYLES
+from oddslib.strategies.styles import PARAMETERS, PRESETS, STYLES
 
 # A "style", which is a strategy, any of _BETTING if that is a preset, "assign_share", "target"
 # and the rules of Tactics. A setting that is None counts as absent.
 Play: TypeAlias = Mapping[str, Any]
 
-_BETTING = ("looseness", "aggression", "bluffing", "bet_size")
+_BETTING = tuple(PARAMETERS)
 _RULES = tuple(field.name for field in dataclasses.fields(Tactics))
 _BY_LEAD = ("sit_out", "gamble", "give_up")
 _TARGETS = ("spread", "leader", "drunkest", "soberest", "strongest")

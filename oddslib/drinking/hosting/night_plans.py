@@ -1,7 +1,8 @@
 """What a host needs for a night of Bar Limit, and how to make the night fair."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Annotated, Any
 
@@ -10,19 +11,21 @@ import numpy as np
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.drinking import options, play_results
+from oddslib.drinking import options
 from oddslib.drinking.alcohol import UK_UNITS
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.fair_stacks import STEPS, FirstGames, are_fair, fair_stacks
-from oddslib.drinking.nights import MAX_NIGHT_HANDS, Night, NightSummary
+from oddslib.drinking.hosting import results
+from oddslib.drinking.hosting.fair_stacks import STEPS, FirstGames, are_fair, fair_stacks
+from oddslib.drinking.hosting.nights import MAX_NIGHT_HANDS, Night, NightSummary
+from oddslib.drinking.searches import run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.trials import run_search
 from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, chance_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.seating import check_entries
 
 _DEFAULT_NIGHTS = {"player": 4000, "cans": 4000, "rules": 2000}
 _MOST_GAMES_A_STEP = 20_000
@@ -42,7 +45,7 @@ _SHOPPING = {
         "--players 5 --can-ml 330 --shot-ml 20 --tolerance 3+-1 drinks --by cans",
         "--players Ann Bo Cy --abv 0.042 0.05 0.08 --tolerance 2 3 4 drinks --by rules",
     ],
-    results=play_results.PLAN_NIGHT,
+    results=results.PLAN_NIGHT,
 )
 def plan_night(
     players: Annotated[
@@ -232,9 +235,17 @@ def _by_cans(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     }
 
 
+def _playable_limits(setup: BarSetup) -> Iterator[str]:
+    """A strategy file plays only under the limit that it was trained for."""
+    for limit in LIMITS:
+        with suppress(InputError):
+            check_entries(setup.entries, "holdem", limit)
+            yield limit
+
+
 def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     given, found = night.setup, {}
-    for rules in product(LIMITS, (True, False), (True, False)):
+    for rules in product(_playable_limits(given), (True, False), (True, False)):
         setup = given.changed(limit=rules[0], round_shot=rules[1], winner_shot=rules[2])
         variant = dataclasses.replace(night, setup=setup)
         found[rules] = _summary(_rules_label(*rules), variant, stop, executor)

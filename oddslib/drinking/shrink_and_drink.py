@@ -11,8 +11,8 @@ import numpy as np
 from oddslib._ext.drinking.shrink_and_drink import MAX_HANDS, MEASURES, Night
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.drinking import results
-from oddslib.drinking.alcohol import UK_UNITS, Abv, checked_abv, standard_drinks
+from oddslib.drinking import options, results
+from oddslib.drinking.alcohol import UK_UNITS, checked_abv, standard_drinks
 from oddslib.drinking.seating import per_seat, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
 from oddslib.engine.games import GAMES
@@ -23,8 +23,8 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
-from oddslib.strategies.registry import StrategyLike, label, read_strategy
-from oddslib.strategies.seating import Entry, runs_python, seat_players
+from oddslib.strategies.registry import label, read_strategy
+from oddslib.strategies.seating import Entry, check_entries, runs_python, seat_players
 
 DEFAULT_GAMES = 5000
 _ROW_KINDS = ("player", "hand")
@@ -124,10 +124,7 @@ def shrink_and_drink(
         Option("How many play, from 2 to 8; in Python also a list of Shrinker. Default: 4.", float),
     ] = None,
     *,
-    strategy: Annotated[
-        StrategyLike | Sequence[StrategyLike] | None,
-        per_seat("How they play (default tight).", str),
-    ] = None,
+    strategy: options.Strategies = None,
     reaction: Annotated[
         _Figures, per_seat("Assumed sober median time to discard (default 1.5 s).")
     ] = None,
@@ -150,12 +147,12 @@ def shrink_and_drink(
         bool | Sequence[bool] | None,
         per_seat("Whether they allow for the face-up cards (default yes).", bool),
     ] = None,
-    name: Annotated[str | Sequence[str] | None, per_seat("What to call them.", str)] = None,
+    name: options.Names = None,
     limit: Limit = "fixed",
     stack: Stack = 100,
     hands_per_game: Annotated[int, Option("The length of a night.", float)] = 30,
     drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.", float)] = 1,
-    abv: Abv = 0.05,
+    abv: Annotated[float, Option("The beer's strength, as a share of its volume.", float)] = 0.05,
     thinking_time: Annotated[
         float, Option("Assumed seconds that a discard needs to be free of haste.", float)
     ] = 1.5,
@@ -211,6 +208,7 @@ def shrink_and_drink(
         standard_drinks(assumed["drink_oz"], assumed["abv"]),
         assumed["thinking_time"],
     )
+    check_entries(nights.entries, rules.game, rules.limit)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
 

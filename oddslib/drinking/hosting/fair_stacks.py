@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
-from oddslib.drinking.nights import Night
-from oddslib.drinking.trials import Search
+from oddslib.drinking.hosting.nights import Night
+from oddslib.drinking.searches import Search
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, chance_estimate, range_of_chances
 

@@ -1,4 +1,4 @@
-"""What `best_play` and `plan_night` declare about their results."""
+"""What `plan_night` declares about its results."""
 
 from dataclasses import replace
 
@@ -9,12 +9,11 @@ from oddslib.drinking.results import (
     OVER_THRESHOLD,
     SHOTS,
     STANDARD_DRINKS,
-    TERMS,
+    chance,
 )
 
-_FINDINGS = "oddslib.drinking.play_findings:"
-_PLOTS = "oddslib.drinking.play_plots:"
-GAIN = Quantity("Gain in the chance to win", noun="gain", unit="points", share=True, signed=True)
+_FINDINGS = "oddslib.drinking.hosting.findings:"
+_PLOTS = "oddslib.drinking.hosting.plots:"
 CANS = Quantity("Cans to buy", noun="beer to buy", unit="cans", from_zero=True)
 WIN_GAP = Quantity(
     "Gap between the best and worst chances", noun="gap", unit="points", share=True, from_zero=True
@@ -26,55 +25,6 @@ HEAVIEST_DRINKS = replace(
 _ANYONE_OVER = replace(OVER_THRESHOLD, heading="Chance that anyone passes the threshold")
 
 
-def _chance(heading: str, *, of_table: bool = False) -> Quantity:
-    return Quantity(heading, share=True, from_zero=True, of_table=of_table)
-
-
-BEST_PLAY = [
-    replace(
-        BAR_LIMIT,
-        rows=("play", "player"),
-        estimates={
-            "win": WIN,
-            "gain": GAIN,
-            "could_gain": replace(GAIN, heading="Gain from changing alone"),
-            "shots": SHOTS,
-            "standard_drinks": STANDARD_DRINKS,
-            "over_threshold": OVER_THRESHOLD,
-        },
-        display={
-            "play": "",
-            "player": "",
-            "win": ".1%",
-            "stderr": ".1%",
-            "gain": "+.1%",
-            "gain_stderr": ".1%",
-            "could_gain": "+.1%",
-            "shots": ".1f",
-            "standard_drinks": ".1f",
-        },
-        also_reads=("max_shots", "advice", "strategy", "assign_share", "target", "tactics"),
-        featured=("win", "shots"),
-        plots=[
-            Plot(
-                "trade_off",
-                f"{_PLOTS}trade_off",
-                ("play", "win", "shots", "max_shots"),
-                lacks=lambda result: "one row for each play" * result.repeats("play"),
-            ),
-            Plot("good_play", f"{_PLOTS}good_play", ("play", "player", "shots", "could_gain")),
-        ],
-        title="The given play and the best found",
-        phrase="{player}'s {noun} with the {play} play",
-        findings=f"{_FINDINGS}best_play",
-        notes=f"{_FINDINGS}how_to_play",
-        terms={
-            "stamina": "A player's stamina is how many more shots they can last.",
-            **TERMS,
-        },
-    )
-]
-
 _NIGHT = replace(BAR_LIMIT, notes=f"{_FINDINGS}night_assumptions")
 
 PLAN_NIGHT = [
@@ -85,7 +35,7 @@ PLAN_NIGHT = [
             "standard_drinks": NIGHT_DRINKS,
             "shots": replace(SHOTS, heading="Shots in the night"),
             "over_threshold": OVER_THRESHOLD,
-            "reaches_limit": _chance("Chance of reaching their limit"),
+            "reaches_limit": chance("Chance of reaching their limit"),
             "games_won": Quantity("Games won", unit="games", verb="wins", from_zero=True),
             "win": replace(WIN, heading="Chance to win the first game"),
             "fair_win": replace(WIN, heading="Chance to win with fair stacks"),
@@ -94,7 +44,7 @@ PLAN_NIGHT = [
             "glasses": Quantity("Glasses", unit="glasses", from_zero=True, of_table=True),
             "hours_played": replace(HOURS, heading="Hours played", of_table=True),
             "games_played": Quantity("Games played", unit="games", from_zero=True, of_table=True),
-            "ends_early": _chance("Chance that the night ends early", of_table=True),
+            "ends_early": replace(chance("Chance that the night ends early"), of_table=True),
             "anyone_over_threshold": replace(_ANYONE_OVER, of_table=True),
         },
         display={
@@ -113,6 +63,7 @@ PLAN_NIGHT = [
         title="What each person drinks in the night",
         summary="What to buy for a night of Bar Limit, and what each person drinks.",
         findings=f"{_FINDINGS}night",
+        remarks=f"{_FINDINGS}remarks",
         extra_tables=[
             ExtraTable("shopping", "Enough for nine nights in ten", {"count": "d", "item": ""})
         ],
@@ -121,8 +72,8 @@ PLAN_NIGHT = [
         _NIGHT,
         rows=("cans",),
         estimates={
-            "run_short": _chance("Chance of running short"),
-            "run_short_with_chips": _chance("Chance of running short, playing with chips"),
+            "run_short": chance("Chance of running short"),
+            "run_short_with_chips": chance("Chance of running short, playing with chips"),
         },
         display={"cans": "d", "run_short": ".1%", "stderr": ".1%", "run_short_with_chips": ".1%"},
         along="cans",

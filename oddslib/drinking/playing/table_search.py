@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from oddslib.drinking.play_search import SeatSearch, Tuner, generations_for
-from oddslib.drinking.plays import Family, Play, playing
+from oddslib.drinking.playing.plays import Family, Play, playing
+from oddslib.drinking.playing.seat_search import SeatSearch, Tuner, generations_for
+from oddslib.drinking.playing.trials import Scores
+from oddslib.drinking.searches import Search
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.trials import Scores, Search
 from oddslib.strategies.registry import StrategyLike
 
 _ROUNDS = 5

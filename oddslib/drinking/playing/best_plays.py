@@ -9,17 +9,19 @@ import numpy as np
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.drinking import options, play_results
-from oddslib.drinking.advice import advice
+from oddslib.drinking import options
 from oddslib.drinking.bar_limit import DEFAULT_GAMES
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.equilibrium import TableSearch
-from oddslib.drinking.moderation import moderate_plays, too_few_shots
-from oddslib.drinking.play_scores import Scoring
-from oddslib.drinking.play_search import SeatSearch
-from oddslib.drinking.plays import Family, playing
+from oddslib.drinking.playing import results
+from oddslib.drinking.playing.advice import advice, in_short
+from oddslib.drinking.playing.moderation import moderate_plays, too_few_shots
+from oddslib.drinking.playing.plays import Family, playing
+from oddslib.drinking.playing.scoring import Scoring
+from oddslib.drinking.playing.seat_search import SeatSearch
+from oddslib.drinking.playing.table_search import TableSearch
+from oddslib.drinking.playing.trials import PlayTrial, Scores
+from oddslib.drinking.searches import Found, Search, run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.trials import Found, PlayTrial, Scores, Search, run_search
 from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, about, is_list, listed, quoted, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
@@ -27,7 +29,7 @@ from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
-from oddslib.strategies.seating import runs_python
+from oddslib.strategies.seating import check_entries, runs_python
 
 MAX_SEARCH_GAMES = 10**9
 MAX_STYLES = 20
@@ -47,7 +49,7 @@ _PILOT_GAMES = 100
         "--tolerance 36+-8 --max-shots 15",
         "--players 3 --beers 2 --tolerance 18+-4 --seat all",
     ],
-    results=play_results.BEST_PLAY,
+    results=results.BEST_PLAY,
 )
 def best_play(
     players: options.Players = None,
@@ -118,7 +120,8 @@ def best_play(
     DataFrame
         One row per `play` and `player`. The play is "given" or "best". `win` is the chance of
         winning, with its error and interval, and `gain` is that less the given play's. `shots`,
-        `standard_drinks` and `over_threshold` are for one game. `advice` says the play in words.
+        `standard_drinks` and `over_threshold` are for one game. `advice` says the play in words,
+        and `in_short` gives its main points.
 
         With `max_shots`, more rows follow with the best play for other limits, and for none.
         With ``seat="all"``, `could_gain` is what a fresh search gains for one player if the
@@ -140,7 +143,7 @@ def best_play(
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     if search_games is not None:
         search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
-    request = _Request(setup, _read_styles(styles), stop, search_games)
+    request = _Request(setup, _read_styles(styles, setup.limit), stop, search_games)
     run = Run.checked(seed, threads, progress).on_one_thread_if(request.runs_python)
     chosen = _read_seat(seat, setup.names)
     if chosen is None:
@@ -171,13 +174,12 @@ def _read_seat(given: object, names: Sequence[str]) -> int | None:
 
 
 @about("styles")
-def _read_styles(given: Any) -> tuple[StrategyLike, ...] | None:
+def _read_styles(given: Any, limit: str) -> tuple[StrategyLike, ...] | None:
     if given is None:
         return None
     styles = tuple(given) if is_list(given) else (given,)
     whole_number("The number of styles", len(styles), 1, MAX_STYLES)
-    for style in styles:
-        read_strategy(style)
+    check_entries([read_strategy(style) for style in styles], "holdem", limit)
     return styles
 
 
@@ -285,7 +287,8 @@ class _Request:
             "assign_share": np.array([each.assign_share for each in drinkers]),
             "target": [each.target for each in drinkers],
             "tactics": [str(each.tactics or "none") for each in drinkers],
-            "advice": [" ".join(advice(d, names, self.setup.limit != "fixed")) for d in drinkers],
+            "in_short": [in_short(each, names) for each in drinkers],
+            "advice": ["\n".join(advice(d, names, self.setup.limit != "fixed")) for d in drinkers],
         }
 
     def _answer(self, executor: Executor, columns: dict[str, Any], found: BarSetup) -> Answer:

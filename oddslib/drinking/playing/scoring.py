@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
+from oddslib.drinking.playing.trials import PlayTrial
 from oddslib.drinking.setups import BarSetup, by_field
-from oddslib.drinking.trials import PlayTrial
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, mean_estimate
 

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddslib._ext.drinking.trials import MAX_TABLES
-from oddslib.drinking.plays import Family, Play, playing, rules_of
+from oddslib.drinking.playing.plays import Family, Play, playing, rules_of
+from oddslib.drinking.playing.trials import PlayTrial, Scores
+from oddslib.drinking.searches import Search
 from oddslib.drinking.setups import BarSetup
-from oddslib.drinking.trials import PlayTrial, Scores, Search
 from oddslib.montecarlo.intervals import Floats
 
 # A rule must add this much to the chance of winning, or it is not worth remembering.

@@ -1,0 +1,1 @@
+"""Planning a night of Bar Limit."""

@@ -1,0 +1,34 @@
+"""The plots of `plan_night`."""
+
+from oddslib.analysis.results import Quantity
+from oddslib.describing.result import Result
+from oddslib.drinking.hosting.nights import ENOUGH
+from oddslib.errors import counted
+from oddslib.plots.canvas import GREY, Canvas
+from oddslib.plots.dots import dot_rows
+from oddslib.plots.marks import curve, explain_error, first_rows, look
+
+
+def night(canvas: Canvas, result: Result) -> None:
+    result = first_rows(canvas, result)
+    cans = set(result.numbers("cans_to_buy").astype(int))
+    canvas.title = "What each person drinks in the night"
+    if len(cans) == 1:
+        canvas.title = f"Buy {counted(cans.pop(), 'can')}: what each person drinks"
+        canvas.note("The cans are enough on nine nights in ten, with every stack poured.")
+    remarks = []
+    if result.has("over_threshold"):
+        remarks = [f"{over:.0%} over the threshold" for over in result.numbers("over_threshold")]
+    dot_rows(canvas, result.showing("standard_drinks"), result.labels(), remarks=remarks)
+
+
+def cans(canvas: Canvas, result: Result) -> None:
+    canvas.title = "How much beer is enough"
+    ways = {"run_short": "every stack poured", "run_short_with_chips": "playing with chips"}
+    for number, (column, label) in enumerate(ways.items()):
+        curve(canvas, result.numbers("cans"), result.estimates(column), label, look(number))
+    canvas.key(canvas.ax.axhline(1 - ENOUGH, color=GREY, ls=":", lw=1), "one night in ten")
+    canvas.scale(canvas.ax.xaxis, Quantity("Cans bought"), whole=True, grid=False)
+    canvas.scale(canvas.ax.yaxis, result.quantity_of("run_short"))
+    canvas.zero_line(vertical=False)
+    explain_error(canvas, result, result.estimates("run_short"), "Bands")

@@ -1,0 +1,78 @@
+"""What `best_play` found, in sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from oddslib.analysis.results import WIN
+from oddslib.describing.names import capitalised, named, some_of
+from oddslib.describing.numbers import about, gap, uncertain_gap
+from oddslib.describing.result import Result
+from oddslib.drinking.findings import chances_in_words, seats_are_alike
+from oddslib.drinking.playing.results import GAIN
+from oddslib.drinking.results import SHOTS
+from oddslib.errors import listed
+
+_SETTINGS = ("strategy", "assign_share", "target", "tactics")
+
+
+def best_play(result: Result) -> Iterator[str]:
+    given, best = result.where("play", "given"), result.where("play", "best")
+    yield from (_whole_table if result.has("could_gain") else _one_seat)(given, best)
+    curve = result.where("play", "no limit")
+    if len(curve):
+        yield (
+            f"With no limit on drinking, the best play found wins {about(WIN, curve.interval())} "
+            f"of games and drinks {about(SHOTS, curve.interval(0, 'shots'))}."
+        )
+
+
+def _steps(best: Result, row: int = 0) -> list[str]:
+    return str(best.frame["advice"].iloc[row]).splitlines()
+
+
+def _one_seat(given: Result, best: Result) -> Iterator[str]:
+    gain, wins = best.interval(0, "gain"), about(WIN, best.interval())
+    shots, usual_shots = (about(SHOTS, each.interval(0, "shots")) for each in (best, given))
+    lead = f"{best.texts('in_short')[0]} That way {named(best.texts('player')[0])}"
+    if gain.is_nothing:
+        yield f"{lead} wins {wins} of games. No better play than the assumed one was found."
+    elif best.has("max_shots"):
+        yield f"{lead} drinks {shots} on average, and wins {wins} of games."
+        yield f"The assumed play drinks {usual_shots}, and wins {about(WIN, given.interval())}."
+    else:
+        yield f"{lead} wins {wins} of games, and not {about(WIN, given.interval())}."
+        yield f"That play drinks {shots} in a game, and the assumed one {usual_shots}."
+    if not gain.decided and not gain.is_nothing:
+        yield f"The gain over the assumed play {uncertain_gap(GAIN, gain)}."
+    yield from _steps(best)
+
+
+def _whole_table(given: Result, best: Result) -> Iterator[str]:
+    before, after = (f"{each.numbers('shots').mean():.0f}" for each in (given, best))
+    yield (
+        f"When everyone plays to win, the average player drinks about {after} shots in a game, "
+        f"against {before} with the assumed play."
+    )
+    if seats_are_alike(best):
+        yield f"Everyone plays in the same way. {best.texts('in_short')[0]}"
+    else:
+        yield f"{capitalised(chances_in_words(best))}."
+    row = int(best.numbers("could_gain").argmax())
+    gain = best.interval(row, "could_gain")
+    if gain.decided and gain.value > 0:
+        who = named(best.texts("player")[row])
+        yield f"By changing their play alone, {who} could still gain {gap(GAIN, gain)}."
+    else:
+        yield "A fresh search found no change by which one player clearly gains."
+
+
+def how_to_play(result: Result) -> Iterator[str]:
+    best = result.where("play", "best")
+    alike = defaultdict(list)
+    for row, settings in enumerate(zip(*map(best.texts, _SETTINGS), strict=True)):
+        alike[settings, *_steps(best, row)].append(named(best.texts("player")[row]))
+    for (settings, *steps), who in alike.items():
+        yield f"The best play found for {some_of(who)}:"
+        yield from (f"- {step}" for step in steps)
+        pairs = zip(_SETTINGS, settings, strict=True)
+        yield f"Its settings are {listed((f'{key} “{text}”' for key, text in pairs), 'and')}."
