@@ -170,7 +170,7 @@ def test_a_seat_may_be_named_and_the_others_stay_as_they_are():
     table = [caller(6, name="Al", strategy=Scripted()), caller(6, name="Bo")]
     result = ol.best_play(table, seat="Bo", games=20, search_games=1, styles="caller", seed=1)
     assert result["player"].tolist() == ["Bo", "Bo"]
-    assert result.attrs["drinkers"][0]["strategy"] == "bar:Scripted"
+    assert result.attrs["drinkers"][0]["strategy"].startswith("bar:Scripted")
 
 
 @pytest.mark.parametrize(

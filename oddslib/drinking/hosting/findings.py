@@ -41,7 +41,7 @@ def remarks(result: Result) -> Iterator[str]:
     """Whether the night lasts, and whether its stacks are fair."""
     if (early := result.numbers("ends_early")[0]) > 1 - ENOUGH:
         yield (
-            f"On {early:.0%} of nights, fewer than two will go on before the time is up. Play "
+            f"People reach their limits before the time is up on {early:.0%} of nights, so play "
             f"lasts {duration(result.interval(0, 'hours_played'))} on average. Smaller shots make "
             "the same beer last longer."
         )
