@@ -45,6 +45,16 @@ def _typed(hand: Any, strategies: Any, seat: Any, **given: Any) -> Spot:
     return typed_spot(hand, given["line"], chips, rules, seat)
 
 
+def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
+    """With no player named, a history that gives one player's cards is taken to be theirs."""
+    if player is None:
+        start = load_hand(history, hand, seed=0)
+        known = [name for name, held in zip(start.players, start.cards, strict=True) if "??" not in held]
+        player = known[0] if len(known) == 1 else None
+    stop = -1 if decision is None else decision
+    return load_hand(history, hand, decision=stop, player=player, seed=0)
+
+
 def _recorded(hand: object) -> tuple[int | None, int | None]:
     """Who decided next in a history, and any action. Nothing, if the hand has been played on."""
     if isinstance(hand, RecordedHand) and hand._next:
@@ -120,7 +130,7 @@ def action_values(
         PathLike | None, Option("Take the hand from these hand histories.", files="read")
     ] = None,
     player: Annotated[
-        str | None, Option("In a history, count only this player's decisions.")
+        str | None, Option("In a history, whose decisions count. Default: the one whose cards it gives, or all.")
     ] = None,
     decision: Annotated[
         int | None,
@@ -201,8 +211,7 @@ def action_values(
     if history is None:
         _refuse({"player": player, "decision": decision}, "There is no history")
     else:
-        stop = -1 if decision is None else decision
-        hand = load_hand(history, hand, decision=stop, player=player, seed=0)  # type: ignore[arg-type]
+        hand = _opened(history, hand, player, decision)
     decider, played = _recorded(hand)
     if isinstance(hand, Hand):
         _refuse(typed, "The hand has its own table and play")
@@ -215,6 +224,12 @@ def action_values(
     exact, run = choice("method", method, METHODS) == "auto", Run.checked(seed, threads, progress)
     default = DEFAULT_PRECISIONS.get(by, DEFAULT_PRECISION)
     budget = Budget.checked(trials, precision, default, runs_python(entries))
+
+    record = {}
+    if isinstance(hand, Hand) and history is None:
+        # A Hand has cards that the seat cannot see, so it is recorded as it would be typed.
+        asked = {"amounts": amounts, "by": by, "method": method, "trials": trials}
+        record["inputs"] = spot.as_typed() | {"strategies": strategies, **asked, "precision": precision}
 
     def answer(executor: Executor) -> Answer:
         beliefs, extra = beliefs_about(spot, entries, run.seed), {}
@@ -243,6 +258,7 @@ def action_values(
                 **extra,
             },
             notes=beliefs.notes,
+            **record,
         )
 
     return Job(answer, run.on_one_thread_if(runs_python(entries)))

@@ -84,6 +84,16 @@ class Spot:
         seen = self.seat, self.cards, self.discards, self.board, self.action_codes
         return Replay(self.setup, self.starting_stacks, *seen, players)
 
+    def as_typed(self) -> dict[str, Any]:
+        """The arguments that give this spot, but for any posts that `Rules` cannot state."""
+        return {
+            "hand": card_text((*self.cards, *self.discards[self.seat])),
+            "line": self.line(),
+            "seat": self.seat,
+            "stacks": self.starting_stacks,
+            "rules": self.rules,
+        }
+
     def line(self) -> str:
         """The hand so far, as it would be typed."""
         steps, own = [], self.discards[self.seat]
