@@ -4,9 +4,17 @@ import json
 import shutil
 from functools import partial
 
+import numpy as np
 import pytest
+from bar import DEFAULTS
 
 import oddslib as ol
+from oddslib._ext.table.stepper import Stepper
+from oddslib.cards.notation import parse_cards
+from oddslib.drinking.playing.plays import Family
+from oddslib.drinking.setups import BarSetup
+from oddslib.engine.actions import CALL
+from oddslib.engine.rules import setup_for
 from oddslib.strategies.expert import expert_path
 
 SMALL = {"players": 2, "beers": 0.5}
@@ -65,3 +73,50 @@ def test_a_search_may_bet_as_a_file_does(files):
 def test_house_rules_are_ranked_under_the_limit_that_a_file_can_play(files):
     ranked = BAR_LIMIT["plan_night"](strategy=files["holdem"], by="rules", games=50, seed=1)
     assert ranked["limit"].tolist() == ["fixed"] * 4
+
+
+def test_the_search_may_choose_the_expert():
+    setup = BarSetup.read(DEFAULTS | SMALL)
+    assert "expert" in {play["style"] for play in Family.of(setup, 0, None).starts()}
+
+
+def first_seats_views(holes, board, face_up):
+    """At each decision in a hand where all call, and throw their cards from first to last."""
+    setup = setup_for(ol.Rules("shrinkage", "fixed"), len(holes))._replace(face_up=face_up)
+    hand, views = Stepper(setup, [200] * len(holes), holes, board), []
+    while not hand.over:
+        seat = hand.to_act if hand.to_discard is None else hand.to_discard
+        views += [hand.view(0)] * (seat == 0)
+        if hand.to_discard is None:
+            hand.act(CALL)
+        else:
+            held = hand.held(seat)
+            hand.discard(held.index(next(card for card in holes[seat] if card in held)))
+    return views
+
+
+def test_the_expert_gives_up_a_flush_draw_whose_outs_are_face_up():
+    # By the turn, the others have thrown eight of the nine hearts that are left.
+    hands = ["2c3dTs6h5h", "2h3hAcAdAs", "4h7hKcKsQc", "8hThQdQsJc", "JhQhJdJsTc"]
+    holes = [list(parse_cards(hand, "a hand")) for hand in hands]
+    board = list(parse_cards("AhKhTd2d4s", "the board"))
+
+    def thrown(face_up):
+        views = first_seats_views(holes, board, face_up)
+        return ol.Bot("expert").discard([view for view in views if view.must_discard][-1])
+
+    assert thrown(face_up=False) == "Ts"
+    assert thrown(face_up=True) in ("6h", "5h")
+
+
+def test_face_up_cards_change_the_experts_bets_on_every_street():
+    expert, rng, changed = ol.Bot("expert"), np.random.default_rng(1), set()
+    for _ in range(40):
+        board, *holes = rng.permutation(52)[:30].reshape(-1, 5).tolist()
+        both = (first_seats_views(holes, board, face_up) for face_up in (False, True))
+        changed |= {
+            down.street
+            for down, up in zip(*both, strict=True)
+            if not up.must_discard and expert.probabilities(down) != expert.probabilities(up)
+        }
+    assert len(changed) == 4
