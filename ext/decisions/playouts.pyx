@@ -29,7 +29,6 @@ from oddslib._ext.cards.subsets cimport bits_of, members
 from oddslib._ext.decisions.hidden_cards cimport HiddenCards, PairTable
 from oddslib._ext.decisions.replay cimport Replay
 from oddslib._ext.engine.betting cimport (
-    CALL,
     FIXED_LIMIT,
     FOLD,
     Betting,
@@ -56,11 +55,12 @@ cdef enum:
 
 MAX_ACTIONS = MOST_ACTIONS
 
-cdef double[16] T
-def tune(values):
-    for i, v in enumerate(values):
-        T[i] = v
-tune([16, 9, 4, 1, 16, 1, 1, 1, 8, 0.5, 1])
+# These steer the effort, and no choice of them can bias a value. They were chosen by timing.
+# By street: how many times over a pot may grow, when the stacks allow.
+cdef double[RIVER + 1] GROWTH = [25, 16, 5, 1]
+# A card's luck is taken on this many pots, as the better hand also wins the bets to come.
+cdef double POTS_OF_LUCK = 1.5
+cdef int SHARE_BOARDS = 8, MOST_ALL_IN_BOARDS = 4000
 # An effort at which only a branch that is next to impossible is left out.
 cdef double EVERY_BRANCH = 1e30
 
@@ -96,7 +96,7 @@ cdef Matched matched(const Betting* b, int seat, unsigned live, int64_t price) n
 
 cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
     """Roughly, how far the result may stray from its baseline."""
-    cdef double largest = after.pot * T[b.round]
+    cdef double largest = after.pot * GROWTH[b.round]
     if b.stakes.limit == FIXED_LIMIT:
         largest = after.pot + 2.0 * (RIVER - b.round) * b.stakes.big_bet
     return sqrt(after.pot * min(largest, after.pot + 2 * after.behind))
@@ -203,16 +203,15 @@ cdef class Playouts:
         cdef int street = hand.street, shown = BOARD_SIZE[street - 1], size = BOARD_SIZE[street]
         cdef uint8_t[52] deck
         cdef int seat, left = self.cards_to_come(hand, street - 1, deck)
-        cdef double wanted = T[5] * effort * at_stake(b, matched(b, self.seat, b.live, 0))
+        cdef double wanted = effort * at_stake(b, matched(b, self.seat, b.live, 0))
         cdef int copies = <int>min(max(wanted + 0.5, 1.0), (left - 5 + size) // (size - shown))
-        cdef double total = 0, luck = 0 if hand.to_discard else T[6 + (street == 3)] * b.pot
-        cdef int boards = <int>T[4]
+        cdef double total = 0, luck = 0 if hand.to_discard else POTS_OF_LUCK * b.pot
         cdef Hand child
         cdef Hand* copy
         cdef Rng rng
         if luck:
             total = copies * luck * self.share(
-                hand, street - 1, b.live, boards * (copies if copies > 2 else 1)
+                hand, street - 1, b.live, SHARE_BOARDS * (copies if copies > 2 else 1)
             )
         seed_rng(&rng, mixed_bits(self.deal_seed + 1) + bits_of(hand.deal.board, shown))
         for _ in range(copies):
@@ -225,20 +224,14 @@ cdef class Playouts:
             for seat in range(b.seats):
                 show_board(&copy.views[seat], copy.deal.board, size)
             if luck:
-                total -= luck * self.share(copy, street, b.live, boards)
+                total -= luck * self.share(copy, street, b.live, SHARE_BOARDS)
             total += self.final_stack(copy, street, effort / copies)
         return total / copies
 
-    cdef double baseline(self, const Hand* hand, int64_t action) noexcept nogil:
-        cdef const Betting* b = &hand.betting
-        cdef unsigned live = b.live & ~(<unsigned>(action == FOLD) << b.to_act)
-        cdef double share = self.share(hand, hand.street, live, <int>T[4])
-        cdef Matched called = matched(b, self.seat, live, b.price)
-        cdef double value = called.stack + share * called.pot
-        if action > CALL:
-            called = matched(b, self.seat, live, action)
-            value += T[9] * (called.stack + share * called.pot - value)
-        return value
+    cdef double baseline(self, const Hand* hand, unsigned live) noexcept nogil:
+        """The seat's chips at the end, if the price now were called and nobody bet again."""
+        cdef Matched called = matched(&hand.betting, self.seat, live, hand.betting.price)
+        return called.stack + called.pot * self.share(hand, hand.street, live, SHARE_BOARDS)
 
     cdef double final_stack(self, Hand* hand, int street, double effort) except? -1 nogil:
         """An estimate of the seat's chips at the end, given the cards up to a street.
@@ -283,7 +276,7 @@ cdef class Playouts:
                     point -= followed
                     if point < 0:
                         weights[i], point = chance / followed, point + 1
-                    total += scale * (chance - weights[i]) * self.baseline(hand, action)
+                    total += scale * (chance - weights[i]) * self.baseline(hand, live)
                     self.sampled = True
                 if weights[i] and (last < 0 or weights[i] > weights[last]):
                     last = i
@@ -299,7 +292,7 @@ cdef class Playouts:
             play_action(hand, mix.actions[last])
         if not (hand.over and b.live >> seat & 1 and several(b.live) and street < RIVER):
             return total + scale * b.stack[seat]
-        i = <int>min(T[8] * (1 + effort * b.pot), 4000.0)
+        i = <int>min(0.5 * SHARE_BOARDS * (1 + effort * b.pot), MOST_ALL_IN_BOARDS)
         return total + scale * (
             b.stack[seat] - hand.won[seat]
             + self.showdowns(hand, street, b.live, i, True, mixed_bits(self.deal_seed + 2))
@@ -340,7 +333,7 @@ cdef class Playouts:
         result = np.zeros((size, size))
         cdef double[:, ::1] products = result
         with nogil:
-            effort *= T[10] / at_stake(b, matched(b, self.seat, b.live, b.price))
+            effort /= at_stake(b, matched(b, self.seat, b.live, b.price))
             self.most_work = <uint64_t>-1
             seed_rng(&rng, seed)
             copy_hand(&hand, &self.replay.hand)

@@ -44,6 +44,8 @@ class RecordedHand(Hand):
     chip: float
     played: str | None
     _stand_ins: frozenset[str]
+    # The seat whose history it is, where a site's text tells.
+    _hero: int | None = None
     # The record's next decision: after how many of the engine's actions, whose, and its code.
     _next: tuple[int, int, int | None] | None = None
 
@@ -241,6 +243,7 @@ def _started(outcome: Outcome, dealt: list[Cards], seed: int) -> RecordedHand:
     setup = _playable_setup(record, deepest)
     opened = RecordedHand._from_setup(rules, setup, stacks, holes, board, seed)
     opened.players, opened.chip = tuple(record.players), 1 / record.scale
+    opened._hero = record.hero
     opened._stand_ins = frozenset(CARD_NAMES[card] for card in sum(holes, ()) if card not in used)
     return opened
 
