@@ -114,13 +114,17 @@ cdef class LearnedStrategy(Strategy):
         cdef int limit = view.betting.stakes.limit
         cdef bint heads_up = view.betting.seats == 2
         if self.tables[limit][heads_up] == NULL:
-            with gil:
-                table = self.load(LIMITS[limit], heads_up)
-                if not isinstance(table, StrategyTable) or (<StrategyTable>table).game != view.game:
-                    raise ValueError("the table is for another game")
-                self.loaded.append(table)
-                self.tables[limit][heads_up] = <void*>table
+            self.load_table(view.game, limit, heads_up)
         return self.tables[limit][heads_up]
+
+    # It stands apart because a function with a Python variable takes the GIL at every call.
+    cdef int load_table(self, const Game* game, int limit, bint heads_up) except -1 with gil:
+        table = self.load(LIMITS[limit], heads_up)
+        if not isinstance(table, StrategyTable) or (<StrategyTable>table).game != game:
+            raise ValueError("the table is for another game")
+        self.loaded.append(table)
+        self.tables[limit][heads_up] = <void*>table
+        return 0
 
     cdef int64_t act(self, const View* view) except FAILED nogil:
         cdef Mix mix
