@@ -164,6 +164,14 @@ def test_a_scheduler_gives_the_same_tables(dask, on_one_thread, tmp_path):
     assert tables(tmp_path) == on_one_thread
 
 
+def test_searches_for_the_best_play_give_the_same_tables(dask, tmp_path):
+    small = {"players": 2, "styles": "caller", "games": 30, "search_games": 100}
+    searches = study(one={"kind": "best_play", **small, "sweep": {"beers": [0.5, 0.6]}})
+    ol.run_study(searches, tmp_path / "here", threads=1)
+    ol.run_study(searches, tmp_path / "there", scheduler=dask.address)
+    assert tables(tmp_path / "there") == tables(tmp_path / "here")
+
+
 @pytest.mark.parametrize("keys", [MANY, LARGE], ids=["many points", "one simulation"])
 def test_both_workers_take_a_share(keys, dask, tmp_path, monkeypatch):
     monkeypatch.setattr("oddslib.montecarlo.chunks.Chunk.run", lambda _: pytest.fail("Ran here"))

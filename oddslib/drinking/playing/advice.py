@@ -60,9 +60,9 @@ def in_short(drinker: Drinker, names: Sequence[str]) -> str:
     if tactics.sit_out == ALWAYS:
         points = ["sit out " + ("most hands" if tactics.play_for else "every hand")]
     elif tactics.sit_out is not None:
-        points.append("sit out when ahead")
+        points.append(f"sit out when {_at_least(tactics.sit_out)}")
     elif tactics.gamble is not None:
-        points.append("bet wildly when behind")
+        points.append(f"bet wildly when {_at_most(tactics.gamble)}")
     if drinker.assign:
         points.append("assign by your own habit")
     elif drinker.assign_share:
@@ -118,7 +118,7 @@ def _terms(drinker: Drinker, tactics: Tactics) -> Iterator[str]:
     if not goes_by_lead and not (drinker.target == "strongest" and drinker.assign_share):
         return
     if goes_by_lead:
-        yield "You are ahead by how many more shots you can last than the hardiest opponent."
+        yield "Ahead and behind refer to how many shots you and your hardiest opponent can last."
     own = "you reach your limit" * _has_limit(drinker, tactics)
     theirs = f"they have drunk {_shots(tactics.guess)}" if tactics.guess else ""
     yield f"You last until your stack is gone{' or ' * bool(own)}{own}."
@@ -181,7 +181,7 @@ def _assigning(drinker: Drinker, tactics: Tactics, names: Sequence[str]) -> Iter
     if heads_up and last_share is not None:
         share, last_share = last_share, None
     blows = [
-        f"{when} everything that you may to {whom} if that brings them to {_shots(total)}."
+        f"{when} everything that you may to {whom} if they will then have drunk {total} or more."
         for total, when, whom in [
             (None if heads_up else tactics.knockout, "Assign", "whoever has drunk most"),
             (tactics.finish, "With one opponent left, assign", "them"),
@@ -213,7 +213,7 @@ def _assigning(drinker: Drinker, tactics: Tactics, names: Sequence[str]) -> Iter
         margin = f", {'plus' if keep > 0 else 'less'} {_shots(abs(keep))}" * (keep != 0)
         need = "the largest opposing stack"
         if _has_limit(drinker, tactics):
-            need = f"the lesser of {need} and what you can still drink"
+            need = f"what you can still drink, or {need} if that is smaller"
         yield f"When you assign, keep at least {need}{margin}."
 
 
