@@ -12,6 +12,7 @@ GROUPS = (
     "table",
     "shrinkage",
     "learning",
+    "decisions",
     "solving",
     "tournaments",
     "drinking",

@@ -37,7 +37,10 @@ def gains(hand: ol.Hand, trials: int) -> tuple[float, float, bool]:
     choosing, scoring = (
         ol.action_values(hand, trials=trials, seed=2 * hand.seed + n, threads=1) for n in (0, 1)
     )
-    chosen, values = choosing["card"][choosing["value"].idxmax()], scoring.set_index("card")["value"]
+    chosen, values = (
+        choosing["card"][choosing["value"].idxmax()],
+        scoring.set_index("card")["value"],
+    )
     hand.discard(advice)
     hand.discard(hand.cards[1][0])
     first, second = (

@@ -48,4 +48,6 @@ cdef class HiddenCards:
     cdef void start_block(self, Rng* rng) noexcept nogil
     # Fills in a copy of the replay's hand, and returns its weight. At 0 the hand is unfinished.
     cdef double deal(self, Hand* hand, Rng* rng) except -1 nogil
-    cdef double deal_to(self, Opponent* opponent, Hand* hand, uint64_t gone, Rng* rng) except -1 nogil
+    cdef double deal_to(
+        self, Opponent* opponent, Hand* hand, uint64_t gone, Rng* rng
+    ) except -1 nogil

@@ -268,7 +268,8 @@ cdef class Playouts:
                 if not (live >> seat & 1 and several(live)):
                     total += scale * chance * (b.stack[seat] + b.pot * (live >> seat & 1))
                     continue
-                followed = effort * chance * at_stake(b, matched(b, seat, live, max(action, b.price)))
+                followed = at_stake(b, matched(b, seat, live, max(action, b.price)))
+                followed *= effort * chance
                 if followed >= 1:
                     weights[i] = chance
                 else:
@@ -286,7 +287,9 @@ cdef class Playouts:
                 if weights[i] and i != last:
                     copy_hand(&child, hand)
                     play_action(&child, mix.actions[i])
-                    total += scale * weights[i] * self.final_stack(&child, street, effort * weights[i])
+                    total += scale * weights[i] * self.final_stack(
+                        &child, street, effort * weights[i]
+                    )
             # The weightiest branch goes on in this loop, so that a long hand needs no deep stack.
             scale, effort = scale * weights[last], effort * weights[last]
             play_action(hand, mix.actions[last])
@@ -341,7 +344,7 @@ cdef class Playouts:
                 memset(sums, 0, size * sizeof(double))
                 sums[0] = 1
                 self.hidden.start_block(&rng)
-                for i in range(block_size):
+                for _ in range(block_size):
                     seed_rng(&self.replay.choices, random_bits(&rng))
                     weight = self.hidden.deal(&hand, &rng)
                     if weight:

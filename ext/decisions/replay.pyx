@@ -52,7 +52,7 @@ cdef int place_of(const View* view, int card) noexcept nogil:
 
 @cython.final
 cdef class Replay:
-    """`discards` has the known discards of each seat, in order, and `cards` those that `seat` holds.
+    """`cards` are those that `seat` holds, and `discards` each seat's known ones, in order.
 
     `players` has a (Strategy, Discarder) pair for each seat.
     """
@@ -199,7 +199,9 @@ cdef class Replay:
     def choices_seen(self):
         """The opponents' moments, as (seat, street, whether it discards, the action or card)."""
         cdef Moment m
-        return [(m.seat, m.betting.round, m.discards, m.done) for m in self.moments[:self.moment_count]]
+        return [
+            (m.seat, m.betting.round, m.discards, m.done) for m in self.moments[:self.moment_count]
+        ]
 
     def read_as(self, readings, double doubt=0):
         """Say which action or card counts at each moment, or NOT_READ."""

@@ -46,11 +46,12 @@ def _typed(hand: Any, strategies: Any, seat: Any, **given: Any) -> Spot:
 
 
 def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
-    """With no player named, a history that gives one player's cards is taken to be theirs."""
+    """By default, the decisions are those of the player whose history it is, if that is known."""
     if player is None:
         start = load_hand(history, hand, seed=0)
-        known = [name for name, held in zip(start.players, start.cards, strict=True) if "??" not in held]
-        player = known[0] if len(known) == 1 else None
+        seen = [seat for seat, cards in enumerate(start.cards) if "??" not in cards]
+        seen = seen if start._hero is None else [start._hero]
+        player = start.players[seen[0]] if len(seen) == 1 else None
     stop = -1 if decision is None else decision
     return load_hand(history, hand, decision=stop, player=player, seed=0)
 
@@ -130,7 +131,8 @@ def action_values(
         PathLike | None, Option("Take the hand from these hand histories.", files="read")
     ] = None,
     player: Annotated[
-        str | None, Option("In a history, whose decisions count. Default: the one whose cards it gives, or all.")
+        str | None,
+        Option("In a history, whose decisions count. Default: its owner's, or else everyone's."),
     ] = None,
     decision: Annotated[
         int | None,
@@ -229,7 +231,11 @@ def action_values(
     if isinstance(hand, Hand) and history is None:
         # A Hand has cards that the seat cannot see, so it is recorded as it would be typed.
         asked = {"amounts": amounts, "by": by, "method": method, "trials": trials}
-        record["inputs"] = spot.as_typed() | {"strategies": strategies, **asked, "precision": precision}
+        record["inputs"] = spot.as_typed() | {
+            "strategies": strategies,
+            **asked,
+            "precision": precision,
+        }
 
     def answer(executor: Executor) -> Answer:
         beliefs, extra = beliefs_about(spot, entries, run.seed), {}

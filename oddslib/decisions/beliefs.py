@@ -126,10 +126,12 @@ class _Trial:
                 if _fits(likelihoods) >= _ENOUGH_FITS:
                     break
             likelihoods = self.explained(seat, hands, likelihoods)
+            self.note_rare_sizes(seat, hands[: _TRIAL_SIZES[0]])
             return Opponent(seat, self.needed(_fits(likelihoods) / size), None, None, False)
         hands = self.hands(seat, 0)
         asked = hands if exact else np.tile(hands, (_ASKS, 1))
         likelihoods = self.explained(seat, asked, self.likelihoods(seat, asked))
+        self.note_rare_sizes(seat, hands)
         if exact:
             return Opponent(seat, 1, hands, likelihoods, True)
         # Hands that never played so may yet do it, and are dealt now and then for that reason.
@@ -167,7 +169,19 @@ class _Trial:
         sizes = [min(max(amount, low), high) for (low, high), sum_ in sums.items() if sum_ >= least]
         return min(sorted(sizes), key=lambda size: max(size / amount, amount / size))
 
-    def note(self, at: int) -> str:
+    def note_rare_sizes(self, seat: int, hands: Hands) -> None:
+        for at, (who, _, discards, done) in enumerate(self.moments):
+            if who == seat and not discards and CALL < done == self.readings[at]:
+                sums = self.replay.raises_at(at, hands, self.seed)
+                own = sum(sum_ for (low, high), sum_ in sums.items() if low <= done <= high)
+                if own < _USUAL_SIZE * sum(sums.values()):
+                    self.notes.append(
+                        f"{self.described(at)[0]} is a size that “{label(self.entries[seat])}” "
+                        "seldom uses there, so the range that it implies may be odd."
+                    )
+
+    def described(self, at: int) -> tuple[str, str]:
+        """A moment's choice, as a noun and as a verb."""
         seat, street, discards, done = self.moments[at]
         if discards:
             deed, does = f"discard of {CARD_NAMES[done]}", "throws that card"
@@ -177,8 +191,10 @@ class _Trial:
             deed = kind + {"bet": f" of {done:,}", "raise": f" to {done:,}"}.get(kind, "")
             does = f"{kind}s there"
         when = f"on the {STREETS[street]}" if street else "before the flop"
-        what = f"{self.spot.positions[seat]}'s {deed} {when}"
-        name = label(self.entries[seat])
+        return f"{self.spot.positions[seat]}'s {deed} {when}", does
+
+    def note(self, at: int) -> str:
+        (what, does), name = self.described(at), label(self.entries[self.moments[at][0]])
         if self.readings[at] == NOT_READ:
             return f"{what} is taken to tell nothing, as “{name}” never {does} after that play."
         return f"{what} is read as {self.readings[at]:,}, the nearest size that “{name}” uses."

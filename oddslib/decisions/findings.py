@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import comb
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +12,11 @@ from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
 from oddslib.describing.result import Result, grouped
 from oddslib.errors import listed
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 _DOING = {"bet": "betting", "raise": "raising to", "discard": "throwing"}
-_MOST_RANGES, _MOST_CLASSES = 4, 3
+_MOST_RANGES, _MOST_CLASSES, _MOST_HANDS = 4, 3, 20
 # An error above this share of the pot is pointed out, when it is the default that left it.
 _ROUGH = 0.015
 
@@ -70,10 +74,23 @@ def class_chances(rows: Result) -> dict[str, float]:
 
 
 def ranges(result: Result) -> Iterator[str]:
+    if not result.has("position", "hand_class", "probability"):
+        return
     for position, rows in list(result.groups("position").items())[:_MOST_RANGES]:
         likeliest = sorted(class_chances(rows).items(), key=lambda pair: -pair[1])[:_MOST_CLASSES]
         if parts := [f"{name} ({chance:.0%})" for name, chance in likeliest if chance >= 0.005]:
             yield f"The likeliest holdings of {position} are {listed(parts, 'and')}."
+
+
+def likeliest_hands(result: Result) -> "pd.DataFrame":
+    if not result.has("position", "hand", "probability", "weight"):
+        return result.frame
+    hands = result.frame.groupby(["position", "hand"], sort=False, as_index=False).agg(
+        probability=("probability", "sum"), weight=("weight", "mean")
+    )
+    seats = hands["position"].factorize()[0]
+    hands = hands.iloc[np.lexsort((-hands["probability"].round(9), seats))]
+    return hands[hands["probability"] > 0].groupby("position", sort=False).head(_MOST_HANDS)
 
 
 def place_of(result: Result) -> str:
@@ -97,6 +114,8 @@ def notes(result: Result) -> Iterator[str]:
         else:
             yield f"From the button's left, the seats play as {listed(map(named, names), 'and')}."
     yield from result.attrs.get("notes") or ()
+    if result.has("combo"):
+        yield f"Tables show up to {_MOST_HANDS} hands an opponent. The data have every combo."
     if result.has("value", "stderr") and spot.get("pot") and len(result):
         error = np.nan_to_num(result.numbers("stderr")).max() / spot["pot"]
         if error > _ROUGH and not (result.inputs.get("trials") or result.inputs.get("precision")):

@@ -30,7 +30,7 @@ from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate
 from oddslib.strategies.seating import runs_python
 
 # The standard error of a combo's chance, and of a class's.
-DEFAULT_PRECISIONS = {"range": 0.0001, "class": 0.002}
+DEFAULT_PRECISIONS = {"range": 0.00005, "class": 0.002}
 _FEWEST_DEALS = 2000
 _LARGEST_CHUNK = 500
 # Classes before the flop, by the higher card and whether there is a pair or a suit.

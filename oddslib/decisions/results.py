@@ -57,7 +57,16 @@ ACTION_VALUES = [
             _CLASSES,
         ],
         phrase="the {noun} of {combo} for {position}",
+        condensed="oddslib.decisions.findings:likeliest_hands",
         **_RANGES,
+    ),
+    Shape(
+        rows=("position", "hand"),
+        estimates={"probability": PROBABILITY, "weight": WEIGHT},
+        display={"position": "", "hand": "", "probability": ".2%", "weight": ".2f"},
+        cards=("hand",),
+        phrase="the {noun} of {hand} for {position}",
+        summary="The likeliest starting hands of each opponent.",
     ),
     Shape(
         rows=("position", "hand_class"),

@@ -63,7 +63,9 @@ class OpenPairs(Pairs):
     ],
 )
 def test_the_river_agrees_with_enumeration(rules, strategies, steps):
-    hand = played(ol.Hand([60, 80], rules, cards=["Kd9d", None], board="Kh8h7d2cQs", seed=1), *steps)
+    hand = played(
+        ol.Hand([60, 80], rules, cards=["Kd9d", None], board="Kh8h7d2cQs", seed=1), *steps
+    )
     found = values_of(hand, strategies)
     expected, chances = river_values(hand, strategies, codes_of(found))
     assert set(found["method"]) == {"exact"}
@@ -146,7 +148,7 @@ def test_intervals_cover_the_exact_values(spot, trials):
     covered = [truth["value"].between(run["ci_low"], run["ci_high"]) for run in runs]
     assert 0.88 <= np.mean(covered) <= 0.995
     assert np.mean([run["could_be_best"][truth["value"].idxmax()] for run in runs]) >= 0.95
-    assert not np.mean([run["could_be_best"] for run in runs]) == 1
+    assert not all(run["could_be_best"].all() for run in runs)
 
 
 @pytest.mark.parametrize("by", ["action", "range"])
@@ -236,6 +238,19 @@ def test_an_action_that_the_strategy_never_takes_tells_nothing(rules, hand):
     found = values_of(hand, "caller", line=line, rules=rules, trials=100)
     assert found["value"].notna().all()
     assert "BTN's raise to 4 before the flop is taken to tell nothing" in found.attrs["notes"][0]
+
+
+class RareOverbets(ol.Strategy):
+    def probabilities(self, view):
+        return {5: 0.99, 50: 0.01}
+
+
+def test_a_size_that_the_strategy_seldom_uses_is_pointed_out():
+    usual, rare = (values_of("Kd9d", RareOverbets, line=f"raise {n}", by="class") for n in (5, 50))
+    assert usual.attrs["notes"] == []
+    assert (
+        "raise to 50 before the flop is a size that “RareOverbets” seldom" in rare.attrs["notes"][0]
+    )
 
 
 class OnlyAces(ol.Strategy):

@@ -120,7 +120,17 @@ def test_a_hand_from_a_history_needs_only_the_cards_of_the_seat(tmp_path):
 
 def test_the_command_prints_the_values_and_what_they_rest_on(capsys):
     line = "raise 6, call, Kh8h7d, check, bet 8"
-    words = ["actions", "AhJh", "--line", line, "--strategies", "tight", "--amounts", "24", "all-in"]
+    words = [
+        "actions",
+        "AhJh",
+        "--line",
+        line,
+        "--strategies",
+        "tight",
+        "--amounts",
+        "24",
+        "all-in",
+    ]
     assert main([*words, "--trials", "64", "--seed", "1"]) == 0
     out = capsys.readouterr().out
     for text in ("raise 24", "raise 194", "20 in the pot and 8 to call", "is read as 5"):
