@@ -138,9 +138,15 @@ def ranking(
         yield f"The {lowest} is {about(quantity, result.interval(-1))}, for {named(labels[-1])}."
 
 
+def mean_of_equals(result: Result) -> Interval:
+    """The one value that rows share, if they are equal but for chance."""
+    found = result.estimates(reach=result.reach())
+    return Interval.around(found.value.mean(), found.margin.max())
+
+
 def _all_equal(result: Result) -> str:
-    quantity, found = result.quantity, result.estimates(reach=result.reach())
-    amount = about(quantity, Interval.around(found.value.mean(), found.margin.max()))
+    quantity = result.quantity
+    amount = about(quantity, mean_of_equals(result))
     each = result.row_labels[0].replace("_", " ") if len(result.row_labels) == 1 else "row"
     if quantity.verb:
         return f"Each {each} {quantity.verb} {amount}."

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from oddslib.analysis.results import WIN, Quantity
-from oddslib.describing.findings import ranking
+from oddslib.describing.findings import mean_of_equals, ranking
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
@@ -18,6 +18,8 @@ from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
 
 _NOT_PLAYERS = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}
+# A spiral below this share of the drinks would go unnoticed at the table.
+_SLIGHT = 0.02
 _CANS = Quantity("Cans", unit=CANS_LEFT.unit)
 
 
@@ -70,9 +72,9 @@ def _spiral(result: Result) -> str:
         return f"There is no spiral: drink leaves {what} at {share}."
     if not spiral.decided:
         return f"No spiral shows: the effect of drink on {what} {uncertain_gap(WIN, spiral)}."
-    verdict = (
-        "The game spirals: drink raises" if spiral.value > 0 else "There is no spiral: drink cuts"
-    )
+    verdict = "There is no spiral: drink cuts"
+    if spiral.value > 0:
+        verdict = f"The game spirals{' only slightly' * (spiral.high < _SLIGHT)}: drink raises"
     return f"{verdict} {what} by {gap(WIN, spiral)}, to {share}."
 
 
@@ -81,10 +83,16 @@ def shrink_and_drink(result: Result) -> Iterator[str]:
         end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
         result = Result.read(end.drop(columns="hand"), result.attrs)
     alike = seats_are_alike(result)
+    if alike and result.has("standard_drinks"):
+        drinks, alcohol = (
+            about(result.quantity_of(name), mean_of_equals(result.showing(name)))
+            for name in ("drinks", "standard_drinks")
+        )
+        yield f"{_spiral(result)} Each player takes {drinks}, which is {alcohol}."
+        return
     yield _spiral(result)
     yield from ranking(result, alike=alike)
-    if not alike:
-        yield from list(ranking(result.showing("bb_per_100")))[:1]
+    yield from list(ranking(result.showing("bb_per_100")))[:1]
 
 
 def setups(result: Result) -> Iterator[str]:
@@ -97,7 +105,13 @@ def setups(result: Result) -> Iterator[str]:
             yield f"Against “{rows.texts('baseline')[0]}”, “{setup}” {' and '.join(effects)}."
 
 
-def chance_gap(chances: Result) -> Interval:
+def lowest_and_highest(result: Result) -> tuple[int, int]:
+    """The rows at the two ends of the estimate in focus."""
+    values = result.numbers(result.estimate)
+    return int(values.argmin()), int(values.argmax())
+
+
+def _chance_gap(chances: Result) -> Interval:
     """The best chance less the worst. Its interval allows for their being picked from the rest."""
     values, errors = chances.numbers(chances.estimate), chances.stderr()
     reach = chances.reach(math.comb(len(chances), 2))
@@ -106,12 +120,12 @@ def chance_gap(chances: Result) -> Interval:
 
 def chances_in_words(chances: Result) -> str:
     """Every player's chance of winning, from the worst to the best."""
-    if not chance_gap(chances).decided:
+    if not _chance_gap(chances).decided:
         return "no player's chance of winning is shown to be better than another's"
-    values, names = chances.numbers(chances.estimate), chances.texts("player")
+    names = chances.texts("player")
     worst, best = (
         f"{about(WIN, chances.interval(row))} for {named(names[row])}"
-        for row in (int(values.argmin()), int(values.argmax()))
+        for row in lowest_and_highest(chances)
     )
     return f"the chances of winning run from {worst} to {best}"
 
@@ -127,8 +141,8 @@ def _fairness(wins: Result) -> Iterator[str]:
     stacks = [wins.recorded("rules").get(name, {}).get("stacks", []) for name in sides]
     if stacks[0] == stacks[-1] or all(len(set(each)) == 1 for each in stacks):
         return
-    fairer, other = sorted(sides, key=lambda name: chance_gap(sides[name]).value)
-    if chance_gap(sides[fairer]).high < chance_gap(sides[other]).low:
+    fairer, other = sorted(sides, key=lambda name: _chance_gap(sides[name]).value)
+    if _chance_gap(sides[fairer]).high < _chance_gap(sides[other]).low:
         yield f"“{fairer}” is fairer than “{other}”, where {chances_in_words(sides[other])}."
         yield f"With “{fairer}”, {chances_in_words(sides[fairer])}."
     else:

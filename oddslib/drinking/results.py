@@ -91,7 +91,7 @@ COMPARE_SETUPS = [
 _SHRINK_AND_DRINK = Shape(
     rows=("player",),
     estimates={
-        "drinks": _amount("Drinks so far", "drinking", "drinks", "takes"),
+        "drinks": _amount("Drinks so far", "number of drinks", "drinks", "takes"),
         "bb_per_100": WIN_RATE,
         "winnings": Quantity("Big blinds won", unit="big blinds", signed=True),
         "standard_drinks": STANDARD_DRINKS,

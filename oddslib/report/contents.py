@@ -93,6 +93,8 @@ def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
         texts = [section.title, section.asked, *(f"{f.text} {f.more}" for f in section.findings)]
         texts += [text for table in section.tables for row in table.rows for text in row]
         section.terms = _new_terms([*texts, *section.notes], words, explained)
+        if len(section.notes) > 1 and {*section.notes} <= {*notes}:
+            section.notes = ["The assumptions at the top of the page hold here."]
     if len(sections) == 1:
         told = {text for _, text in answer}
         sections[0].findings = [

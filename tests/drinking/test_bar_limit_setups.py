@@ -10,6 +10,8 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 
 COMMON = {"beers": [1, 2, 2], "tolerance": "10-30", "threshold": 1}
 
@@ -144,3 +146,19 @@ def test_intervals_cover_rare_differences():
     runs = [ol.compare_setups(setups, **options, games=40, seed=seed) for seed in range(60)]
     assert any((run["difference"] == 0)[truth != 0].any() for run in runs)
     assert np.mean([truth.between(run["ci_low"], run["ci_high"]).all() for run in runs]) > 0.92
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict"),
+    [
+        ({"beers": [0.5, 1, 3]}, "“even” is fairer than “other”, where the chances of winning run"),
+        ({"beers": [1, 1, 1.1]}, "Neither "),
+        ({"beers": 2}, "Against “even”"),
+    ],
+)
+def test_a_set_up_is_called_fairer_only_if_the_games_show_it(other, verdict):
+    common = {"players": 3, "strategy": "caller"}
+    result = ol.compare_setups(
+        {"even": {"beers": 1}, "other": other}, common=common, games=300, seed=1
+    )
+    assert findings_of(Result.read(result))[0].startswith(verdict)

@@ -7,7 +7,7 @@ from bar import Game, Scripted, caller
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.drinking.playing.advice import advice
+from oddslib.drinking.playing.advice import advice, in_short
 from oddslib.drinking.tactics import Tactics
 
 
@@ -144,3 +144,19 @@ def test_every_rule_changes_the_words(rule):
     usual = {"sit_out": 9}
     value = {"skip": 0.3, "heads_up_share": 0.3}.get(rule, 2)
     assert words(usual | {rule: value}) != words(usual)
+
+
+@pytest.mark.parametrize(
+    ("play", "words"),
+    [
+        ({"strategy": "expert"}, "Play sound poker and assign half of your winnings to the others"),
+        ({"tactics": "sit_out=always", "assign_share": 0}, "Sit out every hand and keep your"),
+        (
+            {"strategy": "tight,looseness=0.9", "tactics": "gamble=-5"},
+            "Play most starting hands, bet wildly when 5 shots or more behind",
+        ),
+        ({"tactics": "skip=1"}, "Check or fold the first hand"),
+    ],
+)
+def test_a_play_in_short_gives_its_main_points(play, words):
+    assert in_short(ol.Drinker(**play), ["Al", "Bo", "Cy"]).startswith(words)

@@ -62,7 +62,7 @@ def test_a_file_for_other_rules_is_refused_before_any_play(name, wrong, files):
 def test_a_search_may_bet_as_a_file_does(files):
     search = partial(ol.best_play, **SMALL, styles=[files["holdem"]], games=50, search_games=1)
     result = search(seed=1)
-    assert result["advice"][1].startswith("Bet as “holdem” does.")
+    assert result["advice"][1].startswith("Betting: Bet as “holdem” does.")
     table = [ol.Drinker(**each) for each in json.loads(json.dumps(result.attrs["drinkers"]))]
     assert ol.expected_shots(table, games=50, seed=1)["win"][0] == result["win"][1]
     with pytest.raises(ol.InputError, match="cannot play no-limit") as refusal:

@@ -10,25 +10,23 @@ from oddslib.describing.names import capitalised, named
 from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
-from oddslib.drinking.findings import duration, seats_are_alike
+from oddslib.drinking.findings import duration, lowest_and_highest, seats_are_alike
 from oddslib.drinking.hosting.nights import ENOUGH
 from oddslib.drinking.hosting.results import HEAVIEST_DRINKS, WIN_GAP
 from oddslib.errors import counted, listed
+
+# Amounts in at least this ratio are nearly the same.
+_NEARLY = 0.9
 
 
 def night(result: Result) -> Iterator[str]:
     cans, drunk, glasses = (
         int(result.numbers(name)[0]) for name in ("cans_to_buy", "cans_drunk", "glasses")
     )
-    yield (
-        f"Buy {counted(cans, 'can')} of beer and set out {glasses} shot glasses, which is enough "
-        "on nine nights in ten."
-    )
-    if drunk < cans:
-        yield (
-            f"Some of that only sits in stacks. If you play with chips and pour what is drunk, "
-            f"buy {counted(drunk, 'can')}."
-        )
+    # Much of the beer only sits in stacks.
+    with_chips = f", or {drunk} if you play with chips and pour only what is drunk" * (drunk < cans)
+    yield (f"Buy {counted(cans, 'can')} of beer{with_chips}. That is enough on nine nights in ten.")
+    yield f"Set out {glasses} shot glasses, for the largest pot and one more for each player."
     yield from list(ranking(result, alike=seats_are_alike(result)))[:1]
     if (over := result.interval(0, "anyone_over_threshold")).value > 0:
         threshold = result.inputs.get("threshold")
@@ -80,12 +78,23 @@ def cans(result: Result) -> Iterator[str]:
 
 
 def rules(result: Result) -> Iterator[str]:
-    names, heaviest = result.texts("rules"), result.numbers("heaviest")
-    least, most = (
-        f"{about(HEAVIEST_DRINKS, result.interval(row))} under “{names[row]}”"
-        for row in (int(heaviest.argmin()), int(heaviest.argmax()))
-    )
-    yield f"The heaviest drinker's total runs from {least} to {most}."
+    names, ends = result.texts("rules"), lowest_and_highest(result)
+    least, most = (about(HEAVIEST_DRINKS, result.interval(row)) for row in ends)
+    if result.interval(ends[0]).low > _NEARLY * result.interval(ends[1]).high:
+        yield (
+            "House rules make little difference to how much is drunk. The heaviest drinker has "
+            f"at most {most} on average under any of them."
+        )
+    else:
+        yield (
+            f"The heaviest drinker's total runs from {least} under “{names[ends[0]]}” to {most} "
+            f"under “{names[ends[1]]}”."
+        )
+    hours = result.showing("hours_played")
+    ends = lowest_and_highest(hours)
+    if hours.interval(ends[0]).high < _NEARLY * hours.interval(ends[1]).low:
+        spans = (f"{duration(hours.interval(row))} under “{names[row]}”" for row in ends)
+        yield "Play lasts from {} to {}.".format(*spans)
     fairest, rivals = int(result.numbers("win_gap").argmin()), result.flags("could_be_fairest")
     if np.all(rivals):
         yield "No set of rules is shown to be fairer than another."

@@ -42,13 +42,13 @@ def advice(drinker: Drinker, names: Sequence[str], sizes_bets: bool) -> list[str
     tactics = Tactics.read(drinker.tactics)
     if tactics.skip == 1:
         return [f"{capitalised(_QUITTING)}."]
-    parts: list[Iterable[str]] = [_betting(drinker, tactics, sizes_bets)]
+    parts: dict[str, Iterable[str]] = {"Betting": _betting(drinker, tactics, sizes_bets)}
     if any(getattr(drinker, habit) for habit in HABITS):
-        parts.append(["Keep to your own habits."])
+        parts["Assigning and leaving"] = ["Keep to your own habits."]
     else:
-        parts.append(_assigning(drinker, tactics, names))
-        parts += [_leaving(drinker, tactics), _terms(drinker, tactics)]
-    return list(filter(None, map(" ".join, parts)))
+        parts["Assigning"] = _assigning(drinker, tactics, names)
+        parts["Leaving"], parts["Terms"] = _leaving(drinker, tactics), _terms(drinker, tactics)
+    return [f"{topic}: {text}" for topic, part in parts.items() if (text := " ".join(part))]
 
 
 def in_short(drinker: Drinker, names: Sequence[str]) -> str:
@@ -227,8 +227,8 @@ def _leaving(drinker: Drinker, tactics: Tactics) -> Iterator[str]:
         yield f"Stop at {_shots(tactics.stop_at)}: decline any that would pass it, and withdraw."
     if tactics.need is not None:
         yield (
-            f"Unless you can drink {_shots(tactics.need)} or more, check or fold one hand and "
-            "leave."
+            f"If you start a game with room for fewer than {_shots(tactics.need)}, check or fold "
+            "one hand and leave."
         )
     if tactics.skip:
         yield f"In {tactics.skip:.0%} of games, drawn by lot, check or fold one hand and leave."

@@ -40,7 +40,8 @@ def _one_seat(given: Result, best: Result) -> Iterator[str]:
         yield f"{lead} drinks {shots} on average, and wins {wins} of games."
         yield f"The assumed play drinks {usual_shots}, and wins {about(WIN, given.interval())}."
     else:
-        yield f"{lead} wins {wins} of games, and not {about(WIN, given.interval())}."
+        link = "up from" if gain.low > 0 else "where the assumed play wins"
+        yield f"{lead} wins {wins} of games, {link} {about(WIN, given.interval())}."
         yield f"That play drinks {shots} in a game, and the assumed one {usual_shots}."
     if not gain.decided and not gain.is_nothing:
         yield f"The gain over the assumed play {uncertain_gap(GAIN, gain)}."
@@ -54,7 +55,7 @@ def _whole_table(given: Result, best: Result) -> Iterator[str]:
         f"against {before} with the assumed play."
     )
     if seats_are_alike(best):
-        yield f"Everyone plays in the same way. {best.texts('in_short')[0]}"
+        yield f"The play that they all settle on is this. {best.texts('in_short')[0]}"
     else:
         yield f"{capitalised(chances_in_words(best))}."
     row = int(best.numbers("could_gain").argmax())

@@ -17,7 +17,7 @@ def trade_off(canvas: Canvas, result: Result) -> None:
         curve(canvas, found.numbers("shots"), wins, "best for each limit", look(0))
     for play, label, colour, marker in [
         ("given", "the given play", ORANGE, "s"),
-        ("best", "best within max_shots", GREEN, "D"),
+        ("best", "best within your limit", GREEN, "D"),
     ]:
         if len(rows := result.where("play", play)):
             (win, low, high), shots = rows.estimates("win"), rows.numbers("shots")

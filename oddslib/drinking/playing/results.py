@@ -46,7 +46,7 @@ BEST_PLAY = [
             "target",
             "tactics",
         ),
-        featured=("win", "shots"),
+        featured=("win",),
         plots=[
             Plot(
                 "trade_off",
@@ -57,6 +57,7 @@ BEST_PLAY = [
             Plot("good_play", f"{_PLOTS}good_play", ("play", "player", "shots", "could_gain")),
         ],
         title="The given play and the best found",
+        summary="The assumed way of playing Bar Limit, and the best that a search found.",
         phrase="{player}'s {noun} with the {play} play",
         findings=f"{_FINDINGS}best_play",
         remarks=f"{_FINDINGS}how_to_play",
