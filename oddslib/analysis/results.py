@@ -146,6 +146,9 @@ class Shape:
     # Where the rows are too many to read, a function from a `Result` to a shorter DataFrame in
     # another of the analysis's shapes. Commands and reports show that table, and plot the whole.
     condensed: Callable[[Any], Any] | str | None = None
+    # Where some rows only repeat what others say, a function from one point's `Result` to whether
+    # each row is worth showing. A report leaves the rest to its download.
+    telling: Callable[[Any], Sequence[bool]] | str | None = None
     extra_tables: Sequence[ExtraTable] = ()
     # What was wrong with the input of a result that is incomplete. If there is anything, the
     # command prints its table, then these on standard error, and exits with status 2.

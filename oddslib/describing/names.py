@@ -12,7 +12,10 @@ from oddslib.errors import listed
 _SYMBOLS = str.maketrans(SUITS, "♣♦♥♠")
 _CARDS = re.compile(f"(?:(?:{'|'.join(CARD_NAMES)}) ?)+")
 _NUMBERED = re.compile(r"player (\d+)")
+GAMES = {"holdem": "hold'em", "shrinkage": "Shrinkage"}
 LIMITS = {"no": "no limit", "pot": "pot limit", "fixed": "fixed limit"}
+# For the arguments whose values are codes, those values in words.
+CHOICES = {"game": GAMES, "limit": LIMITS}
 
 
 def cell_text(value: Any) -> str:

@@ -18,7 +18,7 @@ from oddslib.describing.matching import (
     shapes_for,
     split_at_point,
 )
-from oddslib.describing.names import LIMITS, capitalised, cell_text, column_name, with_suits
+from oddslib.describing.names import CHOICES, capitalised, cell_text, column_name, with_suits
 from oddslib.describing.numbers import Interval
 from oddslib.errors import InputError, quoted
 from oddslib.montecarlo.intervals import t_quantile
@@ -229,8 +229,8 @@ class Result:
     def names(self, column: str) -> list[str]:
         """A column as labels: cards get their suits, and a bare number says what it counts."""
         name, texts, swept = column_name(column), self.texts(column), column in self.swept
-        if swept and name == "limit":
-            return [LIMITS.get(text, text) for text in texts]
+        if swept and name in CHOICES:
+            return [CHOICES[name].get(text, text) for text in texts]
         shown = {text: text for text in set(texts)}
         if swept or column in self.shape.cards:
             shown = {text: with_suits(text) for text in shown} | {"": f"no {name}" * swept}

@@ -105,6 +105,8 @@ def drawn_action(chances: Mapping[Any, float], fraction: float) -> Any:
 
 
 def discard_index(view: SeatView, card: Any) -> int:
+    if isinstance(card, str) and card in view.cards:
+        return view.cards.index(card)
     cards = parse_cards([card], "the discard")
     if len(cards) != 1 or CARD_NAMES[cards[0]] not in view.cards:
         raise InputError(

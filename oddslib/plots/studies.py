@@ -169,6 +169,9 @@ def _dots(
     )
     places = grouped(result.labels(by))
     series = _series(_row_names(result, labels), result.labels(others))
+    # A few colours are easier to tell apart than many.
+    if not others and 2 * len(places) < len(series) <= MOST_NAMED_POINTS and len(series) > 5:
+        places, series = series, places
     # Colours help only if the same rows come back at each point.
     recurring = len(result) > 0.5 * len(series) * len(places)
     if len(series) == 1:

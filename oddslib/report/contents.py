@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.analysis.results import COMMON_TERMS
 from oddslib.describing.findings import said, setting
-from oddslib.describing.names import column_name, shortened, some_of, with_suits
+from oddslib.describing.names import CHOICES, column_name, shortened, some_of, with_suits
 from oddslib.describing.numbers import noun_of
 from oddslib.describing.result import Result
 from oddslib.errors import listed
@@ -17,7 +17,7 @@ from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
 from oddslib.report.tables import PageTable, difference_table, result_table
-from oddslib.report.trends import Finding, featured, table_findings
+from oddslib.report.trends import Finding, featured, table_findings, telling_rows
 from oddslib.studies.sweeps import text_of
 
 # These keep a page to a few megabytes, however large its study.
@@ -169,13 +169,13 @@ def _section(
             # Beside the differences, each folder's own findings are cut to its answer.
             found = [Finding(f"{source}: {each.text}") for each in found if each.leads]
         section.findings += found
+        shown = replace(table, result=telling_rows(table))
         if not together:
-            section.pictures += _pictures(
-                table.result, f"{table.title}. {source}".strip(), attachments
-            )
+            description = f"{table.title}. {source}".strip()
+            section.pictures += _pictures(shown.result, description, attachments)
         download = attachments.pack(table.result, f"{table.source * bool(others)} {table.name}")
         if len(table.result):
-            section.tables.append(result_table(table, source, most_rows, download))
+            section.tables.append(result_table(shown, source, most_rows, download))
         for heading, text in assumptions:
             if not all((heading, text) in each for each in assumed):
                 section.assumptions.append((f"{heading} in “{table.source}”", text))
@@ -211,12 +211,13 @@ def _asked(tables: Sequence[Table]) -> str:
         parts.append(f"Setting: {', '.join(asked)}.")
     if len(result) and result.swept:
         axes = (f"{column_name(name)} ({_span(result, name)})" for name in result.swept)
-        parts.append(f"Swept over {listed(axes, 'and')}.")
+        parts.append(f"Repeated for each choice of {listed(axes, 'and')}.")
     return " ".join(parts).strip()
 
 
 def _span(result: Result, column: str) -> str:
-    values = list(dict.fromkeys(result.texts(column)))
+    is_code = column_name(column) in CHOICES
+    values = list(dict.fromkeys(result.names(column) if is_code else result.texts(column)))
     if len(values) > 6 and result.is_numeric(column):
         low, high = result.frame[column].agg(["min", "max"])
         return f"{len(values):,} values from {low:.12g} to {high:.12g}"

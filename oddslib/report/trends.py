@@ -1,16 +1,19 @@
 """What a whole table found: at each point of a sweep, across the points, or over its rows."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from oddslib.analysis.results import loaded
 from oddslib.describing.contests import each_pair_once
 from oddslib.describing.findings import findings_of, spread_of, subject_of
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import (
+    GAMES,
     LIMITS,
     capitalised,
     column_name,
@@ -19,12 +22,13 @@ from oddslib.describing.names import (
     with_suits,
 )
 from oddslib.describing.numbers import Interval, about, gap, noun_of, uncertain_gap
-from oddslib.describing.result import Result, grouped
+from oddslib.describing.result import Result, Rows, grouped
 from oddslib.errors import counted, listed
 from oddslib.report.sources import Table
 
 _MOST_POINTS_TOLD = 4
-_GAMES = {"holdem": "hold'em", "shrinkage": "Shrinkage"}
+# A value's name that reads well alone, such as "five players". A list is written with "v".
+_PHRASE = re.compile(r"[a-z]+( (?!v\b)[a-z]+)+")
 
 
 class Finding(NamedTuple):
@@ -55,12 +59,14 @@ def point_in_words(result: Result, row: int, swept: Sequence[str]) -> str:
         name, text = column_name(column), shortened(result.at([row]).texts(column)[0], 60)
         if name == "limit" and text in LIMITS:
             phrases.append(f"under {LIMITS[text]}")
-        elif name == "game" and text in _GAMES:
-            phrases.append(f"in {_GAMES[text]}")
+        elif name == "game" and text in GAMES:
+            phrases.append(f"in {GAMES[text]}")
         elif name == "board" and (not text or with_suits(text) != text):
             phrases.append(f"on {with_suits(text)}" if text else "before the flop")
         elif name in ("players", "opponents", "games", "trials") and text.isdecimal():
             withs.append(counted(int(text), name[:-1]))
+        elif _PHRASE.fullmatch(text):
+            withs.append(text)
         elif text.isalpha() and text not in ("True", "False") and with_suits(text) == text:
             withs.append(f"“{text}” {name}")
         else:
@@ -80,7 +86,7 @@ def table_findings(table: Table) -> list[Finding]:
         told = [Finding(text, not place) for place, text in enumerate(_over_rows(result))]
     else:
         told = list(_at_each_point(table))
-        for view in () if table.of_rows else featured(result):
+        for view in () if table.of_rows else featured(telling_rows(table)):
             told += map(Finding, _across_points(view))
     if failed:
         verb = "are" if failed > 1 else "is"
@@ -98,10 +104,26 @@ def _at_each_point(table: Table) -> Iterator[Finding]:
         where = point_in_words(result, rows[0], result.swept) or f"at point {number}"
         if table.of_rows:
             where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
-        attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
-        point = replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
-        first, *more = findings_of(point)[: 4 if result.points <= 2 else 1]
+        first, *more = findings_of(_point(table, rows))[: 4 if result.points <= 2 else 1]
         yield Finding(f"{capitalised(where)}: {first}", True, " ".join(more))
+
+
+def telling_rows(table: Table) -> Result:
+    """The table without the rows that only repeat what others say."""
+    result, telling = table.result, table.result.shape.telling
+    if telling is None or table.of_rows or not len(result):
+        return result
+    if POINT not in result.frame:
+        return result.at(loaded(telling)(result))
+    points = grouped(result.texts(POINT)).values()
+    return result.at(np.hstack([rows[loaded(telling)(_point(table, rows))] for rows in points]))
+
+
+def _point(table: Table, rows: Rows) -> Result:
+    """One point of a sweep, as its direct call would give it."""
+    result = table.result
+    attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
+    return replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
 
 
 def _inputs_at(table: Table, row: int) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What the analyses of whole tables found, in sentences."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -54,21 +53,40 @@ def win_rates(result: Result) -> Iterator[str]:
         )
         for row in result.attrs.get("differences") or ()
     }
-    copies = Counter(result.texts("strategy"))
-    if result.is_headline and len(result) > 2 and sorted(copies.values()) == [1, len(result) - 1]:
-        (field, count), (lone, _) = copies.most_common()
-        return iter([_against_copies(result.where("strategy", lone), field, count)])
-    return ranking(result, alike=len(copies) == 1, paired=paired)
+    shown = np.array(telling_rates(result))
+    if result.is_headline and not shown.all():
+        return iter([_against_copies(result.at(shown), result.at(~shown))])
+    return ranking(result, alike=set(_copies(result)) == {len(result)}, paired=paired)
 
 
-def _against_copies(row: Result, field: str, count: int) -> str:
-    rate = row.interval()
-    start = f"Against {count} copies of {named(field)}, {named(row.texts('strategy')[0])}"
+def _copies(result: Result) -> list[int]:
+    """For each row, how many seats have its strategy. Names do not tell, as they omit settings."""
+    given = result.inputs.get("strategies")
+    if not isinstance(given, list) or len(given) != len(result):
+        return [1] * len(result)
+    # A strategy made in Python may differ in ways that its record does not show.
+    names = result.texts("strategy")
+    entries = [n if ":" in str(each) else each for n, each in enumerate(given)]
+    counts = [entries.count(each) for each in entries]
+    # Its user may have sorted the rows.
+    return counts if counts == [names.count(name) for name in names] else [1] * len(result)
+
+
+def telling_rates(result: Result) -> list[bool]:
+    """Where one strategy faces copies of another, they only share what it wins or loses."""
+    copies = _copies(result)
+    lone = len(result) > 2 and set(copies) == {1, len(result) - 1}
+    return [count == 1 or not lone for count in copies]
+
+
+def _against_copies(lone: Result, copies: Result) -> str:
+    name, other = (named(each.texts("strategy")[0]) for each in (lone, copies))
+    start, rate = f"Against {len(copies)} copies of {other}, {name}", lone.interval()
     if rate.decided:
-        return f"{start} {'wins' if rate.value > 0 else 'loses'} {gap(row.quantity, rate)}."
+        return f"{start} {'wins' if rate.value > 0 else 'loses'} {gap(lone.quantity, rate)}."
     if rate.is_nothing:
         return f"{start} came out exactly level."
-    return f"{start} has a win rate that {uncertain_gap(row.quantity, rate)}."
+    return f"{start} has a win rate that {uncertain_gap(lone.quantity, rate)}."
 
 
 def parts(result: Result) -> Iterator[str]:

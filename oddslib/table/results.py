@@ -29,6 +29,7 @@ DISCARD_LOSS = [
             "agrees": Quantity("How often it throws the solved card", noun="agreement", share=True),
         },
         display={"discards": "", "stage": "", "agrees": ".0%", "loss": ".2%", "stderr": ".2%"},
+        featured=("loss", "agrees"),
         title="What each discard costs",
         summary="What a way of discarding gives up at each stage of a hand of Shrinkage.",
         phrase="the {noun} of {discards} discards ({stage})",
@@ -82,6 +83,7 @@ COMPARE = [
         },
         title="Which strategy wins",
         findings="oddslib.table.findings:win_rates",
+        telling="oddslib.table.findings:telling_rates",
         caveat=THESE_OPPONENTS,
         terms=STRATEGY_TERMS,
         extra_tables=[

@@ -226,8 +226,37 @@ def test_only_the_points_of_a_sweep_whose_seats_are_alike_are_called_equal(tmp_p
 )
 def test_copies_of_a_strategy_are_not_ranked_against_each_other(strategies, expected, tmp_path):
     result = ol.compare(strategies, {"limit": "fixed"}, hands=3000, seed=1)
-    (told,) = findings(parsed(ol.write_report(result, tmp_path / "a.html")))
+    page = parsed(ol.write_report(result, tmp_path / "a.html"))
+    (told,) = findings(page)
     assert told.startswith(expected)
+    assert len(page.select("tbody tr")) == (1 if "copies" in told else 3)
+
+
+class Folder(ol.Strategy):
+    def __init__(self, folds):
+        self.folds = folds
+
+    def act(self, view):
+        return "fold" if self.folds and view.to_call else "call"
+
+
+def test_strategies_that_only_share_a_name_are_not_called_copies(tmp_path):
+    entries = [Folder(True), Folder(False), Folder(False)]
+    for table in (entries, [*entries[:2], "tight"]):
+        result = ol.compare(table, {"limit": "fixed"}, hands=300, seed=1)
+        told = findings(parsed(ol.write_report(result, tmp_path / "a.html")))[0]
+        assert not told.startswith(("Against", "Each strategy"))
+
+
+def test_a_sweep_of_tables_of_copies_follows_the_lone_strategy(tmp_path):
+    tables = {"few players": ["tight"] + ["caller"] * 2, "many players": ["tight"] + ["caller"] * 5}
+    match = {"kind": "compare", "limit": "fixed", "hands": 6000, "sweep": {"strategies": tables}}
+    page = report([run(tmp_path / "a", a=match)])
+    few, many, trend = findings(page)
+    assert few.startswith("With few players: Against 2 copies of “caller”, “tight” wins")
+    assert many.startswith("With many players: Against 5 copies")
+    assert "“tight”" in trend
+    assert len(page.select("tbody tr")) == 2
 
 
 def test_a_term_is_explained_once_where_it_first_appears(tmp_path):
