@@ -34,7 +34,7 @@ for recipe in RECIPES:
     saved = CheckpointFile(CHECKPOINTS / recipe.name, fingerprint, every_seconds=120)
     counts = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
     path, record = given.out / f"{recipe.name}{SUFFIX}", {"deals": training.deals, "seed": SEED}
-    distilled(counts, training, record, round(recipe.million_rows * 10**6)).save(path)
+    distilled(counts, training, record).save(path)
     saved.remove()
     print(
         f"{recipe.name}: {len(counts.situations):,} situations, {path.stat().st_size:,} bytes, "

@@ -47,7 +47,7 @@ cdef enum:
     LEVEL = 60
 
 OPTION_COUNT = OPTIONS
-FIELD_SHIFTS = {"street": STREET, "menu": MENU, "bets": BET_COUNT, "pot": POT, "level": LEVEL}
+FIELD_SHIFTS = {"street": STREET, "menu": MENU, "depth": DEPTH, "level": LEVEL}
 
 
 cdef uint64_t bits(int start, int count, int dropped=0):

@@ -1,8 +1,8 @@
 """From the learner's counts to the small table that plays.
 
 Coarser summaries of a situation pool the counts of all that they cover. Each row is drawn towards
-the row of the next coarser summary, the more so the fewer its counts, and is kept only if it
-differs from that row by enough to matter. Probabilities are then rounded to a few levels.
+the row of the next coarser summary, the more so the fewer its counts. Rare actions are dropped as
+noise, and the probabilities are rounded to a few levels.
 """
 
 from collections.abc import Iterator, Mapping
@@ -26,15 +26,12 @@ _PRIOR_VISITS = 20
 _LEAST_CHANCE = 0.1
 # A row with fewer visits than this is too noisy to deserve fine rounding.
 _WELL_VISITED = 150
-# About the pot in each of its classes, in big blinds.
-_POTS = np.array([2, 4, 6, 10, 17, 30, 55, 110], np.float32)
 
 
 class _Level(NamedTuple):
     situations: Situations
-    # By situation and bucket: the rounded row, packed, and how much is lost without it.
+    # By situation and bucket: the rounded row, packed.
     packed: NDArray[np.uint64]
-    worth: Singles
 
 
 def _field(situations: Situations, name: str, bits: int) -> NDArray[np.int64]:
@@ -66,6 +63,10 @@ def _total(rows: NDArray[Any]) -> NDArray[Any]:
     return total
 
 
+def _denoised(summaries: Situations, chances: Singles, visits: Singles, how: Training) -> Singles:
+    return chances * (chances >= _LEAST_CHANCE)
+
+
 def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uint64]:
     """Each row's weights, eight bits to an option. A row with no visits is 0."""
     packed = np.zeros(visits.shape, np.uint64)
@@ -73,7 +74,6 @@ def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uin
         # A response to frozen players gains nothing by mixing.
         packed = np.uint64(1) << (8 * chances.argmax(axis=-1)).astype(np.uint64)
         return packed * (visits > 0)
-    chances = chances * (chances >= _LEAST_CHANCE)
     # Probabilities are multiples of one over this. Every such row must have a 16-bit code.
     steps = 24 if how.limit == "fixed" else 12
     unit = np.where(visits < _WELL_VISITED, np.float32(steps / 4), np.float32(1))
@@ -87,57 +87,47 @@ def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uin
     return packed * (visits > 0)
 
 
-def _levels(street: int, situations: Situations, counts: Singles, how: Training) -> list[_Level]:
-    # What is at stake in a row: its visits, by the size of the pot.
-    pots = _POTS[_field(situations, "pot", 3)] * (1 + _field(situations, "bets", 3)).astype("f4")
-    own_levels, stakes = _field(situations, "level", 3), _total(counts) * pots[:, None]
-    pooled, parents = [], []
-    finer = [situations[:0], counts[:0], stakes[:0]]
+def _pooled(
+    street: int, situations: Situations, counts: Singles
+) -> Iterator[tuple[Situations, Singles, NDArray[np.intp]]]:
+    """From the finest level up: its summaries, their counts, and where each finer one went."""
+    own_levels = _field(situations, "level", 3)
+    summaries, sums = situations[:0], counts[:0]
     for level, mask in enumerate(LEVEL_MASKS[street > 0]):
         # The learner's own rows for this level join those that are pooled from the finer one.
-        own = (each[own_levels == level] for each in (situations, counts, stakes))
-        joined, *arrays = map(np.concatenate, zip(finer, own, strict=True))
-        summaries = joined & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
-        coarser, parent = np.unique(summaries, return_inverse=True)
-        sums = [np.zeros((len(coarser), *each.shape[1:]), np.float32) for each in arrays]
-        for total, each in zip(sums, arrays, strict=True):
-            for child, place in enumerate(parent):
-                total[place] += each[child]
-        parents.append(parent[: len(finer[0])])
-        pooled.append(finer := [coarser, *sums])
+        own, finer = own_levels == level, len(summaries)
+        joined, parts = np.concatenate([summaries, situations[own]]), [*sums, *counts[own]]
+        marked = joined & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
+        summaries, places = np.unique(marked, return_inverse=True)
+        sums = np.zeros((len(summaries), *counts.shape[1:]), np.float32)
+        for place, part in zip(places, parts, strict=True):
+            sums[place] += part
+        yield summaries, sums, places[:finer]
 
-    levels, above = [], None
-    while pooled:
-        situations, chances, stakes = pooled.pop()
-        visits, worth = _total(chances), np.full(stakes.shape, np.inf, np.float32)
-        if above is None:
-            chances /= np.maximum(visits, np.float32(1e-9))[..., None]
+
+def _levels(street: int, situations: Situations, counts: Singles, how: Training) -> list[_Level]:
+    levels, prior = [], None
+    for summaries, sums, parents in reversed(list(_pooled(street, situations, counts))):
+        visits = _total(sums)
+        if prior is None:
+            chances = sums / np.maximum(visits, np.float32(1e-9))[..., None]
         else:
-            prior = above[parents.pop()]
-            chances += _PRIOR_VISITS * prior
-            chances /= (visits + _PRIOR_VISITS)[..., None]
-            prior -= chances
-            # The root favours rare lines, which is where a clever opponent would steer.
-            worth = _total(np.square(prior, out=prior)) * np.sqrt(stakes * np.sqrt(stakes))
-        levels.append(_Level(situations, _rounded(chances, visits, how), worth))
-        above = chances
+            chances = (sums + _PRIOR_VISITS * prior) / (visits + _PRIOR_VISITS)[..., None]
+        levels.append(
+            _Level(summaries, _rounded(_denoised(summaries, chances, visits, how), visits, how))
+        )
+        prior = chances[parents]
     return levels
 
 
-def distilled(
-    learned: Counts, how: Training, record: Mapping[str, Any], most_rows: int = 5_000_000
-) -> Learned:
-    """`record` says how it was trained, and `most_rows` bounds the size of its file."""
+def distilled(learned: Counts, how: Training, record: Mapping[str, Any]) -> Learned:
+    """`record` says how it was trained."""
     streets = _streets(learned, bucket_counts(how.game, how.detail))
     levels = [level for street in streets for level in _levels(*street, how)]
-    worths = np.concatenate([level.worth[level.packed > 0] for level in levels] or [[0]])
-    least = np.sort(worths)[-most_rows] if len(worths) > most_rows else 0
     kept, rows = [np.zeros(0, np.uint64)], [np.zeros(1, np.uint64)]
-    for level in levels:
-        packed = level.packed * (level.worth > least)
-        needed = np.flatnonzero(packed.any(axis=1))
-        needed = needed[np.argsort(level.situations[needed])]
-        kept.append(level.situations[needed])
+    for summaries, packed in levels:
+        needed = packed.any(axis=1)
+        kept.append(summaries[needed])
         rows.append(packed[needed].ravel())
     distinct, codes, uses = np.unique(np.concatenate(rows), return_inverse=True, return_counts=True)
     # The commonest rows get the smallest codes, after the empty row's 0.

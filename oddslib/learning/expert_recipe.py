@@ -23,8 +23,6 @@ class Recipe(NamedTuple):
     heads_up: bool
     detail: int
     million_deals: float
-    # This sets the size of the file.
-    million_rows: float
 
     @property
     def name(self) -> str:
@@ -38,14 +36,14 @@ class Recipe(NamedTuple):
 
 
 RECIPES = [
-    Recipe("holdem", "fixed", True, FINE, 150, 3.0),
-    Recipe("holdem", "no", True, COARSE, 30, 1.0),
-    Recipe("holdem", "fixed", False, COARSE, 30, 1.0),
-    Recipe("holdem", "no", False, COARSE, 12, 1.2),
-    Recipe("shrinkage", "fixed", True, MEDIUM, 30, 0.6),
-    Recipe("shrinkage", "no", True, COARSE, 20, 1.0),
-    Recipe("shrinkage", "fixed", False, COARSE, 20, 1.0),
-    Recipe("shrinkage", "no", False, COARSE, 10, 1.2),
+    Recipe("holdem", "fixed", True, FINE, 150),
+    Recipe("holdem", "no", True, COARSE, 30),
+    Recipe("holdem", "fixed", False, COARSE, 30),
+    Recipe("holdem", "no", False, COARSE, 12),
+    Recipe("shrinkage", "fixed", True, MEDIUM, 30),
+    Recipe("shrinkage", "no", True, COARSE, 20),
+    Recipe("shrinkage", "fixed", False, COARSE, 20),
+    Recipe("shrinkage", "no", False, COARSE, 10),
 ]
 
 

@@ -48,6 +48,10 @@ ELSEWHERE = {
     "push_fold": (
         "tournaments/test_push_fold.py::test_intervals_cover_the_exact_answers_of_two_players"
     ),
+    "train": "learning/test_learner.py::test_the_intervals_of_training_cover_a_longer_match",
+    "best_response": (
+        "learning/test_best_response.py::test_the_intervals_of_a_response_cover_a_longer_scoring"
+    ),
     "review": "histories/test_reviews.py::test_review_intervals_cover",
     "bankroll": "histories/test_reviews.py::test_ruin_covers_the_formula_and_grows_with_doubt",
     "compare_setups": "drinking/test_bar_limit_setups.py::test_intervals_cover_rare_differences",

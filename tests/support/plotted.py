@@ -17,6 +17,7 @@ from oddslib.plots import plot
 FOUR = ["tight", "loose", "caller", "random"]
 NAMES = ["<b>&", "$x_1$", r"$\nonsense{$", "_under", "A very long name " * 6, *"ABCDE"]
 SEARCHED = {"players": 2, "beers": 0.5, "games": 100, "search_games": 100, "seed": 1}
+RESPONDED = {"strategy": "loose", "deals": 2000, "hands": 400, "seed": 1}
 PLANNED = {"players": 3, "beers": 1, "hours": 1, "games": 50, "seed": 1}
 
 
@@ -37,6 +38,13 @@ def shots(by="player", players=3, **more):
 
 def night(by):
     return ol.shrink_and_drink(3, hands_per_game=5, by=by, games=20, seed=1)
+
+
+def _trained():
+    with tempfile.TemporaryDirectory() as folder:
+        return ol.train(
+            players=2, stack=5, deals=600, hands=200, out=f"{folder}/a.strategy", seed=1
+        )
 
 
 def _replayed():
@@ -109,6 +117,13 @@ SHAPES = {
         lambda: ol.compare(FOUR, hands=400, by="pair", seed=1),
         "intervals",
         "difference",
+    ),
+    "train": (_trained, "intervals", "bb_per_100"),
+    "best_response": (lambda: ol.best_response(**RESPONDED), "intervals", "bb_per_100"),
+    "best_response/action": (
+        lambda: ol.best_response(**RESPONDED, by="action"),
+        "leaks",
+        "bb_per_100",
     ),
     "round_robin": (lambda: ol.round_robin(FOUR, hands=400, seed=1), "matrix", "bb_per_100"),
     "tournament": (lambda: ol.tournament(FOUR, games=40, seed=1), "places", "win"),
