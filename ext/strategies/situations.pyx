@@ -13,6 +13,7 @@ from oddslib._ext.engine.betting cimport (
     FOLD,
     Betting,
     raise_range,
+    several,
     to_call,
 )
 from oddslib._ext.engine.history cimport Action, History
@@ -78,6 +79,7 @@ LEVEL_MASKS = [[KEPT[later][level] for level in range(LEVELS)] for later in rang
 # The edges between classes. A price is the share of the final pot that a call pays.
 cdef double[7] FIXED_PRICES = [0.045, 0.065, 0.095, 0.135, 0.19, 0.27, 0.36]
 cdef double[7] PRICES = [0.06, 0.14, 0.245, 0.31, 0.375, 0.445, 0.48]
+cdef uint64_t MEDIUM_PRICE = 3
 cdef double[7] POTS = [2.9, 4.9, 7.9, 13, 22, 40, 80]  # in big blinds
 cdef double[3] FORCED_BETS = [1.7, 2.1, 4]
 # The stack that is left after a call: in big blinds for fixed limit, and otherwise in pots.
@@ -193,13 +195,15 @@ cdef uint64_t before_flop(const Betting* b, const Story* story) noexcept nogil:
 
 cdef uint64_t after_flop(const Betting* b, const Story* story, bint exact) noexcept nogil:
     cdef uint64_t opponents = min(popcount(b.live) - 2, 3), bets
+    cdef bint fixed = b.stakes.limit == FIXED_LIMIT
+    # Position tells much about an all-in too, except in fixed limit, where those are rare.
+    cdef unsigned players = b.able if fixed or several(b.able) else b.live
     cdef uint64_t summary = (
         opponents << OPPONENTS
         | <uint64_t>(opponents > 0) << MULTIWAY
         | <uint64_t>min(popcount(b.pending) - 1, 2) * (opponents > 0) << BEHIND
-        | <uint64_t>(b.able >> b.to_act <= 1) << IN_POSITION
+        | <uint64_t>(players >> b.to_act <= 1) << IN_POSITION
     )
-    cdef bint fixed = b.stakes.limit == FIXED_LIMIT
     # Rare situations remember less, so that they are met often enough to be learned.
     cdef bint rare = opponents or (story.bets[b.round] > 1 and not fixed)
     cdef int back, street, remembered = 3 if exact else 1 if rare else 2
@@ -224,13 +228,17 @@ cdef uint64_t situation_of(
     cdef double left = max(most_called(b) - own, 0)
     cdef bint fixed = b.stakes.limit == FIXED_LIMIT, exact
     cdef const double* prices = &FIXED_PRICES[0] if fixed else &PRICES[0]
-    cdef uint64_t summary = b.round, depth, pot_class, forced
+    cdef uint64_t summary = b.round, price, depth, pot_class, forced
     for seat in range(b.seats):
         carried -= b.bet[seat]
         # A short stack cannot win the part of a bet that it does not match.
         pot -= max(b.bet[seat] - own, 0)
     if call:
-        summary |= 1 << FACING | class_of(call / pot, prices, 7) << PRICE
+        price = class_of(call / pot, prices, 7)
+        # The menu has no raise of two thirds of the pot, so one is answered as a raise of the pot.
+        if price == MEDIUM_PRICE and left and not fixed and b.round and story.bets[b.round] > 1:
+            price += 1
+        summary |= 1 << FACING | price << PRICE
     for i in range(menu.count):
         summary |= 1 << (MENU + menu.options[i])
     summary |= (menu.options[menu.count - 1] == LARGEST_BET) << MAY_RAISE

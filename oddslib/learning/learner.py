@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +26,13 @@ _FEWEST_PARTS, _MOST_PARTS = 2, 16
 _SMALLEST_PART, _WORTHWHILE_PART, _LARGEST_PART = 256, 4096, 16384
 # At 12 bytes each, these keep training under 4 GB.
 MAX_CELLS = 160_000_000
-# A step is this share of the deals so far, so that early steps are small and learn quickly.
-_STEP_SHARE = 1 / 60
-_VISITS_TO_SPLIT = 100
-# How far each deal is followed into other actions. Only the smallest game repays a wide search.
+# Where bets are large, rare situations hold large pots and need rows of their own sooner.
+_VISITS_TO_SPLIT = {"fixed": 100, "pot": 30, "no": 30}
+# How far each deal is followed into other actions. Only heads-up play repays a wide search.
 _NARROW_SEARCH = {"patience": 2, "exploring": 0.02, "following": 1}
 _WIDE_SEARCH = {"patience": 3, "exploring": 0.08, "following": 1.6}
 _TREMBLING = 0.003
-_RESIZING = 0.15
+_RESIZING = 0.5
 # A step weighs as much as the deals so far, in these units.
 _WEIGHT_UNIT = 10**6
 _NOTHING = np.zeros(0)
@@ -59,6 +59,8 @@ class Training:
     most_seats: int
     deals: int
     frozen: Entry | None = None
+    # A step is this share of the deals so far, so that early steps are small and learn quickly.
+    step_share: float = 1 / 60
 
     @property
     def runs_python(self) -> bool:
@@ -66,11 +68,10 @@ class Training:
 
     def next_step(self, done: int) -> tuple[int, int]:
         """How many parts it has, and how many deals are in each."""
-        deals = int(done * _STEP_SHARE)
-        if self.runs_python:
-            return _FEWEST_PARTS, 8 * _SMALLEST_PART if done else _SMALLEST_PART
+        deals = int(done * self.step_share)
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
-        return parts, min(max(deals // parts, _SMALLEST_PART), _LARGEST_PART)
+        largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
+        return parts, min(max(deals // parts, _SMALLEST_PART), largest)
 
 
 def detail_for(rules: Rules, seats: int, deals: int) -> int:
@@ -98,23 +99,20 @@ class _Part:
             entries = [training.frozen] * training.most_seats
             frozen, self._frozen_discarder = seat_players(entries, training.game)[0][0]
         noise = (_TREMBLING, _RESIZING) if frozen is None else (0, 0)
-        small = training.limit == "fixed" and training.most_seats == 2
-        self.traversal = Traversal(
-            regrets, frozen, _WIDE_SEARCH if small else _NARROW_SEARCH, *noise
-        )
+        search = _WIDE_SEARCH if training.most_seats == 2 else _NARROW_SEARCH
+        self.traversal = Traversal(regrets, frozen, search, *noise)
 
     def walk(self, rng: np.random.Generator, size: int) -> None:
         training, tables = self._training, self._training.draw_tables(rng)
         self.traversal.updates.clear()
-        for setup, stacks, dead in tables:
+        # A response learns each seat from deals of its own. In self-play, -1 stands for all seats.
+        responders = [-1] if training.frozen is None else range(training.most_seats)
+        count = size // (len(tables) * len(responders))
+        for (setup, stacks, dead), responder in product(tables, responders):
             deal_seed, walk_seed = rng.integers(2**63, size=2).tolist()
-            seats = range(len(stacks))
-            responder = -1 if training.frozen is None else walk_seed % len(seats)
             cards = self._buckets, training.detail, self._discarder, responder
-            batch = deal_batch(
-                setup, size // len(tables), deal_seed, *cards, self._frozen_discarder
-            )
-            learners = seats if responder < 0 else [responder]
+            batch = deal_batch(setup, count, deal_seed, *cards, self._frozen_discarder)
+            learners = range(len(stacks)) if responder < 0 else [responder]
             self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
 
 
@@ -122,7 +120,7 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
     done, step = map(int, state.get("counts", (0, 0)))
     if done >= training.deals:
         return
-    regrets = RegretTable(training.game, training.detail, MAX_CELLS, _VISITS_TO_SPLIT)
+    regrets = RegretTable(training.game, training.detail, MAX_CELLS, _VISITS_TO_SPLIT[training.limit])
     if state:
         regrets.restore(state["situations"], state["regrets"], state["plays"], state["visits"])
     parts = [_Part(training, regrets) for _ in range(_MOST_PARTS)]

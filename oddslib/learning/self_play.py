@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -29,6 +30,8 @@ from oddslib.table.matches import Match, stop_in_sets
 DEFAULT_DEALS = 5_000_000
 OPPONENTS = ("expert", "tight", "loose", "maniac")
 _TABLES_IN_A_PART = 4
+# Up to this many big blinds a game is small, and needs many steps more than it needs many deals.
+_SHALLOW, _SMALL_STEPS = 12, 1 / 2000
 
 
 def _read_stacks(stack: Any, rules: Rules) -> tuple[int, int]:
@@ -126,6 +129,8 @@ def train(
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
     detail, tables = detail_for(table, seats, count), partial(_tables, table, seats, *stacks)
     training = Training(table.game, table.limit, detail, tables, seats, count)
+    if stacks[1] <= _SHALLOW * table.blinds[1]:
+        training = replace(training, step_share=_SMALL_STEPS)
 
     def answer(executor: Executor) -> Answer:
         check_writable(path := executor.output_path(given, SUFFIX) or given)

@@ -77,7 +77,7 @@ def chance_of(action, bot, hand):
 
 
 def test_it_reaches_the_equilibrium_of_a_game_with_three_hands(three_hand_deck):
-    ol.train(FIXED, players=2, stack=3, deals=1_500_000, hands=2, out="small.strategy", seed=1)
+    ol.train(players=2, stack=2, deals=1_000_000, hands=2, out="small.strategy", seed=1)
     holes = [card_text(cards[:2].tolist()) for cards in three_hand_deck["parts"][2]]
     board = card_text(three_hand_deck["board"].tolist())
 
@@ -87,7 +87,7 @@ def test_it_reaches_the_equilibrium_of_a_game_with_three_hands(three_hand_deck):
         ]
         return sum(
             best_winnings(
-                [(1 / 6, ol.Hand([6, 6], FIXED, cards=cards, board=board)) for cards in alike],
+                [(1 / 6, ol.Hand([4, 4], cards=cards, board=board)) for cards in alike],
                 seat,
                 bot,
             )
@@ -148,8 +148,8 @@ def test_a_stopped_run_with_no_seed_goes_on_to_the_same_file(tmp_path, monkeypat
 
 def test_a_study_keeps_the_file_in_its_result_folder(tmp_path):
     ol.run_study({"seed": 1, "analyses": {"own": {"kind": "train", **QUICK}}}, out="results")
-    (path,) = tmp_path.glob("**/*.strategy")
-    assert path.is_relative_to(tmp_path / "results")
+    (path,) = tmp_path.glob("results/[!.]*/*.strategy")
+    assert [each.name for each in tmp_path.iterdir()] == ["results"]
     assert len(ol.compare([path, "tight"], hands=20)) == 2
 
 

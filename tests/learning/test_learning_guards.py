@@ -31,14 +31,14 @@ def dealt(game="holdem", seats=2, detail=COARSE, count=40):
 @pytest.mark.parametrize("frozen", [None, "random"])
 def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity, frozen):
     table = RegretTable(game, COARSE, capacity, 1)
-    opponent = frozen and native_players([frozen], game)[0][0]
+    opponent = frozen and native_players([frozen] * 2, game)[0][0]
     traversal, setup = (
         Traversal(table, opponent, EFFORT, 0.1, 0.5),
         setup_for(ol.Rules(game), seats),
     )
     for seed in range(4):
         traversal.updates.clear()
-        traversal.walk(setup, range(1, 8 * seats, 8), 3, dealt(game, seats, count=80), [0, 1], seed)
+        traversal.walk(setup, range(5, 8 * seats, 8), 3, dealt(game, seats, count=80), [0, 1], seed)
         table.admit_new(traversal.updates)
         table.add([traversal.updates], 0, 1, 1, 1)
     regrets, _ = table.cells()
