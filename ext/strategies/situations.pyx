@@ -196,8 +196,8 @@ cdef uint64_t before_flop(const Betting* b, const Story* story) noexcept nogil:
 cdef uint64_t after_flop(const Betting* b, const Story* story, bint exact) noexcept nogil:
     cdef uint64_t opponents = min(popcount(b.live) - 2, 3), bets
     cdef bint fixed = b.stakes.limit == FIXED_LIMIT
-    # Position tells much about an all-in too, except in fixed limit, where those are rare.
-    cdef unsigned players = b.able if fixed or several(b.able) else b.live
+    # Position tells much about an all-in too.
+    cdef unsigned players = b.able if several(b.able) else b.live
     cdef uint64_t summary = (
         opponents << OPPONENTS
         | <uint64_t>(opponents > 0) << MULTIWAY
