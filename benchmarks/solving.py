@@ -13,12 +13,10 @@ from typing import Any
 import oddslib as ol
 from benchmarks.harness import Row, best_seconds, duration, peak_megabytes, time_row
 from benchmarks.peers import yardstick
-from oddslib.montecarlo.options import Run
-from oddslib.solving.upper_bound import upper_bound_job
-from oddslib.strategies.registry import read_strategy
 
 SPOTS = json.loads((Path(__file__).parents[1] / "tests/data/solving.json").read_bytes())
 TARGET = 0.001
+FLOPS = 4
 
 
 def solve(spot: dict[str, Any], threads: int) -> None:
@@ -47,9 +45,7 @@ def rows() -> Iterator[Row]:
         yield time_row(work, one, peer, 2)
         yield time_row("The same on two threads, against one", two, one, 1.7)
         yield memory_row(spot)
-    job = upper_bound_job(
-        read_strategy("expert"), ol.Rules(limit="fixed"), 200, 2, Run(1, 1, False)
-    )
-    flop = best_seconds(job.run_here, rounds=1)[0] / 2
+    bound = partial(ol.best_response, "expert", {"limit": "fixed"}, bound="upper", seed=1)
+    flop = best_seconds(partial(bound, flops=FLOPS, threads=1), rounds=1)[0] / FLOPS
     work = "One flop of the exact best response to `expert`"
     yield Row(work, duration(flop), duration(yardstick()), flop / yardstick(), 40, at_most=True)

@@ -1,6 +1,6 @@
 """Check the exact best response against published figures for heads-up limit hold'em.
 
-    make test-bounds                        # all 1,755 flops
+    make test-bounds                        # all 1,755 flops, in about half an hour
     python tools/check_bounds.py 200 call   # a sample of flops, for one strategy
 
 The figures are those of Johanson, Waugh, Bowling and Zinkevich, "Accelerating Best Response
@@ -10,9 +10,7 @@ Calculation in Large Extensive Games" (2011).
 import sys
 
 import oddslib as ol
-from oddslib.montecarlo.options import Run
 from oddslib.solving.preflop import FLOPS
-from oddslib.solving.upper_bound import upper_bound_job
 
 
 class AlwaysFold(ol.Strategy):
@@ -36,10 +34,8 @@ PUBLISHED = {"fold": (AlwaysFold, 75), "call": (AlwaysCall, 116.35), "raise": (A
 
 def agrees(name: str, flops: int) -> bool:
     strategy, published = PUBLISHED[name]
-    job = upper_bound_job(
-        strategy(), ol.Rules(limit="fixed"), 200, flops, Run.checked(1, None, None)
-    )
-    row = job.run_here().frame().iloc[0]
+    rules = ol.Rules(limit="fixed")
+    row = ol.best_response(strategy(), rules, bound="upper", flops=flops, seed=1).iloc[0]
     # On a sample, the first figure errs high and the held-out one errs low.
     low = row["held_out"] - 3 * row["held_out_stderr"] - 0.0051
     high = row["bb_per_100"] + 3 * row["stderr"] + 0.0051

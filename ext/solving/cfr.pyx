@@ -213,9 +213,9 @@ cdef class Walker:
         self.idle = list(range(self.threads))
         self.scratches = <walk_scratch*>self.arena.take(self.threads + 1, sizeof(walk_scratch))
         for thread in range(self.threads):
-            self.equip(&self.scratches[thread], street + 1, WALK_STREETS)
+            self.allocate(&self.scratches[thread], street + 1, WALK_STREETS)
         self.schedule.top = &self.scratches[self.threads]
-        self.equip(self.schedule.top, street, street + 1)
+        self.allocate(self.schedule.top, street, street + 1)
         self.schedule.build, self.schedule.game = read_build(build), &self.game
         self.schedule.tasks_per_pass = self.tasks_per_pass
         self.schedule.sums = self.floats(self.tasks_per_pass * self.sums_size(street))
@@ -228,7 +228,7 @@ cdef class Walker:
             return 0
         return <int64_t>self.game.lines[street + 1] * self.owner.longest_row
 
-    cdef int equip(self, walk_scratch* scratch, int first_street, int end_street) except -1:
+    cdef int allocate(self, walk_scratch* scratch, int first_street, int end_street) except -1:
         cdef int street
         scratch.lanes = self.floats(WALK_LANE_ROWS * WALK_PADDING)
         for street in range(first_street, end_street):

@@ -19,7 +19,7 @@ cdef enum:
     HASH_SIZE = 16384
 
 
-cdef struct Memory:
+cdef struct AnswerCache:
     int kinds
     uint64_t keys[HASH_SIZE]
     int32_t numbers[HASH_SIZE]  # of the kind with that key, from 1
@@ -43,8 +43,8 @@ cdef class StrategyReader:
     cdef HistoryBuffer recorded
     cdef Rng rng
     cdef View view
-    cdef bint blind[WALK_STREETS]  # whether the cards are known to make no difference
-    cdef Memory* memories
+    cdef bint ignores_cards[WALK_STREETS]
+    cdef AnswerCache* caches
     cdef uint8_t* path_of[2]  # by the strategy's seat, and node
 
     # Whether the street's answers are sure to outlast the sorting of another board.
@@ -53,7 +53,7 @@ cdef class StrategyReader:
     cdef int sort_into_kinds(
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil
-    cdef void show(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil
+    cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil
     # Fills in the chance of each path, for one kind on one line.
     cdef int ask(self, const Kinds* kinds, int kind, int seat, int line) except -1 nogil
     cdef int find_paths(

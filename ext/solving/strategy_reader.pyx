@@ -27,21 +27,21 @@ cdef float LEAST_CHANCE = 1e-8
 
 @cython.final
 cdef class StrategyReader:
-    """`blind` says for each street whether the strategy is known to ignore the cards there."""
+    """`ignores_cards` says for each street whether the cards are known to make no difference."""
 
-    def __cinit__(self, Tree tree not None, Strategy strategy not None, blind):
+    def __cinit__(self, Tree tree not None, Strategy strategy not None, ignores_cards):
         cdef const walk_node* node
         cdef int street, seat, index, i, line, count
         if not tree.complete or tree.start.round or tree.start.stakes.limit != FIXED_LIMIT:
             raise ValueError("expected the tree of a whole hand of fixed limit")
         self.arena, self.tree, self.strategy = Arena(), tree, strategy
-        self.recorded, self.blind = HistoryBuffer(), blind
+        self.recorded, self.ignores_cards = HistoryBuffer(), ignores_cards
         self.view.history, self.view.rng = &self.recorded.history, &self.rng
         self.view.game, self.view.card_count = read_game("holdem"), 2
         seed_rng(&self.rng, 0)
-        self.memories = <Memory*>self.arena.take(WALK_STREETS, sizeof(Memory))
+        self.caches = <AnswerCache*>self.arena.take(WALK_STREETS, sizeof(AnswerCache))
         for street in range(WALK_STREETS):
-            self.memories[street].answers = <float*>self.arena.take(
+            self.caches[street].answers = <float*>self.arena.take(
                 MOST_KINDS * 2 * tree.lines[street], WALK_PATHS * sizeof(float)
             )
         for seat in range(2):
@@ -82,19 +82,19 @@ cdef class StrategyReader:
                     ):
                         roots.append(nodes[index].first_child)
 
-    cdef void show(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil:
+    cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil:
         self.view.cards[0], self.view.cards[1], self.view.seat = hand.first, hand.second, seat
         self.view.board_size = BOARD_SIZE[kinds.street]
         memset(self.view.board, 0, 5)
         memcpy(self.view.board, kinds.board, self.view.board_size)
 
     cdef bint has_room(self, int street) noexcept nogil:
-        return self.memories[street].kinds + WALK_HANDS <= MOST_KINDS
+        return self.caches[street].kinds + WALK_HANDS <= MOST_KINDS
 
     cdef int sort_into_kinds(
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil:
-        cdef Memory* memory = &self.memories[street]
+        cdef AnswerCache* cache = &self.caches[street]
         cdef size_t stride = 2 * self.tree.lines[street] * WALK_PATHS
         cdef short[MOST_KINDS + 1] on_board
         cdef Betting b
@@ -102,35 +102,35 @@ cdef class StrategyReader:
         cdef int i, slot, number, kind
         kinds.count, kinds.street = 0, street
         memcpy(kinds.board, board, BOARD_SIZE[street])
-        if self.blind[street]:
+        if self.ignores_cards[street]:
             for i in range(count):
                 hands[i].same = 0
             kinds.count, kinds.example[0], kinds.members[0] = 1, hands[0], count
-            kinds.answers[0] = memory.answers
+            kinds.answers[0] = cache.answers
             return 0
         if not self.has_room(street):
-            memset(memory.answers, 0, memory.kinds * stride * sizeof(float))
-            memset(memory.numbers, 0, sizeof(memory.numbers))
-            memory.kinds = 0
+            memset(cache.answers, 0, cache.kinds * stride * sizeof(float))
+            memset(cache.numbers, 0, sizeof(cache.numbers))
+            cache.kinds = 0
         memset(on_board, -1, sizeof(on_board))
         # The key does not depend on the betting, but a view needs a state of the right street.
         self.view.betting = &b
         self.tree.replay(self.tree.roots[street][0], &b, &self.recorded.history)
         for i in range(count):
-            self.show(kinds, hands[i], 0)
+            self.set_view(kinds, hands[i], 0)
             key = self.strategy.cards_key(&self.view)
             slot = mixed_bits(key) % HASH_SIZE
-            while memory.numbers[slot] and memory.keys[slot] != key:
+            while cache.numbers[slot] and cache.keys[slot] != key:
                 slot = (slot + 1) % HASH_SIZE
-            if not memory.numbers[slot]:
-                memory.kinds += 1
-                memory.keys[slot], memory.numbers[slot] = key, memory.kinds
-            number = memory.numbers[slot]
+            if not cache.numbers[slot]:
+                cache.kinds += 1
+                cache.keys[slot], cache.numbers[slot] = key, cache.kinds
+            number = cache.numbers[slot]
             if on_board[number] < 0:
                 on_board[number] = kind = kinds.count
                 kinds.count += 1
                 kinds.example[kind], kinds.members[kind] = hands[i], 0
-                kinds.answers[kind] = memory.answers + (number - 1) * stride
+                kinds.answers[kind] = cache.answers + (number - 1) * stride
             hands[i].same = on_board[number]
             kinds.members[hands[i].same] += 1
         return 0
@@ -151,7 +151,7 @@ cdef class StrategyReader:
         memset(paths, 0, WALK_PATHS * sizeof(float))
         paths[0] = 1
         self.tree.replay(root, &b, &self.recorded.history)
-        self.show(kinds, kinds.example[kind], seat)
+        self.set_view(kinds, kinds.example[kind], seat)
         return self.follow(root, &b, paths)
 
     cdef int follow(self, int index, const Betting* b, float* paths) except -1 nogil:

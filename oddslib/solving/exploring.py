@@ -14,12 +14,11 @@ from oddslib.errors import InputError
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.games import Game, Stored
-from oddslib.solving.lines import Action, Line, actions_at
-from oddslib.solving.ranges import can_be_dealt, unblocked_reach
+from oddslib.solving.lines import PLAYERS, Action, Line, actions_at
+from oddslib.solving.ranges import can_be_dealt, scaled_reaches, unblocked_reach
 from oddslib.solving.training import run_passes
 from oddslib.solving.trees import node_of
 
-PLAYER_NAMES = ("first", "second")
 # As in ext/solving/walk/decisions.h.
 _LEAST_AVERAGE = 1e-25
 # Smaller probabilities are what is left of the first iterations, and are shown as 0.
@@ -57,8 +56,7 @@ class Position:
         for step in line.steps:
             chances = probabilities_at(game, averages, step.board, step.node)[step.choice]
             self.weights[node_of(game.tree, step.node).player] *= chances
-        useful = self.weights * can_be_dealt(self.weights)
-        self._reaches = _ratio(useful, useful.max(axis=1, keepdims=True), 0)
+        self._reaches = scaled_reaches(self.weights)
         self._against = unblocked_reach(self._reaches[::-1])
         deals = self._reaches * self._against
         self.frequencies = _ratio(deals, deals.sum(axis=1, keepdims=True), 0)
@@ -82,7 +80,7 @@ class Position:
         players, combos = np.nonzero(self._held)
         values = np.array([self._values(player, executor)[0] for player in range(2)])
         return {
-            "player": [PLAYER_NAMES[player] for player in players],
+            "player": [PLAYERS[player] for player in players],
             **self._combo_columns(combos),
             "weight": self.weights[self._held],
             "frequency": self.frequencies[self._held],
@@ -96,11 +94,8 @@ class Position:
         chances[chances < _LEAST_SHOWN] = 0
         values = self._values(player, executor)[1:]
         values[[action.kind == "fold" for action in actions]] = 0
-        weights, frequencies, held = (
-            self.weights[player],
-            self.frequencies[player],
-            self._held[player],
-        )
+        weights, frequencies = self.weights[player], self.frequencies[player]
+        held = self._held[player]
         if by == "combo":
             combos = np.flatnonzero(held)
             hands = self._combo_columns(combos) | {

@@ -19,7 +19,7 @@ from oddslib.cards.notation import Cards
 from oddslib.errors import InputError
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.locks import Lock
-from oddslib.solving.ranges import can_be_dealt, unblocked_reach
+from oddslib.solving.ranges import scaled_reaches, unblocked_reach
 from oddslib.solving.spots import Spot
 from oddslib.solving.suits import (
     NO_SWAP,
@@ -114,9 +114,7 @@ class Game:
 
     def __init__(self, spot: Spot, tree: Tree, locks: Sequence[Lock]) -> None:
         self.spot, self.tree, self.locks = spot, tree, tuple(locks)
-        # Single precision is used best when each range's largest useful weight is 1.
-        useful = spot.weights * can_be_dealt(spot.weights)
-        self.reaches: Floats = useful / useful.max(axis=1, keepdims=True)
+        self.reaches = scaled_reaches(spot.weights)
         self.deals = math.fsum(self.reaches[0] * unblocked_reach(self.reaches[1]))
 
     @cached_property

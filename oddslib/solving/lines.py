@@ -12,7 +12,7 @@ from oddslib.errors import InputError, listed, quoted
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
-PLAYERS = ("the first player", "the second player")
+PLAYERS = ("first", "second")
 
 
 class Action(NamedTuple):
@@ -106,7 +106,7 @@ def line_to_decision(tree: Tree, spot: Spot, given: object, argument: str = "lin
 def _next(tree: Tree, spot: Spot, line: Line) -> str:
     node = node_of(tree, line.node)
     if node.kind == DECISION:
-        return f"{PLAYERS[node.player]} may {listed(actions_at(tree, spot, line.node))}"
+        return f"the {PLAYERS[node.player]} player may {listed(actions_at(tree, spot, line.node))}"
     if node.kind == DEAL:
         example = CARD_NAMES[min(set(range(52)) - set(line.board))]
         return (

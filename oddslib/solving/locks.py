@@ -69,7 +69,7 @@ def _probabilities(tree: Tree, spot: Spot, line: Line, play: Any) -> Floats:
         row = len(actions) if word == FREE else matching_action(word, actions)
         if row is None:
             raise _fault(
-                f"{quoted(word)} is not in the tree {line.place}: {PLAYERS[player]} may "
+                f"{quoted(word)} is not in the tree {line.place}: the {PLAYERS[player]} player may "
                 f"{listed(actions)}."
             )
         if isinstance(hands, str) and hands.strip().lower() == REST:
@@ -93,7 +93,9 @@ def _probabilities(tree: Tree, spot: Spot, line: Line, play: Any) -> Floats:
             f"{total[combo]:g}{', and also leaves it free' * bool(rows[-1, combo])}. {advice}."
         )
     if not locked.any():
-        raise _fault(f"The lock {line.place} names no hand of {PLAYERS[player]}'s range.")
+        raise _fault(
+            f"The lock {line.place} names no hand of the {PLAYERS[player]} player's range."
+        )
     return np.where(locked, rows[:-1] / np.where(locked, total, 1), UNLOCKED)
 
 

@@ -29,16 +29,16 @@ _BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "game", "limit"
 class _WatchedView:
     """A view that notes whether anything but the betting is read."""
 
-    def __init__(self, view: SeatView, sighted: set[str]) -> None:
-        self._view, self._sighted = view, sighted
+    def __init__(self, view: SeatView, streets_read: set[str]) -> None:
+        self._view, self._streets_read = view, streets_read
 
     def __getattr__(self, name: str) -> Any:
         if name not in _BETTING:
-            self._sighted.add(self._view.street)
+            self._streets_read.add(self._view.street)
         return getattr(self._view, name)
 
     def __repr__(self) -> str:
-        self._sighted.add(self._view.street)
+        self._streets_read.add(self._view.street)
         return repr(self._view)
 
 
@@ -46,7 +46,7 @@ class _Watched(Strategy):
     def __init__(self, strategy: Strategy) -> None:
         self.name, self._strategy = label(strategy), twin_of(strategy)
         self.watching = True
-        self.sighted: set[str] = set()
+        self.streets_read: set[str] = set()
         self.calls: Counter[str] = Counter()
 
     def __deepcopy__(self, memo: object) -> "_Watched":
@@ -55,10 +55,12 @@ class _Watched(Strategy):
     def probabilities(self, view: SeatView) -> Any:
         self.calls[view.street] += 1
         strategy: Any = self._strategy
-        return strategy.probabilities(_WatchedView(view, self.sighted) if self.watching else view)
+        return strategy.probabilities(
+            _WatchedView(view, self.streets_read) if self.watching else view
+        )
 
 
-def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
+def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
     """Whether it ignores the cards on each street. Refuses work that would take days."""
     watched = _Watched(strategy)
     reader = _reader(watched, tree)
@@ -67,8 +69,8 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
         reader.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
     except InputError:
         # It may need a real view, or never play that line. A true fault will come up again.
-        watched.sighted.update(STREETS)
-    if watched.sighted and not callable(getattr(strategy, "cards_key", None)):
+        watched.streets_read.update(STREETS)
+    if watched.streets_read and not callable(getattr(strategy, "cards_key", None)):
         watched.watching = False
         watched.calls.clear()
         for deal in deals:
@@ -76,7 +78,7 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
         each_flop = sum(
             watched.calls[street] / _TRIAL_DEALS * count
             for street, count in zip(STREETS, _HANDS_AND_BOARDS, strict=True)
-            if street in watched.sighted
+            if street in watched.streets_read
         )
         if each_flop * flops > MOST_CALLS:
             raise InputError(
@@ -86,7 +88,7 @@ def blind_streets(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...
                 "for hands that it plays alike, or ask for fewer flops.",
                 argument="flops",
             )
-    return tuple(street not in watched.sighted for street in STREETS)
+    return tuple(street not in watched.streets_read for street in STREETS)
 
 
 def check_gives_probabilities(strategy: Strategy, tree: Tree) -> None:

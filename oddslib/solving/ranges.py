@@ -67,6 +67,13 @@ def can_be_dealt(weights: Floats) -> NDArray[np.bool_]:
     return np.asarray(held & (unblocked_reach(held[::-1].astype(np.float64)) > 0))
 
 
+def scaled_reaches(weights: Floats) -> Floats:
+    """Each range's hands that can be dealt, with a largest weight of 1 to suit single precision."""
+    useful = weights * can_be_dealt(weights)
+    largest = useful.max(axis=1, keepdims=True)
+    return np.asarray(useful / np.where(largest > 0, largest, 1))
+
+
 def _read_range(hands: object, board: Cards, players: int) -> tuple[str, Floats]:
     if not (isinstance(hands, str) and hands.strip().lower() == SKILLED):
         return labelled_weights(hands)

@@ -12,7 +12,7 @@ from oddslib.cards.ranges import Range
 from oddslib.errors import InputError, PathLike, choice, read_path
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
-from oddslib.solving.exploring import PLAYER_NAMES, Position
+from oddslib.solving.exploring import Position
 from oddslib.solving.games import Game, Stored
 from oddslib.solving.lines import PLAYERS, Line, actions_at, follow_line, line_to_decision
 from oddslib.solving.locks import read_locks
@@ -97,13 +97,13 @@ class Solution:
 
     def range(self, player: str, line: str = "") -> Range:
         """The hands with which the "first" or the "second" player plays a line."""
-        seat = PLAYER_NAMES.index(choice("player", player, PLAYER_NAMES))
+        seat = PLAYERS.index(choice("player", player, PLAYERS))
         position = Position(self._game, self._averages, line_for(self._game, line, "range"))
         weights = position.weights[seat].round(4)
         if not weights.any():
             raise InputError(
-                f"In this solution {PLAYERS[seat]} never plays {position.line.text!r}, and a range "
-                "cannot be empty.",
+                f"In this solution the {player} player never plays {position.line.text!r}, and a "
+                "range cannot be empty.",
                 argument="line",
             )
         return Range(
@@ -175,7 +175,7 @@ def answer_at(solution: Solution, line: Line, by: str, executor: Executor) -> An
         line=line.text,
         board=card_text(line.board),
         pot=position.node.pot,
-        to_act=None if by == "range" else PLAYER_NAMES[position.node.player],
+        to_act=None if by == "range" else PLAYERS[position.node.player],
         locks=[lock.line.text for lock in game.locks],
         betting_sequences=solution.betting_sequences,
         **solution._outcome._asdict(),

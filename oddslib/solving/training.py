@@ -102,7 +102,8 @@ def train(game: Game, goal: Goal, executor: Executor) -> tuple[Stored, Outcome]:
             game.reaches,
         )
 
-        def worth(mode: int, *players: int) -> float:
+        def mean_value(mode: int, *players: int) -> float:
+            """As a share of the pot, beyond an even split of it."""
             outputs = run_passes(game, walker, [(mode, each, 0, 0) for each in players], executor)
             sums = (math.fsum(own[p] * rows[0]) for p, rows in zip(players, outputs, strict=True))
             return math.fsum(sums) / game.deals / len(players)
@@ -115,9 +116,9 @@ def train(game: Game, goal: Goal, executor: Executor) -> tuple[Stored, Outcome]:
             done = end
             if done == check:
                 # The game is zero-sum, so the two players' own values cancel.
-                gain = max(worth(RESPOND, 0, 1), 0.0)
+                gain = max(mean_value(RESPOND, 0, 1), 0.0)
                 if gain <= goal.target or done >= goal.max_iterations:
-                    state["outcome"] = np.array([(0.5 + worth(EVALUATE, 0)) * pot, gain * pot])
+                    state["outcome"] = np.array([0.5 + mean_value(EVALUATE, 0), gain]) * pot
                 # Exploitability falls about as the square of the iterations.
                 needed = int(min(done * math.sqrt(max(gain / goal.target, 1)), goal.max_iterations))
                 check = min(max(min(needed, 2 * done), done + 3 + done // 25), goal.max_iterations)

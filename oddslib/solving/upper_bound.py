@@ -24,7 +24,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Run
 from oddslib.solving.preflop import FLOPS, Preflop, class_means
-from oddslib.solving.python_strategies import blind_streets, check_gives_probabilities
+from oddslib.solving.python_strategies import check_gives_probabilities, streets_ignoring_cards
 from oddslib.solving.suits import (
     NextCard,
     distinct_flops,
@@ -55,19 +55,19 @@ class _Opponent:
     entry: Entry
     rules: Rules
     stack: int
-    blind: tuple[bool, ...]
-    kept: _PerThread = field(default_factory=_PerThread)
+    ignores_cards: tuple[bool, ...]
+    per_thread: _PerThread = field(default_factory=_PerThread)
 
     def responder(self) -> Responder:
-        if self.kept.responder is None:
+        if self.per_thread.responder is None:
             strategy = seat_players([self.entry], "holdem")[0][0][0]
-            reader = StrategyReader(_tree(self.rules, self.stack), strategy, self.blind)
-            self.kept.responder = Responder(reader, COMBOS, walk_build())
-        return self.kept.responder
+            reader = StrategyReader(_tree(self.rules, self.stack), strategy, self.ignores_cards)
+            self.per_thread.responder = Responder(reader, COMBOS, walk_build())
+        return self.per_thread.responder
 
 
 @dataclass(frozen=True)
-class _Turns:
+class _TurnKernel:
     """A kernel whose chunks are the turn cards of one flop."""
 
     opponent: _Opponent
@@ -108,14 +108,14 @@ def upper_bound_job(
             argument="bound",
         )
     count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
-    blind: tuple[bool, ...] = (False,) * 4
+    ignores_cards: tuple[bool, ...] = (False,) * 4
     if isinstance(entry, Strategy):
         tree = _tree(rules, stack_chips)
         check_gives_probabilities(entry, tree)
-        blind = blind_streets(entry, tree, count)
+        ignores_cards = streets_ignoring_cards(entry, tree, count)
 
     def answer(executor: Executor) -> Answer:
-        opponent = _Opponent(entry, rules, stack_chips, blind)
+        opponent = _Opponent(entry, rules, stack_chips, ignores_cards)
         preflop = Preflop(_tree(rules, stack_chips), opponent.responder().preflop_reach())
         order = np.random.default_rng(executor.run.seed).permutation(FLOPS)
         chosen = sorted(order[:count].tolist())
@@ -142,7 +142,7 @@ def upper_bound_job(
 
 def _values_on(flops: Sequence[Cards], opponent: _Opponent, executor: Executor) -> Tally:
     """By flop, seat, line and class. A step is one turn card, which takes well under a second."""
-    kernels = [_Turns(opponent, flop) for flop in flops]
+    kernels = [_TurnKernel(opponent, flop) for flop in flops]
     sizes = [len(kernel.cards) for kernel in kernels]
     turns = sum(sizes)
 

@@ -20,7 +20,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.solving import upper_bound
 from oddslib.solving.preflop import FLOPS, Preflop
-from oddslib.solving.python_strategies import blind_streets
+from oddslib.solving.python_strategies import streets_ignoring_cards
 from oddslib.solving.suits import distinct_flops, first_twins
 from oddslib.solving.trees import node_of
 
@@ -55,9 +55,10 @@ def mix(key, actions, pot, may_raise):
     return {action: weight / sum(weights.values()) for action, weight in weights.items()}
 
 
-def bound(entry, flops, *, rules=FIXED, stack=200, seed=1, threads=1):
-    job = upper_bound.upper_bound_job(entry, rules, stack, flops, Run(seed, threads, False))
-    return job.run_here().frame()
+def bound(entry, flops, *, rules=FIXED, stack=100):
+    return ol.best_response(
+        entry, rules, stack=stack, bound="upper", flops=flops, seed=1, threads=1
+    )
 
 
 def opponent(entry, stack):
@@ -126,7 +127,7 @@ def test_a_plain_best_response_agrees(monkeypatch):
 
 def test_one_card_stands_for_those_of_like_suits(monkeypatch):
     def values():
-        kernel = upper_bound._Turns(opponent(ol.Bot("caller"), 200), parse_cards("Ks9s5s"))
+        kernel = upper_bound._TurnKernel(opponent(ol.Bot("caller"), 200), parse_cards("Ks9s5s"))
         turns = pickle.loads(pickle.dumps(kernel))
         return turns.flop_values(sum(turns(Chunk(turns, n, 1, 0)) for n in range(len(turns.cards))))
 
@@ -178,7 +179,7 @@ def test_a_few_flops_come_near_the_published_figures(entry, published):
 
 
 def test_with_the_blinds_all_in_nothing_can_be_won():
-    assert bound(ol.Bot("caller"), 2, stack=1)["bb_per_100"][0] == pytest.approx(0, abs=2)
+    assert bound(ol.Bot("caller"), 2, stack=0.5)["bb_per_100"][0] == pytest.approx(0, abs=2)
 
 
 def test_threads_and_resuming_change_nothing():
@@ -231,8 +232,8 @@ def test_a_python_strategy_is_asked_once_where_it_ignores_the_cards():
             return {"call": 1} if view.street != "river" or "As" in view.board else {"fold": 1}
 
     tree = upper_bound._tree(FIXED, 200)
-    assert blind_streets(Raiser(), tree, FLOPS) == (True,) * 4
-    assert blind_streets(PairsBeforeTheFlop(), tree, 2) == (False, True, True, False)
+    assert streets_ignoring_cards(Raiser(), tree, FLOPS) == (True,) * 4
+    assert streets_ignoring_cards(PairsBeforeTheFlop(), tree, 2) == (False, True, True, False)
 
 
 def test_what_cannot_be_measured_is_refused():
