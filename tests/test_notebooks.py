@@ -4,7 +4,9 @@ import ast
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
+import matplotlib.pyplot as plt
 import pytest
 
 import oddslib
@@ -12,6 +14,7 @@ import oddslib
 FOLDER = Path(__file__).parent.parent / "notebooks"
 NOTEBOOKS = sorted(FOLDER.glob("*.ipynb"))
 MAX_BYTES = 700_000
+WRITTEN_REPORT = "friday-study/report.html"
 # A closing tag, a URL, a relative path and "bb/100" all have something before the slash.
 ABSOLUTE_PATH = re.compile(r"(?<![\w<:/.])/[\w.-]+/[\w.-]|\b[A-Za-z]:\\\w|file://")
 
@@ -33,6 +36,18 @@ def outputs(path):
 def text_of(output):
     texts = [text for kind, text in output.get("data", {}).items() if kind.startswith("text/")]
     return "\n".join("".join(text) for text in [output.get("text", ""), *texts])
+
+
+def run(sources):
+    """The names that these cells leave."""
+    names = {}
+    for cell in sources:
+        exec("".join(cell["source"]), names)
+    return SimpleNamespace(**names)
+
+
+def controls_of(stem):
+    return run(cells(FOLDER / f"{stem}.ipynb", "code")[:1])
 
 
 def private_uses(source):
@@ -64,6 +79,9 @@ def test_the_notebooks_sort_in_reading_order():
         "4-strategies",
         "5-drinking-games",
         "6-studies",
+        "7-solving",
+        "8-leaks",
+        "9-reviewing-hands",
     ]
 
 
@@ -79,6 +97,7 @@ def test_outputs_are_saved_and_none_is_an_error_or_warning(path):
     saved = outputs(path)
     assert any("image/png" in output.get("data", {}) for output in saved)
     assert [o for o in saved if o["output_type"] == "error" or o.get("name") == "stderr"] == []
+    assert not any("%|" in text_of(output) for output in saved), "a progress bar was left behind"
 
 
 @each_notebook
@@ -103,8 +122,51 @@ def test_the_file_is_small_and_holds_no_timings_or_widget_state(path):
 @each_notebook
 def test_links_lead_to_files(path):
     prose = "\n".join("".join(cell["source"]) for cell in cells(path, "markdown"))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
+    targets = set(re.findall(r"\]\((?!https?:)([^)#]+)", prose)) - {WRITTEN_REPORT}
     assert [target for target in targets if not (FOLDER / target).exists()] == []
+
+
+@each_notebook
+def test_controls_come_first_with_their_code_folded(path):
+    for place, cell in enumerate(read(path)["cells"]):
+        if "import ipywidgets" in "".join(cell["source"]):
+            assert place == 1
+            assert cell["metadata"]["jupyter"]["source_hidden"]
+
+
+def test_the_pot_and_bet_boxes_take_cents():
+    controls = controls_of("2-equity-and-ranges")
+    controls.boxes["pot"].value, controls.boxes["bet"].value = "$22.50", "7.50"
+    assert "you need 20.0% of the pot" in controls.message.value
+    controls.boxes["bet"].value = "7,50"
+    assert "Write the bet as a number" in controls.message.value
+    assert controls.picture.layout.display == "none"
+
+
+def test_a_spot_can_be_solved_and_browsed_with_the_controls():
+    controls = controls_of("7-solving")
+
+    def press(label):
+        next(b for b in controls.moves.children if b.description.startswith(label)).click()
+        return controls.message.value
+
+    assert "The second player is to act" in press("bet 100")
+    assert "The pot is 400. Pick the next card" in press("call")
+    controls.moves.children[0].value = "2h"
+    assert "bet 100, call, 2h." in controls.message.value
+    grid, controls.view.value = controls.picture.value, "Classes"
+    assert controls.picture.value != grid
+    assert "Pick the next card" in press("Back")
+    controls.boxes["pot"].value = "7.50"
+    controls.solve_button.click()
+    assert "pot must be a whole number" in controls.message.value
+
+
+def test_the_study_leaves_its_report_to_be_opened(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run(cells(FOLDER / "6-studies.ipynb", "code"))
+    plt.close("all")
+    assert "Aces against more and more callers" in Path(WRITTEN_REPORT).read_text("utf-8")
 
 
 @pytest.mark.parametrize(
