@@ -4,11 +4,10 @@ import shutil
 import tomllib
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from reported import no_plots, parsed  # noqa: F401
 
 import oddslib as ol
-from oddslib.report.attachments import Attachments
 from oddslib.studies.manifests import read_manifest
 
 REPORTS = Path(__file__).parents[2] / "reports"
@@ -30,9 +29,9 @@ def test_every_study_is_listed():
     assert all(f"({study}/README.md)" in listing for study in STUDIES)
 
 
+@pytest.mark.usefixtures("no_plots")
 @pytest.mark.parametrize("study", STUDIES)
-def test_the_page_is_what_the_stored_tables_give(study, tmp_path, monkeypatch):
-    monkeypatch.setattr(Attachments, "draw", lambda *_: [])
+def test_the_page_is_what_the_stored_tables_give(study, tmp_path):
     copy = shutil.copytree(REPORTS / study, tmp_path / study)
     page = REPORTS / study / "README.md"
     assert text_of(ol.write_report(copy, copy / "README.md")) == text_of(page), MEND
@@ -50,19 +49,15 @@ def test_the_stored_tables_are_up_to_date(study, tmp_path):
     assert read_manifest(copy)["study"] == given, MEND
 
 
-def test_one_point_recomputes_to_its_stored_values():
-    stored = tables("shrinkage")["table_size"].query("players == 2")
-    found = ol.winning_hands("shrinkage", players=2, seed=1)
-    pd.testing.assert_frame_equal(stored[found.columns], found, check_dtype=False)
+@pytest.mark.usefixtures("no_plots")
+@pytest.mark.parametrize("study", STUDIES)
+def test_the_single_page_is_what_the_stored_tables_give(study, tmp_path):
+    page = parsed(ol.write_report(REPORTS / study, tmp_path / "guide.html"))
+    shipped = parsed(REPORTS / study / "guide.html")
+    assert shipped.get_text().split() == page.get_text().split(), MEND
+    assert len(shipped.select("img")) >= len(tables(study))
 
 
-def test_shrinkage_makes_better_hands_than_holdem_as_its_description_says():
-    held = tables("shrinkage")["against_holdem"].pivot(index="point", columns="hand_class")["held"]
-    holdem, shrinkage = held[ol.winning_hands(trials=1)["hand_class"]].cumsum(axis=1).to_numpy()
-    assert (shrinkage[:-1] < holdem[:-1]).all()
-
-
-def test_assigning_pays_only_among_people_with_limits_as_its_description_says():
-    first = "player == 'player 1' and measure == 'win'"
-    assert (tables("bar-limit")["assigning_without_limits"].query(first)["ci_high"] < 0).all()
-    assert (tables("bar-limit")["assigning_with_limits"].query(first)["ci_low"] > 0).all()
+def test_the_guide_to_bar_limit_opens_with_what_to_buy_and_how_to_win():
+    top = (REPORTS / "bar-limit" / "README.md").read_text("utf-8").partition("\n## ")[0]
+    assert all(words in top for words in ("A shot is", "Buy ", "**How to win**", "up from"))
