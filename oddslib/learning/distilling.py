@@ -21,9 +21,13 @@ Situations: TypeAlias = NDArray[np.uint64]
 Singles: TypeAlias = NDArray[np.float32]
 
 # How many late visits a coarser row counts as.
-_PRIOR_VISITS = 20
-# An action that is rarer than this is taken to be noise.
-_LEAST_CHANCE = 0.1
+_PRIOR_VISITS = 100
+# Folding, calling or betting is taken to be noise where it is rarer than this.
+_LEAST_CHANCE = {"fixed": 0.1, "pot": 0.3, "no": 0.3}
+# The same for one size among the bets, once the commoner sizes have been favoured.
+_LEAST_SIZE_SHARE = 0.2
+# The options are fold, call and then the sizes of bet.
+_FIRST_BET = 2
 # A row with fewer visits than this is too noisy to deserve fine rounding.
 _WELL_VISITED = 150
 
@@ -57,14 +61,28 @@ def _streets(learned: Counts, buckets: list[int]) -> Iterator[tuple[int, Situati
 
 def _total(rows: NDArray[Any]) -> NDArray[Any]:
     """Sums over the options, in an order that no vector instructions change."""
-    total: NDArray[Any] = sum(
-        (rows[..., option] for option in range(1, OPTION_COUNT)), rows[..., 0]
-    )
+    total: NDArray[Any] = sum(np.moveaxis(rows, -1, 0), np.float32(0))
     return total
 
 
-def _denoised(summaries: Situations, chances: Singles, visits: Singles, how: Training) -> Singles:
-    return chances * (chances >= _LEAST_CHANCE)
+def _shares(weights: Singles) -> Singles:
+    shares: Singles = weights / np.maximum(_total(weights), np.float32(1e-30))[..., None]
+    return shares
+
+
+def _without_rare(chances: Singles, least: float) -> Singles:
+    """The commonest stays, however rare it is."""
+    kept: Singles = chances * (chances >= np.minimum(chances.max(axis=-1, keepdims=True), least))
+    return kept
+
+
+def _denoised(chances: Singles, how: Training) -> Singles:
+    """The bets count as one action, or a bet that is spread over sizes would look rare."""
+    bets = chances[..., _FIRST_BET:]
+    kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
+    kinds = _without_rare(kinds, _LEAST_CHANCE[how.limit])
+    sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
+    return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)
 
 
 def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uint64]:
@@ -113,9 +131,7 @@ def _levels(street: int, situations: Situations, counts: Singles, how: Training)
             chances = sums / np.maximum(visits, np.float32(1e-9))[..., None]
         else:
             chances = (sums + _PRIOR_VISITS * prior) / (visits + _PRIOR_VISITS)[..., None]
-        levels.append(
-            _Level(summaries, _rounded(_denoised(summaries, chances, visits, how), visits, how))
-        )
+        levels.append(_Level(summaries, _rounded(_denoised(chances, how), visits, how)))
         prior = chances[parents]
     return levels
 

@@ -24,6 +24,9 @@ from oddslib.strategies.styles import built_in_discarder
 # Larger parts are quicker, as their deals share the cost of the betting.
 _FEWEST_PARTS, _MOST_PARTS = 2, 16
 _SMALLEST_PART, _WORTHWHILE_PART, _LARGEST_PART = 256, 4096, 16384
+# A step is a share of the deals so far. Long steps are quicker, but with many sizes of bet or
+# many seats, self-play then swings from one extreme to another.
+_LONG_STEP, _SHORT_STEP = 1 / 60, 1 / 1000
 # At 12 bytes each, these keep training under 4 GB.
 MAX_CELLS = 160_000_000
 # Where bets are large, rare situations hold large pots and need rows of their own sooner.
@@ -59,8 +62,6 @@ class Training:
     most_seats: int
     deals: int
     frozen: Entry | None = None
-    # A step is this share of the deals so far, so that early steps are small and learn quickly.
-    step_share: float = 1 / 60
 
     @property
     def runs_python(self) -> bool:
@@ -68,7 +69,8 @@ class Training:
 
     def next_step(self, done: int) -> tuple[int, int]:
         """How many parts it has, and how many deals are in each."""
-        deals = int(done * self.step_share)
+        settles_quickly = self.frozen is not None or (self.limit, self.most_seats) == ("fixed", 2)
+        deals = int(done * (_LONG_STEP if settles_quickly else _SHORT_STEP))
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
         return parts, min(max(deals // parts, _SMALLEST_PART), largest)
@@ -120,7 +122,8 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
     done, step = map(int, state.get("counts", (0, 0)))
     if done >= training.deals:
         return
-    regrets = RegretTable(training.game, training.detail, MAX_CELLS, _VISITS_TO_SPLIT[training.limit])
+    visits_to_split = _VISITS_TO_SPLIT[training.limit]
+    regrets = RegretTable(training.game, training.detail, MAX_CELLS, visits_to_split)
     if state:
         regrets.restore(state["situations"], state["regrets"], state["plays"], state["visits"])
     parts = [_Part(training, regrets) for _ in range(_MOST_PARTS)]
