@@ -62,6 +62,8 @@ class Training:
     most_seats: int
     deals: int
     frozen: Entry | None = None
+    # With short stacks a game is small, and needs many steps more than it needs many deals.
+    shallow: bool = False
 
     @property
     def runs_python(self) -> bool:
@@ -69,8 +71,8 @@ class Training:
 
     def next_step(self, done: int) -> tuple[int, int]:
         """How many parts it has, and how many deals are in each."""
-        settles_quickly = self.frozen is not None or (self.limit, self.most_seats) == ("fixed", 2)
-        deals = int(done * (_LONG_STEP if settles_quickly else _SHORT_STEP))
+        steady = self.limit == "fixed" and self.most_seats == 2 and not self.shallow
+        deals = int(done * (_LONG_STEP if steady or self.frozen is not None else _SHORT_STEP))
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
         return parts, min(max(deals // parts, _SMALLEST_PART), largest)

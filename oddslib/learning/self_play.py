@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -30,8 +29,7 @@ from oddslib.table.matches import Match, stop_in_sets
 DEFAULT_DEALS = 5_000_000
 OPPONENTS = ("expert", "tight", "loose", "maniac")
 _TABLES_IN_A_PART = 4
-# Up to this many big blinds a game is small, and needs many steps more than it needs many deals.
-_SHALLOW, _SMALL_STEPS = 12, 1 / 2000
+_SHALLOW_BIG_BLINDS = 12
 
 
 def _read_stacks(stack: Any, rules: Rules) -> tuple[int, int]:
@@ -128,9 +126,8 @@ def train(
     record = plain({"rules": table, "players": seats, "chips": stacks, "deals": count})
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
     detail, tables = detail_for(table, seats, count), partial(_tables, table, seats, *stacks)
-    training = Training(table.game, table.limit, detail, tables, seats, count)
-    if stacks[1] <= _SHALLOW * table.blinds[1]:
-        training = replace(training, step_share=_SMALL_STEPS)
+    shallow = stacks[1] <= _SHALLOW_BIG_BLINDS * table.blinds[1]
+    training = Training(table.game, table.limit, detail, tables, seats, count, shallow=shallow)
 
     def answer(executor: Executor) -> Answer:
         check_writable(path := executor.output_path(given, SUFFIX) or given)
