@@ -5,7 +5,7 @@ STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
 .PHONY: demo test lint test-debug test-wheel test-minimum test-arm bench lab notebooks reports \
-	reference examples tables policies clusters expert test-bounds clean
+	reference examples tables policies clusters expert strength test-bounds clean
 
 demo: .venv/built
 	$(BIN)/oddslib shots --name Ann Bo Cy Di --strategy expert --beers 3 4 4 6 \
@@ -88,6 +88,10 @@ clusters: .venv/built
 # Trains the shipped expert again. It resumes if it is stopped.
 expert: .venv/built
 	$(BIN)/python tools/train_expert.py $(ONLY)
+
+# Measures the shipped expert against other strategies, and against its best responses.
+strength: .venv/built
+	$(BIN)/python tools/measure_expert.py $(ONLY)
 
 # The exact best response over all flops, against published figures. It is too slow for CI.
 test-bounds: .venv/built
