@@ -338,7 +338,8 @@ Count only what your own cards add to the board. Two pair must use both of them.
 {betting(AFTER_THE_FLOP)}
 
 ## Limits
-These rules are for fixed limit, with four or five players. With pot limit or no limit, use only the discards.
+These rules are for fixed limit, with four or five players. With pot limit or no limit, use only \
+the discards.
 """
 
 

@@ -23,7 +23,9 @@ def title(rules: ol.Rules) -> str:
 
 
 def rate(result: Any, column: str = "bb_per_100", error: str = "stderr") -> str:
-    return f"{result[column].iloc[0]:+.1f} ± {result[error].iloc[0]:.1f}".replace("-", "\N{MINUS SIGN}")
+    return f"{result[column].iloc[0]:+.1f} ± {result[error].iloc[0]:.1f}".replace(
+        "-", "\N{MINUS SIGN}"
+    )
 
 
 def presets() -> Iterator[list[str]]:

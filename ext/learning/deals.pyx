@@ -112,7 +112,8 @@ def deal_batch(
                         play_cards(&holdings[i], dealt.board, &view, &betting, frozen, None, 0)
                     else:
                         play_cards(
-                            &holdings[i], dealt.board, &view, &betting, discarder, card_buckets, detail
+                            &holdings[i], dealt.board, &view, &betting, discarder, card_buckets,
+                            detail,
                         )
             memcpy(undrawn, IN_ORDER + own, hands - own)
             draw_cards(seating, seats - (own > 0), undrawn, hands - own, &rng)

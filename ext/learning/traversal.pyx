@@ -148,9 +148,11 @@ cdef class Traversal:
         count = self.boards.shape[0]
         shapes = [np.shape(part) for part in batch]
         seats = rules.seats
-        if not count or shapes != [(seats, 4, count), (seats, count), (seats, count, 5), (count, 5)]:
+        expected = [(seats, 4, count), (seats, count), (seats, count, 5), (count, 5)]
+        if not count or shapes != expected:
             raise ValueError("the batch has the wrong shape")
-        counts = [bucket_count(rules.game, street, self.table.detail) for street in range(RIVER + 1)]
+        detail = self.table.detail
+        counts = [bucket_count(rules.game, street, detail) for street in range(RIVER + 1)]
         if rules.game != self.table.game or (np.max(self.buckets, axis=(0, 2)) >= counts).any():
             raise ValueError("the batch is for another table")
         if np.min(self.strengths) < 0:
@@ -158,7 +160,9 @@ cdef class Traversal:
         if self.frozen is not None:
             check_cards(rules, self.cards, self.boards)
 
-    cdef int follow(self, const Betting* b, int64_t action, const int* deals, int count) except -1 nogil:
+    cdef int follow(
+        self, const Betting* b, int64_t action, const int* deals, int count
+    ) except -1 nogil:
         cdef Betting after = b[0]
         cdef Story story = self.story
         if self.frozen is not None:
@@ -241,13 +245,17 @@ cdef class Traversal:
         cdef int* groups = <int*>scratch((actions + 1) * count * sizeof(int))
         cdef uint32_t* cells = <uint32_t*>(groups + actions * count)
         memset(sizes, 0, sizeof(sizes))
-        played = rows_draw(&node.rows, random_bits(&self.rng), self.trembling, groups, count, sizes, cells)
+        played = rows_draw(
+            &node.rows, random_bits(&self.rng), self.trembling, groups, count, sizes, cells
+        )
         try:
             if played:
                 memcpy(self.note(node, played, False), cells, played * sizeof(uint32_t))
             for action in range(actions):
                 if sizes[action]:
-                    self.follow(b, node.menu.actions[action], groups + action * count, sizes[action])
+                    self.follow(
+                        b, node.menu.actions[action], groups + action * count, sizes[action]
+                    )
         finally:
             free(groups)
         return 0
@@ -327,7 +335,9 @@ cdef class Traversal:
             for i in range(learners):
                 learning[deals[i]] = True
             if learners:
-                rows_regrets(&node.rows, chances, results, tried, values, self.note(node, learners, True))
+                rows_regrets(
+                    &node.rows, chances, results, tried, values, self.note(node, learners, True)
+                )
             if learners and self.frozen is not None and node.place.start >= 0:
                 note_best(&node.rows, self.note(node, learners, False))
         finally:

@@ -40,7 +40,9 @@ cdef double made_strength(const View* view) noexcept nogil:
     return 0.5 * half_pots(&others, own) / others.combos
 
 
-cdef int discard_to_river(View* view, const uint8_t* board, int street, Discarder discarder) except -1:
+cdef int discard_to_river(
+    View* view, const uint8_t* board, int street, Discarder discarder
+) except -1:
     for street in range(street, RIVER):
         if view.card_count > view.game.held[street]:
             show_board(view, board, BOARD_SIZE[street])
@@ -66,7 +68,8 @@ cdef double sampled_equity(
     # Face-up discards were once in the opponents' hands, so those hands need fewer new cards.
     cdef int street = max(shown - 2, 0), first = street if view.face_up else 0
     hole = view.game.held[street] if view.face_up else hole
-    if not 1 <= opponents < view.game.most_seats or opponents * hole + 5 - shown > size or trials < 1:
+    cdef bint enough_cards = opponents * hole + 5 - shown <= size
+    if not (1 <= opponents < view.game.most_seats and enough_cards and trials > 0):
         raise ValueError("the opponents or the trials are out of range")
     # The same cards always get the same answer.
     seed_rng(&rng, exact_cards_key(view))

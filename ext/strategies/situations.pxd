@@ -48,7 +48,9 @@ cdef double BET_SIZE[OPTIONS]
 cdef void read_story(Story* story, const History* history, int count) noexcept nogil
 
 
-cdef inline void add_to_story(Story* story, int street, int seat, int kind, int64_t pot) noexcept nogil:
+cdef inline void add_to_story(
+    Story* story, int street, int seat, int kind, int64_t pot
+) noexcept nogil:
     story.first_pot = story.first_pot or pot
     if kind == CALLS:
         story.called[street] |= 1U << seat

@@ -17,7 +17,6 @@ from oddslib._ext.engine.betting cimport (
     to_call,
 )
 from oddslib._ext.engine.history cimport Action, History
-from oddslib._ext.montecarlo.rng cimport mixed_bits
 from oddslib._ext.strategies.buckets cimport FINE
 
 BET_SIZE[:] = [0, 0, 0.35, 0.65, 1, 2.5, 0]
@@ -302,5 +301,6 @@ cdef class SituationIndex:
 
     def items(self):
         """A row for each situation, with its number."""
-        entries = np.frombuffer((<char*>self.entries)[:(self.mask + 1) * sizeof(IndexEntry)], np.int64)
+        cdef size_t size = (self.mask + 1) * sizeof(IndexEntry)
+        entries = np.frombuffer((<char*>self.entries)[:size], np.int64)
         return np.compress(entries[1::2] >= 0, entries.reshape(-1, 2), axis=0)

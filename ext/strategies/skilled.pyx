@@ -54,7 +54,9 @@ cdef inline uint64_t out_of_play(const View* view) noexcept nogil:
     return view.face_up | view.discarded if view.face_up else 0
 
 
-cdef void score_cards(Policy policy, Scores* scores, const View* view, int opponents) noexcept nogil:
+cdef void score_cards(
+    Policy policy, Scores* scores, const View* view, int opponents
+) noexcept nogil:
     """Score the cards held on the flop or the turn, without the cards that cannot come next."""
     cdef uint64_t dead = out_of_play(view)
     set_flop(&scores.pool, view.board)
@@ -66,7 +68,9 @@ cdef void score_cards(Policy policy, Scores* scores, const View* view, int oppon
         drop_rivers(scores, view, dead, opponents)
 
 
-cdef void drop_rivers(Scores* scores, const View* view, uint64_t dead, int opponents) noexcept nogil:
+cdef void drop_rivers(
+    Scores* scores, const View* view, uint64_t dead, int opponents
+) noexcept nogil:
     """A turn score is a mean over the rivers. Take out of it what the dead ones would have won."""
     cdef Cards board = cards_of(view.board, 4)
     cdef Pool* pool = &scores.pool

@@ -33,7 +33,8 @@ cdef void deal_boards(ControlVariate* control, int street) noexcept nogil:
         draw_cards(rest, 5 - shown, deck, spare + 5 - shown, &rng)
         boards[i] = cards_of(rest, 5 - shown)
     for seat in range(control.seats):
-        own, held = control.strengths[street][seat], joined(so_far, cards_of(control.deal.hole[seat], 2))
+        own = control.strengths[street][seat]
+        held = joined(so_far, cards_of(control.deal.hole[seat], 2))
         if street == RIVER:
             value = strength(held)
             for i in range(BOARDS):

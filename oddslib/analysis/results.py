@@ -27,7 +27,8 @@ Sentences: TypeAlias = Callable[[Any], Iterable[str]] | str
 
 def loaded(function: Function | str) -> Function:
     """The function that a declaration gives or names."""
-    return pkgutil.resolve_name(function) if isinstance(function, str) else function  # type: ignore[no-any-return]
+    found: Function = pkgutil.resolve_name(function) if isinstance(function, str) else function
+    return found
 
 
 @dataclass(frozen=True)

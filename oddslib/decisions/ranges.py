@@ -118,7 +118,7 @@ class RangeSampler:
         held = (game.hole_size, *game.held)[spot.street + (spot.terms is not None)]
         combos = COMBO_INDEX[*cards.T[np.array(list(combinations(range(held), 2))).T]]
         strengths = pair_strengths(spot.board)[*COMBOS.T][combos]
-        return np.take_along_axis(combos, strengths.argmax(axis=0)[None], axis=0)[0]
+        return np.asarray(np.take_along_axis(combos, strengths.argmax(axis=0)[None], axis=0)[0])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         stderr = float(self.chances(tally).stderr.max()) if tally[-1, 1, 0] else math.nan
@@ -161,7 +161,10 @@ def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor)
         order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
     rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()
     seats = np.array([opponent.seat for opponent in sampler.opponents], np.int64)[rows[0]]
-    chance, labels = found.taken(rows), {"hand_class": [names[i] for i in rows[1] % len(names)]}
+    chance, labels = (
+        found.taken(rows),
+        {"hand_class": np.take(names, rows[1], mode="wrap").tolist()},
+    )
     others = {}
     if by == "range":
         labels = {

@@ -56,9 +56,18 @@ class Spot:
         """Only the betting is read from `table`."""
         view, stepper = table._public, table._stepper
         return cls(
-            *(table.rules, stepper.setup, table.starting_stacks, seat, cards, discards, board),
-            *(view.actions, stepper.action_codes, view.pot, view.folded),
-            None if table.to_act is None else Terms.of(view),
+            rules=table.rules,
+            setup=stepper.setup,
+            starting_stacks=table.starting_stacks,
+            seat=seat,
+            cards=cards,
+            discards=discards,
+            board=board,
+            actions=view.actions,
+            action_codes=stepper.action_codes,
+            pot=view.pot,
+            folded=view.folded,
+            terms=None if table.to_act is None else Terms.of(view),
         )
 
     @property

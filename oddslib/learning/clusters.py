@@ -16,7 +16,8 @@ _ROUNDS = 40
 
 def hand_features() -> list[tuple[Floats, Floats]]:
     """For the flop and the turn: each pattern's features, and how many deals have it."""
-    by_turn, turn_counts = pattern_features(*zip(*distinct_boards(4), strict=True))
+    turns, weights = zip(*distinct_boards(4), strict=True)
+    by_turn, turn_counts = pattern_features(turns, weights)
     flops, weights = zip(*distinct_boards(3), strict=True)
     by_flop, flop_counts = pattern_features(flops, weights, by_turn)
     # How much the turn alone will tell separates a draw from a hand that stays middling.

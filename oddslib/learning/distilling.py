@@ -6,6 +6,7 @@ noise, and the probabilities are rounded to a few levels.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,8 +23,9 @@ Singles: TypeAlias = NDArray[np.float32]
 
 # How many late visits a coarser row counts as.
 _PRIOR_VISITS = 100
-# Folding, calling or betting is taken to be noise where it is rarer than this.
-_LEAST_CHANCE = {"fixed": 0.1, "pot": 0.3, "no": 0.3}
+# Folding, calling or betting is taken to be noise where it is rarer than this. Small games are
+# learned more exactly, so their rare actions are more often meant.
+_LEAST_CHANCE, _LEAST_IN_SMALL_GAMES = 0.3, 0.1
 # The same for one size among the bets, once the commoner sizes have been favoured.
 _LEAST_SIZE_SHARE = 0.2
 # The options are fold, call and then the sizes of bet.
@@ -39,7 +41,8 @@ class _Level(NamedTuple):
 
 
 def _field(situations: Situations, name: str, bits: int) -> NDArray[np.int64]:
-    return (situations.astype(np.int64) >> FIELD_SHIFTS[name]) & (2**bits - 1)
+    values: NDArray[np.int64] = (situations.astype(np.int64) >> FIELD_SHIFTS[name]) & (2**bits - 1)
+    return values
 
 
 def _streets(learned: Counts, buckets: list[int]) -> Iterator[tuple[int, Situations, Singles]]:
@@ -61,7 +64,7 @@ def _streets(learned: Counts, buckets: list[int]) -> Iterator[tuple[int, Situati
 
 def _total(rows: NDArray[Any]) -> NDArray[Any]:
     """Sums over the options, in an order that no vector instructions change."""
-    total: NDArray[Any] = sum(np.moveaxis(rows, -1, 0), np.float32(0))
+    total: NDArray[Any] = reduce(np.add, np.moveaxis(rows, -1, 0))
     return total
 
 
@@ -80,18 +83,19 @@ def _denoised(chances: Singles, how: Training) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    kinds = _without_rare(kinds, _LEAST_CHANCE[how.limit])
+    small = how.most_seats == 2 and (how.limit == "fixed" or how.shallow)
+    kinds = _without_rare(kinds, _LEAST_IN_SMALL_GAMES if small else _LEAST_CHANCE)
     sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
     return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)
 
 
 def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uint64]:
     """Each row's weights, eight bits to an option. A row with no visits is 0."""
-    packed = np.zeros(visits.shape, np.uint64)
+    packed: NDArray[np.uint64] = np.zeros(visits.shape, np.uint64)
     if how.frozen is not None:
         # A response to frozen players gains nothing by mixing.
         packed = np.uint64(1) << (8 * chances.argmax(axis=-1)).astype(np.uint64)
-        return packed * (visits > 0)
+        return np.where(visits > 0, packed, np.uint64(0))
     # Probabilities are multiples of one over this. Every such row must have a 16-bit code.
     steps = 24 if how.limit == "fixed" else 12
     unit = np.where(visits < _WELL_VISITED, np.float32(steps / 4), np.float32(1))
@@ -102,7 +106,7 @@ def _rounded(chances: Singles, visits: Singles, how: Training) -> NDArray[np.uin
         reached = np.rint(running * scale) * unit
         packed |= (reached - before).astype(np.uint64) << np.uint64(8 * option)
         before = reached
-    return packed * (visits > 0)
+    return np.where(visits > 0, packed, np.uint64(0))
 
 
 def _pooled(
@@ -145,10 +149,11 @@ def distilled(learned: Counts, how: Training, record: Mapping[str, Any]) -> Lear
         needed = packed.any(axis=1)
         kept.append(summaries[needed])
         rows.append(packed[needed].ravel())
-    distinct, codes, uses = np.unique(np.concatenate(rows), return_inverse=True, return_counts=True)
+    every_row = np.concatenate(rows)
+    distinct, places, uses = np.unique(every_row, return_inverse=True, return_counts=True)
     # The commonest rows get the smallest codes, after the empty row's 0.
     order = np.argsort(np.where(distinct == 0, -np.inf, -uses), kind="stable")
     palette = distinct[order, None] >> (8 * np.arange(OPTION_COUNT, dtype=np.uint64))
-    codes = np.argsort(order).astype(np.uint16)[codes[1:]]
+    codes = np.argsort(order).astype(np.uint16)[places[1:]]
     table = Rows(np.concatenate(kept), codes, palette.astype(np.uint8))
     return Learned(how.game, how.limit, how.detail, table, {**record, "version": VERSION})

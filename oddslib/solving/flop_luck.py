@@ -26,7 +26,8 @@ _DRAW_BITS = [
 def _hits(flop: Cards) -> Floats:
     """By class: how many combos are left, and then the sums of several measures over them."""
     clear = avoiding(flop)
-    hands = np.hstack([COMBOS[clear], np.tile(np.uint8(flop), (np.count_nonzero(clear), 1))])
+    boards = np.full((int(clear.sum()), len(flop)), flop, np.uint8)
+    hands = np.hstack([COMBOS[clear], boards])
     strengths, draws = evaluate_many(hands), classify_combos(flop)[1][clear]
     beaten = np.bincount(strengths).cumsum()[strengths] / len(strengths)
     powers = [beaten]

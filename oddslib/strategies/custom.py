@@ -55,7 +55,8 @@ class Strategy:
         """Return "fold", "check", "call", "raise" for the least, or an amount to raise to."""
         if not gives_probabilities(self):
             raise NotImplementedError("define act(self, view)")
-        return drawn_action(self.probabilities(view), view.random())
+        action: str | int = drawn_action(self.probabilities(view), view.random())
+        return action
 
     def probabilities(self, view: SeatView) -> Mapping[Any, float]:
         """Return the chance of each action, with the actions as `act` gives them.

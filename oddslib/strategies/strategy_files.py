@@ -53,7 +53,7 @@ class Learned:
         header = {"format": FORMAT, "version": FORMAT_VERSION, "game": self.game}
         header |= {"limit": self.limit, "detail": self.detail, "training": self.training}
         situations, codes, palette = self.rows
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "situations": situations,
             # Most codes are small, so their two bytes compress best apart.

@@ -12,8 +12,7 @@ import oddslib as ol
 from oddslib._ext.table.stepper import Stepper
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import setup_for
-from oddslib.strategies.styles import STYLES
-from oddslib.strategies.styles import DISCARDS
+from oddslib.strategies.styles import DISCARDS, STYLES
 
 SEEDS = st.integers(0, 2**32)
 VIEW_FIELDS = [name for name in dir(ol.SeatView) if not name.startswith("_") and name != "random"]

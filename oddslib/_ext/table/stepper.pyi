@@ -10,7 +10,7 @@ class Stepper:
     to_act: int | None
     to_discard: int | None
     won: list[int]
-    setup: tuple[Any, ...]
+    setup: Any
     action_codes: list[int]
     def __new__(
         cls,

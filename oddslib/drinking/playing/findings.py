@@ -72,8 +72,8 @@ def how_to_play(result: Result) -> Iterator[str]:
     alike = defaultdict(list)
     for row, settings in enumerate(zip(*map(best.texts, _SETTINGS), strict=True)):
         alike[settings, *_steps(best, row)].append(named(best.texts("player")[row]))
-    for (settings, *steps), who in alike.items():
+    for (values, *steps), who in alike.items():
         yield f"The best play found for {some_of(who)}:"
         yield from (f"- {step}" for step in steps)
-        pairs = zip(_SETTINGS, settings, strict=True)
+        pairs = zip(_SETTINGS, values, strict=True)
         yield f"Its settings are {listed((f'{key} “{text}”' for key, text in pairs), 'and')}."
