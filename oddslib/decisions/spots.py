@@ -159,7 +159,7 @@ def spot_in(hand: Hand, given_seat: Any) -> Spot:
     # A discard that is under way is not yet seen, nor settled.
     rounds = None if hand.to_discard is None else STREETS.index(view.street)
     known = [
-        tuple(stepper.discards(each)[:rounds]) if each == seat or stepper.setup.face_up else ()  # type: ignore[attr-defined]
+        tuple(stepper.discards(each)[:rounds]) if each == seat or stepper.setup.face_up else ()
         for each in range(len(view.stacks))
     ]
     held = (*parse_cards(view.cards), *stepper.discards(seat)[len(known[seat]) :])

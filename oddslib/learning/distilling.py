@@ -83,7 +83,7 @@ def _denoised(chances: Singles, how: Training) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    small = how.most_seats == 2 and (how.limit == "fixed" or how.shallow)
+    small = how.small or (how.limit == "fixed" and how.most_seats == 2)
     kinds = _without_rare(kinds, _LEAST_IN_SMALL_GAMES if small else _LEAST_CHANCE)
     sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
     return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)

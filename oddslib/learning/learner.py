@@ -31,9 +31,6 @@ _LONG_STEP, _SHORT_STEP = 1 / 60, 1 / 1000
 MAX_CELLS = 160_000_000
 # Where bets are large, rare situations hold large pots and need rows of their own sooner.
 _VISITS_TO_SPLIT = {"fixed": 100, "pot": 30, "no": 30}
-# How far each deal is followed into other actions. Only heads-up play repays a wide search.
-_NARROW_SEARCH = {"patience": 2, "exploring": 0.02, "following": 1}
-_WIDE_SEARCH = {"patience": 3, "exploring": 0.08, "following": 1.6}
 _TREMBLING = 0.003
 _RESIZING = 0.5
 # A step weighs as much as the deals so far, in these units.
@@ -62,16 +59,32 @@ class Training:
     most_seats: int
     deals: int
     frozen: Entry | None = None
-    # With short stacks a game is small, and needs many steps more than it needs many deals.
-    shallow: bool = False
+    # Two short stacks make a game so small that it can be walked in full and nearly solved.
+    small: bool = False
 
     @property
     def runs_python(self) -> bool:
         return self.frozen is not None and runs_python([self.frozen])
 
+    @property
+    def search(self) -> dict[str, float]:
+        """How far each deal is followed into other actions. `Traversal` explains the terms.
+
+        An action that is seldom followed is slow to come back into play, which leaves a strategy
+        more exploitable. Following more is dear, so it repays only a small game or a long run.
+        """
+        if self.most_seats > 2:
+            return {"patience": 2, "exploring": 0.02, "following": 1}
+        exploring = 1 if self.small else 0.3 if self.detail == FINE else 0.08
+        return {"patience": 3, "exploring": exploring, "following": 1.6}
+
+    def learners(self, seats: int, step: int) -> list[int]:
+        """Taking turns converges in fewer steps, which is all that a small game is short of."""
+        return [step % 2] if self.small else [*range(seats)]
+
     def next_step(self, done: int) -> tuple[int, int]:
         """How many parts it has, and how many deals are in each."""
-        steady = self.limit == "fixed" and self.most_seats == 2 and not self.shallow
+        steady = self.limit == "fixed" and self.most_seats == 2 and not self.small
         deals = int(done * (_LONG_STEP if steady or self.frozen is not None else _SHORT_STEP))
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
@@ -103,10 +116,9 @@ class _Part:
             entries = [training.frozen] * training.most_seats
             frozen, self._frozen_discarder = seat_players(entries, training.game)[0][0]
         noise = (_TREMBLING, _RESIZING) if frozen is None else (0, 0)
-        search = _WIDE_SEARCH if training.most_seats == 2 else _NARROW_SEARCH
-        self.traversal = Traversal(regrets, frozen, search, *noise)
+        self.traversal = Traversal(regrets, frozen, training.search, *noise)
 
-    def walk(self, rng: np.random.Generator, size: int) -> None:
+    def walk(self, rng: np.random.Generator, size: int, step: int) -> None:
         training, tables = self._training, self._training.draw_tables(rng)
         self.traversal.updates.clear()
         # A response learns each seat from deals of its own. In self-play, -1 stands for all seats.
@@ -116,7 +128,7 @@ class _Part:
             deal_seed, walk_seed = rng.integers(2**63, size=2).tolist()
             cards = self._buckets, training.detail, self._discarder, responder
             batch = deal_batch(setup, count, deal_seed, *cards, self._frozen_discarder)
-            learners = range(len(stacks)) if responder < 0 else [responder]
+            learners = training.learners(len(stacks), step) if responder < 0 else [responder]
             self.traversal.walk(setup, stacks, dead, batch, learners, walk_seed)
 
 
@@ -124,7 +136,7 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
     done, step = map(int, state.get("counts", (0, 0)))
     if done >= training.deals:
         return
-    visits_to_split = _VISITS_TO_SPLIT[training.limit]
+    visits_to_split = 1 if training.small else _VISITS_TO_SPLIT[training.limit]
     regrets = RegretTable(training.game, training.detail, MAX_CELLS, visits_to_split)
     if state:
         regrets.restore(state["situations"], state["regrets"], state["plays"], state["visits"])
@@ -133,7 +145,7 @@ def _steps(training: Training, executor: Executor, state: State) -> Steps:
 
     def walk(size: int, chunk: Chunk) -> Tally:
         rng = np.random.default_rng([executor.run.seed, step, chunk.index])
-        parts[chunk.index].walk(rng, size)
+        parts[chunk.index].walk(rng, size, step)
         return _NOTHING
 
     def add(weight: float, chunk: Chunk) -> Tally:

@@ -29,7 +29,7 @@ from oddslib.table.matches import Match, stop_in_sets
 DEFAULT_DEALS = 5_000_000
 OPPONENTS = ("expert", "tight", "loose", "maniac")
 _TABLES_IN_A_PART = 4
-_SHALLOW_BIG_BLINDS = 12
+_SHORT_STACK = 12  # in big blinds
 
 
 def _read_stacks(stack: Any, rules: Rules) -> tuple[int, int]:
@@ -126,8 +126,8 @@ def train(
     record = plain({"rules": table, "players": seats, "chips": stacks, "deals": count})
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
     detail, tables = detail_for(table, seats, count), partial(_tables, table, seats, *stacks)
-    shallow = stacks[1] <= _SHALLOW_BIG_BLINDS * table.blinds[1]
-    training = Training(table.game, table.limit, detail, tables, seats, count, shallow=shallow)
+    small = seats == 2 and stacks[1] <= _SHORT_STACK * table.blinds[1]
+    training = Training(table.game, table.limit, detail, tables, seats, count, small=small)
 
     def answer(executor: Executor) -> Answer:
         check_writable(path := executor.output_path(given, SUFFIX) or given)

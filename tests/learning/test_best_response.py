@@ -22,7 +22,7 @@ def test_it_comes_near_the_published_figure_against_a_caller():
 
 @pytest.mark.parametrize(("players", "blinds_won"), [(2, 75), (3, 100)])
 def test_it_takes_the_blinds_from_a_python_class_that_folds(players, blinds_won):
-    row = ol.best_response(Folder, FIXED, players=players, **QUICK | {"hands": 3000}).iloc[0]
+    row = ol.best_response(Folder, FIXED, players=players, deals=60_000, hands=3000, seed=1).iloc[0]
     assert row["bb_per_100"] == pytest.approx(blinds_won, abs=1.5)
 
 
