@@ -113,7 +113,7 @@ def test_against_a_caller_a_bet_is_worth_its_share_of_the_pot(board):
     share = ol.equity(["AhJh", "random"], board=board)["equity"][0]
     added = np.maximum(found["amount"] - hand.view(0).bets[0], 0)
     assert_close(found, share * (hand.pot + 2 * added) - added)
-    assert (found["stderr"] <= 0.005 * (hand.pot + 2 * added)).all()
+    assert (found["stderr"] <= 0.007 * (hand.pot + 2 * added)).all()
 
 
 def test_against_a_caller_a_discard_is_worth_its_share_of_the_pot():

@@ -39,7 +39,8 @@ def tables(draw, least_stack=1):
 
 
 def seen(view):
-    return {name: getattr(view, name) for name in VIEW_FIELDS} | {"random": view.random()}
+    asked = {"random": view.random(), "equity": view.equity(trials=3)}
+    return {name: getattr(view, name) for name in VIEW_FIELDS} | asked
 
 
 def everything(hand):

@@ -105,7 +105,7 @@ SHAPES = {
     "action_values/range": (
         lambda: ol.action_values("AhJh", "loose", line="raise 4", by="range"),
         "range",
-        None,
+        "probability",
     ),
     "action_values/class": (
         lambda: ol.action_values("AhJh", "loose", line="raise 4, call, Kh8h7d", by="class"),
