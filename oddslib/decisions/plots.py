@@ -76,6 +76,8 @@ def range_grid(canvas: Canvas, result: Result) -> None:
             cells.write(row, column, [name, f"{100 * weight:.0f}" if weight >= 0.005 else " "])
     canvas.note("Suited hands are above the diagonal.")
     canvas.note("A cell is the mean weight of its combos, in percent of the likeliest cell's.")
+    sampled = "The weights are sampled. The table has each combo's 95% interval."
+    canvas.note("Exact: there is no sampling error." if result.is_exact else sampled)
     _note_place(canvas, result)
 
 
