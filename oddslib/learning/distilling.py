@@ -23,10 +23,7 @@ Singles: TypeAlias = NDArray[np.float32]
 
 # How many late visits a coarser row counts as.
 _PRIOR_VISITS = 100
-# Folding, calling or betting is taken to be noise where it is rarer than this. Small games are
-# learned more exactly, so their rare actions are more often meant.
-_LEAST_CHANCE, _LEAST_IN_SMALL_GAMES = 0.3, 0.1
-# The same for one size among the bets, once the commoner sizes have been favoured.
+# A size of bet is noise below this share of the bets, once the commoner sizes have been favoured.
 _LEAST_SIZE_SHARE = 0.2
 # The options are fold, call and then the sizes of bet.
 _FIRST_BET = 2
@@ -79,12 +76,22 @@ def _without_rare(chances: Singles, least: float) -> Singles:
     return kept
 
 
+def _least_chance(how: Training) -> float:
+    """Folding, calling or betting is taken to be noise where it is rarer than this.
+
+    A higher figure wins more from ordinary opponents, and is more exploitable. Smaller games are
+    learned more exactly, so their rare actions are more often meant.
+    """
+    if how.most_seats > 2:
+        return 0.2
+    return 0.04 if how.small or how.limit == "fixed" else 0.1
+
+
 def _denoised(chances: Singles, how: Training) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    small = how.small or (how.limit == "fixed" and how.most_seats == 2)
-    kinds = _without_rare(kinds, _LEAST_IN_SMALL_GAMES if small else _LEAST_CHANCE)
+    kinds = _without_rare(kinds, _least_chance(how))
     sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
     return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)
 
