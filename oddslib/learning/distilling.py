@@ -21,8 +21,6 @@ from oddslib.strategies.strategy_files import Learned, Rows
 Situations: TypeAlias = NDArray[np.uint64]
 Singles: TypeAlias = NDArray[np.float32]
 
-# How many late visits a coarser row counts as.
-_PRIOR_VISITS = 100
 # A size of bet is noise below this share of the bets, once the commoner sizes have been favoured.
 _LEAST_SIZE_SHARE = 0.2
 # The options are fold, call and then the sizes of bet.
@@ -76,6 +74,13 @@ def _without_rare(chances: Singles, least: float) -> Singles:
     return kept
 
 
+def _prior_visits(how: Training) -> int:
+    """How many late visits a coarser row counts as. The noisier the learning, the more."""
+    if how.frozen is not None or how.small:
+        return 20
+    return 2000 if how.most_seats > 2 else 100
+
+
 def _least_chance(how: Training) -> float:
     """Folding, calling or betting is taken to be noise where it is rarer than this.
 
@@ -83,7 +88,7 @@ def _least_chance(how: Training) -> float:
     learned more exactly, so their rare actions are more often meant.
     """
     if how.most_seats > 2:
-        return 0.2
+        return 0.3
     return 0.04 if how.small or how.limit == "fixed" else 0.1
 
 
@@ -135,13 +140,13 @@ def _pooled(
 
 
 def _levels(street: int, situations: Situations, counts: Singles, how: Training) -> list[_Level]:
-    levels, prior = [], None
+    levels, prior, weight = [], None, _prior_visits(how)
     for summaries, sums, parents in reversed(list(_pooled(street, situations, counts))):
         visits = _total(sums)
         if prior is None:
             chances = sums / np.maximum(visits, np.float32(1e-9))[..., None]
         else:
-            chances = (sums + _PRIOR_VISITS * prior) / (visits + _PRIOR_VISITS)[..., None]
+            chances = (sums + weight * prior) / (visits + weight)[..., None]
         levels.append(_Level(summaries, _rounded(_denoised(chances, how), visits, how)))
         prior = chances[parents]
     return levels
