@@ -36,14 +36,14 @@ class Recipe(NamedTuple):
 
 
 RECIPES = [
-    Recipe("holdem", "fixed", True, FINE, 150),
-    Recipe("holdem", "no", True, COARSE, 30),
-    Recipe("holdem", "fixed", False, COARSE, 30),
-    Recipe("holdem", "no", False, COARSE, 12),
-    Recipe("shrinkage", "fixed", True, MEDIUM, 30),
-    Recipe("shrinkage", "no", True, COARSE, 20),
-    Recipe("shrinkage", "fixed", False, COARSE, 20),
-    Recipe("shrinkage", "no", False, COARSE, 10),
+    Recipe("holdem", "fixed", True, FINE, 240),
+    Recipe("holdem", "no", True, COARSE, 320),
+    Recipe("holdem", "fixed", False, COARSE, 60),
+    Recipe("holdem", "no", False, COARSE, 50),
+    Recipe("shrinkage", "fixed", True, MEDIUM, 80),
+    Recipe("shrinkage", "no", True, COARSE, 150),
+    Recipe("shrinkage", "fixed", False, COARSE, 25),
+    Recipe("shrinkage", "no", False, COARSE, 90),
 ]
 
 
