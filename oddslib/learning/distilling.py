@@ -89,7 +89,7 @@ def _least_chance(how: Training) -> float:
     """
     if how.most_seats > 2:
         return 0.3
-    return 0.04 if how.small or how.limit == "fixed" else 0.1
+    return 0.04 if how.small or how.limit == "fixed" else 0.15
 
 
 def _denoised(chances: Singles, how: Training) -> Singles:
