@@ -165,6 +165,12 @@ class Result:
         return [name for name in texts if name != "method"][:1]
 
     @cached_property
+    def echoes(self) -> list[str]:
+        """The swept columns that only repeat a row label, as a sweep of the strategy does."""
+        own = {f"given_{name}": self.texts(name) for name in self.row_labels}
+        return [name for name in self.swept if self.texts(name) == own.get(name)]
+
+    @cached_property
     def headline(self) -> str:
         """The estimate that it is about, or "" if it has none."""
         columns = self.own_columns

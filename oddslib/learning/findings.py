@@ -23,7 +23,13 @@ def trained(result: Result) -> Iterator[str]:
 
 
 def lower_bound(result: Result) -> Iterator[str]:
-    for row, name in enumerate(map(named, result.texts("strategy"))):
+    names = [*map(named, result.texts("strategy"))]
+    if len(names) > 1:
+        found = result.estimates(result.estimate, result.reach(len(result)))
+        least = int(found.value.argmin())
+        if (found.high[least] < np.delete(found.low, least)).all():
+            yield f"The learner finds the least to exploit in {names[least]}."
+    for row, name in enumerate(names):
         won = result.interval(row)
         if won.decided and won.value > 0:
             yield f"A learned counter-strategy beats {name} by {gap(result.quantity, won)}."

@@ -77,6 +77,7 @@ def result_table(table: Table, caption: str, most_rows: int, download: Download)
         )
     # A table of spots may carry many columns, so its points are named by their numbers.
     naming = [*([POINT] if table.of_rows else result.swept), *result.row_labels]
+    naming = [column for column in naming if column not in result.echoes]
     carried = result.swept[:_MOST_CARRIED_COLUMNS] if table.of_rows else []
     names = result.labels(naming) if len(naming) > 1 else result.texts(naming[0]) if naming else []
     if len(naming) == 1 and naming[0] in result.shape.cards:

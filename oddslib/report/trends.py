@@ -80,6 +80,9 @@ def table_findings(table: Table) -> list[Finding]:
     if not len(result):
         reason = f", since {what} could not be run" * bool(failed)
         return [Finding(f"There are no results{reason}.", True)]
+    if result.swept and result.swept == result.echoes:
+        # Each point is one row, so together they read as one answer.
+        result = replace(result, frame=result.frame[result.own_columns])
     if POINT not in result.frame:
         told = [Finding(text, not place) for place, text in enumerate(findings_of(result))]
     elif table.of_rows and result.points > _MOST_POINTS_TOLD:

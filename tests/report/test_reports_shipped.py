@@ -61,3 +61,21 @@ def test_the_single_page_is_what_the_stored_tables_give(study, tmp_path):
 def test_the_guide_to_bar_limit_opens_with_what_to_buy_and_how_to_win():
     top = (REPORTS / "bar-limit" / "README.md").read_text("utf-8").partition("\n## ")[0]
     assert all(words in top for words in ("A shot is", "Buy ", "**How to win**", "up from"))
+
+
+def test_the_findings_that_the_guide_to_strategies_calls_lasting_hold_in_its_tables():
+    found = tables("betting")
+    for limit in ("fixed", "no_limit"):
+        matches = found[f"heads_up_{limit}"].set_index(["strategy", "opponent"])
+        assert (matches["ci_low"]["expert"] > 0).all()
+        assert matches["ci_low"]["tight", "caller"] > matches["ci_high"]["expert", "caller"]
+        exploited = found[f"exploitability_{limit}"]
+        assert exploited["strategy"][exploited["bb_per_100"].idxmin()] == "expert"
+    with_weak, without = (
+        found[name].pivot(index="limit", columns="strategy", values="ci_low")
+        for name in ("one_table", "without_weak_players")
+    )
+    assert (with_weak[["expert", "maniac"]] > 0).all(axis=None)
+    assert (with_weak.idxmax(axis=1) != "expert").all()
+    assert (without["expert"] > 0).all()
+    assert (without.idxmin(axis=1) == "maniac").all()
