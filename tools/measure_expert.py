@@ -43,7 +43,7 @@ def tricks() -> Iterator[list[str]]:
     yield ["Game", "Best trick", "Against `expert`"]
     for rules in ALL_RULES:
         results = {
-            name: ol.compare([trick, "expert"], rules, hands=100_000, **QUIETLY)
+            name: ol.compare([trick, "expert"], rules, hands=50_000, **QUIETLY)
             for name, trick in EXPLOITERS.items()
         }
         best = max(results, key=lambda name: results[name]["bb_per_100"].iloc[0])
@@ -59,9 +59,8 @@ def responses() -> Iterator[list[str]]:
 
 def bounds() -> Iterator[list[str]]:
     yield ["Strategy", "Errs high", "Errs low"]
-    for name in ("tight", "expert"):
-        won = ol.best_response(name, ALL_RULES[0], bound="upper", flops=100, **QUIETLY)
-        yield [f"`{name}`", rate(won), rate(won, "held_out", "held_out_stderr")]
+    won = ol.best_response("expert", ALL_RULES[0], bound="upper", flops=100, **QUIETLY)
+    yield ["`expert`", rate(won), rate(won, "held_out", "held_out_stderr")]
 
 
 TABLES = {table.__name__: table for table in (presets, tricks, responses, bounds)}
