@@ -41,7 +41,7 @@ RECIPES = [
     Recipe("holdem", "fixed", False, COARSE, 60),
     Recipe("holdem", "no", False, COARSE, 50),
     Recipe("shrinkage", "fixed", True, MEDIUM, 80),
-    Recipe("shrinkage", "no", True, COARSE, 150),
+    Recipe("shrinkage", "no", True, COARSE, 420),
     Recipe("shrinkage", "fixed", False, COARSE, 25),
     Recipe("shrinkage", "no", False, COARSE, 90),
 ]
