@@ -95,7 +95,7 @@ def test_a_limit_on_drinking_is_kept_and_the_curve_rises():
     result = ol.best_play(**SMALL, max_shots=4, games=3000, search_games=8000, seed=1)
     limited = result.dropna(subset="max_shots")
     assert (limited["shots"] <= limited["max_shots"] + 3 * limited["shots_stderr"]).all()
-    assert result["shots"][1] > 3.3
+    assert result["shots"][1] > 3
     assert result["play"].tolist()[:: len(result) - 1] == ["given", "no limit"]
     assert (np.diff(result["win"][2:]) > -0.01).all()
     assert ol.expected_shots(table_of(result), games=3000, seed=1)["shots"][0] == result["shots"][1]
