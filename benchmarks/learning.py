@@ -11,7 +11,7 @@ from benchmarks.peers import against_spiel, yardstick
 
 FIXED = ol.Rules(limit="fixed")
 ONE_THREAD = {"seed": 1, "threads": 1, "progress": False}
-TRAINING_DEALS = 5_000_000
+TRAINING_DEALS = 8_000_000
 
 
 def yardstick_row(work: str, seconds: float, target: float) -> Row:

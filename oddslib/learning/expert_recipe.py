@@ -40,7 +40,7 @@ RECIPES = [
     Recipe("holdem", "no", True, COARSE, 320),
     Recipe("holdem", "fixed", False, COARSE, 60),
     Recipe("holdem", "no", False, COARSE, 50),
-    Recipe("shrinkage", "fixed", True, MEDIUM, 80),
+    Recipe("shrinkage", "fixed", True, MEDIUM, 60),
     Recipe("shrinkage", "no", True, COARSE, 420),
     Recipe("shrinkage", "fixed", False, COARSE, 25),
     Recipe("shrinkage", "no", False, COARSE, 90),

@@ -24,8 +24,8 @@ from oddslib.strategies.styles import built_in_discarder
 # Larger parts are quicker, as their deals share the cost of the betting.
 _FEWEST_PARTS, _MOST_PARTS = 2, 16
 _SMALLEST_PART, _WORTHWHILE_PART, _LARGEST_PART = 256, 4096, 16384
-# A step is a share of the deals so far. Long steps are quicker, but with many sizes of bet or
-# many seats, self-play then swings from one extreme to another.
+# A step is a share of the deals so far. Long steps are quicker, but self-play then swings from one
+# extreme to another, unless its buckets are so fine that one step tells each of them little.
 _LONG_STEP, _SHORT_STEP = 1 / 60, 1 / 1000
 # At 12 bytes each, these keep training under 4 GB.
 MAX_CELLS = 160_000_000
@@ -84,8 +84,8 @@ class Training:
 
     def next_step(self, done: int) -> tuple[int, int]:
         """How many parts it has, and how many deals are in each."""
-        steady = self.limit == "fixed" and self.most_seats == 2 and not self.small
-        deals = int(done * (_LONG_STEP if steady or self.frozen is not None else _SHORT_STEP))
+        steady = self.frozen is not None or (self.detail == FINE and not self.small)
+        deals = int(done * (_LONG_STEP if steady else _SHORT_STEP))
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
         return parts, min(max(deals // parts, _SMALLEST_PART), largest)

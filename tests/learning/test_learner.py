@@ -183,3 +183,8 @@ def test_bad_input_is_refused_before_any_training(options, message):
 def test_checking_writes_nothing(tmp_path):
     ANALYSES["train"].job()
     assert not list(tmp_path.iterdir())
+
+
+def test_a_short_run_in_fixed_limit_settles_enough_to_beat_a_preset():
+    found = ol.train(FIXED, players=2, deals=2_000_000, hands=60_000, out="own.strategy", seed=1)
+    assert found.set_index("opponent")["ci_low"]["tight"] > 3
