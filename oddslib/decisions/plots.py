@@ -14,7 +14,7 @@ from oddslib.plots.bars import THICKNESS, label_bars
 from oddslib.plots.canvas import SKY, Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.grids import Cells
-from oddslib.plots.marks import figures, first_curves, first_rows, listed_rows
+from oddslib.plots.marks import EXACT_NOTE, figures, first_curves, first_rows, listed_rows
 
 _MOST_GRIDS, _MOST_OPPONENTS = 3, 4
 # A class of hand that is less likely than this gets no bar.
@@ -77,7 +77,7 @@ def range_grid(canvas: Canvas, result: Result) -> None:
     canvas.note("Suited hands are above the diagonal.")
     canvas.note("A cell is the mean weight of its combos, in percent of the likeliest cell's.")
     sampled = "The weights are sampled. The table has each combo's 95% interval."
-    canvas.note("Exact: there is no sampling error." if result.is_exact else sampled)
+    canvas.note(EXACT_NOTE if result.is_exact else sampled)
     _note_place(canvas, result)
 
 

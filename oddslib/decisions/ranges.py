@@ -161,10 +161,8 @@ def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor)
         order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
     rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()
     seats = np.array([opponent.seat for opponent in sampler.opponents], np.int64)[rows[0]]
-    chance, labels = (
-        found.taken(rows),
-        {"hand_class": np.take(names, rows[1], mode="wrap").tolist()},
-    )
+    chance = found.taken(rows)
+    labels = {"hand_class": np.take(names, rows[1], mode="wrap").tolist()}
     others = {}
     if by == "range":
         labels = {

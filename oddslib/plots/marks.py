@@ -17,6 +17,7 @@ T = TypeVar("T")
 MOST_ROWS = 52
 MOST_CURVES = len(COLOURS)
 _MOST_VERTICES = 1000
+EXACT_NOTE = "Exact: there is no sampling error."
 
 
 def title_of(result: Result) -> str:
@@ -69,7 +70,7 @@ def explain_error(canvas: Canvas, result: Result, estimates: Estimates, marks: s
         if joint and not result.flags("decided").all():
             canvas.note("A difference is unclear if its interval includes zero.")
     elif result.is_exact:
-        canvas.note("Exact: there is no sampling error.")
+        canvas.note(EXACT_NOTE)
 
 
 def whiskers(canvas: Canvas, rows: Any, estimates: Estimates, colour: Any = None) -> None:
