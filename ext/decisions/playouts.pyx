@@ -7,6 +7,9 @@ followed corrects that. So a fold costs nothing, and with enough effort the walk
 
 In hold'em, and after Shrinkage's last discard, the luck of a board card is taken out as well. It
 is the pot times the change that the card makes to the seat's share at showdown.
+
+The turn, the river and the first branches are picked by points on the unit circle. Each point
+starts a block at random and then moves by a fixed step, so the block's deals spread evenly.
 """
 cimport cython
 from libc.math cimport sqrt
@@ -52,17 +55,25 @@ from oddslib._ext.montecarlo.rng cimport (
 cdef enum:
     MOST_ACTIONS = 64
     NOTE_BITS = 8
+    # A deal has a point for the turn, one for the river, and one for each of its first decisions.
+    CARD_POINTS = 2
+    POINTS = 16
 
 MAX_ACTIONS = MOST_ACTIONS
 
 # These steer the effort, and no choice of them can bias a value. They were chosen by timing.
-# By street: how many times over a pot may grow, when the stacks allow.
-cdef double[RIVER + 1] GROWTH = [25, 16, 5, 1]
+# How many times over a pot may grow, when the stacks allow.
+cdef double GROWTH = 25
 # A card's luck is taken on this many pots, as the better hand also wins the bets to come.
-cdef double POTS_OF_LUCK = 1.5
+cdef double POTS_OF_LUCK = 1.7
 cdef int SHARE_BOARDS = 8, MOST_ALL_IN_BOARDS = 4000
 # An effort at which only a branch that is next to impossible is left out.
 cdef double EVERY_BRANCH = 1e30
+# The steps of the points. They keep out of time with those of the hidden cards.
+cdef double[POINTS] STEPS = np.sqrt(
+    [31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101]
+) % 1
+cdef double GOLDEN = (sqrt(5) - 1) / 2
 
 
 cdef struct Note:
@@ -96,7 +107,7 @@ cdef Matched matched(const Betting* b, int seat, unsigned live, int64_t price) n
 
 cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
     """Roughly, how far the result may stray from its baseline."""
-    cdef double largest = after.pot * GROWTH[b.round]
+    cdef double largest = after.pot * GROWTH
     if b.stakes.limit == FIXED_LIMIT:
         largest = after.pot + 2.0 * (RIVER - b.round) * b.stakes.big_bet
     return sqrt(after.pot * min(largest, after.pot + 2 * after.behind))
@@ -113,6 +124,9 @@ cdef class Playouts:
     # Of the deal in play: the cards that may come, and the source of its random numbers. Those are
     # drawn by the state of the hand, so that the actions share them wherever their playouts meet.
     cdef uint64_t stock, deal_seed
+    cdef double points[POINTS]
+    # Moves all the points, so that the boards of one deal do not all take the same branches.
+    cdef double shift
     cdef Note notes[1 << NOTE_BITS]
     # Whether any choice was left to chance, and the work at which to give up.
     cdef bint sampled
@@ -130,6 +144,10 @@ cdef class Playouts:
                 raise ValueError("an action is not legal, or there are too many")
             self.actions[self.count] = action
             self.count += 1
+
+    cdef inline double point(self, int which) noexcept nogil:
+        cdef double point = self.points[which] + self.shift
+        return point - <int64_t>point
 
     cdef int cards_to_come(self, const Hand* hand, int street, uint8_t* deck) noexcept nogil:
         return members(self.stock & ~bits_of(hand.deal.board, BOARD_SIZE[street]), deck)
@@ -202,9 +220,10 @@ cdef class Playouts:
         cdef const Betting* b = &hand.betting
         cdef int street = hand.street, shown = BOARD_SIZE[street - 1], size = BOARD_SIZE[street]
         cdef uint8_t[52] deck
-        cdef int seat, left = self.cards_to_come(hand, street - 1, deck)
+        cdef int i, place, seat, left = self.cards_to_come(hand, street - 1, deck)
+        cdef double shift = self.shift, first = self.point(street == RIVER) * left
         cdef double wanted = effort * at_stake(b, matched(b, self.seat, b.live, 0))
-        cdef int copies = <int>min(max(wanted + 0.5, 1.0), (left - 5 + size) // (size - shown))
+        cdef int copies = <int>min(max(wanted + 0.5, 1.0), left if shown else (left - 2) // 3)
         cdef double total = 0, luck = 0 if hand.to_discard else POTS_OF_LUCK * b.pot
         cdef Hand child
         cdef Hand* copy
@@ -213,19 +232,28 @@ cdef class Playouts:
             total = copies * luck * self.share(
                 hand, street - 1, b.live, SHARE_BOARDS * (copies if copies > 2 else 1)
             )
-        seed_rng(&rng, mixed_bits(self.deal_seed + 1) + bits_of(hand.deal.board, shown))
-        for _ in range(copies):
+        if not shown:
+            seed_rng(&rng, mixed_bits(self.deal_seed + 1))
+        for i in range(copies):
             copy = hand if copies == 1 else &child
             if copies > 1:
                 copy_hand(copy, hand)
-            draw_cards(&copy.deal.board[shown], size - shown, deck, left, &rng)
-            left -= size - shown
-            memcpy(&copy.deal.board[0] + size, deck, 5 - size)
+            self.shift = shift + i * GOLDEN
+            # The engine may run the board out, so any unused cards stand in for those to come.
+            if shown:
+                place = <int>(first + <double>i * left / copies) % left
+                copy.deal.board[4] = deck[place == 0]
+                copy.deal.board[shown] = deck[place]
+            else:
+                draw_cards(copy.deal.board, size, deck, left, &rng)
+                left -= size
+                memcpy(&copy.deal.board[size], deck, 5 - size)
             for seat in range(b.seats):
                 show_board(&copy.views[seat], copy.deal.board, size)
             if luck:
                 total -= luck * self.share(copy, street, b.live, SHARE_BOARDS)
             total += self.final_stack(copy, street, effort / copies)
+        self.shift = shift
         return total / copies
 
     cdef double baseline(self, const Hand* hand, unsigned live) noexcept nogil:
@@ -258,7 +286,8 @@ cdef class Playouts:
             seed_rng(&rng, mixed_bits(
                 self.deal_seed + bits_of(hand.deal.board, BOARD_SIZE[street])
             ) + b.action_count + 2)
-            point, last = random_fraction(&rng), -1
+            i = CARD_POINTS + b.action_count - self.replay.hand.betting.action_count
+            point, last = self.point(i) if i < POINTS else random_fraction(&rng), -1
             for i in range(mix.count):
                 action, chance, weights[i] = mix.actions[i], mix.chances[i], 0
                 if mix.up_to[i] > action:
@@ -329,6 +358,7 @@ cdef class Playouts:
         cdef double[MOST_ACTIONS + 2] sums
         cdef double weight
         cdef int i, j, size = self.count + 2
+        cdef uint64_t _block
         cdef Hand hand
         cdef Rng rng
         if not 0 < effort <= 1000:
@@ -340,11 +370,16 @@ cdef class Playouts:
             self.most_work = <uint64_t>-1
             seed_rng(&rng, seed)
             copy_hand(&hand, &self.replay.hand)
-            for _ in range(blocks):
+            for _block in range(blocks):
                 memset(sums, 0, size * sizeof(double))
                 sums[0] = 1
                 self.hidden.start_block(&rng)
+                for i in range(POINTS):
+                    self.points[i] = random_fraction(&rng)
                 for _ in range(block_size):
+                    for i in range(POINTS):
+                        self.points[i] += STEPS[i]
+                        self.points[i] -= self.points[i] >= 1
                     seed_rng(&self.replay.choices, random_bits(&rng))
                     weight = self.hidden.deal(&hand, &rng)
                     if weight:

@@ -6,8 +6,8 @@ from typing import Self
 
 from oddslib.montecarlo.options import Stop
 
-# In decisions asked of the players. Compiled ones make this many in a second or two.
-_MOST_WORK, _MOST_PYTHON_WORK = 12_000_000, 2_000_000
+# In decisions asked of the players. Compiled ones make this many in about a second.
+_MOST_WORK, _MOST_PYTHON_WORK = 5_000_000, 2_000_000
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,11 @@ from oddslib.strategies.seating import runs_python
 
 DEFAULT_PRECISION = 0.01
 # Hold'em deals come in blocks, each of which spreads evenly over the opponents' ranges.
-_BLOCK = 32
+# Larger blocks spread better, but it takes many blocks to tell the error.
+_SMALL_BLOCK, _LARGE_BLOCK = 32, 256
+_DEALS_FOR_LARGE_BLOCKS = 64 * _LARGE_BLOCK
 # Fewer deals may miss the rare hands that play for large pots, and so understate the error.
-_FEWEST_DEALS = 4096
+_FEWEST_DEALS, _FEWEST_LARGE_BLOCKS = 4096, 32
 _MOST_EXACT_WORK, _MOST_EXACT_PYTHON_WORK = 5_000_000, 300_000
 # Values that differ by less than this share of the pot differ only by rounding.
 _ROUNDING = 1e-9
@@ -55,15 +57,25 @@ class ValueSampler:
     budget: Budget
 
     @property
+    def deal_cost(self) -> int:
+        """Roughly how many decisions a deal asks of the players."""
+        return self.beliefs.candidates + 20 * len(self.codes)
+
+    @property
     def block_size(self) -> int:
-        return 1 if self.beliefs.spot.has_discards else _BLOCK
+        if self.beliefs.spot.has_discards:
+            return 1
+        most_deals = self.budget.stop.count or self.budget.most_work / self.deal_cost
+        few = most_deals < _DEALS_FOR_LARGE_BLOCKS
+        return _SMALL_BLOCK if few or runs_python(self.beliefs.entries) else _LARGE_BLOCK
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        cost = self.beliefs.candidates + 20 * len(self.codes)
-        deals = (20_000 if runs_python(self.beliefs.entries) else 400_000) // cost
-        fewest = min(_FEWEST_DEALS, max(self.budget.most_work / 2 / cost, 256))
-        return int(fewest) // self.block_size, max(deals // self.block_size, 1)
+        deals = (20_000 if runs_python(self.beliefs.entries) else 400_000) // self.deal_cost
+        fewest = min(_FEWEST_DEALS, max(self.budget.most_work / 2 / self.deal_cost, 256))
+        large = self.block_size == _LARGE_BLOCK
+        blocks = _FEWEST_LARGE_BLOCKS if large else int(fewest) // self.block_size
+        return blocks, max(deals // self.block_size, 1)
 
     def __call__(self, chunk: Chunk) -> Tally:
         replay, hidden = self.beliefs.dealer()

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
+from reference_decisions import codes_of, dealt_values, river_values
 
 import oddslib as ol
 from oddslib.decisions import budgets
 from oddslib.engine.rules import setup_for
-from tests.support.reference_decisions import codes_of, dealt_values, river_values
 
 FIXED, SHRINKAGE = ol.Rules(limit="fixed"), ol.Rules("shrinkage", "fixed")
 FIVE = "AsKd7h4c2s"
@@ -149,6 +149,18 @@ def test_intervals_cover_the_exact_values(spot, trials):
     assert 0.88 <= np.mean(covered) <= 0.995
     assert np.mean([run["could_be_best"][truth["value"].idxmax()] for run in runs]) >= 0.95
     assert not all(run["could_be_best"].all() for run in runs)
+
+
+def test_large_blocks_give_the_same_values_and_true_errors():
+    spot = {"hand": "Kd9d", "line": "raise 5, call, Kh8h7d, check, bet 7, call, 2c, check"}
+    spot |= {"amounts": [12, 60]}
+    large = [values_of(**spot, precision=0.05, seed=seed) for seed in range(30)]
+    small = [values_of(**spot, trials=4000, seed=seed) for seed in range(30, 60)]
+    values, others = (np.array([run["value"] for run in runs]) for runs in (large, small))
+    spread = values.std(axis=0, ddof=1)
+    error = np.hypot(spread, others.std(axis=0)) / np.sqrt(30)
+    assert (abs(values.mean(axis=0) - others.mean(axis=0)) < 3.5 * error).all()
+    assert spread == pytest.approx(np.mean([run["stderr"] for run in large], axis=0), rel=0.4)
 
 
 @pytest.mark.parametrize("by", ["action", "range"])

@@ -5,11 +5,11 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from reference_decisions import fitting_hands
 
 import oddslib as ol
 from oddslib.cards.holdings import describe_kept
 from oddslib.cards.notation import parse_cards
-from tests.support.reference_decisions import fitting_hands
 
 
 class Aces(ol.Strategy):
