@@ -5,11 +5,12 @@ from libc.string cimport memcpy, memset
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS, cards_of, pair_strength
-from oddslib._ext.engine.betting cimport Betting, start_betting
+from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, start_betting
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Deal, Setup, read_setup, shuffle
 from oddslib._ext.engine.history cimport History
 from oddslib._ext.engine.strategy cimport Discarder, View, show_board, show_cards, throw_card
+from oddslib._ext.learning.board_luck cimport Runouts, luck_after, run_out
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_below, seed_rng
 from oddslib._ext.strategies.buckets cimport COARSE, FINE, CardBuckets
 
@@ -62,7 +63,9 @@ def deal_batch(
     int responder=-1,
     Discarder frozen=None,
 ):
-    """The buckets by seat, street and deal; the strengths by seat and deal; the cards; the boards.
+    """The buckets by seat, street and deal; the strengths by seat and deal; the cards; the boards;
+    and by street and deal, the first seat's luck in the cards that follow. That is 0 unless there
+    are just two seats, and in fixed limit, whose pots are too small to repay its cost.
 
     With a `responder`, the other seats discard as `frozen` does, and have no buckets.
     """
@@ -71,6 +74,7 @@ def deal_batch(
     cdef int hands = max(seats, HANDS_PER_BOARD), per_board = 2 * hands
     # The first hands on a board are the responder's.
     cdef int own = 0 if responder < 0 else max(1, min(hands // seats, hands - seats + 1))
+    cdef bint with_luck = seats == 2 and rules.stakes.limit != FIXED_LIMIT
     if not (0 < count <= MOST_DEALS and COARSE <= detail <= FINE and -1 <= responder < seats):
         raise ValueError("the count, the detail or the responder is out of range")
     if own and frozen is None:
@@ -80,12 +84,15 @@ def deal_batch(
         np.empty((seats, count), np.int16),
         np.empty((seats, count, 5), np.uint8),
         np.empty((count, 5), np.uint8),
+        np.zeros((RIVER, count), np.float32),
     )
     cdef uint16_t[:, :, ::1] buckets = batch[0]
     cdef int16_t[:, ::1] strengths = batch[1]
     cdef uint8_t[:, :, ::1] cards = batch[2]
     cdef uint8_t[:, ::1] boards = batch[3]
+    cdef float[:, ::1] luck = batch[4]
     cdef Holding[MAX_SEATS] holdings
+    cdef Runouts[HANDS_PER_BOARD] runouts
     cdef const Holding* holding
     cdef uint8_t[MAX_SEATS] undrawn, seating
     cdef int64_t[MAX_SEATS] stacks
@@ -115,12 +122,17 @@ def deal_batch(
                             &holdings[i], dealt.board, &view, &betting, discarder, card_buckets,
                             detail,
                         )
+                    memcpy(dealt.hole[i], holdings[i].cards, 5)
+                if with_luck:
+                    run_out(runouts, rules.game, &dealt, hands, deck, &rng)
             memcpy(undrawn, IN_ORDER + own, hands - own)
             draw_cards(seating, seats - (own > 0), undrawn, hands - own, &rng)
             if own:
                 seating[seats - 1] = seating[responder]
                 seating[responder] = deal % own
             memcpy(&boards[deal, 0], dealt.board, 5)
+            for street in range(RIVER if with_luck else 0):
+                luck[street, deal] = luck_after(street, &runouts[seating[0]], &runouts[seating[1]])
             for seat in range(seats):
                 holding = &holdings[seating[seat]]
                 strengths[seat, deal] = holding.strength

@@ -63,6 +63,9 @@ cdef enum:
     MOST_ACTIONS = 300
     MOST_BUCKETS = 2048
 
+# A street's luck is taken on this many pots, as the better hand also wins the bets to come.
+cdef float POTS_OF_LUCK = 1.3
+
 # The rows of a situation that is new.
 cdef float[8 * MOST_BUCKETS] NO_REGRETS
 
@@ -87,8 +90,9 @@ cdef class Traversal:
 
     An action whose regret is more than `patience` times its noise below zero is tried for only a
     share `exploring` of the deals. In self-play, opponents act at random with the chance
-    `trembling`, and the sizes on the menu are swapped for others near them with the chance
-    `resizing`. Both teach answers to bets that good players do not make.
+    `trembling`, and the sizes of their bets are swapped for others near them with the chance
+    `resizing`. Both teach answers to bets that good players do not make. The learning seat keeps
+    the sizes on the menu, which are those that it will play.
     """
 
     cdef RegretTable table
@@ -105,6 +109,7 @@ cdef class Traversal:
     cdef const int16_t[:, ::1] strengths
     cdef const uint8_t[:, :, ::1] cards
     cdef const uint8_t[:, ::1] boards
+    cdef const float[:, ::1] luck
     cdef uint8_t[::1] learning  # by deal: whether it still learns, or is only being played out
     cdef float[::1] values  # by deal: the learner's result in big blinds, from the last node left
 
@@ -128,7 +133,7 @@ cdef class Traversal:
         cdef int64_t[MAX_SEATS] chips
         cdef int seat
         cdef Betting root
-        self.buckets, self.strengths, self.cards, self.boards = batch
+        self.buckets, self.strengths, self.cards, self.boards, self.luck = batch
         self.check_batch(batch, &rules)
         for seat in range(rules.seats):
             chips[seat] = max(check_chips(stacks[seat]), 1)
@@ -148,7 +153,7 @@ cdef class Traversal:
         count = self.boards.shape[0]
         shapes = [np.shape(part) for part in batch]
         seats = rules.seats
-        expected = [(seats, 4, count), (seats, count), (seats, count, 5), (count, 5)]
+        expected = [(seats, 4, count), (seats, count), (seats, count, 5), (count, 5), (3, count)]
         if not count or shapes != expected:
             raise ValueError("the batch has the wrong shape")
         detail = self.table.detail
@@ -175,12 +180,34 @@ cdef class Traversal:
 
     cdef int visit(self, Betting* b, const int* deals, int count) except -1 nogil:
         """Set the values of these deals. `b` may move on to a later street."""
-        cdef Node node
+        cdef int street = b.round
         while b.to_act < 0 and several(b.live) and b.round < RIVER and several(b.able):
             next_round(b)
         if b.to_act < 0 or not b.live >> self.learner & 1:
             self.pay_out(b, deals, count)
-            return 0
+        else:
+            self.decide(b, deals, count)
+        if b.seats == 2 and several(b.live):
+            self.take_luck_out(b, street, deals, count)
+        return 0
+
+    cdef void take_luck_out(
+        self, const Betting* b, int since, const int* deals, int count
+    ) noexcept nogil:
+        """That of the cards dealt since a street, and of those to come if the betting is over."""
+        cdef bint over = b.to_act < 0
+        cdef float pot = b.pot / <float>b.stakes.min_bet
+        cdef float stake = pot * (1 if over else POTS_OF_LUCK) * (-1 if self.learner else 1)
+        cdef float* values = &self.values[0]
+        cdef const float* luck
+        cdef int street, i
+        for street in range(since, RIVER if over else b.round):
+            luck = &self.luck[street, 0]
+            for i in range(count):
+                values[deals[i]] -= stake * luck[deals[i]]
+
+    cdef int decide(self, const Betting* b, const int* deals, int count) except -1 nogil:
+        cdef Node node
         if self.frozen is not None and b.to_act != self.learner:
             return self.ask_frozen(b, deals, count)
         fill_menu(b, &node.menu)
@@ -191,10 +218,10 @@ cdef class Traversal:
         node.rows.buckets = &self.buckets[b.to_act, b.round, 0]
         node.rows.deals, node.rows.count, node.rows.actions = deals, count, node.menu.count
         node.rows.call = node.menu.actions[0] != CALL
-        if b.stakes.limit != FIXED_LIMIT and random_fraction(&self.rng) < self.resizing:
-            self.resize_bets(b, &node.menu)
         if b.to_act == self.learner:
             return self.try_actions(b, &node)
+        if b.stakes.limit != FIXED_LIMIT and random_fraction(&self.rng) < self.resizing:
+            self.resize_bets(b, &node.menu)
         return self.draw_actions(b, &node)
 
     cdef void resize_bets(self, const Betting* b, Menu* menu) noexcept nogil:

@@ -23,6 +23,8 @@ Singles: TypeAlias = NDArray[np.float32]
 
 # A size of bet is noise below this share of the bets, once the commoner sizes have been favoured.
 _LEAST_SIZE_SHARE = 0.2
+# Heads-up in pot limit and no limit, a rarer bet is noise. Shrinkage gains nothing from more.
+_LEAST_BET = {"holdem": 0.2, "shrinkage": 0.1}
 # The options are fold, call and then the sizes of bet.
 _FIRST_BET = 2
 # A row with fewer visits than this is too noisy to deserve fine rounding.
@@ -68,7 +70,7 @@ def _shares(weights: Singles) -> Singles:
     return shares
 
 
-def _without_rare(chances: Singles, least: float) -> Singles:
+def _without_rare(chances: Singles, least: float | Singles) -> Singles:
     """The commonest stays, however rare it is."""
     kept: Singles = chances * (chances >= np.minimum(chances.max(axis=-1, keepdims=True), least))
     return kept
@@ -81,23 +83,27 @@ def _prior_visits(how: Training) -> int:
     return 2000 if how.most_seats > 2 else 100
 
 
-def _least_chance(how: Training) -> float:
-    """Folding, calling or betting is taken to be noise where it is rarer than this.
+def _least_chances(how: Training) -> Singles:
+    """Folding, calling and betting are each taken to be noise where they are rarer than this.
 
-    A higher figure wins more from ordinary opponents, and is more exploitable. Smaller games are
-    learned more exactly, so their rare actions are more often meant.
+    Higher figures win more from ordinary opponents, and are more exploitable. Smaller games are
+    learned more exactly, so their rare actions are more often meant. A rare call is often a strong
+    hand that guards the weak ones beside it from large bets, so heads-up it stays.
     """
     if how.most_seats > 2:
-        return 0.3
-    return 0.04 if how.small or how.limit == "fixed" else 0.15
+        return np.full(3, 0.3, np.float32)
+    bet = 0.04 if how.small or how.limit == "fixed" else _LEAST_BET[how.game]
+    return np.array([0.04, 0.04, bet], np.float32)
 
 
 def _denoised(chances: Singles, how: Training) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    kinds = _without_rare(kinds, _least_chance(how))
-    sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
+    kinds, sizes = _without_rare(kinds, _least_chances(how)), _shares(bets)
+    # Heads-up, a hand that kept to its favourite size would give itself away by it.
+    if how.most_seats > 2 or how.frozen is not None:
+        sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
     return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)
 
 

@@ -14,7 +14,7 @@ from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
 # How often each size of table is drawn, from three seats up.
 _SEAT_WEIGHTS = (20, 32, 15, 14, 8, 5, 4, 2)
 # The share of the deals with other stacks or forced bets: heads-up, and at larger tables.
-_UNUSUAL_SHARE = {"fixed": (0.12, 0.25), "no": (0.4, 0.4)}
+_UNUSUAL_SHARE = {"fixed": (0.12, 0.25), "pot": (0.4, 0.4), "no": (0.4, 0.4)}
 
 
 class Recipe(NamedTuple):
@@ -37,11 +37,13 @@ class Recipe(NamedTuple):
 
 RECIPES = [
     Recipe("holdem", "fixed", True, FINE, 240),
-    Recipe("holdem", "no", True, COARSE, 320),
+    Recipe("holdem", "pot", True, MEDIUM, 200),
+    Recipe("holdem", "no", True, MEDIUM, 200),
     Recipe("holdem", "fixed", False, COARSE, 60),
     Recipe("holdem", "no", False, COARSE, 50),
     Recipe("shrinkage", "fixed", True, MEDIUM, 60),
-    Recipe("shrinkage", "no", True, COARSE, 420),
+    Recipe("shrinkage", "pot", True, MEDIUM, 200),
+    Recipe("shrinkage", "no", True, MEDIUM, 200),
     Recipe("shrinkage", "fixed", False, COARSE, 25),
     Recipe("shrinkage", "no", False, COARSE, 90),
 ]

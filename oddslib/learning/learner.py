@@ -86,7 +86,10 @@ class Training:
         """How many parts it has, and how many deals are in each."""
         steady = self.frozen is not None or (self.detail == FINE and not self.small)
         deals = int(done * (_LONG_STEP if steady else _SHORT_STEP))
-        parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
+        # Two players with bets of every size have far more betting for a part's deals to share.
+        wide = not steady and self.most_seats == 2 and self.limit != "fixed"
+        worthwhile = _LARGEST_PART if wide else _WORTHWHILE_PART
+        parts = min(max(deals // worthwhile, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if self.runs_python else _LARGEST_PART
         return parts, min(max(deals // parts, _SMALLEST_PART), largest)
 

@@ -30,7 +30,7 @@ def three_hand_deck(monkeypatch):
     def deal(setup, count, seed, *others):
         if not deck:
             # The first 16 deals share a board.
-            buckets, strengths, cards, boards = real(setup, 16, 3, *others)
+            buckets, strengths, cards, boards, _ = real(setup, 16, 3, *others)
             three = next(
                 list(deals)
                 for deals in permutations(range(16), 3)
@@ -42,7 +42,8 @@ def three_hand_deck(monkeypatch):
         seated = seated[:, np.random.default_rng(seed).integers(6, size=count)]
         buckets, strengths, cards = (part[seated] for part in deck["parts"])
         boards = np.tile(deck["board"], (count, 1))
-        return [np.ascontiguousarray(x) for x in (buckets.swapaxes(1, 2), strengths, cards, boards)]
+        batch = buckets.swapaxes(1, 2), strengths, cards, boards, np.zeros((3, count), np.float32)
+        return [np.ascontiguousarray(part) for part in batch]
 
     monkeypatch.setattr(learner, "deal_batch", deal)
     return deck

@@ -53,8 +53,9 @@ def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity, frozen):
         lambda batch: dealt(seats=3),
         lambda batch: dealt(detail=FINE),
         lambda batch: (batch[0], -batch[1] - 1, *batch[2:]),
-        lambda batch: (*batch[:2], batch[2] + 52, batch[3]),
-        lambda batch: (*batch[:3], batch[3][:5]),
+        lambda batch: (*batch[:2], batch[2] + 52, *batch[3:]),
+        lambda batch: (*batch[:3], batch[3][:5], batch[4]),
+        lambda batch: (*batch[:4], batch[4][:2]),
     ],
 )
 def test_a_batch_that_does_not_fit_is_refused(change):
