@@ -78,7 +78,7 @@ def chance_of(action, bot, hand):
 
 
 def test_it_reaches_the_equilibrium_of_a_game_with_three_hands(three_hand_deck):
-    ol.train(players=2, stack=2, deals=300_000, hands=2, out="small.strategy", seed=1)
+    ol.train(players=2, stack=2, deals=1_000_000, hands=2, out="small.strategy", seed=1)
     holes = [card_text(cards[:2].tolist()) for cards in three_hand_deck["parts"][2]]
     board = card_text(three_hand_deck["board"].tolist())
 
