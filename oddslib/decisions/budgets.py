@@ -7,7 +7,7 @@ from typing import Self
 from oddslib.montecarlo.options import Stop
 
 # In decisions asked of the players. Compiled ones make this many in about a second.
-_MOST_WORK, _MOST_PYTHON_WORK = 5_000_000, 2_000_000
+_MOST_WORK, _MOST_PYTHON_WORK = 3_000_000, 2_000_000
 
 
 @dataclass(frozen=True)
