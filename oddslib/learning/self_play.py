@@ -26,7 +26,8 @@ from oddslib.strategies.bots import Bot, bot_playing
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.table.matches import Match, stop_in_sets
 
-DEFAULT_DEALS = 5_000_000
+# Large bets make noisy results. With fewer deals, four seats of no limit do not beat `tight`.
+DEFAULT_DEALS = {"fixed": 5_000_000, "pot": 20_000_000, "no": 20_000_000}
 OPPONENTS = ("expert", "tight", "loose", "maniac")
 _TABLES_IN_A_PART = 4
 _SHORT_STACK = 12  # in big blinds
@@ -87,7 +88,12 @@ def train(
         ),
     ] = 100,
     deals: Annotated[
-        int | None, Option(f"How many deals to learn from. Default: {DEFAULT_DEALS:,}.", float)
+        int | None,
+        Option(
+            f"How many deals to learn from. Default: {DEFAULT_DEALS['no']:,}, "
+            f"or {DEFAULT_DEALS['fixed']:,} in fixed limit.",
+            float,
+        ),
     ] = None,
     hands: Annotated[
         int | None, Option("Hands against each opponent afterwards. Default: 200,000.", float)
@@ -121,7 +127,8 @@ def train(
     """
     table, given = read_rules(rules), strategy_path(out)
     seats, stacks = checked_seats(table, players), _read_stacks(stack, table)
-    count = DEFAULT_DEALS if deals is None else whole_number("deals", deals, 1, MAX_DEALS)
+    deals = DEFAULT_DEALS[table.limit] if deals is None else deals
+    count = whole_number("deals", deals, 1, MAX_DEALS)
     stop, run = stop_in_sets(hands, None, seats), Run.checked(seed, threads, progress)
     record = plain({"rules": table, "players": seats, "chips": stacks, "deals": count})
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
