@@ -61,6 +61,15 @@ def test_other_swept_columns_add_curves_and_the_axes_can_be_chosen():
     assert (ax.get_xlabel(), ax.get_ylabel(), len(ax.lines)) == ("Bet", "Chance to win", 6)
 
 
+def test_a_swept_name_that_repeats_the_row_label_is_written_once():
+    names = ["tight", "loose"]
+    rows = {"given_strategy": names, "point": [0, 1], "strategy": names, "bound": "lower"}
+    frame = pd.DataFrame(rows | {"bb_per_100": [60.0, 70.0], "stderr": 1.0})
+    ax = drawn(frame)
+    written = [text.get_text() for text in (*ax.texts, *ax.get_yticklabels())]
+    assert [text for text in written if text in names] == names
+
+
 def test_words_give_dots_and_no_lines():
     frame = study(shots, limit=["fixed", "no"])
     np.testing.assert_allclose(whiskers(drawn(frame)), frame[["ci_low", "ci_high"]])
