@@ -35,8 +35,8 @@ _ENOUGH_FITS = 20
 # How often each hold'em hand is put to a strategy that only acts.
 _ASKS = 4
 _MOST_CANDIDATES = 5000
-# A size that makes less than this share of a strategy's bets does not stand in for another.
-_USUAL_SIZE = 0.02
+# A bet is rare below this share of a range, and so is a size below this share of the bets.
+_USUAL_SHARE = 0.02
 # Where the opponents cannot all hold what they claim, any action gets at least this chance.
 _DOUBT = 0.01
 _JOINT_TRIAL = 200
@@ -126,12 +126,12 @@ class _Trial:
                 if _fits(likelihoods) >= _ENOUGH_FITS:
                     break
             likelihoods = self.explained(seat, hands, likelihoods)
-            self.note_rare_sizes(seat, hands[: _TRIAL_SIZES[0]])
+            self.note_rare_bets(seat, hands[: _TRIAL_SIZES[0]])
             return Opponent(seat, self.needed(_fits(likelihoods) / size), None, None, False)
         hands = self.hands(seat, 0)
         asked = hands if exact else np.tile(hands, (_ASKS, 1))
         likelihoods = self.explained(seat, asked, self.likelihoods(seat, asked))
-        self.note_rare_sizes(seat, hands)
+        self.note_rare_bets(seat, hands)
         if exact:
             return Opponent(seat, 1, hands, likelihoods, True)
         # Hands that never played so may yet do it, and are dealt now and then for that reason.
@@ -165,20 +165,27 @@ class _Trial:
         *_, discards, amount = self.moments[at]
         if discards or amount <= CALL or not (sums := self.replay.raises_at(at, hands, self.seed)):
             return NOT_READ
-        least = min(_USUAL_SIZE * sum(sums.values()), max(sums.values()))
+        least = min(_USUAL_SHARE * sum(sums.values()), max(sums.values()))
         sizes = [min(max(amount, low), high) for (low, high), sum_ in sums.items() if sum_ >= least]
         return min(sorted(sizes), key=lambda size: max(size / amount, amount / size))
 
-    def note_rare_sizes(self, seat: int, hands: Hands) -> None:
-        for at, (who, _, discards, done) in enumerate(self.moments):
-            if who == seat and not discards and CALL < done == self.readings[at]:
-                sums = self.replay.raises_at(at, hands, self.seed)
-                own = sum(sum_ for (low, high), sum_ in sums.items() if low <= done <= high)
-                if own < _USUAL_SIZE * sum(sums.values()):
-                    self.notes.append(
-                        f"{self.described(at)[0]} is a size that “{label(self.entries[seat])}” "
-                        "seldom uses there, so the range that it implies may be odd."
-                    )
+    def note_rare_bets(self, seat: int, hands: Hands) -> None:
+        for at, (who, street, discards, done) in enumerate(self.moments):
+            if who != seat or discards or not CALL < done == self.readings[at]:
+                continue
+            sums = self.replay.raises_at(at, hands, self.seed)
+            own = sum(sum_ for (low, high), sum_ in sums.items() if low <= done <= high)
+            name = label(self.entries[seat])
+            if own < _USUAL_SHARE * sum(sums.values()):
+                rare = f"a size that “{name}” seldom uses"
+            # Before the flop, a raise with only the best few hands is ordinary play.
+            elif street and own < _USUAL_SHARE * self.likelihoods(seat, hands, at).sum():
+                rare = f"a play that “{name}” seldom makes"
+            else:
+                continue
+            self.notes.append(
+                f"{self.described(at)[0]} is {rare} there, so the range that it implies may be odd."
+            )
 
     def described(self, at: int) -> tuple[str, str]:
         """A moment's choice, as a noun and as a verb."""

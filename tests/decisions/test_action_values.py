@@ -265,6 +265,20 @@ def test_a_size_that_the_strategy_seldom_uses_is_pointed_out():
     )
 
 
+class RareLeads(ol.Strategy):
+    def probabilities(self, view):
+        return {"call": 0.99, 4: 0.01} if view.board and not view.to_call else {"call": 1}
+
+
+def test_a_bet_that_the_strategy_seldom_makes_is_pointed_out():
+    usual, rare = (
+        values_of("Kd9d", RareLeads, line=f"call, check, Kh8h3c, {action}", by="class")
+        for action in ("check", "bet 4")
+    )
+    assert usual.attrs["notes"] == []
+    assert "bet of 4 on the flop is a play that “RareLeads” seldom makes" in rare.attrs["notes"][0]
+
+
 class OnlyAces(ol.Strategy):
     def probabilities(self, view):
         return {"call" if {card[0] for card in view.cards} == {"A"} else "fold": 1}

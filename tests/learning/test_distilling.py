@@ -13,7 +13,7 @@ GAMES = ("holdem", "shrinkage")
 
 
 def saved(counts, game, seats, limit="no"):
-    """The chances of folding, calling and each size, if every bucket of a river has these counts."""
+    """The chances of folding, calling and each size, if every river bucket has these counts."""
     situation = 3 << FIELD_SHIFTS["street"] | 127 << FIELD_SHIFTS["menu"]
     plays = np.tile([*counts, 0], bucket_counts(game, COARSE)[3]) * 1000.0
     how = Training(game, limit, COARSE, None, seats, 1)
