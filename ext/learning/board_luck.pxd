@@ -5,6 +5,7 @@
 # and taking it out biases nothing. A hand that has yet to discard counts as its best two cards.
 from libc.stdint cimport int16_t, uint8_t
 
+from oddslib._ext.engine.betting cimport FIXED_LIMIT, Stakes
 from oddslib._ext.engine.games cimport RIVER, Game
 from oddslib._ext.engine.hand cimport Deal
 from oddslib._ext.montecarlo.rng cimport Rng
@@ -18,6 +19,11 @@ cdef enum:
 cdef struct Runouts:
     int16_t before[RIVER][RUNOUTS]
     int16_t after[RIVER][RUNOUTS]
+
+
+# Luck is between two hands, and fixed limit's pots are too small to repay its cost.
+cdef inline bint has_luck(const Stakes* stakes, int seats) noexcept nogil:
+    return seats == 2 and stakes.limit != FIXED_LIMIT
 
 
 # Each hand of the deal is in the order of `View.cards` on the river. `stock` has the other cards.

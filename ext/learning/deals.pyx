@@ -5,12 +5,12 @@ from libc.string cimport memcpy, memset
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS, cards_of, pair_strength
-from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, start_betting
+from oddslib._ext.engine.betting cimport Betting, start_betting
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Deal, Setup, read_setup, shuffle
 from oddslib._ext.engine.history cimport History
 from oddslib._ext.engine.strategy cimport Discarder, View, show_board, show_cards, throw_card
-from oddslib._ext.learning.board_luck cimport Runouts, luck_after, run_out
+from oddslib._ext.learning.board_luck cimport Runouts, has_luck, luck_after, run_out
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_below, seed_rng
 from oddslib._ext.strategies.buckets cimport COARSE, FINE, CardBuckets
 
@@ -64,8 +64,7 @@ def deal_batch(
     Discarder frozen=None,
 ):
     """The buckets by seat, street and deal; the strengths by seat and deal; the cards; the boards;
-    and by street and deal, the first seat's luck in the cards that follow. That is 0 unless there
-    are just two seats, and in fixed limit, whose pots are too small to repay its cost.
+    and by street and deal, the first seat's luck in the cards that follow, or 0 unless `has_luck`.
 
     With a `responder`, the other seats discard as `frozen` does, and have no buckets.
     """
@@ -74,7 +73,7 @@ def deal_batch(
     cdef int hands = max(seats, HANDS_PER_BOARD), per_board = 2 * hands
     # The first hands on a board are the responder's.
     cdef int own = 0 if responder < 0 else max(1, min(hands // seats, hands - seats + 1))
-    cdef bint with_luck = seats == 2 and rules.stakes.limit != FIXED_LIMIT
+    cdef bint with_luck = has_luck(&rules.stakes, seats)
     if not (0 < count <= MOST_DEALS and COARSE <= detail <= FINE and -1 <= responder < seats):
         raise ValueError("the count, the detail or the responder is out of range")
     if own and frozen is None:

@@ -26,6 +26,7 @@ from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
 from oddslib._ext.engine.history cimport HistoryBuffer, kind_of, record_action
 from oddslib._ext.engine.strategy cimport Strategy, View, show_board, show_cards
+from oddslib._ext.learning.board_luck cimport has_luck
 from oddslib._ext.learning.regrets cimport Place, RegretTable, Updates
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, random_fraction, seed_rng
 from oddslib._ext.strategies.buckets cimport bucket_count
@@ -187,7 +188,7 @@ cdef class Traversal:
             self.pay_out(b, deals, count)
         else:
             self.decide(b, deals, count)
-        if b.seats == 2 and several(b.live):
+        if has_luck(&b.stakes, b.seats) and several(b.live):
             self.take_luck_out(b, street, deals, count)
         return 0
 

@@ -165,10 +165,14 @@ class Result:
         return [name for name in texts if name != "method"][:1]
 
     @cached_property
-    def echoes(self) -> list[str]:
-        """The swept columns that only repeat a row label, as a sweep of the strategy does."""
-        own = {f"given_{name}": self.texts(name) for name in self.row_labels}
-        return [name for name in self.swept if self.texts(name) == own.get(name)]
+    def echoes(self) -> dict[str, str]:
+        """The swept columns that only repeat a row label, each with the label that it repeats."""
+        labels = {f"given_{name}": name for name in self.row_labels}
+        return {
+            name: labels[name]
+            for name in self.swept
+            if name in labels and self.texts(name) == self.texts(labels[name])
+        }
 
     @cached_property
     def headline(self) -> str:

@@ -100,9 +100,11 @@ def _denoised(chances: Singles, how: Training) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    kinds, sizes = _without_rare(kinds, _least_chances(how)), _shares(bets)
-    # Heads-up, a hand that kept to its favourite size would give itself away by it.
-    if how.most_seats > 2 or how.frozen is not None:
+    kinds = _without_rare(kinds, _least_chances(how))
+    if how.most_seats == 2 and how.frozen is None:
+        # Heads-up, a hand that kept to its favourite size would give itself away by it.
+        sizes = _shares(bets)
+    else:
         sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
     return np.concatenate([kinds[..., :_FIRST_BET], kinds[..., _FIRST_BET:] * sizes], axis=-1)
 

@@ -66,11 +66,8 @@ def side_by_side(canvas: Canvas, result: Result) -> None:
     result = _averaged(canvas, one_measure(canvas, result))
     points = _points(result)
     swept = points.varying(points.swept) or [POINT]
-    labels = [
-        column
-        for column in result.row_labels
-        if column != MEASURE and f"given_{column}" not in result.echoes
-    ]
+    unnamed = {MEASURE, *result.echoes.values()}
+    labels = [column for column in result.row_labels if column not in unnamed]
     # A result that is a curve already keeps its own axis, and each point adds a curve.
     own_axis = result.shape.along if result.shape.along in labels else None
     x = result.x or own_axis or _numeric_axis(points, swept)

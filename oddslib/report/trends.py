@@ -80,7 +80,7 @@ def table_findings(table: Table) -> list[Finding]:
     if not len(result):
         reason = f", since {what} could not be run" * bool(failed)
         return [Finding(f"There are no results{reason}.", True)]
-    if result.swept and result.swept == result.echoes:
+    if result.swept and result.swept == list(result.echoes):
         # Each point is one row, so together they read as one answer.
         result = replace(result, frame=result.frame[result.own_columns])
     if POINT not in result.frame:
