@@ -4,18 +4,13 @@ import argparse
 import time
 from pathlib import Path
 
-from oddslib._version import VERSION
 from oddslib.learning.distilling import distilled
-from oddslib.learning.expert_recipe import RECIPES
+from oddslib.learning.expert_recipe import RECIPES, SEED
 from oddslib.learning.learner import learn
-from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.strategies.expert import FOLDER
 from oddslib.strategies.strategy_files import SUFFIX
-
-SEED = 1
-CHECKPOINTS = Path("build", "expert")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("only", nargs="*", help="Parts of names, such as holdem-no. Default: all.")
@@ -24,14 +19,12 @@ parser.add_argument("--threads", type=int)
 parser.add_argument("--out", type=Path, default=FOLDER)
 given = parser.parse_args()
 
-for folder in (CHECKPOINTS, given.out):
-    folder.mkdir(parents=True, exist_ok=True)
+given.out.mkdir(parents=True, exist_ok=True)
 for recipe in RECIPES:
     if given.only and not any(part in recipe.name for part in given.only):
         continue
     started, training = time.process_time(), recipe.training(given.effort)
-    fingerprint = f"{VERSION} {recipe.detail} {training.deals}"
-    saved = CheckpointFile(CHECKPOINTS / recipe.name, fingerprint, every_seconds=120)
+    saved = recipe.checkpoint(given.effort)
     counts = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
     path, record = given.out / f"{recipe.name}{SUFFIX}", {"deals": training.deals, "seed": SEED}
     distilled(counts, training, record).save(path)

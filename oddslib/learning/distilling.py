@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.situations import FIELD_SHIFTS, LEVEL_MASKS, OPTION_COUNT
 from oddslib._version import VERSION
+from oddslib.learning.denoising import Denoising, denoising_for
 from oddslib.learning.learner import Counts, Training
 from oddslib.strategies.strategy_files import Learned, Rows
 
@@ -23,8 +24,6 @@ Singles: TypeAlias = NDArray[np.float32]
 
 # A size of bet is noise below this share of the bets, once the commoner sizes have been favoured.
 _LEAST_SIZE_SHARE = 0.2
-# Heads-up in pot limit and no limit, a rarer bet is noise. Shrinkage gains nothing from more.
-_LEAST_BET = {"holdem": 0.2, "shrinkage": 0.1}
 # The options are fold, call and then the sizes of bet.
 _FIRST_BET = 2
 # A row with fewer visits than this is too noisy to deserve fine rounding.
@@ -76,33 +75,13 @@ def _without_rare(chances: Singles, least: float | Singles) -> Singles:
     return kept
 
 
-def _prior_visits(how: Training) -> int:
-    """How many late visits a coarser row counts as. The noisier the learning, the more."""
-    if how.frozen is not None or how.small:
-        return 20
-    return 2000 if how.most_seats > 2 else 100
-
-
-def _least_chances(how: Training) -> Singles:
-    """Folding, calling and betting are each taken to be noise where they are rarer than this.
-
-    Higher figures win more from ordinary opponents, and are more exploitable. Smaller games are
-    learned more exactly, so their rare actions are more often meant. A rare call is often a strong
-    hand that guards the weak ones beside it from large bets, so heads-up it stays.
-    """
-    if how.most_seats > 2:
-        return np.full(3, 0.3, np.float32)
-    bet = 0.04 if how.small or how.limit == "fixed" else _LEAST_BET[how.game]
-    return np.array([0.04, 0.04, bet], np.float32)
-
-
-def _denoised(chances: Singles, how: Training) -> Singles:
+def _denoised(chances: Singles, denoising: Denoising) -> Singles:
     """The bets count as one action, or a bet that is spread over sizes would look rare."""
     bets = chances[..., _FIRST_BET:]
     kinds = np.concatenate([chances[..., :_FIRST_BET], _total(bets)[..., None]], axis=-1)
-    kinds = _without_rare(kinds, _least_chances(how))
-    if how.most_seats == 2 and how.frozen is None:
-        # Heads-up, a hand that kept to its favourite size would give itself away by it.
+    least = [denoising.least_fold_or_call] * _FIRST_BET + [denoising.least_bet]
+    kinds = _without_rare(kinds, np.array(least, np.float32))
+    if denoising.all_sizes:
         sizes = _shares(bets)
     else:
         sizes = _shares(_without_rare(_shares(bets * bets * bets), _LEAST_SIZE_SHARE))
@@ -147,23 +126,28 @@ def _pooled(
         yield summaries, sums, places[:finer]
 
 
-def _levels(street: int, situations: Situations, counts: Singles, how: Training) -> list[_Level]:
-    levels, prior, weight = [], None, _prior_visits(how)
+def _levels(
+    street: int, situations: Situations, counts: Singles, how: Training, denoising: Denoising
+) -> list[_Level]:
+    levels, prior, weight = [], None, denoising.prior_visits
     for summaries, sums, parents in reversed(list(_pooled(street, situations, counts))):
         visits = _total(sums)
         if prior is None:
             chances = sums / np.maximum(visits, np.float32(1e-9))[..., None]
         else:
             chances = (sums + weight * prior) / (visits + weight)[..., None]
-        levels.append(_Level(summaries, _rounded(_denoised(chances, how), visits, how)))
+        levels.append(_Level(summaries, _rounded(_denoised(chances, denoising), visits, how)))
         prior = chances[parents]
     return levels
 
 
-def distilled(learned: Counts, how: Training, record: Mapping[str, Any]) -> Learned:
+def distilled(
+    learned: Counts, how: Training, record: Mapping[str, Any], denoising: Denoising | None = None
+) -> Learned:
     """`record` says how it was trained."""
+    denoising = denoising or denoising_for(how)
     streets = _streets(learned, bucket_counts(how.game, how.detail))
-    levels = [level for street in streets for level in _levels(*street, how)]
+    levels = [level for street in streets for level in _levels(*street, how, denoising)]
     kept, rows = [np.zeros(0, np.uint64)], [np.zeros(1, np.uint64)]
     for summaries, packed in levels:
         needed = packed.any(axis=1)

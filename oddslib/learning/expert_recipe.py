@@ -2,15 +2,19 @@
 
 import math
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from oddslib._version import VERSION
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.learning.learner import Table, Training, log_uniform
+from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
 
+SEED = 1
 # How often each size of table is drawn, from three seats up.
 _SEAT_WEIGHTS = (20, 32, 15, 14, 8, 5, 4, 2)
 # The share of the deals with other stacks or forced bets: heads-up, and at larger tables.
@@ -33,6 +37,10 @@ class Recipe(NamedTuple):
         tables = partial(_random_tables, self.game, self.limit, most_seats)
         deals = round(self.million_deals * effort * 10**6)
         return Training(self.game, self.limit, self.detail, tables, most_seats, deals)
+
+    def checkpoint(self, effort: float = 1) -> CheckpointFile:
+        fingerprint = f"{VERSION} {self.detail} {self.training(effort).deals}"
+        return CheckpointFile(Path("build", "expert", self.name), fingerprint, every_seconds=120)
 
 
 RECIPES = [
