@@ -1,14 +1,16 @@
 """Choose the settings of oddslib/learning/denoising.py, with no opponent but the learner itself.
 
 A setting's score is its win rate in a field where one game in ten is against its best response,
-and the rest are against shorter and equal runs of the learner with no denoising. The search starts
-from no denoising, and takes the best value of each setting in turn.
+and the rest are against shorter and equal runs of the learner with no denoising. Heads-up, one that
+is too exploitable is ruled out. The search starts from no denoising, and takes the best value of
+each setting in turn.
 
 The expert's training is kept in build/, so `make expert` afterwards has only to save the files.
 """
 
 import argparse
 from functools import cache
+from itertools import product
 from statistics import fmean
 from typing import Any
 
@@ -50,24 +52,31 @@ def player(recipe: Recipe, effort: float, denoising: Denoising) -> ol.Bot:
     return bot_playing(learned, recipe.name)
 
 
-def rates(recipe: Recipe, denoising: Denoising) -> tuple[float, float]:
-    """What it wins from the other runs, and what its best response wins from it."""
-    rules, seats = ol.Rules(recipe.game, recipe.limit), 2 if recipe.heads_up else 4
-    candidate, won = player(recipe, 1, denoising), []
+@cache
+def most_exploitable(rules: ol.Rules) -> float:
+    """The expert is to give away at most a third of what `tight` does."""
+    return ol.best_response("tight", rules, **QUIETLY)["bb_per_100"].iloc[0] / 3
+
+
+def rates(recipe: Recipe, seats: int, denoising: Denoising) -> tuple[float, float, bool]:
+    """What it wins from the other runs, what its best response wins, and if that is allowed."""
+    rules, candidate, won = ol.Rules(recipe.game, recipe.limit), player(recipe, 1, denoising), []
     for effort in (*SHORTER_EFFORTS, 1):
         table = [candidate, *[player(recipe, effort, Denoising())] * (seats - 1)]
         won.append(ol.compare(table, rules, hands=HANDS, **QUIETLY)["bb_per_100"].iloc[0])
-    response = ol.best_response(candidate, rules, players=seats, **QUIETLY)
-    return fmean(won), response["bb_per_100"].iloc[0]
+    lost = ol.best_response(candidate, rules, players=seats, **QUIETLY)["bb_per_100"].iloc[0]
+    return fmean(won), lost, seats > 2 or lost <= most_exploitable(rules)
 
 
 @cache
-def score(kind: str, denoising: Denoising) -> float:
+def score(kind: str, denoising: Denoising) -> tuple[bool, float]:
     recipes = [recipe for recipe in RECIPES if kind_of_table(recipe.training()) == kind]
-    won, lost = map(fmean, zip(*(rates(recipe, denoising) for recipe in recipes), strict=True))
-    total = (1 - EXPLOITED_SHARE) * won - EXPLOITED_SHARE * lost
-    print(f"  {tuple(denoising)}: wins {won:.1f}, loses {lost:.1f}, scores {total:.2f}", flush=True)
-    return total
+    tables = product(recipes, (4, 7) if kind == "multiway" else (2,))
+    won, lost, allowed = zip(*(rates(*table, denoising) for table in tables), strict=True)
+    total = (1 - EXPLOITED_SHARE) * fmean(won) - EXPLOITED_SHARE * fmean(lost)
+    figures = f"wins {fmean(won):.1f}, loses {fmean(lost):.1f}, scores {total:.2f}"
+    print(f"  {tuple(denoising)}: {figures}{'' if all(allowed) else ', ruled out'}", flush=True)
+    return all(allowed), total
 
 
 def chosen(kind: str) -> Denoising:
