@@ -13,7 +13,7 @@ import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.workers import on_threads
-from oddslib.shrinkage import solver
+from oddslib.shrinkage import chart, solver
 from oddslib.studies import running, study_files
 
 TURN = {"hands": ["AsKs,QQ", "77+"], "board": "Qs7s2d3c"}
@@ -88,6 +88,8 @@ def through_pickle(executor, chunks):
 def test_a_table_equals_the_direct_call_with_its_kernels_pickled(kind, arguments, monkeypatch):
     # The chart's pass over every flop takes seconds, and a few flops go the same way.
     monkeypatch.setattr(solver, "_flops_with_spade", lambda rank: [((4 * rank + 3, 0, 5), 1)])
+    # What is found from those few must not be kept for later tests.
+    monkeypatch.setattr(chart, "_FIRST_DISCARDS", {})
     ol.simulate(TWO, hands=2, out="hands.phhs", seed=1)
     if kind == "explore_solution":
         ol.solve_spot(**RIVER, out="river.solution")
