@@ -21,12 +21,12 @@ class Denoising(NamedTuple):
     least_fold_or_call: float = 0.04
 
 
-# By `kind_of_table`.
+# By `kind_of_table`, as `make denoising` prints them.
 CHOSEN = {
     "fixed": Denoising(100, True, 0.04, 0.04),
-    "holdem": Denoising(100, True, 0.2, 0.04),
-    "shrinkage": Denoising(100, True, 0.1, 0.04),
-    "multiway": Denoising(2000, False, 0.3, 0.3),
+    "holdem": Denoising(2000, True, 0.2, 0.1),
+    "shrinkage": Denoising(20, True, 0.2, 0.1),
+    "multiway": Denoising(500, False, 0.3, 0.3),
 }
 
 
