@@ -1,9 +1,9 @@
 """Choose the settings of oddslib/learning/denoising.py, with no opponent but the learner itself.
 
 A setting's score is its win rate in a field where one game in ten is against its best response,
-and the rest are against shorter and equal runs of the learner with no denoising. Heads-up, one that
-is too exploitable is ruled out. The search starts from no denoising, and takes the best value of
-each setting in turn.
+and the rest are against shorter and equal runs of the learner with the least denoising. Heads-up,
+one that is too exploitable is ruled out. The search starts from the least denoising, and takes the
+best value of each setting in turn.
 
 The expert's training is kept in build/, so `make expert` afterwards has only to save the files.
 """

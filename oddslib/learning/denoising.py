@@ -8,7 +8,7 @@ from oddslib.learning.learner import Training
 class Denoising(NamedTuple):
     """More denoising wins more from ordinary opponents, and is more exploitable.
 
-    The defaults drop only what rounding would, which suits a game that is learned closely.
+    The defaults drop little more than rounding would, which suits a game that is learned closely.
     """
 
     # How many late visits a coarser row counts as.
