@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from oddslib._ext.cards.vector_kernel import BUILDS
-from oddslib.montecarlo.options import available_cores
+from oddslib.machine import available_cores
 
 GROUPS = (
     "equity",

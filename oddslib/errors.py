@@ -14,6 +14,8 @@ from typing import Any, TypeAlias
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _base_folder: ContextVar[str] = ContextVar("base_folder", default="")
+# The files that the current call reads, and those that it writes.
+_files: ContextVar[tuple[set[Path], set[Path]] | None] = ContextVar("files", default=None)
 
 
 class InputError(ValueError):
@@ -148,12 +150,29 @@ def one_each(name: str, value: Any, seats: int) -> list[Any]:
     return values
 
 
-def read_path(given: object, what: str) -> Path:
+def read_path(given: object, what: str, *, written: bool = False) -> Path:
     """The path that a user's name for a file stands for."""
     text = os.fspath(given) if isinstance(given, os.PathLike) else given
     if not isinstance(text, str) or not text or "\0" in text:
         raise _refusal(what, f"Give {what} as the name of a file, not {quoted(given)}.")
-    return Path(_base_folder.get(), os.path.expanduser(text))
+    path = Path(_base_folder.get(), os.path.expanduser(text))
+    if (files := _files.get()) and os.path.isfile(path):
+        if any(map(path.samefile, filter(os.path.isfile, files[not written]))):
+            raise InputError(
+                f"{str(path)!r} is an input, so it cannot be written over. Choose another name."
+            )
+        files[written].add(path)
+    return path
+
+
+@contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Have `read_path` refuse a file that this block names both to read and to write."""
+    token = _files.set(_files.get() or (set(), set()))
+    try:
+        yield
+    finally:
+        _files.reset(token)
 
 
 @contextmanager

@@ -40,6 +40,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except OSError as error:
+        if error.strerror is None:
+            raise
+        raise OSError(f"Could not write {str(path)!r}: {error.strerror}.") from None
     finally:
         draft.unlink(missing_ok=True)
 

@@ -3,8 +3,9 @@
 Strategy files number their rows by these clusters, so a change to them needs a new file format.
 """
 
+import numpy as np
+
 from oddslib.learning.clusters import cluster_hands
-from oddslib.strategies.archives import write_arrays
 from oddslib.strategies.buckets import CLUSTERS_FILE
 
-write_arrays(CLUSTERS_FILE, cluster_hands())
+np.savez_compressed(CLUSTERS_FILE, **cluster_hands())

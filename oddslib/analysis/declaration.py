@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ParamSpec
 from oddslib._version import VERSION
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.analysis.results import Shape
+from oddslib.errors import protecting_inputs
 from oddslib.options import RUN_ARGUMENTS, Parameter, parameters_of, plain, with_parameters
 
 if TYPE_CHECKING:
@@ -40,7 +41,8 @@ class Analysis:
         return self.function.__name__
 
     def answer(self, *args: Any, **kwargs: Any) -> Answer:
-        return self.job(*args, **kwargs).run_here()
+        with protecting_inputs():
+            return self.job(*args, **kwargs).run_here()
 
 
 # Filled as the analyses are imported, which `import oddslib` does.

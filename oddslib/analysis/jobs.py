@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from oddslib.frames import frame_of
 from oddslib.montecarlo.executor import Checkpoints, Executor
 from oddslib.montecarlo.options import Run
 from oddslib.options import plain
@@ -23,7 +22,9 @@ class Answer:
         self.columns, self.attrs = columns, plain(attrs)
 
     def frame(self) -> "pd.DataFrame":
-        frame = frame_of(self.columns)
+        import pandas as pd
+
+        frame = pd.DataFrame(self.columns, copy=False)
         frame.attrs = self.attrs
         return frame
 

@@ -18,10 +18,11 @@ from oddslib.learning import results
 from oddslib.learning.distilling import distilled
 from oddslib.learning.leaks import BREAKDOWNS, Leaks
 from oddslib.learning.learner import Table, Training, detail_for, learn
-from oddslib.learning.options import MAX_DEALS, Players, check_writable, strategy_path
+from oddslib.learning.options import MAX_DEALS, Players
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option, plain
+from oddslib.outputs import output_path
 from oddslib.solving.upper_bound import DEFAULT_FLOPS, upper_bound_job
 from oddslib.strategies.bots import bot_playing
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
@@ -141,7 +142,7 @@ def best_response(
         return upper_bound_job(entry, table, chips, flops, run)
 
     _refuse_unused(bound, flops=flops)
-    slow, given = runs_python([entry]), None if out is None else strategy_path(out)
+    slow, given = runs_python([entry]), None if out is None else output_path(out, "out", [SUFFIX])
     count = _default_deals(entry, seats) if deals is None else deals
     training = _responding(entry, table, seats, chips, whole_number("deals", count, 1, MAX_DEALS))
     stop = stop_in_sets(hands, precision, seats, DEFAULT_HANDS[slow])
@@ -149,10 +150,8 @@ def best_response(
     record |= {"seed": run.seed, "response_to": label(entry)}
 
     def answer(executor: Executor) -> Answer:
-        if path := executor.output_path(given, SUFFIX):
-            check_writable(path)
         learned = distilled(learn(training, executor), training, plain(record))
-        if path:
+        if path := executor.output_path(given, SUFFIX):
             learned.save(path)
         response = bot_playing(learned, "response")
         if by == "strategy":

@@ -16,12 +16,13 @@ from oddslib.errors import InputError, PathLike, is_list, quoted, whole_number
 from oddslib.learning import results
 from oddslib.learning.distilling import distilled
 from oddslib.learning.learner import Table, Training, detail_for, learn, log_uniform
-from oddslib.learning.options import MAX_DEALS, Players, check_writable, strategy_path
+from oddslib.learning.options import MAX_DEALS, Players
 from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option, plain
+from oddslib.outputs import output_path
 from oddslib.strategies.bots import Bot, bot_playing
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.table.matches import Match, stop_in_sets
@@ -99,7 +100,7 @@ def train(
         int | None, Option("Hands against each opponent afterwards. Default: 200,000.", float)
     ] = None,
     out: Annotated[
-        PathLike, Option("The strategy file to write or replace.", files="written")
+        PathLike, Option("The strategy file. One that is replaced is backed up.", files="written")
     ] = "home-game.strategy",
     seed: Seed = None,
     threads: Threads = None,
@@ -125,7 +126,7 @@ def train(
     >>> result["opponent"].tolist()
     ['expert', 'tight', 'loose', 'maniac']
     """
-    table, given = read_rules(rules), strategy_path(out)
+    table, given = read_rules(rules), output_path(out, "out", [SUFFIX])
     seats, stacks = checked_seats(table, players), _read_stacks(stack, table)
     deals = DEFAULT_DEALS[table.limit] if deals is None else deals
     count = whole_number("deals", deals, 1, MAX_DEALS)
@@ -137,7 +138,7 @@ def train(
     training = Training(table.game, table.limit, detail, tables, seats, count, small=small)
 
     def answer(executor: Executor) -> Answer:
-        check_writable(path := executor.output_path(given, SUFFIX) or given)
+        path = executor.output_path(given, SUFFIX) or given
         learned = distilled(learn(training, executor), training, record | {"seed": run.seed})
         learned.save(path)
         bot, won = bot_playing(learned, path.name), []

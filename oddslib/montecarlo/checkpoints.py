@@ -1,25 +1,22 @@
 """The states of a job's loops, saved in one file so that an interrupted job can resume.
 
-The file is a zip of .npy arrays, as `numpy.savez` writes. Its `header` is JSON with the format's
-name and version, the job's fingerprint, and for each loop the names of its arrays. The arrays are
-numbered in that order. Nothing is pickled, so loading runs no code.
+It is an archive of arrays. Its header has the job's fingerprint, and for each loop the names of its
+arrays, which are numbered in that order.
 """
 
-import json
 import time
 import warnings
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
+from oddslib.archives import Format
+from oddslib.errors import InputError
 from oddslib.files import replacing
 from oddslib.montecarlo.executor import State
+from oddslib.outputs import keep_as_backup
 
-FORMAT = "oddslib checkpoint"
-FORMAT_VERSION = 1
+FORMAT = Format("checkpoint", 1, compressed=False)
 # However large the states or slow the disk, saving takes no more than this share of the time.
 SAVING_SHARE = 0.05
 
@@ -34,7 +31,7 @@ class CheckpointFile:
     def __init__(self, path: Path, fingerprint: str, every_seconds: float = 10) -> None:
         self.path, self._fingerprint, self._every_seconds = path, fingerprint, every_seconds
         self._states: dict[str, State] | None = None
-        self._backup: Path | None = None
+        self._is_foreign = False
         self._due = time.monotonic() + every_seconds
 
     @property
@@ -56,20 +53,15 @@ class CheckpointFile:
         """Save these states now, whole or not at all."""
         started = time.monotonic()
         self.states.update(states)
-        header = {
-            "format": FORMAT,
-            "format_version": FORMAT_VERSION,
-            "fingerprint": self._fingerprint,
-            "loops": {name: list(state) for name, state in self.states.items()},
-        }
+        loops = {name: list(state) for name, state in self.states.items()}
         arrays = (array for state in self.states.values() for array in state.values())
-        numbered: dict[str, Any] = {str(number): array for number, array in enumerate(arrays)}
+        numbered = {str(number): array for number, array in enumerate(arrays)}
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        if self._backup:
-            self.path.rename(self._backup)
-            self._backup = None
-        with replacing(self.path) as draft, draft.open("wb") as file:
-            np.savez(file, header=json.dumps(header).encode(), allow_pickle=False, **numbered)
+        if self._is_foreign:
+            keep_as_backup(self.path)
+            self._is_foreign = False
+        with replacing(self.path) as draft:
+            FORMAT.write(draft, {"fingerprint": self._fingerprint, "loops": loops}, numbered)
         now = time.monotonic()
         self._due = now + max(self._every_seconds, (now - started) / SAVING_SHARE)
 
@@ -77,33 +69,21 @@ class CheckpointFile:
         """Delete the file once the job is done, unless it is not this job's."""
         if self.states:
             self._states = {}
-            if not self._backup:
+            if not self._is_foreign:
                 self.path.unlink(missing_ok=True)
 
     def _read(self) -> dict[str, State]:
         try:
-            with self.path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                header = json.loads(arrays["header"].item())
-                if (header["format"], header["format_version"]) != (FORMAT, FORMAT_VERSION):
-                    problem = "is in a format that this oddslib does not read"
-                elif header["fingerprint"] != self._fingerprint:
-                    problem = "is from other arguments or another version of oddslib"
-                else:
+            with FORMAT.opened(self.path) as archive:
+                if archive.header["fingerprint"] == self._fingerprint:
                     numbers = map(str, count())
                     return {
-                        name: {key: arrays[next(numbers)] for key in keys}
-                        for name, keys in header["loops"].items()
+                        name: {key: archive[next(numbers)] for key in keys}
+                        for name, keys in archive.header["loops"].items()
                     }
-        except MemoryError:
-            raise
-        except Exception:
-            # A damaged zip can raise almost anything, and its checksums catch the rest.
-            problem = "is damaged"
-        backups = (self.path.with_name(f"{self.path.name}.old{number}") for number in count(1))
-        self._backup = next(backup for backup in backups if not backup.exists())
-        warnings.warn(
-            f"The checkpoint {str(self.path)!r} {problem}, so the work starts afresh. Before a new "
-            f"one is saved, it is renamed to {self._backup.name!r}.",
-            stacklevel=1,
-        )
+            problem = f"{str(self.path)!r} is from other arguments or another version of oddslib."
+        except InputError as error:
+            problem = str(error)
+        self._is_foreign = True
+        warnings.warn(f"{problem} It is kept, and the work starts afresh.", stacklevel=1)
         return {}

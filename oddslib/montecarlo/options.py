@@ -1,11 +1,11 @@
 """The arguments that every sampling analysis shares."""
 
-import os
 import secrets
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 from oddslib.errors import InputError, positive_number, switch, whole_number
+from oddslib.machine import available_cores
 from oddslib.options import Option
 
 MAX_THREADS = 1024
@@ -23,12 +23,6 @@ Progress = Annotated[
     bool | None,
     Option("Show a progress bar. Default: on a terminal or in a notebook, after a second.", bool),
 ]
-
-
-def available_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def checked_seed(seed: int | None) -> int:

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.strategies.assessment import Assessor
@@ -12,7 +13,6 @@ from oddslib._ext.strategies.skilled import SkilledAssessor
 from oddslib.cards.starting_order import percentiles
 from oddslib.engine.games import GAMES
 from oddslib.shrinkage.policies import policy_for
-from oddslib.strategies.archives import read_arrays
 
 # Strategy files number their rows by these clusters, so they are a part of that format.
 CLUSTERS_FILE = Path(__file__).with_name("card_clusters.npz")
@@ -21,7 +21,8 @@ COARSE, MEDIUM, FINE = range(3)
 
 @cache
 def card_clusters() -> list[NDArray[Any]]:
-    return read_arrays(CLUSTERS_FILE.read_bytes(), "flop", "turn", "merged")
+    with np.load(CLUSTERS_FILE) as arrays:
+        return [arrays[name] for name in ("flop", "turn", "merged")]
 
 
 def new_assessor(game: str) -> Assessor:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, TypeAlias
 
-from oddslib.errors import InputError, PathLike, quoted, suggestion
+from oddslib.errors import InputError, PathLike, quoted, read_path, suggestion
 from oddslib.strategies.bots import Bot
 from oddslib.strategies.custom import (
     Strategy,
@@ -50,8 +50,12 @@ def read_strategy(given: Any) -> Bot | Strategy:
         given = load_strategy_class(given)
     if isinstance(given, type) and issubclass(given, Strategy):
         return made_strategy(given, {})
-    if isinstance(given, Bot | Strategy):
-        return given if isinstance(given, Bot) else checked_strategy(given)
+    if isinstance(given, Strategy):
+        return checked_strategy(given)
+    if isinstance(given, Bot):
+        if given.style not in STYLES:
+            read_path(given.style, "the strategy")  # Its file is an input, though already loaded.
+        return given
     raise InputError(
         f"{quoted(given)} is not a strategy. Give a name such as 'tight', a Bot, or a class "
         "derived from oddslib.Strategy."

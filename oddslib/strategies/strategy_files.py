@@ -1,6 +1,6 @@
 """Learned strategies, and their files. docs/learning.md describes the format."""
 
-import json
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.strategies.learned import StrategyTable
+from oddslib.archives import Format
 from oddslib.engine.games import GAMES
 from oddslib.errors import InputError
 from oddslib.files import read_bytes
-from oddslib.strategies.archives import DAMAGE, read_arrays, write_arrays
+from oddslib.outputs import saving
 
-FORMAT = "oddslib strategy"
-FORMAT_VERSION = 1
+FORMAT = Format("strategy", 1, most_bytes=400 * 10**6)
 SUFFIX = ".strategy"
 MAX_FILE_BYTES = 100 * 10**6
 
@@ -50,17 +50,16 @@ class Learned:
         return type(self), (self.game, self.limit, self.detail, self.rows, self.training)
 
     def save(self, path: Path) -> None:
-        header = {"format": FORMAT, "version": FORMAT_VERSION, "game": self.game}
-        header |= {"limit": self.limit, "detail": self.detail, "training": self.training}
+        header = {"game": self.game, "limit": self.limit, "detail": self.detail}
         situations, codes, palette = self.rows
         arrays: dict[str, NDArray[Any]] = {
-            "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
             "situations": situations,
             # Most codes are small, so their two bytes compress best apart.
             "codes": np.stack([codes & 255, codes >> 8]).astype(np.uint8),
             "palette": palette,
         }
-        write_arrays(path, arrays)
+        with saving(path) as draft:
+            FORMAT.write(draft, header | {"training": self.training}, arrays)
 
     def check_rules(self, name: str, game: str, limit: str) -> None:
         if (game, limit) != (self.game, self.limit):
@@ -75,28 +74,13 @@ def _titled(game: str, limit: str) -> str:
 
 
 def read_learned(path: Path) -> Learned:
-    data = read_bytes(path, MAX_FILE_BYTES)
-    try:
-        return _unpacked(data)
-    except _NewerFormatError as error:
-        cause = f"has format {error}, and this oddslib reads {FORMAT_VERSION}. Upgrade oddslib"
-    except DAMAGE:
-        cause = "is damaged, or is not a strategy file. Copy it again, or make one with train"
-    raise InputError(f"{path.name!r} {cause}.")
-
-
-class _NewerFormatError(Exception):
-    """Its text is the version."""
+    return _unpacked(path, read_bytes(path, MAX_FILE_BYTES))
 
 
 # Each point of a study reads its files again, and unpacking is most of that time.
 @lru_cache(maxsize=4)
-def _unpacked(data: bytes) -> Learned:
-    header = json.loads(read_arrays(data, "header")[0].tobytes())
-    if header["format"] != FORMAT:
-        raise ValueError("another format")
-    if header["version"] != FORMAT_VERSION:
-        raise _NewerFormatError(int(header["version"]))
-    situations, (low, high), palette = read_arrays(data, "situations", "codes", "palette")
-    rows = Rows(situations, low | high.astype(np.uint16) << 8, palette)
-    return Learned(header["game"], header["limit"], header["detail"], rows, header["training"])
+def _unpacked(path: Path, data: bytes) -> Learned:
+    with FORMAT.opened(path, io.BytesIO(data)) as archive:
+        header, (low, high) = archive.header, archive["codes"]
+        rows = Rows(archive["situations"], low | high.astype(np.uint16) << 8, archive["palette"])
+        return Learned(header["game"], header["limit"], header["detail"], rows, header["training"])

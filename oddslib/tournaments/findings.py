@@ -11,7 +11,6 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.numbers import Interval, about
 from oddslib.describing.result import Z_95, Result
 from oddslib.errors import listed
-from oddslib.frames import frame_of
 from oddslib.tournaments.charts import FIRST_IN, range_columns
 
 if TYPE_CHECKING:
@@ -61,7 +60,9 @@ def _ranges(result: Result) -> "pd.DataFrame | None":
     )
     if np.isnan(chances).any():
         return None
-    return frame_of(
+    import pandas as pd
+
+    return pd.DataFrame(
         {key: situations[key].tolist() for key in keys} | range_columns(chances, frequency)
     )
 

@@ -67,7 +67,7 @@ def test_a_file_that_cannot_be_used_is_kept(fingerprint, change, problem, path):
     with pytest.warns(UserWarning, match=problem):
         CheckpointFile(path, fingerprint).remove()
     assert path.read_bytes() == before
-    with pytest.warns(UserWarning, match=r"renamed to 'job\.checkpoint\.old1'"):
+    with pytest.warns(UserWarning, match="It is kept"):
         doubling(file := CheckpointFile(path, fingerprint, 0), taken := [])
     file.remove()
     assert len(taken) == 10
@@ -82,7 +82,7 @@ def test_a_slow_save_puts_off_the_next_one(tmp_path, monkeypatch):
         saves.append(clock[0])
         clock[0] += 1
 
-    monkeypatch.setattr(np, "savez", save_in_a_second)
+    monkeypatch.setattr(np, "save", save_in_a_second)
     file = CheckpointFile(tmp_path / "job.checkpoint", "job", 0.5)
     while clock[0] < 60:
         clock[0] += 1

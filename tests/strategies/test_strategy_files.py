@@ -80,8 +80,8 @@ def test_a_foreign_file_is_refused(change, tmp_path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    with pytest.raises(ol.InputError, match=r"has format 2.*Upgrade"):
-        ol.load_strategy(changed(tmp_path, {"version": 2}))
+    with pytest.raises(ol.InputError, match=r"has format 99.*Upgrade"):
+        ol.load_strategy(changed(tmp_path, {"version": 99}))
 
 
 @given(st.data())
