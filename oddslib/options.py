@@ -40,6 +40,8 @@ class Option:
     files: Literal["read", "written"] | None = None
     # Whether it takes ranges, which may be in files. Its command then has --encoding.
     ranges: bool = False
+    # Reads all that a command or a cell gives for it, where typed text has rules of its own.
+    typed: Callable[[str], Any] | None = None
     # What the command passes when the flag is left out, where that is not the function's default.
     command_default: str | None = None
 
@@ -145,6 +147,8 @@ def from_text(option: Option, text: str) -> Any:
 
 def from_words(option: Option, text: str) -> Any:
     """As `from_text`, where an option that takes a list may have several words."""
+    if option.typed:
+        return option.typed(text)
     if option.many:
         words = (text.replace(",", " ") if option.kind is float else text).split()
         if len(words) > 1 or not option.or_one:

@@ -90,6 +90,8 @@ def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dic
         name, option = parameter.name, parameter.option
         if option.fields:
             arguments[name] = _arguments(parameters_of(option.fields), given)
+        elif name in given and option.typed:
+            arguments[name] = option.typed(" ".join(given[name]) if option.many else given[name])
         elif name in given:
             single = option.or_one and len(given[name]) == 1
             arguments[name] = given[name][0] if single else given[name]
