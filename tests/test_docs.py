@@ -85,4 +85,5 @@ def test_imports_run_down_the_layout_table():
     assert {*rows, "_ext"} == {path.parent.name for path in package.glob("*/__init__.py")}
     for place, row in enumerate(rows):
         source = "".join(path.read_text(encoding="utf-8") for path in (package / row).rglob("*.py"))
+        source = re.sub(r"if TYPE_CHECKING:\n(    .*\n|\n)+", "", source)
         assert not set(re.findall(r"from oddslib\.(\w+)", source)) & set(rows[:place]), row

@@ -7,7 +7,7 @@ result's `attrs` follow from that.
 
 import functools
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ParamSpec
 
@@ -56,9 +56,15 @@ def declared_shapes() -> dict[str, Sequence[Shape]]:
 
 
 def analysis(
-    *, command: str, subject: str, games: str, examples: Sequence[str], results: Sequence[Shape]
+    *,
+    command: str,
+    subject: str,
+    games: str,
+    examples: Sequence[str],
+    results: Shape | Mapping[str, Shape],
 ) -> Callable[[Callable[P, Job]], Callable[P, "pd.DataFrame"]]:
     """Declare an analysis. `examples` are arguments for its command."""
+    shapes = [results] if isinstance(results, Shape) else list(results.values())
 
     def declare(function: Callable[P, Job]) -> Callable[P, "pd.DataFrame"]:
         parameters = parameters_of(function)
@@ -78,7 +84,7 @@ def analysis(
         signature = inspect.signature(function).replace(return_annotation="pandas.DataFrame")
         recorded.__signature__ = signature  # type: ignore[attr-defined]
         declared = ANALYSES[function.__name__] = Analysis(
-            recorded, function, command, subject, games, summary, parameters, examples, results
+            recorded, function, command, subject, games, summary, parameters, examples, shapes
         )
         return recorded
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from oddslib.analysis.results import Shape
 from oddslib.montecarlo.executor import Checkpoints, Executor
 from oddslib.montecarlo.options import Run
 from oddslib.options import plain
@@ -13,13 +14,17 @@ if TYPE_CHECKING:
 
 
 class Answer:
-    """What a job returns: columns, where one value stands for a whole column, and attrs.
+    """What a job returns: columns, where one value stands for a whole column, a shape and attrs.
 
     Its caller gets a DataFrame. A study of many small points skips that, as it costs time.
     """
 
-    def __init__(self, columns: Mapping[str, Any], **attrs: Any) -> None:
+    def __init__(
+        self, columns: Mapping[str, Any], shape: Shape | None = None, **attrs: Any
+    ) -> None:
         self.columns, self.attrs = columns, plain(attrs)
+        if shape:
+            self.attrs["shape"] = shape.name
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd

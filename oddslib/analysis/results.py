@@ -4,10 +4,10 @@ Commands, plots and reports read these declarations, and know no analysis by nam
 on the columns that all results share: `stderr`, `ci_low` and `ci_high` for the headline estimate,
 `<column>_stderr` for another, `method`, a count of `trials`, `games` or `hands`, and `decided`.
 
-A function in a declaration may be given as "module:name", so that `import oddslib` does not load
-it. It receives an `oddslib.describing.result.Result`: the frame, with its shape and its attrs.
+A shape's plots and sentences are functions of a `Result`: the frame, with its shape and its attrs.
 
 >>> Shape(
+...     "toy",
 ...     rows=("action",),
 ...     estimates={"value": Quantity("Chips won", noun="value", unit="chips", signed=True)},
 ...     display={"action": "", "value": "+.2f", "stderr": ".2f"},
@@ -15,20 +15,17 @@ it. It receives an `oddslib.describing.result.Result`: the frame, with its shape
 'value'
 """
 
-import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-# A function from a `Result` to full sentences, or its "module:name".
-Sentences: TypeAlias = Callable[[Any], Iterable[str]] | str
+if TYPE_CHECKING:
+    import pandas as pd
 
+    from oddslib.describing.result import Result
+    from oddslib.plots.canvas import Canvas
 
-def loaded(function: Function | str) -> Function:
-    """The function that a declaration gives or names."""
-    found: Function = pkgutil.resolve_name(function) if isinstance(function, str) else function
-    return found
+Sentences: TypeAlias = Callable[["Result"], Iterable[str]]
 
 
 @dataclass(frozen=True)
@@ -56,49 +53,40 @@ class Quantity:
 
 @dataclass(frozen=True)
 class Plot:
-    """A kind of plot that a subject draws itself. `oddslib/odds/plots.py` has examples."""
+    """A kind of plot. The general ones are in `oddslib/plots/kinds.py`."""
 
     # What `oddslib.plot` takes as `kind`.
     kind: str
-    # A function of an `oddslib.plots.canvas.Canvas` and a `Result`, or its "module:name".
-    draw: Callable[[Any, Any], None] | str
+    draw: Callable[["Canvas", "Result"], None]
     # The columns that it cannot do without.
     needs: tuple[str, ...] = ()
     _: KW_ONLY
     # Which of `x` and `y` the caller may choose: "", "x", "y" or "xy".
     axes: str = ""
     # What else it needs and a `Result` lacks, in words ("one row"), or "" if nothing.
-    lacks: Callable[[Any], str] = lambda result: ""
+    lacks: Callable[["Result"], str] = lambda result: ""
     # Where this is false for a `Result`, the other kinds that fit come first.
-    suits: Callable[[Any], bool] = lambda result: True
+    suits: Callable[["Result"], bool] = lambda result: True
 
 
 @dataclass(frozen=True)
-class ExtraTable:
-    """A list of records in a result's attrs, which the command prints under the main table."""
-
-    key: str
-    caption: str
-    display: Mapping[str, str]
-
-
-@dataclass(frozen=True, kw_only=True)
 class Shape:
     """One form that an analysis's result can take, such as one for each value of `by`.
 
-    `rows`, `estimates` and `display` are enough for a command, a study, a plot and a report. A
-    frame is matched to the shape whose columns it has, so a column that a result may lack can be
-    declared all the same. Columns that the shape does not name are ignored.
+    `rows`, `estimates` and `display` are enough for a command, a study, a plot and a report. They
+    may name columns that some results lack.
     """
 
+    # Results record it in their attrs and in result folders, so it must never change. It is the
+    # analysis's name, followed by the view where there are several: "compare/pair".
+    name: str
+    _: KW_ONLY
     # The columns that name a row.
     rows: tuple[str, ...] = ()
     # The columns of numbers that it finds. The first is the headline, which `stderr` belongs to.
     estimates: Mapping[str, Quantity] = field(default_factory=dict)
     # The columns of the table that people see, each with a format spec ("" for text).
-    display: Mapping[str, str]
-    # Any other columns that its plots or findings read.
-    also_reads: tuple[str, ...] = ()
+    display: Mapping[str, str] = field(default_factory=dict)
 
     # The columns that hold cards or hands, which are shown with suit symbols.
     cards: tuple[str, ...] = ()
@@ -106,36 +94,26 @@ class Shape:
     weights: str = ""
     # The one of `rows` that is a scale, such as the number of the hand. Curves run along it.
     along: str = ""
-    # Whether `rows` are the two sides of a contest, so that swapping them changes the sign.
-    opposed: bool = False
     # Where each row names what it measures in a column `measure`, the quantity for each name.
     measures: Mapping[str, Quantity] = field(default_factory=dict)
-    # Where rows are single games or hands and not estimates, the columns to average them by.
-    mean_by: tuple[str, ...] = ()
     # Where each spot has rows of its own, what its first row is ("first player"). That row stands
     # for the spot in a summary of many spots.
     first_row: str = ""
-    # The estimates or measures that reports follow across a sweep. The default is the headline.
+    # The estimates or measures that reports plot. The default is the headline.
     featured: tuple[str, ...] = ()
 
-    # The kinds of plot that suit it, best first: a `Plot`, or one of the general kinds, which are
-    # "intervals", "bars", "course" (needs `along`), "grid" (needs hands or combos among `cards`),
-    # "distribution" (needs `weights`) and "matrix" (needs `opposed`). "intervals" always fits.
-    plots: Sequence[Plot | str] = ()
+    # The kinds of plot that suit it, best first. "intervals" always fits.
+    plots: Sequence[Plot] = ()
     # The title of a general plot of the headline estimate. The default is its heading.
     title: str = ""
-
-    # What the table is, in a sentence. The default is the first line of the analysis's docstring.
-    summary: str = ""
     # How a sentence refers to one row's estimate, with fields for `noun` and for each of `rows`:
     # "the {noun} of throwing {discard}". The default is "the {noun} of <the row's name>".
     phrase: str = ""
-    # The answer in plain sentences, the most telling first. The default ranks the rows. The tools
-    # for writing them are in `oddslib.describing`, and `oddslib/odds/findings.py` has examples.
+    # For reports, the answer in plain sentences, the most telling first. The default ranks the
+    # rows. `oddslib/odds/findings.py` has examples.
     findings: Sentences | None = None
-    # The part of the answer that its table cannot show, such as advice in words. The command prints
-    # these under the table. A report has only `findings`, which should say the same.
-    remarks: Sentences | None = None
+    # For the command, what its table cannot show: advice in words, or a `table_in_attrs`.
+    remarks: Sequence[Sentences] = ()
     # What the answer hangs on, such as its assumptions. The command prints these under its table,
     # and a report gives them under the findings. The attrs may be empty, or lack swept arguments.
     notes: Sentences | None = None
@@ -143,14 +121,9 @@ class Shape:
     caveat: str = ""
     # Words that a report explains where it first uses them, each with a full sentence.
     terms: Mapping[str, str] = field(default_factory=dict)
-
-    # Where the rows are too many to read, a function from a `Result` to a shorter DataFrame in
-    # another of the analysis's shapes. Commands and reports show that table, and plot the whole.
-    condensed: Callable[[Any], Any] | str | None = None
-    # Where some rows only repeat what others say, a function from one point's `Result` to whether
-    # each row is worth showing. A report leaves the rest to its download.
-    telling: Callable[[Any], Sequence[bool]] | str | None = None
-    extra_tables: Sequence[ExtraTable] = ()
+    # Where the rows are too many to read, a shorter table in one of the analysis's shapes.
+    # Commands and reports show that table, and plot the whole.
+    condensed: Callable[["Result"], "pd.DataFrame"] | None = None
     # What was wrong with the input of a result that is incomplete. If there is anything, the
     # command prints its table, then these on standard error, and exits with status 2.
     faults: Sentences | None = None
@@ -160,11 +133,19 @@ class Shape:
         return next(iter(self.estimates), "")
 
     @property
+    def opposed(self) -> bool:
+        """Whether `rows` are the two sides of a contest, so that swapping them changes the sign."""
+        return any(plot.kind == "matrix" for plot in self.plots)
+
+    @property
     def columns(self) -> set[str]:
         """Every column that it names."""
-        drawn = (name for plot in self.plots if isinstance(plot, Plot) for name in plot.needs)
-        named = {*self.rows, *self.estimates, *self.display, *self.also_reads, *self.cards}
-        return {*named, *drawn, *self.mean_by, self.weights} - {""}
+        return {*self.rows, *self.estimates, *self.display, *self.cards, self.weights} - {""}
+
+
+def views(*shapes: Shape) -> dict[str, Shape]:
+    """An analysis's shapes by the last part of their names, which is usually a value of `by`."""
+    return {shape.name.partition("/")[2]: shape for shape in shapes}
 
 
 # The quantities that several subjects estimate.

@@ -68,12 +68,10 @@ def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
     if format == "table":
         shown = condensed(result)
         write_table(shown.frame, shown.shape.display, format)
-        for extra in shape.extra_tables:
-            if records := result.attrs.get(extra.key):
-                table = readable_table(type(frame)(records), extra.display)
-                print_out(f"\n{extra.caption}:\n{table}\n")
-        if remarks := [textwrap.fill(each, _NOTE_WIDTH) for each in said(shape.remarks, result)]:
-            print_out("\n".join(["", *remarks, ""]))
+        for remark in shape.remarks:
+            # A table has been laid out already.
+            lines = [t if "\n" in t else textwrap.fill(t, _NOTE_WIDTH) for t in remark(result)]
+            print_out("\n".join(["", *lines, ""]) if lines else "")
         notes = [textwrap.fill(note, _NOTE_WIDTH) for note in said(shape.notes, result)]
         notes += [_sample_note(result)] if sampled and has_method else ["Exact."] * result.is_exact
         print_out("\n".join(["", *notes, ""]) if notes else "")

@@ -248,6 +248,7 @@ def action_values(
             columns = range_columns(beliefs, by, budget, executor)
         return Answer(
             columns,
+            results.ACTION_VALUES[by],
             seed=run.seed,
             rules=spot.rules,
             spot={

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from oddslib.decisions.results import LOSS, VALUE
+from oddslib.analysis.results import Quantity
 from oddslib.describing.names import named, some_of, with_suits
 from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
 from oddslib.describing.result import Result, grouped
@@ -14,6 +14,10 @@ from oddslib.errors import listed
 
 if TYPE_CHECKING:
     import pandas as pd
+
+VALUE = Quantity("Expected chips from here on", noun="value", unit="chips", signed=True)
+LOSS = Quantity("Chips given up", noun="cost", unit="chips", from_zero=True)
+WEIGHT = Quantity("Weight", noun="weight", share=True)
 
 _DOING = {"bet": "betting", "raise": "raising to", "discard": "throwing"}
 _MOST_RANGES, _MOST_CLASSES, _MOST_HANDS = 4, 3, 20

@@ -5,9 +5,8 @@ import numpy as np
 from oddslib.analysis.results import PROBABILITY
 from oddslib.cards.combos import CLASS_NAMES
 from oddslib.cards.holdings import MADE_HANDS
-from oddslib.decisions.findings import class_chances, place_of
+from oddslib.decisions.findings import LOSS, WEIGHT, class_chances, place_of
 from oddslib.decisions.ranges import STARTING_CLASSES
-from oddslib.decisions.results import LOSS, WEIGHT
 from oddslib.describing.names import with_suits
 from oddslib.describing.result import Estimates, Result, grouped
 from oddslib.plots.bars import THICKNESS, label_bars

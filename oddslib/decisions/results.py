@@ -2,24 +2,22 @@
 
 from typing import Any
 
-from oddslib.analysis.results import PROBABILITY, Plot, Quantity, Shape
+from oddslib.analysis.results import PROBABILITY, Plot, Quantity, Shape, views
+from oddslib.decisions import findings, plots
+from oddslib.decisions.findings import LOSS, VALUE, WEIGHT
 from oddslib.strategies.terms import STRATEGY_TERMS
 
-VALUE = Quantity("Expected chips from here on", noun="value", unit="chips", signed=True)
-LOSS = Quantity("Chips given up", noun="cost", unit="chips", from_zero=True)
-WEIGHT = Quantity("Weight", noun="weight", share=True)
-
-_COMMON: dict[str, Any] = {"notes": "oddslib.decisions.findings:notes", "terms": STRATEGY_TERMS}
+_COMMON: dict[str, Any] = {"notes": findings.notes, "terms": STRATEGY_TERMS}
 _RANGES: dict[str, Any] = {
-    "findings": "oddslib.decisions.findings:ranges",
-    "summary": "The hands that each opponent's play points to.",
+    "findings": findings.ranges,
     "caveat": "A range holds only for an opponent who plays as the strategy does.",
     **_COMMON,
 }
-_CLASSES = Plot("classes", "oddslib.decisions.plots:classes", ("hand_class", "probability"))
+_CLASSES = Plot("classes", plots.classes, ("hand_class", "probability"))
 
-ACTION_VALUES = [
+ACTION_VALUES = views(
     Shape(
+        "action_values/action",
         rows=("choice",),
         estimates={
             "value": VALUE,
@@ -34,48 +32,47 @@ ACTION_VALUES = [
             "could_be_best": "",
             "expert": ".0%",
         },
-        also_reads=("action", "amount", "card"),
-        plots=[Plot("values", "oddslib.decisions.plots:values", ("choice", "value", "loss"))],
+        plots=[Plot("values", plots.values, ("choice", "value", "loss"))],
         title="What each action is worth",
         phrase="the {noun} of {choice}",
-        findings="oddslib.decisions.findings:values",
+        findings=findings.values,
         caveat="A value holds only if everyone plays as their strategy does, before and after. "
         "An opponent who adapts would punish always taking the best action.",
         **_COMMON,
     ),
     Shape(
+        "action_values/range",
         rows=("position", "combo"),
         estimates={"probability": PROBABILITY, "weight": WEIGHT},
         display={
             **dict.fromkeys(("position", "combo", "hand_class"), ""),
             **{"probability": ".3%", "stderr": ".3%", "weight": ".2f"},
         },
-        also_reads=("seat",),
         cards=("combo", "hand"),
         plots=[
-            Plot("range", "oddslib.decisions.plots:range_grid", ("combo", "hand", "weight")),
+            Plot("range", plots.range_grid, ("combo", "hand", "weight")),
             _CLASSES,
         ],
         phrase="the {noun} of {combo} for {position}",
-        condensed="oddslib.decisions.findings:likeliest_hands",
+        condensed=findings.likeliest_hands,
         **_RANGES,
     ),
     Shape(
+        "action_values/hand",
         rows=("position", "hand"),
         estimates={"probability": PROBABILITY, "weight": WEIGHT},
         display={"position": "", "hand": "", "probability": ".2%", "weight": ".2f"},
         cards=("hand",),
         phrase="the {noun} of {hand} for {position}",
-        summary="The likeliest starting hands of each opponent.",
     ),
     Shape(
+        "action_values/class",
         rows=("position", "hand_class"),
         estimates={"probability": PROBABILITY},
         display={"position": "", "hand_class": "", "probability": ".1%", "stderr": ".2%"},
-        also_reads=("seat",),
         plots=[_CLASSES],
         title="What the opponents hold",
         phrase="the {noun} of {hand_class} for {position}",
         **_RANGES,
     ),
-]
+)

@@ -9,7 +9,7 @@ from math import comb
 
 import numpy as np
 
-from oddslib.analysis.results import Sentences, loaded
+from oddslib.analysis.results import Sentences
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import (
     LIMITS,
@@ -24,6 +24,7 @@ from oddslib.describing.names import (
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import MEASURE, Result
 from oddslib.errors import counted
+from oddslib.result_text import readable_table
 
 # Rows count as equal if the sample would have shown a difference of this share of their value.
 _NEGLIGIBLE = 0.05
@@ -32,7 +33,17 @@ _MOST_NAMED = 6
 
 def said(sentences: Sentences | None, result: Result) -> list[str]:
     """What one of a shape's functions says of a result."""
-    return [] if sentences is None else list(loaded(sentences)(result))
+    return [] if sentences is None else list(sentences(result))
+
+
+def table_in_attrs(key: str, caption: str, display: Mapping[str, str]) -> Sentences:
+    """A remark that lays out a list of records from a result's attrs."""
+
+    def table(result: Result) -> Iterator[str]:
+        if records := result.attrs.get(key):
+            yield f"{caption}:\n{readable_table(type(result.frame)(records), display)}"
+
+    return table
 
 
 def findings_of(result: Result) -> list[str]:
@@ -57,7 +68,7 @@ def condensed(result: Result) -> Result:
     """The table that people see in place of a long one, if its shape has one."""
     if result.shape.condensed is None or POINT in result.frame:
         return result
-    return Result.read(loaded(result.shape.condensed)(result), result.attrs)
+    return Result.read(result.shape.condensed(result), {**result.attrs, "shape": None})
 
 
 def spread_of(result: Result, subject: str) -> Iterator[str]:

@@ -10,14 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.analysis.results import Quantity, Shape
-from oddslib.describing.matching import (
-    POINT,
-    UNDECLARED,
-    has_stray_point,
-    original_columns,
-    shapes_for,
-    split_at_point,
-)
+from oddslib.describing.matching import POINT, shape_of, split_at_point
 from oddslib.describing.names import CHOICES, capitalised, cell_text, column_name, with_suits
 from oddslib.describing.numbers import Interval
 from oddslib.errors import InputError, quoted
@@ -35,7 +28,6 @@ MEASURE = "measure"
 # How many of each count make one independent sample. Hands dealt the same cards are one sample,
 # and no table has more than ten seats.
 COUNTS = {"trials": 1, "games": 1, "hands": 10}
-_SHARED = re.compile(r"(\w+_)?(stderr|ci_low|ci_high)|method|" + "|".join(COUNTS))
 _BARE = re.compile(r"[-\d]|True$|False$")
 _ENDLESS = 10**9
 
@@ -96,10 +88,12 @@ class Result:
             frame = frame.reset_index()
         saved_index = [name.startswith("Unnamed: ") for name in frame.columns]
         frame = frame.loc[:, ~(frame.columns.duplicated() | np.array(saved_index, bool))]
-        if POINT in frame and has_stray_point(list(frame.columns), attrs.get("analysis")):
-            frame = frame.drop(columns=POINT)
-        shapes = shapes_for(split_at_point(list(frame.columns))[1], attrs.get("analysis"))
-        return cls(frame, shapes[0] if shapes else UNDECLARED, attrs)
+        before, own = split_at_point(list(frame.columns))
+        shape = shape_of(own, attrs)
+        if shape.headline not in own and (whole := shape_of(before, attrs)).headline in before:
+            # This `point` was added to a finished result, and does not number a study's points.
+            frame, shape = frame.drop(columns=POINT), whole
+        return cls(frame, shape, attrs)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -126,9 +120,7 @@ class Result:
         return found if isinstance(found := self.attrs.get(key), Mapping) else {}
 
     def has(self, *columns: str) -> bool:
-        """Whether it has these columns, and its shape or all results know them."""
-        known = self.shape.columns
-        return all(c in self.own_columns and (c in known or _SHARED.fullmatch(c)) for c in columns)
+        return all(column in self.own_columns for column in columns)
 
     def at(self, rows: Any) -> "Result":
         """Some of its rows, by position or by a mask."""
@@ -307,8 +299,7 @@ class Result:
             self.at(self.frame["method"].to_numpy() != "exact") if self.has("method") else self
         )
         sizes = [_ENDLESS]
-        original = original_columns(self.own_columns)
-        for name in [name for name in COUNTS if name in original and self.is_numeric(name)][:1]:
+        for name in [name for name in COUNTS if self.has(name) and self.is_numeric(name)][:1]:
             counts = sampled.numbers(name)
             sizes += [int(count) // COUNTS[name] for count in np.unique(counts[counts > 0])[:1]]
         return t_quantile(1 - 0.025 / max(comparisons, 1), max(min(sizes), 2) - 1)

@@ -118,6 +118,6 @@ def expected_shots(
         else:
             sampled = executor.sample("games", GameSampler(setup), stop)
             columns = _SUMMARIES[by](Summary(setup, *sampled))
-        return Answer(columns, seed=run.seed, **setup.record)
+        return Answer(columns, results.EXPECTED_SHOTS[by], seed=run.seed, **setup.record)
 
     return Job(answer, run)

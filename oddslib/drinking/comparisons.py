@@ -235,6 +235,7 @@ def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Ex
                 {"value": value, "baseline_value": baseline}, games=count, method="sample"
             ),
         },
+        results.COMPARE_SETUPS,
         seed=executor.run.seed,
         **{
             part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}

@@ -13,7 +13,7 @@ from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.drinking.assumptions import MOST_TOLD, is_known, shared
-from oddslib.drinking.results import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
+from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
 

@@ -6,7 +6,7 @@ from oddslib.analysis.results import Quantity
 from oddslib.describing.names import shortened
 from oddslib.describing.numbers import figure, tick
 from oddslib.describing.result import Estimates, Floats, Result, grouped
-from oddslib.drinking.results import CAUSES
+from oddslib.drinking.quantities import CAUSES
 from oddslib.montecarlo.intervals import chance_estimate
 from oddslib.plots.bars import THICKNESS, label_bars, stacked_bars
 from oddslib.plots.canvas import COLOURS, GREEN, GREY, ORANGE, SKY, Canvas

@@ -18,7 +18,7 @@ from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.beers import BEER_ARGUMENTS, Beers
 from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
-from oddslib.drinking.results import CAUSES
+from oddslib.drinking.quantities import CAUSES
 from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tactics import Tactics
 from oddslib.drinking.tolerances import (

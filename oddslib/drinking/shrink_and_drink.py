@@ -215,6 +215,7 @@ def shrink_and_drink(
     def answer(executor: Executor) -> Answer:
         return Answer(
             nights.columns(*executor.sample("nights", nights, stop), by),
+            results.SHRINK_AND_DRINK[by],
             seed=run.seed,
             rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
             assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,

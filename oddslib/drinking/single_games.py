@@ -10,7 +10,7 @@ from oddslib._ext.drinking.bar_state import EXITS
 from oddslib._ext.drinking.drinkers import NO_TOLERANCE
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text
-from oddslib.drinking.results import CAUSES
+from oddslib.drinking.quantities import CAUSES
 from oddslib.drinking.setups import BarSetup, by_field
 from oddslib.errors import InputError, counted
 from oddslib.montecarlo.chunks import Chunk, kernel_seed

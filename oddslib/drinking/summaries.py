@@ -8,7 +8,7 @@ import numpy as np
 
 from oddslib._ext.drinking.bar_state import EXITS
 from oddslib.drinking.alcohol import NUDGE, UK_UNITS
-from oddslib.drinking.results import CAUSES
+from oddslib.drinking.quantities import CAUSES
 from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (

@@ -142,7 +142,9 @@ def bankroll(
         form = find(executor)
         future = Future(*form[:3], length, sizes or _usual_bankrolls(form.std_dev))
         tally, count = executor.sample("futures", future, stop)
-        return Answer(_columns(future, tally, count), seed=run.seed, form=form._asdict())
+        return Answer(
+            _columns(future, tally, count), results.BANKROLL, seed=run.seed, form=form._asdict()
+        )
 
     return Job(answer, run)
 

@@ -1,23 +1,26 @@
 """What this package's analyses declare about their results."""
 
 from dataclasses import replace
-from typing import Any
 
-from oddslib.analysis.results import CHIPS, WIN_RATE, ExtraTable, Plot, Quantity, Shape
+from oddslib.analysis.results import CHIPS, WIN_RATE, Plot, Quantity, Shape
+from oddslib.describing.findings import table_in_attrs
+from oddslib.histories import findings, plots, review_findings, review_plots
+from oddslib.plots.kinds import COURSE, GRID
 
 STREET_EQUITIES = {
     f"equity_{street}": Quantity(f"Equity, {street}", share=True)
     for street in ("preflop", "flop", "turn", "river")
 }
-_WINNINGS = Plot("winnings", "oddslib.histories.plots:winnings", ("hand_id", "player", "net"))
+_WINNINGS = Plot("winnings", plots.winnings, ("hand_id", "player", "net"))
 _STREETS = Plot(
     "streets",
-    "oddslib.histories.plots:streets",
+    plots.streets,
     ("hand_id", "player", *STREET_EQUITIES),
     suits=lambda result: result.frame["hand_id"].nunique() == 1,
 )
 
-_SEATS = Shape(
+SIMULATE = Shape(
+    "simulate",
     rows=("hand_id", "seat"),
     estimates={"net": CHIPS},
     display={
@@ -30,37 +33,29 @@ _SEATS = Shape(
         "net": "+,.12g",
     },
     cards=("cards",),
-    mean_by=("player",),
     plots=[_WINNINGS],
-    summary="What each player won in hands between strategies.",
-    findings="oddslib.histories.findings:totals",
+    findings=findings.totals,
 )
 
-SIMULATE = [_SEATS]
+REPLAY = replace(
+    SIMULATE,
+    name="replay",
+    estimates={**SIMULATE.estimates, **STREET_EQUITIES},
+    display={
+        **SIMULATE.display,
+        "recorded_net": "+,.12g",
+        "rake": ",.2f",
+        "all_in_net": "+,.2f",
+        **dict.fromkeys(STREET_EQUITIES, ".1%"),
+        "status": "",
+        "note": "",
+    },
+    plots=[_STREETS, _WINNINGS],
+    condensed=findings.telling_columns,
+    notes=findings.replay_notes,
+    faults=findings.unread_hands,
+)
 
-REPLAY = [
-    replace(
-        _SEATS,
-        estimates={**_SEATS.estimates, **STREET_EQUITIES},
-        display={
-            **_SEATS.display,
-            "recorded_net": "+,.12g",
-            "rake": ",.2f",
-            "all_in_net": "+,.2f",
-            **dict.fromkeys(STREET_EQUITIES, ".1%"),
-            "status": "",
-            "note": "",
-        },
-        also_reads=("currency", "time", "error"),
-        plots=[_STREETS, _WINNINGS],
-        summary="What each player won in recorded hands.",
-        condensed="oddslib.histories.findings:telling_columns",
-        notes="oddslib.histories.findings:replay_notes",
-        faults="oddslib.histories.findings:unread_hands",
-    )
-]
-
-MOST_PLAYERS_SHOWN = 20
 SHORT_NAMES = {
     "vpip": "VPIP",
     "pfr": "PFR",
@@ -94,24 +89,20 @@ _REVIEWED = {
 }
 
 
-def graphed(result: Any) -> Any:
-    """The curves in a review's attrs for the first of its rows that has any, or None."""
-    curves = {(each["player"], each["currency"]): each for each in result.attrs.get("winnings", ())}
-    rows = zip(result.texts("player"), result.texts("currency"), strict=True) if curves else ()
-    return next((curves[key] for key in rows if key in curves), None)
-
-
 def _review(by: str) -> Shape:
     labels = tuple(dict.fromkeys(("player", by, "currency")))
     graph = Plot(
         "graph",
-        "oddslib.histories.review_plots:graph",
+        review_plots.graph,
         ("player", "currency"),
-        lacks=lambda result: "" if graphed(result) else "the attrs of a review of this player",
+        lacks=lambda result: (
+            "" if review_plots.graphed(result) else "the attrs of a review of this player"
+        ),
     )
-    rates = Plot("rates", "oddslib.histories.review_plots:rates", ("player",), axes="y")
-    plots: dict[str, list[Plot | str]] = {"player": [graph, rates], "hand": ["grid", rates, graph]}
+    rates = Plot("rates", review_plots.rates, ("player",), axes="y")
+    kinds = {"player": [graph, rates], "hand": [GRID, rates, graph]}
     return Shape(
+        f"review/{by}",
         rows=labels,
         estimates=_REVIEWED,
         display={
@@ -124,19 +115,17 @@ def _review(by: str) -> Shape:
             "all_in_bb_per_100": "+.1f",
             "all_in_verdict": "",
         },
-        also_reads=("std_dev", "rake", "all_ins", "skipped"),
         cards=("hand",) * (by == "hand"),
         weights="hands" * (by == "hand"),
         featured=("bb_per_100", "all_in_bb_per_100"),
-        plots=plots.get(by, [rates, graph]),
+        plots=kinds.get(by, [rates, graph]),
         title="Win rate" + {"player": "", "hand": " by starting hand"}.get(by, f" by {by}"),
-        summary="What was won in real hands, how much was all-in luck, and the style of play.",
-        findings="oddslib.histories.review_findings:review",
-        notes="oddslib.histories.review_findings:review_notes",
-        faults="oddslib.histories.review_findings:skipped_hands",
-        condensed="oddslib.histories.review_findings:busiest" if by == "player" else None,
-        extra_tables=[
-            ExtraTable(
+        findings=review_findings.review,
+        notes=review_findings.review_notes,
+        faults=review_findings.skipped_hands,
+        condensed=review_findings.busiest if by == "player" else None,
+        remarks=[
+            table_in_attrs(
                 "style",
                 "Style, in percent but for AF, with 95% intervals",
                 dict.fromkeys([*labels, *SHORT_NAMES.values()], ""),
@@ -158,42 +147,41 @@ def _review(by: str) -> Shape:
     )
 
 
-REVIEW = [_review(by) for by in ("player", "position", "stakes", "day", "hand")]
+REVIEW = {by: _review(by) for by in ("player", "position", "stakes", "day", "hand")}
 
 _BIG_BLINDS = Quantity("Big blinds", unit="big blinds", of_table=True, from_zero=True)
-BANKROLL = [
-    Shape(
-        rows=("bankroll",),
-        estimates={
-            "risk_of_ruin": Quantity("Risk of ruin", share=True, from_zero=True),
-            "downswing": Quantity("Chance of such a downswing", share=True, from_zero=True),
-            "risk_if_rate_known": Quantity("Risk of ruin at a known win rate", share=True),
-            "lifetime_risk": Quantity("Lifetime risk of ruin", share=True),
-            "median_downswing": replace(_BIG_BLINDS, heading="Median downswing"),
-            "bad_downswing": replace(_BIG_BLINDS, heading="Downswing of one future in twenty"),
-            "chance_of_losing": Quantity("Chance of losing overall", share=True, of_table=True),
-        },
-        display={
-            "bankroll": ",.12g",
-            "risk_of_ruin": ".2%",
-            "stderr": ".2%",
-            "risk_if_rate_known": ".2%",
-            "lifetime_risk": ".2%",
-            "downswing": ".2%",
-        },
-        along="bankroll",
-        plots=[
-            Plot("ruin", "oddslib.histories.review_plots:ruin", ("bankroll", "risk_of_ruin")),
-            "course",
-        ],
-        phrase="the {noun} with {bankroll} big blinds",
-        findings="oddslib.histories.review_findings:bankroll",
-        notes="oddslib.histories.review_findings:bankroll_notes",
-        faults="oddslib.histories.review_findings:unreviewed_hands",
-        caveat=(
-            "The results of many hands are taken as normal, at one stake and one level of skill, "
-            "with nothing withdrawn. That understates the risk for a bankroll of a few buy-ins."
-        ),
-        terms={"downswing": "A downswing is a fall in winnings from their highest point so far."},
-    )
-]
+BANKROLL = Shape(
+    "bankroll",
+    rows=("bankroll",),
+    estimates={
+        "risk_of_ruin": Quantity("Risk of ruin", share=True, from_zero=True),
+        "downswing": Quantity("Chance of such a downswing", share=True, from_zero=True),
+        "risk_if_rate_known": Quantity("Risk of ruin at a known win rate", share=True),
+        "lifetime_risk": Quantity("Lifetime risk of ruin", share=True),
+        "median_downswing": replace(_BIG_BLINDS, heading="Median downswing"),
+        "bad_downswing": replace(_BIG_BLINDS, heading="Downswing of one future in twenty"),
+        "chance_of_losing": Quantity("Chance of losing overall", share=True, of_table=True),
+    },
+    display={
+        "bankroll": ",.12g",
+        "risk_of_ruin": ".2%",
+        "stderr": ".2%",
+        "risk_if_rate_known": ".2%",
+        "lifetime_risk": ".2%",
+        "downswing": ".2%",
+    },
+    along="bankroll",
+    plots=[
+        Plot("ruin", review_plots.ruin, ("bankroll", "risk_of_ruin")),
+        COURSE,
+    ],
+    phrase="the {noun} with {bankroll} big blinds",
+    findings=review_findings.bankroll,
+    notes=review_findings.bankroll_notes,
+    faults=review_findings.unreviewed_hands,
+    caveat=(
+        "The results of many hands are taken as normal, at one stake and one level of skill, "
+        "with nothing withdrawn. That understates the risk for a bankroll of a few buy-ins."
+    ),
+    terms={"downswing": "A downswing is a fall in winnings from their highest point so far."},
+)

@@ -12,11 +12,12 @@ from oddslib.describing.numbers import about, in_full
 from oddslib.describing.result import Z_95, Result
 from oddslib.errors import counted, listed
 from oddslib.histories.findings import first_faults
-from oddslib.histories.results import MOST_PLAYERS_SHOWN
 from oddslib.histories.reviewing import ANONYMOUS, EVERYONE
 
 if TYPE_CHECKING:
     import pandas as pd
+
+MOST_PLAYERS_SHOWN = 20
 
 # The most risk of ruin that a bankroll is called enough for.
 _USUAL_RISK = 0.05

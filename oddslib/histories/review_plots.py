@@ -1,16 +1,23 @@
 """The plots of a review and of a bankroll analysis."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from oddslib.analysis.results import Quantity
 from oddslib.describing.names import shortened
 from oddslib.describing.result import Estimates, Result
-from oddslib.histories.results import graphed
 from oddslib.plots.canvas import BLUE, GREEN, ORANGE, RED, Canvas
 from oddslib.plots.dots import intervals
 from oddslib.plots.marks import curve, explain_error, look
+
+
+def graphed(result: Result) -> Any:
+    """The curves in a review's attrs for the first of its rows that has any, or None."""
+    curves = {(each["player"], each["currency"]): each for each in result.attrs.get("winnings", ())}
+    rows = zip(result.texts("player"), result.texts("currency"), strict=True) if curves else ()
+    return next((curves[key] for key in rows if key in curves), None)
 
 
 def graph(canvas: Canvas, result: Result) -> None:

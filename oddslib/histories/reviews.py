@@ -12,6 +12,7 @@ from oddslib.errors import InputError, choice, optional_text, quoted
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
+from oddslib.histories.review_findings import MOST_PLAYERS_SHOWN
 from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
 from oddslib.histories.rows import POSITIONS
 from oddslib.histories.sources import Paths
@@ -103,6 +104,7 @@ def reviewed(histories: Histories, player: str | None, by: str, executor: Execut
     columns = _columns(state, by, [curve["player"] for curve in graph if curve["is_hero"]])
     return Answer(
         columns | {"skipped": faults["skipped"]},
+        results.REVIEW[by],
         winnings=graph,
         style=_style(columns, by),
         duplicates=duplicates,
@@ -119,7 +121,7 @@ def _style(columns: dict[str, Any], by: str) -> list[dict[str, str]]:
         figures = (format(scale * each, spec) for each in (value, low, high))
         return "-" if np.isnan(value) else "{} ({}-{})".format(*figures)
 
-    shown = results.MOST_PLAYERS_SHOWN if by == "player" else len(CLASS_NAMES) + 1
+    shown = MOST_PLAYERS_SHOWN if by == "player" else len(CLASS_NAMES) + 1
     return [
         {name: columns[name][row] for name in ("player", by, "currency")}
         | {short: cell(name, row) for name, short in results.SHORT_NAMES.items()}

@@ -131,7 +131,7 @@ def simulate(
             save(
                 (text for part in parts(state, "phh") for text in unpacked(part)), target, overwrite
             )
-        return Answer(table_columns(state), seed=run.seed, rules=table)
+        return Answer(table_columns(state), results.SIMULATE, seed=run.seed, rules=table)
 
     return Job(answer, run)
 

@@ -139,7 +139,7 @@ def best_response(
             raise InputError("The upper bound is for two players only.", argument="players")
         rows = None if by == "strategy" else by
         _refuse_unused(bound, by=rows, deals=deals, hands=hands, precision=precision, out=out)
-        return upper_bound_job(entry, table, chips, flops, run)
+        return upper_bound_job(entry, table, chips, flops, run, results.BEST_RESPONSE["exact"])
 
     _refuse_unused(bound, flops=flops)
     slow, given = runs_python([entry]), None if out is None else output_path(out, "out", [SUFFIX])
@@ -165,7 +165,12 @@ def best_response(
             found = {**leaks.columns(tally, sets), "bound": bound}
         counts = {"deals": training.deals, "hands": sets * seats, "method": "sample"}
         names = [label(entry)] * len(found["bb_per_100"])
-        return Answer({"strategy": names, **found, **counts}, seed=run.seed, rules=table)
+        return Answer(
+            {"strategy": names, **found, **counts},
+            results.BEST_RESPONSE[by],
+            seed=run.seed,
+            rules=table,
+        )
 
     return Job(answer, run.on_one_thread_if(slow))
 

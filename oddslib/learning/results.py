@@ -1,6 +1,7 @@
 """What training and responding declare about their results."""
 
-from oddslib.analysis.results import WIN_RATE, Plot, Quantity, Shape
+from oddslib.analysis.results import WIN_RATE, Plot, Quantity, Shape, views
+from oddslib.learning import findings, plots
 from oddslib.learning.leaks import BREAKDOWNS
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
 
@@ -24,32 +25,31 @@ _TERMS = {
 _MISSES_LEAKS = "A learned counter-strategy can miss leaks, so the true figure may be higher."
 _ERRORS = {"bb_per_100": "+.1f", "stderr": ".1f"}
 
-TRAIN = [
-    Shape(
-        rows=("opponent",),
-        estimates={"bb_per_100": WIN_RATE},
-        display={"opponent": "", **_ERRORS},
-        also_reads=("deals",),
-        title="What the new strategy wins against each opponent",
-        phrase="the {noun} against “{opponent}”",
-        findings="oddslib.learning.findings:trained",
-        caveat=THESE_OPPONENTS,
-        terms=STRATEGY_TERMS,
-    )
-]
+TRAIN = Shape(
+    "train",
+    rows=("opponent",),
+    estimates={"bb_per_100": WIN_RATE},
+    display={"opponent": "", **_ERRORS},
+    title="What the new strategy wins against each opponent",
+    phrase="the {noun} against “{opponent}”",
+    findings=findings.trained,
+    caveat=THESE_OPPONENTS,
+    terms=STRATEGY_TERMS,
+)
 
-BEST_RESPONSE = [
+BEST_RESPONSE = views(
     Shape(
+        "best_response/strategy",
         rows=("strategy",),
         estimates={"bb_per_100": _EXPLOITED},
         display={"strategy": "", "bound": "", **_ERRORS},
-        also_reads=("deals",),
         title="What a learned counter-strategy wins",
-        findings="oddslib.learning.findings:lower_bound",
+        findings=findings.lower_bound,
         caveat=_MISSES_LEAKS,
         terms=_TERMS,
     ),
     Shape(
+        "best_response/exact",
         rows=("strategy",),
         estimates={
             "bb_per_100": _EXPLOITED,
@@ -57,11 +57,12 @@ BEST_RESPONSE = [
         },
         display={"strategy": "", "bound": "", **_ERRORS, "held_out": "+.1f", "flops": ",.0f"},
         title="What the best response wins",
-        findings="oddslib.learning.findings:upper_bound",
+        findings=findings.upper_bound,
         terms=_TERMS,
     ),
     *(
         Shape(
+            f"best_response/{by}",
             rows=rows,
             estimates={
                 "bb_per_100": _EXPLOITED,
@@ -75,15 +76,13 @@ BEST_RESPONSE = [
                 "leak_stderr": ".1f",
                 **dict.fromkeys(shown, ".1%"),
             },
-            also_reads=("strategy", "deals"),
-            plots=[Plot("leaks", "oddslib.learning.plots:leaks", ("leak",))],
-            summary=f"Where a strategy loses to a learned counter-strategy, by {by}.",
-            findings="oddslib.learning.findings:leaks",
-            notes="oddslib.learning.findings:leak_columns",
+            plots=[Plot("leaks", plots.leaks, ("leak",))],
+            findings=findings.leaks,
+            notes=findings.leak_columns,
             caveat=_MISSES_LEAKS,
             terms=_TERMS,
         )
         for by, rows in BREAKDOWNS.items()
         for shown in [("frequency", "expert_frequency") if by == "action" else ()]
     ),
-]
+)

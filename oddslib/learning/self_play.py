@@ -151,6 +151,6 @@ def train(
         rate = Estimate(*np.array(won).T)
         columns = {"opponent": list(OPPONENTS), "bb_per_100": rate.value, **rate.error_columns()}
         counts = {"deals": count, "hands": sets * seats, "method": "sample"}
-        return Answer(columns | counts, seed=run.seed, rules=table)
+        return Answer(columns | counts, results.TRAIN, seed=run.seed, rules=table)
 
     return Job(answer, run, saved)

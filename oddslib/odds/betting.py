@@ -179,7 +179,9 @@ def bet_value(
         columns = _betting_columns(pot, bet, folds, share)
         if fold_equity is None:
             columns = {name: columns[name] for name in ("equity_called", "folds_needed")}
-        return Job(lambda _: Answer({**stakes, **columns, "method": "exact"}, seed=run.seed), run)
+        shape = results.BET_VALUE["price" if fold_equity is None else "value"]
+        columns = {**stakes, **columns, "method": "exact"}
+        return Job(lambda _: Answer(columns, shape, seed=run.seed), run)
 
     if fold_equity is not None or equity is not None:
         raise InputError("Give hands, or fold_equity and equity, but not both.")
@@ -202,6 +204,8 @@ def bet_value(
             columns["equity_called"] = columns["equity_called_stderr"] = [np.nan]
         columns |= _checking_columns(pot, bet, folding.chance, called, folded)
         how = "sample" if sampled or also_sampled else "exact"
-        return Answer({**stakes, **columns, "method": how}, seed=run.seed)
+        return Answer(
+            {**stakes, **columns, "method": how}, results.BET_VALUE["value"], seed=run.seed
+        )
 
     return Job(answer, run)

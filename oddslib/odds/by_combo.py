@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.analysis.results import Shape
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
 from oddslib.cards.holdings import MADE_HANDS, classify_combos, draws_in
 from oddslib.cards.notation import Cards
@@ -120,8 +121,10 @@ def _holdings(combos: NDArray[np.intp], board: Cards) -> dict[str, list[str]]:
     }
 
 
-def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], run: Run) -> Job:
-    seat = spot.seats[0]
+def _breakdown(
+    hands: Any, spot: Spot, shape: Shape, settings: tuple[Any, Any, Any], run: Run
+) -> Job:
+    seat, by = spot.seats[0], shape.rows[0]
     keys = seat.combos if by == "combo" else CLASS_OF_COMBO[seat.combos]
     labels, row_of = np.unique(keys, return_inverse=True)
     default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
@@ -143,7 +146,7 @@ def _breakdown(hands: Any, spot: Spot, by: str, settings: tuple[Any, Any, Any], 
         }
         order = np.argsort(-shares.equity.value.round(12), kind="stable")
         ranked = {name: np.broadcast_to(c, len(order))[order] for name, c in columns.items()}
-        return Answer(ranked, seed=run.seed)
+        return Answer(ranked, shape, seed=run.seed)
 
     return Job(answer, run)
 
@@ -193,7 +196,8 @@ def equity_by_combo(
     """
     spot = Spot.read(hands, board, dead)
     run = Run.checked(seed, threads, progress)
-    return _breakdown(hands, spot, choice("by", by, ROW_KINDS), (method, trials, precision), run)
+    shape = results.EQUITY_BY_COMBO[choice("by", by, ROW_KINDS)]
+    return _breakdown(hands, spot, shape, (method, trials, precision), run)
 
 
 @analysis(
@@ -235,4 +239,6 @@ def starting_hands(
     combo_weights(versus)  # so that an error in it is not blamed on a numbered player
     hands = ["random", *[versus] * whole_number("opponents", opponents, 1, MAX_PLAYERS - 1)]
     run = Run.checked(seed, threads, progress)
-    return _breakdown(hands, Spot.read(hands, "", dead), "hand", (method, trials, precision), run)
+    return _breakdown(
+        hands, Spot.read(hands, "", dead), results.STARTING_HANDS, (method, trials, precision), run
+    )

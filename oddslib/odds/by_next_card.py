@@ -83,6 +83,7 @@ def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> An
             "probability_stderr": chance.stderr,
             "change_stderr": np.sqrt(variance * (1 - 2 * chance.value) + now_variance),
         },
+        results.EQUITY_BY_NEXT_CARD,
         seed=seed,
     )
 

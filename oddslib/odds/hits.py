@@ -153,7 +153,8 @@ def hand_classes(
                 "probability": probability.value,
                 **probability.error_columns(),
                 "method": "exact",
-            }
+            },
+            results.HAND_CLASSES["several" if labels else "one"],
         )
 
     return Job(answer)

@@ -12,6 +12,7 @@ from oddslib.cards.notation import parse_cards
 from oddslib.errors import InputError, counted, is_list, listed, quoted
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds import results
 from oddslib.odds.batches import CardArray, SpotBatch
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS
@@ -91,6 +92,7 @@ def equity_many(
     inputs = plain({"method": method, "trials": trials, "precision": precision})
     frame.attrs = {
         "analysis": "equity_many",
+        "shape": results.EQUITY_MANY.name,
         "version": VERSION,
         "inputs": inputs,
         "seed": run.seed,

@@ -1,97 +1,100 @@
 """What this package's analyses declare about their results."""
 
+from dataclasses import replace
+
 from oddslib.analysis.declaration import OTHER_RESULTS
 from oddslib.analysis.results import EQUITY as POT_SHARE
-from oddslib.analysis.results import FREQUENCY, PROBABILITY, TIE, WIN, Plot, Quantity, Shape
+from oddslib.analysis.results import FREQUENCY, PROBABILITY, TIE, WIN, Plot, Quantity, Shape, views
+from oddslib.odds import findings, plots
+from oddslib.plots.kinds import DISTRIBUTION, GRID
 
 SHARES = {"equity": POT_SHARE, "win": WIN, "tie": TIE}
 SHARES_SHOWN = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
 # More rows than a table has seats are the hands of a range.
 EQUITY_PLOT = Plot(
     "equity",
-    "oddslib.odds.plots:equity",
+    plots.equity,
     ("hand", "equity"),
     suits=lambda result: len(result) <= 10,
 )
-CLASSES_PLOT = Plot("classes", "oddslib.odds.plots:classes", ("hand_class", "probability"))
+CLASSES_PLOT = Plot("classes", plots.classes, ("hand_class", "probability"))
 
-HAND_CLASSES = [
+HAND_CLASSES = views(
     Shape(
+        "hand_classes/one",
         rows=("group", "hand_class"),
         estimates={"probability": PROBABILITY},
         display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
         plots=[CLASSES_PLOT],
         title="How the hands hit the board",
         phrase="the chance of {hand_class} ({group})",
-        findings="oddslib.odds.findings:classes",
+        findings=findings.classes,
     ),
     Shape(
+        "hand_classes/several",
         rows=("range", "group", "hand_class"),
         estimates={"probability": PROBABILITY},
         display={"group": "", "hand_class": "", "range": "", "combos": ".1f", "probability": ".2%"},
         cards=("range",),
-        plots=[Plot("classes", "oddslib.odds.plots:compared_classes", ("range", "hand_class"))],
+        plots=[Plot("classes", plots.compared_classes, ("range", "hand_class"))],
         title="How the ranges hit the board",
         phrase="the chance of {hand_class} ({group}) for {range}",
-        findings="oddslib.odds.findings:compared_classes",
+        findings=findings.compared_classes,
     ),
-]
+)
 
-EQUITY = [
-    Shape(
-        rows=("hand",),
-        estimates=SHARES,
-        display={"hand": "", **SHARES_SHOWN},
-        cards=("hand",),
-        first_row="first player",
-        plots=[EQUITY_PLOT],
-        phrase="the {noun} of {hand}",
-    ),
-]
+EQUITY = Shape(
+    "equity",
+    rows=("hand",),
+    estimates=SHARES,
+    display={"hand": "", **SHARES_SHOWN},
+    cards=("hand",),
+    first_row="first player",
+    plots=[EQUITY_PLOT],
+    phrase="the {noun} of {hand}",
+)
 
 _SEAT_EQUITIES = {
     f"equity_{seat}": Quantity(f"Equity of player {seat}", share=True) for seat in range(1, 11)
 }
-OTHER_RESULTS["equity_many"] = [
-    Shape(
-        estimates=_SEAT_EQUITIES,
-        display={**dict.fromkeys(_SEAT_EQUITIES, ".2%"), "equity_1_stderr": ".3%", "method": ""},
-        summary="Each player's equity in many spots.",
-        findings="oddslib.odds.findings:many_spots",
-    )
-]
+EQUITY_MANY = Shape(
+    "equity_many",
+    estimates=_SEAT_EQUITIES,
+    display={**dict.fromkeys(_SEAT_EQUITIES, ".2%"), "equity_1_stderr": ".3%", "method": ""},
+    findings=findings.many_spots,
+)
 
-EQUITY_BY_NEXT_CARD = [
-    Shape(
-        rows=("card",),
-        estimates={
-            **SHARES,
-            "change": Quantity("Change in equity", unit="points", share=True, signed=True),
-            "probability": PROBABILITY,
-        },
-        display={"card": "", "probability": ".2%", **SHARES_SHOWN, "change": "+.2%", "out": ""},
-        cards=("card",),
-        plots=[Plot("next_card", "oddslib.odds.plots:next_card", ("card",), axes="y")],
-        phrase="the {noun} after {card}",
-        findings="oddslib.odds.findings:next_cards",
-    )
-]
+OTHER_RESULTS["equity_many"] = [EQUITY_MANY]
 
-STARTING_HANDS = [
-    Shape(
-        rows=("hand",),
-        estimates={**SHARES, "frequency": FREQUENCY},
-        display={"hand": "", **SHARES_SHOWN},
-        also_reads=("weight",),
-        cards=("hand",),
-        weights="frequency",
-        plots=["grid", "distribution"],
-        phrase="the {noun} of {hand}",
-    )
-]
+EQUITY_BY_NEXT_CARD = Shape(
+    "equity_by_next_card",
+    rows=("card",),
+    estimates={
+        **SHARES,
+        "change": Quantity("Change in equity", unit="points", share=True, signed=True),
+        "probability": PROBABILITY,
+    },
+    display={"card": "", "probability": ".2%", **SHARES_SHOWN, "change": "+.2%", "out": ""},
+    cards=("card",),
+    plots=[Plot("next_card", plots.next_card, ("card",), axes="y")],
+    phrase="the {noun} after {card}",
+    findings=findings.next_cards,
+)
 
-EQUITY_BY_COMBO = [
-    Shape(
+STARTING_HANDS = Shape(
+    "starting_hands",
+    rows=("hand",),
+    estimates={**SHARES, "frequency": FREQUENCY},
+    display={"hand": "", **SHARES_SHOWN},
+    cards=("hand",),
+    weights="frequency",
+    plots=[GRID, DISTRIBUTION],
+    phrase="the {noun} of {hand}",
+)
+
+EQUITY_BY_COMBO = {
+    rows[0]: Shape(
+        f"equity_by_combo/{rows[0]}",
         rows=rows,
         estimates={**SHARES, "frequency": FREQUENCY},
         display={
@@ -102,7 +105,7 @@ EQUITY_BY_COMBO = [
         },
         cards=cards,
         weights="frequency",
-        plots=["grid", "distribution"],
+        plots=[GRID, DISTRIBUTION],
         phrase=f"the {{noun}} of {{{rows[0]}}}",
         terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
     )
@@ -110,68 +113,74 @@ EQUITY_BY_COMBO = [
         (("combo",), ("combo", "hand"), ("made_hand", "draws")),
         (("hand",), ("hand",), ()),
     ]
-]
+}
 
-POT_ODDS = [
-    Shape(
-        estimates={
-            "call_value": Quantity(
-                "Chips gained by calling", noun="value of calling", unit="chips", signed=True
-            ),
-            "equity": POT_SHARE,
-            "equity_needed": Quantity("Equity needed", share=True),
-        },
-        display={
-            "pot": ",.6g",
-            "bet": ",.6g",
-            "equity_needed": ".2%",
-            "equity": ".2%",
-            "call_value": "+,.2f",
-            "stderr": ".3f",
-        },
-        plots=[
-            Plot(
-                "pot_odds",
-                "oddslib.odds.plots:pot_odds",
-                ("pot", "bet", "equity_needed"),
-                lacks=lambda result: "one row" * (len(result) > 1),
-            )
-        ],
-        findings="oddslib.odds.findings:call",
-    )
-]
 
-BET_VALUE = [
-    Shape(
-        estimates={
-            "bet_value": Quantity("Chips won", noun="value of betting", unit="chips", signed=True),
-            "gain": Quantity("Gain over checking", unit="chips", signed=True),
-            "check_value": Quantity("Value of checking", unit="chips", signed=True),
-            "folds_needed": Quantity("Folds needed", noun="share of folds needed", share=True),
-            "fold_equity": Quantity("Chance of a fold", share=True),
-            "equity_called": Quantity("Equity when called", share=True),
-        },
-        display={
-            "pot": ",.6g",
-            "bet": ",.6g",
-            "fold_equity": ".2%",
-            "equity_called": ".2%",
-            "folds_needed": ".2%",
-            "bet_value": "+,.2f",
-            "stderr": ".3f",
-            "check_value": "+,.2f",
-            "gain": "+,.2f",
-        },
-        plots=[
-            Plot(
-                "bet",
-                "oddslib.odds.plots:bet",
-                ("pot", "bet", "equity_called", "folds_needed"),
-                lacks=lambda result: "one row" * (len(result) > 1),
-            )
-        ],
-        findings="oddslib.odds.findings:bet",
-        caveat="The opponent calls or folds and never raises, and there is no later betting.",
-        terms={"fold equity": "Fold equity is the chance that the opponent folds to the bet."},
-    )
-]
+def _with_and_without_value(shape: Shape, name: str, headline: str) -> dict[str, Shape]:
+    """A call or a bet that cannot be valued from what was given still has its price."""
+    return views(shape, replace(shape, name=name, estimates={headline: shape.estimates[headline]}))
+
+
+_CALL = Shape(
+    "pot_odds/value",
+    estimates={
+        "call_value": Quantity(
+            "Chips gained by calling", noun="value of calling", unit="chips", signed=True
+        ),
+        "equity": POT_SHARE,
+        "equity_needed": Quantity("Equity needed", share=True),
+    },
+    display={
+        "pot": ",.6g",
+        "bet": ",.6g",
+        "equity_needed": ".2%",
+        "equity": ".2%",
+        "call_value": "+,.2f",
+        "stderr": ".3f",
+    },
+    plots=[
+        Plot(
+            "pot_odds",
+            plots.pot_odds,
+            ("pot", "bet", "equity_needed"),
+            lacks=lambda result: "one row" * (len(result) > 1),
+        )
+    ],
+    findings=findings.call,
+)
+POT_ODDS = _with_and_without_value(_CALL, "pot_odds/price", "equity_needed")
+
+_BET = Shape(
+    "bet_value/value",
+    estimates={
+        "bet_value": Quantity("Chips won", noun="value of betting", unit="chips", signed=True),
+        "gain": Quantity("Gain over checking", unit="chips", signed=True),
+        "check_value": Quantity("Value of checking", unit="chips", signed=True),
+        "folds_needed": Quantity("Folds needed", noun="share of folds needed", share=True),
+        "fold_equity": Quantity("Chance of a fold", share=True),
+        "equity_called": Quantity("Equity when called", share=True),
+    },
+    display={
+        "pot": ",.6g",
+        "bet": ",.6g",
+        "fold_equity": ".2%",
+        "equity_called": ".2%",
+        "folds_needed": ".2%",
+        "bet_value": "+,.2f",
+        "stderr": ".3f",
+        "check_value": "+,.2f",
+        "gain": "+,.2f",
+    },
+    plots=[
+        Plot(
+            "bet",
+            plots.bet,
+            ("pot", "bet", "equity_called", "folds_needed"),
+            lacks=lambda result: "one row" * (len(result) > 1),
+        )
+    ],
+    findings=findings.bet,
+    caveat="The opponent calls or folds and never raises, and there is no later betting.",
+    terms={"fold equity": "Fold equity is the chance that the opponent folds to the bet."},
+)
+BET_VALUE = _with_and_without_value(_BET, "bet_value/price", "folds_needed")

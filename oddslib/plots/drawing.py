@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from oddslib.analysis.results import Plot, loaded
+from oddslib.analysis.results import Plot
 from oddslib.describing.findings import setting
 from oddslib.describing.names import column_name, shortened, with_suits
 from oddslib.describing.result import Result
@@ -90,7 +90,7 @@ def _canvas_on(figure: "Figure", narrow: bool = False) -> Canvas:
 
 
 def _draw(canvas: Canvas, kind: Plot, result: Result) -> "Axes":
-    loaded(kind.draw)(canvas, result)
+    kind.draw(canvas, result)
     canvas.finish("  ·  ".join(_subtitle(result)))
     return canvas.ax
 

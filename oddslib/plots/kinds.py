@@ -1,12 +1,11 @@
 """The general kinds of plot, and the choice among those that a result's shape offers."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from oddslib.analysis.declaration import declared_shapes
 from oddslib.analysis.results import Plot, Shape
-from oddslib.describing.matching import POINT, shapes_for
+from oddslib.describing.matching import POINT
 from oddslib.describing.result import Result
 from oddslib.errors import InputError, choice, listed, quoted, suggestion
 from oddslib.plots import bars, distributions, dots, grids, hand_grid, lines, studies
@@ -52,43 +51,37 @@ _OF_STUDIES = [
     ),
     Plot("histogram", distributions.histogram, axes="y"),
 ]
-_GENERAL = {
-    plot.kind: plot
-    for plot in (
-        Plot("grid", hand_grid.hand_grid, axes="y", lacks=_lacks_hands),
-        Plot(
-            "distribution",
-            distributions.distribution,
-            axes="y",
-            lacks=_lacks_weights,
-            suits=lambda result: len(result) > MOST_ROWS,
-        ),
-        Plot("matrix", grids.matrix, axes="y", lacks=_lacks_sides, suits=_fills_a_matrix),
-        Plot("course", lines.course, axes="xy", lacks=_lacks_scale),
-        Plot(
-            "intervals",
-            dots.intervals,
-            axes="y",
-            lacks=_lacks_labels,
-            suits=lambda result: len(result) <= MOST_ROWS,
-        ),
-        Plot("bars", bars.bars, axes="y", lacks=_lacks_labels),
-    )
-}
+GRID = Plot("grid", hand_grid.hand_grid, axes="y", lacks=_lacks_hands)
+DISTRIBUTION = Plot(
+    "distribution",
+    distributions.distribution,
+    axes="y",
+    lacks=_lacks_weights,
+    suits=lambda result: len(result) > MOST_ROWS,
+)
+MATRIX = Plot("matrix", grids.matrix, axes="y", lacks=_lacks_sides, suits=_fills_a_matrix)
+COURSE = Plot("course", lines.course, axes="xy", lacks=_lacks_scale)
+INTERVALS = Plot(
+    "intervals",
+    dots.intervals,
+    axes="y",
+    lacks=_lacks_labels,
+    suits=lambda result: len(result) <= MOST_ROWS,
+)
+BARS = Plot("bars", bars.bars, axes="y", lacks=_lacks_labels)
 
 
 def _offered(shape: Shape) -> dict[str, Plot]:
     """A shape's own kinds, and then those that any result can have."""
-    own = [_GENERAL[each] if isinstance(each, str) else each for each in shape.plots]
     plots: dict[str, Plot] = {}
-    for plot in (*own, *(each for each in _GENERAL.values() if each.kind != "bars"), *_OF_STUDIES):
+    for plot in (*shape.plots, GRID, DISTRIBUTION, MATRIX, COURSE, INTERVALS, *_OF_STUDIES):
         plots.setdefault(plot.kind, plot)
     return plots
 
 
 def all_kinds() -> dict[str, Plot]:
     shapes = [shape for declared in declared_shapes().values() for shape in declared]
-    return _GENERAL | {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
+    return {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
 
 
 def _lack(plot: Plot, result: Result) -> str:
@@ -124,16 +117,6 @@ def kinds_for(result: "pd.DataFrame") -> list[str]:
     return [plot.kind for plot in fitting(Result.read(result))]
 
 
-def _readings(kind: str, result: Result) -> Iterator[tuple[Plot, Result]]:
-    """The result under each shape that offers a kind, since a frame may fit more than one."""
-    for shape in (result.shape, *shapes_for(result.own_columns)):
-        plot = _offered(shape).get(kind) or _GENERAL.get(kind)
-        if plot and (
-            shape is result.shape or kind not in _GENERAL or {*shape.rows} <= {*result.own_columns}
-        ):
-            yield plot, replace(result, shape=shape)
-
-
 def chosen(result: Result, kind: object, x: object = None, y: object = None) -> tuple[Plot, Result]:
     """The plot to draw, and the result with its axes."""
     if not len(result):
@@ -150,25 +133,25 @@ def chosen(result: Result, kind: object, x: object = None, y: object = None) -> 
     able = [plot for plot in plots if axes <= set(plot.axes)]
     if kind is not None:
         kind = choice("kind", kind, kinds := all_kinds())
-        found = next((pair for pair in _readings(kind, result) if not _lack(*pair)), None)
-        if not found:
+        found = ({"bars": BARS} | _offered(result.shape)).get(kind)
+        if not found or _lack(found, result):
             others = listed(repr(plot.kind) for plot in plots) if plots else ""
             advice = f" For this result, use {others}." if plots else ""
-            lack = _lack(kinds[kind], result) or "the result of another analysis"
+            lack = _lack(found or kinds[kind], result) or "the result of another analysis"
             raise InputError(f"The plot {kind!r} needs {lack}.{advice}")
     elif plots:
-        found = (able or plots)[0], result
+        found = (able or plots)[0]
     else:
-        nearest = _OF_STUDIES[0] if result.points > 1 else _GENERAL["intervals"]
+        nearest = _OF_STUDIES[0] if result.points > 1 else INTERVALS
         raise InputError(
             f"No plot fits the columns {quoted(result.own_columns)}. The simplest needs "
             f"{_lack(nearest, result)}. Plot the result with all of its columns."
         )
-    if not axes <= set(found[0].axes):
+    if not axes <= set(found.axes):
         given = listed([f"{axis}=" for axis in sorted(axes)], "and")
         other = f", or use the kind {listed(repr(plot.kind) for plot in able)}" if able else ""
-        raise InputError(f"The plot {found[0].kind!r} cannot take {given}. Leave it out{other}.")
-    return found
+        raise InputError(f"The plot {found.kind!r} cannot take {given}. Leave it out{other}.")
+    return found, result
 
 
 def _column(result: Result, axis: str, given: object) -> str | None:

@@ -90,8 +90,8 @@ def _row_columns(points: Result, swept: list[str]) -> list[str]:
 
 def _averaged(canvas: Canvas, result: Result) -> Result:
     """Rows for single games or hands become their means."""
-    by, y = result.shape.mean_by, result.estimate
-    if not by or not result.has(*by):
+    by, y = ("player",), result.estimate
+    if not result.has(*by) or not {"game", "hand_id"} & {*result.shape.rows}:
         return result
     frame = result.frame.assign(**{y: result.numbers(y)})
     groups = frame.groupby([POINT, *by], sort=False, dropna=False)[y]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from oddslib.analysis.declaration import ANALYSES
@@ -17,7 +17,7 @@ from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
 from oddslib.report.tables import PageTable, difference_table, result_table
-from oddslib.report.trends import Finding, featured, table_findings, telling_rows
+from oddslib.report.trends import Finding, featured, table_findings
 from oddslib.studies.sweeps import text_of
 
 # These keep a page to a few megabytes, however large its study.
@@ -169,13 +169,12 @@ def _section(
             # Beside the differences, each folder's own findings are cut to its answer.
             found = [Finding(f"{source}: {each.text}") for each in found if each.leads]
         section.findings += found
-        shown = replace(table, result=telling_rows(table))
         if not together:
             description = f"{table.title}. {source}".strip()
-            section.pictures += _pictures(shown.result, description, attachments)
+            section.pictures += _pictures(table.result, description, attachments)
         download = attachments.pack(table.result, f"{table.source * bool(others)} {table.name}")
         if len(table.result):
-            section.tables.append(result_table(shown, source, most_rows, download))
+            section.tables.append(result_table(table, source, most_rows, download))
         for heading, text in assumptions:
             if not all((heading, text) in each for each in assumed):
                 section.assumptions.append((f"{heading} in “{table.source}”", text))
@@ -201,7 +200,7 @@ def _pictures(result: Result, description: str, attachments: Attachments) -> lis
 def _asked(tables: Sequence[Table]) -> str:
     table, result = tables[0], tables[0].result
     analysis = ANALYSES.get(str(result.attrs.get("analysis")))
-    parts = [result.shape.summary or (analysis.summary if analysis else "")]
+    parts = [analysis.summary if analysis else ""]
     if table.of_rows:
         given = table.keys["table"]
         name = PurePath(given).name if isinstance(given, str) else "a table"

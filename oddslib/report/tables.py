@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oddslib.describing.findings import condensed
-from oddslib.describing.matching import POINT, fits
+from oddslib.describing.matching import POINT
 from oddslib.describing.names import cell_text, column_name, shortened, with_suits
 from oddslib.describing.numbers import Interval, as_difference, in_full
 from oddslib.describing.result import Result
@@ -53,9 +53,7 @@ class PageTable:
 
 
 def _display(result: Result) -> Mapping[str, str]:
-    if fits(result.shape, result.own_columns) or (
-        result.shape.display and not result.shape.estimates
-    ):
+    if result.shape.display.keys() & {*result.own_columns} - {*result.shape.rows}:
         return result.shape.display
     shown = result.own_columns[:_MOST_CARRIED_COLUMNS]
     return {name: ",.6g" if result.is_numeric(name) else "" for name in shown}

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddslib.analysis.results import loaded
 from oddslib.describing.contests import each_pair_once
 from oddslib.describing.findings import findings_of, spread_of, subject_of
 from oddslib.describing.matching import POINT
@@ -89,7 +88,7 @@ def table_findings(table: Table) -> list[Finding]:
         told = [Finding(text, not place) for place, text in enumerate(_over_rows(result))]
     else:
         told = list(_at_each_point(table))
-        for view in () if table.of_rows else featured(telling_rows(table)):
+        for view in () if table.of_rows else featured(table.result):
             told += map(Finding, _across_points(view))
     if failed:
         verb = "are" if failed > 1 else "is"
@@ -109,17 +108,6 @@ def _at_each_point(table: Table) -> Iterator[Finding]:
             where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
         first, *more = findings_of(_point(table, rows))[: 4 if result.points <= 2 else 1]
         yield Finding(f"{capitalised(where)}: {first}", True, " ".join(more))
-
-
-def telling_rows(table: Table) -> Result:
-    """The table without the rows that only repeat what others say."""
-    result, telling = table.result, table.result.shape.telling
-    if telling is None or table.of_rows or not len(result):
-        return result
-    if POINT not in result.frame:
-        return result.at(loaded(telling)(result))
-    points = grouped(result.texts(POINT)).values()
-    return result.at(np.hstack([rows[loaded(telling)(_point(table, rows))] for rows in points]))
 
 
 def _point(table: Table, rows: Rows) -> Result:

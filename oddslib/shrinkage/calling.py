@@ -101,6 +101,7 @@ def pot_odds(
                 "method": how,
                 "equity_stderr": share.stderr,
             },
+            results.POT_ODDS["value"],
             seed=run.seed,
         )
 
@@ -121,7 +122,12 @@ def pot_odds(
     if parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
         raise InputError("A board or dead cards need hands to go with them.", argument="hands")
     if equity is None:
-        return Job(lambda _: Answer(columns | {"method": "exact"}, seed=run.seed), run)
+        return Job(
+            lambda _: Answer(
+                columns | {"method": "exact"}, results.POT_ODDS["price"], seed=run.seed
+            ),
+            run,
+        )
     known = Estimate.exact(np.array([real_number("equity", equity, 0, 1)]))
     return Job(lambda _: valued(known, "exact"), run)
 

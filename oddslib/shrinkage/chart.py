@@ -201,6 +201,7 @@ def shrinkage_chart(
                 "trials": counts[order],
                 "method": "sample",
             },
+            results.SHRINKAGE_CHART[by],
             seed=run.seed,
         )
 

@@ -217,6 +217,7 @@ def discard_values(
                 "draws": draws,
                 **side_columns(dict(zip(ENDINGS, endings, strict=True))),
             },
+            results.DISCARD_VALUES,
             seed=run.seed,
         )
 

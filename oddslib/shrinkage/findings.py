@@ -9,7 +9,7 @@ from oddslib.describing.names import some_of
 from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.errors import listed
-from oddslib.shrinkage.results import LOSS, VALUE
+from oddslib.shrinkage.quantities import LOSS, VALUE
 
 
 def discards(result: Result) -> Iterator[str]:

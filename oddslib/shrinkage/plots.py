@@ -9,7 +9,7 @@ from oddslib.plots.marks import (
     figures,
     first_rows,
 )
-from oddslib.shrinkage.results import FINAL_HANDS, LOSS
+from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS
 
 
 def discards(canvas: Canvas, result: Result) -> None:

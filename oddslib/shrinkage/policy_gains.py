@@ -165,6 +165,7 @@ def exploitability(
                 "hands": count,
                 "method": "sample",
             },
+            results.EXPLOITABILITY,
             seed=run.seed,
         )
 

@@ -217,6 +217,10 @@ def shrinkage_equity(
     labels = [seat if isinstance(seat, str) else card_text(seat) for seat in plan.seats]
 
     def answer(executor: Executor) -> Answer:
-        return Answer({"hand": labels, **plan.shares(executor).columns()}, seed=run.seed)
+        return Answer(
+            {"hand": labels, **plan.shares(executor).columns()},
+            results.SHRINKAGE_EQUITY,
+            seed=run.seed,
+        )
 
     return Job(answer, run)

@@ -1,29 +1,24 @@
 """What this package's analyses declare about their results."""
 
-from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape
-from oddslib.cards.hand_values import CATEGORIES
+from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
 from oddslib.odds.results import EQUITY_PLOT, SHARES
+from oddslib.plots.kinds import DISTRIBUTION, INTERVALS
+from oddslib.shrinkage import findings, plots
+from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS, VALUE
 
-VALUE = Quantity("Expected share of the pot", noun="value", unit="of the pot", share=True)
-LOSS = Quantity("Share of the pot given up", noun="cost", unit="points", share=True, from_zero=True)
 TO_SHOWDOWN = "Every hand goes to showdown: nobody bets or folds."
-FINAL_HANDS = {
-    name.replace(" ", "_"): Quantity(f"Chance of ending with {name}", share=True)
-    for name in CATEGORIES
-}
 
-SHRINKAGE_EQUITY = [
-    Shape(
-        rows=("hand",),
-        estimates=SHARES,
-        display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"},
-        cards=("hand",),
-        first_row="first player",
-        plots=[EQUITY_PLOT],
-        phrase="the {noun} of {hand}",
-        caveat=TO_SHOWDOWN,
-    )
-]
+SHRINKAGE_EQUITY = Shape(
+    "shrinkage_equity",
+    rows=("hand",),
+    estimates=SHARES,
+    display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"},
+    cards=("hand",),
+    first_row="first player",
+    plots=[EQUITY_PLOT],
+    phrase="the {noun} of {hand}",
+    caveat=TO_SHOWDOWN,
+)
 
 _CHART_ESTIMATES = {
     "value": VALUE,
@@ -32,20 +27,21 @@ _CHART_ESTIMATES = {
 }
 _CHART_VALUES = {"value": ".1%", "stderr": ".2%", "percentile": ".1%"}
 
-SHRINKAGE_CHART = [
+SHRINKAGE_CHART = views(
     Shape(
+        "shrinkage_chart/hand",
         rows=("hand",),
         estimates=_CHART_ESTIMATES,
         display={"hand": "", "kind": "", "frequency": ".2%", "discard": "", **_CHART_VALUES},
-        also_reads=("keep",),
         cards=("hand", "discard", "keep"),
         weights="frequency",
-        plots=["distribution"],
+        plots=[DISTRIBUTION],
         title="Shrinkage starting hands",
         phrase="the {noun} of {hand}",
         caveat=TO_SHOWDOWN,
     ),
     Shape(
+        "shrinkage_chart/kind",
         rows=("kind",),
         estimates={**_CHART_ESTIMATES, "how_often": Quantity("How often", share=True)},
         display={
@@ -56,57 +52,54 @@ SHRINKAGE_CHART = [
             **_CHART_VALUES,
         },
         weights="frequency",
-        plots=["intervals", "distribution"],
+        plots=[INTERVALS, DISTRIBUTION],
         title="Shrinkage hands by kind",
-        summary="Each kind of Shrinkage starting hand, with its usual discard and its value.",
         phrase="the {noun} of “{kind}”",
         caveat=TO_SHOWDOWN,
     ),
-]
+)
 
-DISCARD_VALUES = [
-    Shape(
-        rows=("discard",),
-        estimates={"value": VALUE, "loss": LOSS, **FINAL_HANDS},
-        display={
-            "discard": "",
-            "keep": "",
-            "value": ".2%",
-            "loss": ".2%",
-            "stderr": ".2%",
-            "could_be_best": "",
-            "holds": "",
-            "draws": "",
-        },
-        cards=("discard", "keep"),
-        first_row="best discard",
-        plots=[
-            Plot("discards", "oddslib.shrinkage.plots:discards", ("discard", "value", "loss")),
-            "intervals",
-            Plot("outcomes", "oddslib.shrinkage.plots:outcomes", ("discard", *FINAL_HANDS)),
-        ],
-        phrase="the {noun} of throwing {discard}",
-        findings="oddslib.shrinkage.findings:discards",
-        caveat=TO_SHOWDOWN,
-    )
-]
+DISCARD_VALUES = Shape(
+    "discard_values",
+    rows=("discard",),
+    estimates={"value": VALUE, "loss": LOSS, **FINAL_HANDS},
+    display={
+        "discard": "",
+        "keep": "",
+        "value": ".2%",
+        "loss": ".2%",
+        "stderr": ".2%",
+        "could_be_best": "",
+        "holds": "",
+        "draws": "",
+    },
+    cards=("discard", "keep"),
+    first_row="best discard",
+    plots=[
+        Plot("discards", plots.discards, ("discard", "value", "loss")),
+        INTERVALS,
+        Plot("outcomes", plots.outcomes, ("discard", *FINAL_HANDS)),
+    ],
+    phrase="the {noun} of throwing {discard}",
+    findings=findings.discards,
+    caveat=TO_SHOWDOWN,
+)
 
-EXPLOITABILITY = [
-    Shape(
-        rows=("stage",),
-        estimates={
-            "gain": Quantity(
-                "Share of the pot gained by the best response",
-                noun="gain",
-                unit="points",
-                share=True,
-                from_zero=True,
-            )
-        },
-        display={"stage": "", "gain": ".4%", "stderr": ".4%"},
-        title="How far the discards can be exploited",
-        phrase="the {stage} gain",
-        findings="oddslib.shrinkage.findings:gains",
-        terms={"best response": "A best response is the play that wins the most against another."},
-    )
-]
+EXPLOITABILITY = Shape(
+    "exploitability",
+    rows=("stage",),
+    estimates={
+        "gain": Quantity(
+            "Share of the pot gained by the best response",
+            noun="gain",
+            unit="points",
+            share=True,
+            from_zero=True,
+        )
+    },
+    display={"stage": "", "gain": ".4%", "stderr": ".4%"},
+    title="How far the discards can be exploited",
+    phrase="the {stage} gain",
+    findings=findings.gains,
+    terms={"best response": "A best response is the play that wins the most against another."},
+)

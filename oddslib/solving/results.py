@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape
+from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
+from oddslib.plots.kinds import BARS
+from oddslib.solving import findings, plots
 
 _PLAY = {
     "probability": Quantity("How often", noun="frequency", share=True, from_zero=True),
     "value": Quantity("Expected chips from here on", noun="value", unit="chips"),
 }
 _PLAY_SHOWN = {"choice": "", "probability": ".1%", "value": ",.2f"}
-_GRID = Plot("actions", "oddslib.solving.plots:action_grid", ("hand", "choice", "probability"))
-_BARS = Plot("actions", "oddslib.solving.plots:class_bars", ("hand_class", "choice", "probability"))
+_GRID = Plot("actions", plots.action_grid, ("hand", "choice", "probability"))
+_BARS = Plot("actions", plots.class_bars, ("hand_class", "choice", "probability"))
 _COMMON: dict[str, Any] = {
-    "notes": "oddslib.solving.findings:notes",
+    "notes": findings.notes,
     "caveat": "A solution holds for these two ranges and these bet sizes only. Where two actions "
     "have nearly the same value, other mixes of them are just as good.",
     "terms": {
@@ -22,14 +24,14 @@ _COMMON: dict[str, Any] = {
 }
 _BY_HAND: dict[str, Any] = {
     "estimates": _PLAY,
-    "also_reads": ("action", "amount", "weight"),
     "weights": "frequency",
-    "findings": "oddslib.solving.findings:play",
+    "findings": findings.play,
     **_COMMON,
 }
 
-SOLUTION = [
+SOLUTION = views(
     Shape(
+        "solution/action",
         rows=("choice",),
         estimates={
             **_PLAY,
@@ -37,15 +39,15 @@ SOLUTION = [
             "exploitability": Quantity("Exploitability", unit="chips", of_table=True),
         },
         display={"choice": "", "probability": ".1%", "combos": ",.1f", "value": ",.2f"},
-        also_reads=("action", "amount"),
         featured=("probability", "spot_value"),
-        plots=["bars"],
+        plots=[BARS],
         title="How often each action is taken",
         phrase="the {noun} of {choice}",
-        findings="oddslib.solving.findings:play",
+        findings=findings.play,
         **_COMMON,
     ),
     Shape(
+        "solution/class",
         rows=("group", "hand_class", "choice"),
         display={"group": "", "hand_class": "", "frequency": ".1%", **_PLAY_SHOWN},
         plots=[_BARS],
@@ -54,6 +56,7 @@ SOLUTION = [
     ),
     *(
         Shape(
+            f"solution/{cards[0]}",
             rows=(cards[0], "choice"),
             display={cards[0]: "", "weight": ".3f", "frequency": ".2%", **_PLAY_SHOWN},
             cards=cards,
@@ -64,6 +67,7 @@ SOLUTION = [
         for cards in [("hand",), ("combo", "hand")]
     ),
     Shape(
+        "solution/range",
         rows=("player", "combo"),
         estimates={"value": _PLAY["value"], "frequency": FREQUENCY},
         display={
@@ -72,9 +76,9 @@ SOLUTION = [
         },
         cards=("combo", "hand"),
         weights="frequency",
-        plots=[Plot("ranges", "oddslib.solving.plots:range_bars", ("hand_class", "frequency"))],
+        plots=[Plot("ranges", plots.range_bars, ("hand_class", "frequency"))],
         phrase="the {noun} of {combo} for the {player} player",
-        findings="oddslib.solving.findings:ranges",
+        findings=findings.ranges,
         **_COMMON,
     ),
-]
+)

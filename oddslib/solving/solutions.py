@@ -12,6 +12,7 @@ from oddslib.cards.ranges import Range
 from oddslib.errors import InputError, PathLike, choice, read_path
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
+from oddslib.solving import results
 from oddslib.solving.exploring import Position
 from oddslib.solving.games import Game, Stored
 from oddslib.solving.lines import PLAYERS, Line, actions_at, follow_line, line_to_decision
@@ -171,6 +172,7 @@ def answer_at(solution: Solution, line: Line, by: str, executor: Executor) -> An
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(
         columns,
+        results.SOLUTION[by],
         spot=game.spot.arguments(),
         line=line.text,
         board=card_text(line.board),

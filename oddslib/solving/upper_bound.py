@@ -16,6 +16,7 @@ from oddslib._ext.solving.response import Responder
 from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree, tree_of_hand
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.analysis.results import Shape
 from oddslib.cards.combos import COMBOS
 from oddslib.cards.notation import Cards
 from oddslib.engine.rules import Rules, setup_for
@@ -98,7 +99,7 @@ def _tree(rules: Rules, stack: int) -> Tree:
 
 
 def upper_bound_job(
-    entry: Entry, rules: Rules, stack_chips: int, flops: int | None, run: Run
+    entry: Entry, rules: Rules, stack_chips: int, flops: int | None, run: Run, shape: Shape
 ) -> Job:
     """A job for `best_response(bound="upper")`. The strategy must treat all suits alike."""
     if (rules.game, rules.limit) != ("holdem", "fixed"):
@@ -135,7 +136,9 @@ def upper_bound_job(
             "method": "exact" if count == FLOPS else "sample",
         }
         by_seat = [value * scale for value in bound.by_seat]
-        return Answer(columns, seed=executor.run.seed, rules=rules, bb_per_100_by_seat=by_seat)
+        return Answer(
+            columns, shape, seed=executor.run.seed, rules=rules, bb_per_100_by_seat=by_seat
+        )
 
     return Job(answer, run.on_one_thread_if(runs_python([entry])))
 

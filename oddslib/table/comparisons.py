@@ -166,6 +166,7 @@ def compare(
             columns, others = _BREAKDOWNS[by](names, match, in_order, sets)
         return Answer(
             {**columns, **side_columns(others, hands=sets * seats, method="sample")},
+            results.COMPARE[by],
             seed=run.seed,
             rules=table,
             differences=[
@@ -238,6 +239,7 @@ def round_robin(
                 "hands": played.astype(np.int64),
                 "method": "sample",
             },
+            results.ROUND_ROBIN,
             seed=run.seed,
             rules=table,
         )

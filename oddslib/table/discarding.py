@@ -126,6 +126,7 @@ def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
             **loss.error_columns(),
             **side_columns(others, trials=count, method="sample"),
         },
+        results.DISCARD_LOSS["stage" if trial.by_stage else "discards"],
         seed=executor.run.seed,
     )
 

@@ -53,7 +53,7 @@ def win_rates(result: Result) -> Iterator[str]:
         )
         for row in result.attrs.get("differences") or ()
     }
-    shown = np.array(telling_rates(result))
+    shown = np.array(_telling_rates(result))
     if result.is_headline and not shown.all():
         return iter([_against_copies(result.at(shown), result.at(~shown))])
     return ranking(result, alike=set(_copies(result)) == {len(result)}, paired=paired)
@@ -72,7 +72,7 @@ def _copies(result: Result) -> list[int]:
     return counts if counts == [names.count(name) for name in names] else [1] * len(result)
 
 
-def telling_rates(result: Result) -> list[bool]:
+def _telling_rates(result: Result) -> list[bool]:
     """Where one strategy faces copies of another, they only share what it wins or loses."""
     copies = _copies(result)
     lone = len(result) > 2 and set(copies) == {1, len(result) - 1}

@@ -1,9 +1,13 @@
 """What this package's analyses declare about their results."""
 
-from oddslib.analysis.results import FREQUENCY, WIN_RATE, ExtraTable, Quantity, Shape
+from oddslib.analysis.results import FREQUENCY, WIN_RATE, Quantity, Shape, views
+from oddslib.describing.findings import table_in_attrs
 from oddslib.odds.results import CLASSES_PLOT
-from oddslib.shrinkage.results import LOSS, TO_SHOWDOWN, VALUE
+from oddslib.plots.kinds import MATRIX
+from oddslib.shrinkage.quantities import LOSS, VALUE
+from oddslib.shrinkage.results import TO_SHOWDOWN
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
+from oddslib.table import findings
 
 _WAYS = {
     "greedy": "“greedy” keeps the two cards that make the best hand now.",
@@ -11,18 +15,20 @@ _WAYS = {
     "skilled": "“skilled” follows the solved discards.",
 }
 
-DISCARD_LOSS = [
+DISCARD_LOSS = views(
     Shape(
+        "discard_loss/discards",
         rows=("discards",),
         estimates={"loss": LOSS, "value": VALUE},
         display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"},
         title="What each way of discarding costs",
         phrase="the {noun} of {discards} discards",
-        findings="oddslib.table.findings:losses",
+        findings=findings.losses,
         caveat=TO_SHOWDOWN,
         terms=_WAYS,
     ),
     Shape(
+        "discard_loss/stage",
         rows=("discards", "stage"),
         estimates={
             "loss": LOSS,
@@ -31,41 +37,40 @@ DISCARD_LOSS = [
         display={"discards": "", "stage": "", "agrees": ".0%", "loss": ".2%", "stderr": ".2%"},
         featured=("loss", "agrees"),
         title="What each discard costs",
-        summary="What a way of discarding gives up at each stage of a hand of Shrinkage.",
         phrase="the {noun} of {discards} discards ({stage})",
-        findings="oddslib.table.findings:losses_by_stage",
+        findings=findings.losses_by_stage,
         caveat=TO_SHOWDOWN,
         terms=_WAYS,
     ),
-]
+)
 
-WINNING_HANDS = [
-    Shape(
-        rows=("hand_class",),
-        estimates={
-            "probability": Quantity("Share of the pots won", share=True),
-            "held": Quantity("How often it is held", noun="frequency", share=True),
-            "holds_up": Quantity("Chance that it wins when held", share=True),
-        },
-        display={
-            "hand_class": "",
-            "probability": ".2%",
-            "stderr": ".2%",
-            "held": ".2%",
-            "holds_up": ".1%",
-        },
-        plots=[CLASSES_PLOT],
-        title="Which hand wins the pot",
-        phrase="the {noun} with {hand_class}",
-        findings="oddslib.table.findings:winning_hands",
-        caveat=TO_SHOWDOWN,
-    )
-]
+WINNING_HANDS = Shape(
+    "winning_hands",
+    rows=("hand_class",),
+    estimates={
+        "probability": Quantity("Share of the pots won", share=True),
+        "held": Quantity("How often it is held", noun="frequency", share=True),
+        "holds_up": Quantity("Chance that it wins when held", share=True),
+    },
+    display={
+        "hand_class": "",
+        "probability": ".2%",
+        "stderr": ".2%",
+        "held": ".2%",
+        "holds_up": ".1%",
+    },
+    plots=[CLASSES_PLOT],
+    title="Which hand wins the pot",
+    phrase="the {noun} with {hand_class}",
+    findings=findings.winning_hands,
+    caveat=TO_SHOWDOWN,
+)
 
 _PAIRS = {"strategy": "", "opponent": "", "difference": "+.1f", "stderr": ".1f", "decided": ""}
 
-COMPARE = [
+COMPARE = views(
     Shape(
+        "compare/strategy",
         rows=("strategy",),
         estimates={
             "bb_per_100": WIN_RATE,
@@ -82,15 +87,15 @@ COMPARE = [
             "shows_down": ".0%",
         },
         title="Which strategy wins",
-        findings="oddslib.table.findings:win_rates",
-        telling="oddslib.table.findings:telling_rates",
+        findings=findings.win_rates,
         caveat=THESE_OPPONENTS,
         terms=STRATEGY_TERMS,
-        extra_tables=[
-            ExtraTable("differences", "Differences, with simultaneous 95% intervals", _PAIRS)
+        remarks=[
+            table_in_attrs("differences", "Differences, with simultaneous 95% intervals", _PAIRS)
         ],
     ),
     Shape(
+        "compare/pair",
         rows=("strategy", "opponent"),
         estimates={
             "difference": Quantity(
@@ -98,47 +103,44 @@ COMPARE = [
             )
         },
         display=_PAIRS,
-        opposed=True,
-        plots=["matrix"],
+        plots=[MATRIX],
         title="How far apart the strategies are",
         phrase="{strategy}'s {noun} over {opponent}",
-        findings="oddslib.table.findings:leads",
+        findings=findings.leads,
         caveat=THESE_OPPONENTS,
         terms=STRATEGY_TERMS,
     ),
     *(
         Shape(
+            f"compare/{part}",
             rows=("strategy", part),
             estimates={"bb_per_100": WIN_RATE, "frequency": FREQUENCY},
             display={"strategy": "", part: "", "bb_per_100": "+.1f", "stderr": ".1f", **shown},
             title=f"Where each strategy wins, by {part}",
-            summary=f"What each strategy wins at one table, by {part}.",
             phrase=f"the {{noun}} of “{{strategy}}” ({{{part}}})",
-            findings="oddslib.table.findings:parts",
+            findings=findings.parts,
             caveat=THESE_OPPONENTS,
             terms=STRATEGY_TERMS,
         )
         for part, shown in [("position", {}), ("street", {"frequency": ".1%"})]
     ),
-]
+)
 
-ROUND_ROBIN = [
-    Shape(
-        rows=("strategy", "opponent"),
-        estimates={"bb_per_100": WIN_RATE},
-        display={
-            "strategy": "",
-            "opponent": "",
-            "bb_per_100": "+.1f",
-            "stderr": ".1f",
-            "decided": "",
-        },
-        opposed=True,
-        plots=["matrix"],
-        title="Each strategy against the others",
-        phrase="{strategy}'s {noun} against {opponent}",
-        findings="oddslib.table.findings:matches",
-        caveat=THESE_OPPONENTS,
-        terms=STRATEGY_TERMS,
-    )
-]
+ROUND_ROBIN = Shape(
+    "round_robin",
+    rows=("strategy", "opponent"),
+    estimates={"bb_per_100": WIN_RATE},
+    display={
+        "strategy": "",
+        "opponent": "",
+        "bb_per_100": "+.1f",
+        "stderr": ".1f",
+        "decided": "",
+    },
+    plots=[MATRIX],
+    title="Each strategy against the others",
+    phrase="{strategy}'s {noun} against {opponent}",
+    findings=findings.matches,
+    caveat=THESE_OPPONENTS,
+    terms=STRATEGY_TERMS,
+)

@@ -57,6 +57,7 @@ def _answer(sampler: _Winners, stop: Stop, executor: Executor) -> Answer:
             **wins.error_columns(),
             **side_columns(others, trials=count, method="sample"),
         },
+        results.WINNING_HANDS,
         seed=executor.run.seed,
     )
 

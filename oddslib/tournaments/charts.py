@@ -8,8 +8,7 @@ import numpy as np
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO
-from oddslib.cards.range_text import range_text
+from oddslib.cards.combos import CLASS_NAMES
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, choice, listed, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
@@ -18,7 +17,8 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option
 from oddslib.tournaments import results
 from oddslib.tournaments.equilibrium import solve_by_sampling, solve_exactly
-from oddslib.tournaments.matchups import COMBO_COUNTS, HANDS
+from oddslib.tournaments.findings import FIRST_IN, range_columns
+from oddslib.tournaments.matchups import HANDS
 from oddslib.tournaments.prizes import Prizes, read_prizes, read_stacks
 from oddslib.tournaments.scoring import Scores, exact_scores, sampled_scores
 from oddslib.tournaments.spots import HeadsUp, Spot
@@ -26,7 +26,6 @@ from oddslib.tournaments.spots import HeadsUp, Spot
 MOST_PLAYERS = 9
 ROW_KINDS = ("hand", "situation", "seat")
 DEALS_PER_OPPONENT = 1_000_000
-FIRST_IN = "first in"
 # The engine counts whole chips. These are so small that an odd one changes no figure.
 _CHIPS_PER_BIG_BLIND = 10**8
 _SHORTEST, _DEEPEST = 0.001, 1000
@@ -154,6 +153,7 @@ def push_fold(
         seats = _seat_rows(spot, strategy, scores)
         return Answer(
             rows(spot, strategy, scores) | {"method": "exact" if exact else "sample"},
+            results.PUSH_FOLD[by],
             seed=run.seed,
             deals=0 if exact else count,
             values=scores.value.value,
@@ -207,12 +207,3 @@ def _hand_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
 def _situation_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
     order, names = _situations(spot)
     return names | range_columns(strategy[order], scores.frequency[order])
-
-
-def range_columns(strategy: Floats, frequency: Floats) -> dict[str, Any]:
-    """Each situation in brief, from its 169 probabilities and frequencies."""
-    return {
-        "share": (strategy * COMBO_COUNTS).sum(axis=1) / 1326,
-        "frequency": frequency.sum(axis=1),
-        "range": [range_text(chances.round(1)[CLASS_OF_COMBO]) for chances in strategy],
-    }

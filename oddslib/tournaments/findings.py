@@ -1,21 +1,23 @@
 """What the tournament analyses found, in sentences and in short tables."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from oddslib.analysis.results import FREQUENCY, Quantity
-from oddslib.cards.combos import CLASS_NAMES
+from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO
+from oddslib.cards.range_text import range_text
 from oddslib.describing.findings import ranking
 from oddslib.describing.numbers import Interval, about
-from oddslib.describing.result import Z_95, Result
+from oddslib.describing.result import Z_95, Floats, Result
 from oddslib.errors import listed
-from oddslib.tournaments.charts import FIRST_IN, range_columns
+from oddslib.tournaments.matchups import COMBO_COUNTS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+FIRST_IN = "first in"
 # The short table leaves out situations that are rarer than this.
 _RARE = 0.001
 _NEGLIGIBLE = 1e-6
@@ -44,6 +46,15 @@ def payoff_unit(result: Result) -> str:
     if "prizes" not in result.inputs:
         return ""
     return "big blinds" if result.inputs["prizes"] is None else "in prize money"
+
+
+def range_columns(strategy: Floats, frequency: Floats) -> dict[str, Any]:
+    """Each situation in brief, from its 169 probabilities and frequencies."""
+    return {
+        "share": (strategy * COMBO_COUNTS).sum(axis=1) / 1326,
+        "frequency": frequency.sum(axis=1),
+        "range": [range_text(chances.round(1)[CLASS_OF_COMBO]) for chances in strategy],
+    }
 
 
 def _ranges(result: Result) -> "pd.DataFrame | None":

@@ -237,6 +237,7 @@ def tournament(
                 **side_columns(others, games=games, method="sample"),
                 **prize_columns,
             },
+            results.TOURNAMENT,
             seed=run.seed,
             rules=table,
             big_blinds=[level.blinds[1] for level in levels],

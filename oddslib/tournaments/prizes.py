@@ -122,7 +122,8 @@ def icm(
                 "prize_share": value.value / sum(paid),
                 **{f"place_{place}": chances for place, chances in enumerate(places, 1)},
                 "method": "exact",
-            }
+            },
+            results.ICM,
         )
 
     return Job(answer)

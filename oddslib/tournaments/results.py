@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
-from oddslib.analysis.results import WIN, ExtraTable, Plot, Quantity, Shape
+from oddslib.analysis.results import WIN, Plot, Quantity, Shape, views
+from oddslib.describing.findings import table_in_attrs
+from oddslib.plots.kinds import BARS, INTERVALS
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
+from oddslib.tournaments import chart_plot, findings, plots
 
 PLACES = {f"place_{n}": Quantity(f"Chance of place {n}", share=True) for n in range(1, 11)}
 PRIZE = Quantity("Expected prize", from_zero=True)
-_FINDINGS = "oddslib.tournaments.findings"
 
 _FINISHES = {
     "win": ".1%",
@@ -19,9 +21,9 @@ _FINISHES = {
     "hands_per_game": ".0f",
     "hours": ".1f",
 }
-# Stored results of the first release have no labels.
-_BY_STRATEGY = Shape(
-    rows=("strategy",),
+TOURNAMENT = Shape(
+    "tournament",
+    rows=("label",),
     estimates={
         "win": WIN,
         **PLACES,
@@ -30,53 +32,43 @@ _BY_STRATEGY = Shape(
         "hands_per_game": Quantity("Hands in a game", noun="length", unit="hands"),
         "hours": Quantity("Hours", noun="length", unit="hours"),
     },
-    display={"strategy": "", **_FINISHES},
-    plots=[Plot("places", "oddslib.tournaments.plots:places", ("place_1", "place_2"))],
+    display={"label": "", "stack": ",.10g", **_FINISHES},
+    plots=[Plot("places", plots.places, ("place_1", "place_2"))],
     title="Who wins the tournament",
-    findings=f"{_FINDINGS}:finishes",
+    findings=findings.finishes,
     caveat=THESE_OPPONENTS,
     terms=STRATEGY_TERMS,
 )
-TOURNAMENT = [
-    replace(
-        _BY_STRATEGY,
-        rows=("label",),
-        display={"label": "", "stack": ",.10g", **_FINISHES},
-        also_reads=("strategy",),
-    ),
-    _BY_STRATEGY,
-]
 
 _ICM_TERM = {
     "ICM": "The Independent Chip Model (ICM) gives each place to one of the players who are left, "
     "with a chance in proportion to their chips."
 }
 
-ICM = [
-    Shape(
-        rows=("seat",),
-        estimates={
-            "value": PRIZE,
-            "prize_share": Quantity("Share of the prizes", share=True),
-            "chip_share": Quantity("Share of the chips", share=True),
-            **PLACES,
-        },
-        display={
-            "seat": "d",
-            "stack": ",.10g",
-            "value": ",.2f",
-            "chip_share": ".1%",
-            "prize_share": ".1%",
-            **dict.fromkeys(list(PLACES)[:3], ".1%"),
-        },
-        plots=["bars"],
-        title="What each stack is worth",
-        phrase="the {noun} of seat {seat}",
-        findings=f"{_FINDINGS}:stack_values",
-        caveat="The Independent Chip Model knows nothing of skill, position or the blinds.",
-        terms=_ICM_TERM,
-    )
-]
+ICM = Shape(
+    "icm",
+    rows=("seat",),
+    estimates={
+        "value": PRIZE,
+        "prize_share": Quantity("Share of the prizes", share=True),
+        "chip_share": Quantity("Share of the chips", share=True),
+        **PLACES,
+    },
+    display={
+        "seat": "d",
+        "stack": ",.10g",
+        "value": ",.2f",
+        "chip_share": ".1%",
+        "prize_share": ".1%",
+        **dict.fromkeys(list(PLACES)[:3], ".1%"),
+    },
+    plots=[BARS],
+    title="What each stack is worth",
+    phrase="the {noun} of seat {seat}",
+    findings=findings.stack_values,
+    caveat="The Independent Chip Model knows nothing of skill, position or the blinds.",
+    terms=_ICM_TERM,
+)
 
 _SEATS = {
     "position": "",
@@ -87,26 +79,27 @@ _SEATS = {
     "held_out": ".5f",
 }
 _RANGES = Shape(
+    "push_fold/situation",
     rows=("position", "situation"),
     estimates={"share": Quantity("Share of hands that go all-in", share=True, from_zero=True)},
     display={"position": "", "situation": "", "frequency": ".1%", "share": ".1%", "range": ""},
     weights="frequency",
-    plots=["bars"],
-    summary="The hands with which each seat goes all-in, in each situation.",
+    plots=[BARS],
     phrase="the share of hands with which {position} goes all-in when {situation}",
-    findings=f"{_FINDINGS}:first_ranges",
-    notes=f"{_FINDINGS}:nearness",
+    findings=findings.first_ranges,
+    notes=findings.nearness,
     caveat="Every player goes all-in or folds. With deep stacks, smaller raises would do better.",
     terms={
         "exploitability": "A seat's exploitability is what it could still gain per hand by "
         "changing its own play.",
         **_ICM_TERM,
     },
-    extra_tables=[ExtraTable("seats", "What each seat expects, and could still gain", _SEATS)],
+    remarks=[table_in_attrs("seats", "What each seat expects, and could still gain", _SEATS)],
 )
-PUSH_FOLD = [
+PUSH_FOLD = views(
     replace(
         _RANGES,
+        name="push_fold/hand",
         rows=("position", "situation", "hand"),
         estimates={
             "gain": Quantity("Gain of going all-in over folding", noun="gain", signed=True),
@@ -124,17 +117,18 @@ PUSH_FOLD = [
         plots=[
             Plot(
                 "push_fold",
-                "oddslib.tournaments.chart_plot:chart",
+                chart_plot.chart,
                 ("position", "situation", "hand", "probability"),
             )
         ],
         phrase="the {noun} of {hand} for {position} when {situation}",
-        notes=f"{_FINDINGS}:chart_notes",
-        condensed=f"{_FINDINGS}:common_ranges",
+        notes=findings.chart_notes,
+        condensed=findings.common_ranges,
     ),
     _RANGES,
     replace(
         _RANGES,
+        name="push_fold/seat",
         rows=("position",),
         estimates={
             "value": Quantity("Expected net gain in big blinds, or prize", noun="value"),
@@ -143,11 +137,10 @@ PUSH_FOLD = [
         },
         display=_SEATS,
         weights="",
-        plots=["intervals"],
+        plots=[INTERVALS],
         title="What each seat expects",
-        summary="What each seat expects from a hand of push or fold.",
         phrase="the {noun} of {position}",
         findings=None,
-        extra_tables=(),
+        remarks=(),
     ),
-]
+)

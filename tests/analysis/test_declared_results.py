@@ -11,16 +11,17 @@ from plotted import drawn, legend, prose, row_names, whiskers
 from reported import findings, parsed, report, run
 
 import oddslib as ol
-from oddslib.analysis.declaration import ANALYSES, analysis
+from oddslib.analysis.declaration import ANALYSES, analysis, declared_shapes
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.analysis.results import ExtraTable, Plot, Quantity, Shape
+from oddslib.analysis.results import Plot, Quantity, Shape
 from oddslib.cli import main
-from oddslib.describing.findings import findings_of
+from oddslib.describing.findings import findings_of, table_in_attrs
 from oddslib.describing.result import Result
 from oddslib.options import Option
 from oddslib.plots import kinds_for
 
 PLAIN = Shape(
+    "toy",
     rows=("action",),
     estimates={"profit": Quantity("Beans won", noun="profit", unit="beans", signed=True)},
     display={"action": "", "profit": "+.1f", "stderr": ".1f"},
@@ -38,26 +39,28 @@ FULL = replace(
     findings=lambda result: [f"Always {result.texts('action')[0]}."],
     notes=lambda result: [f"This assumes a stake of {result.inputs['stake']}."],
     terms={"stake": "A stake is counted in beans."},
-    extra_tables=[ExtraTable("rivals", "Rivals", {"name": ""})],
+    remarks=[table_in_attrs("rivals", "Rivals", {"name": ""})],
     faults=lambda result: ["One bean was bad."],
 )
 
 
 @pytest.fixture
 def toy(request):
+    shape = getattr(request, "param", PLAIN)
+
     @analysis(
         command="toy",
         subject="Toys",
         games="any game",
         examples=["--stake 2"],
-        results=[getattr(request, "param", PLAIN)],
+        results=shape,
     )
     def toy(stake: Annotated[float, Option("The stake.", float)] = 1) -> Job:
         """What each action wins."""
         profit = stake * np.array([20.0, -10.0])
         columns = {"action": ["stay", "go"], "profit": profit, "stderr": 0.25}
         columns |= {"ci_low": profit - 0.5, "ci_high": profit + 0.5, "method": "sample"}
-        return Job(lambda _: Answer(columns, seed=1, rivals=[{"name": "Ann"}]))
+        return Job(lambda _: Answer(columns, shape, seed=1, rivals=[{"name": "Ann"}]))
 
     yield toy
     del ANALYSES["toy"]
@@ -102,13 +105,7 @@ def test_a_shape_brings_its_own_plot_findings_notes_tables_and_faults(toy, tmp_p
 
 
 def with_extra_columns(frame):
-    """Every column that any analysis declares, other than the frame's own shape."""
-    declared = {name for each in ANALYSES.values() for s in each.results for name in s.columns}
-    extras = sorted(
-        {*declared, "point", "trials", "games"}
-        - {*frame.columns, *Result.read(frame).shape.columns}
-    )
-    extras = [name for name in extras if not name.endswith("stderr")]
+    extras = [name for name in ("note", "point", "value", "seat") if name not in frame]
     wider = pd.concat([frame, pd.DataFrame(77.375, frame.index, extras)], axis=1)
     wider.attrs = frame.attrs
     return wider
@@ -121,9 +118,27 @@ def test_extra_columns_change_neither_the_shape_nor_the_findings(shape):
     assert Result.read(wider).shape is plain.shape
     assert kinds_for(wider) == kinds_for(frame)
     assert findings_of(Result.read(wider)) == findings_of(plain)
-    for bare in (frame, wider) if "method" in frame else (frame,):
-        read = Result.read(bare, attrs={})
-        assert (read.row_labels, read.headline) == (plain.row_labels, plain.headline)
+    assert frame.attrs.get("shape", plain.shape.name) == plain.shape.name
+
+
+@pytest.mark.parametrize("shape", plotted.SHAPES)
+def test_a_frame_without_attrs_is_read_by_its_columns(shape):
+    frame = plotted.result(shape)
+    plain, bare = Result.read(frame), Result.read(frame, attrs={})
+    assert (bare.row_labels, bare.headline) == (plain.row_labels, plain.headline)
+    assert Result.read(frame, attrs={**frame.attrs, "shape": None}).shape is plain.shape
+
+
+def test_a_stray_frame_is_drawn_plainly():
+    frame = pd.DataFrame({"player": ["Ann", "Bob"], "value": [1.0, 2.0], "stderr": 0.1})
+    assert not Result.read(frame).shape.name
+    assert row_names(drawn(frame)) == ["Ann", "Bob"]
+    assert row_names(drawn(frame.drop(columns="stderr"), y="value")) == ["Ann", "Bob"]
+
+
+def test_no_two_shapes_share_a_name():
+    shapes = {id(shape): shape for each in declared_shapes().values() for shape in each}
+    assert len({shape.name for shape in shapes.values()} - {""}) == len(shapes)
 
 
 @pytest.mark.parametrize("shape", ["compare", "equity"])

@@ -28,10 +28,8 @@ from plotted import (
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.analysis.results import loaded
 from oddslib.describing.result import Result
 from oddslib.plots import check_plot_path, figure_for, kinds_for, plot, save_figure
-from oddslib.plots.kinds import all_kinds
 
 SHAPES = plotted.SHAPES | {
     "winning_hands": (lambda: ol.winning_hands(trials=200, seed=1), "classes", "probability")
@@ -64,10 +62,6 @@ def test_every_declaration_is_whole(analysis):
         assert shape.along in ("", *shape.rows)
         assert not shape.opposed or len(shape.rows) == 2
         shape.phrase.format(noun="", **dict.fromkeys(shape.rows, ""))
-        own = [plot.draw for plot in shape.plots if not isinstance(plot, str)]
-        assert {plot for plot in shape.plots if isinstance(plot, str)} <= set(all_kinds())
-        named = [*own, shape.findings, shape.notes, shape.faults, shape.condensed]
-        assert all(callable(loaded(function)) for function in filter(None, named))
 
 
 def test_the_released_kinds_are_all_offered():

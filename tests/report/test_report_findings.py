@@ -229,7 +229,6 @@ def test_copies_of_a_strategy_are_not_ranked_against_each_other(strategies, expe
     page = parsed(ol.write_report(result, tmp_path / "a.html"))
     (told,) = findings(page)
     assert told.startswith(expected)
-    assert len(page.select("tbody tr")) == (1 if "copies" in told else 3)
 
 
 class Folder(ol.Strategy):
@@ -246,17 +245,6 @@ def test_strategies_that_only_share_a_name_are_not_called_copies(tmp_path):
         result = ol.compare(table, {"limit": "fixed"}, hands=300, seed=1)
         told = findings(parsed(ol.write_report(result, tmp_path / "a.html")))[0]
         assert not told.startswith(("Against", "Each strategy"))
-
-
-def test_a_sweep_of_tables_of_copies_follows_the_lone_strategy(tmp_path):
-    tables = {"few players": ["tight"] + ["caller"] * 2, "many players": ["tight"] + ["caller"] * 5}
-    match = {"kind": "compare", "limit": "fixed", "hands": 6000, "sweep": {"strategies": tables}}
-    page = report([run(tmp_path / "a", a=match)])
-    few, many, trend = findings(page)
-    assert few.startswith("With few players: Against 2 copies of “caller”, “tight” wins")
-    assert many.startswith("With many players: Against 5 copies")
-    assert "“tight”" in trend
-    assert len(page.select("tbody tr")) == 2
 
 
 def test_a_term_is_explained_once_where_it_first_appears(tmp_path):

@@ -12,6 +12,7 @@ from expected import assert_within_error
 import oddslib as ol
 from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.tree import DEAL, FOLDED, SHOWDOWN
+from oddslib.analysis.results import Shape
 from oddslib.cards.combos import COMBO_MASKS, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import CARD_NAMES, parse_cards
@@ -194,7 +195,9 @@ def test_threads_and_resuming_change_nothing():
                 self.state = dict(state)
                 raise KeyboardInterrupt
 
-    job = upper_bound.upper_bound_job(ol.Bot("caller"), FIXED, 200, 3, Run(1, 2, False))
+    job = upper_bound.upper_bound_job(
+        ol.Bot("caller"), FIXED, 200, 3, Run(1, 2, False), Shape("bound")
+    )
     with pytest.raises(KeyboardInterrupt):
         job.answer(Executor(job.run, saved := Stopping()))
     resumed = job.answer(Executor(job.run, saved)).frame()

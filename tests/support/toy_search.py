@@ -56,5 +56,5 @@ def walk(
 
 
 def register():
-    shapes = [Shape(display={"end": "d"})]
+    shapes = Shape("walk", display={"end": "d"})
     analysis(command="walk", subject="Toys", games="", examples=[""], results=shapes)(walk)

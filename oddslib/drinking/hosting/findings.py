@@ -1,10 +1,11 @@
 """What `plan_night` found, in sentences."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from oddslib.analysis.results import WIN
+from oddslib.analysis.results import WIN, Quantity
 from oddslib.describing.findings import ranking
 from oddslib.describing.names import capitalised, named
 from oddslib.describing.numbers import about
@@ -12,11 +13,18 @@ from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
 from oddslib.drinking.findings import duration, lowest_and_highest, seats_are_alike
 from oddslib.drinking.hosting.nights import ENOUGH
-from oddslib.drinking.hosting.results import HEAVIEST_DRINKS, WIN_GAP
+from oddslib.drinking.quantities import STANDARD_DRINKS
 from oddslib.errors import counted, listed
 
 # Amounts in at least this ratio are nearly the same.
 _NEARLY = 0.9
+
+WIN_GAP = Quantity(
+    "Gap between the best and worst chances", noun="gap", unit="points", share=True, from_zero=True
+)
+HEAVIEST_DRINKS = replace(
+    STANDARD_DRINKS, heading="Heaviest drinker's standard drinks", noun="heaviest total", verb=""
+)
 
 
 def night(result: Result) -> Iterator[str]:

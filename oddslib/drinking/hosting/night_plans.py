@@ -153,7 +153,7 @@ def plan_night(
             ]
         elif by == "rules":
             record["rules"] = {k: v for k, v in record["rules"].items() if k not in columns}
-        return Answer(columns, seed=run.seed, **record)
+        return Answer(columns, results.PLAN_NIGHT[by], seed=run.seed, **record)
 
     return Job(answer, run)
 

@@ -2,34 +2,30 @@
 
 from dataclasses import replace
 
-from oddslib.analysis.results import WIN, ExtraTable, Plot, Quantity
-from oddslib.drinking.results import (
-    BAR_LIMIT,
+from oddslib.analysis.results import WIN, Plot, Quantity, views
+from oddslib.describing.findings import table_in_attrs
+from oddslib.drinking.hosting import findings, plots
+from oddslib.drinking.hosting.findings import HEAVIEST_DRINKS, WIN_GAP
+from oddslib.drinking.quantities import (
     HOURS,
     OVER_THRESHOLD,
     SHOTS,
     STANDARD_DRINKS,
     chance,
 )
+from oddslib.drinking.results import BAR_LIMIT
 
-_FINDINGS = "oddslib.drinking.hosting.findings:"
-_PLOTS = "oddslib.drinking.hosting.plots:"
 CANS = Quantity("Cans to buy", noun="beer to buy", unit="cans", from_zero=True)
-WIN_GAP = Quantity(
-    "Gap between the best and worst chances", noun="gap", unit="points", share=True, from_zero=True
-)
 NIGHT_DRINKS = replace(STANDARD_DRINKS, heading="US standard drinks in the night")
-HEAVIEST_DRINKS = replace(
-    STANDARD_DRINKS, heading="Heaviest drinker's standard drinks", noun="heaviest total", verb=""
-)
 _ANYONE_OVER = replace(OVER_THRESHOLD, heading="Chance that anyone passes the threshold")
 
 
-_NIGHT = replace(BAR_LIMIT, notes=f"{_FINDINGS}night_assumptions")
+_NIGHT = replace(BAR_LIMIT, notes=findings.night_assumptions)
 
-PLAN_NIGHT = [
+PLAN_NIGHT = views(
     replace(
         _NIGHT,
+        name="plan_night/player",
         rows=("player",),
         estimates={
             "standard_drinks": NIGHT_DRINKS,
@@ -57,19 +53,18 @@ PLAN_NIGHT = [
             "fair_stack": "d",
             "fair_win": ".1%",
         },
-        also_reads=("stacks_are_fair",),
         featured=("cans_to_buy", "standard_drinks"),
-        plots=[Plot("night", f"{_PLOTS}night", ("player", "standard_drinks", "cans_to_buy"))],
+        plots=[Plot("night", plots.night, ("player", "standard_drinks", "cans_to_buy"))],
         title="What each person drinks in the night",
-        summary="What to buy for a night of Bar Limit, and what each person drinks.",
-        findings=f"{_FINDINGS}night",
-        remarks=f"{_FINDINGS}remarks",
-        extra_tables=[
-            ExtraTable("shopping", "Enough for nine nights in ten", {"count": "d", "item": ""})
+        findings=findings.night,
+        remarks=[
+            table_in_attrs("shopping", "Enough for nine nights in ten", {"count": "d", "item": ""}),
+            findings.remarks,
         ],
     ),
     replace(
         _NIGHT,
+        name="plan_night/cans",
         rows=("cans",),
         estimates={
             "run_short": chance("Chance of running short"),
@@ -77,14 +72,14 @@ PLAN_NIGHT = [
         },
         display={"cans": "d", "run_short": ".1%", "stderr": ".1%", "run_short_with_chips": ".1%"},
         along="cans",
-        plots=[Plot("cans", f"{_PLOTS}cans", ("cans", "run_short", "run_short_with_chips"))],
+        plots=[Plot("cans", plots.cans, ("cans", "run_short", "run_short_with_chips"))],
         title="How much beer is enough",
-        summary="The chance that a night of Bar Limit runs short of beer.",
         phrase="the {noun} with {cans} cans",
-        findings=f"{_FINDINGS}cans",
+        findings=findings.cans,
     ),
     replace(
         _NIGHT,
+        name="plan_night/rules",
         rows=("rules",),
         estimates={
             "heaviest": HEAVIEST_DRINKS,
@@ -102,11 +97,9 @@ PLAN_NIGHT = [
             "cans_to_buy": ".0f",
             "hours_played": ".1f",
         },
-        also_reads=("could_be_fairest", "given"),
         featured=("heaviest", "win_gap"),
         title="House rules, by the heaviest drinker's total",
-        summary="House rules for a night of Bar Limit, ranked by drinking and by fairness.",
         phrase="the {noun} under “{rules}”",
-        findings=f"{_FINDINGS}rules",
+        findings=findings.rules,
     ),
-]
+)

@@ -293,4 +293,10 @@ class _Request:
 
     def _answer(self, executor: Executor, columns: dict[str, Any], found: BarSetup) -> Answer:
         drinkers = [found.drinker_arguments(seat) for seat in range(len(found.drinkers))]
-        return Answer(columns, seed=executor.run.seed, **self.setup.record, drinkers=drinkers)
+        return Answer(
+            columns,
+            results.BEST_PLAY,
+            seed=executor.run.seed,
+            **self.setup.record,
+            drinkers=drinkers,
+        )

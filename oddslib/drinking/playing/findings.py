@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from oddslib.analysis.results import WIN
+from oddslib.analysis.results import WIN, Quantity
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import about, gap, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.drinking.findings import chances_in_words, seats_are_alike
-from oddslib.drinking.playing.results import GAIN
-from oddslib.drinking.results import SHOTS
+from oddslib.drinking.quantities import SHOTS
 from oddslib.errors import listed
 
 _SETTINGS = ("strategy", "assign_share", "target", "tactics")
+
+GAIN = Quantity("Gain in the chance to win", noun="gain", unit="points", share=True, signed=True)
 
 
 def best_play(result: Result) -> Iterator[str]:
