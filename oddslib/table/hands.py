@@ -11,7 +11,14 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.display import table_html
 from oddslib.cards.hand_values import evaluate
-from oddslib.cards.notation import Cards, CardsLike, check_disjoint, parse_board, parse_cards
+from oddslib.cards.notation import (
+    Cards,
+    CardsLike,
+    card_text,
+    check_disjoint,
+    parse_board,
+    parse_cards,
+)
 from oddslib.engine.actions import action_code, discard_index, legal_actions, told
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_CHIPS, Rules, Setup, read_rules, setup_for
@@ -35,6 +42,9 @@ class Hand:
         Default: no-limit hold'em with blinds of 1 and 2.
     cards, board
         Each seat's cards (None to have them dealt), and the start of the board. The rest is dealt.
+    face_up
+        True shows every discard to all, as in Shrink & Drink. It may instead list the cards that
+        each seat put down, in order, or None. The seat is dealt those, and throws them by itself.
     seed
         Fixes the cards that are dealt, and the choices of `play`.
 
@@ -60,12 +70,15 @@ class Hand:
         *,
         cards: Sequence[CardsLike] | None = None,
         board: CardsLike = "",
+        face_up: bool | Sequence[CardsLike] = False,
         seed: int | None = None,
     ) -> None:
         if not is_list(stacks):
             raise InputError(f"Give the stacks as a list, one a seat, not {quoted(stacks)}.")
         table = read_rules(rules)
-        self._start(table, setup_for(table, len(stacks)), stacks, cards, board, seed)
+        setup = setup_for(table, len(stacks))._replace(face_up=face_up is not False)
+        thrown = read_face_up(face_up, table.game, len(stacks))
+        self._start(table, setup, stacks, cards, board, seed, thrown)
 
     @classmethod
     def _from_setup(
@@ -90,13 +103,23 @@ class Hand:
         cards: Sequence[CardsLike] | None,
         board: CardsLike,
         seed: int | None,
+        thrown: Sequence[Cards] = (),
     ) -> None:
         self.rules, self.seed = rules, checked_seed(seed)
         self.starting_stacks = tuple(whole_number("A stack", s, 1, MAX_CHIPS) for s in stacks)
         rng = np.random.default_rng(self.seed)
-        holes, shown = _deal(cards, board, len(stacks), GAMES[setup.game].hole_size, rng)
+        self._thrown = thrown or [()] * len(stacks)
+        holes, shown = _deal(cards, board, self._thrown, GAMES[setup.game].hole_size, rng)
         choices = int(rng.integers(2**63))
         self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
+        self._throw_known_cards()
+
+    def _throw_known_cards(self) -> None:
+        while (seat := self.to_discard) is not None:
+            due = self._thrown[seat][len(self._stepper.discards(seat)) :]
+            if not due:
+                return
+            self._stepper.discard(self._stepper.held(seat).index(due[0]))
 
     def __copy__(self) -> Self:
         return copy.deepcopy(self)
@@ -201,6 +224,7 @@ class Hand:
         if self.to_discard is None:
             raise InputError(f"Nobody may discard now. {self._prompt()}")
         self._stepper.discard(discard_index(self.view(self.to_discard), card))
+        self._throw_known_cards()
 
     def play(self, strategies: Sequence[StrategyLike]) -> "Hand":
         """Let a strategy for each seat finish the hand, and return it.
@@ -214,12 +238,14 @@ class Hand:
         (players,) = seat_players(entries, self.rules.game)
         while not self.is_over:
             self._stepper.step(players)
+            self._throw_known_cards()
         return self
 
     def _act(self, action: Any) -> None:
         if self.to_act is None:
             raise InputError(f"Nobody may bet now. {self._prompt()}")
         self._stepper.act(action_code(self._public, action))
+        self._throw_known_cards()
 
     def _prompt(self) -> str:
         if self.to_discard is not None:
@@ -232,6 +258,8 @@ class Hand:
         view, shows, notes = self._public, dict(self.showdown), []
         for seat, won in enumerate(self._stepper.won):
             parts = ["button"] if seat == len(view.stacks) - 1 else []
+            if self._stepper.setup.face_up and (thrown := self._stepper.discards(seat)):
+                parts.append(f"threw {card_text(thrown)}")
             if view.folded[seat]:
                 parts.append("folded")
             elif seat in shows:
@@ -279,27 +307,50 @@ class Hand:
         )
 
 
+def read_face_up(face_up: Any, game: str, seats: int) -> list[Cards]:
+    """The cards that each seat is known to have put down, in order."""
+    if face_up is not False and not GAMES[game].has_discards:
+        raise InputError("Only Shrinkage has discards to be face up.", argument="face_up")
+    if isinstance(face_up, bool):
+        return [()] * seats
+    if not is_list(face_up) or len(face_up) != seats:
+        raise InputError(
+            f"Give face_up as True, or as a list of the discards of {seats} seats, not "
+            f"{quoted(face_up)}.",
+            argument="face_up",
+        )
+    thrown = [parse_cards(cards, f"seat {seat}'s discards") for seat, cards in enumerate(face_up)]
+    if len(most := max(thrown, key=len)) > 3:
+        raise InputError(
+            f"A seat throws three cards at most, not {card_text(most)!r}.", argument="face_up"
+        )
+    return thrown
+
+
 def _deal(
-    cards: Any, board: CardsLike, seats: int, hole_size: int, rng: np.random.Generator
+    cards: Any, board: CardsLike, thrown: Sequence[Cards], hole_size: int, rng: np.random.Generator
 ) -> tuple[list[Cards], Cards]:
+    seats = len(thrown)
     cards = [None] * seats if cards is None else cards
     if not is_list(cards) or len(cards) != seats:
         raise InputError(f"Give cards as a list for {seats} seats, not {quoted(cards)}.")
-    given = {
-        f"seat {seat}'s hand": parse_cards(c, f"seat {seat}'s hand") for seat, c in enumerate(cards)
-    }
-    for name, held in given.items():
-        if len(held) not in (0, hole_size):
+    given = {}
+    for seat, shown in enumerate(thrown):
+        name = f"seat {seat}'s hand"
+        held = parse_cards(cards[seat], name)
+        given[name] = dealt = tuple(dict.fromkeys(held + shown))
+        if held and len(dealt) != hole_size:
             raise InputError(
-                f"There are {counted(len(held), 'card')} in {name}. Give {hole_size}, or None."
+                f"There are {counted(len(dealt), 'card')} in {name}{' and discards' * bool(shown)}."
+                f" Give {hole_size}, or None."
             )
     given["the board"] = parse_board(board)
     check_disjoint(given)
     used = sum(given.values(), ())
     deck = (card for card in rng.permutation(52).tolist() if card not in used)
     sizes = [hole_size] * seats + [5]
-    *holes, shown = (
+    *holes, whole_board = (
         (*held, *(next(deck) for _ in range(size - len(held))))
         for held, size in zip(given.values(), sizes, strict=True)
     )
-    return holes, shown
+    return holes, whole_board
