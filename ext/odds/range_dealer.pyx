@@ -4,13 +4,9 @@ from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, read_cards
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, prefetch, read_cards
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
 from oddslib._ext.odds.spot cimport COMBOS, Combo, Spot
-
-
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void*) noexcept nogil
 
 
 cdef enum:

@@ -22,11 +22,9 @@ _MEMBERS = {name: (name,) for name in MADE_HANDS + DRAWS} | {
     "middle pair": ("second pair",),
     "high card": ("ace high", "no pair"),
     "straight draw": ("open-ender", "double gutshot", "gutshot"),
-    "open-ended straight draw": ("open-ender",),
     "oesd": ("open-ender",),
     "no draw": (),
 }
-_AND = re.compile(r"&|\band\b", re.IGNORECASE)
 
 
 def _key(name: str) -> str:
@@ -65,7 +63,7 @@ def names_classes(text: object) -> bool:
     """Whether text is meant as hand classes and not as a range."""
     if not isinstance(text, str):
         return False
-    first = re.split(r"[,;:&+]", _AND.sub("&", text))[0]
+    first = re.split(r"[,;:&+]", text)[0]
     return _key(first) in _BY_KEY or bool(suggestion(first, _MEMBERS, 0.8))
 
 
@@ -78,7 +76,7 @@ def class_weights(text: object, board: Cards) -> NDArray[np.float64]:
     holdings, weights = _Holdings(*classify_combos(board)), np.zeros(1326)
     for term in filter(str.strip, re.split(r"[,;\n]", text)):
         names, colon, weight = term.partition(":")
-        fits = [holdings.having(name.strip()) for name in _AND.split(names)]
+        fits = [holdings.having(name.strip()) for name in names.split("&")]
         try:
             share = read_weight(weight.strip()) if colon else 1.0
         except BadTermError as problem:

@@ -114,17 +114,13 @@ class _RangeKernel:
 
 
 class SpotBatch:
-    """Spots that are numbered from 0. `errors` says what is wrong with the bad ones.
-
-    `known` marks the spots that are sound and have only known hands.
-    """
+    """Spots that are numbered from 0. `errors` says what is wrong with the bad ones."""
 
     def __init__(self, cards: _Cards, cells: Callable[[int], Cells], request: Request) -> None:
         self._cards, self._request = cards, request
         self._ranges_read: dict[str, Seat] = {}
-        self.known = cards.native().sound()
         self.errors: dict[int, str] = {}
-        self._enumerated = self.known & (request.method != "sample")
+        self._enumerated = cards.native().sound() & (request.method != "sample")
         self._short: list[tuple[int, Cells]] = []
         self._long: list[tuple[int, Cells]] = []
         for row in np.flatnonzero(~self._enumerated).tolist():

@@ -79,7 +79,7 @@ def equity_many(
         index, batch = spots.index, _read_frame(spots, {"board": board, "dead": dead}, request)
     else:
         batch = _read_arrays(spots, board, dead, request)
-        index = pd.RangeIndex(len(batch.known))
+        index = pd.RangeIndex(len(spots))
     _refuse_bad_rows(batch.errors, index)
     found = batch.equities(Executor(run))
     _refuse_bad_rows(batch.errors, index)

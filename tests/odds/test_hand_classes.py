@@ -175,7 +175,7 @@ def test_having_keeps_the_combos_that_are_counted_and_listed(board):
         ("pair", "AsAd,KsQs,Ah7h,3s3d"),
         ("three of a kind+; high card", "8s8d,Th9h,Js9s"),
         ("pair & flush draw", "Ah7h"),
-        ("no pair and straight draw", "Th9h,Js9s"),
+        ("no pair & straight draw", "Th9h,Js9s"),
         ("open-ender+", "Th9h,Ah7h"),
         ("overpair+, top pair+:50%", "AsAd,8s8d,KsQs:0.5"),
         ("no draw", "AsAd,8s8d,KsQs,3s3d"),
