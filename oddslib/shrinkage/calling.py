@@ -1,7 +1,7 @@
-"""Whether a call pays, in hold'em or in Shrinkage."""
+"""Whether a call pays, in hold'em, Omaha or Shrinkage."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -9,24 +9,26 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
+from oddslib.cards.showdowns import HOLDEM, SHOWDOWNS
 from oddslib.errors import InputError, choice, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import results
+from oddslib.odds.games import omaha_advice, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, SharesPlan
-from oddslib.odds.spots import Board, Dead, Spot
+from oddslib.odds.spots import Board, Dead
 from oddslib.options import Option
 from oddslib.shrinkage.pot_share import EquityPlan, has_shrinkage_hand
 
-_GAMES = ("auto", "holdem", "shrinkage")
+_GAMES = ("auto", *SHOWDOWNS, "shrinkage")
 
 
 @analysis(
     command="pot-odds",
     subject="Odds",
-    games="hold'em and Shrinkage",
+    games="hold'em, Omaha and Shrinkage",
     examples=[
         "100 50",
         "100 50 --hands AsKs 'TT+,AQs+' --board Qs7s2d",
@@ -52,7 +54,7 @@ def pot_odds(
         str,
         Option(
             "The game that the hands are from. 'auto' is Shrinkage if one is 'skilled' or has more "
-            "than two cards.",
+            "than two cards, and otherwise hold'em.",
             choices=_GAMES,
         ),
     ] = "auto",
@@ -66,7 +68,7 @@ def pot_odds(
     """The equity needed to call a bet, and the value of calling.
 
     The value assumes no more betting, as when the call is all-in. Hands are as in `equity` for
-    hold'em, and as in `shrinkage_equity` for Shrinkage.
+    hold'em and Omaha, and as in `shrinkage_equity` for Shrinkage.
 
     Returns
     -------
@@ -108,11 +110,9 @@ def pot_odds(
     if hands is not None:
         if equity is not None:
             raise InputError("Give equity or hands, not both.", argument="equity")
-        plan: SharesPlan | EquityPlan
-        if spot := _holdem_spot(hands, board, dead, game):
-            plan = SharesPlan.checked(spot, request)
-        else:
-            plan = EquityPlan.checked(hands, board, dead, method, trials, precision)
+        plan = _plan(hands, board, dead, game, request) or _shrinkage_plan(
+            hands, board, dead, game, method, trials, precision
+        )
 
         def answer(executor: Executor) -> Answer:
             shares = plan.shares(executor)
@@ -132,11 +132,28 @@ def pot_odds(
     return Job(lambda _: valued(known, "exact"), run)
 
 
-def _holdem_spot(hands: Sequence[RangeLike], board: Board, dead: Dead, game: str) -> Spot | None:
+def _plan(
+    hands: Sequence[RangeLike], board: Board, dead: Dead, game: str, request: Request
+) -> SharesPlan | None:
     """None for Shrinkage. Hold'em is tried first, as "AsKs QdQc" is also a range of two combos."""
+    if game == "shrinkage":
+        return None
     try:
-        return None if game == "shrinkage" else Spot.read(hands, board, dead)
+        spot = read_spot(hands, board, dead, SHOWDOWNS.get(game, HOLDEM))
     except InputError:
-        if game == "holdem" or not has_shrinkage_hand(hands):
+        if game != "auto" or not has_shrinkage_hand(hands):
             raise
         return None
+    return SharesPlan.checked(spot, request)
+
+
+def _shrinkage_plan(
+    hands: Sequence[RangeLike], board: Board, dead: Dead, game: str, *effort: Any
+) -> EquityPlan:
+    try:
+        return EquityPlan.checked(hands, board, dead, *effort)
+    except InputError as error:
+        if game == "auto" and (advice := omaha_advice(hands)):
+            message = f"{error} The hands were read as Shrinkage.{advice}"
+            raise InputError(message, argument=error.argument) from None
+        raise
