@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib.cards.combos import COMBO_NAMES
+from oddslib.cards.combos import CLASS_COMBOS, COMBO_INDEX, COMBO_NAMES
 from oddslib.cards.notation import plain_letters
 from oddslib.cards.range_terms import BadTermError, Term, read_term
 from oddslib.errors import InputError, quoted
@@ -37,6 +37,7 @@ _LEADING_WEIGHT = re.compile(rf"({_NUMBER}) *%? *:", re.IGNORECASE)
 _LEADING_DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9] *%? *:")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DECIMAL_COMMA = re.compile(r",[0-9]+(?![^\s,;)\]])")
+_LISTED_WEIGHTS = re.compile(rf"\s*{_NUMBER}(?:[\s,]+{_NUMBER}){{1325}}\s*", re.IGNORECASE)
 _DASHES = str.maketrans("‐‑‒–—−\t\xa0", "------  ")
 
 
@@ -68,12 +69,28 @@ def parse_weights(text: str) -> NDArray[np.float64]:
     """A weight for each combo, with NaN for those that the text does not name."""
     if len(text) > MAX_LENGTH:
         raise InputError(f"A range may have {MAX_LENGTH:,} characters, not {len(text):,}.")
+    if _LISTED_WEIGHTS.fullmatch(text) and (listed := _listed_weights(text)).max() <= 1:
+        return listed
     terms = list(_weighted_terms(plain_letters(text).translate(_DASHES)))
     weights = _weigh(terms)
     for term, weight, place in terms:
         if term.other_reading and (weights[term.other_reading] != weight).any():
             _fail(place, term.advice)
     return weights
+
+
+def _listed_weights(text: str) -> NDArray[np.float64]:
+    """PioSolver orders the combos by the higher card, and some other programs by the lower.
+
+    The second order is taken only if it alone gives the combos of each hand one weight.
+    """
+    orders = np.zeros((2, 1326))
+    for weights, cards in zip(
+        orders, (np.tril_indices(52, -1), np.triu_indices(52, 1)), strict=True
+    ):
+        weights[COMBO_INDEX[cards]] = text.replace(",", " ").split()
+    even = [all(np.ptp(each[combos]) == 0 for combos in CLASS_COMBOS.values()) for each in orders]
+    return np.asarray(orders[int(even == [False, True])])
 
 
 def _fail(place: re.Match[str], problem: str) -> NoReturn:
@@ -103,7 +120,8 @@ def _weigh(terms: list[_Weighted]) -> NDArray[np.float64]:
 
 def _weighted_terms(text: str) -> Iterator[_Weighted]:
     scopes: list[_Scope] = []
-    at = 0
+    # The last term, until a comma or a new line parts it from the next.
+    at, adjoining = 0, ""
     while place := _next_token(text, at, in_braces=bool(scopes) and scopes[-1].closer == "}"):
         at = place.end()
         try:
@@ -115,7 +133,8 @@ def _weighted_terms(text: str) -> Iterator[_Weighted]:
                 raise BadTermError("is a weight inside a weight. Give each hand one weight")
             weight = outer if own is None else own
             if place["term"]:
-                _check_spacing(place)
+                _check_spacing(place, adjoining)
+                adjoining = place["term"]
                 yield _Weighted(read_term(place["term"]), 1 if weight is None else weight, place)
             elif place["open"] or place["group"] or place["bracket"] in _CLOSERS:
                 closer = "tag" if place["open"] else _CLOSERS[place[0][-1]]
@@ -126,6 +145,8 @@ def _weighted_terms(text: str) -> Iterator[_Weighted]:
                     raise BadTermError(
                         "has no matching opening, as in '[50]AKs[/50]' or '0.5(AKs)'"
                     )
+            elif place["gap"] and place["gap"].strip(" "):
+                adjoining = ""
             elif place["stray"]:
                 raise BadTermError("is out of place. Separate hands with commas")
         except BadTermError as problem:
@@ -140,11 +161,13 @@ def _next_token(text: str, at: int, in_braces: bool) -> re.Match[str] | None:
     return (in_braces and _LEADING_WEIGHT.match(text, at)) or _TOKEN.match(text, at)
 
 
-def _check_spacing(place: re.Match[str]) -> None:
+def _check_spacing(place: re.Match[str], adjoining: str) -> None:
     """Refuse two slips that would otherwise read as another, valid range."""
-    before = place.string[max(place.start() - 20, 0) : place.start()]
-    if place["term"].endswith("%") and re.search(r"[\w+] +$", before):
-        raise BadTermError("could be a weight or the top hands. Put a colon or a comma before it")
+    if adjoining and "%" in (adjoining[-1], place["term"][-1]):
+        raise BadTermError(
+            "joins a hand to what could be a weight or the top hands. Write a weight as in "
+            "'AKs:50%', or part them with a comma"
+        )
     if place["weight"] == "0" and _DECIMAL_COMMA.match(place.string, place.end()):
         raise BadTermError("may have a decimal comma. Use a point, or a space after the comma")
 

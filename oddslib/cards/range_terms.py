@@ -117,6 +117,11 @@ def _read_class(word: str) -> _Class:
     if match is None or match[2] == "x":
         if re.fullmatch(r"[2-9tjqka][wxyz][2-9tjqka][wxyz]", word):
             raise BadTermError("has suit wildcards. Write 'AKs' for suited or 'AKo' for offsuit")
+        if re.fullmatch(r"[01](\.\d*)?", word):
+            raise BadTermError(
+                "is not a hand. A weight follows a colon, as in 'AKs:0.5', and PioSolver's list of "
+                "weights has 1,326 numbers from 0 to 1"
+            )
         raise BadTermError(
             "is not a hand. Write hands such as 'AsKd', 'QQ+', 'AKs', 'A5s-A2s', '15%' or 'random'"
         )

@@ -1,6 +1,7 @@
 """A weighted set of two-card hands."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 RangeLike: TypeAlias = "Range | CardsLike | os.PathLike[str] | Mapping[str, float]"
 # A Range also takes hands one by one, which an analysis could mistake for a column of spots.
 RangeSource: TypeAlias = "RangeLike | Iterable[CardsLike] | pd.DataFrame"
+
+_HAND_AND_PERCENT = re.compile(r"(?is)(?:.*[,; ])?(?:[2-9TJQKA][cdhs]?){2}[so]?\+? *= *[\d.]+% *")
 
 
 class Range:
@@ -267,6 +270,10 @@ def _read_text(text: str) -> tuple[str | None, NDArray[np.float64]]:
         return _read(found)
     name, _, rest = text.rpartition("=")
     name = " ".join(name.split())
+    if _HAND_AND_PERCENT.fullmatch(text):
+        raise InputError(
+            f"{quoted(text)} could be a weight or a name. Write a weight as 'AKs:50%'."
+        )
     return (name, _read(rest)[1]) if name else (None, parse_range(text))
 
 

@@ -136,7 +136,7 @@ def test_top_percentages_are_nested_whole_classes_of_about_that_size():
         ("AKs:", "needs a weight"),
         ("AKs:1e-999", "too small"),
         ("AA,KK:0,55", "decimal comma"),
-        ("AKs 50%", "colon or a comma"),
+        ("AKs 50%", "a weight or the top hands"),
         ("AxKx", "'AxKx'.*'AKs'.*'AKo'"),
         ("AAs", "'AAs'.*Write 'AA'"),
         ("75: AQs", "'75: AQs'.*'AQs:0.75'"),
@@ -232,3 +232,32 @@ def test_the_frame_names_each_combo_and_its_class():
     assert frame.groupby("hand")["combo"].agg(set).to_dict() == {
         name: set(combos) for name, combos in CLASSES.items()
     }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "AA, AKs (50%)",
+        "AKs(50%)",
+        "77(50%)",
+        "AKs [50%]",
+        "(AKs,QQ) 50%",
+        "A5 {50%}",
+        "AKs (0.5)",
+        "(AKs,QQ)50%",
+        "AA,AKs=50%",
+        "50% AKs",
+    ],
+)
+def test_a_weight_after_a_hand_is_never_read_as_the_top_hands(text):
+    with pytest.raises(ol.InputError):
+        ol.Range(text)
+
+
+def test_piosolvers_list_of_weights_is_read():
+    assert ol.Range(" ".join(["0.5", "0", "0", "1", *["0"] * 1321, "1"])) == ol.Range(
+        "2d2c:0.5,2s2c,AsAh"
+    )
+    assert ol.Range("0 " * 1320 + "1 " * 6) == ol.Range("AA")
+    with pytest.raises(ol.InputError, match="1,326 numbers"):
+        ol.Range("0 0 1")
