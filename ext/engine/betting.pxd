@@ -20,6 +20,9 @@ cdef struct Stakes:
     int64_t big_bet  # fixed limit, in the last two rounds
     int max_raises  # fixed limit
     bint cap_per_hand  # whether `max_raises` counts over the hand and not the round
+    double rake  # a share of the matched pot
+    int64_t rake_cap
+    int scale  # the chips in one unit of the amounts that people see
 
 
 cdef struct Betting:
@@ -43,7 +46,7 @@ cdef struct Betting:
     int action_count  # in this hand
 
 
-# Reads (limit, min_bet, big_bet, max_raises, cap_per_hand), or raises ValueError.
+# Reads an engine.rules.Stakes, or raises ValueError.
 cdef Stakes read_stakes(object stakes) except *
 cdef int64_t check_chips(object amount) except -1
 
@@ -71,5 +74,11 @@ cdef inline bint several(unsigned seats) noexcept nogil:
     return (seats & (seats - 1)) != 0
 
 
-# Adds each seat's pots to `won`, given the strengths of the live hands. Moves no chips.
+cdef inline int64_t rake_of(const Stakes* stakes, int64_t pot) noexcept nogil:
+    """Of a hand that reached the flop, rounded down. The margin is for 0.29 * 100 and its like."""
+    return min(<int64_t>(stakes.rake * pot + 1e-6), stakes.rake_cap)
+
+
+# Adds each seat's pots to `won`, less the rake, given the strengths of the live hands. Moves no
+# chips. The main pot is raked first.
 cdef void split_pots(const Betting* b, const int* strengths, int64_t* won) noexcept nogil

@@ -18,7 +18,10 @@ cdef int64_t check_chips(object amount) except -1:
 
 cdef Stakes read_stakes(object stakes) except *:
     cdef Stakes read
-    limit, read.min_bet, read.big_bet, read.max_raises, read.cap_per_hand = stakes
+    limit, read.min_bet, read.big_bet, read.max_raises, read.cap_per_hand = stakes[:5]
+    read.rake, read.rake_cap, read.scale = stakes[5:] or (0, 0, 1)
+    if not (0 <= read.rake < 1 and read.rake_cap >= 0 and read.scale >= 1):
+        raise ValueError("the rake or the scale is out of range")
     read.limit = LIMITS.index(limit)
     if not (1 <= read.min_bet <= MAX_CHIPS and 1 <= read.big_bet <= 2 * MAX_CHIPS):
         raise ValueError("a bet size is out of range")
@@ -199,7 +202,7 @@ cdef void take_action(Betting* b, int64_t action) noexcept nogil:
 
 cdef void split_pots(const Betting* b, const int* strengths, int64_t* won) noexcept nogil:
     cdef unsigned eligible = b.live, above, winners
-    cdef int64_t floor = 0, level, odd, share, pot = b.dead
+    cdef int64_t floor = 0, level, odd, share, pot = b.dead, paid_out = 0
     cdef int seat, best
     while eligible:
         level, best, winners, above = INT64_MAX, -1, 0, 0
@@ -217,6 +220,9 @@ cdef void split_pots(const Betting* b, const int* strengths, int64_t* won) noexc
             level = INT64_MAX
         for seat in range(b.seats):
             pot += max(min(b.paid[seat], level) - floor, 0)
+        if b.stakes.rake:
+            paid_out += pot
+            pot -= rake_of(&b.stakes, paid_out) - rake_of(&b.stakes, paid_out - pot)
         share, odd = pot, 0
         if several(winners):
             share, odd = pot // popcount(winners), pot % popcount(winners)

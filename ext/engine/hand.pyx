@@ -17,6 +17,7 @@ from oddslib._ext.engine.betting cimport (
     open_round,
     post_ante,
     post_blind,
+    rake_of,
     read_stakes,
     several,
     split_pots,
@@ -121,7 +122,10 @@ cdef void pay_winners(Hand* hand) noexcept nogil:
                 hand.strengths[seat] = pair_strength(board, cards[0], cards[1])
         split_pots(&hand.betting, hand.strengths, hand.won)
     else:
-        hand.won[lowest_bit(hand.betting.live)] = hand.betting.pot
+        seat = lowest_bit(hand.betting.live)
+        hand.won[seat] = hand.betting.pot
+        if hand.street and hand.betting.stakes.rake:
+            hand.won[seat] -= rake_of(&hand.betting.stakes, hand.betting.pot)
     for seat in range(hand.betting.seats):
         hand.betting.stack[seat] += hand.won[seat]
     hand.over = True

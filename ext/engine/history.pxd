@@ -21,6 +21,7 @@ cdef struct Action:
 cdef struct History:
     Action* actions
     int capacity
+    Betting start  # just before the first action
 
 
 # It owns the memory of a history, which grows because no limit has no longest hand.
@@ -44,10 +45,17 @@ cdef inline Kind kind_of(const Betting* b, int64_t action) noexcept nogil:
     return CALLS if b.price > b.bet[b.to_act] else CHECKS
 
 
+cdef inline int64_t code_of(const Action* action) noexcept nogil:
+    """As `take_action` took it."""
+    return action.amount if action.kind >= BETS else -(action.kind == FOLDS)
+
+
 cdef inline int record_action(History* history, const Betting* b, int64_t action) except -1 nogil:
     """Call this just before `take_action`."""
     if b.action_count >= history.capacity:
         grow_history(history, b.action_count + 1)
+    if not b.action_count:
+        history.start = b[0]
     cdef Action* entry = &history.actions[b.action_count]
     entry.street, entry.seat, entry.kind = b.round, b.to_act, kind_of(b, action)
     entry.pot = b.pot

@@ -30,6 +30,7 @@ cdef int copy_history(History* copy, const History* history, int count) except -
     if count > copy.capacity:
         grow_history(copy, count)
     if count:
+        copy.start = history.start
         memcpy(copy.actions, history.actions, count * sizeof(Action))
     return 0
 

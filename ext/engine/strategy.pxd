@@ -1,4 +1,5 @@
 # What a player sees, and the interfaces of everything that decides from it.
+cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport CARD
@@ -37,14 +38,35 @@ cdef struct Mix:
     double chances[MOST_CHOICES]
 
 
+# The same for many hands at once. An action has a row, with its chance for each hand.
+@cython.final
+cdef class RangeMix:
+    cdef int count, hands
+    cdef int64_t* actions
+    cdef int64_t* up_to
+    cdef double* chances
+    cdef size_t most_rows, most_chances
+
+    # An action's row, which is zeros if it is new. It stays in place until another is added.
+    cdef double* row(self, int64_t action, int64_t up_to) except NULL nogil
+    cdef int add(self, int hand, const Mix* mix) except -1 nogil
+
+
 cdef class Strategy:
     # Returns FOLD, CALL or a legal amount to raise to.
     cdef int64_t act(self, const View* view) except FAILED nogil
     # Fills in the chances with which `act` takes each action, and returns 1. A strategy that
     # can only act returns 0.
     cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil
+    # As `probabilities`, with each of some hands in place of the view's own cards. A hand is five
+    # bytes, as `View.cards` is. A strategy that can only act is asked once for each hand. One that
+    # works out a whole range at once overrides this, and answers `probabilities` from it.
+    cdef int range_probabilities(
+        self, const View* view, const uint8_t* hands, int count, RangeMix mix
+    ) except -1 nogil
     # What it makes of the cards. In one state of the betting, views with equal keys have equal
-    # probabilities, even on different boards. The key does not depend on the betting.
+    # probabilities, even on different boards. The key does not depend on the betting, so a
+    # strategy whose groups of hands do depend on it gives `exact_cards_key`.
     cdef uint64_t cards_key(self, const View* view) except? 0 nogil
 
 
@@ -59,6 +81,8 @@ cdef struct Player:
     void* discarder
 
 
+# `realloc`, which raises MemoryError.
+cdef void* grown(void* memory, size_t size) except NULL nogil
 # Reads a (Strategy, Discarder) tuple, which the caller keeps alive.
 cdef Player read_player(tuple pair) except *
 cdef int64_t random_action(const View* view) noexcept nogil

@@ -1,9 +1,52 @@
 """The interfaces for betting and discarding, and the simplest ways of doing each."""
-from libc.stdint cimport int64_t, uint64_t
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport Cards, cards_of, pair_strength
 from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
 from oddslib._ext.montecarlo.rng cimport Rng, mixed_bits, random_below, random_fraction
+
+
+cdef void* grown(void* memory, size_t size) except NULL nogil:
+    memory = realloc(memory, size + 1)
+    if memory == NULL:
+        with gil:
+            raise MemoryError
+    return memory
+
+
+@cython.final
+cdef class RangeMix:
+    def __dealloc__(self):
+        free(self.actions)
+        free(self.up_to)
+        free(self.chances)
+
+    cdef double* row(self, int64_t action, int64_t up_to) except NULL nogil:
+        cdef size_t i = 0, count = self.count
+        while i < count and (self.actions[i] != action or self.up_to[i] != up_to):
+            i += 1
+        if i == count:
+            if count >= self.most_rows or (count + 1) * self.hands > self.most_chances:
+                count = 2 * count + 8
+                self.most_rows = self.most_chances = 0
+                self.actions = <int64_t*>grown(self.actions, count * sizeof(int64_t))
+                self.up_to = <int64_t*>grown(self.up_to, count * sizeof(int64_t))
+                self.chances = <double*>grown(self.chances, count * self.hands * sizeof(double))
+                self.most_rows, self.most_chances = count, count * self.hands
+            self.actions[i], self.up_to[i], self.count = action, up_to, i + 1
+            memset(self.chances + i * self.hands, 0, self.hands * sizeof(double))
+        return self.chances + i * self.hands
+
+    cdef int add(self, int hand, const Mix* mix) except -1 nogil:
+        cdef double* row
+        cdef int i
+        for i in range(mix.count):
+            row = self.row(mix.actions[i], mix.up_to[i])
+            row[hand] += mix.chances[i]
+        return 0
 
 
 cdef class Strategy:
@@ -16,6 +59,21 @@ cdef class Strategy:
         mix.count = 0
         add_choice(mix, CALL, 1)
         return 1
+
+    cdef int range_probabilities(
+        self, const View* view, const uint8_t* hands, int count, RangeMix mix
+    ) except -1 nogil:
+        cdef View own = view[0]
+        cdef Mix one
+        cdef int hand, gives_chances = True
+        mix.count, mix.hands = 0, count
+        for hand in range(count):
+            show_cards(&own, hands + 5 * hand, view.card_count)
+            if not self.probabilities(&own, &one):
+                one.count = gives_chances = 0
+                add_choice(&one, self.act(&own), 1)
+            mix.add(hand, &one)
+        return gives_chances
 
     cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
         return 0

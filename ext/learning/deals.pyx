@@ -96,7 +96,7 @@ def deal_batch(
     cdef uint8_t[MAX_SEATS] undrawn, seating
     cdef int64_t[MAX_SEATS] stacks
     cdef uint8_t[52] deck
-    cdef History no_actions = History(NULL, 0)
+    cdef History no_actions
     cdef Betting betting
     cdef Deal dealt
     cdef View view

@@ -1,11 +1,12 @@
 """The regrets and the average strategy. The interface is explained in regrets.pxd."""
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 
 import numpy as np
 
 from oddslib._ext.engine.games cimport read_game
+from oddslib._ext.engine.strategy cimport grown
 from oddslib._ext.montecarlo.rng cimport mixed_bits
 from oddslib._ext.strategies.buckets cimport COARSE, FINE, bucket_count
 from oddslib._ext.strategies.situations cimport (
@@ -20,14 +21,6 @@ from oddslib._ext.strategies.situations cimport (
 cdef extern from "rows/rows.h" nogil:
     int rows_width(int actions)
     void rows_add(float* rows, int actions, const uint32_t* update, int count, float weight)
-
-
-cdef void* grown(void* memory, size_t size) except NULL nogil:
-    memory = realloc(memory, size)
-    if memory == NULL:
-        with gil:
-            raise MemoryError
-    return memory
 
 
 @cython.final

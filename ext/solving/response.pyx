@@ -252,6 +252,7 @@ cdef class Responder:
         cdef size_t row
         cdef float* reach
         cdef bint reached
+        cdef uint8_t[COMBOS] held
         cdef walk_hand hand
         here.count = hands_left(
             self.all_hands, COMBOS, cards_of(self.board, BOARD_SIZE[street]), here.hands
@@ -264,11 +265,10 @@ cdef class Responder:
         for row in range(<size_t>(2 * lines)):
             if here.reached[row]:
                 seat, line, reach = row // lines, row % lines, here.reach + row * COMBOS
-                for i in range(here.count):
-                    if reach[here.hands[i].parent] > 0 and not paths_of(
-                        &here.kinds, here.hands[i].same, seat, line, lines
-                    )[0]:
-                        self.reader.ask(&here.kinds, here.hands[i].same, seat, line)
+                memset(held, 0, sizeof(held))
+                for hand in here.hands[:here.count]:
+                    held[hand.same] |= reach[hand.parent] > 0
+                self.ask_about(&here.kinds, held, seat, line)
         for seat in range(2):
             for line in range(self.tree.lines[street + 1]):
                 deal = self.tree.nodes[self.tree.roots[street + 1][line]].parent
@@ -280,6 +280,17 @@ cdef class Responder:
                         reached |= reach[hand.parent] > 0
                 below.reached[row] = reached
         return 0
+
+    cdef int ask_about(
+        self, const Kinds* kinds, const uint8_t* held, int seat, int line
+    ) except -1 nogil:
+        """Ask about the kinds that are held on a line, and that have no answer yet."""
+        cdef int kind, count = 0, lines = self.tree.lines[kinds.street]
+        for kind in range(kinds.count):
+            self.reader.wanted[count] = kind
+            count += held[kind] != 0 and not paths_of(kinds, kind, seat, line, lines)[0]
+        self.reader.wanted_count = count
+        return self.reader.ask(kinds, seat, line)
 
     cdef bint is_played(self, int street, int seat, int index) noexcept nogil:
         """False only if no hand reaches the node."""
@@ -408,21 +419,24 @@ cdef class Responder:
     cdef int plan_block(self, const Block* block, const Kinds* kinds) except -1 nogil:
         cdef int kind, lane, line, width = self.kernel.width, lines = self.tree.lines[WALK_RIVER]
         cdef const float* paths
+        cdef uint8_t[COMBOS] held
         self.job.player, self.job.path_of = 1 - block.seat, self.reader.path_of[block.seat]
         self.job.reach, self.job.values = block.reach, block.values
         for lane in range(width):
             line = block.lines[min(lane, block.used - 1)]
             self.job.roots[lane] = self.tree.roots[WALK_RIVER][line]
+        for lane in range(block.used):
+            for kind in range(kinds.count):
+                held[kind] = (
+                    kinds.members[kind] > 1
+                    or block.reach[kinds.example[kind].parent * width + lane] > 0
+                )
+            self.ask_about(kinds, held, block.seat, block.lines[lane])
         for kind in range(kinds.count):
             for lane in range(width):
                 paths = NO_PATHS
                 if lane < block.used:
                     paths = paths_of(kinds, kind, block.seat, block.lines[lane], lines)
-                    if not paths[0] and (
-                        kinds.members[kind] > 1
-                        or block.reach[kinds.example[kind].parent * width + lane] > 0
-                    ):
-                        self.reader.ask(kinds, kind, block.seat, block.lines[lane])
                 self.job.paths[kind * width + lane] = paths
         return 0
 

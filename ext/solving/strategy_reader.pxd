@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.engine.history cimport HistoryBuffer
-from oddslib._ext.engine.strategy cimport Strategy, View
+from oddslib._ext.engine.strategy cimport RangeMix, Strategy, View
 from oddslib._ext.montecarlo.rng cimport Rng
 from oddslib._ext.solving.kernels cimport WALK_HANDS, WALK_PATHS, WALK_STREETS, Arena, walk_hand
 from oddslib._ext.solving.tree cimport Tree
@@ -46,6 +46,12 @@ cdef class StrategyReader:
     cdef bint ignores_cards[WALK_STREETS]
     cdef AnswerCache* caches
     cdef uint8_t* path_of[2]  # by the strategy's seat, and node
+    # The kinds that are being asked about, the chance of each of their paths, and their hands.
+    cdef int wanted[WALK_HANDS]
+    cdef int wanted_count
+    cdef float paths[WALK_HANDS][WALK_PATHS]
+    cdef uint8_t hands[WALK_HANDS][5]
+    cdef RangeMix mix
 
     # Whether the street's answers are sure to outlast the sorting of another board.
     cdef bint has_room(self, int street) noexcept nogil
@@ -54,12 +60,10 @@ cdef class StrategyReader:
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil
     cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil
-    # Fills in the chance of each path, for one kind on one line.
-    cdef int ask(self, const Kinds* kinds, int kind, int seat, int line) except -1 nogil
-    cdef int find_paths(
-        self, const Kinds* kinds, int kind, int seat, int line, float* paths
-    ) except -1 nogil
-    cdef int follow(self, int index, const Betting* b, float* paths) except -1 nogil
+    # Fills in the chance of each path on one line, for the kinds that are `wanted`.
+    cdef int ask(self, const Kinds* kinds, int seat, int line) except -1 nogil
+    cdef int find_paths(self, const Kinds* kinds, int seat, int line) except -1 nogil
+    cdef int follow(self, const Kinds* kinds, int index, const Betting* b) except -1 nogil
 
 
 cdef inline float* paths_of(

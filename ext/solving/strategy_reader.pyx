@@ -1,13 +1,13 @@
 """Asking a strategy how it plays. The interface is explained in strategy_reader.pxd."""
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from oddslib._ext.cards.evaluator cimport read_cards
 from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
 from oddslib._ext.engine.history cimport HistoryBuffer, record_action
-from oddslib._ext.engine.strategy cimport Mix, Strategy
+from oddslib._ext.engine.strategy cimport RangeMix, Strategy
 from oddslib._ext.montecarlo.rng cimport mixed_bits, seed_rng
 from oddslib._ext.solving.kernels cimport (
     WALK_DEAL,
@@ -36,6 +36,7 @@ cdef class StrategyReader:
             raise ValueError("expected the tree of a whole hand of fixed limit")
         self.arena, self.tree, self.strategy = Arena(), tree, strategy
         self.recorded, self.ignores_cards = HistoryBuffer(), ignores_cards
+        self.mix = RangeMix()
         self.view.history, self.view.rng = &self.recorded.history, &self.rng
         self.view.game, self.view.card_count = read_game("holdem"), 2
         seed_rng(&self.rng, 0)
@@ -64,7 +65,6 @@ cdef class StrategyReader:
         cdef Kinds kinds
         cdef uint8_t[2] cards
         cdef uint64_t used = 0
-        cdef float[WALK_PATHS] paths
         cdef const walk_node* nodes = self.tree.nodes
         cdef int seat, root, index
         if read_cards(hand, cards, 2, &used) + read_cards(board, kinds.board, 5, &used) != 7:
@@ -75,10 +75,11 @@ cdef class StrategyReader:
             while roots:
                 root = roots.pop()
                 kinds.street = nodes[root].street
-                self.find_paths(&kinds, 0, seat, nodes[root].line, paths)
+                self.wanted[0], self.wanted_count = 0, 1
+                self.find_paths(&kinds, seat, nodes[root].line)
                 for index in range(root, self.tree.end_of_line(kinds.street, nodes[root].line)):
                     if nodes[index].kind == WALK_DEAL and (
-                        everywhere or paths[self.path_of[seat][index]] > 0
+                        everywhere or self.paths[0][self.path_of[seat][index]] > 0
                     ):
                         roots.append(nodes[index].first_child)
 
@@ -135,49 +136,62 @@ cdef class StrategyReader:
             kinds.members[hands[i].same] += 1
         return 0
 
-    cdef int ask(self, const Kinds* kinds, int kind, int seat, int line) except -1 nogil:
+    cdef int ask(self, const Kinds* kinds, int seat, int line) except -1 nogil:
+        cdef int i, lines = self.tree.lines[kinds.street]
         # If the strategy fails part way, nothing is kept.
-        cdef float[WALK_PATHS] paths
-        cdef int lines = self.tree.lines[kinds.street]
-        self.find_paths(kinds, kind, seat, line, paths)
-        memcpy(paths_of(kinds, kind, seat, line, lines), paths, sizeof(paths))
+        if self.wanted_count:
+            self.find_paths(kinds, seat, line)
+        for i in range(self.wanted_count):
+            memcpy(
+                paths_of(kinds, self.wanted[i], seat, line, lines),
+                self.paths[i],
+                sizeof(self.paths[i]),
+            )
         return 0
 
-    cdef int find_paths(
-        self, const Kinds* kinds, int kind, int seat, int line, float* paths
-    ) except -1 nogil:
+    cdef int find_paths(self, const Kinds* kinds, int seat, int line) except -1 nogil:
         cdef Betting b
-        cdef int root = self.tree.roots[kinds.street][line]
-        memset(paths, 0, WALK_PATHS * sizeof(float))
-        paths[0] = 1
+        cdef int i, root = self.tree.roots[kinds.street][line]
+        memset(self.paths, 0, self.wanted_count * sizeof(self.paths[0]))
+        for i in range(self.wanted_count):
+            self.paths[i][0] = 1
         self.tree.replay(root, &b, &self.recorded.history)
-        self.set_view(kinds, kinds.example[kind], seat)
-        return self.follow(root, &b, paths)
+        self.set_view(kinds, kinds.example[self.wanted[0]], seat)
+        return self.follow(kinds, root, &b)
 
-    cdef int follow(self, int index, const Betting* b, float* paths) except -1 nogil:
+    cdef int follow(self, const Kinds* kinds, int index, const Betting* b) except -1 nogil:
         cdef const walk_node* node = &self.tree.nodes[index]
         cdef const uint8_t* path_of = self.path_of[self.view.seat]
+        cdef short[WALK_HANDS] reaching
+        cdef const double* chances
+        cdef walk_hand hand
         cdef Betting after
-        cdef Mix mix
-        cdef int child, i
-        cdef double chance
-        if node.kind != WALK_DECISION:
+        cdef int child, i, count = 0
+        cdef int64_t action
+        cdef float* paths
+        cdef float chance
+        for i in range(self.wanted_count if node.kind == WALK_DECISION else 0):
+            hand = kinds.example[self.wanted[i]]
+            self.hands[count][0], self.hands[count][1], reaching[count] = hand.first, hand.second, i
+            count += self.paths[i][path_of[index]] > 0
+        if not count:
             return 0
         if node.player == self.view.seat:
             self.view.betting = b
-            if not self.strategy.probabilities(&self.view, &mix):
+            if not self.strategy.range_probabilities(&self.view, self.hands[0], count, self.mix):
                 with gil:
                     raise TypeError("the strategy gives no probabilities")
             for child in range(node.first_child, node.first_child + node.children):
-                chance = 0
-                for i in range(mix.count):
-                    if mix.actions[i] == self.tree.nodes[child].action:
-                        chance += mix.chances[i] * paths[path_of[index]]
-                paths[path_of[child]] = chance if chance >= LEAST_CHANCE else 0
+                action = self.tree.nodes[child].action
+                chances = self.mix.row(action, action)
+                for i in range(count):
+                    paths = self.paths[reaching[i]]
+                    chance = chances[i] * paths[path_of[index]]
+                    paths[path_of[child]] = chance if chance >= LEAST_CHANCE else 0
         for child in range(node.first_child, node.first_child + node.children):
-            if self.tree.nodes[child].kind == WALK_DECISION and paths[path_of[child]] > 0:
+            if self.tree.nodes[child].kind == WALK_DECISION:
                 after = b[0]
                 record_action(&self.recorded.history, b, self.tree.nodes[child].action)
                 take_action(&after, self.tree.nodes[child].action)
-                self.follow(child, &after, paths)
+                self.follow(kinds, child, &after)
         return 0

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of
 from oddslib._ext.cards.hand_classes cimport draws, made_hand
-from oddslib._ext.engine.betting cimport raise_range, to_call
+from oddslib._ext.engine.betting cimport Betting, raise_range, to_call
 from oddslib._ext.engine.games cimport game_name
 from oddslib._ext.engine.history cimport HistoryBuffer, actions_in_words, copy_history
 from oddslib._ext.engine.strategy cimport Discarder, View, throw_card
@@ -34,6 +34,12 @@ def judges(game, seats=2):
 
 cdef tuple named(uint64_t mask):
     return tuple([NAMES[card] for card in range(51, -1, -1) if mask & CARD[card].mask])
+
+
+cdef object typed(const Betting* b, int64_t chips):
+    if b.stakes.scale == 1:
+        return chips
+    return chips / <double>b.stakes.scale
 
 
 @cython.final
@@ -110,19 +116,23 @@ cdef class SeatView:
 
     @property
     def pot(self):
-        return self.betting.pot
+        return typed(&self.betting, self.betting.pot)
 
     @property
     def big_blind(self):
-        return self.betting.stakes.min_bet
+        return typed(&self.betting, self.betting.stakes.min_bet)
+
+    @property
+    def _scale(self):
+        return self.betting.stakes.scale
 
     @property
     def stacks(self):
-        return tuple([self.betting.stack[seat] for seat in range(self.betting.seats)])
+        return tuple([typed(&self.betting, x) for x in self.betting.stack[:self.betting.seats]])
 
     @property
     def bets(self):
-        return tuple([self.betting.bet[seat] for seat in range(self.betting.seats)])
+        return tuple([typed(&self.betting, x) for x in self.betting.bet[:self.betting.seats]])
 
     @property
     def folded(self):
@@ -134,7 +144,10 @@ cdef class SeatView:
 
     @property
     def actions(self):
-        return actions_in_words(&self.recorded.history, self.betting.action_count)
+        actions = actions_in_words(&self.recorded.history, self.betting.action_count)
+        if self.betting.stakes.scale == 1:
+            return actions
+        return tuple([(*action[:3], typed(&self.betting, action[3])) for action in actions])
 
     @property
     def game(self):
@@ -217,7 +230,8 @@ cdef SeatView snapshot(const View* view, bint acting):
     copy.view.rng = &copy.rng
     seed_rng(&copy.rng, random_bits(&peek))
     if acting:
-        copy.to_call = to_call(view.betting)
+        copy.to_call = typed(view.betting, to_call(view.betting))
         if raise_range(view.betting, &least, &most):
-            copy.min_raise_to, copy.max_raise_to = least, most
+            copy.min_raise_to = typed(view.betting, least)
+            copy.max_raise_to = typed(view.betting, most)
     return copy

@@ -3,7 +3,7 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit
-from oddslib._ext.engine.betting cimport CALL, FOLD, check_chips, is_legal, several
+from oddslib._ext.engine.betting cimport check_chips, is_legal, several
 from oddslib._ext.engine.hand cimport (
     Deal,
     Hand,
@@ -17,7 +17,7 @@ from oddslib._ext.engine.hand cimport (
     read_setup,
     start_hand,
 )
-from oddslib._ext.engine.history cimport actions_in_words
+from oddslib._ext.engine.history cimport actions_in_words, code_of
 from oddslib._ext.engine.strategy cimport Player, View, read_player
 from oddslib._ext.montecarlo.rng cimport Rng, seed_rng
 from oddslib._ext.strategies.seat_view cimport snapshot
@@ -68,9 +68,8 @@ cdef class Stepper:
     @property
     def action_codes(self):
         """The betting so far, as `act` takes it."""
-        actions = actions_in_words(self.hand.history, self.hand.betting.action_count)
-        codes = {"fold": FOLD, "check": CALL, "call": CALL}
-        return [codes.get(kind, amount) for _, _, kind, amount in actions]
+        cdef int count = self.hand.betting.action_count
+        return [code_of(&self.hand.history.actions[i]) for i in range(count)]
 
     def held(self, seat):
         cdef const View* view = &self.hand.views[<int>range(self.hand.betting.seats)[seat]]

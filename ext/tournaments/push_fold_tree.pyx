@@ -11,15 +11,11 @@ from oddslib._ext.engine.betting cimport (
     NO_LIMIT,
     Betting,
     check_chips,
-    open_round,
-    post_ante,
-    post_blind,
     raise_range,
     split_pots,
-    start_betting,
     take_action,
 )
-from oddslib._ext.engine.hand cimport Setup, read_setup
+from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
 from oddslib._ext.tournaments.icm cimport expected_prizes, read_amounts
 
 # Showdowns of more players are rare, and are settled as they come.
@@ -54,11 +50,7 @@ cdef class Tree:
             if not chips[seat]:
                 raise ValueError("every seat needs chips")
         self.by_prizes = read_amounts(prizes, self.prizes) > 0
-        start_betting(&b, &rules.stakes, self.seats, chips, 0)
-        for seat in range(self.seats):
-            post_ante(&b, seat, rules.antes[seat], rules.dead_antes)
-            post_blind(&b, seat, rules.blinds[seat])
-        open_round(&b, rules.first_to_act)
+        post_forced_bets(&b, &rules, chips, 0)
         self.grow(&b, -1, 0)
         for ending in range(self.ending_count):
             self.tabulate(&self.endings[ending])

@@ -94,7 +94,7 @@ def range_html(weights: NDArray[np.float64], text: str) -> str:
 def table_html(
     heading: str,
     board: Sequence[str],
-    seats: Iterable[tuple[Sequence[str], int, str]],
+    seats: Iterable[tuple[Sequence[str], float, str]],
     *,
     to_play: int | None,
     history: Iterable[str],

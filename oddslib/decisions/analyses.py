@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from oddslib._ext.engine.games import STREETS
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CardsLike, card_text
 from oddslib.decisions import results
 from oddslib.decisions.beliefs import beliefs_about
 from oddslib.decisions.budgets import Budget
-from oddslib.decisions.choices import choices_at, read_amounts
+from oddslib.decisions.choices import amounts_at, choices_at, read_sizes
 from oddslib.decisions.ranges import DEFAULT_PRECISIONS, range_columns
 from oddslib.decisions.spots import Spot, spot_in
 from oddslib.decisions.typed_hands import typed_spot
 from oddslib.decisions.values import DEFAULT_PRECISION, value_columns
-from oddslib.engine.rules import MAX_CHIPS, RulesLike, checked_seats, read_rules
+from oddslib.engine.amounts import MAX_CHIPS, Size
+from oddslib.engine.rules import RulesLike, checked_seats, read_rules
 from oddslib.errors import InputError, PathLike, choice, is_list, one_each
 from oddslib.histories.opening import USUAL_STACK, RecordedHand, load_hand
 from oddslib.montecarlo.executor import Executor
@@ -35,14 +37,16 @@ def _refuse(given: dict[str, Any], reason: str) -> None:
             raise InputError(f"{reason}, so leave out {name}.", argument=name)
 
 
-def _typed(hand: Any, strategies: Any, seat: Any, **given: Any) -> Spot:
+def _typed(
+    hand: Any, strategies: Any, seat: Any, sizes: Sequence[Size | None], **given: Any
+) -> tuple[Spot, SeatView]:
     rules, stacks, players = read_rules(given["rules"]), given["stacks"], given["players"]
     if players is None:
         lists = [each for each in (stacks, strategies) if is_list(each) and len(each) > 1]
         players = len(lists[0]) if lists else 2
     usual = min(USUAL_STACK * rules.blinds[1], MAX_CHIPS)
     chips = _one_each("stacks", usual if stacks is None else stacks, checked_seats(rules, players))
-    return typed_spot(hand, given["line"], chips, rules, seat)
+    return typed_spot(hand, given["line"], chips, rules, seat, filter(None, sizes))
 
 
 def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
@@ -214,15 +218,15 @@ def action_values(
         _refuse({"player": player, "decision": decision}, "There is no history")
     else:
         hand = _opened(history, hand, player, decision)
-    decider, played = _recorded(hand)
+    (decider, played), sizes = _recorded(hand), read_sizes(amounts)
     if isinstance(hand, Hand):
         _refuse(typed, "The hand has its own table and play")
-        spot = spot_in(hand, decider if seat is None else seat)
+        spot, view = spot_in(hand, decider if seat is None else seat), hand._public
     else:
-        spot = _typed(hand, strategies, seat, **typed)
+        spot, view = _typed(hand, strategies, seat, sizes, **typed)
     entries = read_entries(_one_each("strategies", strategies, len(spot.folded)))
     check_entries(entries, spot.setup.game, spot.rules.limit)
-    by, sizes = choice("by", by, ROW_KINDS), read_amounts(amounts, spot)
+    by, codes = choice("by", by, ROW_KINDS), None if amounts is None else amounts_at(view, sizes)
     exact, run = choice("method", method, METHODS) == "auto", Run.checked(seed, threads, progress)
     default = DEFAULT_PRECISIONS.get(by, DEFAULT_PRECISION)
     budget = Budget.checked(trials, precision, default, runs_python(entries))
@@ -240,7 +244,7 @@ def action_values(
     def answer(executor: Executor) -> Answer:
         beliefs, extra = beliefs_about(spot, entries, run.seed), {}
         if by == "action":
-            choices = choices_at(spot, sizes, played)
+            choices = choices_at(spot, codes, played)
             columns = value_columns(beliefs, choices, budget, exact, executor)
             names = {each.code: str(each) for each in choices}
             extra = {} if played is None else {"played": names[played]}
@@ -257,8 +261,8 @@ def action_values(
                 "cards": card_text(spot.cards),
                 "board": card_text(spot.board),
                 "street": STREETS[spot.street],
-                "pot": spot.pot,
-                "to_call": spot.terms.to_call if spot.terms else 0,
+                "pot": spot.typed(spot.pot),
+                "to_call": spot.typed(spot.terms.to_call if spot.terms else 0),
                 "line": spot.line(),
                 "stacks": spot.starting_stacks,
                 "strategies": [label(entry) for entry in entries],

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from oddslib._ext.decisions.playouts import MAX_ACTIONS
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES
 from oddslib.decisions.spots import Spot, Terms
-from oddslib.engine.actions import CALL, FOLD
+from oddslib.engine.actions import CALL, FOLD, legal_actions, sized_code
+from oddslib.engine.amounts import Size, amount_text, checked_amount
 from oddslib.engine.lines import is_all_in
-from oddslib.errors import InputError, is_list, whole_number
+from oddslib.errors import InputError, is_list, quoted, whole_number
 from oddslib.strategies.bots import Bot
 
 # As shares of the pot after a call. The least and the most are weighed too.
@@ -19,7 +21,7 @@ _ALIKE = 1.2
 
 class Choice(NamedTuple):
     action: str
-    amount: int
+    amount: float
     card: str
     # As `Playouts` takes it.
     code: int
@@ -27,27 +29,38 @@ class Choice(NamedTuple):
     expert: float
 
     def __str__(self) -> str:
-        detail = self.amount if self.action in ("bet", "raise") else self.card
+        detail = amount_text(self.amount) if self.action in ("bet", "raise") else self.card
         return f"{self.action} {detail}".rstrip()
 
 
-def read_amounts(given: Any, spot: Spot) -> list[int] | None:
-    if given is None:
-        return None
-    amounts, terms = list(given) if is_list(given) else [given], spot.terms
-    if not amounts:
-        return []
-    if terms is None or terms.least is None or terms.most is None:
+def read_sizes(given: Any) -> list[Size | None]:
+    """None stands for all-in."""
+    sizes: list[Size | None] = []
+    for amount in [] if given is None else given if is_list(given) else [given]:
+        if not isinstance(amount, str):
+            sizes.append(Size(checked_amount("amounts", amount)))
+        elif (size := Size.read(amount)) or is_all_in(amount):
+            sizes.append(size)
+        else:
+            raise InputError(
+                f"{quoted(amount)} is not an amount, such as 12, 2.5bb, 75%, 3x or all-in.",
+                argument="amounts",
+            )
+    whole_number("The number of amounts", len(sizes), 0, MAX_ACTIONS // 2)
+    return sizes
+
+
+def amounts_at(view: SeatView, sizes: Sequence[Size | None]) -> list[int]:
+    if sizes and view.max_raise_to is None:
         raise InputError(
             "The seat cannot bet or raise here. Leave out amounts.", argument="amounts"
         )
-    whole_number("The number of amounts", len(amounts), 0, MAX_ACTIONS // 2)
-    return [
-        terms.most
-        if isinstance(amount, str) and is_all_in(amount)
-        else whole_number("amounts", amount, terms.least, terms.most)
-        for amount in amounts
-    ]
+    codes = [sized_code(view, size or Size(view.max_raise_to or 0)) for size in sizes]
+    if None in codes:
+        raise InputError(
+            f"amounts must be legal, and the seat may {legal_actions(view)}.", argument="amounts"
+        )
+    return [code for code in codes if code]
 
 
 def _usual_amounts(terms: Terms, pot: int, wanted: Sequence[int]) -> list[int]:
@@ -72,9 +85,15 @@ def choices_at(spot: Spot, amounts: Sequence[int] | None, also: int | None = Non
     if amounts is None:
         amounts = _usual_amounts(terms, spot.pot, [code for code in expert if code > CALL])
     codes = {CALL, *amounts, *[FOLD] * bool(terms.to_call), CALL if also is None else also}
-    words = {FOLD: ("fold", 0), CALL: ("call" if terms.to_call else "check", terms.to_call)}
-    verb = "raise" if terms.price else "bet"
+    words = {FOLD: "fold", CALL: "call" if terms.to_call else "check"}
+    verb, added = "raise" if terms.price else "bet", {FOLD: 0, CALL: terms.to_call}
     return [
-        Choice(*words.get(code, (verb, code)), "", code, expert.get(code, 0.0))
+        Choice(
+            words.get(code, verb),
+            spot.typed(added.get(code, code)),
+            "",
+            code,
+            expert.get(code, 0.0),
+        )
         for code in sorted(codes)
     ]

@@ -8,16 +8,17 @@ from oddslib._ext.decisions.replay import Replay
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
+from oddslib.engine.amounts import amount_text, as_typed, in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Rules, Setup
-from oddslib.errors import InputError, listed, quoted, whole_number
 from oddslib.strategies.seating import Entry, seat_players
 from oddslib.table.hands import Hand
+from oddslib.table.lines import deciding_seat
 
 
 class Terms(NamedTuple):
-    """What a seat that is to bet may do."""
+    """What a seat that is to bet may do, in the engine's chips."""
 
     to_call: int
     # The total that a call comes to in this round.
@@ -28,21 +29,23 @@ class Terms(NamedTuple):
     @classmethod
     def of(cls, view: SeatView) -> "Terms":
         to_call = view.to_call or 0
-        return cls(to_call, view.bets[view.seat] + to_call, view.min_raise_to, view.max_raise_to)
+        amounts = to_call, view.bets[view.seat] + to_call, view.min_raise_to, view.max_raise_to
+        chips: list[Any] = [amount and in_chips(amount, view._scale) for amount in amounts]
+        return cls(*chips)
 
 
 @dataclass(frozen=True)
 class Spot:
     rules: Rules
     setup: Setup
-    starting_stacks: Sequence[int]
+    starting_stacks: Sequence[float]
     seat: int
     cards: Cards
     # By seat, in order: this seat's own, and the others' where they are shown.
     discards: Sequence[Cards]
     board: Cards
     # As `Hand.actions` gives them, and as the engine takes them.
-    actions: Sequence[tuple[str, int, str, int]]
+    actions: Sequence[tuple[str, int, str, float]]
     action_codes: Sequence[int]
     pot: int
     folded: Sequence[bool]
@@ -65,7 +68,7 @@ class Spot:
             board=board,
             actions=view.actions,
             action_codes=stepper.action_codes,
-            pot=view.pot,
+            pot=in_chips(view.pot, view._scale),
             folded=view.folded,
             terms=None if table.to_act is None else Terms.of(view),
         )
@@ -87,11 +90,15 @@ class Spot:
     def has_discards(self) -> bool:
         return GAMES[self.setup.game].has_discards
 
+    def typed(self, chips: Any) -> Any:
+        return as_typed(chips, self.setup.stakes.scale)
+
     def replay(self, entries: Sequence[Entry]) -> Replay:
         """With fresh players, for one thread."""
         (players,) = seat_players(entries, self.setup.game)
         seen = self.seat, self.cards, self.discards, self.board, self.action_codes
-        return Replay(self.setup, self.starting_stacks, *seen, players)
+        stacks = [in_chips(stack, self.setup.stakes.scale) for stack in self.starting_stacks]
+        return Replay(self.setup, stacks, *seen, players)
 
     def as_typed(self) -> dict[str, Any]:
         """The arguments that give this spot, but for any posts that `Rules` cannot state."""
@@ -110,47 +117,11 @@ class Spot:
             steps += [card_text(dealt)] * bool(dealt)
             steps += [f"discard {CARD_NAMES[card]}" for card in own[street : street + 1]]
             steps += [
-                f"{kind} {amount}" if kind in ("bet", "raise") else kind
+                f"{kind} {amount_text(amount)}" if kind in ("bet", "raise") else kind
                 for when, _, kind, amount in self.actions
                 if when == STREETS[street]
             ]
         return ", ".join(steps)
-
-
-def read_seat(given: Any, seats: int) -> int:
-    """A seat's number, or its position such as "BTN"."""
-    if isinstance(given, str) and not given.strip().isdecimal():
-        seat = seat_named(given, seats)
-        if seat is None:
-            raise InputError(
-                f"There is no seat {quoted(given)} at a table of {seats}. Give a number from 0, or "
-                f"{listed(position_names(seats))}.",
-                argument="seat",
-            )
-        return seat
-    return whole_number("seat", int(given[:20]) if isinstance(given, str) else given, 0, seats - 1)
-
-
-def seat_named(text: str, seats: int) -> int | None:
-    names = {name: seat for seat, name in enumerate(position_names(seats))}
-    others = {"BUTTON": seats - 1, "SB": seats - 1}
-    return (others | names).get(text.strip().upper())
-
-
-def deciding_seat(table: Hand, given: Any) -> int:
-    """All who are left discard at once, so at a discard any of them may be asked about."""
-    if table.is_over:
-        raise InputError("The hand is over. Stop it at a bet or a discard.", argument="hand")
-    due = table.to_act if table.to_act is not None else table.to_discard or 0
-    seat = due if given is None else read_seat(given, len(table.starting_stacks))
-    names = position_names(len(table.starting_stacks))
-    if table._public.folded[seat] or (table.to_act is not None and seat != due):
-        state = "has folded" if table._public.folded[seat] else "is not to act"
-        raise InputError(
-            f"Seat {seat} ({names[seat]}) {state}. It is the turn of seat {due} ({names[due]}).",
-            argument="seat",
-        )
-    return seat
 
 
 def spot_in(hand: Hand, given_seat: Any) -> Spot:

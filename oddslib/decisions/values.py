@@ -119,11 +119,15 @@ def value_columns(
         trials = blocks * sampler.block_size
     else:
         value, gaps = Estimate.exact(found), Estimate.exact(found[:, None] - found)
-    loss, rounding = gaps.taken(value.value.argmax()), _ROUNDING * beliefs.spot.pot
+    value, gaps = (each.scaled(beliefs.spot.typed(1)) for each in (value, gaps))
+    loss, rounding = (
+        gaps.taken(value.value.argmax()),
+        beliefs.spot.typed(_ROUNDING * beliefs.spot.pot),
+    )
     return {
         "choice": [str(choice) for choice in choices],
         "action": [choice.action for choice in choices],
-        "amount": np.array([choice.amount for choice in choices], np.int64),
+        "amount": np.array([choice.amount for choice in choices]),
         "card": [choice.card for choice in choices],
         "value": value.value,
         "loss": np.where(loss.value > rounding, loss.value, 0.0),

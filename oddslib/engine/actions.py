@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 from oddslib._ext.strategies.python_strategy import MAX_CHOICES
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, parse_cards
+from oddslib.engine.amounts import Size, amount_text, as_typed, exact_chips, in_chips
 from oddslib.errors import InputError, listed, quoted
 
 # The engine's codes. Any other action is the amount that a bet or raise is to.
@@ -19,37 +20,54 @@ MAX_LISTED_AMOUNTS = 1000
 Mix: TypeAlias = Sequence[tuple[int, int, float]]
 
 
+def _grouped(amount: Any) -> str:
+    return amount_text(amount, grouped=True)
+
+
 def legal_actions(view: SeatView) -> str:
     """The choices of the seat to act, in words."""
-    choices = ["fold", f"call {view.to_call:,}" if view.to_call else "check"]
+    choices = ["fold", f"call {_grouped(view.to_call)}" if view.to_call else "check"]
     least, most = view.min_raise_to, view.max_raise_to
     if least is not None:
         verb = "raise to" if view.to_call or any(view.bets) else "bet"
-        choices.append(f"{verb} {least:,}" + (f" up to {most:,}" if most != least else ""))
+        choices.append(f"{verb} {_grouped(least)}" + f" up to {_grouped(most)}" * (most != least))
     return listed(choices)
 
 
 def action_code(view: SeatView, action: Any) -> int:
     """Read "fold", "check", "call", "raise" (the least) or an amount to raise to."""
-    least, most = view.min_raise_to, view.max_raise_to
+    least = view.min_raise_to
     if isinstance(action, str):
         if action == "fold":
             return FOLD
         if action == "call" or (action == "check" and not view.to_call):
             return CALL
         if action in ("bet", "raise") and least is not None:
-            return least
+            return in_chips(least, view._scale)
     elif isinstance(action, numbers.Real) and not isinstance(action, bool):
         amount: Any = action
-        if least is not None and least <= amount <= most and amount == int(amount):
-            return int(amount)
+        if code := sized_code(view, Size(amount)):
+            return code
     wish = f"raise to {quoted(action)}" if isinstance(action, numbers.Real) else quoted(action)
     raise InputError(f"Seat {view.seat} cannot {wish}. It may {legal_actions(view)}.")
 
 
-def action_in_words(view: SeatView, code: int) -> str | int:
+def sized_code(view: SeatView, size: Size) -> int | None:
+    """The code of a bet or raise, or None if it is not legal."""
+    if view.min_raise_to is None or view.max_raise_to is None:
+        return None
+    scale, to_call = view._scale, view.to_call or 0
+    least, most = in_chips(view.min_raise_to, scale), in_chips(view.max_raise_to, scale)
+    if not size.is_relative:
+        chips = exact_chips(size.total(view.big_blind) if size.unit else size.number, scale)
+        return chips if chips and least <= chips <= most else None
+    total = size.total(view.big_blind, view.bets[view.seat] + to_call, view.pot + to_call)
+    return min(max(int(total * scale + 0.5), least), most) if total else None
+
+
+def action_in_words(view: SeatView, code: int) -> Any:
     if code > CALL:
-        return code
+        return as_typed(code, view._scale)
     return "fold" if code == FOLD else "call" if view.to_call else "check"
 
 
@@ -57,7 +75,7 @@ def mix_in_words(view: SeatView, mix: Mix) -> dict[Any, float]:
     chances: dict[Any, float] = {}
     for first, last, chance in sorted(mix):
         if last - first >= MAX_LISTED_AMOUNTS:
-            chances[range(first, last + 1)] = chance
+            chances[range(-(-first // view._scale), last // view._scale + 1)] = chance
         else:
             codes = range(first, last + 1)
             chances |= {action_in_words(view, code): chance / len(codes) for code in codes}
@@ -115,9 +133,8 @@ def discard_index(view: SeatView, card: Any) -> int:
     return view.cards.index(CARD_NAMES[cards[0]])
 
 
-def told(seat: int, kind: str, amount: int) -> str:
-    tail = {"call": f" {amount:,}", "bet": f" {amount:,}", "raise": f" to {amount:,}"}
-    return f"seat {seat} {kind}s{tail.get(kind, '')}"
+def told(seat: int, kind: str, amount: float) -> str:
+    return f"seat {seat} {kind}s{' to' * (kind == 'raise')}" + f" {_grouped(amount)}" * bool(amount)
 
 
 def situation(view: SeatView) -> str:

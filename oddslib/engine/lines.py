@@ -1,20 +1,40 @@
-"""The notation of a line of play: "check, bet 100, call, 3c"."""
+"""The notation of a line of play: "UTG raise 2.5bb, BB call, flop Kh8h3c, check, bet 33%"."""
 
 import re
-from typing import Any
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+from oddslib.cards.notation import Cards, parse_cards
+from oddslib.engine.amounts import Size, scale_for
 from oddslib.errors import InputError, is_list, quoted
 
-ALL_IN = "all-in"
+ALL_IN, DEAL, DISCARD = "all-in", "deal", "discard"
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_ACTION = re.compile(r"(fold|check|call|bet|raise)s?(?: to)? ?(\d{1,15})?(?:\.0*)?", re.ASCII)
+_POSITION = re.compile(r"(sb|bb|utg(?:\+\d)?|lj|hj|co|btn|button|first|second):? (.*)")
+_ACTION = re.compile(r"(fold|check|call|bet|raise|discard|throw)s?(?: to)? ?(.*)")
+_DEAL = re.compile(r"(?:(flop|turn|river)\W*)?(.*)")
+
+
+class Step(NamedTuple):
+    """One step of a line. Whoever follows the line says whether it can be played."""
+
+    text: str
+    # "fold", "check", "call", "bet", "raise", ALL_IN, DEAL or DISCARD, or "" if it is none.
+    kind: str = ""
+    # In capitals, where it is named.
+    position: str = ""
+    size: Size | None = None
+    cards: Cards = ()
+    # Of a deal, where it is named.
+    street: str = ""
 
 
 def is_all_in(text: str) -> bool:
     return "".join(filter(str.isalnum, text.lower())) == "allin"
 
 
-def line_words(given: Any, argument: str) -> list[str]:
+def read_line(given: Any, argument: str = "line") -> list[Step]:
     """The steps of a line, which is text with commas or a list of texts."""
     items = [] if given is None else list(given) if is_list(given) else [given]
     if not all(isinstance(item, str) for item in items):
@@ -23,17 +43,39 @@ def line_words(given: Any, argument: str) -> list[str]:
             argument=argument,
         )
     words = (word.strip() for item in items for word in _THOUSANDS.sub("", item).split(","))
-    return [word for word in words if word]
+    return [read_step(word) for word in words if word]
 
 
-def read_action(text: str) -> tuple[str, int | None] | None:
-    """The kind of action that a step names, with any amount. None if it names no action.
-
-    >>> read_action("Raises to 1,200"), read_action("bet all in"), read_action("3c")
-    (('raise', 1200), ('all-in', None), None)
+def read_step(text: str) -> Step:
+    """
+    >>> read_step("BTN raises to 1,200")[1:4]
+    ('raise', 'BTN', Size(number=1200.0, unit=''))
+    >>> read_step("bet all in").kind, read_step("river 2c")[1::3], read_step("dance").kind
+    ('all-in', ('deal', (0,)), '')
     """
     words = " ".join(_THOUSANDS.sub("", text).lower().split())
-    if is_all_in(words.removeprefix("bet").removeprefix("raise")):
-        return ALL_IN, None
-    match = _ACTION.fullmatch(words)
-    return (match[1], int(match[2]) if match[2] else None) if match else None
+    placed = _POSITION.fullmatch(words)
+    position, words = (placed[1].upper(), placed[2]) if placed else ("", words)
+    action = _ACTION.fullmatch(words)
+    kind, rest = action.groups() if action else ("", words)
+    if kind in ("", "call", "bet", "raise") and is_all_in(rest):
+        return Step(text, "call" if kind == "call" else ALL_IN, position)
+    if kind in (DISCARD, "throw"):
+        return Step(text, DISCARD, position, cards=_cards(rest))
+    if kind:
+        size = Size.read(rest)
+        return Step(text, kind, position, size) if size or not rest else Step(text)
+    street, rest = _DEAL.findall(rest)[0]
+    cards = () if position else _cards(rest)
+    return Step(text, DEAL, cards=cards, street=street) if cards else Step(text)
+
+
+def _cards(text: str) -> Cards:
+    with suppress(InputError):
+        return parse_cards(text)
+    return ()
+
+
+def scale_of_sizes(sizes: Iterable[Size | None], big_blind: float) -> int:
+    """Hundredths if any size in chips or big blinds is not whole. A share is rounded instead."""
+    return scale_for(*(size.total(big_blind) for size in sizes if size and not size.is_relative))

@@ -1,5 +1,9 @@
 """What players call the seats."""
 
+from typing import Any
+
+from oddslib.errors import InputError, listed, quoted, whole_number
+
 _BEFORE_THE_BUTTON = ("UTG", "UTG+1", "UTG+2", "UTG+3", "LJ", "HJ", "CO")
 
 
@@ -15,3 +19,23 @@ def position_names(seats: int) -> list[str]:
     late = min(max(others - 1, min(others, 1)), 3)
     early = _BEFORE_THE_BUTTON[: others - late]
     return ["SB", "BB", *early, *_BEFORE_THE_BUTTON[len(_BEFORE_THE_BUTTON) - late :], "BTN"]
+
+
+def seat_named(text: str, seats: int) -> int | None:
+    names = {name: seat for seat, name in enumerate(position_names(seats))}
+    others = {"BUTTON": seats - 1, "SB": seats - 1}
+    return (others | names).get(text.strip().upper())
+
+
+def read_seat(given: Any, seats: int) -> int:
+    """A seat's number, or its position such as "BTN"."""
+    if isinstance(given, str) and not given.strip().isdecimal():
+        seat = seat_named(given, seats)
+        if seat is None:
+            raise InputError(
+                f"There is no seat {quoted(given)} at a table of {seats}. Give a number from 0, or "
+                f"{listed(position_names(seats))}.",
+                argument="seat",
+            )
+        return seat
+    return whole_number("seat", int(given[:20]) if isinstance(given, str) else given, 0, seats - 1)

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from oddslib._ext.engine.betting import LIMITS
+from oddslib.engine.amounts import HUNDREDTHS, checked_amount, in_chips, scale_for
+from oddslib.engine.amounts import MAX_CHIPS as MAX_CHIPS
 from oddslib.engine.games import GAMES
 from oddslib.errors import InputError, choice, is_list, quoted, real_number, whole_number
 from oddslib.options import Option, documented, read_record, set_fields
 
 RAISE_CAPS = ("round", "hand")
-MAX_CHIPS = 10**12
 MAX_RAISES = 3
+_MOST_RAKE = 0.5
 
 # Ordinary ways of writing the choices above, once only their letters are kept.
 _SPELLINGS = {"texasholdem": "holdem", "fl": "fixed", "limit": "fixed", "pl": "pot", "nl": "no"}
@@ -22,6 +24,12 @@ Limit = Annotated[str, Option("The betting limit.", choices=LIMITS)]
 Stack = Annotated[
     float, Option("Each player's stack in big blinds, which is reset for every hand.", float)
 ]
+Rake = Annotated[
+    float, Option("The house's share of each pot that sees a flop, such as 0.05 for 5%.", float)
+]
+RakeCap = Annotated[
+    float | None, Option("The most rake from one pot, in chips. Default: no cap.", float)
+]
 
 
 class Stakes(NamedTuple):
@@ -30,6 +38,9 @@ class Stakes(NamedTuple):
     big_bet: int  # fixed limit, on the turn and river
     max_raises: int  # fixed limit
     cap_per_hand: bool
+    rake: float = 0
+    rake_cap: int = 0
+    scale: int = 1
 
 
 class Setup(NamedTuple):
@@ -57,7 +68,9 @@ def spelled(name: str, value: Any, known: Collection[str]) -> str:
 @documented
 @dataclass(frozen=True)
 class Rules:
-    """The game, the limit and the forced bets, in whole chips. See docs/games.md.
+    """The game, the limit, the forced bets and the rake. See docs/games.md.
+
+    Amounts are whole chips, or have up to two decimals, as in ``blinds=(0.5, 1)``.
 
     Examples
     --------
@@ -74,12 +87,12 @@ class Rules:
         ),
     ] = (1, 2)
     _: dataclasses.KW_ONLY
-    ante: Annotated[int, Option("The ante that every player pays.", float)] = 0
+    ante: Annotated[float, Option("The ante that every player pays.", float)] = 0
     big_blind_ante: Annotated[
-        int, Option("An ante that the big blind pays for the whole table.", float)
+        float, Option("An ante that the big blind pays for the whole table.", float)
     ] = 0
     straddle: Annotated[
-        int, Option("A third blind, of at least twice the big one. Not posted heads-up.", float)
+        float, Option("A third blind, of at least twice the big one. Not posted heads-up.", float)
     ] = 0
     raise_cap: Annotated[
         str,
@@ -87,6 +100,8 @@ class Rules:
             "Whether fixed limit allows three raises per round or per hand.", choices=RAISE_CAPS
         ),
     ] = "round"
+    rake: Rake = 0
+    rake_cap: RakeCap = None
 
     def __post_init__(self) -> None:
         checked: dict[str, Any] = {
@@ -96,7 +111,8 @@ class Rules:
             "raise_cap": choice("raise_cap", self.raise_cap, RAISE_CAPS),
         }
         for name in ("ante", "big_blind_ante", "straddle"):
-            checked[name] = whole_number(name, getattr(self, name), 0, MAX_CHIPS)
+            checked[name] = checked_amount(name, getattr(self, name))
+        checked["rake"], checked["rake_cap"] = checked_rake(self.rake, self.rake_cap)
         set_fields(self, checked)
         if 0 < self.straddle < 2 * self.blinds[1]:
             raise InputError(
@@ -107,6 +123,11 @@ class Rules:
             raise InputError("Give ante or big_blind_ante, not both.")
         if self.raise_cap == "hand" and self.limit != "fixed":
             raise InputError("Only fixed limit caps raises. Leave out raise_cap, or use 'fixed'.")
+
+    @property
+    def _scale(self) -> int:
+        forced = *self.blinds, self.ante, self.big_blind_ante, self.straddle
+        return scale_for(*forced, self.rake_cap or 0)
 
 
 RulesLike = Annotated[
@@ -119,22 +140,30 @@ def read_rules(rules: object) -> Rules:
     return Rules() if rules is None else read_record(Rules, rules, "rules")
 
 
-def _read_blinds(blinds: Any) -> tuple[int, int]:
-    if any(isinstance(b, float) and b % 1 > 0 for b in (blinds if is_list(blinds) else [blinds])):
-        raise InputError(
-            f"Chips are whole, so the blinds cannot be {quoted(blinds)}. Count in a smaller unit, "
-            "such as (50, 100) for 0.5 and 1."
-        )
-    if not is_list(blinds):
-        big = whole_number("The big blind", blinds, 1, MAX_CHIPS)
-        if big % 2:
-            raise InputError(f"Half of {big} is not a whole chip. Give both blinds.")
-        return big // 2, big
-    if len(blinds) != 2:
+def _read_blinds(blinds: Any) -> tuple[float, float]:
+    if is_list(blinds) and len(blinds) != 2:
         raise InputError(f"Give blinds as (small, big), not {quoted(blinds)}.")
-    small, big = blinds
-    big = whole_number("The big blind", big, 1, MAX_CHIPS)
-    return whole_number("The small blind", small, 0, big), big
+    small, big = blinds if is_list(blinds) else (None, blinds)
+    big = checked_amount("The big blind", big, 0.01)
+    if not is_list(blinds) and in_chips(big, HUNDREDTHS) % 2:
+        raise InputError(f"Half of {big} has three decimals. Give both blinds.")
+    small = checked_amount("The small blind", small if is_list(blinds) else big / 2)
+    if small > big:
+        raise InputError(f"The small blind of {small} is above the big blind of {big}.")
+    return small, big
+
+
+def checked_rake(rake: Any, cap: Any) -> tuple[float, float | None]:
+    share = real_number("rake", rake, 0)
+    if share > _MOST_RAKE:
+        raise InputError(
+            f"rake is a share of the pot, up to {_MOST_RAKE}, and not {quoted(rake)}. Write 5% as "
+            "0.05, and give an amount as rake_cap.",
+            argument="rake",
+        )
+    if cap and not share:
+        raise InputError("rake_cap needs a rake, such as 0.05.", argument="rake_cap")
+    return share or 0, None if cap is None else checked_amount("rake_cap", cap)
 
 
 def checked_seats(rules: Rules, seats: object) -> int:
@@ -142,19 +171,28 @@ def checked_seats(rules: Rules, seats: object) -> int:
     return whole_number(f"The number of players in {rules.game}", seats, 2, most)
 
 
-def setup_for(rules: Rules, seats: int) -> Setup:
+def setup_for(rules: Rules, seats: int, scale: int = 1) -> Setup:
+    """In hundredths if the rules have decimals, or if `scale` says that other amounts do."""
     checked_seats(rules, seats)
-    small, big = rules.blinds
-    blinds = [big, small] if seats == 2 else [small, big, rules.straddle, *[0] * (seats - 3)]
-    antes = [rules.ante] * seats
-    antes[seats > 2] += rules.big_blind_ante
-    stakes = Stakes(rules.limit, big, 2 * big, MAX_RAISES, rules.raise_cap == "hand")
-    return Setup(stakes, rules.game, antes, blinds, rules.big_blind_ante > 0)
+    scale = max(scale, rules._scale)
+    forced = *rules.blinds, rules.straddle, rules.ante, rules.big_blind_ante
+    small, big, straddle, ante, big_ante = (in_chips(amount, scale) for amount in forced)
+    blinds = [big, small] if seats == 2 else [small, big, straddle, *[0] * (seats - 3)]
+    antes = [ante] * seats
+    antes[seats > 2] += big_ante
+    cap = in_chips(MAX_CHIPS if rules.rake_cap is None else rules.rake_cap, scale)
+    betting = rules.limit, big, 2 * big, MAX_RAISES, rules.raise_cap == "hand"
+    return Setup(Stakes(*betting, rules.rake, cap, scale), rules.game, antes, blinds, big_ante > 0)
+
+
+def big_blind_chips(rules: Rules) -> int:
+    """As the engine counts them."""
+    return in_chips(rules.blinds[1], rules._scale)
 
 
 def chips_for(stack: object, rules: Rules) -> int:
-    """A stack in big blinds, as chips."""
-    big: int = rules.blinds[1]
+    """A stack in big blinds, as the engine's chips."""
+    big = big_blind_chips(rules)
     chips = real_number("stack", stack, 1 / big, MAX_CHIPS / big) * big
     if abs(chips - round(chips)) > 1e-6:
         raise InputError(f"A stack of {stack} big blinds is not a whole number of chips.")

@@ -72,7 +72,7 @@ def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:
 
 
 def hand_fields(
-    rules: Rules, stacks: Sequence[int], ended: Stepper, number: int, players: Sequence[str] | None
+    rules: Rules, stacks: Sequence[Any], ended: Stepper, number: int, players: Sequence[str] | None
 ) -> dict[str, Any]:
     setup = setup_for(rules, len(stacks))
     stakes, fixed = setup.stakes, rules.limit == "fixed"

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.tree import DEAL, DECISION, Tree
-from oddslib.cards.notation import CARD_NAMES, Cards, parse_cards
+from oddslib.cards.notation import CARD_NAMES, Cards
 from oddslib.engine.actions import CALL, FOLD
-from oddslib.engine.lines import ALL_IN, line_words, read_action
+from oddslib.engine.amounts import Size
+from oddslib.engine.lines import ALL_IN, read_line, read_step
 from oddslib.errors import InputError, listed, quoted
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
@@ -64,19 +65,20 @@ def actions_at(tree: Tree, spot: Spot, index: int) -> list[Action]:
 
 def matching_action(text: str, actions: list[Action]) -> int | None:
     """The one action that the text names. A bet or raise of one size needs no amount."""
-    kind, amount = read_action(text) or ("", None)
+    step = read_step(text)
+    kind = step.kind
     found = [
         place
         for place, action in enumerate(actions)
         if (action.all_in if kind == ALL_IN else action.kind == kind)
-        and amount in (None, action.amount)
+        and step.size in (None, Size(action.amount))
     ]
     return found[0] if len(found) == 1 else None
 
 
 def follow_line(tree: Tree, spot: Spot, given: object, argument: str = "line") -> Line:
     line = Line("", 0, spot.board, ())
-    for word in line_words(given, argument):
+    for word in (step.text for step in read_line(given, argument)):
         node = node_of(tree, line.node)
         board, steps = line.board, line.steps
         actions = actions_at(tree, spot, line.node) if node.kind == DECISION else []
@@ -117,8 +119,5 @@ def _next(tree: Tree, spot: Spot, line: Line) -> str:
 
 
 def _one_card(word: str) -> int | None:
-    try:
-        (card,) = parse_cards(word)
-    except ValueError:
-        return None
-    return card
+    cards = read_step(word).cards
+    return cards[0] if len(cards) == 1 else None

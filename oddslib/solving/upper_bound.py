@@ -19,7 +19,7 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.analysis.results import Shape
 from oddslib.cards.combos import COMBOS
 from oddslib.cards.notation import Cards
-from oddslib.engine.rules import Rules, setup_for
+from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.errors import InputError, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
@@ -108,6 +108,8 @@ def upper_bound_job(
             "large to walk. Use limit='fixed' and game='holdem', or bound='lower'.",
             argument="bound",
         )
+    if rules.rake:
+        raise InputError("The upper bound has no rake. Leave it out, or use bound='lower'.")
     count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
     ignores_cards: tuple[bool, ...] = (False,) * 4
     if isinstance(entry, Strategy):
@@ -123,7 +125,7 @@ def upper_bound_job(
         boards = [distinct_flops()[index][0] for index in chosen]
         values = _values_on(boards, opponent, executor)
         masses = np.array([preflop.mass_on(flop) for flop in boards])
-        bound, scale = preflop.bound(values, masses, chosen), 100 / rules.blinds[1]
+        bound, scale = preflop.bound(values, masses, chosen), 100 / big_blind_chips(rules)
         best, held_out = bound.chosen.scaled(scale), bound.held_out.scaled(scale)
         columns = {
             "strategy": [label(entry)],

@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from oddslib._ext.engine import strategy as native
 from oddslib._ext.strategies.assessment import Assessor
@@ -22,6 +22,7 @@ from oddslib.errors import (
 )
 from oddslib.options import set_fields
 from oddslib.strategies.buckets import new_assessor, new_buckets
+from oddslib.strategies.ranges import range_frame
 from oddslib.strategies.strategy_files import Learned, read_learned
 from oddslib.strategies.styles import (
     DEFAULT_DISCARDS,
@@ -30,6 +31,9 @@ from oddslib.strategies.styles import (
     STYLES,
     built_in_discarder,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ class Bot:
             checked["discards"] = choice("discards", self.discards, DISCARDS)
         set_fields(self, checked | {"name": optional_text("name", self.name)})
 
-    def act(self, view: SeatView) -> str | int:
+    def act(self, view: SeatView) -> Any:
         """What it would do: "fold", "check", "call", or an amount to bet or raise to.
 
         >>> import oddslib as ol
@@ -109,6 +113,16 @@ class Bot:
         {'call': 1.0}
         """
         return mix_in_words(view, ask_mix(self._asked(view), view))
+
+    def range_probabilities(self, view: SeatView) -> "pd.DataFrame":
+        """In hold'em, `probabilities` for every combo that is not on the board, as its rows.
+
+        >>> import oddslib as ol
+        >>> chart = Bot("tight").range_probabilities(ol.Hand([200, 200]).view(1))
+        >>> chart.shape, float(chart.loc["AsAh", 5])
+        ((1326, 3), 1.0)
+        """
+        return range_frame(self._asked(view), view)
 
     def discard(self, view: SeatView) -> str:
         """The card that it would throw in Shrinkage.

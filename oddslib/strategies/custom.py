@@ -5,13 +5,18 @@ import inspect
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from oddslib._ext.strategies.python_strategy import PythonStrategy
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib.engine.actions import drawn_action
+from oddslib.engine.actions import CALL, drawn_action, mix_codes
 from oddslib.errors import InputError, quoted, real_number, suggestion
 from oddslib.options import plain
+from oddslib.strategies.ranges import range_frame
 from oddslib.user_code import load_named
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Strategy:
@@ -51,11 +56,11 @@ class Strategy:
     discards: str | None = None
     parameter_bounds: ClassVar[Mapping[str, tuple[float, float]]] = {}
 
-    def act(self, view: SeatView) -> str | int:
+    def act(self, view: SeatView) -> str | float:
         """Return "fold", "check", "call", "raise" for the least, or an amount to raise to."""
         if not gives_probabilities(self):
             raise NotImplementedError("define act(self, view)")
-        action: str | int = drawn_action(self.probabilities(view), view.random())
+        action: str | float = drawn_action(self.probabilities(view), view.random())
         return action
 
     def probabilities(self, view: SeatView) -> Mapping[Any, float]:
@@ -67,19 +72,24 @@ class Strategy:
         """
         raise NotImplementedError("define probabilities(self, view)")
 
+    def range_probabilities(self, view: SeatView) -> "pd.DataFrame":
+        """In hold'em, `probabilities` for every combo that is not on the board, as its rows."""
+        if not gives_probabilities(self):
+            raise NotImplementedError("define probabilities(self, view)")
+        asked = PythonStrategy(
+            lambda view: CALL, lambda view: mix_codes(view, self.probabilities(view))
+        )
+        return range_frame(asked, view)
+
     def _as_input(self) -> str:
         settings = (f",{name}={value!r}" for name, value in _settings(self).items())
         return f"{type(self).__module__}:{type(self).__qualname__}{''.join(settings)}"
 
 
 def gives_probabilities(strategy: Strategy) -> bool:
-    """A class from before there was such a method may use its name for something else."""
-    method = inspect.getattr_static(strategy, "probabilities")
-    if method is Strategy.probabilities or not inspect.isfunction(method):
-        return False
     # A subclass that only overrides `act` no longer plays as its parent's probabilities say.
     owners = [kind for kind in type(strategy).__mro__ if {"act", "probabilities"} & set(vars(kind))]
-    return "probabilities" in vars(owners[0]) and len(inspect.signature(method).parameters) == 2
+    return owners[0] is not Strategy and "probabilities" in vars(owners[0])
 
 
 def _settings(strategy: Strategy) -> dict[str, Any]:

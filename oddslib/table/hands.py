@@ -20,8 +20,9 @@ from oddslib.cards.notation import (
     parse_cards,
 )
 from oddslib.engine.actions import action_code, discard_index, legal_actions, told
+from oddslib.engine.amounts import as_typed, checked_amount, in_chips, scale_for
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import MAX_CHIPS, Rules, Setup, read_rules, setup_for
+from oddslib.engine.rules import Rules, Setup, read_rules, setup_for
 from oddslib.errors import InputError, counted, is_list, listed, quoted, whole_number
 from oddslib.montecarlo.options import checked_seed
 from oddslib.strategies.registry import StrategyLike
@@ -37,7 +38,7 @@ class Hand:
     Parameters
     ----------
     stacks
-        Each seat's chips.
+        Each seat's chips. If they or the rules have decimals, so may every bet.
     rules
         Default: no-limit hold'em with blinds of 1 and 2.
     cards, board
@@ -65,7 +66,7 @@ class Hand:
 
     def __init__(
         self,
-        stacks: Sequence[int],
+        stacks: Sequence[float],
         rules: Rules | None = None,
         *,
         cards: Sequence[CardsLike] | None = None,
@@ -75,8 +76,9 @@ class Hand:
     ) -> None:
         if not is_list(stacks):
             raise InputError(f"Give the stacks as a list, one a seat, not {quoted(stacks)}.")
-        table = read_rules(rules)
-        setup = setup_for(table, len(stacks))._replace(face_up=face_up is not False)
+        table, stacks = read_rules(rules), [checked_amount("A stack", s, 0.01) for s in stacks]
+        setup = setup_for(table, len(stacks), scale_for(*stacks))
+        setup = setup._replace(face_up=face_up is not False)
         thrown = read_face_up(face_up, table.game, len(stacks))
         self._start(table, setup, stacks, cards, board, seed, thrown)
 
@@ -85,7 +87,7 @@ class Hand:
         cls,
         rules: Rules,
         setup: Setup,
-        stacks: Sequence[int],
+        stacks: Sequence[float],
         cards: Sequence[CardsLike] | None,
         board: CardsLike,
         seed: int | None,
@@ -99,19 +101,20 @@ class Hand:
         self,
         rules: Rules,
         setup: Setup,
-        stacks: Sequence[int],
+        stacks: Sequence[float],
         cards: Sequence[CardsLike] | None,
         board: CardsLike,
         seed: int | None,
         thrown: Sequence[Cards] = (),
     ) -> None:
         self.rules, self.seed = rules, checked_seed(seed)
-        self.starting_stacks = tuple(whole_number("A stack", s, 1, MAX_CHIPS) for s in stacks)
+        self.starting_stacks = tuple(stacks)
+        chips = [in_chips(stack, setup.stakes.scale) for stack in stacks]
         rng = np.random.default_rng(self.seed)
         self._thrown = thrown or [()] * len(stacks)
         holes, shown = _deal(cards, board, self._thrown, GAMES[setup.game].hole_size, rng)
         choices = int(rng.integers(2**63))
-        self._stepper = Stepper(setup, self.starting_stacks, holes, shown, choices)
+        self._stepper = Stepper(setup, chips, holes, shown, choices)
         self._throw_known_cards()
 
     def _throw_known_cards(self) -> None:
@@ -147,17 +150,17 @@ class Hand:
         return self._stepper.to_discard
 
     @property
-    def to_call(self) -> int | None:
+    def to_call(self) -> float | None:
         """What a call would add, at most the stack."""
         return self._public.to_call
 
     @property
-    def min_raise_to(self) -> int | None:
+    def min_raise_to(self) -> float | None:
         """The least total for the round that a bet or raise may be to. None if there is none."""
         return self._public.min_raise_to
 
     @property
-    def max_raise_to(self) -> int | None:
+    def max_raise_to(self) -> float | None:
         """The greatest total that a bet or raise may be to. None if there is none."""
         return self._public.max_raise_to
 
@@ -182,17 +185,17 @@ class Hand:
         return tuple(self.view(seat).cards for seat in range(len(self.starting_stacks)))
 
     @property
-    def stacks(self) -> tuple[int, ...]:
+    def stacks(self) -> tuple[float, ...]:
         """Each seat's chips behind, and once the hand is over its winnings too."""
         return self._public.stacks
 
     @property
-    def pot(self) -> int:
+    def pot(self) -> float:
         """All the chips in the middle, this round's bets included. Zero once they are paid."""
         return 0 if self.is_over else self._public.pot
 
     @property
-    def actions(self) -> tuple[tuple[str, int, str, int], ...]:
+    def actions(self) -> tuple[tuple[str, int, str, float], ...]:
         """The betting so far, as (street, seat, kind, amount)."""
         return self._public.actions
 
@@ -209,7 +212,7 @@ class Hand:
         """Call, or check."""
         self._act("call")
 
-    def raise_to(self, amount: int) -> None:
+    def raise_to(self, amount: float) -> None:
         """Bet, or raise to this total for the round."""
         self._act(repr(amount) if isinstance(amount, str) else amount)
 
@@ -268,7 +271,7 @@ class Hand:
             elif not self.is_over:
                 parts += [f"bet {view.bets[seat]:,}"] * bool(view.bets[seat])
                 parts += ["all-in"] * (not view.stacks[seat])
-            notes.append(", ".join(parts + [f"wins {won:,}"] * bool(won)))
+            notes.append(", ".join(parts + [f"wins {as_typed(won, view._scale):,}"] * bool(won)))
         return notes
 
     def _heading(self) -> str:

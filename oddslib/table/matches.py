@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from oddslib._ext.table.match import MEASURES, play_sets
-from oddslib.engine.rules import Rules, setup_for
+from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
 from oddslib.montecarlo.options import Stop
@@ -65,7 +65,7 @@ class Match:
         variance = squares.shifted(-mean * mean)
         value, low, high = (np.sqrt(np.maximum(variance[at], 0)) for at in (0, 2, 3))
         stderr = variance.stderr / np.where(value > 0, 2 * value, 1)
-        return Estimate(value, stderr, low, high).scaled(10 / self.rules.blinds[1])
+        return Estimate(value, stderr, low, high).scaled(10 / big_blind_chips(self.rules))
 
     def differences(self, tally: Tally, sets: int, pairs: Tally) -> Estimate:
         first, second = pairs.T
@@ -76,7 +76,7 @@ class Match:
 
     @property
     def _bb_per_100(self) -> float:
-        return 100 / (len(self.entries) * float(self.rules.blinds[1]))
+        return 100 / (len(self.entries) * big_blind_chips(self.rules))
 
 
 def _sums(tally: Tally, measure: str) -> tuple[Floats, Floats]:

@@ -11,11 +11,12 @@ import numpy as np
 from oddslib._ext.tournaments.freezeout import Freezeout
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.engine.amounts import MAX_CHIPS, as_typed, checked_amount, exact_chips, in_chips
 from oddslib.engine.rules import (
-    MAX_CHIPS,
     Rules,
     RulesLike,
     Setup,
+    big_blind_chips,
     checked_seats,
     chips_for,
     read_rules,
@@ -76,22 +77,27 @@ def _levels(rules: Rules, schedule: Any, growth: float, total_chips: int) -> lis
     """The rules at each level, until the small blind is every chip in play."""
     if schedule is not None and not is_list(schedule):
         raise InputError(f"Give the schedule as a list of big blinds, not {quoted(schedule)}.")
-    first = rules.blinds[1]
+    if rules.rake:
+        raise InputError("A tournament's pots have no rake. Leave it out.", argument="rake")
+    scale, first = rules._scale, big_blind_chips(rules)
     bigs = [first]
     for big in () if schedule is None else schedule:
-        bigs.append(whole_number("Each big blind in the schedule", big, bigs[-1], MAX_CHIPS))
+        what = "Each big blind in the schedule"
+        if (chips := exact_chips(checked_amount(what, big, bigs[-1] / scale), scale)) is None:
+            raise InputError(f"{what} must be whole, as the first blinds are, not {big}.")
+        bigs.append(chips)
     exact = float(bigs[-1])
     while bigs[-1] < min(2 * total_chips, MAX_CHIPS):
         exact *= growth
         bigs.append(min(round(exact), MAX_CHIPS))
 
-    def scaled(amount: int, big: int) -> int:
-        return min(amount * big // first, MAX_CHIPS)
+    def scaled(amount: float, big: int) -> Any:
+        return as_typed(min(in_chips(amount, scale) * big // first, MAX_CHIPS), scale)
 
     return [
         dataclasses.replace(
             rules,
-            blinds=(scaled(rules.blinds[0], big), big),
+            blinds=(scaled(rules.blinds[0], big), as_typed(big, scale)),
             ante=scaled(rules.ante, big),
             big_blind_ante=scaled(rules.big_blind_ante, big),
             straddle=scaled(rules.straddle, big) if 2 * big <= MAX_CHIPS else 0,
@@ -198,7 +204,9 @@ def tournament(
             f"These blinds take {longest:,} hands to outgrow the stacks, over the limit of "
             f"{MAX_HANDS:,}. Use shorter levels or a larger blind_growth."
         )
-    setups = [[setup_for(level, count) for count in range(2, seats + 1)] for level in levels]
+    setups = [
+        [setup_for(level, count, table._scale) for count in range(2, seats + 1)] for level in levels
+    ]
     run, stop = (
         Run.checked(seed, threads, progress),
         Stop.checked("games", games, precision, DEFAULT_GAMES),
@@ -231,7 +239,7 @@ def tournament(
             {
                 "strategy": labels,
                 "label": numbered(labels),
-                "stack": np.array(chips) / table.blinds[1],
+                "stack": np.array(chips) / big_blind_chips(table),
                 "win": win.value,
                 **win.error_columns(),
                 **side_columns(others, games=games, method="sample"),

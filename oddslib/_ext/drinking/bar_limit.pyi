@@ -17,7 +17,7 @@ class BarLimit:
     def __new__(
         cls,
         drinkers: Iterable[Sequence[Any]],
-        stakes: tuple[str, int, int, int, bool],
+        stakes: tuple[object, ...],
         round_shot: bool,
         winner_shot: bool,
     ) -> Self: ...

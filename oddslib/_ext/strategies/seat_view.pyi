@@ -12,16 +12,18 @@ class SeatView:
     board: tuple[str, ...]
     discarded: tuple[str, ...]
     face_up: tuple[str, ...]
-    pot: int
-    big_blind: int
-    to_call: int | None
-    min_raise_to: int | None
-    max_raise_to: int | None
-    stacks: tuple[int, ...]
-    bets: tuple[int, ...]
+    # An amount is an int, unless the table has decimals.
+    pot: Any
+    big_blind: Any
+    to_call: Any | None
+    min_raise_to: Any | None
+    max_raise_to: Any | None
+    stacks: tuple[Any, ...]
+    bets: tuple[Any, ...]
+    _scale: int
     folded: tuple[bool, ...]
     opponents: int
-    actions: tuple[tuple[str, int, str, int], ...]
+    actions: tuple[tuple[str, int, str, Any], ...]
     game: str
     limit: str
     must_discard: bool

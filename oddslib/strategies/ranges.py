@@ -1,0 +1,118 @@
+"""A strategy over a whole range: how every hand plays, and which hands its play leaves."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.engine import strategy as native
+from oddslib._ext.strategies.ranges import ask_range, moments_of, throw_cards
+from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.cards.combos import COMBO_NAMES, COMBOS, avoiding
+from oddslib.cards.notation import Cards, parse_cards
+from oddslib.engine.actions import CALL, mix_in_words
+from oddslib.engine.games import GAMES
+from oddslib.errors import InputError, quoted
+from oddslib.montecarlo.intervals import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A row of five cards for each hand: those that it holds, and then those that it has thrown.
+Hands: TypeAlias = NDArray[np.uint8]
+# A size is not read as one that makes up less than this share of the bets.
+USUAL_SHARE = 0.02
+
+
+class Reading(NamedTuple):
+    """What one action was taken to tell."""
+
+    view: SeatView
+    done: int
+    # The action whose chances count: another size if no hand uses this one, or None if no hand
+    # takes any like it.
+    read_as: int | None
+    # The shares of the range that take that action, and that bet or raise.
+    share: float
+    betting_share: float
+
+
+class Carried(NamedTuple):
+    hands: Hands
+    # The starting weight of each hand, times its chance of having been played so.
+    weights: Floats
+    readings: list[Reading]
+
+
+def combo_hands(combos: NDArray[np.intp]) -> Hands:
+    hands = np.zeros((len(combos), 5), np.uint8)
+    hands[:, :2] = COMBOS[combos]
+    return hands
+
+
+def dealt_hands(count: int, gone: Cards, seed: int) -> Hands:
+    """Random hands of Shrinkage."""
+    deck = np.setdiff1d(np.arange(52), gone).astype(np.uint8)
+    return np.random.default_rng(seed).permuted(np.tile(deck, (count, 1)), axis=1)[:, :5].copy()
+
+
+def carried(
+    player: tuple[native.Strategy, native.Discarder],
+    view: SeatView,
+    seat: int,
+    hands: Hands,
+    weights: Floats | None = None,
+) -> Carried:
+    """Take the hands that a seat may have been dealt through its play in the view's hand so far.
+
+    Only the view's public state is read. No range is left empty: see `Reading.read_as`.
+    """
+    hands, readings = hands.copy(), []
+    weights = np.ones(len(hands)) if weights is None else weights.astype(float)
+    for then, code in moments_of(view, seat):
+        left = np.flatnonzero(weights)
+        if code is None:
+            throw_cards(player[1], then, kept := hands[left])
+            hands[left] = kept
+            continue
+        spans, chances = ask_range(player[0], then, hands[left])
+        shares = (chances * weights[left]).sum(axis=1) / weights.sum()
+        betting = sum(share for span, share in zip(spans, shares, strict=True) if span[0] > CALL)
+        read_as, share = _read_as(code, spans, shares, betting), 0.0
+        if read_as is not None:
+            parts = np.array([(low <= read_as <= high) / (high - low + 1) for low, high in spans])
+            weights[left] *= (parts[:, None] * chances).sum(axis=0)
+            share = float(shares[parts > 0].sum())
+        readings.append(Reading(then, code, read_as, share, float(betting)))
+    return Carried(hands, weights, readings)
+
+
+def _read_as(
+    code: int, spans: Sequence[tuple[int, int]], shares: Floats, betting: float
+) -> int | None:
+    used = [(span, share) for span, share in zip(spans, shares, strict=True) if share > 0]
+    if any(low <= code <= high for (low, high), _ in used):
+        return code
+    if code <= CALL or not betting:
+        return None
+    bets = [(min(max(code, low), high), share) for (low, high), share in used if low > CALL]
+    least = min(USUAL_SHARE * betting, max(share for _, share in bets))
+    sizes = sorted(size for size, share in bets if share >= least)
+    return min(sizes, key=lambda size: max(size / code, code / size))
+
+
+def range_frame(strategy: native.Strategy, view: SeatView) -> "pd.DataFrame":
+    import pandas as pd
+
+    if not isinstance(view, SeatView) or view.to_call is None:
+        raise InputError(f"Give the view of the seat that is to bet, not {quoted(view)}.")
+    if GAMES[view.game].has_discards:
+        raise InputError("range_probabilities is for hold'em. For Shrinkage, use strategy_chart.")
+    combos = np.flatnonzero(avoiding(parse_cards(view.board)))
+    spans, chances = ask_range(strategy, view, combo_hands(combos))
+    columns: dict[object, Floats] = {}
+    for place in sorted(np.flatnonzero(chances.any(axis=1)), key=spans.__getitem__):
+        for action, part in mix_in_words(view, [(*spans[place], 1)]).items():
+            columns[action] = columns.get(action, 0) + part * chances[place]
+    return pd.DataFrame(columns, pd.Index([COMBO_NAMES[combo] for combo in combos], name="combo"))

@@ -1,0 +1,105 @@
+"""Decimals, big blinds, shares of the pot and rake."""
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import oddslib as ol
+from oddslib.table.lines import PlayedLine
+
+DOLLARS, CENTS = ol.Rules(blinds=(0.5, 1)), ol.Rules(blinds=(50, 100))
+
+
+def test_a_hand_with_decimals_is_answered_as_typed():
+    hand = ol.Hand([100, 97.5], DOLLARS, cards=["AsAh", "7d2c"], board="Kh8h3c4d9s")
+    assert (hand.pot, hand.to_call, hand.min_raise_to, hand.max_raise_to) == (1.5, 0.5, 2, 97.5)
+    with pytest.raises(ol.InputError, match=r"call 0\.5 or raise to 2 up to 97\.5"):
+        hand.raise_to(2.505)
+    hand.raise_to(2.55)
+    assert hand.actions == (("preflop", 1, "raise", 2.55),)
+    assert hand.play(["caller"] * 2).stacks == (102.55, 94.95)
+
+
+class Bets(ol.Strategy):
+    def act(self, view):
+        wanted = 2.25 * view.big_blind
+        return wanted if view.min_raise_to and view.min_raise_to <= wanted else "call"
+
+
+@pytest.mark.parametrize(
+    "analysis",
+    [
+        lambda rules: ol.compare([Bets, "expert"], rules, hands=200, seed=1),
+        lambda rules: ol.tournament(["tight", "loose"], rules, games=20, seed=1),
+    ],
+)
+def test_dollars_play_as_cents_do(analysis):
+    pd.testing.assert_frame_equal(analysis(DOLLARS), analysis(CENTS))
+
+
+def test_values_are_in_the_typed_unit():
+    asked = {"hand": "AhJh", "strategies": "tight", "trials": 64, "seed": 1}
+    line = "raise 2.5bb, call, flop Kh8h7d, check, bet 50%"
+    cents = ol.action_values(line=line, rules=CENTS, amounts=[750], **asked)
+    dollars = ol.action_values(line=line, rules=DOLLARS, amounts=["3x"], **asked)
+    assert dollars["choice"].tolist() == ["fold", "call", "raise 7.5"]
+    assert dollars["value"].tolist() == pytest.approx((cents["value"] / 100).tolist())
+
+
+@pytest.mark.parametrize(
+    ("line", "amounts"),
+    [
+        ("UTG raise 2.5bb, BB call, flop Kh8h3c, check, bet 33%", [5, 3, 4]),
+        ("utg raises to $4.50, BB: call 2.5, Kh8h3c, BB check, UTG bet 0.5 pot", [4.5, 2.5, 5]),
+        ("CO raise 2.2bb, BTN raise 3x", [4.4, 13.2]),
+        ("BTN raise pot, BB raise 1%", [7, 12]),
+        ("BTN raise 10000%", [200]),
+    ],
+)
+def test_every_unit_of_a_size_is_read(line, amounts):
+    actions = PlayedLine(line, [200] * 6, ol.Rules()).hand.actions
+    assert [amount for *_, amount in actions if amount] == amounts
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "raise 5.125",
+        "raise 101bb",
+        "call, check, turn Kh8h3c",
+        "call, check, Kh8h3c, bet 3x",
+        "CO x",
+    ],
+)
+def test_a_step_that_cannot_be_played_says_what_can(line):
+    with pytest.raises(ol.InputError, match=r"cannot be played .*( may | comes next)"):
+        PlayedLine(line, [200] * 2, ol.Rules())
+
+
+@given(
+    st.lists(st.integers(1, 400), min_size=2, max_size=6),
+    st.sampled_from([0.05, 0.1, 0.29]),
+    st.sampled_from([None, 0, 6]),
+    st.integers(0, 10**6),
+)
+def test_rake_is_a_capped_share_of_the_matched_pot_once_there_is_a_flop(stacks, rake, cap, seed):
+    raked, free = (
+        ol.Hand(stacks, rules, seed=seed).play(["random"] * len(stacks))
+        for rules in (ol.Rules(rake=rake, rake_cap=cap), ol.Rules())
+    )
+    due = round(rake * 100) * sum(free._stepper.won) // 100 * bool(free.board)
+    assert sum(stacks) - sum(raked.stacks) == (due if cap is None else min(due, cap))
+    assert all(a <= b for a, b in zip(raked.stacks, free.stacks, strict=True))
+
+
+def test_comparisons_pay_the_rake():
+    rules = ol.Rules(blinds=(0.5, 1), rake=0.05)
+    won = ol.compare(["caller"] * 2, rules, hands=1000, seed=1)["bb_per_100"]
+    assert won.tolist() == pytest.approx([-5, -5])
+
+
+@pytest.mark.parametrize("rules", [{"rake": 5}, {"rake": -0.1}, {"rake_cap": 3}, {"ante": 0.001}])
+def test_a_rake_or_an_amount_in_another_unit_is_refused(rules):
+    with pytest.raises(ol.InputError, match=r"rake|two decimals"):
+        ol.Rules(**rules)
