@@ -5,6 +5,8 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
+from oddslib.errors import InputError
+
 from oddslib._ext.cards.evaluator cimport MAX_SEATS
 from oddslib._ext.drinking.bar_state cimport (
     DRY,
@@ -59,11 +61,6 @@ from oddslib._ext.montecarlo.rng cimport (
 # A game is never cut short, so the longest must end well within the second that Ctrl-C allows.
 cdef enum:
     LONGEST_GAME = 200_000
-MAX_HANDS = LONGEST_GAME
-
-
-class EndlessGame(Exception):
-    """A game has passed MAX_HANDS."""
 
 
 @cython.final
@@ -206,7 +203,10 @@ cdef class BarLimit:
             waiting &= waiting - 1
         if bar.records[seat].hands == LONGEST_GAME:
             with gil:
-                raise EndlessGame
+                raise InputError(
+                    f"A game passed the limit of {<int>LONGEST_GAME:,} hands, because so little is "
+                    "drunk. Turn on round_shot or winner_shot, raise the bet, or bring less beer."
+                )
 
         self.play_holdem(deal, count)
         memcpy(won, self.hand.won, sizeof(won))

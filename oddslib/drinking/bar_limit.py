@@ -1,6 +1,6 @@
 """How much each player drinks in Bar Limit."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
@@ -8,7 +8,6 @@ from oddslib.drinking import options, results
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.single_games import checked_game_count, game_rows, story_rows
 from oddslib.drinking.summaries import GameSampler, Summary
-from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
@@ -38,31 +37,10 @@ Games = Annotated[int | None, Option("How many games to play. Default: 10,000.",
     ],
     results=results.EXPECTED_SHOTS,
 )
+@options.with_keywords(options.BarTable)
 def expected_shots(
     players: options.Players = None,
     *,
-    beers: options.Beers = None,
-    strategy: options.Strategies = None,
-    tolerance: options.Tolerances = None,
-    assign_share: options.AssignShares = None,
-    target: options.Targets = None,
-    tactics: options.SeatTactics = None,
-    bet_mistakes: options.BetMistakes = None,
-    assign: options.Assign = None,
-    decline: options.Decline = None,
-    withdraw: options.Withdraw = None,
-    name: options.Names = None,
-    limit: Limit = "fixed",
-    bet: options.Bet = 1,
-    can_oz: options.CanOz = 12,
-    can_ml: options.CanMl = None,
-    shot_oz: options.ShotOz = 1,
-    shot_ml: options.ShotMl = None,
-    abv: options.Strengths = 0.05,
-    round_shot: options.RoundShot = True,
-    winner_shot: options.WinnerShot = True,
-    threshold: options.Threshold = 4,
-    minutes_per_hand: options.MinutesPerHand = 2,
     by: Annotated[str, Option("What the rows are.", choices=_ROW_KINDS)] = "player",
     game: Annotated[int | None, Option("Which game the story tells. Default: 1.", float)] = None,
     games: Games = None,
@@ -72,6 +50,7 @@ def expected_shots(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **table: Unpack[options.BarTable],
 ) -> Job:
     """How much each player drinks in a game of Bar Limit.
 
@@ -100,7 +79,7 @@ def expected_shots(
     >>> expected_shots(4, by="host", games=100, seed=1)["measure"].tolist()[:3]
     ['cans brought', 'cans opened', 'cans left over']
     """
-    setup, by = BarSetup.read(locals()), choice("by", by, _ROW_KINDS)
+    setup, by = BarSetup.read(players, table), choice("by", by, _ROW_KINDS)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress).on_one_thread_if(setup.runs_python)
     if game is not None and by != "story":

@@ -10,19 +10,19 @@ import numpy as np
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib.drinking.alcohol import ML_PER_OZ, NUDGE, UK_UNITS, checked_abv, standard_drinks
 from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.options import DEFAULTS
 from oddslib.errors import InputError, one_each, positive_number, real_number
 from oddslib.montecarlo.intervals import Floats
 
 DEFAULT_BEERS = 6
-BEER_ARGUMENTS = ("abv", "can_oz", "can_ml")
-_DEFAULT_OZ = {"can": 12, "shot": 1}
+_BY_SEAT = ("beers", "abv", "can_oz", "can_ml")
 
 
 def _ounces(what: str, oz: Any, ml: Any) -> float:
     ounces = positive_number(f"{what}_oz", oz)
     if ml is None:
         return ounces
-    if ounces != _DEFAULT_OZ[what]:
+    if ounces != DEFAULTS[f"{what}_oz"]:
         raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
     return positive_number(f"{what}_ml", ml) / ML_PER_OZ
 
@@ -42,9 +42,13 @@ class Beers:
     def read(cls, drinkers: Sequence[Drinker], given: Mapping[str, Any]) -> Self:
         """A drinker's own beer comes before the table's, which is in the `given` arguments."""
         shot = real_number("shot_oz", _ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
-        house = (one_each(name, given[name], len(drinkers)) for name in BEER_ARGUMENTS)
+        house = (one_each(name, given[name], len(drinkers)) for name in _BY_SEAT)
+        if given["beers"] is not None and all(each.beers or each.stack for each in drinkers):
+            raise InputError(
+                "Every player has their own beers or stack, so leave out beers.", argument="beers"
+            )
         seats = []
-        for drinker, abv, oz, ml in zip(drinkers, *house, strict=True):
+        for drinker, beers, abv, oz, ml in zip(drinkers, *house, strict=True):
             strength, can = checked_abv(abv), _ounces("can", oz, ml)
             can = drinker.can_ml / ML_PER_OZ if drinker.can_ml else drinker.can_oz or can
             if shot > can:
@@ -52,7 +56,8 @@ class Beers:
                     f"A shot of {shot:.4g} oz is larger than the can of {can:.4g} oz. "
                     "Lower shot_oz, or raise can_oz."
                 )
-            cans = drinker.stack * shot / can if drinker.stack else drinker.beers or DEFAULT_BEERS
+            beers = DEFAULT_BEERS if beers is None else positive_number("beers", beers)
+            cans = drinker.stack * shot / can if drinker.stack else drinker.beers or beers
             shots = cans * can / shot + NUDGE
             if not 1 <= shots < MAX_SHOTS + 1:
                 raise InputError(

@@ -4,14 +4,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, get_args
 
 import numpy as np
 
-from oddslib.analysis.declaration import ANALYSES, analysis
+from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
-from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games, expected_shots
+from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games
+from oddslib.drinking.options import BarTable, Players
 from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -23,11 +24,9 @@ from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80
-_NOT_OF_A_SETUP = ("by", "game", "games", "precision", "seed", "threads", "progress")
 _SETTINGS = {
-    parameter.name: parameter
-    for parameter in ANALYSES[expected_shots.__name__].parameters
-    if parameter.name not in _NOT_OF_A_SETUP
+    name: get_args(annotation)[1]
+    for name, annotation in {"players": Players, **BarTable.__annotations__}.items()
 }
 # A strategy's own changes, as in "tight,bluffing=0.3", have no space after their comma.
 _BREAK = re.compile(rf"\s*(?:;|,\s|[,\s](?=(?:{'|'.join(_SETTINGS)})=))\s*(?=[\w-]+\s*=)")
@@ -54,9 +53,7 @@ def _settings(given: object) -> dict[str, Any]:
                 f"expected_shots once each, as in 'beers=2 4, limit=pot'."
                 f"{suggestion(name, _SETTINGS.keys() - settings)}"
             )
-        settings[name] = (
-            from_words(_SETTINGS[name].option, value) if isinstance(given, str) else value
-        )
+        settings[name] = from_words(_SETTINGS[name], value) if isinstance(given, str) else value
     return settings
 
 
@@ -71,9 +68,9 @@ def _label(number: int, given: SetupLike) -> str:
     return label if len(label) <= _LONGEST_LABEL else f"set-up {number}"
 
 
-def _read(label: str, settings: Mapping[str, Any]) -> BarSetup:
+def _read(label: str, settings: dict[str, Any]) -> BarSetup:
     try:
-        return BarSetup.read(settings)
+        return BarSetup.read(settings.pop("players", None), settings)
     except InputError as error:
         raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
 
@@ -90,7 +87,7 @@ def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]
         found[who, "standard_drinks"] = strong * setup.beers.drinks_per_shot
         found[who, "over_threshold"] = setup.over_threshold(strong)
         if isinstance(who, int):
-            found[who, "win"] = games["exit"][who] == 0
+            found[who, "win"] = games["win"][who]
     found["table", "shots_per_player"] = shots.mean(axis=0)
     found["table", "cans_left_over"] = setup.beers.cans_left(shots.sum(axis=0))
     found["table", "hands"] = hands
@@ -203,9 +200,8 @@ def compare_setups(
     if not is_list(setups) and not isinstance(setups, Mapping):
         raise InputError(f"Give the set-ups as a list or a dict, not {quoted(setups)}.")
     whole_number("The number of set-ups", len(setups), 2, MAX_SETUPS)
-    shared = {name: parameter.default for name, parameter in _SETTINGS.items()} | _settings(common)
     given = list(setups.values() if isinstance(setups, Mapping) else setups)
-    settings = [shared | _settings(each) for each in given]
+    settings = [_settings(common) | _settings(each) for each in given]
     labels = numbered(
         [str(name) for name in setups]
         if isinstance(setups, Mapping)

@@ -7,18 +7,11 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.drinking.alcohol import checked_abv
 from oddslib.drinking.habits import HABITS, Habit, read_habit
+from oddslib.drinking.people import Person
 from oddslib.drinking.tactics import Tactics, TacticsLike
 from oddslib.drinking.tolerances import Tolerance, checked_tolerance
-from oddslib.errors import (
-    InputError,
-    choice,
-    optional_text,
-    positive_number,
-    real_number,
-    whole_number,
-)
+from oddslib.errors import InputError, choice, positive_number, real_number, whole_number
 from oddslib.options import set_fields
-from oddslib.strategies.registry import StrategyLike, read_strategy
 
 TARGET_WORDS = {
     "spread": "to the others in turn",
@@ -31,7 +24,7 @@ TARGET_WORDS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Drinker:
+class Drinker(Person):
     """A Bar Limit player.
 
     Parameters
@@ -75,23 +68,20 @@ class Drinker:
     abv: float | None = None
     can_oz: float | None = None
     can_ml: float | None = None
-    strategy: StrategyLike = "tight"
     tolerance: Tolerance = None
     assign_share: float = 0.5
     target: str = "spread"
     tactics: TacticsLike = None
-    bet_mistakes: float = 0
     assign: Habit = None
     decline: Habit = None
     withdraw: Habit = None
-    name: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.beers is not None and self.stack is not None:
             raise InputError("Give a drinker beers or a stack, not both.")
         if self.can_oz is not None and self.can_ml is not None:
             raise InputError("Give a drinker can_oz or can_ml, not both.")
-        read_strategy(self.strategy)
         for name in HABITS:
             read_habit(name, getattr(self, name))
         checked: dict[str, Any] = {
@@ -99,7 +89,6 @@ class Drinker:
             "assign_share": real_number("assign_share", self.assign_share, 0, 1),
             "target": choice("target", self.target, TARGETS),
             "tactics": str(Tactics.read(self.tactics)) or None,
-            "bet_mistakes": real_number("bet_mistakes", self.bet_mistakes, 0, 1),
         }
         for name in ("beers", "can_oz", "can_ml"):
             if getattr(self, name) is not None:
@@ -108,7 +97,7 @@ class Drinker:
             checked["abv"] = checked_abv(self.abv)
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
-        set_fields(self, checked | {"name": optional_text("name", self.name)})
+        set_fields(self, checked)
 
 
 def share_in_words(share: float) -> str:

@@ -1,63 +1,121 @@
 """The arguments that describe a table, which the analyses of the drinking games share."""
 
-from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+import inspect
+from collections.abc import Callable, Collection, Sequence
+from typing import Annotated, Any, TypeAlias, TypedDict, TypeVar
 
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
-from oddslib.drinking.seating import per_seat
 from oddslib.drinking.tactics import TacticsLike
 from oddslib.drinking.tolerances import Tolerance
+from oddslib.engine.rules import Limit
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike
 
-_Numbers: TypeAlias = float | Sequence[float]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Numbers: TypeAlias = float | Sequence[float] | None
 _Words: TypeAlias = str | Sequence[str] | None
 _Habits: TypeAlias = Habit | Sequence[Habit]
+
+
+def per_seat(help: str, kind: type[Any] = float, choices: Collection[str] = ()) -> Option:
+    return Option(
+        f"{help} One value, or one per seat.", kind, many=True, or_one=True, choices=choices
+    )
+
 
 Players = Annotated[
     int | Sequence[Drinker] | None,
     Option("How many play, from 2 to 10; in Python also a list of Drinker. Default: 4.", float),
 ]
-Beers = Annotated[_Numbers | None, per_seat("Cans brought (default 6).")]
-Strategies = Annotated[
-    StrategyLike | Sequence[StrategyLike] | None, per_seat("How they play (default tight).", str)
-]
-Tolerances = Annotated[
-    Tolerance | Sequence[Tolerance],
-    per_seat(
-        "The most that they will drink: 18, 12-24, 18+-4 or none (default). It is in shots, "
-        "unless it ends in cans, drinks, units, oz or ml.",
-        str,
-    ),
-]
-AssignShares = Annotated[
-    _Numbers | None, per_seat("The share of winnings that they assign (default 0.5).")
-]
-Targets = Annotated[_Words, per_seat("Who gets the shots (default spread).", str, TARGETS)]
-SeatTactics = Annotated[
-    TacticsLike | Sequence[TacticsLike],
-    per_seat("Rules that react to the game, such as sit_out=10,give_up=-15, or none.", str),
-]
-BetMistakes = Annotated[
-    _Numbers | None,
-    per_seat("Assumed chance of a random action, for each standard drink (default 0)."),
-]
-Assign = Annotated[_Habits, per_seat("Your own assigning, as module:function.", str)]
-Decline = Annotated[_Habits, per_seat("Your own declining, as module:function.", str)]
-Withdraw = Annotated[_Habits, per_seat("Your own withdrawing, as module:function.", str)]
-Names = Annotated[_Words, per_seat("What to call them.", str)]
 
-Bet = Annotated[int, Option("The least bet, in shots. Fixed limit doubles it on the turn.", float)]
-CanOz = Annotated[_Numbers, per_seat("A can's size, in US fluid ounces.")]
-CanMl = Annotated[_Numbers | None, per_seat("A can's size in millilitres, in place of can_oz.")]
-ShotOz = Annotated[float, Option("A shot's size, in US fluid ounces.", float)]
-ShotMl = Annotated[
-    float | None, Option("A shot's size in millilitres, in place of shot_oz.", float)
-]
-Strengths = Annotated[_Numbers, per_seat("The beer's strength, as a share of its volume.")]
-RoundShot = Annotated[bool, Option("Whether all drink a shot before each hand.", bool)]
-WinnerShot = Annotated[bool, Option("Whether a pot's winner drinks a shot.", bool)]
-Threshold = Annotated[float, Option("The US standard drinks that over_threshold refers to.", float)]
-MinutesPerHand = Annotated[float, Option("How long a hand is taken to last.", float)]
+
+class People(TypedDict, total=False):
+    """The keywords of both games."""
+
+    name: Annotated[_Words, per_seat("What to call them.", str)]
+    strategy: Annotated[
+        StrategyLike | Sequence[StrategyLike] | None,
+        per_seat("How they play (default tight).", str),
+    ]
+    bet_mistakes: Annotated[
+        Numbers, per_seat("Assumed chance of a random action, for each standard drink (default 0).")
+    ]
+    limit: Limit
+
+
+class BarTable(People, total=False):
+    tolerance: Annotated[
+        Tolerance | Sequence[Tolerance],
+        per_seat(
+            "The most that they will drink: 18, 12-24, 18+-4 or none (default). It is in shots, "
+            "unless it ends in cans, drinks, units, oz or ml.",
+            str,
+        ),
+    ]
+    beers: Annotated[Numbers, per_seat("Cans brought (default 6).")]
+    assign_share: Annotated[
+        Numbers, per_seat("The share of winnings that they assign (default 0.5).")
+    ]
+    target: Annotated[_Words, per_seat("Who gets the shots (default spread).", str, TARGETS)]
+    tactics: Annotated[
+        TacticsLike | Sequence[TacticsLike],
+        per_seat("Rules that react to the game, such as sit_out=10,give_up=-15, or none.", str),
+    ]
+    assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.", str)]
+    decline: Annotated[_Habits, per_seat("Your own declining, as module:function.", str)]
+    withdraw: Annotated[_Habits, per_seat("Your own withdrawing, as module:function.", str)]
+    abv: Annotated[Numbers, per_seat("The beer's strength, as a share of its volume.")]
+    can_oz: Annotated[Numbers, per_seat("A can's size, in US fluid ounces.")]
+    can_ml: Annotated[Numbers, per_seat("A can's size in millilitres, in place of can_oz.")]
+    shot_oz: Annotated[float, Option("A shot's size, in US fluid ounces.", float)]
+    shot_ml: Annotated[
+        float | None, Option("A shot's size in millilitres, in place of shot_oz.", float)
+    ]
+    bet: Annotated[
+        int, Option("The least bet, in shots. Fixed limit doubles it on the turn.", float)
+    ]
+    round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.", bool)]
+    winner_shot: Annotated[bool, Option("Whether a pot's winner drinks a shot.", bool)]
+    threshold: Annotated[
+        float, Option("The US standard drinks that over_threshold refers to.", float)
+    ]
+    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)]
+
+
+# Any other keyword is None unless it is given.
+DEFAULTS: dict[str, Any] = {
+    "limit": "fixed",
+    "abv": 0.05,
+    "can_oz": 12,
+    "shot_oz": 1,
+    "bet": 1,
+    "round_shot": True,
+    "winner_shot": True,
+    "threshold": 4,
+    "minutes_per_hand": 2,
+}
+
+
+def with_keywords(keywords: type) -> Callable[[Function], Function]:
+    """Spell out a function's `**table` in its signature, for help, commands and studies."""
+
+    def spelled_out(function: Function) -> Function:
+        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+        *own, _ = signature.parameters.values()
+        at = next(at for at, each in enumerate(own) if each.name in ("by", "games"))
+        own[at:at] = [
+            inspect.Parameter(name, kind, default=DEFAULTS.get(name), annotation=annotation)
+            for name, annotation in keywords.__annotations__.items()
+        ]
+        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
+        return function
+
+    return spelled_out
+
+
+def with_defaults(keywords: type, given: Any) -> dict[str, Any]:
+    for name in given.keys() - keywords.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {name!r}")
+    return {name: given.get(name, DEFAULTS.get(name)) for name in keywords.__annotations__}

@@ -28,7 +28,7 @@ class Trial(Protocol):
         """How many times each game is played."""
 
     @property
-    def games_per_chunk(self) -> int: ...
+    def chunk_range(self) -> tuple[int, int]: ...
 
     def __call__(self, chunk: Chunk) -> Tally: ...
 
@@ -51,7 +51,8 @@ def run_search(
                 found.append(end.value)
                 return
             if str(number) not in state:
-                sizes = chunk_sizes(trial.games_per_chunk, trial.games_per_chunk, trial.games)
+                largest = trial.chunk_range[1]
+                sizes = chunk_sizes(largest, largest, trial.games)
                 chunks = executor.chunks(trial, sizes, kernel_seed(executor.run.seed, number))
                 total = np.zeros(())
                 with closing(executor.run_chunks(chunks)) as finished:

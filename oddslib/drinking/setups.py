@@ -10,16 +10,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.drinking.bar_limit import MAX_HANDS, BarLimit, EndlessGame
+from oddslib._ext.drinking.bar_limit import BarLimit
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT, FIELDS
 from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
-from oddslib.drinking.beers import BEER_ARGUMENTS, Beers
+from oddslib.drinking.beers import Beers
 from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
+from oddslib.drinking.options import BarTable, with_defaults
+from oddslib.drinking.people import player_names, seat_people
 from oddslib.drinking.quantities import CAUSES
-from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tactics import Tactics
 from oddslib.drinking.tolerances import (
     Chances,
@@ -30,29 +31,18 @@ from oddslib.drinking.tolerances import (
 )
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
-from oddslib.errors import (
-    InputError,
-    is_list,
-    one_each,
-    real_number,
-    switch,
-    whole_number,
-)
+from oddslib.errors import InputError, real_number, switch, whole_number
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, Player, check_entries, runs_python, seat_players
 
 HEAVIEST = "heaviest drinker"
-TRAITS = (
-    *("beers", "strategy", "tolerance", "assign_share", "target", "tactics", "bet_mistakes"),
-    *(*HABITS, "name"),
-)
 _ASSUMED = ("tolerance", "bet_mistakes")
 # How a player bets once their tactics say to gamble.
 _GAMBLER = "maniac"
 
-# By seat and game: the FIELDS, "shots", and as "strong_shots" the alcohol that was drunk, in shots
-# of the strongest beer at the table.
+# By seat and game: the FIELDS, "shots", "win", and as "strong_shots" the alcohol that was drunk,
+# in shots of the strongest beer at the table.
 GamesByField = dict[str, NDArray[Any]]
 
 
@@ -70,9 +60,10 @@ class BarSetup:
     most_games: int = 1
 
     @classmethod
-    def read(cls, given: Mapping[str, Any]) -> Self:
-        """From the arguments of `expected_shots`."""
-        drinkers = _seat_drinkers(given)
+    def read(cls, players: Any, table: Mapping[str, Any]) -> Self:
+        given = with_defaults(BarTable, table)
+        given["tolerance"] = with_units_joined(given["tolerance"])
+        drinkers = seat_people(Drinker, players, given, GAMES["holdem"].most_seats)
         setup = cls(
             drinkers,
             Beers.read(drinkers, given),
@@ -172,6 +163,8 @@ class BarSetup:
         own = dict(vars(self.drinkers[seat]))
         if hasattr(own["tolerance"], "cdf"):
             own["tolerance"] = self.tolerances[seat].weights()
+        if own["stack"] is None:
+            own["beers"] = self.beers.cans[seat]
         if len(set(self.beers.abv)) > 1:
             own["abv"] = self.beers.abv[seat]
         if len(set(self.beers.can_oz)) > 1 and own["can_ml"] is None:
@@ -179,28 +172,32 @@ class BarSetup:
         return {name: value for name, value in own.items() if value is not None}
 
     def table(self) -> BarLimit:
-        return self.tables(0, self.drinkers[:1])[0]
+        return self.tables([self.drinkers])[0]
 
-    def tables(self, seat: int, variants: Sequence[Drinker]) -> list[BarLimit]:
-        """A table for each way of playing a seat. Its beer and tolerance stay the same."""
+    def lineup(self, seat: int, drinker: Drinker) -> list[Drinker]:
+        return [*self.drinkers[:seat], drinker, *self.drinkers[seat + 1 :]]
+
+    def tables(self, lineups: Sequence[Sequence[Drinker]]) -> list[BarLimit]:
+        """A table for each way of playing the seats. Their beer and tolerances stay the same."""
+        entries = [
+            self.entries[seat]
+            if drinker is self.drinkers[seat]
+            else read_strategy(drinker.strategy)
+            for lineup in lineups
+            for seat, drinker in enumerate(lineup)
+        ]
         # Players that are seated together share what they have worked out about the cards.
-        others = list(self.entries)
-        entries = [read_strategy(_GAMBLER)]
-        for variant in variants:
-            own = variant is self.drinkers[seat]
-            others[seat] = self.entries[seat] if own else read_strategy(variant.strategy)
-            entries += others
-        gambler, *players = seat_players(entries, "holdem")[0]
+        waiting = iter(seat_players([read_strategy(_GAMBLER), *entries], "holdem")[0])
+        gambler, names = next(waiting), self.names
         stakes = Stakes(self.limit, self.bet, 2 * self.bet, MAX_RAISES, False)
-        tables, names, waiting = [], self.names, iter(players)
-        for variant in variants:
-            drinkers = [*self.drinkers[:seat], variant, *self.drinkers[seat + 1 :]]
-            seats = [
-                self._seated(at, names[at], drinker, next(waiting), gambler)
-                for at, drinker in enumerate(drinkers)
+        seated = (
+            [
+                self._seated(at, names[at], each, next(waiting), gambler)
+                for at, each in enumerate(lineup)
             ]
-            tables.append(BarLimit(seats, stakes, self.round_shot, self.winner_shot))
-        return tables
+            for lineup in lineups
+        )
+        return [BarLimit(seats, stakes, self.round_shot, self.winner_shot) for seats in seated]
 
     def _seated(
         self, seat: int, name: str, drinker: Drinker, player: Player, gambler: Player
@@ -220,23 +217,16 @@ class BarSetup:
 
     def play(self, chunk: Chunk) -> NDArray[np.int64]:
         """A game's cards depend on its number and the seed alone, so set-ups share them."""
-        try:
-            return self.table().play_games(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
-        except EndlessGame:
-            raise endless_game() from None
-
-
-def endless_game() -> InputError:
-    return InputError(
-        f"A game passed the limit of {MAX_HANDS:,} hands, because so little is drunk. Turn on "
-        "round_shot or winner_shot, raise the bet, or bring less beer."
-    )
+        return self.table().play_games(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
 
 
 def by_field(rows: NDArray[np.int64]) -> GamesByField:
     games = dict(zip(FIELDS, rows.T, strict=True))
-    shots = np.sum([games[cause] for cause in CAUSES], axis=0)
-    return games | {"shots": shots, "strong_shots": games["alcohol_drunk"] / ALCOHOL_PER_SHOT}
+    return games | {
+        "shots": np.sum([games[cause] for cause in CAUSES], axis=0),
+        "strong_shots": games["alcohol_drunk"] / ALCOHOL_PER_SHOT,
+        "win": games["exit"] == 0,
+    }
 
 
 def _may_leave(drinker: Drinker) -> bool:
@@ -261,23 +251,3 @@ def _habit(player: str, name: str, given: Any) -> Any:
         return habit and guarded_habit(player, name, copy.deepcopy(habit))
     except Exception as error:
         raise InputError(f"The {name} function of {player} cannot be copied: {error}.") from error
-
-
-def _seat_drinkers(given: Mapping[str, Any]) -> list[Drinker]:
-    players, traits = given["players"], {name: given[name] for name in TRAITS}
-    traits["tolerance"] = with_units_joined(traits["tolerance"])
-    if players is None and not any(map(is_list, traits.values())):
-        players = next((len(given[name]) for name in BEER_ARGUMENTS if is_list(given[name])), None)
-    if not is_list(players) or traits["beers"] is None:
-        return seat_people(Drinker, players, traits, GAMES["holdem"].most_seats)
-    drinkers = seat_people(Drinker, players, traits | {"beers": None}, GAMES["holdem"].most_seats)
-    if all(drinker.beers or drinker.stack for drinker in drinkers):
-        raise InputError(
-            "Every player has their own beers or stack, so leave out beers.", argument="beers"
-        )
-    return [
-        drinker if drinker.beers or drinker.stack else dataclasses.replace(drinker, beers=beers)
-        for drinker, beers in zip(
-            drinkers, one_each("beers", traits["beers"], len(drinkers)), strict=True
-        )
-    ]

@@ -4,19 +4,20 @@ import dataclasses
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from oddslib._ext.drinking.shrink_and_drink import MAX_HANDS, MEASURES, Night
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.drinking import options, results
+from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, checked_abv, standard_drinks
-from oddslib.drinking.seating import per_seat, player_names, seat_people
+from oddslib.drinking.options import Numbers, People, per_seat, with_defaults, with_keywords
+from oddslib.drinking.people import player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Limit, Rules, Stack, chips_for, setup_for
+from oddslib.engine.rules import Rules, Stack, chips_for, setup_for
 from oddslib.errors import choice, real_number, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.executor import Executor
@@ -30,7 +31,25 @@ DEFAULT_GAMES = 5000
 _ROW_KINDS = ("player", "hand")
 _OF_TABLE = ("races", "heaviest_share", "sober_share", "spiral")
 
-_Figures = float | Sequence[float] | None
+
+class _Racers(People, total=False):
+    reaction: Annotated[Numbers, per_seat("Assumed sober median time to discard (default 1.5 s).")]
+    reaction_spread: Annotated[
+        Numbers, per_seat("Assumed standard deviation of its log (default 0.25).")
+    ]
+    slowdown: Annotated[
+        Numbers, per_seat("Assumed slowing for each standard drink (default 0.03).")
+    ]
+    discard_mistakes: Annotated[
+        Numbers, per_seat("Assumed chance of a random discard, by the standard drink (0.03).")
+    ]
+    haste_mistakes: Annotated[
+        Numbers, per_seat("Assumed chance of a random discard made in no time (default 0.2).")
+    ]
+    watches: Annotated[
+        bool | Sequence[bool] | None,
+        per_seat("Whether they allow for the face-up cards (default yes).", bool),
+    ]
 
 
 @dataclass(frozen=True)
@@ -118,37 +137,13 @@ class _Nights:
     ],
     results=results.SHRINK_AND_DRINK,
 )
+@with_keywords(_Racers)
 def shrink_and_drink(
     players: Annotated[
         int | Sequence[Shrinker] | None,
         Option("How many play, from 2 to 8; in Python also a list of Shrinker. Default: 4.", float),
     ] = None,
     *,
-    strategy: options.Strategies = None,
-    reaction: Annotated[
-        _Figures, per_seat("Assumed sober median time to discard (default 1.5 s).")
-    ] = None,
-    reaction_spread: Annotated[
-        _Figures, per_seat("Assumed standard deviation of its log (default 0.25).")
-    ] = None,
-    slowdown: Annotated[
-        _Figures, per_seat("Assumed slowing for each standard drink (default 0.03).")
-    ] = None,
-    discard_mistakes: Annotated[
-        _Figures, per_seat("Assumed chance of a random discard, by the standard drink (0.03).")
-    ] = None,
-    haste_mistakes: Annotated[
-        _Figures, per_seat("Assumed chance of a random discard made in no time (default 0.2).")
-    ] = None,
-    bet_mistakes: Annotated[
-        _Figures, per_seat("Assumed chance of a random action, by the standard drink (default 0).")
-    ] = None,
-    watches: Annotated[
-        bool | Sequence[bool] | None,
-        per_seat("Whether they allow for the face-up cards (default yes).", bool),
-    ] = None,
-    name: options.Names = None,
-    limit: Limit = "fixed",
     stack: Stack = 100,
     hands_per_game: Annotated[int, Option("The length of a night.", float)] = 30,
     drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.", float)] = 1,
@@ -166,6 +161,7 @@ def shrink_and_drink(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **table: Unpack[_Racers],
 ) -> Job:
     """How much each player drinks and wins in a night of Shrink & Drink.
 
@@ -190,10 +186,9 @@ def shrink_and_drink(
     >>> bool(result["drinks"][0] > result["drinks"][1])
     True
     """
-    given = locals()
-    traits = {field.name: given[field.name] for field in dataclasses.fields(Shrinker)}
-    shrinkers = seat_people(Shrinker, players, traits, GAMES["shrinkage"].most_seats)
-    rules, by = Rules("shrinkage", limit), choice("by", by, _ROW_KINDS)
+    given = with_defaults(_Racers, table)
+    shrinkers = seat_people(Shrinker, players, given, GAMES["shrinkage"].most_seats)
+    rules, by = Rules("shrinkage", given["limit"]), choice("by", by, _ROW_KINDS)
     assumed = {
         "drink_oz": real_number("drink_oz", drink_oz, 0, 1000),
         "abv": checked_abv(abv),

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from oddslib.errors import optional_text, real_number, switch
+from oddslib.drinking.people import Person
+from oddslib.errors import real_number, switch
 from oddslib.options import set_fields
-from oddslib.strategies.registry import StrategyLike, read_strategy
 
 # The figures that are assumed and not known, each with its least and largest value.
 ASSUMED = {
@@ -18,7 +18,7 @@ ASSUMED = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shrinker:
+class Shrinker(Person):
     """A Shrink & Drink player. The game gives no figures, so every number is an assumption.
 
     Parameters
@@ -45,18 +45,14 @@ class Shrinker:
     1.5
     """
 
-    strategy: StrategyLike = "tight"
     reaction: float = 1.5
     reaction_spread: float = 0.25
     slowdown: float = 0.03
     discard_mistakes: float = 0.03
     haste_mistakes: float = 0.2
-    bet_mistakes: float = 0
     watches: bool = True
-    name: str | None = None
 
     def __post_init__(self) -> None:
-        read_strategy(self.strategy)
+        super().__post_init__()
         figures = {k: real_number(k, getattr(self, k), *span) for k, span in ASSUMED.items()}
-        watches, name = switch("watches", self.watches), optional_text("name", self.name)
-        set_fields(self, figures | {"watches": watches, "name": name})
+        set_fields(self, figures | {"watches": switch("watches", self.watches)})

@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from bar import DEFAULTS, Scripted, caller
+from bar import Scripted, caller, read_setup
 from exact_bar_limit import best_chance
 from pandas.testing import assert_frame_equal
 
@@ -15,7 +15,7 @@ import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
 from oddslib.drinking.playing.trials import PlayTrial
-from oddslib.drinking.setups import BarSetup, by_field
+from oddslib.drinking.setups import by_field
 from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor
 
@@ -50,12 +50,14 @@ def test_the_found_play_can_be_typed_in_a_command(found, capsys):
 
 
 def test_it_is_not_behind_a_plain_grid(found):
-    setup = BarSetup.read(DEFAULTS | SMALL)
+    setup = read_setup(**SMALL)
     options = product(["caller", "tight", "loose", "maniac"], [0, 0.5, 1], ["leader", "spread"])
     grid = [
         ol.Drinker(strategy=s, assign_share=a, target=t, tolerance="10+-3") for s, a, t in options
     ]
-    wins = PlayTrial(setup, 0, [table_of(found)[0], *grid])(Chunk(None, 0, 4000, 9))[1] / 4000
+    wins = (
+        PlayTrial.of_seat(setup, 0, [table_of(found)[0], *grid])(Chunk(None, 0, 4000, 9))[1] / 4000
+    )
     assert wins[0] > wins[1:].max() - 0.015
 
 
@@ -80,8 +82,8 @@ def test_the_stated_gains_cover_the_true_ones():
     options = {"styles": ["caller"], "games": 150, "search_games": 1}
     runs = [ol.best_play(table, **options, seed=seed, threads=1) for seed in range(30)]
     plays = list(dict.fromkeys([table[0], *(table_of(run)[0] for run in runs)]))
-    setup = BarSetup.read(DEFAULTS | {"players": table})
-    wins = PlayTrial(setup, 0, plays)(Chunk(None, 0, 60_000, 999))[1] / 60_000
+    setup = read_setup(**{"players": table})
+    wins = PlayTrial.of_seat(setup, 0, plays)(Chunk(None, 0, 60_000, 999))[1] / 60_000
     truth = np.array([wins[plays.index(table_of(run)[0])] - wins[0] for run in runs])
     gain, low, high = (
         np.array([run[f"gain{c}"][1] for run in runs]) for c in ("", "_ci_low", "_ci_high")
@@ -122,18 +124,18 @@ def test_tables_side_by_side_play_the_games_that_they_would_alone():
         ol.Drinker(**people, strategy=strategy, tactics=tactics)
         for strategy, tactics in product(["tight", "random"], [None, "sit_out=2,give_up=-5"])
     ]
-    setup, chunk = BarSetup.read(DEFAULTS | people | {"players": 4}), Chunk(None, 0, 100, 5, 7)
-    together = PlayTrial(setup, 2, variants).outcomes(chunk)
+    setup, chunk = read_setup(**people | {"players": 4}), Chunk(None, 0, 100, 5, 7)
+    together = PlayTrial.of_seat(setup, 2, variants).outcomes(chunk)
     for at, variant in enumerate(variants):
         drinkers = [*setup.drinkers[:2], variant, setup.drinkers[3]]
         games = by_field(setup.changed(drinkers=drinkers).play(chunk))
-        alone = [games["exit"] == 0, games["shots"], games["alcohol_drunk"], games["hands"]]
-        np.testing.assert_array_equal(together[:, at], np.array(alone)[:, 2])
+        for name in ("win", "shots", "alcohol_drunk", "hands"):
+            np.testing.assert_array_equal(together[name][at, 0], games[name][2])
 
 
 @pytest.mark.parametrize("options", [{}, {"seat": "all"}], ids=["one", "all"])
 def test_any_number_of_threads_gives_the_same_answer(options, monkeypatch):
-    monkeypatch.setattr(PlayTrial, "games_per_chunk", 20)
+    monkeypatch.setattr(PlayTrial, "chunk_range", (200, 20))
     one, three = (ol.best_play(2, beers=0.5, **QUICK, **options, threads=n) for n in (1, 3))
     assert_frame_equal(one, three, check_exact=True)
     assert one.attrs == three.attrs

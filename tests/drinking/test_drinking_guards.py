@@ -150,7 +150,7 @@ def test_nights_survive_garbage():
 
 
 def test_tables_side_by_side_survive_garbage():
-    assert_survives_garbage(play_side_by_side, ([bar(), bar()], 0, 1, 0, 3))
+    assert_survives_garbage(play_side_by_side, ([bar(), bar()], 1, 1, 0, 3))
 
 
 @pytest.mark.parametrize(

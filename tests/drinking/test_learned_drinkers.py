@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 import pytest
-from bar import DEFAULTS
+from bar import read_setup
 
 import oddslib as ol
 from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.notation import parse_cards
 from oddslib.drinking.playing.plays import Family
-from oddslib.drinking.setups import BarSetup
 from oddslib.engine.actions import CALL
 from oddslib.engine.rules import setup_for
 from oddslib.strategies.expert import expert_path
@@ -76,7 +75,7 @@ def test_house_rules_are_ranked_under_the_limit_that_a_file_can_play(files):
 
 
 def test_the_search_may_choose_the_expert():
-    setup = BarSetup.read(DEFAULTS | SMALL)
+    setup = read_setup(**SMALL)
     assert "expert" in {play["style"] for play in Family.of(setup, 0, None).starts()}
 
 

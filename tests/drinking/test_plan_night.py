@@ -2,12 +2,11 @@
 
 import numpy as np
 import pytest
-from bar import DEFAULTS, caller
+from bar import caller, read_setup
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
 from oddslib.drinking.hosting.nights import Night
-from oddslib.drinking.setups import BarSetup
 from oddslib.montecarlo.chunks import Chunk
 
 FRIENDS = {"beers": [1, 1, 2], "tolerance": ["15-30", 25, None], "strategy": "caller"}
@@ -15,7 +14,7 @@ ONE_GAME = {"hours": 20, "minutes_between_games": 1440}
 
 
 def nights(count, hours=2, pause=5, **table):
-    setup = BarSetup.read(DEFAULTS | table)
+    setup = read_setup(**table)
     return Night(setup, hours, pause).play(Chunk(None, 0, count, 1))
 
 

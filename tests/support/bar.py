@@ -1,7 +1,5 @@
 """Bar Limit tables that tests play one hand at a time."""
 
-import inspect
-
 import reference
 
 import oddslib as ol
@@ -9,7 +7,6 @@ from oddslib._ext.drinking.bar_state import EXITS
 from oddslib.drinking.setups import BarSetup
 
 CAUSES = ["round_shots", "winner_shots", "assigned_shots"]
-DEFAULTS = {k: p.default for k, p in inspect.signature(ol.expected_shots).parameters.items()}
 BOARD = "Kd9c7h4s2d"
 BEST_FIRST = ["AsAh", "QsQh", "JsJh", "TsTh", "8s8h"]
 
@@ -29,8 +26,12 @@ def caller(stack, **traits):
     return ol.Drinker(stack=stack, **{"strategy": "caller", "assign_share": 0} | traits)
 
 
+def read_setup(players=None, **table):
+    return BarSetup.read(players, table)
+
+
 def make_table(drinkers, **rules):
-    return BarSetup.read(DEFAULTS | {"players": drinkers} | rules).table()
+    return BarSetup.read(drinkers, rules).table()
 
 
 def drunk(record):

@@ -4,10 +4,6 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
-MAX_HANDS: int
-
-class EndlessGame(Exception): ...
-
 @final
 class BarLimit:
     @property

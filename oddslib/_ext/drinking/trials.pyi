@@ -8,5 +8,5 @@ from oddslib._ext.drinking.bar_limit import BarLimit
 MAX_TABLES: int
 
 def play_side_by_side(
-    tables: Iterable[BarLimit], seat: int, seed: int, first: int, games: int
+    tables: Iterable[BarLimit], watched: int, seed: int, first: int, games: int
 ) -> NDArray[np.int64]: ...

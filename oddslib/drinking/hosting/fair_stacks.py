@@ -34,10 +34,6 @@ class FirstGames:
     def chunk_range(self) -> tuple[int, int]:
         return self.night.chunk_range
 
-    @property
-    def games_per_chunk(self) -> int:
-        return self.chunk_range[1]
-
     def __call__(self, chunk: Chunk) -> Tally:
         wins: Tally = self.night.play(chunk, most_games=1)["won_first"].sum(axis=1)
         return wins

@@ -1,10 +1,10 @@
 """What a host needs for a night of Bar Limit, and how to make the night fair."""
 
 import dataclasses
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from oddslib.drinking.hosting.fair_stacks import STEPS, FirstGames, are_fair, fa
 from oddslib.drinking.hosting.nights import MAX_NIGHT_HANDS, Night, NightSummary
 from oddslib.drinking.searches import run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, chance_estimate, side_columns
@@ -47,6 +46,7 @@ _SHOPPING = {
     ],
     results=results.PLAN_NIGHT,
 )
+@options.with_keywords(options.BarTable)
 def plan_night(
     players: Annotated[
         int | Sequence[str | Drinker] | None,
@@ -62,28 +62,6 @@ def plan_night(
     minutes_between_games: Annotated[
         float, Option("How long it is taken to need to pour new stacks.", float)
     ] = 5,
-    beers: options.Beers = None,
-    strategy: options.Strategies = None,
-    tolerance: options.Tolerances = None,
-    assign_share: options.AssignShares = None,
-    target: options.Targets = None,
-    tactics: options.SeatTactics = None,
-    bet_mistakes: options.BetMistakes = None,
-    assign: options.Assign = None,
-    decline: options.Decline = None,
-    withdraw: options.Withdraw = None,
-    name: options.Names = None,
-    limit: Limit = "fixed",
-    bet: options.Bet = 1,
-    can_oz: options.CanOz = 12,
-    can_ml: options.CanMl = None,
-    shot_oz: options.ShotOz = 1,
-    shot_ml: options.ShotMl = None,
-    abv: options.Strengths = 0.05,
-    round_shot: options.RoundShot = True,
-    winner_shot: options.WinnerShot = True,
-    threshold: options.Threshold = 4,
-    minutes_per_hand: options.MinutesPerHand = 2,
     by: Annotated[str, Option("What the rows are.", choices=tuple(_DEFAULT_NIGHTS))] = "player",
     games: Annotated[
         int | None,
@@ -96,6 +74,7 @@ def plan_night(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **table: Unpack[options.BarTable],
 ) -> Job:
     """How much beer to buy for a night of Bar Limit, who drinks what, and how to make it fair.
 
@@ -124,7 +103,14 @@ def plan_night(
     >>> bool(plan["cans_to_buy"][0] >= plan["cans_drunk"][0])
     True
     """
-    setup = BarSetup.read(_with_names(locals()))
+    if isinstance(players, Collection) and is_list(players):
+        if not all(isinstance(player, str) for player in players):
+            players = [Drinker(name=each) if isinstance(each, str) else each for each in players]
+        elif table.get("name") is None:
+            players, table["name"] = len(players), list(map(str, players))
+        else:
+            raise InputError("The players are already named, so leave out name.", argument="name")
+    setup = BarSetup.read(players, table)
     night = Night(
         setup,
         positive_number("hours", hours),
@@ -156,18 +142,6 @@ def plan_night(
         return Answer(columns, results.PLAN_NIGHT[by], seed=run.seed, **record)
 
     return Job(answer, run)
-
-
-def _with_names(given: dict[str, Any]) -> dict[str, Any]:
-    """Read names among the players."""
-    players = given["players"]
-    if not is_list(players):
-        return given
-    if not all(isinstance(player, str) for player in players):
-        return given | {"players": [Drinker(name=p) if isinstance(p, str) else p for p in players]}
-    if given["name"] is not None:
-        raise InputError("The players are already named, so leave out name.", argument="name")
-    return given | {"players": len(players), "name": list(players)}
 
 
 def _summary(name: str, night: Night, stop: Stop, executor: Executor) -> NightSummary:

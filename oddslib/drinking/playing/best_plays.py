@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -16,13 +16,11 @@ from oddslib.drinking.playing import results
 from oddslib.drinking.playing.advice import advice, in_short
 from oddslib.drinking.playing.moderation import moderate_plays, too_few_shots
 from oddslib.drinking.playing.plays import Family, playing
-from oddslib.drinking.playing.scoring import Scoring
 from oddslib.drinking.playing.seat_search import SeatSearch
 from oddslib.drinking.playing.table_search import TableSearch
 from oddslib.drinking.playing.trials import PlayTrial, Scores
 from oddslib.drinking.searches import Found, Search, run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.engine.rules import Limit
 from oddslib.errors import InputError, about, is_list, listed, quoted, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
@@ -51,6 +49,7 @@ _PILOT_GAMES = 100
     ],
     results=results.BEST_PLAY,
 )
+@options.with_keywords(options.BarTable)
 def best_play(
     players: options.Players = None,
     *,
@@ -69,28 +68,6 @@ def best_play(
             many=True,
         ),
     ] = None,
-    beers: options.Beers = None,
-    strategy: options.Strategies = None,
-    tolerance: options.Tolerances = None,
-    assign_share: options.AssignShares = None,
-    target: options.Targets = None,
-    tactics: options.SeatTactics = None,
-    bet_mistakes: options.BetMistakes = None,
-    assign: options.Assign = None,
-    decline: options.Decline = None,
-    withdraw: options.Withdraw = None,
-    name: options.Names = None,
-    limit: Limit = "fixed",
-    bet: options.Bet = 1,
-    can_oz: options.CanOz = 12,
-    can_ml: options.CanMl = None,
-    shot_oz: options.ShotOz = 1,
-    shot_ml: options.ShotMl = None,
-    abv: options.Strengths = 0.05,
-    round_shot: options.RoundShot = True,
-    winner_shot: options.WinnerShot = True,
-    threshold: options.Threshold = 4,
-    minutes_per_hand: options.MinutesPerHand = 2,
     games: Annotated[
         int | None, Option("How many fresh games score the result. Default: 10,000.", float)
     ] = None,
@@ -108,6 +85,7 @@ def best_play(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **table: Unpack[options.BarTable],
 ) -> Job:
     """The best way found to play a seat of Bar Limit, or every seat.
 
@@ -139,7 +117,7 @@ def best_play(
     >>> bool(ol.expected_shots(table, games=500, seed=2)["win"][0] > 0.6)
     True
     """
-    setup = BarSetup.read(locals())
+    setup = BarSetup.read(players, table)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     if search_games is not None:
         search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
@@ -204,7 +182,7 @@ class _Request:
             games = self.search_games
             if games is None:
                 given = self.setup.drinkers[seat : seat + 1]
-                pilot = Scores(*(yield PlayTrial(self.setup, seat, given, _PILOT_GAMES)))
+                pilot = Scores(*(yield PlayTrial.of_seat(self.setup, seat, given, _PILOT_GAMES)))
                 hands = max(8, pilot.hands[0] / _PILOT_GAMES) * max(4, len(self.setup.drinkers))
                 most = (_MOST_PYTHON_HANDS if self.runs_python else _MOST_HANDS) / hands
                 games = int(min(most, _SEARCHED_PER_SCORED * (self.stop.count or math.inf)))
@@ -223,19 +201,19 @@ class _Request:
                 return [(limit, playing(given, play)) for limit, play in found]
             best = playing(given, (yield from search.best(games)))
             # The given play may lie outside the family, as a user's own does.
-            both = Scores(*(yield PlayTrial(setup, seat, [best, given], max(games // 40, 1))))
+            both = Scores(
+                *(yield PlayTrial.of_seat(setup, seat, [best, given], max(games // 40, 1)))
+            )
             return [(math.nan, best if self.styles or both.wins[0] >= both.wins[1] else given)]
 
         effort = 1.05 if max_shots is None else 1.5
         limits, found = zip(*self._searched(executor, seat, effort, plays), strict=True)
-        rows = [(seat, drinker) for drinker in (given, *found)]
-        scoring = Scoring(PlayTrial(setup, seat, [given, *found]))
+        trial = PlayTrial.of_seat(setup, seat, [given, *found])
         curve = ["no limit" if math.isnan(n) else f"at most {n:g} shots" for n in limits[1:]]
-        columns = self._columns(executor, scoring, ["given", "best", *curve], rows)
+        columns = self._columns(executor, trial, ["given", "best", *curve])
         if max_shots is not None:
             columns["max_shots"] = np.array([math.nan, *limits])
-        drinkers = [*setup.drinkers[:seat], found[0], *setup.drinkers[seat + 1 :]]
-        return self._answer(executor, columns, setup.changed(drinkers=drinkers))
+        return self._answer(executor, columns, setup.changed(drinkers=trial.lineups[1]))
 
     def for_all(self, executor: Executor) -> Answer:
         search = TableSearch(self.setup, self.styles, executor.run.seed)
@@ -247,38 +225,31 @@ class _Request:
             responses = yield from search.responses(profile, int(share * games))
             table = search.seated(profile)
             return table, [
-                PlayTrial(table, seat, [own := table.drinkers[seat], playing(own, play)])
+                PlayTrial.of_seat(table, seat, [own := table.drinkers[seat], playing(own, play)])
                 for seat, play in responses.items()
             ]
 
         table, trials = self._searched(executor, 0, 4.5 * share * len(search.seats), plays)
         seats = len(table.drinkers)
-        rows = [*enumerate(self.setup.drinkers), *enumerate(table.drinkers)]
-        labels = ["given"] * seats + ["best"] * seats
-        columns = self._columns(executor, Scoring([self.setup, table]), labels, rows)
+        both = PlayTrial(self.setup, range(seats), [self.setup.drinkers, table.drinkers])
+        columns = self._columns(executor, both, ["given"] * seats + ["best"] * seats)
         gains = np.full((len(Estimate._fields), 2 * seats), np.nan)
         for trial in trials:
-            scoring = Scoring(trial)
-            sampled = executor.sample(f"response {trial.seat}", scoring, self.stop)
+            sampled = executor.sample(f"response {trial.seats[0]}", trial, self.stop)
             # Where one seat stands for all, its gain is everyone's.
-            gains[:, seats + trial.seat :] = np.array(scoring.estimates(*sampled)["gain"])[:, 1:]
+            gains[:, seats + trial.seats[0] :] = np.array(trial.estimates(*sampled)["gain"])[:, 1:]
         gain = Estimate(*gains)
         columns |= side_columns({"could_gain": gain}) | gain.interval_columns("could_gain")
         return self._answer(executor, columns, table)
 
-    def _columns(
-        self,
-        executor: Executor,
-        scoring: Scoring,
-        labels: Sequence[str],
-        rows: Sequence[tuple[int, Drinker]],
-    ) -> dict[str, Any]:
-        tally, games = executor.sample("scores", scoring, self.stop)
-        found, names = scoring.estimates(tally, games), self.setup.names
-        win, drinkers = found.pop("win"), [drinker for _, drinker in rows]
+    def _columns(self, executor: Executor, trial: PlayTrial, labels: list[str]) -> dict[str, Any]:
+        tally, games = executor.sample("scores", trial, self.stop)
+        found, names = trial.estimates(tally, games), self.setup.names
+        win = found.pop("win")
+        drinkers = [lineup[seat] for lineup in trial.lineups for seat in trial.seats]
         return {
-            "play": list(labels),
-            "player": [names[seat] for seat, _ in rows],
+            "play": labels,
+            "player": [names[seat] for seat in trial.seats] * trial.tables,
             "win": win.value,
             **win.error_columns(),
             **side_columns(found, games=games, method="sample"),

@@ -87,7 +87,7 @@ class SeatSearch:
     def scores(self, plays: Sequence[Play], games: int) -> Search[Floats]:
         variants = [playing(self.setup.drinkers[self.seat], play) for play in plays]
         each = max(_FEWEST_GAMES, games // len(plays))
-        return (yield PlayTrial(self.setup, self.seat, variants, each))
+        return (yield PlayTrial.of_seat(self.setup, self.seat, variants, each))
 
     def values(self, plays: Sequence[Play], totals: Floats) -> Floats:
         scores = Scores(*totals)

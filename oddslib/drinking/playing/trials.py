@@ -1,56 +1,86 @@
-"""Several ways of playing one seat, tried on the same games."""
+"""Several ways of playing, tried on the same games."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from oddslib._ext.drinking.bar_limit import EndlessGame
 from oddslib._ext.drinking.trials import play_side_by_side
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.setups import BarSetup, endless_game
+from oddslib.drinking.setups import BarSetup, GamesByField, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
-from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, mean_estimate
 
 
 class Scores(NamedTuple):
-    """Sums over games, with one entry per play."""
+    """Sums over games, with an entry for each line-up and each of its seats that is scored."""
 
     games: Floats
     wins: Floats
+    # Wins less those of the same seat in the first line-up, and the games in which they differ.
+    gains: Floats
+    changes: Floats
     shots: Floats
     shots_squared: Floats
+    strong_shots: Floats
+    strong_shots_squared: Floats
+    over: Floats
     hands: Floats
 
 
 @dataclass(frozen=True)
 class PlayTrial:
-    """Several ways of playing one seat. Its tally is their `Scores`."""
+    """Its tally is `Scores`. A search plays its `games`, and an executor may also sample it."""
 
     setup: BarSetup
-    seat: int
-    variants: Sequence[Drinker]
+    seats: Sequence[int]
+    lineups: Sequence[Sequence[Drinker]]
     games: int = 0
+
+    @classmethod
+    def of_seat(
+        cls, setup: BarSetup, seat: int, variants: Sequence[Drinker], games: int = 0
+    ) -> Self:
+        return cls(setup, [seat], [setup.lineup(seat, each) for each in variants], games)
 
     @property
     def tables(self) -> int:
-        return len(self.variants)
+        return len(self.lineups)
 
     @property
-    def games_per_chunk(self) -> int:
-        return max(1, 8 * self.setup.games_per_chunk // (self.tables + 7))
+    def chunk_range(self) -> tuple[int, int]:
+        return 200, max(1, 8 * self.setup.games_per_chunk // (self.tables + 7))
 
-    def outcomes(self, chunk: Chunk) -> NDArray[np.int64]:
-        """The seat's win, shots, alcohol and hands, each by variant and game."""
-        tables, seed = self.setup.tables(self.seat, self.variants), kernel_seed(chunk.job_seed)
-        try:
-            return play_side_by_side(tables, self.seat, seed, chunk.start, chunk.size)
-        except EndlessGame:
-            raise endless_game() from None
+    def outcomes(self, chunk: Chunk) -> GamesByField:
+        """Each field by line-up, scored seat and game."""
+        tables, watched = self.setup.tables(self.lineups), sum(1 << seat for seat in self.seats)
+        seed = kernel_seed(chunk.job_seed)
+        games = by_field(play_side_by_side(tables, watched, seed, chunk.start, chunk.size))
+        games["over"] = self.setup.over_threshold(games["strong_shots"])
+        return {name: each[list(self.seats)].transpose(2, 0, 1) for name, each in games.items()}
 
     def __call__(self, chunk: Chunk) -> Tally:
-        wins, shots, _, hands = self.outcomes(chunk)
-        sums: Tally = np.sum([np.ones_like(wins), wins, shots, shots * shots, hands], axis=-1)
-        return sums
+        games = self.outcomes(chunk)
+        wins, shots, strong = games["win"].astype(float), games["shots"], games["strong_shots"]
+        gains = wins - wins[0]
+        parts = [np.ones_like(wins), wins, gains, gains**2, shots, shots**2, strong, strong**2]
+        sums: Tally = np.sum([*parts, games["over"], games["hands"]], axis=-1)
+        return sums.reshape(len(sums), -1)
+
+    def estimates(self, tally: Tally, games: int) -> dict[str, Estimate]:
+        sums = Scores(*tally)
+        # A line-up that is the same as the first gains exactly nothing.
+        differs = [list(each) != list(self.lineups[0]) for each in self.lineups for _ in self.seats]
+        drinks = mean_estimate(sums.strong_shots, sums.strong_shots_squared, games, step=1)
+        return {
+            "win": chance_estimate(sums.wins, games),
+            "gain": mean_estimate(sums.gains, sums.changes, games, step=np.array(differs, float)),
+            "shots": mean_estimate(sums.shots, sums.shots_squared, games, step=1),
+            "standard_drinks": drinks.scaled(self.setup.beers.drinks_per_shot),
+            "over_threshold": chance_estimate(sums.over, games),
+        }
+
+    def worst_stderr(self, tally: Tally, count: int) -> float:
+        found = self.estimates(tally, count)
+        return float(max(found["win"].stderr.max(), found["gain"].stderr.max()))
