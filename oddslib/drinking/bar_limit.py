@@ -95,8 +95,8 @@ def expected_shots(
         elif by == "game":
             columns = game_rows(setup, count, executor)
         else:
-            sampled = executor.sample("games", GameSampler(setup), stop)
-            columns = _SUMMARIES[by](Summary(setup, *sampled))
+            sampler = GameSampler(setup)
+            columns = _SUMMARIES[by](Summary(sampler, *executor.sample("games", sampler, stop)))
         return Answer(columns, results.EXPECTED_SHOTS[by], seed=run.seed, **setup.record)
 
     return Job(answer, run)

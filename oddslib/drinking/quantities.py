@@ -14,6 +14,7 @@ def chance(heading: str) -> Quantity:
 SHOTS = amount("Shots in a game", "drinking", "shots", "drinks")
 STANDARD_DRINKS = amount("US standard drinks", "drinking", "standard drinks", "drinks")
 OVER_THRESHOLD = chance("Chance of passing the threshold")
+GAIN = Quantity("Gain in the chance to win", noun="gain", unit="points", share=True, signed=True)
 HANDS = amount("Hands", "length", "hands")
 HOURS = amount("Hours", "length", "hours")
 CANS_LEFT = amount("Cans left over", "beer left over", "cans")
@@ -22,6 +23,7 @@ CAUSES = {
     "winner_shots": amount("Winner's shots", "winner's shots", "shots"),
     "assigned_shots": amount("Assigned shots", "assigned shots", "shots"),
 }
+# In the order of the compiled game's EXITS.
 WAYS_OUT = {
     "dry": chance("Chance of running dry"),
     "forced_out": chance("Chance of being forced out"),

@@ -28,12 +28,7 @@ TERMS = {
 
 
 # What every result of Bar Limit declares.
-BAR_LIMIT = Shape(
-    "",
-    notes=assumptions.bar_limit,
-    caveat=NO_SAFE_AMOUNT,
-    terms=TERMS,
-)
+BAR_LIMIT = Shape("", notes=assumptions.bar_limit, caveat=NO_SAFE_AMOUNT, terms=TERMS)
 
 COMPARE_SETUPS = replace(
     BAR_LIMIT,
@@ -72,10 +67,10 @@ COMPARE_SETUPS = replace(
 )
 
 _SHRINK_AND_DRINK = Shape(
-    "",
+    "shrink_and_drink/player",
     rows=("player",),
     estimates={
-        "drinks": amount("Drinks so far", "number of drinks", "drinks", "takes"),
+        "drinks": amount("Drinks taken", "number of drinks", "drinks", "takes"),
         "bb_per_100": WIN_RATE,
         "winnings": Quantity("Big blinds won", unit="big blinds", signed=True),
         "standard_drinks": STANDARD_DRINKS,
@@ -112,14 +107,7 @@ _SHRINK_AND_DRINK = Shape(
 )
 
 SHRINK_AND_DRINK = views(
-    replace(
-        _SHRINK_AND_DRINK,
-        name="shrink_and_drink/player",
-        estimates={
-            **_SHRINK_AND_DRINK.estimates,
-            "drinks": replace(_SHRINK_AND_DRINK.estimates["drinks"], heading="Drinks in a night"),
-        },
-    ),
+    _SHRINK_AND_DRINK,
     replace(
         _SHRINK_AND_DRINK,
         name="shrink_and_drink/hand",
@@ -185,12 +173,7 @@ EXPECTED_SHOTS = views(
         along="shots",
         plots=[
             Plot("shots", plots.shots, ("player", "shots", "probability")),
-            Plot(
-                "at_least",
-                plots.at_least,
-                ("player", "shots", "at_least"),
-                axes="x",
-            ),
+            Plot("at_least", plots.at_least, ("player", "shots", "at_least"), axes="x"),
         ],
         phrase="{player}'s chance of exactly {shots} shots",
         findings=findings.amounts,

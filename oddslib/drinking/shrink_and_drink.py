@@ -213,6 +213,7 @@ def shrink_and_drink(
             results.SHRINK_AND_DRINK[by],
             seed=run.seed,
             rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
+            limits=dict.fromkeys(player_names(shrinkers), "no limit"),
             assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,
         )
 

@@ -138,7 +138,7 @@ def test_a_bad_amount_is_refused(options, message):
             "24 shots (2 cans) for player 2; no limit for player 3",
         ),
         ("shots --beers 1 --by host", "nobody ever stops"),
-        ("shots --beers 1 --abv 0.04 0.08", "An assigned shot or a winner's shot is that mix"),
+        ("shots --beers 1 --abv 0.04 0.08", "an assigned shot or a winner's shot is that mix"),
         (
             "setups default 'tolerance=1 can' --common beers=1",
             "“default”, this assumes that nobody",

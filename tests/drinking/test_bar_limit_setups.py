@@ -152,7 +152,7 @@ def test_intervals_cover_rare_differences():
     ("other", "verdict"),
     [
         ({"beers": [0.5, 1, 3]}, "“even” is fairer than “other”, where the chances of winning run"),
-        ({"beers": [1, 1, 1.1]}, "Neither "),
+        ({"beers": [1, 1, 1.1]}, "Against “even”"),
         ({"beers": 2}, "Against “even”"),
     ],
 )

@@ -201,9 +201,8 @@ def test_sentences_round_to_what_a_number_can_bear(quantity, value, margin, expe
 def test_identical_players_are_equal_and_the_first_screen_says_what_a_shot_is(tmp_path):
     night = ol.expected_shots(4, games=300, seed=1)
     page = parsed(ol.write_report(night, tmp_path / "night.html"))
-    first, nights, *_ = findings(page)
+    first, *_ = findings(page)
     assert first.startswith(f"Each player drinks about {night['shots'].mean():.0f} shots.")
-    assert nights.startswith("Games differ: in 8 out of 10")
     assert "A shot is 1 oz of 5% beer" in page.select_one("#answer").get_text()
 
 

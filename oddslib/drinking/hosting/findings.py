@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from oddslib.analysis.results import WIN, Quantity
 from oddslib.describing.findings import ranking
-from oddslib.describing.names import capitalised, named
+from oddslib.describing.names import named
 from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
@@ -15,9 +13,6 @@ from oddslib.drinking.findings import duration, lowest_and_highest, seats_are_al
 from oddslib.drinking.hosting.nights import ENOUGH
 from oddslib.drinking.quantities import STANDARD_DRINKS
 from oddslib.errors import counted, listed
-
-# Amounts in at least this ratio are nearly the same.
-_NEARLY = 0.9
 
 WIN_GAP = Quantity(
     "Gap between the best and worst chances", noun="gap", unit="points", share=True, from_zero=True
@@ -86,31 +81,14 @@ def cans(result: Result) -> Iterator[str]:
 
 
 def rules(result: Result) -> Iterator[str]:
-    names, ends = result.texts("rules"), lowest_and_highest(result)
-    least, most = (about(HEAVIEST_DRINKS, result.interval(row)) for row in ends)
-    if result.interval(ends[0]).low > _NEARLY * result.interval(ends[1]).high:
-        yield (
-            "House rules make little difference to how much is drunk. The heaviest drinker has "
-            f"at most {most} on average under any of them."
-        )
-    else:
-        yield (
-            f"The heaviest drinker's total runs from {least} under “{names[ends[0]]}” to {most} "
-            f"under “{names[ends[1]]}”."
-        )
+    names = result.texts("rules")
     hours = result.showing("hours_played")
-    ends = lowest_and_highest(hours)
-    if hours.interval(ends[0]).high < _NEARLY * hours.interval(ends[1]).low:
-        spans = (f"{duration(hours.interval(row))} under “{names[row]}”" for row in ends)
-        yield "Play lasts from {} to {}.".format(*spans)
-    fairest, rivals = int(result.numbers("win_gap").argmin()), result.flags("could_be_fairest")
-    if np.all(rivals):
-        yield "No set of rules is shown to be fairer than another."
-        return
-    spread = about(WIN_GAP, result.interval(fairest, "win_gap"))
-    yield capitalised(
-        f"“{names[fairest]}” came out fairest, with {spread} between the best and the worst "
-        "chance of winning."
+    yield "The heaviest drinker has from {} to {}.".format(
+        *(
+            f"{about(HEAVIEST_DRINKS, result.interval(row))} under “{names[row]}”"
+            for row in lowest_and_highest(result)
+        )
     )
-    if rivals.sum() > 1:
-        yield f"Within the error, any of {rivals.sum()} sets of rules could be the fairest."
+    ends = lowest_and_highest(hours)
+    spans = (f"{duration(hours.interval(row))} under “{names[row]}”" for row in ends)
+    yield "Play lasts from {} to {}.".format(*spans)

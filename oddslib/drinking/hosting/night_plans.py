@@ -16,7 +16,7 @@ from oddslib.drinking.alcohol import UK_UNITS
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.hosting import results
 from oddslib.drinking.hosting.fair_stacks import STEPS, FirstGames, are_fair, fair_stacks
-from oddslib.drinking.hosting.nights import MAX_NIGHT_HANDS, Night, NightSummary
+from oddslib.drinking.hosting.nights import ENOUGH, MAX_NIGHT_HANDS, Night, NightSummary
 from oddslib.drinking.searches import run_search
 from oddslib.drinking.setups import BarSetup
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number
@@ -107,7 +107,8 @@ def plan_night(
         if not all(isinstance(player, str) for player in players):
             players = [Drinker(name=each) if isinstance(each, str) else each for each in players]
         elif table.get("name") is None:
-            players, table["name"] = len(players), list(map(str, players))
+            table["name"] = list(map(str, players))
+            players = len(players)
         else:
             raise InputError("The players are already named, so leave out name.", argument="name")
     setup = BarSetup.read(players, table)
@@ -159,7 +160,7 @@ def _by_player(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
         "cans_to_buy": found.cans("poured"),
         "cans_drunk": found.cans("drunk"),
         # Everyone needs a glass to drink from, besides those in the pot.
-        "glasses": found.enough("pot").shifted(len(stacks)),
+        "glasses": found.quantile("pot", ENOUGH).shifted(len(stacks)),
         "hours_played": found.hours,
         "games_played": found.mean("games"),
         "ends_early": found.chance("stopped"),
@@ -171,7 +172,7 @@ def _by_player(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     }
     others = {
         "shots": found.mean("shots"),
-        "shots_p90": found.enough("shots"),
+        "shots_p90": found.quantile("shots", ENOUGH),
         "uk_units": found.drinks.scaled(UK_UNITS),
         "over_threshold": found.chance("over"),
         "reaches_limit": found.chance("at_limit"),

@@ -3,28 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from oddslib.analysis.results import WIN, Quantity
+from oddslib.analysis.results import WIN
 from oddslib.describing.names import capitalised, named, some_of
-from oddslib.describing.numbers import about, gap, uncertain_gap
+from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
-from oddslib.drinking.findings import chances_in_words, seats_are_alike
+from oddslib.drinking.findings import chances_in_words
 from oddslib.drinking.quantities import SHOTS
 from oddslib.errors import listed
 
 _SETTINGS = ("strategy", "assign_share", "target", "tactics")
 
-GAIN = Quantity("Gain in the chance to win", noun="gain", unit="points", share=True, signed=True)
-
 
 def best_play(result: Result) -> Iterator[str]:
     given, best = result.where("play", "given"), result.where("play", "best")
     yield from (_whole_table if result.has("could_gain") else _one_seat)(given, best)
-    curve = result.where("play", "no limit")
-    if len(curve):
-        yield (
-            f"With no limit on drinking, the best play found wins {about(WIN, curve.interval())} "
-            f"of games and drinks {about(SHOTS, curve.interval(0, 'shots'))}."
-        )
 
 
 def _steps(best: Result, row: int = 0) -> list[str]:
@@ -41,11 +33,9 @@ def _one_seat(given: Result, best: Result) -> Iterator[str]:
         yield f"{lead} drinks {shots} on average, and wins {wins} of games."
         yield f"The assumed play drinks {usual_shots}, and wins {about(WIN, given.interval())}."
     else:
-        link = "up from" if gain.low > 0 else "where the assumed play wins"
+        link = "up from" if gain.low > 0 else "which is not shown to be better than the assumed"
         yield f"{lead} wins {wins} of games, {link} {about(WIN, given.interval())}."
         yield f"That play drinks {shots} in a game, and the assumed one {usual_shots}."
-    if not gain.decided and not gain.is_nothing:
-        yield f"The gain over the assumed play {uncertain_gap(GAIN, gain)}."
     yield from _steps(best)
 
 
@@ -55,17 +45,7 @@ def _whole_table(given: Result, best: Result) -> Iterator[str]:
         f"When everyone plays to win, the average player drinks about {after} shots in a game, "
         f"against {before} with the assumed play."
     )
-    if seats_are_alike(best):
-        yield f"The play that they all settle on is this. {best.texts('in_short')[0]}"
-    else:
-        yield f"{capitalised(chances_in_words(best))}."
-    row = int(best.numbers("could_gain").argmax())
-    gain = best.interval(row, "could_gain")
-    if gain.decided and gain.value > 0:
-        who = named(best.texts("player")[row])
-        yield f"By changing their play alone, {who} could still gain {gap(GAIN, gain)}."
-    else:
-        yield "A fresh search found no change by which one player clearly gains."
+    yield f"{capitalised(chances_in_words(best))}."
 
 
 def how_to_play(result: Result) -> Iterator[str]:

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from oddslib.analysis.results import WIN, Plot
 from oddslib.drinking.playing import findings, plots
-from oddslib.drinking.playing.findings import GAIN
-from oddslib.drinking.quantities import OVER_THRESHOLD, SHOTS, STANDARD_DRINKS
+from oddslib.drinking.quantities import GAIN, OVER_THRESHOLD, SHOTS, STANDARD_DRINKS
 from oddslib.drinking.results import BAR_LIMIT, TERMS
 
 BEST_PLAY = replace(
