@@ -75,12 +75,18 @@ def checked_encoding(encoding: Any) -> str | None:
 
 
 def decoded(
-    data: bytes, source: str, encoding: str | None = None, *, utf8_first: bool = False
+    data: bytes,
+    source: str,
+    encoding: str | None = None,
+    *,
+    utf8_first: bool = False,
+    strict: bool = True,
 ) -> str:
     """Text by its byte-order mark, or else as UTF-8, or else as Windows-1252 with a warning.
 
     A named `encoding` takes the place of the last two, or with `utf8_first` of the last alone.
-    `source` is what messages call the file.
+    `source` is what messages call the file. Unless `strict`, bytes that do not fit the encoding
+    get a warning too, and not a refusal.
     """
     from bs4 import UnicodeDammit
 
@@ -91,18 +97,21 @@ def decoded(
     # Latin-1 decodes any bytes, so the library never goes on to guess, and it is refused below.
     found = UnicodeDammit(data, user_encodings=[*allowed, "l1"])
     text, marked = found.unicode_markup or "", found.detector.sniffed_encoding
-    if marked and found.original_encoding != marked:
-        raise InputError(
-            f"{source} starts as {marked.upper()} text, but a part of it is damaged or in another "
-            "encoding. Save it again as UTF-8."
-        )
-    if found.original_encoding == "l1" or "\0" in text:
-        expected = named or "UTF-8, in UTF-16 with a byte-order mark or in Windows-1252"
+    fits = found.original_encoding == marked if marked else found.original_encoding != "l1"
+    misfit = not fits or "\0" in text
+    if misfit and strict:
+        expected = marked or named or "UTF-8, in UTF-16 with a byte-order mark or in Windows-1252"
         raise InputError(
             f"{source} is not text in {expected}, or it mixes encodings. Save it as UTF-8, or "
             "name its encoding with --encoding (encoding= in Python)."
         )
-    if found.original_encoding == "windows-1252":
+    if misfit:
+        warnings.warn(
+            f"{source} has bytes that do not fit its encoding, so letters with accents may be "
+            "wrong. Save it again as UTF-8.",
+            stacklevel=2,
+        )
+    elif found.original_encoding == "windows-1252":
         warnings.warn(
             f"{source} is not UTF-8, so it was read as Windows-1252. If letters look wrong, name "
             "its encoding with --encoding (encoding= in Python).",
