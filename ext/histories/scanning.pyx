@@ -6,8 +6,8 @@ from oddslib.errors import InputError, quoted
 
 cdef enum:
     MOST_DIGITS = 12
-    # Room for a currency sign such as C$, whose letters take up to three bytes each.
-    LONGEST_SIGN = 6
+    # Room for a currency sign such as C$, or for a € that was read as three letters.
+    LONGEST_SIGN = 9
 
 cdef const char* RANKS = "23456789tjqka"
 cdef const char* SUITS = "cdhs"

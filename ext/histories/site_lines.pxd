@@ -16,6 +16,7 @@ cdef struct Player:
     Span name
     int number  # the site's, for the seat
     int64_t stack, ante, blind, dead_blind
+    int64_t posted  # as the table's own small or big blind
     int64_t bet  # in this round
     int64_t put_in, collected
     uint8_t cards[2]
@@ -47,6 +48,7 @@ cdef class SiteLines:
     cdef list other_lines, results
 
     cdef void read(self, str text, int first_line) except *
+    cdef int64_t whole_blind(self, int at) noexcept
     cdef int64_t big_blind(self) noexcept
     cdef int64_t amount(self, Span span) except -1
     cdef int player_named(self, Span name) noexcept

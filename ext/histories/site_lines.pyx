@@ -87,15 +87,22 @@ cdef class SiteLines:
             lacks = "lists no seats" if part == HEADING else "stops before the hand's summary"
             raise InputError(f"the text {lacks}. Export the hand again.")
 
+    cdef int64_t whole_blind(self, int at) noexcept:
+        """The blind that a player first posted, or 0 if there is none or it may have been short."""
+        if at < 0 or self.players[at].ante + self.players[at].posted >= self.players[at].stack:
+            return 0
+        return self.players[at].posted
+
     cdef int64_t big_blind(self) noexcept:
-        """Fixed limit is named by its bets, except where the posts show that those are blinds."""
-        if (
-            not self.is_fixed_limit
-            or (self.big >= 0 and self.players[self.big].blind == self.big_stake)
-            or (self.small >= 0 and self.players[self.small].blind == self.small_stake)
-        ):
-            return self.big_stake
-        return self.small_stake
+        """By the posts if they show it. A heading gives fixed limit's bets or its blinds."""
+        cdef int64_t small = self.whole_blind(self.small)
+        if self.whole_blind(self.big):
+            return self.whole_blind(self.big)
+        if self.is_fixed_limit:
+            return self.big_stake if small == self.small_stake else self.small_stake
+        if small and self.small_stake and (small != self.small_stake or small > self.big_stake):
+            return 2 * small
+        return self.big_stake
 
     cdef int64_t amount(self, Span span) except -1:
         cdef int64_t found = hundredths_in(span)
@@ -122,6 +129,7 @@ cdef class SiteLines:
         if not (take(&line, "Seat ") and take_digits(&line, &number, 2) and take(&line, ": ")):
             return False
         cdef const char* chips = find_last(line, " in chips")
+        chips = chips if chips else find_last(line, " in Chips")
         cdef const char* bracket = find_last(span_of(line.start, chips), " (") if chips else NULL
         if not bracket:
             return False
@@ -172,6 +180,11 @@ cdef class SiteLines:
                 self.players[self.seated(rest)].put_in -= self.amount(sum_text)
                 self.returns_stated = True
                 return True
+        mark = find_last(line, " shows [")
+        at = self.player_named(span_of(line.start, mark)) if mark else -1
+        if at >= 0:
+            self.reveal(at, span_of(mark + 8, line.end))
+            return True
         mark = find_last(line, " collected ")
         if mark:
             rest = span_of(mark + 11, line.end)
@@ -232,13 +245,15 @@ cdef class SiteLines:
             player.put_in += amount
             return True
         if take(&rest, "big blind "):
-            amount = live = self.amount(take_until(&rest, c" "))
-            self.big = at if self.big < 0 else self.big
+            # A small blind who also owes a big one makes it up to that.
+            amount = live = self.amount(take_until(&rest, c" ")) - player.blind
+            if self.big < 0:
+                self.big, player.posted = at, amount + player.blind
         elif take(&rest, "small blind "):
             amount = self.amount(take_until(&rest, c" "))
             # One that is posted after the table's own blinds is a missed one, and is dead.
             if self.small < 0 and (self.big < 0 or at < self.big or self.listed == 2):
-                self.small, live = at, amount
+                self.small, live, player.posted = at, amount, amount
         elif take(&rest, "small & big blinds "):
             amount = self.amount(take_until(&rest, c" "))
             live = min(amount, self.big_blind())
@@ -313,7 +328,7 @@ cdef class SiteLines:
 
     cdef void read_totals(self, Span rest) except *:
         """Total pot $9 Main pot $5. Side pot-1 $3. | Rake $0.75 | Jackpot $0.25"""
-        if not take(&rest, "Total pot "):
+        if not (take(&rest, "Total pot ") or take(&rest, "Total pot: ")):
             raise InputError("A summary starts with the total pot.")
         cdef Span part, pots = trimmed(take_until(&rest, c"|"))
         cdef const char* mark
@@ -354,4 +369,7 @@ cdef class SiteLines:
                 if mark:
                     self.reveal(at, span_of(mark + 8, rest.end))
                     self.results.append((text_of(name), text_of(rest)))
+                elif (rest.end - 1)[0] == c"]" and find_last(rest, " ["):
+                    # Converters end the line with any cards that were shown.
+                    self.reveal(at, span_of(find_last(rest, " [") + 2, rest.end))
                 return

@@ -26,7 +26,7 @@ cdef class SiteTable(SiteLines):
     cdef int64_t chip
 
     cdef readonly int scale, big_blind_seat, first_to_act
-    cdef readonly int64_t min_bet
+    cdef readonly int64_t min_bet, small_blind
     cdef readonly unsigned known_from_deal, mucked
     cdef readonly bint has_a_card_twice
     cdef readonly list names, stacks, antes, blinds, dead_blinds, holes, runouts, actions
@@ -48,6 +48,7 @@ cdef class SiteTable(SiteLines):
         self.read(text, first_line)
         self.chip = 1 if is_money or self.has_fraction else 100
         self.scale, self.min_bet = 100 // self.chip, self.big_blind() // self.chip
+        self.small_blind = self.whole_blind(self.small) // self.chip
         if self.largest // self.chip > MOST_CHIPS:
             raise InputError(f"an amount is over the limit of {MOST_CHIPS:,} chips.")
         if not self.min_bet:
@@ -72,7 +73,7 @@ cdef class SiteTable(SiteLines):
         if not 2 <= seats <= MAX_SEATS:
             raise InputError(f"the hand has {counted(seats, 'player')}, and needs 2 to 10.")
         cdef bint has_button = self.players[playing[seats - 1]].number == self.button
-        if small >= 0 and (self.button < 0 or (seats == 2 and not has_button)):
+        if small >= 0 and not has_button:
             # The small blind shows where the button counts as being.
             first = small + (seats == 2)
         for at in range(seats):

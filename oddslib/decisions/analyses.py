@@ -19,7 +19,8 @@ from oddslib.decisions.values import DEFAULT_PRECISION, value_columns
 from oddslib.engine.amounts import MAX_CHIPS, Size
 from oddslib.engine.rules import RulesLike, checked_seats, read_rules
 from oddslib.errors import InputError, PathLike, choice, is_list, one_each
-from oddslib.histories.opening import USUAL_STACK, RecordedHand, load_hand
+from oddslib.histories.opening import RecordedHand, load_hand
+from oddslib.histories.replaying import USUAL_STACK
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option

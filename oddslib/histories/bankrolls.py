@@ -1,7 +1,7 @@
 """Downswings and the risk of ruin."""
 
-import io
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -19,16 +19,17 @@ from oddslib.errors import (
     real_number,
     whole_number,
 )
-from oddslib.files import Encoding, decoded, read_bytes
+from oddslib.files import Encoding
 from oddslib.histories import results
 from oddslib.histories.batches import Histories
+from oddslib.histories.record import PLAY_MONEY, TOURNAMENT_CHIPS
 from oddslib.histories.reviews import reviewed
 from oddslib.histories.ruin import Future
-from oddslib.histories.sources import MAX_BYTES
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, histogram_quantile, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.spreadsheets.tables import read_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +39,10 @@ MAX_HANDS = 10**8
 MAX_BANKROLLS = 200
 _MOST_BIG_BLINDS = 10**6
 _USUAL_MULTIPLES = (1, 2, 3, 4, 6, 8, 10, 15, 20)
+_NEEDED = {"bb_per_100", "stderr", "std_dev"}
+_WANTED = "the columns of review or compare: player or strategy, bb_per_100, stderr and std_dev"
+# Of a player's currencies, real money comes first, and then these.
+_LESS_SERIOUS = {"chips": 1, PLAY_MONEY: 2}
 
 
 class _Form(NamedTuple):
@@ -47,8 +52,9 @@ class _Form(NamedTuple):
     stderr: float
     std_dev: float
     player: str | None = None
-    # The hands that a review could not read.
-    skipped: int = 0
+    currency: str = ""
+    # What a review could not read.
+    left_out: dict[str, Any] | None = None
 
 
 @analysis(
@@ -70,6 +76,10 @@ def bankroll(
     *,
     player: Annotated[
         str | None, Option("The player or strategy in the source. Default: its first.")
+    ] = None,
+    currency: Annotated[
+        str | None,
+        Option("Which of the player's currencies in a review. Default: the cash most played for."),
     ] = None,
     win_rate: Annotated[
         float | None, Option("The win rate in bb/100, in place of a source.", float)
@@ -131,20 +141,22 @@ def bankroll(
     )
     length, sizes = whole_number("hands", hands, 100, MAX_HANDS) / 100, _read_bankrolls(bankrolls)
     if source is None:
-        form = _stated(win_rate, std_dev, played, player)
+        form = _stated(win_rate, std_dev, played, player or currency)
         find: Callable[[Executor], _Form] = lambda _: form  # noqa: E731
     elif (win_rate, std_dev, played) != (None, None, None):
         raise InputError("Give a source, or win_rate and std_dev, but not both.", argument="source")
     else:
-        find = _from_source(source, optional_text("player", player), encoding)
+        whose = optional_text("player", player), optional_text("currency", currency)
+        find = _from_source(source, *whose, encoding)
 
     def answer(executor: Executor) -> Answer:
         form = find(executor)
         future = Future(*form[:3], length, sizes or _usual_bankrolls(form.std_dev))
         tally, count = executor.sample("futures", future, stop)
-        return Answer(
-            _columns(future, tally, count), results.BANKROLL, seed=run.seed, form=form._asdict()
-        )
+        found = form._asdict()
+        left_out = found.pop("left_out") or {}
+        columns = _columns(future, tally, count)
+        return Answer(columns, results.BANKROLL, seed=run.seed, form=found, **left_out)
 
     return Job(answer, run)
 
@@ -180,63 +192,79 @@ def _stated(win_rate: Any, std_dev: Any, played: Any, player: Any) -> _Form:
             argument="win_rate" if win_rate is None else "std_dev",
         )
     if player is not None:
-        raise InputError("player chooses a row of a source. Give one too.", argument="player")
+        raise InputError("player and currency choose a row of a source. Give one too.")
     rate, spread = _checked(win_rate, std_dev)
     hundreds = math.inf if played is None else whole_number("played", played, 2, 10**12) / 100
     return _Form(rate, spread / math.sqrt(hundreds), spread)
 
 
 def _from_source(
-    source: Any, player: str | None, encoding: str | None
+    source: Any, player: str | None, currency: str | None, encoding: str | None
 ) -> Callable[[Executor], _Form]:
     import pandas as pd
 
     if not isinstance(source, pd.DataFrame):
-        if is_list(source) or read_path(source, "source").suffix.lower() != ".csv":
+        if is_list(source) or read_path(source, "source").suffix.lower() not in (".csv", ".xlsx"):
             histories = Histories.checked(source, "skip", encoding)
             return lambda executor: _form_in(
-                reviewed(histories, player, "player", executor).frame(), player
+                reviewed(histories, player, "player", executor).frame(), player, currency
             )
-        text = decoded(read_bytes(read_path(source, "source"), MAX_BYTES), quoted(source), encoding)
-        try:
-            source = pd.read_csv(io.StringIO(text), converters={"player": str, "strategy": str})
-        except ValueError as error:
-            raise InputError(f"{quoted(source)} is not CSV: {error}", argument="source") from None
-    form = _form_in(source, player)
+        path = read_path(source, "source")
+        table = read_table(path, lambda cells: len(_NEEDED & {*cells}), _WANTED, encoding)
+        source = pd.DataFrame([dict(zip(table.header, c, strict=False)) for _, c in table.rows])
+    form = _form_in(source, player, currency)
     return lambda _: form
 
 
-def _form_in(frame: "pd.DataFrame", player: str | None) -> _Form:
-    names = next((frame[name] for name in ("player", "strategy") if name in frame), None)
-    if names is None or frame.empty or not {"bb_per_100", "stderr", "std_dev"} <= {*frame}:
+def _row_of(frame: "pd.DataFrame", player: str | None, currency: str | None) -> dict[Any, Any]:
+    column = next((name for name in ("player", "strategy") if name in frame), None)
+    if column is None or frame.empty or not {*frame} >= _NEEDED:
+        raise InputError(f"The source needs {_WANTED}.", argument="source")
+    rows = frame.fillna({"currency": ""}).to_dict("records")
+    for row in rows:
+        # In a CSV file, an apostrophe keeps a name such as -=Q=- from being taken for a formula.
+        row["player"] = re.sub(r"^'(?=[-=+@])", "", str(row[column]))
+    if player is not None and not any(row["player"] == player for row in rows):
+        known = listed(map(quoted, list(dict.fromkeys(row["player"] for row in rows))[:6]))
+        raise InputError(f"The source has no {quoted(player)}. Try {known}.", argument="player")
+    rows = [row for row in rows if player in (None, row["player"])]
+    played = list(dict.fromkeys(row.setdefault("currency", "") for row in rows))
+    wanted = {currency.lower()} if currency else {c.lower() for c in played} - {TOURNAMENT_CHIPS}
+    rows = [row for row in rows if row["currency"].lower() in wanted]
+    if not rows:
+        why = "" if currency else " Chips won in tournaments say little about a bankroll."
         raise InputError(
-            "The source needs the columns player or strategy, bb_per_100, stderr and std_dev, as "
-            "review and compare give them.",
-            argument="source",
+            f"The source has no hands played for {quoted(currency) if currency else 'cash'}, only "
+            f"for {listed(map(quoted, played), 'and')}.{why}",
+            argument="currency" if currency else "source",
         )
-    name = names.iloc[0] if player is None else player
-    rows = frame[names == name]
-    if rows.empty:
-        known = listed(map(quoted, names.unique()[:6]))
-        raise InputError(f"The source has no {quoted(name)}. Try {known}.", argument="player")
     # A review lists the currency that a player has played most first.
-    if len(rows) > (rows["currency"].nunique() if "currency" in rows else 1):
-        raise InputError(
-            f"The source has several rows for {quoted(name)}. Give just one.", argument="source"
-        )
-    row = rows.iloc[0]
+    own = [row for row in rows if row["player"] == rows[0]["player"]]
+    if len(own) > len({row["currency"] for row in own}):
+        name = quoted(own[0]["player"])
+        raise InputError(f"The source has several rows for {name}. Give one.", argument="source")
+    return min(own, key=lambda row: _LESS_SERIOUS.get(row["currency"], 0))
+
+
+def _form_in(frame: "pd.DataFrame", player: str | None, currency: str | None) -> _Form:
+    row = _row_of(frame, player, currency)
+
+    def number(column: str) -> float:
+        return float(str(row.get(column, 0)).replace(",", ".") or "nan")
+
     adjusted = "all_in_bb_per_100", "all_in_bb_per_100_stderr"
     rate, error = adjusted if {*adjusted} <= {*frame} else ("bb_per_100", "stderr")
     try:
-        win_rate, std_dev = _checked(row[rate], row["std_dev"])
-        stderr = real_number("stderr", row[error], 0, _MOST_BIG_BLINDS)
-    except InputError as problem:
-        message = f"The source has too few hands for {quoted(name)}, or is damaged: {problem}"
-        raise InputError(message, argument="source") from None
-    skipped = row.get("skipped", 0)
-    return _Form(
-        win_rate, stderr, std_dev, str(name), int(skipped) if isinstance(skipped, np.integer) else 0
-    )
+        win_rate, std_dev = _checked(number(rate), number("std_dev"))
+        stderr = real_number("stderr", number(error), 0, _MOST_BIG_BLINDS)
+        left_out = {name: int(number(name)) for name in ("skipped", "skipped_files")}
+    except ValueError as problem:
+        raise InputError(
+            f"The source has too few hands for {quoted(row['player'])}, or is damaged: {problem}",
+            argument="source",
+        ) from None
+    left_out |= {name: frame.attrs[name] for name in ("other_games",) if name in frame.attrs}
+    return _Form(win_rate, stderr, std_dev, row["player"], row["currency"], left_out)
 
 
 def _columns(future: Future, tally: Any, count: int) -> dict[str, Any]:

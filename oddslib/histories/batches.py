@@ -2,6 +2,7 @@
 
 import gc
 import json
+from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from oddslib.errors import InputError, choice, quoted
 from oddslib.files import checked_encoding
 from oddslib.histories.equities import adjust_all_ins
-from oddslib.histories.record import CancelledError, Entry
+from oddslib.histories.record import CancelledError, Entry, OtherGameError, UnreadFileError
 from oddslib.histories.replaying import Outcome, play
 from oddslib.histories.sources import Reader, Source, find_sources, nothing_found
 from oddslib.montecarlo.executor import Executor, State, Steps
@@ -22,6 +23,8 @@ from oddslib.options import Option
 
 ERRORS = ("raise", "skip")
 HANDS_IN_BATCH = 500
+# Of the hands that cannot be read, or that are flagged, this many are described.
+MOST_LISTED = 20
 _FIRST_BATCH = 16
 
 Errors = Annotated[
@@ -39,9 +42,12 @@ class Found(NamedTuple):
 
     hand_id: str
     outcome: Outcome | None
-    # "error" or "cancelled", and a message.
+    # "error", "cancelled" or "passed over", and a message.
     status: str = ""
     reason: str = ""
+    # The game of a hand that is not hold'em, and whether this stands for a file and not a hand.
+    other_game: str = ""
+    is_file: bool = False
 
 
 class _Place(NamedTuple):
@@ -110,8 +116,8 @@ class Histories:
         executor: Executor,
         consumer: Callable[[State], Callable[[list[Found]], State]],
         batch_size: int = HANDS_IN_BATCH,
-    ) -> tuple[State, int]:
-        """Returns the final state, and how many hands were second copies.
+    ) -> tuple[State, dict[str, Any]]:
+        """Returns the final state, and the attrs that tell what was left out.
 
         `consumer` is given the state to resume from. What it returns is given each batch, and
         answers with the arrays to keep for that batch, which `parts` gives back.
@@ -129,7 +135,8 @@ class Histories:
                         adjust_all_ins(
                             [each.outcome for each in batch if each.outcome], executor.run
                         )
-                        saved = {"seen": packed(identities)} | consume(batch)
+                        saved = {"seen": packed(identities), "unread": _unread(batch)}
+                        saved |= consume([each for each in batch if each.status != "passed over"])
                         batch.clear()
                     numbered = {f"{name} {place.batches - 1}": part for name, part in saved.items()}
                     state.update(numbered, place=np.array(place))
@@ -141,7 +148,19 @@ class Histories:
         end = _Place(*state["place"].tolist())
         if not end.hands:
             raise nothing_found(self.given)
-        return state, end.duplicates
+        unread = [Found(*each) for part in parts(state, "unread") for each in unpacked(part)]
+        has_rows = self.skip_errors and any(each.status == "error" for each in unread)
+        if len(unread) == end.hands and not has_rows:
+            raise InputError(unread[0].reason)
+        games = Counter(each.other_game for each in unread if each.other_game)
+        files = sum(each.is_file for each in unread)
+        return state, {
+            "duplicates": end.duplicates,
+            "skipped": len(unread) - files,
+            "skipped_files": files,
+            "other_games": dict(games.most_common()),
+            "errors": [each.reason for each in unread if not each.other_game][:MOST_LISTED],
+        }
 
     def _batches(
         self, start: _Place, seen: set[str], size: int
@@ -180,6 +199,13 @@ class Histories:
         except CancelledError as error:
             return Found(hand_id, None, "cancelled", str(error))
         except InputError as error:
-            if not self.skip_errors:
+            game = error.game if isinstance(error, OtherGameError) else ""
+            is_file = isinstance(error, UnreadFileError)
+            status = error.status if isinstance(error, UnreadFileError) else "error"
+            if status == "error" and not (self.skip_errors or game):
                 raise placed(source, entry, error) from None
-            return Found(hand_id, None, "error", str(placed(source, entry, error)))
+            return Found(hand_id, None, status, str(placed(source, entry, error)), game, is_file)
+
+
+def _unread(batch: list[Found]) -> NDArray[np.uint8]:
+    return packed([each for each in batch if each.status in ("error", "passed over")])

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.result import Result, grouped
-from oddslib.errors import counted
+from oddslib.errors import counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,9 +59,17 @@ def telling_columns(result: Result) -> "pd.DataFrame":
     return frame.drop(columns=idle)
 
 
-def replay_notes(result: Result) -> Iterator[str]:
+def left_out(result: Result) -> Iterator[str]:
+    """The hands that a result does not count, although nothing is wrong with them."""
     if copies := result.attrs.get("duplicates"):
         yield f"Second copies of a hand are left out: {copies:,}."
+    if games := result.attrs.get("other_games"):
+        counts = listed([f"{count:,} of {game}" for game, count in games.items()], "and")
+        yield f"Hands of other games are left out: {counts}."
+
+
+def replay_notes(result: Result) -> Iterator[str]:
+    yield from left_out(result)
     if result.has("status", "hand_id"):
         flagged = result.where("status", "mismatch").frame["hand_id"].nunique()
         if flagged:
@@ -71,12 +79,10 @@ def replay_notes(result: Result) -> Iterator[str]:
             )
 
 
-def first_faults(messages: list[str], count: int) -> Iterator[str]:
-    yield from messages[:MOST_FAULTS_SHOWN]
-    if count:
-        yield f"Hands or files that could not be read, and were left out: {count:,}."
-
-
-def unread_hands(result: Result) -> Iterator[str]:
-    errors = [text for text in result.texts("error") if text] if result.has("error") else []
-    return first_faults(errors, len(errors))
+def unread(result: Result) -> Iterator[str]:
+    attrs = result.attrs
+    yield from attrs.get("errors", [])[:MOST_FAULTS_SHOWN]
+    if hands := attrs.get("skipped", 0) - sum(attrs.get("other_games", {}).values()):
+        yield f"Hands that could not be read, and were left out: {hands:,}."
+    if files := attrs.get("skipped_files"):
+        yield f"Files that could not be read, with any number of hands in them: {files:,}."

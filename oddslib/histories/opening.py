@@ -15,13 +15,10 @@ from oddslib.errors import InputError, PathLike, counted, optional_text, quoted,
 from oddslib.files import checked_encoding
 from oddslib.histories.batches import hand_id_of, placed
 from oddslib.histories.record import BOARD, DISCARD, RAISE, Record
-from oddslib.histories.replaying import Outcome, play, playing_stacks
+from oddslib.histories.replaying import USUAL_STACK, Outcome, play, playing_stacks
 from oddslib.histories.sources import Reader, find_sources
 from oddslib.montecarlo.options import checked_seed
 from oddslib.table.hands import Hand
-
-# An unknown stack is taken to be this many big blinds, or more if the hand needs it.
-USUAL_STACK = 100
 
 
 class RecordedHand(Hand):

@@ -1,6 +1,7 @@
 """The reader for PHH, the TOML format for poker hands."""
 
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime, time
@@ -20,13 +21,26 @@ from oddslib.histories.record import (
     RAISE,
     UNCAPPED,
     Entry,
+    OtherGameError,
     Record,
     Step,
     refused,
     stakes_name,
 )
+from oddslib.histories.sites import READERS
 
 VARIANTS = {"NT": "no", "FT": "fixed"}
+_OTHER_GAMES = {
+    "NS": "Short Deck",
+    "PO": "Omaha",
+    "FO/8": "Omaha Hi/Lo",
+    "F7S": "7 Card Stud",
+    "F7S/8": "7 Card Stud Hi/Lo",
+    "FR": "Razz",
+    "N2L1D": "Single Draw",
+    "F2L3D": "Triple Draw",
+    "FB": "Badugi",
+}
 # PHH has no code for Shrinkage. Ours has a version, in the field _version.
 SHRINKAGE, SHRINKAGE_VERSION = "shrinkage", 1
 
@@ -57,7 +71,7 @@ def entries(text: str) -> Iterator[Entry]:
             is_damaged = True
             yield refused(key, error)
         else:
-            yield from (Entry(name, partial(read_record, t)) for name, t in tables.items())
+            yield from (_entry(name, table) for name, table in tables.items())
         line += part.count("\n")
 
 
@@ -66,14 +80,24 @@ def _whole_file(text: str) -> list[Entry]:
     if not fields:
         raise InputError("the text holds no hand.")
     if all(isinstance(table, dict) for table in fields.values()):
-        return [Entry(key, partial(read_record, table)) for key, table in fields.items()]
+        return [_entry(key, table) for key, table in fields.items()]
     for key, table in fields.items():
         if isinstance(table, dict) and "actions" in table:
             raise InputError(
                 f"the text has fields above its hand {quoted(key)}. Put every field under a "
                 "[heading], one for each hand."
             )
-    return [Entry(None, partial(read_record, fields), label=fields.get("hand"))]
+    return [_entry(None, fields)]
+
+
+def _entry(key: str | None, fields: Mapping[str, Any]) -> Entry:
+    venue, number = _text(fields, "venue"), fields.get("hand")
+    identity = f"{venue} {number}" if venue and number is not None else ""
+    if identity and venue not in (reader.site for reader in READERS):
+        # Other venues start their numbers again at each table or session.
+        play = [fields.get(name) for name in ("players", "starting_stacks", "actions")]
+        identity += f" {zlib.crc32(ascii(play).encode())}"
+    return Entry(key, partial(read_record, fields), identity, None if key else number)
 
 
 def read_record(fields: Mapping[str, Any]) -> Record:
@@ -151,6 +175,8 @@ def _variant(fields: Mapping[str, Any]) -> tuple[str, str]:
                 f"{SHRINKAGE_VERSION}. Upgrade it."
             )
         return SHRINKAGE, choice("_limit", _field(fields, "_limit"), LIMITS)
+    if str(variant) in _OTHER_GAMES:
+        raise OtherGameError(_OTHER_GAMES[variant])
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise InputError(
             f"the variant {quoted(variant)} cannot be replayed. Only 'NT' and 'FT', no-limit and "

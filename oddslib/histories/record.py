@@ -18,6 +18,7 @@ Step: TypeAlias = tuple[int, int, int, int, str]
 
 # Histories record no cap on raises, and card rooms differ.
 UNCAPPED = 2**30
+TOURNAMENT_CHIPS, PLAY_MONEY = "tournament chips", "play money"
 CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR"}
 
 
@@ -103,11 +104,26 @@ class CancelledError(InputError):
     """The site called the hand off, so nobody won or lost."""
 
 
-def refused(key: str | None, problem: object) -> Entry:
+class OtherGameError(InputError):
+    """The hand is sound, but of a game that is not replayed."""
+
+    def __init__(self, game: str) -> None:
+        super().__init__(f"the game {quoted(game)} cannot be replayed. Only hold'em can.")
+        self.game = game
+
+
+class UnreadFileError(InputError):
+    """A file, or the rest of one, cannot be read. Nobody knows how many hands that loses."""
+
+    # One that is "passed over" only lies in a folder. It is reported, but stops nothing.
+    status = "error"
+
+
+def refused(key: str | None, error: InputError) -> Entry:
     """An entry for something that cannot be read."""
 
     def read() -> Record:
-        raise InputError(str(problem))
+        raise error
 
     return Entry(key, read)
 

@@ -14,6 +14,8 @@ from oddslib.histories.record import DISCARD, HOLE, Record, seats_in
 
 # Stands in for an unknown stack: more than any history can bet.
 DEEP_STACK = 10 * MAX_CHIPS
+# Where its size matters, an unknown stack is taken to be this many big blinds.
+USUAL_STACK = 100
 
 
 @dataclass(slots=True)
@@ -65,6 +67,13 @@ class Outcome:
 def playing_stacks(record: Record) -> list[int]:
     most = record.cap or DEEP_STACK
     return [stack if stack and stack < most else most for stack in record.stacks]
+
+
+def effective_stacks(record: Record) -> list[int]:
+    """The most chips that each seat can lose."""
+    stacks = [stack or USUAL_STACK * record.big_blind for stack in record.stacks]
+    most = min(sorted(stacks)[-2], record.cap or DEEP_STACK)
+    return [min(stack, most) for stack in stacks]
 
 
 def play(record: Record) -> Outcome:

@@ -79,15 +79,15 @@ def replay(
 
     def answer(executor: Executor) -> Answer:
         if not equity:
-            state, duplicates = histories.replay(executor, lambda _: batch_rows)
-            return Answer(table_columns(state), results.REPLAY, seed=None, duplicates=duplicates)
-        state, duplicates = histories.replay(
+            state, left_out = histories.replay(executor, lambda _: batch_rows)
+            return Answer(table_columns(state), results.REPLAY, seed=None, **left_out)
+        state, left_out = histories.replay(
             executor,
             lambda state: _with_equities(state, request, executor.run),
             _HANDS_IN_EQUITY_BATCH,
         )
         columns = table_columns(state) | _equity_columns(state)
-        return Answer(columns, results.REPLAY, seed=run.seed, duplicates=duplicates)
+        return Answer(columns, results.REPLAY, seed=run.seed, **left_out)
 
     return Job(answer, run)
 

@@ -53,7 +53,7 @@ REPLAY = replace(
     plots=[_STREETS, _WINNINGS],
     condensed=findings.telling_columns,
     notes=findings.replay_notes,
-    faults=findings.unread_hands,
+    faults=findings.unread,
 )
 
 SHORT_NAMES = {
@@ -122,7 +122,7 @@ def _review(by: str) -> Shape:
         title="Win rate" + {"player": "", "hand": " by starting hand"}.get(by, f" by {by}"),
         findings=review_findings.review,
         notes=review_findings.review_notes,
-        faults=review_findings.skipped_hands,
+        faults=findings.unread,
         condensed=review_findings.busiest if by == "player" else None,
         remarks=[
             table_in_attrs(
@@ -178,7 +178,7 @@ BANKROLL = Shape(
     phrase="the {noun} with {bankroll} big blinds",
     findings=review_findings.bankroll,
     notes=review_findings.bankroll_notes,
-    faults=review_findings.unreviewed_hands,
+    faults=findings.unread,
     caveat=(
         "The results of many hands are taken as normal, at one stake and one level of skill, "
         "with nothing withdrawn. That understates the risk for a bankroll of a few buy-ins."

@@ -11,7 +11,7 @@ from oddslib.describing.names import capitalised, named
 from oddslib.describing.numbers import about, in_full
 from oddslib.describing.result import Z_95, Result
 from oddslib.errors import counted, listed
-from oddslib.histories.findings import first_faults
+from oddslib.histories.findings import left_out
 from oddslib.histories.reviewing import ANONYMOUS, EVERYONE
 
 if TYPE_CHECKING:
@@ -112,8 +112,7 @@ def review_notes(result: Result) -> Iterator[str]:
     attrs = result.attrs
     if result.shape.condensed and len(result) > MOST_PLAYERS_SHOWN and not result.swept:
         yield f"The table shows the first {MOST_PLAYERS_SHOWN} of {len(result):,} rows."
-    if copies := attrs.get("duplicates"):
-        yield f"Second copies of a hand are left out: {copies:,}."
+    yield from left_out(result)
     if unknown := attrs.get("no_result"):
         yield f"Hands with no known result are left out, which can bias the rates: {unknown:,}."
     if flagged := attrs.get("mismatches"):
@@ -121,14 +120,6 @@ def review_notes(result: Result) -> Iterator[str]:
             f"The engine disagrees with the site about {counted(flagged, 'hand')}, which replay "
             "marks 'mismatch'. What the site paid is counted."
         )
-
-
-def skipped_hands(result: Result) -> Iterator[str]:
-    return first_faults(result.attrs.get("errors", []), result.attrs.get("skipped", 0))
-
-
-def unreviewed_hands(result: Result) -> Iterator[str]:
-    return first_faults([], result.recorded("form").get("skipped", 0))
 
 
 def bankroll(result: Result) -> Iterator[str]:
@@ -171,7 +162,9 @@ def bankroll_notes(result: Result) -> Iterator[str]:
         doubt = (
             f"with a standard error of {form['stderr']:.1f}" if form["stderr"] else "taken as known"
         )
+        played = f" in hands played for {form['currency']}" if form.get("currency") else ""
         yield (
-            f"{whose} win rate is {form['win_rate']:+.1f} bb/100, {doubt}, and the standard "
-            f"deviation of 100 hands is {form['std_dev']:.0f}. Bankrolls are in big blinds."
+            f"{whose} win rate{played} is {form['win_rate']:+.1f} bb/100, {doubt}, and the "
+            f"standard deviation of 100 hands is {form['std_dev']:.0f}. Bankrolls are in big "
+            "blinds."
         )

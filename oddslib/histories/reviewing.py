@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from oddslib._ext.histories.playback import COUNTS
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
-from oddslib.histories.batches import Found, packed, parts, unpacked
+from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, unpacked
 from oddslib.histories.record import Record
-from oddslib.histories.replaying import Outcome
+from oddslib.histories.replaying import Outcome, effective_stacks
 from oddslib.histories.rows import positions, seconds_of
 from oddslib.histories.tracking import WIDTH, Seats, batch_sums
 from oddslib.montecarlo.executor import State
@@ -25,12 +25,10 @@ EVERYONE, ANONYMOUS, UNKNOWN = "(all players)", "(anonymous)", "unknown"
 GRAPHED = np.dtype(
     [("whose", "i4"), ("time", "f8"), ("won", "f4"), ("expected", "f4"), ("showdown", "?")]
 )
-# Of the hands that cannot be read, or that are flagged, this many are described.
-MOST_LISTED = 20
 
 _ALIAS = re.compile(r"[0-9a-f]{5,8}")
-# Half of the usual stack, and in fixed limit what calling a raise on most streets costs.
-_MOST_SWING = {"no": 50, "pot": 50, "fixed": 6}
+# The most big blinds that a player can lose in a hand, whatever the stacks.
+_MOST_SWING = {"no": np.inf, "pot": np.inf, "fixed": 24}
 _MOST_NAMES = 10_000
 _MOST_GRAPHS, _GRAPH_POINTS = 4, 300
 _NONE_GRAPHED = np.empty(0, GRAPHED)
@@ -104,19 +102,12 @@ class Reviewer:
         }
 
     def _faults(self, batch: list[Found]) -> dict[str, Any]:
-        unread = [found.reason for found in batch if found.status == "error"]
         flagged = [
             f"{hand_id}: {outcome.note}"
-            for hand_id, outcome, _, _ in batch
+            for hand_id, outcome, *_ in batch
             if outcome and outcome.status == "mismatch" and self._chosen(outcome.record)
         ]
-        return {
-            "skipped": len(unread),
-            "mismatches": len(flagged),
-            "no_result": 0,
-            "errors": unread[:MOST_LISTED],
-            "flagged": flagged[:MOST_LISTED],
-        }
+        return {"mismatches": len(flagged), "no_result": 0, "flagged": flagged[:MOST_LISTED]}
 
     def _seats(
         self, outcome: Outcome, chosen: Sequence[tuple[int, str]], hand: int, first: int
@@ -129,7 +120,7 @@ class Reviewer:
         most, currency = _MOST_SWING[record.setup.stakes.limit], record.currency
         shared = hand, record.scale, record.big_blind, seconds_of(record), most
         follows_all = record.hero is None or self._player is not None
-        seats = []
+        seats, depths = [], effective_stacks(record)
         for seat, name in chosen:
             label = "" if by == "player" else _label(by, record, seat)
             row, graph = rows.setdefault((name, label, currency), len(rows)), -1
@@ -141,7 +132,7 @@ class Reviewer:
                 expected[seat],
                 rake[seat],
                 won[seat],
-                record.stacks[seat] or np.inf,
+                depths[seat],
             )
             seats.append((*shared, first + seat, row, graph, all_in >> seat & 1, *amounts))
         return seats
@@ -184,13 +175,10 @@ def saved_keys(state: State, name: str) -> list[tuple[Any, ...]]:
 
 
 def faults_of(state: State) -> dict[str, Any]:
-    """The counts of hands that were left out or flagged, and the first of their messages."""
+    """The counts of hands that have no result or were flagged, and the first of the flags."""
     batches = [unpacked(part) for part in parts(state, "faults")]
-    counts = ("skipped", "mismatches", "no_result")
-    return {name: sum(batch[name] for batch in batches) for name in counts} | {
-        name: [text for batch in batches for text in batch[name]][:MOST_LISTED]
-        for name in ("errors", "flagged")
-    }
+    counts = {name: sum(batch[name] for batch in batches) for name in ("mismatches", "no_result")}
+    return counts | {"flagged": [text for b in batches for text in b["flagged"]][:MOST_LISTED]}
 
 
 def graph_of(state: State) -> list[dict[str, Any]]:

@@ -68,8 +68,8 @@ def review(
 
         `vpip`, `pfr`, `three_bet`, `fold_to_three_bet`, `c_bet`, `aggression_frequency`,
         `aggression_factor`, `went_to_showdown`, `won_at_showdown` and `won_when_saw_flop` each
-        have a `_stderr`, a `_ci_low` and a `_ci_high`. `skipped` is how many hands or files could
-        not be read, and ``attrs["errors"]`` says why.
+        have a `_stderr`, a `_ci_low` and a `_ci_high`. `skipped` and `skipped_files` count what
+        could not be read. ``attrs["errors"]`` and ``attrs["other_games"]`` say why.
 
     Examples
     --------
@@ -96,18 +96,17 @@ def reviewed(histories: Histories, player: str | None, by: str, executor: Execut
         reviewers.append(Reviewer(state, player, by))
         return reviewers[-1]
 
-    state, duplicates = histories.replay(executor, reviewer)
-    faults = faults_of(state)
+    state, left_out = histories.replay(executor, reviewer)
+    faults = left_out | faults_of(state)
     if "sums" not in state:
         raise _nothing_to_review(player, reviewers[-1].other_names, faults)
     graph = graph_of(state)
     columns = _columns(state, by, [curve["player"] for curve in graph if curve["is_hero"]])
     return Answer(
-        columns | {"skipped": faults["skipped"]},
+        columns | {name: faults[name] for name in ("skipped", "skipped_files")},
         results.REVIEW[by],
         winnings=graph,
         style=_style(columns, by),
-        duplicates=duplicates,
         **faults,
     )
 
@@ -137,7 +136,8 @@ def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, An
             f"Did you mean {quoted(by_lower[close[0]])}?" if close else "Leave it out to see all."
         )
         return InputError(f"No hand has the player {quoted(player)}. {hint}", argument="player")
-    first = f" {faults['errors'][0]}" if faults["errors"] else ""
+    causes = [*faults["errors"], *(f"The hands are {game}." for game in faults["other_games"])]
+    first = f" {causes[0]}" if causes else ""
     return InputError(f"There is no hand with a known result to review.{first}", argument="path")
 
 

@@ -24,8 +24,7 @@ from oddslib.histories.phh import read_record
 from oddslib.histories.record import BOARD, CALL, FOLD, RAISE, Record, Step
 from oddslib.histories.replaying import Outcome
 from oddslib.histories.rows import played_rows, table_columns
-from oddslib.histories.saving import checked_target, save
-from oddslib.histories.writing import hand_fields, hand_text
+from oddslib.histories.writing import hand_fields, hand_text, phh_path, save
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
 from oddslib.options import Option
@@ -95,7 +94,7 @@ def simulate(
     setup, seats = setup_for(table, len(entries)), len(entries)
     stacks = [chips_for(stack, table)] * seats
     count, run = whole_number("hands", hands, 1, MAX_HANDS), Run.checked(seed, 1, progress)
-    target = None if out is None else checked_target(out, count, overwrite)
+    target = None if out is None else phh_path(out, "out", count, overwrite)
     check_entries(entries, table.game, table.limit)
     # Seating checks that a user's strategy can be copied.
     seat_players(entries, table.game)
@@ -128,9 +127,7 @@ def simulate(
     def answer(executor: Executor) -> Answer:
         state = executor.iterate("hands", "hands", steps)
         if target:
-            save(
-                (text for part in parts(state, "phh") for text in unpacked(part)), target, overwrite
-            )
+            save((text for part in parts(state, "phh") for text in unpacked(part)), target)
         return Answer(table_columns(state), results.SIMULATE, seed=run.seed, rules=table)
 
     return Job(answer, run)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from oddslib._ext.histories.scanning import hundredths
 from oddslib.errors import InputError, quoted
-from oddslib.histories.record import CURRENCIES
+from oddslib.histories.record import CURRENCIES, PLAY_MONEY, TOURNAMENT_CHIPS, OtherGameError
 
 _LIMITS = {
     "no limit": "no",
@@ -16,13 +16,22 @@ _LIMITS = {
     "fixed limit": "fixed",
     "pot limit pre-flop, no limit post-flop": "no",
 }
-# Games with hold'em in their name that have another deck, or other rules for the cards.
+# Some of these have hold'em in their name, but another deck or other rules for the cards.
+_OTHER_GAME = re.compile(
+    r"(?:\d[ -]Card )?(?:Omaha|Stud|Courchevel|PLO(?:-?\d)?\b)(?: Hi/Lo)?"
+    r"|Razz|Badugi|Fusion|(?:Triple|Single|5 Card) Draw|(?:6\+|Split|Swap) Hold'em|Short ?Deck",
+    re.IGNORECASE,
+)
 _NOT_HOLDEM = ("6+", "split", "swap", "shortdeck", "short deck")
 
 _TIME = re.compile(r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ -]+(\d\d?):(\d\d)(?::(\d\d))?")
 _STAKES = re.compile(r"(.*)[( ]([^\s()/]*\d)/([^\s()/]*\d)(.*)")
 _LEVEL = re.compile(r"(?: ?- ?Match [^,]*,| ?-)? ?Level ?\w*$", re.IGNORECASE)
-_GAME = re.compile(rf"(.*?) ?Hold['’]?em ({'|'.join(_LIMITS)})\)?,?", re.IGNORECASE)
+_LIMIT = "|".join(_LIMITS)
+# Converters from PokerNow keep its order of the words.
+_GAME = re.compile(
+    rf"(.*?) ?(?:Hold\S{{0,3}}em ({_LIMIT})|({_LIMIT}) Texas Hold'em)\)?,?", re.IGNORECASE
+)
 _CAP = re.compile(r"(\S+) Cap\b")
 _CODE = re.compile(r"\b([A-Z]{3})\)")
 
@@ -56,6 +65,8 @@ def _game(text: str) -> Header:
     # A tournament's name may hold any words, so the game is what stands last before the level.
     game = stakes and _GAME.fullmatch(_LEVEL.sub("", stakes[1].strip()))
     if not (stakes and game) or game[1].lower().endswith(_NOT_HOLDEM):
+        if others := _OTHER_GAME.findall(text):
+            raise OtherGameError(others[-1])
         raise InputError(
             f"the game {quoted(text.strip(' -'))} cannot be replayed. Only hold'em with two "
             "blinds can, under any of the three limits."
@@ -63,9 +74,9 @@ def _game(text: str) -> Header:
     _, small, big, rest = stakes.groups()
     symbol, cap, code = big.rstrip("0123456789.,"), _CAP.search(rest), _CODE.search(rest)
     if "tournament #" in text.lower():
-        currency = "tournament chips"
+        currency = TOURNAMENT_CHIPS
     else:
-        currency = code[1] if code else CURRENCIES.get(symbol, symbol) or "play money"
+        currency = code[1] if code else CURRENCIES.get(symbol, symbol) or PLAY_MONEY
     is_money = bool(symbol or code)
     amounts = hundredths(small), hundredths(big), hundredths(cap[1]) if cap else 0
-    return Header(_LIMITS[game[2].lower()], *amounts, currency, is_money)
+    return Header(_LIMITS[(game[2] or game[3]).lower()], *amounts, currency, is_money)

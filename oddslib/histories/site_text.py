@@ -42,8 +42,11 @@ class SiteHand:
             table.known_from_deal,
         )
         small, big = small * scale // 100, big * scale // 100
-        if limit == "fixed" and big == big_blind:
-            small, big = big, 2 * big
+        # GGPoker's heading may be a level ahead of the posts, and a converter's may lack a blind.
+        if limit == "fixed":
+            small, big = big_blind, big if small == big_blind else 2 * big_blind
+        elif big != big_blind or not small:
+            small, big = table.small_blind or big_blind // 2, big_blind
         setup = Setup(
             Stakes(limit, big_blind, big or big_blind, UNCAPPED, False),
             "holdem",

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from oddslib._ext.histories.site_lines import MAX_CHARACTERS
-from oddslib.errors import InputError, listed, quoted
+from oddslib.errors import InputError, quoted
+from oddslib.histories.formats import WHAT_IS_READ
 from oddslib.histories.ggpoker import GGPokerHand
 from oddslib.histories.pokerstars import PokerStarsHand
 from oddslib.histories.record import Entry, refused
 
 READERS = (PokerStarsHand, GGPokerHand)
-WHAT_IS_READ = (
-    f"oddslib reads PHH, and the English text of {listed([r.site for r in READERS], 'and')}."
-)
 
 _BY_HEADING = {heading: reader for reader in READERS for heading in reader.headings}
 _HEADING = re.compile(rf"(?:{'|'.join(_BY_HEADING)})$")
@@ -22,6 +20,8 @@ _TABLE_FOLLOWS = re.compile(r"[^\n]{0,500}\n{1,3}Table '")
 _HAS_DATE = re.compile(r"[^\n]{0,500} - \d{4}/")
 # How far before a hand's number its heading may start.
 _HEADING_SIZE = 80
+# Room for a first line whose second is in the next block.
+_UNDECIDED = 1000
 
 
 def entries(blocks: Iterable[str]) -> Iterator[Entry]:
@@ -33,12 +33,12 @@ def entries(blocks: Iterable[str]) -> Iterator[Entry]:
             yield from _entry(text[start:next_start], line)
             line += text.count("\n", start, next_start)
             start = next_start
+        if len(text) - start > MAX_CHARACTERS + _UNDECIDED:
+            # These are notes, or a hand that is too long. Either way, more hands may follow.
+            end = text.rfind("\n", start, -_UNDECIDED) + 1 or start
+            yield from _entry(text[start:end], line)
+            line, start = line + text.count("\n", start, end), end
         rest = text[start:]
-        if len(rest) > MAX_CHARACTERS:
-            raise InputError(
-                f"the text from line {line} is over the limit of {MAX_CHARACTERS:,} "
-                "characters for one hand."
-            )
     yield from _entry(rest, line)
 
 
@@ -46,6 +46,8 @@ def _tidied(block: str) -> str:
     """Without the marks that joining files, mailing them and pasting them leave."""
     if "\r" in block:
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in block:
+        block = block.replace("\0", "")
     if not block.isascii():
         block = block.replace("\ufeff", "").replace("\xa0", " ")
     if block[:1].isspace() or "\n " in block or "\n\t" in block:
@@ -63,20 +65,21 @@ def _starts(text: str) -> Iterator[int]:
             if _TABLE_FOLLOWS.match(text, at) or _HAS_DATE.match(text, at):
                 yield line_start
         elif _TABLE_FOLLOWS.match(text, at):
-            # This is another site's hand, or a file was joined to one that ended mid-line.
+            # This is another site's hand, unless a label or the end of a joined file leads it.
             joined = _HEADING.search(text, line_start, at)
-            after_a_result = joined and text.count(" ", line_start, joined.start()) > 2
-            yield joined.start() if joined and after_a_result else line_start
+            before = text[line_start : joined.start()] if joined else ""
+            is_ours = joined and (before.count(" ") > 2 or not before.rstrip()[-1:].isalpha())
+            yield line_start + len(before) if is_ours else line_start
 
 
 def _entry(text: str, line: int) -> Iterator[Entry]:
     match = _NUMBER.search(text, 0, 2 * _HEADING_SIZE)
-    if not match or "\n" in text[: match.start()]:
-        # Text before the first hand, such as the top of an email, may be the end of a lost hand.
-        if "*** SUMMARY ***" in text:
-            yield refused(None, "the text starts in the middle of a hand.")
-    elif not (reader := _BY_HEADING.get(text[: match.start()])):
+    if match and (reader := _BY_HEADING.get(text[: match.start()])):
+        yield Entry(match[1], partial(reader.read, text, line), f"{reader.site} {match[1]}")
+    elif match and "\n" not in text[: match.start()] and _TABLE_FOLLOWS.match(text, match.start()):
         heading = quoted(text[: match.end()])
-        yield refused(match[1], f"{heading} at line {line} is another site's. {WHAT_IS_READ}")
-    else:
-        yield Entry(match[1], partial(reader.read, text, line), f"{reader.site[0]}{match[1]}")
+        problem = f"{heading} at line {line} is another site's. {WHAT_IS_READ}"
+        yield refused(match[1], InputError(problem))
+    elif "*** SUMMARY ***" in text:
+        # Text before the first hand, such as the top of an email, may be the end of a lost hand.
+        yield refused(None, InputError("the text starts in the middle of a hand."))

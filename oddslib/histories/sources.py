@@ -1,6 +1,7 @@
-"""Finding hand histories in files, folders and zip files, and detecting their format."""
+"""Finding hand histories in files, folders and zip files, and handing each to its reader."""
 
 import codecs
+import gzip
 import os
 import re
 import zipfile
@@ -8,15 +9,15 @@ import zlib
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, cast
 
 from oddslib.errors import InputError, PathLike, is_list, read_path
 from oddslib.files import decoded
 from oddslib.histories import phh, sites
-from oddslib.histories.record import Entry, refused
+from oddslib.histories.formats import PHH_SUFFIXES, UNREAD, WHAT_IS_READ, WIDE_MARKS, format_of
+from oddslib.histories.record import Entry, UnreadFileError, refused
 from oddslib.options import Option
 
-PHH_SUFFIXES = (".phh", ".phhs")
 # The most of a file that is held at once: all of a PHH file, or one line of a site's text.
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
@@ -24,18 +25,7 @@ MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_ZIP_RATIO = 500
 
 _BLOCK_BYTES = 1 << 22
-_HEAD_BYTES = 1 << 16
-_ZIP = (b"PK\3\4", b"PK\5\6")
-_WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
-_SITE_HAND = re.compile(rb"(?:Hand|Game) #[\w-]+:[^\r\n]{0,500}\s+Table '|^\W*PokerStars \w+ #\d+:")
-_NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0")
-_PHH_FIELD = re.compile(rb"""(?:^|[\r\n])\W{0,20}(?:variant|actions)["' \t]*=""")
-_OTHER_SITE = re.compile(
-    rb"(?i)\bseat ?#?\d+ ?[:-].{0,80}\d.{0,2000}?\b(?:posts?|blind)\b|<session sessioncode"
-    rb"|PokerStars.{0,2000}?\*\*\*",
-    re.DOTALL,
-)
 
 Paths = Annotated[
     PathLike | Sequence[PathLike],
@@ -76,6 +66,9 @@ def find_sources(given: Any) -> list[Source]:
     histories = [full for full, (file, _, named) in found.items() if named or _may_hold_hands(file)]
     if not histories:
         raise nothing_found(given)
+    for full in histories:
+        # This keeps an output from being written over it.
+        read_path(full, "path")
     top = os.path.commonpath([full.parent for full in histories])
     return [
         source
@@ -90,7 +83,7 @@ def nothing_found(given: Any) -> InputError:
         return InputError("The list of paths is empty. Give a file or a folder.", argument="path")
     return InputError(
         f"There is no .phh or .phhs file, and no site's hand history, in {', '.join(places)}. "
-        f"{sites.WHAT_IS_READ}",
+        f"{WHAT_IS_READ}",
         argument="path",
     )
 
@@ -99,25 +92,59 @@ def _files_under(folder: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"Cannot read {error.filename!r}: {error.strerror}.")
 
-    files = []
-    for parent, folders, names in os.walk(folder, onerror=refuse):
+    files, walked = [], set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        # A link may lead back to a folder that has been read.
+        if (real := os.path.realpath(parent)) in walked:
+            folders.clear()
+            continue
+        walked.add(real)
         # Hidden entries are other programs' copies, such as .ipynb_checkpoints and ._hand.phh.
-        folders[:] = [name for name in folders if not name.startswith(".")]
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         files += [Path(parent, name) for name in names if not name.startswith(".")]
     return sorted(files)
 
 
 def _may_hold_hands(file: Path) -> bool:
-    if file.suffix.lower() in (*PHH_SUFFIXES, ".zip"):
-        return True
-    # Opening a pipe would wait for ever.
+    # Opening a pipe would wait for ever. A link that leads nowhere may have led to hands.
     if not file.is_file():
-        return False
+        return file.suffix.lower() in (*PHH_SUFFIXES, ".zip")
     try:
-        with file.open("rb") as opened:
-            return _format(opened.read(_HEAD_BYTES), file.name, is_named=False) is not None
-    except OSError:
+        with file.open("rb") as opened, _unpacked(opened, file.name, file.stat().st_size) as data:
+            return format_of(data, file.name, is_named=False)[0] is not None
+    except (OSError, InputError, *_DAMAGED):
         return True
+
+
+def _most_unpacked(size: int) -> int:
+    return min(MAX_UNPACKED_BYTES, max(MAX_BYTES, MAX_ZIP_RATIO * size))
+
+
+def _unpacks_too_far(what: str) -> InputError:
+    return InputError(
+        f"{what} unpacks past the limit, which is {MAX_UNPACKED_BYTES:,} bytes, or "
+        f"{MAX_ZIP_RATIO} times its own size if that is over {MAX_BYTES:,}. Unpack it yourself.",
+        argument="path",
+    )
+
+
+class _BoundedGzip(gzip.GzipFile):
+    """A gzip file does not declare its size, so the limit is checked as it is read."""
+
+    most: int
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self.tell() > self.most:
+            raise _unpacks_too_far("the file")
+        return super().read(size)
+
+
+def _unpacked(file: IO[bytes], name: str, size: int) -> IO[bytes]:
+    if not name.lower().endswith(".gz"):
+        return file
+    unpacking = _BoundedGzip(fileobj=file)
+    unpacking.most = _most_unpacked(size)
+    return cast("IO[bytes]", unpacking)
 
 
 def _sources_in(name: str, path: Path, shown: str, is_named: bool) -> list[Source]:
@@ -132,37 +159,13 @@ def _sources_in(name: str, path: Path, shown: str, is_named: bool) -> list[Sourc
     except OSError as error:
         raise InputError(f"Cannot read {shown!r}: {error.strerror}.", argument="path") from None
     # The zip reader never yields more than the size that a member declares.
-    most = min(MAX_UNPACKED_BYTES, max(MAX_BYTES, MAX_ZIP_RATIO * whole.size))
-    if sum(member.file_size for member in members) > most:
-        raise InputError(
-            f"{shown!r} unpacks past the limit, which is {MAX_UNPACKED_BYTES:,} bytes, or "
-            f"{MAX_ZIP_RATIO} times its own size if that is over {MAX_BYTES:,}. Unpack it "
-            "yourself, and give the folder.",
-            argument="path",
-        )
+    if sum(member.file_size for member in members) > _most_unpacked(whole.size):
+        raise _unpacks_too_far(repr(shown))
     return [
         Source(f"{name}/{m.filename}", f"{shown}/{m.filename}", path, m, m.file_size, False)
         for m in members
         if m.file_size and not re.search(r"(?:^|/)\.(?!\.?/)", m.filename)
     ]
-
-
-def _format(head: bytes, name: str, is_named: bool) -> str | None:
-    """From the start of a file. Without its zero bytes, UTF-16 reads as any other encoding does."""
-    if head.startswith(_ZIP):
-        return "zip" if is_named or name.lower().endswith(".zip") else None
-    head = _NO_BREAK_SPACE.sub(b" ", head.replace(b"\0", b""))
-    # PHH under another name in a folder is taken for a copy, as hand.phh.bak is.
-    may_be_phh = is_named or name.lower().endswith(PHH_SUFFIXES)
-    if may_be_phh and _PHH_FIELD.search(head):
-        return "phh"
-    if _SITE_HAND.search(head):
-        return "site"
-    if _OTHER_SITE.search(head, 0, 4096):
-        return "other"
-    if name.lower().endswith(PHH_SUFFIXES):
-        return "phh"
-    return "unknown" if is_named else "zip" if name.lower().endswith(".zip") else None
 
 
 class Reader:
@@ -182,14 +185,17 @@ class Reader:
         """A fault of the whole file is an entry too, the last."""
         self.bytes_read = 0
         try:
-            with self._open(source) as file:
-                yield from self._entries(file, source)
-        except InputError as error:
+            with self._open(source) as file, _unpacked(file, source.name, source.size) as data:
+                yield from self._entries(data, source)
+        except UnreadFileError as error:
             yield refused(None, error)
+        except InputError as error:
+            yield refused(None, UnreadFileError(str(error)))
         except _DAMAGED as error:
-            yield refused(None, f"the zip file is damaged: {error}.")
+            yield refused(None, UnreadFileError(f"the packed file is damaged: {error}."))
         except OSError as error:
-            yield refused(None, f"the file cannot be read: {error.strerror or error}.")
+            cause = error.strerror or error
+            yield refused(None, UnreadFileError(f"the file cannot be read: {cause}."))
 
     def _open(self, source: Source) -> IO[bytes]:
         if source.member is None:
@@ -205,8 +211,7 @@ class Reader:
         return self._archive.open(source.member)
 
     def _entries(self, file: IO[bytes], source: Source) -> Iterator[Entry]:
-        head = file.read(_HEAD_BYTES)
-        kind = _format(head, source.name, source.is_named)
+        kind, head = format_of(file, source.name, source.is_named)
         if kind == "site":
             yield from sites.entries(self._blocks(head, file, source))
         elif kind == "phh":
@@ -214,18 +219,21 @@ class Reader:
             if (size := len(data)) > MAX_BYTES:
                 raise InputError(f"the file is over the limit of {MAX_BYTES:,} bytes. Split it up.")
             self.bytes_read = size
-            yield from phh.entries(decoded(data, repr(source.shown), self._encoding))
-        elif kind == "zip":
-            inner = "is inside another. Unpack that first" if source.member else "is damaged"
-            raise InputError(f"the zip file {inner}.")
+            yield from phh.entries(self._text(data, source))
         elif kind:
-            what = "another site's" if kind == "other" else "no known kind of"
-            raise InputError(f"the text is {what} hand history. {sites.WHAT_IS_READ}")
+            error = UnreadFileError(UNREAD[kind])
+            if kind in ("archive", "renamed PHH") and not source.is_named:
+                error.status = "passed over"
+            raise error
+
+    def _text(self, data: bytes, source: Source) -> str:
+        """Sites cut names short in the middle of a letter, and that must lose no hand."""
+        return decoded(data, repr(source.shown), self._encoding, strict=False)
 
     def _blocks(self, head: bytes, file: IO[bytes], source: Source) -> Iterator[str]:
         """Whole lines, each block behind the file's byte-order mark so that it decodes alone."""
-        mark = next((bom for bom in (*_WIDE, codecs.BOM_UTF8) if head.startswith(bom)), b"")
-        newline = "\n".encode(_WIDE.get(mark, "ascii") if mark else self._encoding or "ascii")
+        mark = next((bom for bom in (*WIDE_MARKS, codecs.BOM_UTF8) if head.startswith(bom)), b"")
+        newline = "\n".encode(WIDE_MARKS.get(mark, "ascii") if mark else self._encoding or "ascii")
         data = head[len(mark) :] + file.read(_BLOCK_BYTES)
         while data:
             more, end = file.read(_BLOCK_BYTES), len(data)
@@ -237,5 +245,5 @@ class Reader:
             if len(data) > MAX_BYTES:
                 raise InputError(f"a line is over the limit of {MAX_BYTES:,} bytes.")
             self.bytes_read += end
-            yield decoded(mark + data[:end], repr(source.shown), self._encoding)
+            yield self._text(mark + data[:end], source)
             data = data[end:] + more

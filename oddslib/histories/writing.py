@@ -1,6 +1,7 @@
 """Finished hands as PHH."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
@@ -8,11 +9,13 @@ from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, Setup, setup_for
-from oddslib.errors import InputError, PathLike, is_list, quoted
+from oddslib.errors import InputError, PathLike, is_list, quoted, switch
+from oddslib.histories import sources
 from oddslib.histories.equities import BOARD_SIZES
+from oddslib.histories.formats import PHH_SUFFIXES
 from oddslib.histories.opening import RecordedHand
 from oddslib.histories.phh import SHRINKAGE, SHRINKAGE_VERSION
-from oddslib.histories.saving import checked_target, save
+from oddslib.outputs import output_path, saving
 from oddslib.table.hands import Hand
 
 
@@ -53,8 +56,28 @@ def write_phh(
         raise InputError(f"Give a Hand or a list of them, not {quoted(hands)}.")
     if players is not None and not (is_list(players) and all(isinstance(p, str) for p in players)):
         raise InputError(f"Give players as a list of names, not {quoted(players)}.")
-    target = checked_target(path, len(given), overwrite)
-    save((_text_of(hand, at, players) for at, hand in enumerate(given, 1)), target, overwrite)
+    target = phh_path(path, "path", len(given), overwrite)
+    save((_text_of(hand, at, players) for at, hand in enumerate(given, 1)), target)
+
+
+def phh_path(given: object, argument: str, hands: int, overwrite: object) -> Path:
+    path = output_path(given, argument, PHH_SUFFIXES if hands == 1 else [".phhs"])
+    if not switch("overwrite", overwrite) and path.exists():
+        raise InputError(f"{str(path)!r} already exists. Choose another name, or set overwrite.")
+    return path
+
+
+def save(hands: Iterable[str], path: Path) -> None:
+    """Write each hand's text. A run that fails leaves no file, or the old one."""
+    headed = path.suffix.lower() == ".phhs"
+    with saving(path) as draft, draft.open("wb") as file:
+        for number, text in enumerate(hands, 1):
+            file.write((f"[{number}]\n{text}\n" if headed else text).encode())
+            if file.tell() > sources.MAX_BYTES:
+                raise InputError(
+                    f"{str(path)!r} would pass the limit of {sources.MAX_BYTES:,} bytes at "
+                    f"hand {number:,}. Write fewer hands to each file."
+                )
 
 
 def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:

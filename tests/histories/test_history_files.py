@@ -1,5 +1,6 @@
 """Finding hands in files, folders and zip files, and going on past those that are bad."""
 
+import gzip
 import json
 import zipfile
 
@@ -10,8 +11,10 @@ from site_hands import ALL_IN, BOARD, GG, STARS, hand, replayed
 
 import oddslib as ol
 from oddslib.cli import main
-from oddslib.histories import phh, sites, sources
+from oddslib.errors import protecting_inputs
+from oddslib.histories import formats, phh, sites, sources
 from oddslib.histories.replaying import play
+from oddslib.outputs import output_path
 
 PHH = """variant = "NT"
 antes = [0, 0]
@@ -58,6 +61,101 @@ def test_a_folder_is_searched_by_content_and_a_hand_counts_once(tmp_path):
     assert ol.replay(tmp_path / "named.dat")["net"].tolist() == [-80.5, 80.5]
 
 
+def test_links_gzip_files_and_hands_after_long_notes_are_read(tmp_path):
+    folder, elsewhere, notes = tmp_path / "hands", tmp_path / "elsewhere", "A note.\n" * 30_000
+    folder.mkdir()
+    elsewhere.mkdir()
+    (elsewhere / "a.phh").write_text(PHH)
+    for link, target in (("linked", elsewhere), ("twice", elsewhere), ("loop", folder)):
+        (folder / link).symlink_to(target)
+    (folder / "b.txt.gz").write_bytes(gzip.compress(numbered(1).encode()))
+    (folder / "c.phh.gz").write_bytes(gzip.compress(PHH.encode()))
+    (folder / "d.txt").write_text(notes + numbered(2, 3))
+    (folder / "e.txt").write_text(f"Seat 1: 2 posts\n{notes}{numbered(4)}", "utf-16")
+    (folder / "notes.txt").write_text(notes)
+    zipped(folder / "f.zip", {"g.txt.gz": gzip.compress((notes + numbered(5)).encode())})
+    rows = ol.replay(folder)
+    assert ids(rows) == [
+        *("b.txt.gz#1", "c.phh.gz", "d.txt#2", "d.txt#3", "e.txt#4", "f.zip/g.txt.gz#5"),
+        "linked/a.phh",
+    ]
+    assert (rows.attrs["skipped"], rows.attrs["skipped_files"]) == (0, 0)
+
+
+def test_long_notes_between_hands_lose_no_later_hand(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "_BLOCK_BYTES", 50_000)
+    rows = replayed(tmp_path, numbered(1) + "x\n" * 150_000 + numbered(2), errors="skip")
+    assert rows.query("status == 'finished'")["hand_id"].unique().tolist() == ["hands.txt#2"]
+    assert (rows.attrs["skipped"], rows.attrs["skipped_files"]) == (1, 0)
+
+
+def test_files_that_are_left_out_are_reported_and_are_not_counted_as_hands(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(numbered(1) + numbered(2)[:200])
+    (tmp_path / "b.txt").write_text(OTHER_SITE, "utf-8")
+    (tmp_path / "c.toml").write_text(PHH)
+    (tmp_path / "d.7z").write_bytes(b"7z\0")
+    (tmp_path / "e.txt.gz").write_bytes(gzip.compress(numbered(3).encode())[:50])
+    review = ol.review(tmp_path)
+    assert review[["hands", "skipped", "skipped_files"]].iloc[0].tolist() == [1, 1, 4]
+    assert main(["review", str(tmp_path)]) == 2
+    printed = capsys.readouterr().err
+    assert all(name in printed for name in ("a.txt", "b.txt", "c.toml", "d.7z", "e.txt.gz"))
+    for name in ("b.txt", "e.txt.gz"):
+        (tmp_path / name).unlink()
+    (tmp_path / "a.txt").write_text(numbered(1))
+    assert ol.replay(tmp_path).attrs["skipped_files"] == 2
+
+
+def test_other_games_are_counted_and_named_and_stop_nothing(tmp_path, capsys):
+    omaha = numbered(2, 3).replace("Hold'em No Limit", "5 Card Omaha Hi/Lo Pot Limit")
+    (tmp_path / "a.txt").write_text(omaha + numbered(1))
+    (tmp_path / "b.phh").write_text(PHH.replace("NT", "FR"))
+    for result in (ol.replay(tmp_path), ol.review(tmp_path, errors="raise")):
+        assert result.attrs["other_games"] == {"5 Card Omaha Hi/Lo": 2, "Razz": 1}
+    assert main(["review", str(tmp_path)]) == 0
+    assert "2 of 5 Card Omaha Hi/Lo and 1 of Razz" in " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.filterwarnings("ignore:.*UTF-8")
+@pytest.mark.parametrize("stray", [b"\xe2", b"\x81", b"\xf0\x9f", b"\0"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("sign", "$€")
+def test_a_stray_byte_in_a_name_loses_no_hand(tmp_path, stray, mark, sign):
+    text = f"{mark}{numbered(1)}{mark}{numbered(2)}".replace("$", sign)
+    (tmp_path / "a.txt").write_bytes(text.encode().replace(b"Ada", b"Ad" + stray))
+    if stray != b"\0":
+        named = f'{mark}{PHH}players = ["Ada", "Bo"]'.encode()
+        (tmp_path / "b.phh").write_bytes(named.replace(b"Ada", b"Ad" + stray))
+    rows = ol.replay(tmp_path)
+    assert rows.query("player == 'Cy'")["net"].tolist() == [0.5, 0.5]
+    assert set(rows["status"]) == {"finished"}
+
+
+@pytest.mark.parametrize("label", ["Hand #{}:\n\n", "Hand #{}: \n", "Game #{}: ", "{}. ", "#{}\n"])
+def test_the_labels_of_a_numbered_download_are_not_hands(tmp_path, label):
+    text = "".join(label.format(n) + numbered(n + 10) for n in (1, 2))
+    assert ids(replayed(tmp_path, text)) == ["hands.txt#11", "hands.txt#12"]
+
+
+def test_a_phh_hand_counts_once_by_its_venue_and_number(tmp_path):
+    def named(venue, text=PHH):
+        return f'{text}venue = "{venue}"\nhand = 1\n'
+
+    texts = [named("PokerStars"), named("PokerStars"), named("Home"), named("Home"), PHH, PHH]
+    for at, text in enumerate([*texts, named("Home", PHH.replace("AsKs", "AsQs"))]):
+        (tmp_path / f"{at}.phh").write_text(text)
+    (tmp_path / "site.txt").write_text(numbered(1))
+    rows = ol.replay(tmp_path)
+    assert ids(rows) == ["0.phh", "2.phh", "4.phh", "5.phh", "6.phh"]
+    assert rows.attrs["duplicates"] == 3
+
+
+def test_a_hand_in_a_folder_is_an_input(tmp_path):
+    (tmp_path / "a.svg").write_text(numbered(1))
+    with protecting_inputs(), pytest.raises(ol.InputError, match="is an input"):
+        output_path(tmp_path / "a.svg", "plot"), ol.review(tmp_path)
+
+
 def test_other_text_is_told_what_is_read(tmp_path):
     for text in (OTHER_SITE, "Dear Ada,"):
         with pytest.raises(ol.InputError, match=r"reads PHH, .* PokerStars and GGPoker"):
@@ -86,7 +184,7 @@ def test_files_as_people_save_them_in_blocks_of_any_size(tmp_path, monkeypatch, 
     )
     expected = replayed(tmp_path, text)
     (tmp_path / "hands.txt").write_bytes(saved(text))
-    monkeypatch.setattr(sources, "_HEAD_BYTES", 400)
+    monkeypatch.setattr(formats, "_HEAD_BYTES", 400)
     for size in (7, 100, 10_000):
         monkeypatch.setattr(sources, "_BLOCK_BYTES", size)
         assert ol.replay(tmp_path).equals(expected)
@@ -150,6 +248,10 @@ def test_a_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
             patch.setattr(sources, name, most)
             with pytest.raises(ol.InputError, match=f"unpacks past the limit.*{most:,}"):
                 ol.replay(path, errors="skip")
+    monkeypatch.setattr(sources, "MAX_UNPACKED_BYTES", 10_000)
+    (tmp_path / "b.gz").write_bytes(gzip.compress(b"\n" * 200_000 + numbered(1).encode()))
+    with pytest.raises(ol.InputError, match="unpacks past the limit"):
+        ol.replay(tmp_path / "b.gz")
 
 
 @pytest.mark.parametrize(

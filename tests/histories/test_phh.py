@@ -140,7 +140,7 @@ def test_unknown_stacks_still_have_a_net(replay):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (phh(FOLDS, variant="'PO'", hand=7), "hand 7, the variant 'PO'"),
+        (phh(FOLDS, variant="'PO'", hand=7), "hand 7, the game 'Omaha'"),
         (phh(f"{DEAL}, p1 f"), "action 4 'p1 f': It is p3's turn"),
         (phh(f"{DEAL}, p3 cbr 3"), "raise to 4 up to 100"),
         (phh(f"{DEAL}, p3 cbr 100.01"), "raise to 4 up to 100"),

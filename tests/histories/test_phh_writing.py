@@ -5,7 +5,7 @@ import pytest
 from pokerkit import HandHistory
 
 import oddslib as ol
-from oddslib.histories import saving, sources
+from oddslib.histories import sources
 
 LIMITS = ["fixed", "pot", "no"]
 FORCED_BETS = [{}, {"ante": 1}, {"big_blind_ante": 2}, {"straddle": 4}]
@@ -88,9 +88,9 @@ def test_the_button_moves_and_the_seed_repeats():
     ("hands", "name", "options", "words"),
     [
         (lambda: [finished(), ol.Hand([9, 9])], "a.phhs", {}, "Hand 2 is not over"),
-        (lambda: [finished()] * 2, "a.phh", {}, "with .phhs"),
+        (lambda: [finished()] * 2, "a.phh", {}, "in .phhs"),
         (list, "a.phhs", {}, "Give a Hand"),
-        (finished, "a.txt", {}, "with .phhs"),
+        (finished, "a.txt", {}, "in .phh or .phhs"),
         (finished, "absent/a.phh", {}, "no folder"),
         (finished, "a.phh", {"players": ["one"]}, "needs 2 names"),
         (finished, "a.phh", {"players": ["\ud800", ""]}, "not valid Unicode"),
@@ -107,12 +107,14 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path, mo
     path.write_text("old")
     with pytest.raises(ol.InputError, match="already exists"):
         ol.simulate(["tight", "loose"], out=path)
-    with pytest.raises(ol.InputError, match="already exists"):
-        saving.save(["new"], path, overwrite=False)
     with monkeypatch.context() as patch:
         patch.setattr(sources, "MAX_BYTES", 1000)
         with pytest.raises(ol.InputError, match="fewer hands"):
             ol.simulate(["tight", "loose"], out=path, overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    with pytest.warns(UserWarning, match="kept as 'hands.phhs.bak'"):
+        ol.simulate(["tight", "loose"], hands=2, out=path, overwrite=True)
     ol.simulate(["tight", "loose"], hands=3, out=path, overwrite=True)
-    assert len(ol.replay(path)) == 6
+    assert path.with_suffix(".phhs.bak").read_text() == "old"
+    assert len(list(tmp_path.iterdir())) == 2
+    assert len(ol.replay(tmp_path)) == 6

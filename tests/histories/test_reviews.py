@@ -6,12 +6,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from numpy.random import default_rng
 from site_hands import ALL_IN, BOARD, GG, SEATS, STARS, hand, replayed
 from site_writer import NAMES, played_hands, site_text
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.histories import tracking
+from oddslib.cli import main
+from oddslib.histories import reviewing, tracking
 from oddslib.histories.ruin import Future
 from oddslib.montecarlo.executor import Executor
 
@@ -107,7 +109,7 @@ def test_a_review_agrees_with_plain_counting(session):
         assert found["bb_per_100"] == pytest.approx(won.mean())
         assert found["all_in_bb_per_100"] == pytest.approx(expected.mean())
         assert found["std_dev"] == pytest.approx(won.std() / 10)
-        assert found["stderr"] == pytest.approx(max(won.sem(), 5000 / 300))
+        assert found["stderr"] == pytest.approx(max(won.sem(), (40, 90, 100, 100)[seat] / 3))
         assert found[["net", "rake"]].tolist() == pytest.approx(own[["net", "rake"]].sum().tolist())
 
 
@@ -182,6 +184,39 @@ def test_a_few_folds_do_not_make_a_loser_and_aliases_are_pooled(tmp_path):
         ol.review(tmp_path, "ada")
 
 
+@pytest.mark.parametrize(
+    ("table", "stack", "limit"),
+    [
+        (["tight", "maniac"], 500, "no"),
+        (["tight", "maniac"], 2000, "no"),
+        (["tight", "tight", "loose", "maniac", "caller"], 100, "no"),
+        (["tight", "maniac", "caller", "maniac"], 100, "fixed"),
+    ],
+)
+def test_win_rates_cover_at_any_depth(tmp_path, monkeypatch, table, stack, limit):
+    """Sessions are drawn from a pool of played hands, whose own win rate is then the true one."""
+    batches = []
+
+    def kept(seats):
+        batches.append(seats)
+        return tracking.batch_sums(seats)
+
+    monkeypatch.setattr(reviewing, "batch_sums", kept)
+    out, rules = tmp_path / "pool.phhs", ol.Rules(limit=limit)
+    ol.simulate(table, rules, stack=stack, hands=1200, out=out, seed=1)
+    name = next(name for name in ol.review(out)["player"] if name.startswith("tight"))
+    batches.clear()
+    truth = ol.review(out, name)["bb_per_100"][0]
+    pool, rng, sessions = [*map(np.concatenate, zip(*batches, strict=True))], default_rng(0), 600
+    for hands in (10, 30, 100, 400):
+        drawn, order = rng.integers(1200, size=sessions * hands), np.arange(sessions * hands)
+        seats = tracking.Seats(order, order % sessions, *(column[drawn] for column in pool[2:]))
+        rate = tracking.estimates(tracking.batch_sums(seats)[1])["bb_per_100"]
+        assert ((rate.low <= truth) & (truth <= rate.high)).mean() > 0.93
+    # With enough hands, the interval is little wider than the spread of the sessions calls for.
+    assert np.mean(rate.high - rate.low) < 1.6 * 3.92 * rate.value.std()
+
+
 @pytest.mark.parametrize(("hands", "seats_in_hand"), [(40, 1), (600, 1), (100, 4)])
 def test_review_intervals_cover(hands, seats_in_hand):
     """Results are mostly small, with a rare stack won. Seats of one hand are alike."""
@@ -195,12 +230,12 @@ def test_review_intervals_cover(hands, seats_in_hand):
     counts[:, tracking.COUNTS.index("calls")] = (actions - bets).repeat(seats_in_hand)
     hand_of, ones = np.arange(len(won)) // seats_in_hand, np.ones(len(won))
     seats = tracking.Seats(
-        hand_of, hand_of % rows, counts, ones, won, won, 0 * ones, won > 0, won > 50, 50 * ones
+        hand_of, hand_of % rows, counts, ones, won, won, 0 * ones, won > 0, won > 50, 100 * ones
     )
     found = tracking.estimates(tracking.batch_sums(seats)[1])
     truths = {"bb_per_100": 100 * sizes @ chances, "aggression_frequency": 0.6}
     for name, truth in (truths | {"aggression_factor": 1.5}).items():
-        assert ((found[name].low <= truth) & (truth <= found[name].high)).mean() > 0.91
+        assert ((found[name].low <= truth) & (truth <= found[name].high)).mean() > 0.92
 
 
 def test_ruin_covers_the_formula_and_grows_with_doubt():
@@ -230,6 +265,28 @@ def test_downswings_match_the_law_of_a_break_even_player():
     expected = 1 - 4 / math.pi * terms.sum(axis=0)
     assert (abs(found["downswing"] - expected) < 3 * found["downswing_stderr"]).all()
     assert found["median_downswing"][0] == pytest.approx(1149, rel=0.02)
+
+
+def test_a_bankroll_is_of_cash_and_reads_the_csv_of_any_player(session, tmp_path, capsys):
+    quick, names = {"trials": 200, "hands": 1000, "seed": 1}, ["NA", "-=Q=-", "007", "'s"]
+    for at, (kind, count) in enumerate([("cash", 40), ("tournament", 90), ("play money", 60)]):
+        hands = enumerate(session[1][100 * at :][:count], 100 * at)
+        text = "".join(site_text(h, n, cash=kind != "tournament", names=names)[0] for n, h in hands)
+        plain = text.replace("$", "").replace(" USD", "")
+        (tmp_path / f"{kind}.txt").write_text(plain if kind == "play money" else text)
+    assert main(["review", str(tmp_path), "--format", "csv"]) == 0
+    written = capsys.readouterr().out
+    (tmp_path / "plain.csv").write_text(written)
+    (tmp_path / "saved.csv").write_text(written.replace(",", ";").replace(".", ","))
+    for name in (None, *names):
+        cash = ol.bankroll(tmp_path / "cash.txt", player=name, **quick).attrs["form"]
+        assert (cash["player"], cash["currency"]) == (name or "NA", "USD")
+        for source in (tmp_path, tmp_path / "plain.csv", tmp_path / "saved.csv"):
+            assert ol.bankroll(source, player=name, **quick).attrs["form"] == pytest.approx(cash)
+    with pytest.raises(ol.InputError, match="no hands played for cash"):
+        ol.bankroll(tmp_path / "tournament.txt")
+    chips = ol.bankroll(tmp_path, currency="tournament chips", **quick)
+    assert chips.attrs["form"]["currency"] == "tournament chips"
 
 
 def test_a_bankroll_from_a_review_a_comparison_or_their_files(session, tmp_path):

@@ -336,6 +336,45 @@ def test_headings(tmp_path, heading, sign, currency, stakes):
     assert (rows["time"] == pd.Timestamp("2024-03-01 09:05")).all()
 
 
+@pytest.mark.parametrize(
+    ("usual", "converted"),
+    [
+        ("Total pot $200.50 | Rake $3", "Total pot: $200.50 | Rake 3"),
+        ("in chips", "in Chips"),
+        (" Hold'em No Limit ($0.50/$1.00", "No Limit Texas Hold'em($0.5/$1.0"),
+        ("($0.50/", "($0.00/"),
+        ("Seat #1 is", "Seat #3 is"),
+        ("Cy: shows [Ks Kd]", "Cy shows [Ks Kd]"),
+        ("from pot", "from pot with Pair, A's"),
+    ],
+)
+def test_the_spellings_of_converters(tmp_path, usual, converted):
+    text = hand(ACES_WIN, RAKED)
+    assert usual in text
+    assert replayed(tmp_path, text.replace(usual, converted)).equals(replayed(tmp_path, text))
+
+
+def test_converters_give_cards_in_the_summary_and_repeat_a_blind(tmp_path):
+    unshown = ACES_WIN.replace("Cy: shows [Ks Kd]", "")
+    rows = replayed(tmp_path, hand(unshown, RAKED, results="Seat 4: Cy didn't show [Ks Kd]"))
+    assert rows.equals(replayed(tmp_path, hand(ACES_WIN, RAKED)))
+    play, posts = "Ada: folds\nBo: folds\nCy collected $2 from pot", "\nBo: posts big blind $1"
+    rows = replayed(tmp_path, hand(play, "$2 | Rake 0", posts=BLINDS + posts))
+    assert (set(rows["status"]), nets(rows)["Bo"]) == ({"finished"}, -1)
+
+
+@pytest.mark.parametrize(
+    ("limit", "stacks"),
+    [("no", [500] * 3), ("no", [500, 7, 500]), ("pot", [3, 500, 500]), ("fixed", [500] * 3)],
+)
+def test_the_posts_decide_the_blinds_when_the_heading_is_a_level_ahead(tmp_path, limit, stacks):
+    played = played_hands(10, ol.Rules(limit=limit, blinds=10), ["random"] * 3, stacks=stacks)
+    text = "".join(site_text(each, n, "GGPoker", cash=False)[0] for n, each in enumerate(played))
+    ahead = text.replace("(10/20)", "(16/32)").replace("(5/10)", "(8/16)")
+    assert ahead != text
+    assert replayed(tmp_path, ahead).equals(replayed(tmp_path, text))
+
+
 def test_positions(tmp_path):
     texts = [site_text(*played_hands(1, strategies=["tight"] * n), n)[0] for n in (2, 4, 6, 9)]
     found = replayed(tmp_path, "".join(texts)).groupby("hand_id")["position"].agg(" ".join)

@@ -8,6 +8,7 @@ class SiteTable(SiteLines):
     big_blind_seat: int
     first_to_act: int
     min_bet: int
+    small_blind: int
     known_from_deal: int
     mucked: int
     has_a_card_twice: bool
