@@ -156,6 +156,7 @@ cdef class BarLimit:
 
     cdef void new_game(self, uint64_t seed, uint64_t game) noexcept nogil:
         cdef Bar* bar = &self.bar
+        cdef Record* record
         cdef int seat
         # Cards have a stream of their own, so a seed deals the same whatever the players do.
         seed_unit(&self.cards, seed, game)
@@ -163,7 +164,8 @@ cdef class BarLimit:
         seed_rng(&self.people, random_bits(&self.cards))
         memset(bar.records, 0, sizeof(bar.records))
         for seat in range(bar.seats):
-            bar.records[seat].tolerance = draw_tolerance(&self.drinkers[seat], &self.people)
+            record = &bar.records[seat]
+            record.tolerance = draw_tolerance(&self.drinkers[seat].tolerances, &self.people)
         self.pour_stacks((1U << bar.seats) - 1)
 
     cdef void pour_stacks(self, unsigned seats) noexcept nogil:

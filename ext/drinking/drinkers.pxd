@@ -6,12 +6,15 @@ from oddslib._ext.engine.strategy cimport Player
 from oddslib._ext.montecarlo.rng cimport Rng
 
 
+# The tolerances that may be drawn, and the chance of each or a lower one.
+cdef struct Tolerances:
+    const int64_t* shots
+    const double* chances
+    Py_ssize_t count
+
 cdef struct Drinker:
     int64_t brought, strength
-    # The tolerances that may be drawn, and the chance of each or a lower one.
-    const int64_t* tolerances
-    const double* chances
-    Py_ssize_t tolerance_count
+    Tolerances tolerances
     bint counts_alcohol
     double mistakes  # the chance of one, for each shot of full strength drunk
     Tactics tactics
@@ -22,6 +25,7 @@ cdef struct Drinker:
     void* withdraw
 
 
-# `owner` keeps alive what the drinker points to. Raises ValueError.
+# `owner` keeps alive what the result points to. Both raise ValueError.
+cdef Tolerances read_tolerances(object given, list owner) except *
 cdef Drinker read_drinker(object given, list owner) except *
-cdef int64_t draw_tolerance(const Drinker* drinker, Rng* rng) noexcept nogil
+cdef int64_t draw_tolerance(const Tolerances* tolerances, Rng* rng) noexcept nogil

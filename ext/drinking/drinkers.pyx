@@ -71,21 +71,27 @@ cdef void* borrowed(object function) noexcept:
     return NULL if function is None else <void*>function
 
 
+cdef Tolerances read_tolerances(object given, list owner) except *:
+    values, cumulative = given
+    cdef const int64_t[::1] shots = np.array([index(value) for value in values], np.int64)
+    cdef const double[::1] chances = np.array(cumulative, float)
+    if not 0 < shots.shape[0] == chances.shape[0] or np.min(shots) < 1:
+        raise ValueError("expected tolerances of at least 1, each with a chance")
+    owner.append((shots, chances))
+    return Tolerances(&shots[0], &chances[0], shots.shape[0])
+
+
 cdef Drinker read_drinker(object given, list owner) except *:
     cdef Drinker read
     cdef PotMinded overruled
-    shots, (values, cumulative), share, target, read.mistakes, player, habits, *rest = given
+    shots, tolerances, share, target, read.mistakes, player, habits, *rest = given
     strength, read.counts_alcohol, tactics = rest
-    cdef const int64_t[::1] tolerances = np.array([index(value) for value in values], np.int64)
-    cdef const double[::1] chances = np.array(cumulative, float)
+    read.tolerances = read_tolerances(tolerances, owner)
     assign, decline, withdraw = habits
-    owner.append((tolerances, chances, assign, decline, withdraw))
+    owner.append((assign, decline, withdraw))
     if not (1 <= shots <= MAX_SHOTS and read.mistakes >= 0 and 0 <= strength <= 1):
         raise ValueError("a drinker's number is out of range")
-    if not 0 < tolerances.shape[0] == chances.shape[0] or np.min(tolerances) < 1:
-        raise ValueError("expected tolerances of at least 1, each with a chance")
     read.brought, read.strength = shots, round(strength * <int>FULL_STRENGTH)
-    read.tolerances, read.chances, read.tolerance_count = &tolerances[0], &chances[0], len(chances)
     read.assign, read.decline = borrowed(assign), borrowed(decline)
     read.withdraw = borrowed(withdraw)
 
@@ -100,13 +106,13 @@ cdef Drinker read_drinker(object given, list owner) except *:
     return read
 
 
-cdef int64_t draw_tolerance(const Drinker* drinker, Rng* rng) noexcept nogil:
+cdef int64_t draw_tolerance(const Tolerances* tolerances, Rng* rng) noexcept nogil:
     cdef double chance = random_fraction(rng)
-    cdef Py_ssize_t low = 0, high = drinker.tolerance_count - 1, middle
+    cdef Py_ssize_t low = 0, high = tolerances.count - 1, middle
     while low < high:
         middle = (low + high) // 2
-        if chance < drinker.chances[middle]:
+        if chance < tolerances.chances[middle]:
             high = middle
         else:
             low = middle + 1
-    return drinker.tolerances[low]
+    return tolerances.shots[low]

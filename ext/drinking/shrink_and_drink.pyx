@@ -7,6 +7,7 @@ from libc.string cimport memcpy, memset
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS
+from oddslib._ext.drinking.drinkers cimport Tolerances, draw_tolerance, read_tolerances
 from oddslib._ext.drinking.impaired cimport read_impaired, set_bet_mistakes, set_discard_mistakes
 from oddslib._ext.engine.betting cimport check_chips
 from oddslib._ext.engine.hand cimport (
@@ -32,10 +33,12 @@ from oddslib._ext.montecarlo.rng cimport (
 # Each counts from the start of the night. The sober share is the heaviest drinker's, had the same
 # races been run with nobody's pace changed by drink.
 MEASURES = (
-    "drinks", "chips", "races_run", "heaviest", "races", "heaviest_share", "sober_share", "spiral"
+    *("drinks", "chips", "races_run", "races_lost", "heaviest"),
+    *("races", "heaviest_share", "sober_share", "spiral"),
 )
 cdef enum:
-    DRINKS, CHIPS, RACES_RUN, HEAVIEST, RACES, HEAVIEST_SHARE, SOBER_SHARE, SPIRAL, MEASURE_COUNT
+    DRINKS, CHIPS, RACES_RUN, RACES_LOST, HEAVIEST
+    RACES, HEAVIEST_SHARE, SOBER_SHARE, SPIRAL, MEASURE_COUNT
 
 MAX_HANDS = 10_000
 
@@ -45,7 +48,7 @@ cdef struct Shrinker:
     double discard_mistakes, haste_mistakes, bet_mistakes
 
 cdef struct Course:
-    double drinks, sober_drinks, chips, races_run
+    double tolerance, drinks, sober_drinks, chips, races_run, races_lost
 
 
 cdef double random_normal(Rng* rng) noexcept nogil:
@@ -59,14 +62,15 @@ cdef double random_normal(Rng* rng) noexcept nogil:
 
 @cython.final
 cdef class Night:
-    """Each shrinker is the six numbers of `Shrinker`, whether they watch, and their player."""
+    """A shrinker is six numbers of `Shrinker`, tolerances, whether they watch, and a player."""
 
     cdef Setup setup
     cdef int seats, hands, button
     cdef int64_t[MAX_SEATS] stacks
     cdef Shrinker[MAX_SEATS] shrinkers
+    cdef Tolerances[MAX_SEATS] tolerances
     cdef Player[MAX_SEATS] players
-    cdef list owned_players
+    cdef list owned
     cdef object history
 
     cdef Course[MAX_SEATS] courses
@@ -80,14 +84,15 @@ cdef class Night:
         self.seats = self.setup.seats
         if not (self.setup.game.has_discards and 1 <= hands <= MAX_HANDS and check_chips(stack)):
             raise ValueError("expected Shrinkage, with chips and a fair number of hands")
-        self.owned_players = []
+        self.owned = []
         for seat in range(self.seats):
-            *numbers, watches, player = shrinkers[seat]
+            *numbers, tolerances, watches, player = shrinkers[seat]
             if not all([isfinite(number) for number in numbers]):
                 raise ValueError("a shrinker's number is out of range")
             time, spread, slowdown, drink, haste, bets = numbers
             self.shrinkers[seat] = Shrinker(time, spread, slowdown, drink, haste, bets)
-            self.players[seat] = read_impaired(player, watches, self.owned_players)
+            self.tolerances[seat] = read_tolerances(tolerances, self.owned)
+            self.players[seat] = read_impaired(player, watches, self.owned)
             self.stacks[seat] = stack
         self.history = prepare_hand(&self.hand, &self.choices)
 
@@ -96,7 +101,7 @@ cdef class Night:
         result = np.zeros((self.hands, self.seats, MEASURE_COUNT, 2))
         cdef double[:, :, :, ::1] out = result
         cdef uint64_t game
-        cdef int hand
+        cdef int hand, seat
         with nogil:
             for game in range(first, first + games):
                 # Cards and reactions have their own streams, so that tables can share them.
@@ -104,6 +109,10 @@ cdef class Night:
                 seed_rng(&self.reactions, random_bits(&self.cards))
                 seed_rng(&self.choices, random_bits(&self.cards))
                 memset(self.courses, 0, sizeof(self.courses))
+                for seat in range(self.seats):
+                    self.courses[seat].tolerance = draw_tolerance(
+                        &self.tolerances[seat], &self.reactions
+                    )
                 self.races, self.button = 0, random_below(&self.cards, self.seats)
                 for hand in range(self.hands):
                     self.play_hand()
@@ -164,26 +173,31 @@ cdef class Night:
             )
             set_bet_mistakes(&self.players[seat], shrinker.bet_mistakes * course.drinks)
             course.races_run += 1
-        self.courses[last].drinks += 1
-        self.courses[sober_last].sober_drinks += 1
+        course = &self.courses[last]
+        course.races_lost += 1
+        course.drinks = min(course.races_lost, course.tolerance)
+        course = &self.courses[sober_last]
+        course.sober_drinks = min(course.sober_drinks + 1, course.tolerance)
         self.races += 1
 
     cdef void count(self, double* out) noexcept nogil:
         cdef double[MEASURE_COUNT] got
-        cdef double most = 0, sober_most = 0, tied = 0
+        cdef double most = 0, sober_most = 0, total = 0, sober_total = 0, tied = 0
         cdef const Course* course
         cdef int seat, i
         for seat in range(self.seats):
             most = max(most, self.courses[seat].drinks)
             sober_most = max(sober_most, self.courses[seat].sober_drinks)
+            total += self.courses[seat].drinks
+            sober_total += self.courses[seat].sober_drinks
         for seat in range(self.seats):
             tied += self.courses[seat].drinks == most
-        got[RACES], got[SPIRAL] = self.races, (most - sober_most) / self.races
-        got[HEAVIEST_SHARE], got[SOBER_SHARE] = most / self.races, sober_most / self.races
+        got[HEAVIEST_SHARE], got[SOBER_SHARE] = most / total, sober_most / sober_total
+        got[RACES], got[SPIRAL] = self.races, got[HEAVIEST_SHARE] - got[SOBER_SHARE]
         for seat in range(self.seats):
             course = &self.courses[seat]
             got[DRINKS], got[CHIPS], got[RACES_RUN] = course.drinks, course.chips, course.races_run
-            got[HEAVIEST] = (course.drinks == most) / tied
+            got[RACES_LOST], got[HEAVIEST] = course.races_lost, (course.drinks == most) / tied
             for i in range(MEASURE_COUNT):
                 out[0] += got[i]
                 out[1] += got[i] * got[i]

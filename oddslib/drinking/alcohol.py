@@ -1,5 +1,6 @@
-"""Measures of alcohol."""
+"""Measures of beer and of alcohol."""
 
+import math
 from typing import Any
 
 from oddslib.errors import InputError, real_number
@@ -23,3 +24,11 @@ def checked_abv(abv: Any) -> float:
 
 def standard_drinks(ounces: float, abv: float) -> float:
     return ounces * abv / _ALCOHOL_OZ
+
+
+def shots_per_unit(shot_oz: float, can_oz: float, abv: float) -> dict[str, float]:
+    """How many shots make one of each unit that a tolerance may have."""
+    drinks = standard_drinks(shot_oz, abv)
+    in_a_shot = {"cans": shot_oz / can_oz, "drinks": drinks, "units": drinks * UK_UNITS}
+    in_a_shot |= {"shots": 1, "oz": shot_oz, "ml": shot_oz * ML_PER_OZ}
+    return {unit: 1 / amount if amount else math.inf for unit, amount in in_a_shot.items()}

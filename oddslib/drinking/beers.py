@@ -8,23 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
-from oddslib.drinking.alcohol import ML_PER_OZ, NUDGE, UK_UNITS, checked_abv, standard_drinks
+from oddslib.drinking.alcohol import NUDGE, shots_per_unit, standard_drinks
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.options import DEFAULTS
+from oddslib.drinking.people import kinds_of_beer, one_if_alike, ounces
 from oddslib.errors import InputError, one_each, positive_number, real_number
 from oddslib.montecarlo.intervals import Floats
 
 DEFAULT_BEERS = 6
-_BY_SEAT = ("beers", "abv", "can_oz", "can_ml")
-
-
-def _ounces(what: str, oz: Any, ml: Any) -> float:
-    ounces = positive_number(f"{what}_oz", oz)
-    if ml is None:
-        return ounces
-    if ounces != DEFAULTS[f"{what}_oz"]:
-        raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
-    return positive_number(f"{what}_ml", ml) / ML_PER_OZ
 
 
 @dataclass(frozen=True)
@@ -40,17 +30,17 @@ class Beers:
 
     @classmethod
     def read(cls, drinkers: Sequence[Drinker], given: Mapping[str, Any]) -> Self:
-        """A drinker's own beer comes before the table's, which is in the `given` arguments."""
-        shot = real_number("shot_oz", _ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
-        house = (one_each(name, given[name], len(drinkers)) for name in _BY_SEAT)
+        shot = real_number("shot_oz", ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
+        kinds, house = (
+            kinds_of_beer(drinkers, given),
+            one_each("beers", given["beers"], len(drinkers)),
+        )
         if given["beers"] is not None and all(each.beers or each.stack for each in drinkers):
             raise InputError(
                 "Every player has their own beers or stack, so leave out beers.", argument="beers"
             )
         seats = []
-        for drinker, beers, abv, oz, ml in zip(drinkers, *house, strict=True):
-            strength, can = checked_abv(abv), _ounces("can", oz, ml)
-            can = drinker.can_ml / ML_PER_OZ if drinker.can_ml else drinker.can_oz or can
+        for drinker, beers, (can, abv) in zip(drinkers, house, kinds, strict=True):
             if shot > can:
                 raise InputError(
                     f"A shot of {shot:.4g} oz is larger than the can of {can:.4g} oz. "
@@ -65,8 +55,7 @@ class Beers:
                     f"A stack must be 1 to {MAX_SHOTS:,} shots.",
                     argument="beers",
                 )
-            own = strength if drinker.abv is None else drinker.abv
-            seats.append((can, own, cans, math.floor(shots)))
+            seats.append((can, abv, cans, math.floor(shots)))
         return cls(shot, *zip(*seats, strict=True))
 
     def with_stacks(self, stacks: Sequence[int]) -> "Beers":
@@ -88,15 +77,7 @@ class Beers:
 
     def shots_per_unit(self, seat: int) -> dict[str, float]:
         """Drinks and units are in shots of the strongest beer, as the game counts alcohol."""
-        per_drink = 1 / self.drinks_per_shot if self.drinks_per_shot else math.inf
-        return {
-            "shots": 1,
-            "cans": self.can_oz[seat] / self.shot_oz,
-            "drinks": per_drink,
-            "units": per_drink / UK_UNITS,
-            "oz": 1 / self.shot_oz,
-            "ml": 1 / (self.shot_oz * ML_PER_OZ),
-        }
+        return shots_per_unit(self.shot_oz, self.can_oz[seat], max(self.abv))
 
     @property
     def cans_brought(self) -> float:
@@ -114,6 +95,5 @@ class Beers:
 
     @property
     def record(self) -> dict[str, Any]:
-        """One value where all are alike, and otherwise one per seat."""
-        can_oz, abv = (own[0] if len(set(own)) == 1 else own for own in (self.can_oz, self.abv))
+        can_oz, abv = one_if_alike(self.can_oz), one_if_alike(self.abv)
         return {"can_oz": can_oz, "shot_oz": self.shot_oz, "abv": abv}

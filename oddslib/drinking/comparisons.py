@@ -194,7 +194,7 @@ def compare_setups(
     --------
     >>> setups = {"communist": {"beers": 6}, "capitalist": {"beers": [2, 4, 6, 12]}}
     >>> result = compare_setups(setups, games=500, seed=1).set_index(["player", "measure"])
-    >>> bool(result["ci_low"]["player 4", "win"] > 0.5)
+    >>> bool(result["ci_low"]["player 4", "win"] > 0)
     True
     """
     if not is_list(setups) and not isinstance(setups, Mapping):

@@ -5,11 +5,9 @@ from typing import Any
 
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib._ext.drinking.tactics import TARGETS
-from oddslib.drinking.alcohol import checked_abv
 from oddslib.drinking.habits import HABITS, Habit, read_habit
 from oddslib.drinking.people import Person
 from oddslib.drinking.tactics import Tactics, TacticsLike
-from oddslib.drinking.tolerances import Tolerance, checked_tolerance
 from oddslib.errors import InputError, choice, positive_number, real_number, whole_number
 from oddslib.options import set_fields
 
@@ -37,9 +35,10 @@ class Drinker(Person):
     strategy
         How they play their cards.
     tolerance
-        The most shots that they will drink, or None for no limit. It is drawn for each game from
-        an even span "12-24", a normal distribution "18+-4", a list of equally likely values, a
-        mapping of values to weights, or anything with a `cdf`, such as one of scipy's.
+        The most shots that they will drink, or None for no limit. By default it is 3 ± 1 US
+        standard drinks. It is drawn for each game from an even span "12-24", a normal
+        distribution "18+-4", a list of equally likely values, a mapping of values to weights, or
+        anything with a `cdf`, such as one of scipy's.
         Text may end in another unit: "4 cans", "3+-1 drinks", "6 units", "40 oz" or "900 ml".
     assign_share
         How much of their winnings they assign, from 0 to 1.
@@ -60,15 +59,11 @@ class Drinker(Person):
     Examples
     --------
     >>> Drinker(beers=2, tolerance="12-24").strategy
-    'tight'
+    'expert'
     """
 
     beers: float | None = None
     stack: int | None = None
-    abv: float | None = None
-    can_oz: float | None = None
-    can_ml: float | None = None
-    tolerance: Tolerance = None
     assign_share: float = 0.5
     target: str = "spread"
     tactics: TacticsLike = None
@@ -80,21 +75,15 @@ class Drinker(Person):
         super().__post_init__()
         if self.beers is not None and self.stack is not None:
             raise InputError("Give a drinker beers or a stack, not both.")
-        if self.can_oz is not None and self.can_ml is not None:
-            raise InputError("Give a drinker can_oz or can_ml, not both.")
         for name in HABITS:
             read_habit(name, getattr(self, name))
         checked: dict[str, Any] = {
-            "tolerance": checked_tolerance(self.tolerance),
             "assign_share": real_number("assign_share", self.assign_share, 0, 1),
             "target": choice("target", self.target, TARGETS),
             "tactics": str(Tactics.read(self.tactics)) or None,
         }
-        for name in ("beers", "can_oz", "can_ml"):
-            if getattr(self, name) is not None:
-                checked[name] = positive_number(name, getattr(self, name))
-        if self.abv is not None:
-            checked["abv"] = checked_abv(self.abv)
+        if self.beers is not None:
+            checked["beers"] = positive_number("beers", self.beers)
         if self.stack is not None:
             checked["stack"] = whole_number("stack", self.stack, 1, MAX_SHOTS)
         set_fields(self, checked)

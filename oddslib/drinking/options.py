@@ -7,8 +7,9 @@ from typing import Annotated, Any, TypeAlias, TypedDict, TypeVar
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import Habit
+from oddslib.drinking.people import USUAL_OZ
 from oddslib.drinking.tactics import TacticsLike
-from oddslib.drinking.tolerances import Tolerance
+from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, typed_tolerances
 from oddslib.engine.rules import Limit
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike
@@ -37,23 +38,29 @@ class People(TypedDict, total=False):
     name: Annotated[_Words, per_seat("What to call them.", str)]
     strategy: Annotated[
         StrategyLike | Sequence[StrategyLike] | None,
-        per_seat("How they play (default tight).", str),
+        per_seat("How they play (default expert).", str),
     ]
     bet_mistakes: Annotated[
         Numbers, per_seat("Assumed chance of a random action, for each standard drink (default 0).")
     ]
+    tolerance: Annotated[
+        Tolerance | Sequence[Tolerance],
+        Option(
+            "The most that they will drink, such as 4 cans, 2-3 drinks or 18+-4 shots, or none for "
+            "no limit. Other units are oz, ml and UK units, and a bare number is in shots. One "
+            "value, or one per seat.",
+            many=True,
+            or_one=True,
+            typed=typed_tolerances,
+        ),
+    ]
+    abv: Annotated[Numbers, per_seat("The beer's strength, as a share of its volume.")]
+    can_oz: Annotated[Numbers, per_seat("A can's size, in US fluid ounces.")]
+    can_ml: Annotated[Numbers, per_seat("A can's size in millilitres, in place of can_oz.")]
     limit: Limit
 
 
 class BarTable(People, total=False):
-    tolerance: Annotated[
-        Tolerance | Sequence[Tolerance],
-        per_seat(
-            "The most that they will drink: 18, 12-24, 18+-4 or none (default). It is in shots, "
-            "unless it ends in cans, drinks, units, oz or ml.",
-            str,
-        ),
-    ]
     beers: Annotated[Numbers, per_seat("Cans brought (default 6).")]
     assign_share: Annotated[
         Numbers, per_seat("The share of winnings that they assign (default 0.5).")
@@ -66,9 +73,6 @@ class BarTable(People, total=False):
     assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.", str)]
     decline: Annotated[_Habits, per_seat("Your own declining, as module:function.", str)]
     withdraw: Annotated[_Habits, per_seat("Your own withdrawing, as module:function.", str)]
-    abv: Annotated[Numbers, per_seat("The beer's strength, as a share of its volume.")]
-    can_oz: Annotated[Numbers, per_seat("A can's size, in US fluid ounces.")]
-    can_ml: Annotated[Numbers, per_seat("A can's size in millilitres, in place of can_oz.")]
     shot_oz: Annotated[float, Option("A shot's size, in US fluid ounces.", float)]
     shot_ml: Annotated[
         float | None, Option("A shot's size in millilitres, in place of shot_oz.", float)
@@ -86,10 +90,11 @@ class BarTable(People, total=False):
 
 # Any other keyword is None unless it is given.
 DEFAULTS: dict[str, Any] = {
+    "tolerance": USUAL_LIMIT,
     "limit": "fixed",
     "abv": 0.05,
-    "can_oz": 12,
-    "shot_oz": 1,
+    "can_oz": USUAL_OZ["can"],
+    "shot_oz": USUAL_OZ["shot"],
     "bet": 1,
     "round_shot": True,
     "winner_shot": True,

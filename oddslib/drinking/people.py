@@ -5,23 +5,48 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from oddslib.errors import InputError, is_list, one_each, optional_text, real_number, whole_number
+from oddslib.drinking.alcohol import ML_PER_OZ, checked_abv
+from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, checked_tolerance, one_or_several
+from oddslib.errors import (
+    InputError,
+    is_list,
+    one_each,
+    optional_text,
+    positive_number,
+    real_number,
+    whole_number,
+)
 from oddslib.options import read_record, set_fields
 from oddslib.strategies.registry import StrategyLike, numbered, read_strategy
 
 DEFAULT_PLAYERS = 4
+USUAL_OZ = {"can": 12, "shot": 1}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Person:
     name: str | None = None
-    strategy: StrategyLike = "tight"
+    strategy: StrategyLike = "expert"
+    tolerance: Tolerance = USUAL_LIMIT
     bet_mistakes: float = 0
+    abv: float | None = None
+    can_oz: float | None = None
+    can_ml: float | None = None
 
     def __post_init__(self) -> None:
+        if self.can_oz is not None and self.can_ml is not None:
+            raise InputError("Give a player can_oz or can_ml, not both.")
         optional_text("name", self.name)
         read_strategy(self.strategy)
-        set_fields(self, {"bet_mistakes": real_number("bet_mistakes", self.bet_mistakes, 0, 1)})
+        checked = {
+            "tolerance": checked_tolerance(self.tolerance),
+            "bet_mistakes": real_number("bet_mistakes", self.bet_mistakes, 0, 1),
+            "abv": None if self.abv is None else checked_abv(self.abv),
+        }
+        for name in ("can_oz", "can_ml"):
+            if getattr(self, name) is not None:
+                checked[name] = positive_number(name, getattr(self, name))
+        set_fields(self, checked)
 
 
 Player = TypeVar("Player", bound=Person)
@@ -33,8 +58,10 @@ def seat_people(
     kind: type[Player], players: Any, given: Mapping[str, Any], most: int
 ) -> list[Player]:
     """Those of the `given` keywords that are fields of `kind` are the people's traits."""
-    fields = {field.name for field in dataclasses.fields(kind)}
+    fields = {field.name for field in dataclasses.fields(kind)} - {"tolerance"}
     traits = {name: value for name, value in given.items() if name in fields and value is not None}
+    if not _is(tolerance := given["tolerance"], USUAL_LIMIT):
+        traits["tolerance"] = None if _is(tolerance, "none") else one_or_several(tolerance)
     if players is None:
         players = next((len(value) for value in traits.values() if is_list(value)), DEFAULT_PLAYERS)
     seats = whole_number(
@@ -45,9 +72,45 @@ def seat_people(
     }
     if not is_list(players):
         return [kind(**{name: own[seat] for name, own in columns.items()}) for seat in range(seats)]
-    for name in columns:
+    for name in (name for name in columns if traits[name] is not None):
         raise InputError(f"With a list of players, set {name} on each {kind.__name__}.")
-    return [read_record(kind, player, "a player") for player in players]
+    people = [read_record(kind, player, "a player") for player in players]
+    if not columns:
+        return people
+    # All that is left is tolerance=None, which lifts the usual limit but nobody's own.
+    return [
+        dataclasses.replace(each, tolerance=None) if _is(each.tolerance, USUAL_LIMIT) else each
+        for each in people
+    ]
+
+
+def _is(tolerance: Any, text: str) -> bool:
+    return isinstance(tolerance, str) and tolerance.lower() == text
+
+
+def ounces(what: str, oz: Any, ml: Any) -> float:
+    """The size of a can or a shot."""
+    size = positive_number(f"{what}_oz", oz)
+    if ml is None:
+        return size
+    if size != USUAL_OZ[what]:
+        raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
+    return positive_number(f"{what}_ml", ml) / ML_PER_OZ
+
+
+def kinds_of_beer(people: Sequence[Person], given: Mapping[str, Any]) -> list[tuple[float, float]]:
+    """The size of each person's cans and their strength. Their own come before the table's."""
+    house = (one_each(name, given[name], len(people)) for name in ("can_oz", "can_ml", "abv"))
+    kinds = []
+    for person, oz, ml, abv in zip(people, *house, strict=True):
+        can, strength = ounces("can", oz, ml), checked_abv(abv)
+        can = person.can_ml / ML_PER_OZ if person.can_ml else person.can_oz or can
+        kinds.append((can, strength if person.abv is None else person.abv))
+    return kinds
+
+
+def one_if_alike(values: Sequence[float]) -> float | Sequence[float]:
+    return values[0] if len(set(values)) == 1 else values
 
 
 def player_names(people: Sequence[Person]) -> list[str]:

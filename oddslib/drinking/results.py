@@ -75,6 +75,7 @@ _SHRINK_AND_DRINK = Shape(
         "winnings": Quantity("Big blinds won", unit="big blinds", signed=True),
         "standard_drinks": STANDARD_DRINKS,
         "uk_units": UK_UNITS,
+        "races_lost": amount("Races lost", "number of lost races", "races", "loses"),
         "heaviest": chance("Chance of drinking the most"),
         "heaviest_share": Quantity("Heaviest drinker's share", share=True, of_table=True),
         "sober_share": Quantity("Heaviest drinker's share if sober", share=True, of_table=True),

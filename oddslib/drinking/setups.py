@@ -27,7 +27,6 @@ from oddslib.drinking.tolerances import (
     counts_alcohol,
     in_words,
     tolerance_chances,
-    with_units_joined,
 )
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
@@ -62,7 +61,6 @@ class BarSetup:
     @classmethod
     def read(cls, players: Any, table: Mapping[str, Any]) -> Self:
         given = with_defaults(BarTable, table)
-        given["tolerance"] = with_units_joined(given["tolerance"])
         drinkers = seat_people(Drinker, players, given, GAMES["holdem"].most_seats)
         setup = cls(
             drinkers,
@@ -169,7 +167,9 @@ class BarSetup:
             own["abv"] = self.beers.abv[seat]
         if len(set(self.beers.can_oz)) > 1 and own["can_ml"] is None:
             own["can_oz"] = self.beers.can_oz[seat]
-        return {name: value for name, value in own.items() if value is not None}
+        return {
+            name: value for name, value in own.items() if value is not None or name == "tolerance"
+        }
 
     def table(self) -> BarLimit:
         return self.tables([self.drinkers])[0]

@@ -12,10 +12,11 @@ from oddslib._ext.drinking.shrink_and_drink import MAX_HANDS, MEASURES, Night
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
-from oddslib.drinking.alcohol import UK_UNITS, checked_abv, standard_drinks
+from oddslib.drinking.alcohol import UK_UNITS, shots_per_unit, standard_drinks
 from oddslib.drinking.options import Numbers, People, per_seat, with_defaults, with_keywords
-from oddslib.drinking.people import player_names, seat_people
+from oddslib.drinking.people import kinds_of_beer, one_if_alike, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
+from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, Stack, chips_for, setup_for
 from oddslib.errors import choice, real_number, whole_number
@@ -28,6 +29,7 @@ from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, check_entries, runs_python, seat_players
 
 DEFAULT_GAMES = 5000
+_RACES_A_HAND = 3
 _ROW_KINDS = ("player", "hand")
 _OF_TABLE = ("races", "heaviest_share", "sober_share", "spiral")
 
@@ -59,7 +61,9 @@ class _Nights:
     rules: Rules
     chips: int
     hands: int
-    drink_size: float  # in US standard drinks
+    # By seat. A drink's size is in US standard drinks.
+    drink_sizes: Sequence[float]
+    tolerances: Sequence[Chances]
     thinking_time: float
 
     @property
@@ -73,14 +77,17 @@ class _Nights:
             (
                 math.log(shrinker.reaction / self.thinking_time),
                 shrinker.reaction_spread,
-                math.log1p(shrinker.slowdown) * self.drink_size,
-                shrinker.discard_mistakes * self.drink_size,
+                math.log1p(shrinker.slowdown) * size,
+                shrinker.discard_mistakes * size,
                 shrinker.haste_mistakes,
-                shrinker.bet_mistakes * self.drink_size,
+                shrinker.bet_mistakes * size,
+                tolerance,
                 shrinker.watches,
                 player,
             )
-            for shrinker, player in zip(self.shrinkers, players, strict=True)
+            for shrinker, size, tolerance, player in zip(
+                self.shrinkers, self.drink_sizes, self.tolerances, players, strict=True
+            )
         ]
         setup = setup_for(self.rules, len(seats))._replace(face_up=True)
         night = Night(seats, setup, self.chips, self.hands)
@@ -95,25 +102,26 @@ class _Nights:
         # The least that one race can move a share by. Drink turns few races in a short night.
         one_race = games / sums[MEASURES.index("races")]
         all_in = 0 if self.rules.limit == "fixed" else self.chips
-        steps = {"drinks": 1, "races_run": 1, "races": 1, "chips": all_in}
+        steps = {"drinks": 1, "races_lost": 1, "races_run": 1, "races": 1, "chips": all_in}
         found: dict[str, Estimate] = {
             name: share_estimate(total, square, games)
             if name == "heaviest"
             else mean_estimate(total, square, games, step=steps.get(name, one_race))
             for name, total, square in zip(MEASURES, sums, squares, strict=True)
         }
-        can_spiral = self.drink_size > 0 and any(each.slowdown for each in self.shrinkers)
+        can_spiral = any(self.drink_sizes) and any(each.slowdown for each in self.shrinkers)
         spiral = found["spiral"].with_error_from_interval()
         found["spiral"] = spiral if can_spiral else Estimate.exact(spiral.value)
         played, drinks = np.tile(hands, len(self.entries)), found["drinks"]
         winnings = found["chips"].scaled(1 / self.rules.blinds[1])
         rate = winnings.scaled(100 / played)
+        alcohol = drinks.scaled(np.repeat(self.drink_sizes, len(hands)))
         others = {
             "bb_per_100": rate,
             "winnings": winnings,
-            "standard_drinks": drinks.scaled(self.drink_size),
-            "uk_units": drinks.scaled(self.drink_size * UK_UNITS),
-            **{name: found[name] for name in ("races_run", "heaviest", *_OF_TABLE)},
+            "standard_drinks": alcohol,
+            "uk_units": alcohol.scaled(UK_UNITS),
+            **{name: found[name] for name in ("races_run", "races_lost", "heaviest", *_OF_TABLE)},
         }
         return {
             "player": np.repeat(player_names(self.shrinkers), len(hands)).tolist(),
@@ -147,7 +155,6 @@ def shrink_and_drink(
     stack: Stack = 100,
     hands_per_game: Annotated[int, Option("The length of a night.", float)] = 30,
     drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.", float)] = 1,
-    abv: Annotated[float, Option("The beer's strength, as a share of its volume.", float)] = 0.05,
     thinking_time: Annotated[
         float, Option("Assumed seconds that a discard needs to be free of haste.", float)
     ] = 1.5,
@@ -172,8 +179,8 @@ def shrink_and_drink(
     DataFrame
         One row per seat, or by "hand" one per seat and hand with the totals so far. `drinks` has
         its error and interval, and `winnings` are in big blinds and as `bb_per_100`. A player
-        takes part in `races_run` of the table's `races`, and `heaviest` is their chance of
-        drinking the most.
+        takes part in `races_run` of the table's `races`, and drinks for each of the `races_lost`
+        until they reach their tolerance. `heaviest` is their chance of drinking the most.
 
         `heaviest_share` is the heaviest drinker's share of the drinks. `sober_share` is what it
         would have been in the same races had drink changed nobody's pace, and `spiral` is the
@@ -189,20 +196,29 @@ def shrink_and_drink(
     given = with_defaults(_Racers, table)
     shrinkers = seat_people(Shrinker, players, given, GAMES["shrinkage"].most_seats)
     rules, by = Rules("shrinkage", given["limit"]), choice("by", by, _ROW_KINDS)
-    assumed = {
-        "drink_oz": real_number("drink_oz", drink_oz, 0, 1000),
-        "abv": checked_abv(abv),
-        "thinking_time": real_number("thinking_time", thinking_time, *ASSUMED["reaction"]),
-    }
+    drink_oz = real_number("drink_oz", drink_oz, 0, 1000)
+    hands = whole_number("hands_per_game", hands_per_game, 1, MAX_HANDS)
+    beers, tolerances, limits = kinds_of_beer(shrinkers, given), [], {}
+    for name, shrinker, beer in zip(player_names(shrinkers), shrinkers, beers, strict=True):
+        units = shots_per_unit(drink_oz, *beer)
+        tolerances.append(tolerance_chances(shrinker.tolerance, _RACES_A_HAND * hands, units))
+        limits[name] = in_words(shrinker.tolerance, tolerances[-1], units)
     nights = _Nights(
         shrinkers,
         [read_strategy(shrinker.strategy) for shrinker in shrinkers],
         rules,
         chips_for(stack, rules),
-        whole_number("hands_per_game", hands_per_game, 1, MAX_HANDS),
-        standard_drinks(assumed["drink_oz"], assumed["abv"]),
-        assumed["thinking_time"],
+        hands,
+        [standard_drinks(drink_oz, abv) for _, abv in beers],
+        tolerances,
+        real_number("thinking_time", thinking_time, *ASSUMED["reaction"]),
     )
+    assumed = {
+        **{name: [getattr(each, name) for each in shrinkers] for name in (*ASSUMED, "tolerance")},
+        "drink_oz": drink_oz,
+        "abv": one_if_alike([abv for _, abv in beers]),
+        "thinking_time": nights.thinking_time,
+    }
     check_entries(nights.entries, rules.game, rules.limit)
     stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
     run = Run.checked(seed, threads, progress)
@@ -213,8 +229,8 @@ def shrink_and_drink(
             results.SHRINK_AND_DRINK[by],
             seed=run.seed,
             rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
-            limits=dict.fromkeys(player_names(shrinkers), "no limit"),
-            assumptions={k: [getattr(each, k) for each in shrinkers] for k in ASSUMED} | assumed,
+            limits=limits,
+            assumptions=assumed,
         )
 
     return Job(answer, run.on_one_thread_if(runs_python(nights.entries)))

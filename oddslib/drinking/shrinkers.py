@@ -25,6 +25,11 @@ class Shrinker(Person):
     ----------
     strategy
         How they bet and discard.
+    tolerance
+        The most that they will drink, as for a `Drinker`, where a shot is one of the game's drinks.
+        On reaching it they play on, but drink no more.
+    abv, can_oz, can_ml
+        The strength of their own beer and the size of its cans. Without these, the table's.
     reaction, reaction_spread
         Their sober median time to discard, in seconds, and the standard deviation of its log.
     slowdown

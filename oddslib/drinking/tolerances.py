@@ -23,12 +23,14 @@ from oddslib.errors import (
 )
 
 NO_LIMIT = "no limit"
+USUAL_LIMIT = "3+-1 drinks"
+# Someone who types a smaller amount with no unit most likely means cans or drinks.
+_LEAST_BARE = 8
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*"
 _SPAN = re.compile(rf"{_NUMBER}(?:-|–|to|\.\.){_NUMBER}")
 _NORMAL = re.compile(rf"{_NUMBER}(?:±|\+/?-){_NUMBER}")
-_UNIT = re.compile(
-    r"(.*?)\s*(?:(?:us |standard |uk |fl\.? )*)([a-z]+)\s*", re.IGNORECASE | re.DOTALL
-)
+_QUALIFIER = r"(?<![a-z])(?:us |standard |uk |fl\.? )"
+_UNIT = re.compile(rf"(.*?)\s*(?:{_QUALIFIER})*([a-z]+)\s*", re.IGNORECASE | re.DOTALL)
 _SPELLINGS = {
     "shots": ("shot", "shots"),
     "cans": ("can", "cans", "beer", "beers", "bottle", "bottles"),
@@ -75,19 +77,49 @@ def checked_tolerance(given: Any) -> Tolerance:
     return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]
 
 
-def with_units_joined(given: Any) -> Any:
-    """A command gives "3 4 cans" as separate words. A unit serves the bare amounts before it."""
-    if not is_list(given) or not all(isinstance(word, str) for word in given):
-        return given
-    joined: list[str] = []
-    for word in given:
-        if word.strip().lower() in ("us", "uk", "standard"):
+@about("tolerance")
+def typed_tolerances(text: str) -> str | list[str]:
+    """One or several, as people type them. A unit also serves the bare amounts before it.
+
+    >>> typed_tolerances("2, 3-4 cans, none, 18 ± 4")
+    ['2 cans', '3-4 cans', 'none', '18±4']
+    """
+    if (comma := re.search(r"\d+,\d+", text)) and not re.search(r"\d,[^\s,]+,\d", text):
+        raise InputError(
+            f"{quoted(comma[0])} could be one tolerance or two. Write a decimal point, or put a "
+            "space after the comma."
+        )
+    closed = re.sub(r"(?<=\d)\s+(±|\+/?-|-|–|to|\.\.)\s+(?=\d)", r"\1", text)
+    amounts: list[str] = []
+    for word in re.findall(r"[^\s,;]+", re.sub(_QUALIFIER, "", closed, flags=re.IGNORECASE)):
+        named = _UNIT.fullmatch(word) if len(word) < 100 else None
+        if not named or named[2].lower() not in _UNITS:
+            amounts.append(word)
             continue
-        if word.strip().lower() in _UNITS and joined:
-            joined = [each if _UNIT.fullmatch(each) else f"{each} {word}" for each in joined]
-        else:
-            joined.append(word)
-    return joined[0] if len(joined) == 1 < len(given) else joined
+        amounts += [named[1]] if named[1] or not amounts else []
+        amounts = [each if _UNIT.fullmatch(each) else f"{each} {named[2]}" for each in amounts]
+    for bare in filter(_is_unclear, amounts):
+        raise InputError(
+            f"The tolerance {quoted(bare)} has no unit. Write '{bare} drinks' or '{bare} cans', "
+            f"or '{bare} shots' if you mean so little."
+        )
+    return amounts[0] if len(amounts) == 1 else amounts or text
+
+
+def _is_unclear(text: str) -> bool:
+    if found := _NORMAL.fullmatch(text) or re.fullmatch(_NUMBER, text):
+        return 0 < float(found[1]) < _LEAST_BARE
+    return bool((found := _SPAN.fullmatch(text)) and max(map(float, found.groups())) < _LEAST_BARE)
+
+
+def one_or_several(given: Any) -> Any:
+    """Text that lists tolerances is read as typed, also once it has been split at its commas."""
+    if isinstance(given, str):
+        return typed_tolerances(given) if "," in given else given
+    texts = is_list(given) and all(isinstance(each, str) for each in given)
+    if texts and any(map(_is_unclear, given)) and any(_split(each)[0] != each for each in given):
+        return typed_tolerances(", ".join(given))
+    return given
 
 
 @about("tolerance")
@@ -164,9 +196,10 @@ def _shots(given: Any, units: ShotsPerUnit) -> int:
 
 
 def _read_text(text: str, units: ShotsPerUnit) -> Any:
-    if text.strip().lower() == "none":
-        return None
     amount, unit = _split(text)
+    # No number of shots reaches a limit on alcohol if there is none in them.
+    if text.strip().lower() == "none" or units[unit] == math.inf:
+        return None
 
     def shots(number: str) -> float:
         if unit == "shots":
@@ -183,6 +216,7 @@ def _read_text(text: str, units: ShotsPerUnit) -> Any:
         return range(low, high + 1)
     if normal := _NORMAL.fullmatch(amount):
         size = min(units[unit], NO_TOLERANCE)
+        shots(normal[1])
         mean = real_number("A tolerance's mean in shots", float(normal[1]) * size, 1)
         return NormalDist(mean, positive_number("A tolerance's spread", float(normal[2])) * size)
     raise InputError(

@@ -76,7 +76,9 @@ COMMANDS = {
     ),
     "shots --beers 1 2 --tolerance 9 none --assign-share 1 --games 50 --seed 3": lambda: (
         ol.expected_shots(
-            [ol.Drinker(beers=1, tolerance=9, assign_share=1), ol.Drinker(beers=2, assign_share=1)],
+            beers=[1, 2],
+            tolerance=[9, None],
+            assign_share=1,
             games=50,
             seed=3,
         )

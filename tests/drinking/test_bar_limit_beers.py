@@ -131,21 +131,21 @@ def test_a_bad_amount_is_refused(options, message):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("shots --beers 6 --tolerance 4", "4 shots (0.3 cans) for each player"),
+        ("shots --tolerance 4 shots", "4 shots (0.3 cans) for each player"),
         ("shots --tolerance 4 cans", "48 shots (4 cans) for each player"),
         (
             "shots --tolerance 1 2 cans none",
             "24 shots (2 cans) for player 2; no limit for player 3",
         ),
-        ("shots --beers 1 --by host", "nobody ever stops"),
+        ("shots --tolerance none --beers 1 --by host", "nobody ever stops"),
         ("shots --beers 1 --abv 0.04 0.08", "an assigned shot or a winner's shot is that mix"),
         (
-            "setups default 'tolerance=1 can' --common beers=1",
-            "“default”, this assumes that nobody",
+            "setups tolerance=none 'tolerance=1 can' --common beers=1",
+            "“tolerance=none”, this assumes that nobody",
         ),
-        ("night --players Al Bo --beers 1 --hours 1", "nobody ever stops"),
-        ("best-play --players 2 --beers 0.5 --search-games 1", "nobody ever stops"),
-        ("shrink-and-drink --strategy caller --hands-per-game 1", "nobody ever stops"),
+        ("night --players Al Bo --beers 1 --hours 1", "3 ± 1 standard drinks"),
+        ("best-play --players 2 --beers 0.5 --search-games 1", "3 ± 1 standard drinks"),
+        ("shrink-and-drink --strategy caller --hands-per-game 1", "3 ± 1 standard drinks"),
     ],
 )
 def test_a_command_names_its_assumptions(line, said, capsys):

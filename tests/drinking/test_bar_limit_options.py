@@ -28,9 +28,9 @@ def rounded(distribution):
     return dict(enumerate(np.diff([0] + [distribution.cdf(k + 0.5) for k in range(1, 15)]), 1))
 
 
-def test_the_default_drinker_is_tight_and_spreads_half_with_no_tolerance_or_mistakes():
+def test_the_default_drinker_is_expert_and_spreads_half_with_no_mistakes():
     assert ol.Drinker() == ol.Drinker(
-        strategy="tight", assign_share=0.5, target="spread", tolerance=None, bet_mistakes=0
+        strategy="expert", assign_share=0.5, target="spread", bet_mistakes=0
     )
 
 
@@ -46,8 +46,9 @@ def test_the_default_drinker_is_tight_and_spreads_half_with_no_tolerance_or_mist
     ids=["communist", "capitalist", "mixed", "pints", "whole on paper"],
 )
 def test_a_stack_is_the_beer_brought_in_shots_rounded_down(players, options, stacks):
-    result = ol.expected_shots(players, games=50, seed=1, **options)
-    plain = ol.expected_shots([ol.Drinker(stack=stack) for stack in stacks], games=50, seed=1)
+    run = {"tolerance": None, "games": 50, "seed": 1}
+    result = ol.expected_shots(players, **run, **options)
+    plain = ol.expected_shots([ol.Drinker(stack=stack) for stack in stacks], **run)
     assert result.attrs["rules"]["stacks"] == stacks
     assert result["shots"].equals(plain["shots"])
 
@@ -119,7 +120,7 @@ def test_the_record_names_the_assumptions_and_repeats_the_run():
     result = ol.expected_shots(table, limit="pot", games=50, seed=1)
     attrs = json.loads(json.dumps(result.attrs, allow_nan=False))
     assert attrs["assumptions"] == {
-        "tolerance": [{"5": 1, "None": 2}, None],
+        "tolerance": [{"5": 1, "None": 2}, "3+-1 drinks"],
         "bet_mistakes": [0, 0.1],
         "minutes_per_hand": 2,
     }

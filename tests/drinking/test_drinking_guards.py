@@ -19,7 +19,7 @@ from oddslib.engine.rules import setup_for
 (PLAYER,) = native_players(["caller,discards=random"], "shrinkage")
 TACTICS = (Tactics(guess=5, sit_out=2, gamble=-2, pick_on=1).compiled(), PLAYER)
 DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, True, TACTICS)
-SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, True, PLAYER)
+SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, ([3, 9], [0.5, 1.0]), True, PLAYER)
 STAKES = ("fixed", 1, 2, 3, False)
 HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
 HOLES, BOARD = [(51, 50), (47, 46)], [0, 5, 10, 20, 29]

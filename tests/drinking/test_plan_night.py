@@ -42,7 +42,7 @@ def test_a_limit_beyond_one_games_beer_still_holds():
 
 
 def test_the_clock_ends_a_night_and_every_game_has_a_winner():
-    found = nights(300, hours=1, players=3, beers=1)
+    found = nights(300, hours=1, players=3, beers=1, tolerance=None)
     minutes = 2 * found["hands"] + 5 * found["breaks"]
     assert 60 - 7 < minutes.min() <= minutes.max() <= 60
     assert (found["games_won"].sum(axis=0) == found["games"]).all()
@@ -53,7 +53,7 @@ def test_the_beer_needed_is_what_was_drunk_and_the_stacks_on_the_table():
     # With no shots to drink a stack of one is all-in, so each game is one decisive hand.
     sober = nights(50, players=[caller(1)] * 2, winner_shot=False)
     assert (sober["poured"] == 2).all()
-    found = nights(300, players=3, beers=1)
+    found = nights(300, players=3, beers=1, tolerance=None)
     drunk = found["shots"].sum(axis=0)
     assert ((drunk < found["poured"]) & (found["poured"] <= drunk + 36)).all()
 

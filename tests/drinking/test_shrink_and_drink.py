@@ -38,7 +38,9 @@ class Folder(ol.Strategy):
 
 
 def night(players=None, **options):
-    return ol.shrink_and_drink(players, **{"strategy": QUICK, "seed": 1} | options)
+    return ol.shrink_and_drink(
+        players, **{"strategy": QUICK, "tolerance": None, "seed": 1} | options
+    )
 
 
 @pytest.mark.parametrize(
@@ -225,6 +227,7 @@ def test_the_record_names_every_assumption_and_repeats_the_run():
     attrs = json.loads(json.dumps(result.attrs, allow_nan=False))
     assert attrs["assumptions"] == {
         "reaction": [1.5, 1.5],
+        "tolerance": ["3+-1 drinks"] * 2,
         "reaction_spread": [0.25, 0.25],
         "slowdown": [0.03, -0.03],
         "discard_mistakes": [0.03, 0.03],

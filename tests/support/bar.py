@@ -23,7 +23,9 @@ class Scripted(ol.Strategy):
 
 
 def caller(stack, **traits):
-    return ol.Drinker(stack=stack, **{"strategy": "caller", "assign_share": 0} | traits)
+    return ol.Drinker(
+        stack=stack, **{"strategy": "caller", "assign_share": 0, "tolerance": None} | traits
+    )
 
 
 def read_setup(players=None, **table):

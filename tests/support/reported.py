@@ -18,6 +18,7 @@ from oddslib.studies.manifests import FORMAT, FORMAT_VERSION, checksum
 
 THREE = ["tight", "loose", "caller"]
 BAR = {"players": 3, "games": 40}
+RACE = BAR | {"hands_per_game": 8, "tolerance": "none"}
 DECISION = {"hand": "AhJh", "strategies": "loose", "line": "raise 4, call, Kh8h7d, check"}
 TURNS = ["Kh6h5c2d", "Kd9c5c3d"]
 
@@ -55,8 +56,8 @@ SHAPES = {
     "plan_night/player": (BAR | {"beers": 1}, "hours", [0.5, 1]),
     "plan_night/cans": (BAR | {"beers": 1}, "hours", [0.5, 1]),
     "plan_night/rules": (BAR | {"beers": 1}, "hours", [0.2, 0.4]),
-    "shrink_and_drink/player": (BAR | {"hands_per_game": 8}, "drink_oz", [1, 12]),
-    "shrink_and_drink/hand": (BAR | {"hands_per_game": 8}, "drink_oz", [1, 12]),
+    "shrink_and_drink/player": (RACE, "drink_oz", [1, 12]),
+    "shrink_and_drink/hand": (RACE, "drink_oz", [1, 12]),
     "simulate": ({"strategies": THREE}, "hands", [6, 12]),
     "replay": ({}, "path", ["one.phhs", "two.phhs"]),
 }
