@@ -37,6 +37,7 @@ from oddslib.odds.by_next_card import equity_by_next_card
 from oddslib.odds.hits import hand_classes
 from oddslib.odds.many_spots import equity_many
 from oddslib.odds.pot_share import equity
+from oddslib.plots.drawing import plot
 from oddslib.shrinkage.calling import pot_odds
 from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
@@ -55,14 +56,12 @@ from oddslib.tournaments.freezeouts import tournament
 from oddslib.tournaments.prizes import icm
 
 if typing.TYPE_CHECKING:
-    from oddslib.plots import plot
     from oddslib.report.writing import write_report
     from oddslib.studies.batches import run_study
     from oddslib.studies.manifests import load_results
 else:
     # These load on first use, which keeps a command that has no need of them quick to start.
     _LATER = {
-        "plot": "oddslib.plots",
         "write_report": "oddslib.report.writing",
         "run_study": "oddslib.studies.batches",
         "load_results": "oddslib.studies.manifests",

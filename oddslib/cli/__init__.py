@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from oddslib.cli.output import print_message
 from oddslib.cli.parser import build_parser
-from oddslib.errors import InputError
+from oddslib.errors import InputError, protecting_inputs
 
 _ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -45,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         given = vars(build_parser(arguments).parse_args(arguments))
-        with _cleaning_up_on_signals(), warnings.catch_warnings():
+        with _cleaning_up_on_signals(), protecting_inputs(), warnings.catch_warnings():
             warnings.filterwarnings("always", module="oddslib")
             warnings.showwarning = lambda text, *_: print_message(text)
             status: int = given.pop("handler")(**given)
@@ -57,6 +57,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         # The reader has gone, as `head` does.
+        return 1
+    except MemoryError:
+        print_message("There is not enough memory for this. Ask for less, or use fewer threads.")
         return 1
     except OSError as error:
         print_message(error)

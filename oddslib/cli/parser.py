@@ -13,6 +13,8 @@ from oddslib.cli.output import FORMATS, print_out, write_answer
 from oddslib.errors import InputError
 from oddslib.files import checked_encoding
 from oddslib.options import Option, Parameter, from_text, parameters_of
+from oddslib.plots.drawing import figure_for
+from oddslib.plots.files import plot_path, save_figure
 
 # The subjects that lead the help. Any others follow them, and studies come last.
 _FIRST_SUBJECTS = ("Odds", "Discards", "Strategy")
@@ -107,18 +109,15 @@ def _with_files_read(ranges: str | list[str], encoding: str) -> Any:
 
 
 def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) -> int:
-    if plot is not None:
-        from oddslib import plots
-
-        plots.check_plot_path(plot)
+    path = None if plot is None else plot_path(plot)
     arguments = _arguments(analysis.parameters, given)
     if encoding := checked_encoding(given.get("range_encoding")):
         for name in (p.name for p in analysis.parameters if p.option.ranges and p.name in given):
             arguments[name] = _with_files_read(arguments[name], encoding)
     result = analysis.function(**arguments)
     status = write_answer(result, format, "seed" in given)
-    if plot is not None:
-        plots.save_figure(plots.figure_for(result), plot)
+    if path:
+        save_figure(figure_for(result), path)
     return status
 
 

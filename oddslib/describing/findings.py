@@ -151,7 +151,7 @@ def ranking(
 
 def mean_of_equals(result: Result) -> Interval:
     """The one value that rows share, if they are equal but for chance."""
-    found = result.estimates(reach=result.reach())
+    found = result.estimates()
     return Interval.around(found.value.mean(), found.margin.max())
 
 

@@ -59,23 +59,21 @@ def tick(quantity: Quantity, value: float) -> str:
     return f"{number:,.10g}".replace("-", "−") + "%" * quantity.share
 
 
-def decimals_for(quantity: Quantity, values: Iterable[float], margin: float = 0) -> int:
-    """Enough for about three digits of the largest value, and for the first of a margin."""
+def decimals_for(quantity: Quantity, values: Iterable[float]) -> int:
+    """Enough for about three digits of the largest value."""
     largest = max((abs(v) for v in values if math.isfinite(v)), default=0) * 100**quantity.share
-    decimals = min(max(2 - _magnitude(largest), int(quantity.share)), 6) if largest else 1
-    return _reaching(quantity, margin, decimals)
+    return min(max(2 - _magnitude(largest), int(quantity.share)), 6) if largest else 1
 
 
 def _magnitude(number: float) -> int:
     return math.floor(math.log10(abs(number)))
 
 
-def _reaching(quantity: Quantity, margin: float, decimals: int) -> int:
-    """These decimals, or more to reach the first digit of a margin."""
-    if not 0 < margin < math.inf:
-        return decimals
-    first_digit = -int(f"{margin * 100**quantity.share:.0e}".partition("e")[2])
-    return max(min(first_digit, _MOST_MARGIN_DECIMALS), decimals)
+def _margin_decimals(quantity: Quantity, margin: float) -> int:
+    """A margin has one digit wherever it is shown, or two if it is as large as 1.5 or 25."""
+    digit, _, power = f"{margin * 100**quantity.share:.0e}".partition("e")
+    has_two = digit in "12" and int(power) >= 0
+    return min(has_two - int(power), _MOST_MARGIN_DECIMALS)
 
 
 def _digits(quantity: Quantity, value: float, decimals: int) -> str:
@@ -88,22 +86,23 @@ def figure(quantity: Quantity, value: float, decimals: int, margin: float = 0) -
     """A value on a plot, with the half-width of its interval if it has one."""
     if not math.isfinite(value):
         return "no data"
-    decimals = _reaching(quantity, margin, decimals)
+    if SAME < margin < math.inf:
+        decimals = _margin_decimals(quantity, margin)
     text = _digits(quantity, value, decimals) + "%" * quantity.share
     vanishes = round(value * 100, decimals) == 0 < value
     if quantity.share and not quantity.signed and vanishes and not margin > 0:
         text = f"<{10**-decimals:.{decimals}f}%"
-    return f"{text} {plus_or_minus(quantity, margin, decimals)}".rstrip()
+    return f"{text} {plus_or_minus(quantity, margin)}".rstrip()
 
 
-def plus_or_minus(quantity: Quantity, margin: float, decimals: int) -> str:
-    if not margin > 0:
+def plus_or_minus(quantity: Quantity, margin: float) -> str:
+    if not SAME < margin < math.inf:
         return ""
-    decimals, number = _reaching(quantity, margin, decimals), margin * 100**quantity.share
+    decimals = _margin_decimals(quantity, margin)
     # Never rounded to zero, which would read as exact.
-    if round(number, decimals) == 0:
+    if not (number := round(margin * 100**quantity.share, decimals)):
         return f"±<{10**-decimals:.{decimals}f}"
-    return f"±{number:,.{decimals}f}"
+    return f"±{number:,.{max(decimals, 0)}f}"
 
 
 def _with_unit(quantity: Quantity, digits: str) -> str:
@@ -141,8 +140,7 @@ def about(quantity: Quantity, estimate: Interval | float) -> str:
         whole = not quantity.share and abs(value - round(value)) < SAME
         decimals = 0 if whole else max(decimals, 0)
     elif found.margin > 0:
-        # A margin that starts with 1 or 2 supports a second digit.
-        decimals = min(decimals, -_magnitude(found.margin * scale / 3))
+        decimals = min(decimals, _margin_decimals(quantity, found.margin))
     # Rounding must not take a sure difference to zero, nor a near certainty to 100%.
     apart = [value] * found.decided + [1 - value] * bool(quantity.share and found.high < 1)
     text = _with_unit(quantity, _digits(quantity, value, _clear_of(quantity, apart, decimals)))
@@ -155,9 +153,7 @@ def about(quantity: Quantity, estimate: Interval | float) -> str:
         return f"about {text} (at most {_with_unit(quantity, most)})"
     if found.margin <= _ROUGH * abs(value):
         return f"about {text}"
-    margin = found.margin * scale
-    decimals = max(decimals, -_magnitude(margin))
-    return f"about {text} (give or take {round(margin, decimals):,.{max(decimals, 0)}f})"
+    return f"about {text} (give or take {plus_or_minus(quantity, found.margin)[1:]})"
 
 
 def as_difference(quantity: Quantity, signed: bool = False) -> Quantity:

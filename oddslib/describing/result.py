@@ -233,6 +233,8 @@ class Result:
         name, texts, swept = column_name(column), self.texts(column), column in self.swept
         if swept and name in CHOICES:
             return [CHOICES[name].get(text, text) for text in texts]
+        if column == MEASURE and self.names_measures:
+            return [self.quantity_of(text).heading for text in texts]
         shown = {text: text for text in set(texts)}
         if swept or column in self.shape.cards:
             shown = {text: with_suits(text) for text in shown} | {"": f"no {name}" * swept}
@@ -269,13 +271,21 @@ class Result:
         name = f"{self._error_prefix(column or self.estimate)}stderr"
         return self.numbers(name) if self.has(name) else np.zeros(len(self))
 
-    def estimates(self, column: str = "", reach: float = Z_95) -> Estimates:
-        """With no interval of its own, a column gets `reach` standard errors on each side."""
+    def estimates(self, column: str = "", reach: float | None = None) -> Estimates:
+        """With no interval of its own, a column gets `reach` standard errors on each side.
+
+        The default gives each row its own 95% interval.
+        """
         column = column or self.estimate
         value, prefix = self.numbers(column), self._error_prefix(column)
         if self.has(f"{prefix}ci_low", f"{prefix}ci_high"):
             return Estimates(value, *(self.numbers(prefix + end) for end in ("ci_low", "ci_high")))
-        margin, quantity = reach * self.stderr(column), self.quantity_of(column)
+        if not self.has_error(column):
+            return Estimates.plain(value)
+        margin, quantity = (
+            (self._reaches() if reach is None else reach) * self.stderr(column),
+            self.quantity_of(column),
+        )
         low, high = value - margin, value + margin
         if quantity.share and not quantity.signed:
             low, high = np.maximum(low, np.where(value < 0, -1, 0)), np.minimum(high, 1)
@@ -283,8 +293,7 @@ class Result:
 
     def interval(self, row: int = 0, column: str = "") -> Interval:
         """One row's estimate, by position."""
-        one = self.at([row])
-        return Interval(*(float(part[0]) for part in one.estimates(column, one.reach())))
+        return Interval(*(float(part[0]) for part in self.at([row]).estimates(column)))
 
     @property
     def is_exact(self) -> bool:
@@ -295,14 +304,18 @@ class Result:
 
         It is Student's t for the smallest sample among the rows, with Bonferroni's rule.
         """
-        sampled = (
-            self.at(self.frame["method"].to_numpy() != "exact") if self.has("method") else self
-        )
-        sizes = [_ENDLESS]
+        return float(self._reaches(comparisons).max(initial=0))
+
+    def _reaches(self, comparisons: int = 1) -> Floats:
+        sizes = np.full(len(self), _ENDLESS, float)
         for name in [name for name in COUNTS if self.has(name) and self.is_numeric(name)][:1]:
-            counts = sampled.numbers(name)
-            sizes += [int(count) // COUNTS[name] for count in np.unique(counts[counts > 0])[:1]]
-        return t_quantile(1 - 0.025 / max(comparisons, 1), max(min(sizes), 2) - 1)
+            sampled = self.numbers(name) > 0
+            if self.has("method"):
+                sampled &= self.frame["method"].to_numpy() != "exact"
+            sizes[sampled] = self.numbers(name)[sampled] // COUNTS[name]
+        distinct, places = np.unique(np.maximum(sizes, 2), return_inverse=True)
+        level = 1 - 0.025 / max(comparisons, 1)
+        return np.array([t_quantile(level, size - 1) for size in distinct])[places]
 
 
 def grouped(labels: Sequence[str]) -> dict[str, Rows]:

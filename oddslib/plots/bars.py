@@ -83,7 +83,7 @@ def share_bars(
     canvas.scale(canvas.ax.xaxis, Quantity("Chance", share=True), grid=False)
     canvas.ax.set_xlim(0, 1)
     if widest := np.nanmax(np.r_[0, *(part.margin for part in found)]):
-        margin = plus_or_minus(Quantity("", share=True), widest, 1)
+        margin = plus_or_minus(Quantity("", share=True), widest)
         canvas.note(f"Each part's 95% interval is within {margin} points.")
     elif result.is_exact:
         explain_error(canvas, result, found[0], "")

@@ -62,6 +62,8 @@ class Canvas:
         self.ax, self._own_figure, self.narrow = ax, own_figure, narrow
         self.ink, self.paper = mpl.rcParams["text.color"], ax.get_facecolor()
         self.title = ""
+        # The intervals round its curves, which are taken off again if they are too many to read.
+        self.bands: list[Artist] = []
         self._notes: list[str] = []
         self._keys: list[tuple[Artist, str]] = []
         self._indent, self._row_count, self._least_height = 0.75, 0, 0.0

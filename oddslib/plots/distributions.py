@@ -83,8 +83,7 @@ def histogram(canvas: Canvas, result: Result) -> None:
     if len(known) < len(shown.value):
         canvas.note(f"Left out: {len(shown.value) - len(known):,} rows with no estimate.")
     if shown.uncertain:
-        decimals = decimals_for(quantity, known) + 1
-        widest = plus_or_minus(quantity, np.nanmax(shown.margin), decimals) + "%" * quantity.share
+        widest = plus_or_minus(quantity, np.nanmax(shown.margin)) + "%" * quantity.share
         canvas.note(f"Each estimate's 95% interval is within {widest}.")
     else:
         explain_error(canvas, result, shown, "")

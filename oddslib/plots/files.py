@@ -1,15 +1,13 @@
 """Saving a figure, so that the same result always gives the same bytes."""
 
 import io
-import os
 import re
 import threading
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
-from oddslib.errors import InputError, choice, listed, quoted
-from oddslib.files import replacing
+from oddslib.outputs import output_path, saving
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,69 +27,17 @@ _PATH, _SPARE = re.compile(rb' d="[^"]*"'), re.compile(rb"(?<=\.\d\d)\d+|\s+(?=[
 DRAWING = threading.RLock()
 
 
-def check_plot_path(path: "str | os.PathLike[str]") -> None:
-    """Raise the error that saving to this path would, before any work is done.
-
-    >>> check_plot_path("equity.png")
-    """
-    _format_of(path)
-    _check_folder(path)
+def plot_path(given: object) -> Path:
+    return output_path(given, "plot", [f".{name}" for name in _FORMATS])
 
 
-def _format_of(path: "str | os.PathLike[str]") -> str:
-    suffix = Path(path).suffix.lower().removeprefix(".")
-    if suffix not in _FORMATS:
-        endings = listed(f".{name}" for name in _FORMATS)
-        raise InputError(f"Cannot save a plot as {quoted(str(path))}. End its name in {endings}.")
-    return suffix
+def save_figure(figure: "Figure", path: Path) -> None:
+    with saving(path) as draft:
+        draft.write_bytes(rendered(figure, path.suffix.lower().removeprefix(".")))
 
 
-def _check_folder(path: "str | os.PathLike[str]") -> None:
-    folder = Path(path).parent
-    if not os.path.isdir(folder):
-        raise InputError(
-            f"There is no folder {quoted(str(folder))} for the plot {quoted(str(path))}. "
-            "Make it first, or choose another."
-        )
-    if os.path.isdir(path):
-        raise InputError(f"{quoted(str(path))} is a folder. Give the plot a name of its own.")
-
-
-def save_figure(
-    figure: "Figure",
-    path_or_binary_file: "str | os.PathLike[str] | BinaryIO",
-    format: str | None = None,
-) -> None:
-    """Save as PNG, SVG or PDF. The format defaults to a path's suffix, and to PNG for a file.
-
-    The figure's layout is fixed from then on.
-
-    >>> import oddslib as ol
-    >>> from oddslib.plots import figure_for
-    >>> file = io.BytesIO()
-    >>> save_figure(figure_for(ol.pot_odds(100, 50)), file, "pdf")
-    >>> file.getvalue()[:4]
-    b'%PDF'
-    """
-    target = path_or_binary_file
-    if format is not None:
-        format = choice("format", format, _FORMATS)
-    if not isinstance(target, str | os.PathLike):
-        target.write(_rendered(figure, format or "png"))
-        return
-    format = format or _format_of(target)
-    _check_folder(target)
-    picture = _rendered(figure, format)
-    try:
-        with replacing(Path(target)) as draft:
-            draft.write_bytes(picture)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write the plot {quoted(str(target))}: {error.strerror}. Choose another place."
-        ) from None
-
-
-def _rendered(figure: "Figure", format: str) -> bytes:
+def rendered(figure: "Figure", format: str) -> bytes:
+    """As "png", "svg" or "pdf". The figure's layout is fixed from then on."""
     picture = io.BytesIO()
     with DRAWING, warnings.catch_warnings():
         # A name in a script that the font lacks is drawn as boxes, which says as much.

@@ -123,7 +123,7 @@ def cell_means(result: Result, cells: Sequence[str], names: Sequence[str]) -> Es
 def cell_figures(found: Estimates, quantity: Quantity, decimals: int) -> list[list[str]]:
     """The value and the margin of each cell. A cell is too narrow for a percent sign."""
     return [
-        [figure(quantity, value, decimals).removesuffix("%"), plus_or_minus(quantity, margin, 1)]
+        [figure(quantity, value, decimals).removesuffix("%"), plus_or_minus(quantity, margin)]
         if np.isfinite(value)
         else []
         for value, margin in zip(found.value, found.margin, strict=True)
@@ -167,7 +167,7 @@ def matrix(canvas: Canvas, result: Result) -> None:
     for place, (row, sign) in places.items():
         lines = [
             figure(quantity, sign * found.value[row], decimals),
-            plus_or_minus(quantity, found.margin[row], decimals),
+            plus_or_minus(quantity, found.margin[row]),
         ]
         cells.write(*place, lines)
         if not is_decided[row]:

@@ -96,5 +96,5 @@ def hand_grid(canvas: Canvas, result: Result) -> None:
     if has_margins or not means.uncertain:
         explain_error(canvas, result, means, "Figures after ±")
     else:
-        widest = plus_or_minus(quantity, np.nanmax(means.margin), 1)
+        widest = plus_or_minus(quantity, np.nanmax(means.margin))
         canvas.note(f"Each cell's 95% interval is within {widest}.")

@@ -1,7 +1,6 @@
 """The general kinds of plot, and the choice among those that a result's shape offers."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from oddslib.analysis.declaration import declared_shapes
 from oddslib.analysis.results import Plot, Shape
@@ -10,9 +9,6 @@ from oddslib.describing.result import Result
 from oddslib.errors import InputError, choice, listed, quoted, suggestion
 from oddslib.plots import bars, distributions, dots, grids, hand_grid, lines, studies
 from oddslib.plots.marks import MOST_ROWS
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_LISTED_PAIRS = 15
 
@@ -105,16 +101,6 @@ def fitting(result: Result) -> list[Plot]:
         each for each in _offered(result.shape).values() if len(result) and not _lack(each, result)
     ]
     return sorted(plots, key=lambda plot: not plot.suits(result))
-
-
-def kinds_for(result: "pd.DataFrame") -> list[str]:
-    """The kinds of plot that fit a result, best first.
-
-    >>> import oddslib as ol
-    >>> kinds_for(ol.equity(["AsKs", "QdQc"], board="Qs7s2d"))
-    ['equity', 'intervals']
-    """
-    return [plot.kind for plot in fitting(Result.read(result))]
 
 
 def chosen(result: Result, kind: object, x: object = None, y: object = None) -> tuple[Plot, Result]:

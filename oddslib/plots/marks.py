@@ -8,7 +8,7 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import shortened, some_of
-from oddslib.describing.numbers import decimals_for, figure
+from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
 from oddslib.describing.result import MEASURE, Estimates, Floats, Result, Rows, grouped
 from oddslib.plots.canvas import COLOURS, DASHES, MARKERS, Canvas
 
@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 MOST_ROWS = 52
 MOST_CURVES = len(COLOURS)
-_MOST_VERTICES = 1000
+_MOST_VERTICES, _MOST_BANDS = 1000, 4
 EXACT_NOTE = "Exact: there is no sampling error."
 
 
@@ -64,7 +64,12 @@ def leading_rows(canvas: Canvas, result: Result) -> Rows:
 
 
 def explain_error(canvas: Canvas, result: Result, estimates: Estimates, marks: str) -> None:
-    if estimates.uncertain:
+    if len(canvas.bands) > _MOST_BANDS:
+        for band in canvas.bands:
+            band.remove()
+        widest = plus_or_minus(result.quantity, np.nanmax(estimates.margin))
+        canvas.note(f"Every 95% interval is within {widest}{' points' * result.quantity.share}.")
+    elif estimates.uncertain:
         joint = "simultaneous " if result.has("decided") and result.is_headline else ""
         canvas.note(f"{marks} are {joint}95% intervals.")
         if joint and not result.flags("decided").all():
@@ -83,9 +88,8 @@ def whiskers(canvas: Canvas, rows: Any, estimates: Estimates, colour: Any = None
 
 
 def figures(estimates: Estimates, quantity: Quantity) -> list[str]:
-    """Each value with its margin. All values get the decimals that the widest margin needs."""
-    widest = np.nanmax(np.r_[0, estimates.margin])
-    decimals = decimals_for(quantity, estimates.value, widest)
+    """Each value with its margin."""
+    decimals = decimals_for(quantity, estimates.value)
     pairs = zip(estimates.value, estimates.margin, strict=True)
     return [figure(quantity, value, decimals, margin) for value, margin in pairs]
 
@@ -138,6 +142,7 @@ def curve(canvas: Canvas, x: Floats, y: Estimates, label: str, style: Mapping[st
     if y.uncertain and len(x) == 1:
         canvas.ax.vlines(x, y.low, y.high, color=style["color"], linewidth=6, alpha=0.3)
     elif y.uncertain:
-        canvas.ax.fill_between(x, y.low, y.high, color=style["color"], alpha=0.18, linewidth=0)
+        shading = {"color": style["color"], "alpha": 0.18, "linewidth": 0}
+        canvas.bands.append(canvas.ax.fill_between(x, y.low, y.high, **shading))
     if label:
         canvas.key(line, label)

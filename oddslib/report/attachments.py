@@ -1,13 +1,13 @@
 """The plots and data that a page carries, within its limit of size."""
 
 import gzip
-import io
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from oddslib.describing.result import Result
-from oddslib.plots import figure_for, save_figure
+from oddslib.plots.drawing import figure_for
+from oddslib.plots.files import rendered
 from oddslib.plots.kinds import fitting
 from oddslib.result_text import csv_text
 
@@ -61,12 +61,10 @@ class Attachments:
     def _rendered(self, result: Result, narrow: bool) -> File:
         figure = figure_for(result, narrow=narrow)
         for format in ("svg", "png"):
-            file = io.BytesIO()
-            save_figure(figure, file, format)
-            if file.tell() <= _LARGEST_SVG:
+            if len(data := rendered(figure, format)) <= _LARGEST_SVG:
                 break
-        self._picture_room -= file.tell()
-        return File("plot", format, file.getvalue())
+        self._picture_room -= len(data)
+        return File("plot", format, data)
 
     def pack(self, result: Result, name: str) -> Download:
         """A table as CSV. A large one is compressed, and if need be cut to its first rows."""

@@ -6,25 +6,25 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.analysis.results import COMMON_TERMS
+from oddslib.analysis.results import COMMON_TERMS, Shape
 from oddslib.describing.findings import said, setting
 from oddslib.describing.names import CHOICES, column_name, shortened, some_of, with_suits
 from oddslib.describing.numbers import noun_of
 from oddslib.describing.result import Result
-from oddslib.errors import listed
+from oddslib.errors import counted, listed
 from oddslib.report.attachments import Attachments, Picture
+from oddslib.report.fields import filled
 from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
+from oddslib.report.summaries import featured, table_findings
 from oddslib.report.tables import PageTable, difference_table, result_table
-from oddslib.report.trends import Finding, featured, table_findings
 from oddslib.studies.sweeps import text_of
 
 # These keep a page to a few megabytes, however large its study.
 MOST_ROWS = 80
 MOST_SECTIONS = 100
-# About as much as a phone's first screen holds under a title, beside the assumptions.
-_ANSWER_LETTERS = 400
+_MOST_DIFFERENCES = 16
 # A description opens above the answer only if its first paragraph is this short.
 _OPENING_LETTERS = 180
 
@@ -34,7 +34,7 @@ class Section:
     title: str
     asked: str
     description: list[Block]
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[str] = field(default_factory=list)
     # What the findings hang on, and the terms that are new to the page.
     notes: list[str] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)
@@ -47,10 +47,10 @@ class Section:
 @dataclass
 class Page:
     opening: str
-    # The sentences of the first screen, each with the number of its section.
-    answer: list[tuple[int, str]]
+    # The top of the page has its author's answer, or else lines that each have a section's number.
+    answer: list[Block]
+    lines: list[tuple[int, list[str]]]
     notes: list[str]
-    terms: list[str]
     warnings: list[str]
     # What the opening leaves of the description.
     description: list[Block]
@@ -59,76 +59,107 @@ class Page:
 
 
 def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
-    groups = matching_tables(sources)
+    groups, several = matching_tables(sources), len(sources) > 1
     shown = groups[:MOST_SECTIONS]
+    # The author's text comes first, so that a fault in it is found before anything is drawn.
+    answer = [] if several else _prose((each, each.answer) for each in sources)
+    description = _prose((each, each.description) for each in sources)
+    sheet, opening = _prose((each, each.sheet) for each in sources), ""
+    match description:
+        case [Block("paragraph", [first]), *rest] if len(first) <= _OPENING_LETTERS:
+            opening, description = first, rest
+
     results = [table.result for tables in shown for table in tables]
     attachments = Attachments(results, for_phones)
     rows = max(5, min(MOST_ROWS, 3000 // len(results)))
-    sections = [_section(tables, len(sources) > 1, attachments, rows) for tables in shown]
-    warnings = [
-        f"The run in “{source.name}” did not finish {some_of(source.unfinished)}."
-        for source in sources
-        if source.unfinished
+    compared = [[Comparison(first, each) for each in others] for first, *others in shown]
+    sections = [
+        _section(tables, comparisons, sources, attachments, rows)
+        for tables, comparisons in zip(shown, compared, strict=True)
     ]
+    lines = [] if answer else [(n, each.findings[:1]) for n, each in enumerate(sections, 1)]
+    if several:
+        opening, lines = "What changed, largest first.", _changes(shown, compared)
+
+    warnings = list(_warnings(sources))
     if len(groups) > MOST_SECTIONS:
         warnings.append(f"Only the first {MOST_SECTIONS} of {len(groups):,} analyses are shown.")
     if left_out := attachments.plots_left_out:
         warnings.append(f"To keep the page small, the last {left_out} plots are left out.")
-
-    description, opening = _prose(source.description for source in sources), ""
-    match description:
-        case [Block("paragraph", [first]), *rest] if len(first) <= _OPENING_LETTERS:
-            opening, description = first, rest
-    answer, notes = _answer(sections), sections[0].notes
-    answered = dict.fromkeys(number - 1 for number, _ in answer)
-
-    explained = {shown[n][0].result.shape.caveat for n in answered}
-    glossaries = [{**COMMON_TERMS, **tables[0].result.shape.terms} for tables in shown]
-    glossary = {word: text for n in answered for word, text in glossaries[n].items()}
-    terms = _new_terms([opening, *(text for _, text in answer), *notes], glossary, explained)
-    for section, tables, words in zip(sections, shown, glossaries, strict=True):
-        # A caveat is stated once.
-        section.notes = [note for note in section.notes if note not in explained]
-        explained.add(tables[0].result.shape.caveat)
-        texts = [section.title, section.asked, *(f"{f.text} {f.more}" for f in section.findings)]
-        texts += [text for table in section.tables for row in table.rows for text in row]
-        section.terms = _new_terms([*texts, *section.notes], words, explained)
-        if len(section.notes) > 1 and {*section.notes} <= {*notes}:
-            section.notes = ["The assumptions at the top of the page hold here."]
-    if len(sections) == 1:
-        told = {text for _, text in answer}
-        sections[0].findings = [
-            each for each in sections[0].findings if each.text not in told or each.more
-        ]
-        sections[0].notes = []
-    sheet = _prose(source.sheet for source in sources)
-    return Page(opening, answer, notes, terms, warnings, description, sections, sheet)
-
-
-def _prose(texts: Iterable[str]) -> list[Block]:
-    """What several folders say, with any text that they share given once."""
-    return [block for text in dict.fromkeys(texts) for block in blocks_of(text)]
-
-
-def _answer(sections: Sequence[Section]) -> list[tuple[int, str]]:
-    """The first section's leading findings, and as much more as fits.
-
-    That is the rest of a lone section, or the leading findings of other sections, each whole.
-    """
-    parts = [
-        [(number, each.text) for each in section.findings if each.leads]
-        for number, section in enumerate(sections, 1)
-        # The notes on the first screen must hold for all that it says.
-        if {*section.notes} <= {*sections[0].notes}
+    # A lone section does not repeat the top, which has room for its assumptions.
+    notes: list[str] = []
+    if lines and not several and len(sections) == 1:
+        notes, sections[0].notes, sections[0].findings = (
+            sections[0].notes,
+            [],
+            sections[0].findings[1:],
+        )
+    top = [
+        *notes,
+        opening,
+        *(t for _, texts in lines for t in texts),
+        *(t for block in answer for t in block.texts),
     ]
-    if len(sections) == 1:
-        parts += [[(1, each.text)] for each in sections[0].findings if not each.leads]
-    answer, *rest = parts
-    for part in rest:
-        if sum(len(text) for _, text in (*answer, *part)) > _ANSWER_LETTERS:
-            break
-        answer += part
-    return answer
+    terms = _explain(top, sections, [tables[0].result.shape for tables in shown])
+    return Page(opening, answer, lines, notes + terms, warnings, description, sections, sheet)
+
+
+def _prose(texts: Iterable[tuple[Source, str]]) -> list[Block]:
+    """What several folders say, with any text that they share given once."""
+    told = []
+    for source, text in texts:
+        blocks = blocks_of(text)
+        # In a study with no answer, a brace is only a brace.
+        if source.answer:
+            results = dict.fromkeys(source.unfinished) | {t.name: t.result for t in source.tables}
+            blocks = [Block(kind, [filled(t, results) for t in items]) for kind, items in blocks]
+        told += [blocks] * (blocks not in told)
+    return [block for blocks in told for block in blocks]
+
+
+def _changes(
+    groups: Sequence[Sequence[Table]], compared: Sequence[Sequence[Comparison]]
+) -> list[tuple[int, list[str]]]:
+    """A line for each analysis: those that changed, those with no match, and then the rest."""
+    lines = []
+    for number, (tables, comparisons) in enumerate(zip(groups, compared, strict=True), 1):
+        for each in comparisons:
+            rank = -1 if each.is_same else each.size
+            lines.append((rank, number, list(each.findings(briefly=True))))
+        if not comparisons:
+            lines.append((0, number, [f"It is in “{tables[0].source}” only."]))
+    return [(number, texts) for _, number, texts in sorted(lines, key=lambda line: -line[0])]
+
+
+def _warnings(sources: Sequence[Source]) -> Iterator[str]:
+    for source in sources:
+        if source.unfinished:
+            yield f"The run in “{source.name}” did not finish {some_of(source.unfinished)}."
+        for table in (table for table in source.tables if table.failures):
+            failed = counted(len(table.failures), "row" if table.of_rows else "point")
+            yield f"In “{source.name}”, {failed} of “{table.title}” could not be run."
+
+
+def _explain(top: Sequence[str], sections: Sequence[Section], shapes: Sequence[Shape]) -> list[str]:
+    """Give each term and caveat where it is first needed. Returns the terms of the page's top."""
+    glossaries = [{**COMMON_TERMS, **shape.terms} for shape in shapes]
+    explained: set[str] = set()
+    terms = _new_terms(top, {k: v for each in glossaries for k, v in each.items()}, explained)
+    last_notes: list[str] = []
+    for section, shape, glossary in zip(sections, shapes, glossaries, strict=True):
+        if len(section.notes) > 1 and section.notes == last_notes:
+            section.notes = ["The assumptions are those of the section above."]
+        else:
+            last_notes = section.notes.copy()
+        if shape.caveat and shape.caveat not in explained:
+            section.notes.append(shape.caveat)
+            explained.add(shape.caveat)
+        texts = [section.title, section.asked, *section.findings, *section.notes]
+        texts += [
+            t for table in section.tables for row in (table.headings, *table.rows) for t in row
+        ]
+        section.terms = _new_terms(texts, glossary, explained)
+    return terms
 
 
 def _new_terms(texts: Iterable[str], glossary: Mapping[str, str], explained: set[str]) -> list[str]:
@@ -141,45 +172,52 @@ def _new_terms(texts: Iterable[str], glossary: Mapping[str, str], explained: set
 
 
 def _section(
-    tables: Sequence[Table], several: bool, attachments: Attachments, most_rows: int
+    tables: Sequence[Table],
+    comparisons: Sequence[Comparison],
+    sources: Sequence[Source],
+    attachments: Attachments,
+    most_rows: int,
 ) -> Section:
-    first, *others = tables
+    first, by_name = tables[0], {source.name: source for source in sources}
     title = some_of(dict.fromkeys(table.title for table in tables))
-    prose = _prose(str(table.keys.get("description") or "") for table in tables)
+    prose = _prose((by_name[t.source], str(t.keys.get("description") or "")) for t in tables)
     section = Section(title, _asked(tables), prose)
-    if several and not others:
-        section.asked += f" It is in “{first.source}” only."
-    for comparison in (Comparison(first, table) for table in others):
+    for comparison in comparisons:
         section.findings += comparison.findings()
         if comparison.differences:
-            section.tables.append(difference_table(comparison, most_rows))
-    together = bool(others) and len(section.tables) == len(others) and not first.of_rows
-    if together:
-        description = f"{section.title}, by result folder"
-        section.pictures += _pictures(as_one_sweep(tables), description, attachments)
-    notes = [
-        said(each.result.shape.notes, each.result) if len(each.result) else [] for each in tables
-    ]
+            section.tables.append(difference_table(comparison, min(most_rows, _MOST_DIFFERENCES)))
+    if (
+        together := bool(comparisons)
+        and len(section.tables) == len(comparisons)
+        and not first.of_rows
+    ):
+        section.pictures += _pictures(
+            as_one_sweep(tables), f"{title}, by result folder", attachments
+        )
+    notes = [said(t.result.shape.notes, t.result) if len(t.result) else [] for t in tables]
     section.notes = [note for note in notes[0] if all(note in each for each in notes)]
-    section.notes += filter(None, [first.result.shape.caveat])
     assumed = [list(_assumptions(table)) for table in tables]
-    for table, assumptions in zip(tables, assumed, strict=True):
-        source, found = f"In “{table.source}”" * several, table_findings(table)
-        if others:
-            # Beside the differences, each folder's own findings are cut to its answer.
-            found = [Finding(f"{source}: {each.text}") for each in found if each.leads]
-        section.findings += found
-        if not together:
-            description = f"{table.title}. {source}".strip()
-            section.pictures += _pictures(table.result, description, attachments)
-        download = attachments.pack(table.result, f"{table.source * bool(others)} {table.name}")
-        if len(table.result):
-            section.tables.append(result_table(table, source, most_rows, download))
+    # A table that is the same as the first is not shown again.
+    copies = [False, *(each.is_same for each in comparisons)]
+    for table, assumptions, is_copy in zip(tables, assumed, copies, strict=True):
         for heading, text in assumptions:
             if not all((heading, text) in each for each in assumed):
                 section.assumptions.append((f"{heading} in “{table.source}”", text))
             elif table is first:
                 section.assumptions.append((heading, text))
+        if is_copy:
+            continue
+        source, found = f"In “{table.source}”" * (len(sources) > 1), table_findings(table)
+        section.findings += [f"{source}: {found[0]}"] if comparisons else found
+        if not together:
+            section.pictures += _pictures(
+                table.result, f"{table.title}. {source}".strip(), attachments
+            )
+        download = attachments.pack(
+            table.result, f"{table.source * bool(comparisons)} {table.name}"
+        )
+        if len(table.result):
+            section.tables.append(result_table(table, source, most_rows, download))
     return section
 
 

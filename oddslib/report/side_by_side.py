@@ -1,4 +1,4 @@
-"""The same analysis in several result folders, with intervals on the differences."""
+"""The same analysis in several result folders: what changed, with intervals on the differences."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oddslib.describing.contests import each_pair_once
-from oddslib.describing.findings import subject_of
 from oddslib.describing.matching import POINT
-from oddslib.describing.names import capitalised, shortened, some_of, told_apart, with_suits
-from oddslib.describing.numbers import SAME, Interval, gap, uncertain_gap
-from oddslib.describing.result import Result
+from oddslib.describing.names import shortened, some_of, told_apart, with_suits
+from oddslib.describing.numbers import SAME, Interval, about, gap
+from oddslib.describing.result import MEASURE, Result
 from oddslib.errors import counted
 from oddslib.report.sources import Source, Table
-from oddslib.report.trends import Finding, featured, point_in_words, row_keys
+from oddslib.report.summaries import point_in_words
 from oddslib.studies.sweeps import text_of
 
+# A change in a rare event is measured against this chance, since doubling it matters little.
+_LEAST_SHARE = 0.25
 _MOST_TOLD = 3
 
 
@@ -34,16 +35,25 @@ def matching_tables(sources: Sequence[Source]) -> list[list[Table]]:
 
 
 class Difference(NamedTuple):
-    # The later table, with the estimate in focus, and the place of the row in it.
-    view: Result
+    # The two tables' matching rows, with the estimate in focus, and the place of this one.
+    before: Result
+    after: Result
     row: int
-    before: float
-    after: float
     change: Interval
+    # The change, as a share of the estimate's largest value. It ranks changes in different units.
+    size: float
 
 
-def _compared(result: Result) -> list[Result]:
-    return list(map(each_pair_once, [result] if result.names_measures else featured(result)))
+def _estimates(result: Result) -> dict[str, Result]:
+    """Each estimate that can be told from chance, with its rows."""
+    # A solution has no error and no method. Single hands and games are nothing but chance.
+    is_certain = result.is_exact or not any(map(result.has, ("method", "game", "hand_id")))
+    result = each_pair_once(result)
+    names = [*result.groups(MEASURE)] if result.names_measures else result.shape.estimates
+    views = {
+        name: result.showing(name) for name in names if result.names_measures or result.has(name)
+    }
+    return {name: view for name, view in views.items() if is_certain or view.has_error()}
 
 
 @dataclass(frozen=True)
@@ -54,93 +64,110 @@ class Comparison:
     table: Table
 
     @cached_property
-    def swept(self) -> list[str]:
+    def _swept(self) -> list[str]:
         return [name for name in self.baseline.result.swept if name in self.table.result.swept]
+
+    def _places(self, result: Result) -> dict[str, int]:
+        """Rows are matched as text, since one table's 2 may be another's 2.0."""
+        columns = [[""] * len(result), *map(result.texts, [*self._swept, *result.row_labels])]
+        keys = told_apart(map("\0".join, zip(*columns, strict=True)))
+        return {key: row for row, key in enumerate(keys)}
+
+    @cached_property
+    def _matched(self) -> list[tuple[Result, Result]]:
+        """For each estimate, the rows that both tables have."""
+        first, second = self.baseline, self.table
+        alike = {*first.result.swept} == {*second.result.swept} or second.of_rows
+        if not alike or first.of_rows != second.of_rows:
+            return []
+        before, after, pairs = _estimates(first.result), _estimates(second.result), []
+        for name in (name for name in after if name in before):
+            old, new = self._places(before[name]), self._places(after[name])
+            if keys := [key for key in new if key in old]:
+                pairs.append(
+                    (
+                        before[name].at([old[k] for k in keys]),
+                        after[name].at([new[k] for k in keys]),
+                    )
+                )
+        return pairs
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """Empty if the tables have no errors, or are not swept over the same arguments."""
+        """Those that are not zero: the ones beyond chance first, and each kind largest first."""
         first, second = self.baseline.result, self.table.result
-        alike = {*first.swept} == {*second.swept} or self.table.of_rows
-        if (
-            not alike
-            or self.baseline.of_rows != self.table.of_rows
-            or not (len(first) and len(second))
-        ):
-            return []
         # Samples from one seed may be linked either way, and only the sum of errors covers that.
         combined = np.add if first.attrs.get("seed") == second.attrs.get("seed") else np.hypot
-        found = []
-        for before, after in zip(_compared(first), _compared(second), strict=False):
-            if before.estimate != after.estimate or not after.has_error():
-                continue
-            old, new = (
-                told_apart(row_keys(r, [*self.swept, *r.row_labels])) for r in (before, after)
-            )
-            places = {key: place for place, key in enumerate(old)}
-            rows = [row for row, key in enumerate(new) if key in places]
-            both = before.at([places[new[row]] for row in rows]), after.at(rows)
-            values = [each.numbers(each.estimate) for each in both]
-            errors = combined(*(each.stderr() for each in both))
-            for row, then, now, error in zip(rows, *values, errors, strict=True):
-                if np.isfinite(now - then):
-                    found.append((after, row, then, now, error))
-        reach = max(each.reach(len(found)) for each in (first, second))
-        return [
-            Difference(view, row, then, now, Interval.around(now - then, reach * error))
-            for view, row, then, now, error in found
-        ]
+        count = sum(len(after) for _, after in self._matched)
+        reach, found = max(first.reach(count), second.reach(count)), []
+        for before, after in self._matched:
+            then, now = before.numbers(before.estimate), after.numbers(after.estimate)
+            margins = reach * combined(before.stderr(), after.stderr())
+            scale = np.nanmax(np.r_[abs(then), abs(now), _LEAST_SHARE * after.quantity.share])
+            for row in np.flatnonzero(abs(now - then) > SAME).tolist():
+                change = Interval.around(now[row] - then[row], margins[row])
+                found.append(Difference(before, after, row, change, abs(change.value) / scale))
+        return sorted(found, key=lambda each: (not each.change.decided, -each.size))
 
-    def largest(self, most: int) -> list[int]:
-        """The places of some differences: the decided first, by their estimate and their size."""
-        estimates = list(dict.fromkeys(each.view.estimate for each in self.differences))
-        ranks = [
-            (not change.decided, estimates.index(view.estimate), -abs(change.value))
-            for view, *_, change in self.differences
-        ]
-        return sorted(range(len(ranks)), key=ranks.__getitem__)[:most]
+    @property
+    def size(self) -> float:
+        """That of its largest change beyond chance."""
+        return max((each.size for each in self.differences[:1] if each.change.decided), default=0)
+
+    @property
+    def is_same(self) -> bool:
+        tables = self.baseline, self.table
+        same_rows = self._matched and not (self.differences or self._unmatched())
+        return not self._changed_settings() and bool(
+            same_rows or tables[0].result.frame.equals(tables[1].result.frame)
+        )
 
     def subject(self, difference: Difference) -> str:
-        view, row = difference[:2]
-        given = [
-            name for name in self.swept if view.at([row]).texts(name)[0] or not self.table.of_rows
-        ]
-        return f"{subject_of(view, row)} {point_in_words(view, row, given[:4])}".rstrip()
+        one = difference.after.at([difference.row])
+        given = [name for name in self._swept if one.texts(name)[0] or not self.table.of_rows]
+        who = one.labels([name for name in one.row_labels if name != MEASURE])[0]
+        which = " ".join(filter(None, [who, point_in_words(one, 0, given[:4])]))
+        return one.quantity.heading + f" ({which})" * bool(which)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, *, briefly: bool = False) -> Iterator[str]:
+        """What was changed, and then the largest change in each estimate.
+
+        `briefly` keeps only the largest few, and the estimates that the shape features.
+        """
         name, baseline = (f"“{each.source}”" for each in (self.table, self.baseline))
+        if self.is_same:
+            yield f"It is the same in {name} as in {baseline}."
+            return
         if changes := self._changed_settings():
             now, then = (some_of(f"{k} = {v[side]}" for k, v in changes.items()) for side in (1, 0))
-            yield Finding(f"{name} has {now}, where {baseline} has {then}.", True)
-        yield from (Finding(text, not n) for n, text in enumerate(self._verdicts(name, baseline)))
-
-    def _verdicts(self, name: str, baseline: str) -> Iterator[str]:
-        changes = [each.change for each in self.differences]
-        if not changes:
+            yield f"{name} has {now}, where {baseline} has {then}."
+        largest: dict[int, Difference] = {}
+        for each in (each for each in self.differences if each.change.decided):
+            largest.setdefault(id(each.after), each)
+        for place, each in enumerate(largest.values()):
+            estimate = (
+                each.after.texts(MEASURE)[0] if each.after.names_measures else each.after.estimate
+            )
+            if not briefly or place < _MOST_TOLD or estimate in each.after.shape.featured:
+                yield self._in_words(each)
+        if self.differences and not largest:
+            yield f"Every difference between {name} and {baseline} could be chance."
+        elif not self._matched:
             yield f"{name} and {baseline} have no estimates that match row for row."
-            return
-        decided = sum(change.decided for change in changes)
-        if all(abs(change.value) <= SAME for change in changes):
+        elif not self.differences:
             yield f"Every matching value is the same in {name} as in {baseline}."
-        else:
-            for each in (self.differences[n] for n in self.largest(min(decided, _MOST_TOLD) or 1)):
-                subject, quantity = self.subject(each), each.view.at([each.row]).quantity
-                way = "higher" if each.change.value > 0 else "lower"
-                yield (
-                    f"{capitalised(subject)} is {way} in {name} than in {baseline}, by "
-                    f"{gap(quantity, each.change)}."
-                    if decided
-                    else f"The samples show no difference between {name} and {baseline}. For "
-                    f"example, the change in {subject} {uncertain_gap(quantity, each.change)}."
-                )
-            unsure = sum(not (change.decided or change.is_nothing) for change in changes)
-            if decided and unsure:
-                yield f"{unsure:,} of the {len(changes):,} differences could be chance."
-        first = sum(each.view is self.differences[0].view for each in self.differences)
-        rows = sum(len(_compared(each.result)[0]) for each in (self.baseline, self.table))
-        if unmatched := rows - 2 * first:
-            verb = "have" if unmatched > 1 else "has"
-            yield f"{counted(unmatched, 'row')} {verb} nothing to be compared with."
+        if self._matched and not briefly and (count := self._unmatched()):
+            yield f"There is nothing to compare with {counted(count, 'row')}."
+
+    def _in_words(self, difference: Difference) -> str:
+        before, after, row, change, _ = difference
+        then, now = (about(after.quantity, each.interval(row)) for each in (before, after))
+        amount = f"by {gap(after.quantity, change)}" if then == now else f"from {then} to {now}"
+        return f"{self.subject(difference)}: {'up' if change.value > 0 else 'down'} {amount}."
+
+    def _unmatched(self) -> int:
+        old, new = (self._places(each_pair_once(t.result)) for t in (self.baseline, self.table))
+        return len(old.keys() ^ new.keys())
 
     def _changed_settings(self) -> dict[str, list[str]]:
         """Those that the studies name, if any, since other changes follow from them."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 MAX_FOLDERS = 12
 # The keys of a study that hold its author's own words.
-_PROSE = ("title", "description", "sheet", "name")
+_PROSE = ("title", "description", "answer", "sheet", "name")
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class Source:
     # Where its tables came from, in a sentence, and the code that computes them again.
     origin: str = ""
     command: str = ""
+    answer: str = ""
     sheet: str = ""
 
 
@@ -120,8 +121,8 @@ def _folder(name: str, path: Path) -> Source:
     )
     unfinished = [key for key, entry in entries.items() if not entry["finished"]]
     title, description = manifest["title"], str(manifest.get("description") or "")
-    sheet = str(manifest["study"].get("sheet") or "")
-    return Source(name, tables, title, description, unfinished, origin, _run(manifest), sheet)
+    prose = (str(manifest["study"].get(key) or "") for key in ("answer", "sheet"))
+    return Source(name, tables, title, description, unfinished, origin, _run(manifest), *prose)
 
 
 def _run(manifest: Manifest) -> str:

@@ -1,15 +1,16 @@
 """The tables on a page. The first column of each names its rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from oddslib.describing.findings import condensed
 from oddslib.describing.matching import POINT
-from oddslib.describing.names import cell_text, column_name, shortened, with_suits
-from oddslib.describing.numbers import Interval, as_difference, in_full
+from oddslib.describing.names import capitalised, cell_text, column_name, shortened, with_suits
+from oddslib.describing.numbers import as_difference, in_full
 from oddslib.describing.result import Result
+from oddslib.plots.marks import figures
 from oddslib.report.attachments import Download
 from oddslib.report.side_by_side import Comparison
 from oddslib.report.sources import Table
@@ -52,13 +53,6 @@ class PageTable:
         return max(widths[0], _NAME_LETTERS) + sum(min(width, 120) + 3 for width in widths[1:]) + 3
 
 
-def _display(result: Result) -> Mapping[str, str]:
-    if result.shape.display.keys() & {*result.own_columns} - {*result.shape.rows}:
-        return result.shape.display
-    shown = result.own_columns[:_MOST_CARRIED_COLUMNS]
-    return {name: ",.6g" if result.is_numeric(name) else "" for name in shown}
-
-
 def result_table(table: Table, caption: str, most_rows: int, download: Download) -> PageTable:
     whole = result = condensed(table.result)
     notes, count = [], most_rows // 2
@@ -76,42 +70,57 @@ def result_table(table: Table, caption: str, most_rows: int, download: Download)
     # A table of spots may carry many columns, so its points are named by their numbers.
     naming = [*([POINT] if table.of_rows else result.swept), *result.row_labels]
     naming = [column for column in naming if column not in result.echoes]
-    carried = result.swept[:_MOST_CARRIED_COLUMNS] if table.of_rows else []
-    names = result.labels(naming) if len(naming) > 1 else result.texts(naming[0]) if naming else []
-    if len(naming) == 1 and naming[0] in result.shape.cards:
-        names = list(map(with_suits, names))
-    columns = [Column(", ".join(map(column_name, naming)), names, True)] if naming else []
-    if not naming and len(whole) > 1:
-        columns = [Column("row", list(map(cell_text, result.frame.index)), True)]
-    columns += [Column(name.removeprefix("given_"), result.texts(name), True) for name in carried]
-    display = {name: spec for name, spec in _display(result).items() if name not in naming}
-    texts = {name.replace("_", " "): name for name, spec in display.items() if not spec}
-    for heading, cells in readable_cells(result.frame[result.own_columns], display).items():
-        suited = texts.get(heading) in result.shape.cards
-        columns.append(
-            Column(heading, list(map(with_suits, cells)) if suited else cells, heading in texts)
-        )
+    columns = []
+    if naming:
+        is_number = len(naming) == 1 and result.is_numeric(naming[0])
+        names = result.texts(naming[0]) if is_number else result.labels(naming)
+        columns.append(Column(capitalised(", ".join(map(column_name, naming))), names, True))
+    elif len(whole) > 1:
+        columns.append(Column("Row", list(map(cell_text, result.frame.index)), True))
+    for name in result.swept[:_MOST_CARRIED_COLUMNS] if table.of_rows else ():
+        columns.append(Column(name.removeprefix("given_"), result.texts(name), True))
+    shown = {name: spec for name, spec in result.shape.display.items() if result.has(name)}
+    if not shown.keys() - {*naming}:
+        own = result.own_columns[:_MOST_CARRIED_COLUMNS]
+        shown = {name: ",.6g" if result.is_numeric(name) else "" for name in own}
+    for name, spec in shown.items():
+        if name not in naming and not name.endswith(("stderr", "ci_low", "ci_high")):
+            columns.append(_column(result, name, spec, f"{name}_stderr" in shown))
     return PageTable(caption, columns, " ".join(notes), download)
 
 
+def _column(result: Result, name: str, spec: str, shows_error: bool) -> Column:
+    """An estimate's margin stands beside it, just as on a plot."""
+    heading, view = result.quantity_of(name).heading, replace(result, y=name)
+    if result.names_measures and name in result.shape.estimates:
+        rows = (view.at([row]) for row in range(len(view)))
+        return Column(heading, [figures(row.estimates(), row.quantity)[0] for row in rows])
+    if (shows_error or view.is_headline) and view.estimates().uncertain:
+        return Column(heading, figures(view.estimates(), view.quantity))
+    (cells,) = readable_cells(result.frame, {name: spec}).values()
+    if name in result.shape.cards:
+        cells = list(map(with_suits, cells))
+    return Column(heading, [c.replace("-", "−") if spec else c for c in cells], not spec)
+
+
 def difference_table(comparison: Comparison, most_rows: int) -> PageTable:
+    """The difference comes first, so that a phone shows it without scrolling."""
     rows = []
-    for each in (comparison.differences[n] for n in sorted(comparison.largest(most_rows))):
-        change, quantity = each.change, each.view.at([each.row]).quantity
-        verdict = "same" if change.is_nothing else "could be chance"
-        if change.decided:
-            verdict = "higher" if change.value > 0 else "lower"
-        amounts = (
-            in_full(quantity, Interval.around(v, change.margin))[0]
-            for v in (each.before, each.after)
+    for each in comparison.differences[:most_rows]:
+        change, quantity = each.change, each.after.quantity
+        verdict = (
+            ("higher" if change.value > 0 else "lower") if change.decided else "could be chance"
         )
         size, ends = in_full(as_difference(quantity, signed=True), change)
-        rows.append([comparison.subject(each), *amounts, size, ends, verdict])
+        sides = (side.at([each.row]).estimates() for side in (each.before, each.after))
+        amounts = (figures(side, quantity)[0] for side in sides)
+        rows.append([comparison.subject(each), size, verdict, *amounts, ends or "exact"])
     names = comparison.baseline.source, comparison.table.source
-    headings = ["estimate", *names, "difference", "95% interval", "verdict"]
-    columns = list(map(Column, headings, zip(*rows, strict=True)))
-    for place in (0, -1):
-        columns[place] = replace(columns[place], is_text=True)
+    headings = ["Estimate", "Difference", "Verdict", *names, "95% interval of the difference"]
+    columns = [
+        Column(heading, cells, place in (0, 2))
+        for place, (heading, *cells) in enumerate(zip(headings, *rows, strict=True))
+    ]
     count = len(comparison.differences)
     note = f"These are {most_rows} of {count:,}, taking the clear and the large ones first."
     return PageTable("“{1}” less “{0}”".format(*names), columns, note * (count > most_rows))

@@ -1,11 +1,8 @@
 """A report as one HTML page, or as Markdown with its images beside it."""
 
 import base64
-import itertools
 import os
 import re
-import shutil
-import warnings
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -14,9 +11,9 @@ from urllib.parse import quote
 
 from oddslib._version import VERSION
 from oddslib.describing.names import cell_text, shortened, some_of
-from oddslib.errors import InputError, PathLike, optional_text, read_path
-from oddslib.files import replacing
+from oddslib.errors import PathLike, optional_text
 from oddslib.options import Option, documented, parameters_of
+from oddslib.outputs import digest, is_ours, output_path, saving
 from oddslib.report.attachments import File
 from oddslib.report.contents import page_of
 from oddslib.report.sources import read_sources
@@ -33,8 +30,7 @@ _MEDIA = {
     "csv.gz": "application/gzip",
 }
 _OWN_FILE = re.compile(r"plot-\d+\.(svg|png)|table-\d+\.csv(\.gz)?")
-# How every report ends. A file that ends otherwise is somebody's own work.
-_OWN_ENDING = re.compile(rb"Written by oddslib [\w.+]+\.(</footer>\s*</body>\s*</html>)?\s*\Z")
+_DIGESTS = re.compile(rb"(?m)^<!-- data: ([0-9a-f ]*) -->")
 # Marks that Markdown acts on anywhere in a line, and those that it acts on at the start of one.
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=[-= ]|$)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)](?: |$))")
@@ -58,8 +54,8 @@ def write_report(
     """Write a report on some results, and return its path.
 
     An HTML report is one file that holds its plots and its data. A Markdown report has them in a
-    folder beside it. If `out` is a file that oddslib did not write, it is kept as a backup, with a
-    warning. See docs/reports.md.
+    folder beside it. A file in the way that is not oddslib's own unchanged output is kept as a
+    backup, with a warning. See docs/reports.md.
 
     Examples
     --------
@@ -70,10 +66,11 @@ def write_report(
     >>> "Q♦Q♣ has the highest equity" in page
     True
     """
-    target = _checked_target(out)
+    target = output_path(out, "out", _TEMPLATES)
     title = optional_text("title", title)
     sources, is_html = read_sources(results), target.suffix.lower() != ".md"
     beside: dict[str, bytes] = {}
+    digests: list[str] = []
     folder = target.with_name(f"{target.stem}_files")
 
     def address(file: File) -> str:
@@ -82,6 +79,8 @@ def write_report(
         kind = "table" if file.suffix.startswith("csv") else "plot"
         name = f"{kind}-{1 + sum(each.startswith(kind) for each in beside)}.{file.suffix}"
         beside[name] = file.data
+        if kind == "table":
+            digests.append(digest(file.data))
         return quote(os.fsencode(f"{folder.name}/{name}"))
 
     page = page_of(sources, for_phones=is_html)
@@ -90,25 +89,18 @@ def write_report(
         titles = dict.fromkeys(f"“{each.name}”" for each in sources)
     title = title or some_of(titles) or some_of((each.title for each in page.sections), 3)
     text = _template(_TEMPLATES[target.suffix.lower()]).render(
-        title=shortened(title, 300), page=page, sources=sources, address=address, version=VERSION
+        title=shortened(title, 300),
+        page=page,
+        sources=sources,
+        address=address,
+        digests=digests,
+        version=VERSION,
     )
-    try:
-        _save(target, text, folder, beside)
-    except OSError as error:
-        raise OSError(f"Could not write {str(target)!r}: {error.strerror}.") from None
+    _save(target, text, folder, beside)
     return target
 
 
 REPORT_PARAMETERS = parameters_of(write_report)
-
-
-def _checked_target(out: object) -> Path:
-    target = read_path(out, "out")
-    if target.suffix.lower() not in _TEMPLATES or target.is_dir():
-        raise InputError(f"Cannot write a report as {str(target)!r}. Name a .html or .md file.")
-    if not target.parent.is_dir():
-        raise InputError(f"There is no folder {str(target.parent)!r}. Make it, or choose another.")
-    return target
 
 
 def _as_markdown(value: object) -> str:
@@ -138,30 +130,16 @@ def _template(name: str) -> "jinja2.Template":
 
 
 def _save(target: Path, text: str, folder: Path, beside: Mapping[str, bytes]) -> None:
-    if beside:
-        folder.mkdir(exist_ok=True)
-    with replacing(target) as draft:
+    """A CSV file cannot bear a seal, so the Markdown page lists the digests of its own."""
+    listing = _DIGESTS.search(target.read_bytes()) if beside and target.is_file() else None
+    ours = listing[1].decode().split() if listing else []
+    with saving(target) as draft:
         draft.write_text(text, "utf-8", errors="replace")
         for name, data in beside.items():
-            with replacing(folder / name) as part:
+            folder.mkdir(exist_ok=True)
+            with saving(folder / name, ours) as part:
                 part.write_bytes(data)
-        backup = _backup_of(target)
-    for stale in folder.iterdir() if beside else ():
-        if _OWN_FILE.fullmatch(stale.name) and stale.name not in beside:
-            stale.unlink(missing_ok=True)
-    if backup:
-        warnings.warn(
-            f"{str(target)!r} was not a report of oddslib's, so it is kept as {str(backup)!r}.",
-            stacklevel=3,
-        )
-
-
-def _backup_of(target: Path) -> Path | None:
-    """Copy a file that oddslib did not write to a name that is free."""
-    if not target.is_file() or not (old := target.read_bytes()) or _OWN_ENDING.search(old[-200:]):
-        return None
-    names = (f"{target.name}.bak{number if number > 1 else ''}" for number in itertools.count(1))
-    backup = next(path for path in map(target.with_name, names) if not os.path.lexists(path))
-    with replacing(backup) as draft:
-        shutil.copy2(target, draft)
-    return backup
+    for path in folder.iterdir() if beside else ():
+        is_stale = _OWN_FILE.fullmatch(path.name) and path.name not in beside and path.is_file()
+        if is_stale and is_ours(path, ours):
+            path.unlink()

@@ -36,7 +36,7 @@ from oddslib.studies.sweeps import sweep_points
 
 MAX_STUDY_BYTES = 10_000_000
 MAX_ANALYSES = 1000
-_STUDY_KEYS = ("title", "description", "sheet", "seed", "analyses")
+_STUDY_KEYS = ("title", "description", "answer", "sheet", "seed", "analyses")
 _OWN_KEYS = ("kind", "title", "description", "sweep", "table")
 
 
@@ -133,6 +133,7 @@ def _from_keys(
             )
         if names.count(name.casefold()) > 1:
             raise InputError(f"Two analyses are named {name!r} but for letter case. Rename one.")
+    _text(given, "answer")
     _text(given, "sheet")
     folder = path.parent if path else Path()
     return Study(

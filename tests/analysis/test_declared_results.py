@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotted
 import pytest
-from plotted import drawn, legend, prose, row_names, whiskers
+from plotted import drawn, kinds_for, legend, prose, row_names, whiskers
 from reported import findings, parsed, report, run
 
 import oddslib as ol
@@ -18,7 +18,6 @@ from oddslib.cli import main
 from oddslib.describing.findings import findings_of, table_in_attrs
 from oddslib.describing.result import Result
 from oddslib.options import Option
-from oddslib.plots import kinds_for
 
 PLAIN = Shape(
     "toy",
@@ -80,11 +79,14 @@ def test_three_fields_give_a_command_a_plot_a_study_and_a_report(toy, tmp_path, 
     folder = run(tmp_path / "a", a={"kind": "toy", "sweep": {"stake": [1, 2, 3]}})
     assert legend(drawn(ol.load_results(folder)["a"])) == ["stay", "go"]
     page = report([folder], "report.md")
-    assert findings(page)[0] == (
+    assert findings(page)[1] == (
         "With stake set to 1: “stay” has the highest profit, about +20 beans, ahead of “go” by "
         "about 30 beans."
     )
-    assert "rises from about +20 beans with stake set to 1 to about +60" in findings(page)[-1]
+    assert findings(page)[0] == (
+        "The profit runs from about −30 beans for “go” with stake set to 3 to about +60 beans for "
+        "“stay” with stake set to 3."
+    )
     assert (len(page.select("img")), len(page.select("tbody tr"))) == (1, 6)
 
 
@@ -148,5 +150,7 @@ def test_extra_columns_change_neither_the_plot_nor_the_report(shape, tmp_path):
     seen = []
     for frame in frames:
         page = ol.write_report(frame, tmp_path / "report.md")
-        seen.append((page.read_bytes(), (tmp_path / "report_files" / "plot-1.svg").read_bytes()))
+        seen.append(
+            (parsed(page).get_text(), (tmp_path / "report_files" / "plot-1.svg").read_bytes())
+        )
     assert seen[0] == seen[1]

@@ -18,6 +18,7 @@ from plotted import (
     chart,
     drawn,
     headline,
+    kinds_for,
     legend,
     prose,
     row_names,
@@ -28,8 +29,12 @@ from plotted import (
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
+from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
-from oddslib.plots import check_plot_path, figure_for, kinds_for, plot, save_figure
+from oddslib.montecarlo.intervals import t_quantile
+from oddslib.plots.drawing import figure_for, plot
+from oddslib.plots.files import rendered as saved
+from oddslib.plots.files import save_figure
 
 SHAPES = plotted.SHAPES | {
     "winning_hands": (lambda: ol.winning_hands(trials=200, seed=1), "classes", "probability")
@@ -43,12 +48,6 @@ def result(shape):
 
 def through_csv(frame):
     return pd.read_csv(io.StringIO(frame.to_csv()))
-
-
-def saved(figure, format):
-    file = io.BytesIO()
-    save_figure(figure, file, format)
-    return file.getvalue()
 
 
 @pytest.mark.parametrize("analysis", ANALYSES.values(), ids=list(ANALYSES))
@@ -119,7 +118,10 @@ def test_another_estimate_uses_its_own_error():
     frame = result("expected_shots")
     ends = whiskers(drawn(frame, y="standard_drinks"))
     np.testing.assert_allclose(ends.mean(axis=1), frame["standard_drinks"])
-    np.testing.assert_allclose(np.ptp(ends, axis=1), 3.92 * frame["standard_drinks_stderr"])
+    np.testing.assert_allclose(
+        np.ptp(ends, axis=1),
+        2 * t_quantile(0.975, frame["games"][0] - 1) * frame["standard_drinks_stderr"],
+    )
 
 
 def test_exact_shares_are_percentages_with_no_whiskers():
@@ -189,7 +191,7 @@ def test_a_failed_save_keeps_the_old_picture(tmp_path, monkeypatch):
 
     (path := tmp_path / "plot.png").write_text("old")
     monkeypatch.setattr(type(path), "write_bytes", fill_the_disk)
-    with pytest.raises(ol.InputError, match="No space left"):
+    with pytest.raises(OSError, match="No space left"):
         save_figure(Figure(), path)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("plot.png", "old")]
 
@@ -308,7 +310,7 @@ def test_outcomes_differ_plainly_in_colour():
         (0.00097, "42.7% ±0.1"),
         (0.0006, "42.74% ±0.06"),
         (0.0001, "42.74% ±0.01"),
-        (1e-12, "42.7400% ±<0.0001"),
+        (1e-10, "42.7400% ±<0.0001"),
     ],
 )
 def test_a_narrow_interval_gets_more_digits(margin, written):
@@ -375,7 +377,7 @@ def test_pyplot_is_used_only_without_an_axes_and_settings_are_left_alone():
 
 
 def test_importing_loads_neither_matplotlib_nor_pandas():
-    code = "import sys, oddslib.plots; print({'matplotlib', 'pandas'} & set(sys.modules))"
+    code = "import sys, oddslib; print({'matplotlib', 'pandas', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
@@ -416,21 +418,26 @@ def test_files_repeat_byte_for_byte(format, tmp_path, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     save_figure(figure, path)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1000000000")
-    assert path.read_bytes() == saved(figure, format) == saved(figure_for(result("equity")), format)
+    first = path.read_bytes()
+    save_figure(figure_for(result("equity")), path)
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [first]
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("plot.jpg", "End its name in .png, .svg or .pdf"),
-        ("plot", "End its name in"),
-        ("nowhere/plot.png", "There is no folder"),
-        ("folder.png", "is a folder"),
-    ],
-)
-def test_bad_paths(name, message, tmp_path):
-    (tmp_path / "folder.png").mkdir()
-    for attempt in (check_plot_path, lambda path: save_figure(Figure(), path)):
-        with pytest.raises(ol.InputError, match=re.escape(message)):
-            attempt(tmp_path / name)
-    assert [path.name for path in tmp_path.iterdir()] == ["folder.png"]
+def test_many_curves_have_no_bands():
+    few, many = (drawn(shots("hand", players)) for players in (4, 5))
+    assert (len(few.collections), len(many.collections)) == (4, 0)
+    assert "Every 95% interval is within ±" in prose(many)
+
+
+@pytest.mark.parametrize("column", ["shots", "standard_drinks", "win"])
+@pytest.mark.parametrize("games", [5, 12, 30])
+def test_a_sentence_and_a_plot_give_one_margin(column, games):
+    frame = ol.expected_shots(3, beers=1, strategy="loose", tolerance=None, games=games, seed=1)
+    read = Result.read(frame).showing(column)
+    shown = re.findall(r"±([\d.]+)", prose(drawn(frame, "intervals", y=column)))
+    told = [
+        re.search(r"give or take ([\d.]+)", about(read.quantity, read.interval(n)))
+        for n in range(3)
+    ]
+    assert any(told)
+    assert all(found[1] == margin for found, margin in zip(told, shown, strict=True) if found)

@@ -5,6 +5,7 @@ from plotted import (
     SHAPES,
     drawn,
     headline,
+    kinds_for,
     legend,
     prose,
     result,
@@ -16,7 +17,6 @@ from plotted import (
 
 import oddslib as ol
 from oddslib.describing.result import Result
-from oddslib.plots import kinds_for
 
 
 def spots(points):

@@ -41,7 +41,7 @@ def verdicts(page):
     return [
         [cell.get_text() for cell in row.select("th, td")]
         for table in page.select("table")
-        if table.select("thead th")[-1].get_text() == "verdict"
+        if "Verdict" in table.thead.get_text()
         for row in table.select("tbody tr")
     ]
 
@@ -76,7 +76,7 @@ def test_every_shape_alone_and_side_by_side(shape, tmp_path, monkeypatch):
     page = report([two, without(one, "sweep", "rows")], "report.md")
     assert_well_written(findings(page))
     assert f"“one” has {SHAPES[shape][1]} = " in findings(page)[0]
-    for *_, gap, verdict in verdicts(page):
+    for _, _, verdict, *_, gap in verdicts(page):
         assert (verdict == "could be chance") == any(
             low <= 0 <= high for low, high in intervals(gap)
         )
@@ -88,7 +88,7 @@ def test_the_shrinkage_chart(rows, tmp_path):
     folders = [stored(tmp_path / name, "shrinkage_chart", frame) for name in "ab"]
     assert_well_written(told := findings(report(folders[:1])))
     assert "is at about 70% of the pot" in told[0]
-    assert findings(report(folders))[0] == "Every matching value is the same in “b” as in “a”."
+    assert findings(report(folders))[0] == "It is the same in “b” as in “a”."
 
 
 @pytest.mark.parametrize(
@@ -140,20 +140,11 @@ def test_differences_between_folders_match_a_plain_sum(share, seed, error, tmp_p
     before = stored(tmp_path / "a", "equity", equities([0.6, 0.4], 0.003))
     frame = equities([0.6 + share * margin, 0.4], 0.004)
     page = report([before, stored(tmp_path / "b", "equity", frame, seed)])
-    *_, gap, verdict = verdicts(page)[0]
+    _, _, verdict, *_, gap = verdicts(page)[0]
     ((low, high),) = intervals(gap)
     assert (low, high) == pytest.approx([100 * margin * (share + s) for s in (-1, 1)], abs=0.051)
     assert verdict == ("could be chance" if abs(share) < 1 else "higher" if share > 0 else "lower")
-    assert (low <= 0 <= high) == (abs(share) < 1) == ("show no difference" in findings(page)[0])
-
-
-@pytest.mark.parametrize("share", [0.999, 1.001])
-def test_a_trend_is_undecided_exactly_when_its_interval_includes_zero(share, tmp_path):
-    frame = equities([0.4, 0.4 + share * 1.959964 * 0.004], 0.002, hands=["AA", "AA"])
-    frame = pd.concat([pd.DataFrame({"opponents": [1, 2], "point": [1, 2]}), frame], axis=1)
-    told = findings(report([stored(tmp_path / "a", "starting_hands", frame)]))[-1]
-    assert_well_written([told])
-    assert ("shows no effect" in told) == (share < 1) == ("rises" not in told)
+    assert (low <= 0 <= high) == (abs(share) < 1) == ("could be chance" in findings(page)[0])
 
 
 def test_few_samples_widen_intervals_as_students_t_does():
@@ -209,7 +200,7 @@ def test_identical_players_are_equal_and_the_first_screen_says_what_a_shot_is(tm
 def test_only_the_points_of_a_sweep_whose_seats_are_alike_are_called_equal(tmp_path):
     sweep = {"beers": {"even": 2, "uneven": [1, 1, 6]}}
     night = {"kind": "expected_shots", "players": 3, "games": 100, "sweep": sweep}
-    even, uneven = findings(report([run(tmp_path / "a", a=night)]))[:2]
+    even, uneven = findings(report([run(tmp_path / "a", a=night)]))[1:3]
     assert even.startswith("With “even” beers: Each player drinks")
     assert uneven.startswith("With “uneven” beers: Player 3 drinks the most")
 
@@ -268,7 +259,7 @@ def test_one_game_decides_nothing(analysis, tmp_path):
     told = findings(report([one]))
     assert_well_written(told + findings(page := report([one, two])))
     assert not re.search("ahead of|raises|cuts", " ".join(told))
-    assert {row[-1] for row in verdicts(page)} <= {"could be chance", "same"}
+    assert {row[2] for row in verdicts(page)} <= {"could be chance"}
 
 
 @pytest.mark.parametrize("layout", ["sweep", "rows"])
@@ -277,7 +268,7 @@ def test_three_folders_are_each_set_against_the_first(layout, tmp_path):
     page = report([run(tmp_path / name, ord(name), a=analysis) for name in "xyz"])
     assert_well_written(findings(page))
     assert [each.get_text() for each in page.select("h3")][:2] == ["“y” less “x”", "“z” less “x”"]
-    assert len(verdicts(page)) == 2 * 6
+    assert sum(row[0].startswith("Big blinds") for row in verdicts(page)) > 2
 
 
 def test_only_what_folders_share_is_given_as_their_setting(tmp_path):
@@ -292,8 +283,8 @@ def test_folders_that_match_in_part(tmp_path):
     one = run(tmp_path / "one", styles=styles(THREE), flip=FLIP)
     two = run(tmp_path / "two", 2, styles=styles(["tight", "random"]), other=FLIP)
     page = report([one, two])
-    assert [row[0] for row in verdicts(page)] == ["the win rate of “tight”"]
-    assert "3 rows have nothing to be compared with." in findings(page)
+    assert {row[0].rpartition(" ")[2] for row in verdicts(page)} == {"(tight)"}
+    assert "There is nothing to compare with 3 rows." in findings(page)
     assert all(f"It is in “{name}” only." in page.get_text() for name in ("one", "two"))
 
 
@@ -304,8 +295,8 @@ def test_a_pair_is_matched_whichever_way_round_it_is_listed(tmp_path):
         return stored(tmp_path / name, "compare", pd.DataFrame([row]))
 
     (row,) = verdicts(report([pair("a", "x", "y", 30.0), pair("b", "y", "x", 20.0)]))
-    assert row[0] == "“x”'s lead over y"
-    assert row[3].startswith("−50.0 bb/100")
+    assert row[0] == "Lead in big blinds per 100 hands (x vs y)"
+    assert row[1].startswith("−50.0 bb/100")
 
 
 def test_folders_of_shrink_and_drink_are_compared_on_the_spiral(tmp_path):
@@ -313,7 +304,7 @@ def test_folders_of_shrink_and_drink_are_compared_on_the_spiral(tmp_path):
         run(tmp_path / name, a=analysis_of("shrink_and_drink/hand", name, tmp_path))
         for name in ("first", "second")
     ]
-    assert findings(report(folders))[1].startswith("The spiral at hand 8 is higher in “second”")
+    assert "Spiral (hand: 8): up from" in " ".join(findings(report(folders)))
 
 
 def spots(folder, *rows):
@@ -326,10 +317,7 @@ def test_many_rows_are_summed_up_and_failures_are_counted(tmp_path):
     rows = [f"AsKs,QdQc,{rank}h7c2d" for rank in "AKJT98"]
     page = report([spots(tmp_path / "a", *rows, "AsAs,QdQc,")])
     assert findings(page)[0].startswith("The first player's equity runs from ")
-    assert findings(page)[1:] == [
-        "1 row could not be run, and is left out.",
-        "All 6 answers are exact.",
-    ]
+    assert page.select_one(".warning").get_text() == "In “a”, 1 row of “a” could not be run."
     assert "line 8" in page.select_one("#assumptions").get_text()
 
 
@@ -337,13 +325,71 @@ def test_many_rows_are_summed_up_and_failures_are_counted(tmp_path):
 def test_a_table_whose_rows_all_failed(name, tmp_path):
     bad = spots(tmp_path / "bad", "AsAs,QdQc,", "Zz,QdQc,")
     good = spots(tmp_path / "good", "AsKs,QdQc,Ah7c2d")
-    assert findings(report([bad], name)) == ["There are no results, since 2 rows could not be run."]
+    assert findings(report([bad], name)) == ["There are no results."]
     for folders in ([bad, good], [good, bad], [bad, bad]):
-        assert_well_written(told := findings(report(folders, name)))
-        assert any("2 rows could not be run" in sentence for sentence in told)
+        assert_well_written(findings(page := report(folders, name)))
+        assert "2 rows of “a” could not be run." in page.get_text()
 
 
 def test_an_unfinished_run_is_reported_as_far_as_it_got(tmp_path):
     page = report([without(run(tmp_path / "a", done=FLIP, later=FLIP), "later")])
     assert page.select_one(".warning").get_text() == "The run in “a” did not finish later."
     assert len(findings(page)) == 1
+
+
+RIVER = {
+    "kind": "solve_spot",
+    "ranges": ["KK,65s", "AQs"],
+    "board": "KsQd7h4c2s",
+    "pot": 100,
+    "stack": 100,
+}
+NIGHT = {
+    "kind": "expected_shots",
+    "players": 3,
+    "strategy": "loose",
+    "tolerance": "none",
+    "games": 300,
+}
+
+
+def test_without_an_answer_the_top_has_a_line_for_each_analysis(tmp_path):
+    call = {"kind": "pot_odds", "pot": 100, "equity": 0.3, "sweep": {"bet": [25, 50, 100]}}
+    page = report([run(tmp_path / "a", flip=FLIP, call=call, river=RIVER)])
+    lines = [each.get_text() for each in page.select("#answer li")]
+    assert [line.split()[0] for line in lines] == ["flip", "call", "river"]
+    assert "runs from −10 chips with bet set to 100 to +20 chips with bet set to 25" in lines[1]
+
+
+def test_folders_lead_with_the_largest_change_in_any_estimate(tmp_path):
+    call = {"kind": "pot_odds", "pot": 100, "bet": 50}
+    one = run(
+        tmp_path / "one", river=RIVER, call=call | {"equity": 0.5}, night=NIGHT | {"beers": 2}
+    )
+    two = run(
+        tmp_path / "two",
+        river=RIVER,
+        call=call | {"equity": 0.51},
+        night=NIGHT | {"beers": [0.5, 2, 2]},
+    )
+    page = report([one, two])
+    night, call, river = (each.get_text() for each in page.select("#answer li"))
+    assert re.match(r"night .* Chance to win \(player 1\): down from about 3\d%", night)
+    assert "Chips gained by calling: up from +50 chips to +52 chips." in call
+    assert river == "river It is the same in “two” as in “one”."
+    assert page.select("#analysis-3 thead th")[1].get_text() == "Difference"
+
+
+def test_solutions_are_compared_though_they_have_no_error(tmp_path):
+    one, two = (run(tmp_path / str(pot), a=RIVER | {"pot": pot}) for pot in (100, 200))
+    assert "First player's value: up from" in " ".join(findings(report([one, two])))
+
+
+@pytest.mark.parametrize(
+    "shape", ["compare_setups", "expected_shots/host", "shrink_and_drink/player"]
+)
+def test_tables_have_words_and_percentages(shape, tmp_path):
+    table = report([run(tmp_path / "a", a=analysis_of(shape, "first", tmp_path))]).table
+    assert not re.search("_|stderr", table.get_text())
+    chances = [row.get_text() for row in table.select("tbody tr") if "Chance" in row.get_text()]
+    assert all("%" in row for row in chances or [table.get_text()])

@@ -182,19 +182,33 @@ def test_in_a_browser_on_a_phone(page_path, tmp_path):
         assert (table["hidden"], table["label"]) == (0, pytest.approx(0, abs=1))
 
 
-def test_markdown_has_its_images_beside_it_and_clears_only_its_own(tmp_path):
-    images = tmp_path / f"{FILE_MARKS}_files"
-    images.mkdir()
-    for name in ("plot-9.svg", "mine.png"):
-        (images / name).touch()
-    page = report([run(tmp_path / "a", a=FLIP)], f"{FILE_MARKS}.md")
-    assert [unquote(image["src"]) for image in page.select("img")] == [f"{images.name}/plot-1.svg"]
-    assert sorted(path.name for path in images.iterdir()) == [
-        "mine.png",
-        "plot-1.svg",
-        "table-1.csv",
-    ]
-    assert (images / "table-1.csv").read_bytes() == (tmp_path / "a" / "a.csv").read_bytes()
+def test_markdown_has_its_files_beside_it_and_loses_none_of_the_users(tmp_path):
+    name, beside = f"{FILE_MARKS}.md", tmp_path / f"{FILE_MARKS}_files"
+    report([run(tmp_path / "three", a=FLIP, b=FLIP, c=FLIP)], name)
+    mine = {"plot-1.svg": b"a", "table-1.csv": b"b", "plot-3.svg": b"c", "table-3.csv": b"d"}
+    for file, data in mine.items():
+        (beside / file).write_bytes(data)
+    with pytest.warns(UserWarning, match="is kept as"):
+        page = report([run(tmp_path / "a", a=FLIP)], name)
+    assert [unquote(image["src"]) for image in page.select("img")] == [f"{beside.name}/plot-1.svg"]
+    found = {path.name: path.read_bytes() for path in beside.iterdir()}
+    assert found.pop("table-1.csv") == (tmp_path / "a" / "a.csv").read_bytes()
+    assert found.pop("plot-1.svg").startswith(b"<?xml")
+    assert found == {file + ".bak" * ("1" in file): data for file, data in mine.items()}
+    report([run(tmp_path / "b", a=FLIP | {"dead": "3c"})], name)
+    assert len(list(tmp_path.glob("**/*.bak*"))) == 2
+
+
+def test_a_plot_never_replaces_an_input_or_the_users_own_picture(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("range.txt").write_text("QQ+")
+    Path("link.svg").symlink_to("range.txt")
+    assert main(["equity", "AsKs", "range.txt", "--plot", "link.svg"]) == 2
+    assert "is an input" in capsys.readouterr().err
+    Path("mine.png").write_text("mine")
+    for bet in ("50", "60"):
+        assert main(["pot-odds", "100", bet, "--plot", "mine.png"]) == 0
+    assert [path.read_text() for path in tmp_path.glob("*.bak*")] == ["mine"]
 
 
 @pytest.mark.parametrize("shape", ["compare/strategy", "expected_shots/hand"])
@@ -305,10 +319,10 @@ def test_a_file_of_the_users_own_is_kept_as_a_backup(name, tmp_path, capsys):
     command = ["report", str(folder), "--out", str(page)]
     page.write_bytes(b"My own \xff words")
     assert main(command) == 0
-    assert f"kept as '{page}.bak'" in capsys.readouterr().err
+    assert f"kept as '{name}.bak'" in capsys.readouterr().err
     assert main(command) == 0
     assert not capsys.readouterr().err
-    page.write_bytes(added_to := page.read_bytes() + b"A remark")
+    page.write_bytes(added_to := page.read_bytes().replace(b"How this", b"A remark. How this"))
     with pytest.warns(UserWarning, match=r"\.bak2"):
         ol.write_report(folder, page)
     kept = [path.read_bytes() for path in sorted(tmp_path.glob("*.bak*"))]
@@ -372,8 +386,8 @@ def test_the_python_command_reproduces_the_tables(tmp_path, monkeypatch):
         ({"results": []}, "number of result folders"),
         ({"results": ["a"] * 13}, "number of result folders"),
         ({"results": 3}, "a result folder"),
-        ({"out": "report.pdf"}, "Name a .html or .md file"),
-        ({"out": "folder.html"}, "Name a .html or .md file"),
+        ({"out": "report.pdf"}, "must end in .html, .htm or .md"),
+        ({"out": "folder.html"}, "is a folder"),
         ({"out": "missing/report.html"}, "no folder 'missing'"),
         ({"out": None}, "out"),
         ({"title": 3}, "title must be text"),
@@ -421,8 +435,8 @@ def test_commands_plot_to_a_file(name, start, tmp_path, capsys):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("a.jpg", "End its name"),
-        ("", "End its name"),
+        ("a.jpg", "must end in .png"),
+        ("", "name of a file"),
         ("no/a.png", "no folder"),
         ("d.png", "is a folder"),
     ],

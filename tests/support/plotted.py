@@ -12,7 +12,8 @@ from matplotlib.text import Text
 
 import oddslib as ol
 from oddslib.describing.result import Result
-from oddslib.plots import plot
+from oddslib.plots.drawing import plot
+from oddslib.plots.kinds import fitting
 
 FOUR = ["tight", "loose", "caller", "random"]
 NAMES = ["<b>&", "$x_1$", r"$\nonsense{$", "_under", "A very long name " * 6, *"ABCDE"]
@@ -170,6 +171,10 @@ def study(analysis, **swept):
 def headline(frame):
     """The estimate that `stderr` belongs to, if there is one."""
     return Result.read(frame).headline if "stderr" in frame else None
+
+
+def kinds_for(frame):
+    return [plot.kind for plot in fitting(Result.read(frame))]
 
 
 def drawn(frame, kind=None, **axes):

@@ -1,0 +1,127 @@
+"""What a whole table found, in sentences. The first of them can stand for the table."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from oddslib.describing.findings import findings_of, spread_of
+from oddslib.describing.matching import POINT
+from oddslib.describing.names import (
+    GAMES,
+    LIMITS,
+    capitalised,
+    column_name,
+    named,
+    shortened,
+    with_suits,
+)
+from oddslib.describing.numbers import about, noun_of
+from oddslib.describing.result import MEASURE, Result, Rows, grouped
+from oddslib.errors import counted, listed
+from oddslib.report.sources import Table
+
+_MOST_POINTS_TOLD = 4
+# A value's name that reads well alone, such as "five players". A list is written with "v".
+_PHRASE = re.compile(r"[a-z]+( (?!v\b)[a-z]+)+")
+
+
+def featured(result: Result) -> list[Result]:
+    """The estimates that a sweep is plotted for, each with its rows."""
+    names = result.shape.featured or [*result.shape.measures][:1] or [result.headline]
+    known = [name for name in names if name in result.shape.measures or name in result.own_columns]
+    return [view for view in map(result.showing, known) if len(view)]
+
+
+def point_in_words(result: Result, row: int, swept: Sequence[str]) -> str:
+    """A point of a sweep, such as "under pot limit with 4 players"."""
+    phrases, withs = [], []
+    for column in swept:
+        name, text = column_name(column), shortened(result.at([row]).texts(column)[0], 60)
+        if name == "limit" and text in LIMITS:
+            phrases.append(f"under {LIMITS[text]}")
+        elif name == "game" and text in GAMES:
+            phrases.append(f"in {GAMES[text]}")
+        elif name == "board" and (not text or with_suits(text) != text):
+            phrases.append(f"on {with_suits(text)}" if text else "before the flop")
+        elif name in ("players", "opponents", "games", "trials") and text.isdecimal():
+            withs.append(counted(int(text), name[:-1]))
+        elif _PHRASE.fullmatch(text):
+            withs.append(text)
+        elif text.isalpha() and text not in ("True", "False") and with_suits(text) == text:
+            withs.append(f"“{text}” {name}")
+        else:
+            withs.append(f"{name} set to {with_suits(text) or 'none'}")
+    return " ".join([*phrases, f"with {listed(withs, 'and')}"] if withs else phrases)
+
+
+def table_findings(table: Table) -> list[str]:
+    result = table.result
+    if not len(result):
+        return ["There are no results."]
+    if result.swept and result.swept == list(result.echoes):
+        # Each point is one row, so together they read as one answer.
+        return findings_of(replace(result, frame=result.frame[result.own_columns]))
+    if POINT not in result.frame:
+        return findings_of(result)
+    points = grouped(result.texts(POINT)) if result.points <= _MOST_POINTS_TOLD else {}
+    each = [_at_point(table, number, rows) for number, rows in points.items()]
+    span = list(_span(table)) if result.points > 1 else []
+    # The ends of whole curves say little.
+    told = each + span if result.shape.along else span + each
+    return told or [f"The table has {counted(result.points, 'point')}."]
+
+
+def _span(table: Table) -> Iterator[str]:
+    """The lowest and the highest estimate over all the points. It claims no difference."""
+    for view in featured(table.result)[:1]:
+        if table.of_rows:
+            whose = f"{view.shape.first_row}'s " * bool(view.shape.first_row)
+            firsts = replace(view, frame=view.frame.drop_duplicates(POINT)) if whose else view
+            yield from spread_of(firsts, f"the {whose}{noun_of(view.quantity)}")
+        elif np.isfinite(values := view.numbers(view.estimate)).any():
+            low, high = (
+                _with_its_place(view, int(n(values))) for n in (np.nanargmin, np.nanargmax)
+            )
+            span = f"runs from {low} to {high}"
+            if np.nanmin(values) == np.nanmax(values):
+                span = f"is always {about(view.quantity, view.interval(int(np.nanargmin(values))))}"
+            yield f"The {noun_of(view.quantity)} {span}."
+
+
+def _with_its_place(view: Result, row: int) -> str:
+    labels = view.varying([name for name in view.row_labels if name != MEASURE])
+    who = f"for {named(view.at([row]).labels(labels)[0])}" if labels else ""
+    where = point_in_words(view, row, view.varying(view.swept))
+    return " ".join(filter(None, [about(view.quantity, view.interval(row)), who, where]))
+
+
+def _at_point(table: Table, number: str, rows: Rows) -> str:
+    where = point_in_words(table.result, rows[0], table.result.swept) or f"at point {number}"
+    if table.of_rows:
+        where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
+    return f"{capitalised(where)}: {findings_of(_point(table, rows))[0]}"
+
+
+def _point(table: Table, rows: Rows) -> Result:
+    """One point of a sweep, as its direct call would give it."""
+    result = table.result
+    attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
+    return replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
+
+
+def _inputs_at(table: Table, row: int) -> dict[str, Any]:
+    """The arguments of one point, or none if a swept one is known only by its label."""
+    result, inputs = table.result.at([row]), dict(table.result.inputs)
+    for column in result.swept:
+        name, label = column.removeprefix("given_"), result.texts(column)[0]
+        values = table.keys.get("sweep", {}).get(name)
+        if isinstance(values, Mapping) and label in values:
+            inputs |= values[label] if isinstance(values[label], Mapping) else {name: values[label]}
+        elif result.is_numeric(column) or (isinstance(values, list) and label in values):
+            inputs[name] = result.frame[column].tolist()[0]
+        else:
+            return {}
+    return inputs
