@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, popcount
 from oddslib._ext.cards.subsets cimport bits_of, members
 from oddslib._ext.decisions.replay cimport Replay
 from oddslib._ext.engine.hand cimport Hand, copy_hand
@@ -30,16 +30,19 @@ for number, prime in enumerate((5, 2, 3, 7, 11, 13, 17, 19, 23, 29)):
 del number, prime
 
 
-cdef int fill_table(PairTable* table, Replay replay, int seat, hands, weights) except -1:
-    cdef const uint8_t[:, ::1] places = hands
+cdef int fill_table(PairTable* table, Replay replay, hands, weights) except -1:
+    cdef const uint8_t[:, ::1] rows = hands
     cdef const double[::1] given = weights
-    cdef uint8_t[5] pair
+    cdef uint64_t unseen = bits_of(replay.unseen, replay.unseen_count)
+    cdef const uint8_t* pair
     cdef double total = 0
     cdef int i
-    if replay.hand.views[seat].game.has_discards or not given.shape[0] == places.shape[0] <= PAIRS:
-        raise ValueError("a table is a weight for each of some hold'em hands")
+    if rows.shape[1] < 2 or not given.shape[0] == rows.shape[0] <= PAIRS:
+        raise ValueError("a table is a weight for each of some hands")
     for i in range(given.shape[0]):
-        replay.read_hand(seat, places[i], pair)
+        pair = &rows[i, 0]
+        if max(pair[0], pair[1]) >= 52 or popcount(bits_of(pair, 2) & unseen) != 2:
+            raise ValueError("a card is out of range, repeated or seen")
         if not 0 <= given[i] <= 1e6 or table.weights[pair[0]][pair[1]]:
             raise ValueError("a weight is out of range or repeated")
         if given[i]:
@@ -106,7 +109,7 @@ cdef int free_entry(
 cdef class HiddenCards:
     """`opponents` has, in the order of dealing, (seat, candidates, hands, weights, exact).
 
-    `hands` are as for `Replay.likelihoods`. They and their weights are None for no table.
+    `hands` are rows that start with two cards. They and their weights are None for no table.
     """
 
     def __cinit__(self, Replay replay not None, opponents):
@@ -120,7 +123,7 @@ cdef class HiddenCards:
             self.count += 1
             if not 1 <= candidates <= MAX_CANDIDATES or (hands is None) != (weights is None):
                 raise ValueError("the candidates are out of range")
-            opponent.seat, opponent.candidates = replay.opponent(seat), candidates
+            opponent.seat, opponent.candidates = seat, candidates
             opponent.exact = exact and hands is not None
             if (hands is None) != replay.hand.views[0].game.has_discards:
                 raise ValueError("hold'em, and only hold'em, is dealt from tables")
@@ -128,7 +131,7 @@ cdef class HiddenCards:
                 opponent.table = <PairTable*>calloc(1, sizeof(PairTable))
                 if opponent.table == NULL:
                     raise MemoryError()
-                fill_table(opponent.table, replay, opponent.seat, hands, weights)
+                fill_table(opponent.table, replay, hands, weights)
 
     def __dealloc__(self):
         cdef int i
@@ -187,7 +190,7 @@ cdef class HiddenCards:
             if opponent.exact:
                 show_cards(own, dealt, 2)
                 return available
-            weight = self.replay.follow(&view, dealt, self.replay.moment_count)
+            weight = self.replay.follow(&view, dealt)
             if table:
                 weight *= available / table.weights[dealt[0]][dealt[1]]
             total += weight

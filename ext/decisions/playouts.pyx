@@ -36,6 +36,7 @@ from oddslib._ext.engine.betting cimport (
     FOLD,
     Betting,
     is_legal,
+    rake_of,
     several,
     split_pots,
 )
@@ -105,6 +106,17 @@ cdef Matched matched(const Betting* b, int seat, unsigned live, int64_t price) n
     return Matched(pot, own - level, reach - level)
 
 
+cdef int64_t uncontested(const Betting* b, int seat) noexcept nogil:
+    """What the seat is given if the last opponent folds: the pot, less any rake."""
+    cdef int64_t called = 0
+    cdef int other
+    if not (b.round and b.stakes.rake):
+        return b.pot
+    for other in range(b.seats):
+        called = max(called, b.bet[other] * (other != seat))
+    return b.pot - rake_of(&b.stakes, b.pot - max(b.bet[seat] - called, 0))
+
+
 cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
     """Roughly, how far the result may stray from its baseline."""
     cdef double largest = after.pot * GROWTH
@@ -164,6 +176,7 @@ cdef class Playouts:
         cdef uint8_t[52] deck
         cdef uint8_t[5] drawn
         cdef double total = 0
+        cdef int64_t pot = hand.betting.pot - rake_of(&hand.betting.stakes, hand.betting.pot)
         cdef bint may_split
         cdef Rng rng
         memset(strengths, 0, sizeof(strengths))
@@ -197,7 +210,7 @@ cdef class Playouts:
             elif ties > 1:
                 total += (own >= best) / <double>ties
             else:
-                total += (own > best) * (hand.betting.pot if in_chips else 1)
+                total += (own > best) * (pot if in_chips else 1)
         return total / boards
 
     cdef double share(self, const Hand* hand, int street, unsigned live, int boards) noexcept nogil:
@@ -295,7 +308,9 @@ cdef class Playouts:
                     mix.actions[i], self.sampled = action, True
                 live = b.live & ~(<unsigned>(action == FOLD) << b.to_act)
                 if not (live >> seat & 1 and several(live)):
-                    total += scale * chance * (b.stack[seat] + b.pot * (live >> seat & 1))
+                    total += scale * chance * (
+                        b.stack[seat] + (uncontested(b, seat) if live >> seat & 1 else 0)
+                    )
                     continue
                 followed = at_stake(b, matched(b, seat, live, max(action, b.price)))
                 followed *= effort * chance

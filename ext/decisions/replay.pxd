@@ -1,7 +1,7 @@
 # A hand up to one seat's decision, from what that seat has seen.
 #
-# It is given no other seat's cards. It keeps each moment at which an opponent chose, so that any
-# cards can be put in that opponent's place, to ask how likely they were to be played so.
+# It is given no other seat's cards. It keeps each moment at which an opponent chose, so that cards
+# which are dealt at random can be weighed by how likely they were to be played so.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
@@ -47,12 +47,9 @@ cdef class Replay:
     cdef object history, owned
 
     cdef void add_moment(self, int seat, int64_t done, uint64_t face_up) noexcept
-    # Gives an opponent's view the cards that it was dealt, and takes it through its moments before
-    # the one numbered `end`. Returns the chance that it played as it did. For a player who gives no
-    # chances, that is 1 or 0 by asking once. After a 0 the view is unfinished.
-    cdef double follow(self, View* view, const uint8_t* dealt, int end) except -1 nogil
-    cdef void go_to(self, View* view, const Moment* moment) noexcept nogil
+    # Gives an opponent's view the cards that it was dealt, and takes it through its moments.
+    # Returns the chance that it played as it did. For a player who gives no chances, that is 1 or 0
+    # by asking once. After a 0 the view is unfinished.
+    cdef double follow(self, View* view, const uint8_t* dealt) except -1 nogil
     # Returns whether these are the strategy's chances, and not one action that it took.
     cdef int ask(self, const View* view, Mix* mix) except -1 nogil
-    cdef int opponent(self, int seat) except -1
-    cdef int read_hand(self, int seat, const uint8_t[::1] places, uint8_t* dealt) except -1

@@ -2,12 +2,10 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
-
-import numpy as np
+from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, lowest_bit, read_cards
-from oddslib._ext.engine.betting cimport CALL, check_chips, is_legal
+from oddslib._ext.engine.betting cimport check_chips, is_legal
 from oddslib._ext.engine.games cimport BOARD_SIZE
 from oddslib._ext.engine.hand cimport (
     Deal,
@@ -29,9 +27,8 @@ from oddslib._ext.engine.strategy cimport (
     show_cards,
     throw_card,
 )
-from oddslib._ext.montecarlo.rng cimport seed_rng, seed_unit
-
-NOT_READ = UNREAD
+from oddslib._ext.montecarlo.rng cimport seed_rng
+from oddslib._ext.strategies.seat_view cimport snapshot
 
 
 cdef double chance_of(const Mix* mix, int64_t action) noexcept nogil:
@@ -136,10 +133,6 @@ cdef class Replay:
             moment.done = moment.read_as = done
             self.moment_count += 1
 
-    cdef void go_to(self, View* view, const Moment* moment) noexcept nogil:
-        view.betting, view.face_up = &moment.betting, moment.face_up & ~view.discarded
-        show_board(view, self.hand.deal.board, moment.board_size)
-
     cdef int ask(self, const View* view, Mix* mix) except -1 nogil:
         self.work += 1
         if (<Strategy>self.players[view.seat].strategy).probabilities(view, mix):
@@ -148,17 +141,18 @@ cdef class Replay:
         add_choice(mix, (<Strategy>self.players[view.seat].strategy).act(view), 1)
         return False
 
-    cdef double follow(self, View* view, const uint8_t* dealt, int end) except -1 nogil:
+    cdef double follow(self, View* view, const uint8_t* dealt) except -1 nogil:
         cdef const Moment* moment
         cdef double likelihood = 1, chance
         cdef int at, index
         cdef Mix mix
         show_cards(view, dealt, view.game.hole_size)
-        for at in range(end):
+        for at in range(self.moment_count):
             moment = &self.moments[at]
             if moment.seat != view.seat or (moment.read_as == UNREAD and not moment.discards):
                 continue
-            self.go_to(view, moment)
+            view.betting, view.face_up = &moment.betting, moment.face_up & ~view.discarded
+            show_board(view, self.hand.deal.board, moment.board_size)
             if moment.discards:
                 self.work += 1
                 index = (<Discarder>self.players[view.seat].discarder).choose(view)
@@ -172,82 +166,22 @@ cdef class Replay:
                 break
         return likelihood
 
-    cdef int opponent(self, int seat) except -1:
-        if seat == self.seat or not 0 <= seat < self.hand.betting.seats:
-            raise ValueError("the seat is not an opponent's")
-        return seat
-
-    cdef int read_hand(self, int seat, const uint8_t[::1] places, uint8_t* dealt) except -1:
-        """An opponent's cards: those that it has shown, and some by their places in `unseen`."""
-        cdef int i, shown = self.shown_count[seat]
-        cdef uint64_t used = 0
-        if shown + places.shape[0] != self.hand.views[seat].game.hole_size:
-            raise ValueError("a hand has the wrong number of cards")
-        memcpy(dealt, self.shown[seat], 5)
-        for i in range(places.shape[0]):
-            if places[i] >= self.unseen_count or used >> places[i] & 1:
-                raise ValueError("a card is out of range or repeated")
-            used |= 1ULL << places[i]
-            dealt[shown + i] = self.unseen[places[i]]
-        return 0
-
     @property
-    def unseen_cards(self):
-        return [self.unseen[i] for i in range(self.unseen_count)]
+    def view(self):
+        return snapshot(&self.hand.views[self.seat], not self.hand.to_discard)
 
-    @property
-    def choices_seen(self):
-        """The opponents' moments, as (seat, street, whether it discards, the action or card)."""
-        cdef Moment m
-        return [
-            (m.seat, m.betting.round, m.discards, m.done) for m in self.moments[:self.moment_count]
-        ]
-
-    def read_as(self, readings, double doubt=0):
-        """Say which action or card counts at each moment, or NOT_READ."""
+    def read_as(self, int seat, readings, double doubt=0):
+        """Say which action or card counts, or None, for each that an opponent was seen to take."""
         cdef int at
-        if len(readings) != self.moment_count or not 0 <= doubt <= 1:
-            raise ValueError("the readings do not fit the hand")
-        for at in range(self.moment_count):
-            self.moments[at].read_as = readings[at]
+        seen = [
+            at for at in range(self.moment_count)
+            if self.moments[at].seat == seat and self.moments[at].done != UNREAD
+        ]
+        if not 0 <= doubt <= 1:
+            raise ValueError("the doubt is out of range")
+        for at, code in zip(seen, readings, strict=True):
+            self.moments[at].read_as = UNREAD if code is None else code
         self.doubt = doubt
-
-    def likelihoods(self, int seat, const uint8_t[:, ::1] hands not None, uint64_t seed, end=None):
-        """How likely an opponent was to play as it did before the moment `end`, with each hand.
-
-        A hand is a row of places in `unseen_cards`.
-        """
-        cdef View view = self.hand.views[self.opponent(seat)]
-        cdef int stop = self.moment_count if end is None else range(self.moment_count + 1)[end]
-        cdef uint8_t[5] dealt
-        cdef Py_ssize_t i
-        result = np.zeros(hands.shape[0])
-        cdef double[::1] out = result
-        for i in range(hands.shape[0]):
-            self.read_hand(seat, hands[i], dealt)
-            seed_unit(&self.choices, seed, i)
-            out[i] = self.follow(&view, dealt, stop)
-        return result
-
-    def raises_at(self, at, const uint8_t[:, ::1] hands not None, uint64_t seed):
-        """How much those hands bet or raise to each amount at a moment, as {(least, most): sum}."""
-        cdef int stop = range(self.moment_count)[at], j
-        cdef View view = self.hand.views[self.moments[stop].seat]
-        cdef uint8_t[5] dealt
-        cdef Py_ssize_t i
-        cdef Mix mix
-        sums = {}
-        for i in range(0 if self.moments[stop].discards else hands.shape[0]):
-            self.read_hand(view.seat, hands[i], dealt)
-            seed_unit(&self.choices, seed, i)
-            if likelihood := self.follow(&view, dealt, stop):
-                self.go_to(&view, &self.moments[stop])
-                self.ask(&view, &mix)
-                for j in range(mix.count):
-                    if mix.actions[j] > CALL:
-                        span = mix.actions[j], mix.up_to[j]
-                        sums[span] = sums.get(span, 0) + likelihood * mix.chances[j]
-        return sums
 
     def own_chances(self):
         """The chance that the deciding seat's player takes each action, or throws each card."""

@@ -7,6 +7,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, read_cards
 from oddslib._ext.cards.subsets cimport bits_of
 from oddslib._ext.engine.betting cimport Betting, is_legal, next_round, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE
@@ -26,21 +27,26 @@ from oddslib._ext.engine.strategy cimport (
     show_cards,
     throw_card,
 )
+from oddslib._ext.montecarlo.rng cimport Rng, random_bits
 from oddslib._ext.strategies.seat_view cimport SeatView, snapshot
 
 
-def moments_of(SeatView seen not None, int seat):
+def moments_of(SeatView seen not None, int seat, face_up=()):
     """A seat's decisions so far, as (its view then, the action's code or None for a discard).
 
-    The views have the public state only. Their cards are to be replaced.
+    The views have the public state only. Their cards are to be replaced. `face_up` has the
+    cards that the other seats showed in each round of discards.
     """
     cdef const Betting* now = &seen.betting
     cdef Betting b = seen.recorded.history.start if now.action_count else now[0]
     cdef View view = seen.view
     cdef int64_t code
+    cdef uint64_t shown = 0
+    cdef uint8_t[MAX_SEATS] cards
+    cdef Rng rng = seen.rng
     if not 0 <= seat < now.seats:
         raise ValueError("the seat is out of range")
-    view.betting, view.seat, view.face_up, moments = &b, seat, 0, []
+    view.betting, view.seat, view.face_up, view.rng, moments = &b, seat, 0, &rng, []
     view.card_count = view.game.held[b.round - 1] if b.round else view.game.hole_size
     while True:
         show_board(&view, seen.view.board, BOARD_SIZE[b.round])
@@ -48,10 +54,15 @@ def moments_of(SeatView seen not None, int seat):
             if b.round < now.round or not seen.must_discard:
                 moments.append((snapshot(&view, False), None))
             view.card_count -= 1
+            random_bits(&rng)
+        if b.round < len(face_up):
+            read_cards(face_up[b.round], cards, MAX_SEATS, &shown)
+            view.face_up = shown
         while b.to_act >= 0 and b.action_count < now.action_count:
             code = code_of(&view.history.actions[b.action_count])
             if b.to_act == seat:
                 moments.append((snapshot(&view, True), code))
+                random_bits(&rng)
             take_action(&b, code)
         if b.round >= now.round:
             return moments

@@ -13,26 +13,26 @@ from oddslib.cards.combos import (
     CLASS_NAMES,
     CLASS_OF_COMBO,
     COMBO_INDEX,
-    COMBO_MASKS,
     COMBO_NAMES,
     COMBOS,
     avoiding,
 )
 from oddslib.cards.holdings import MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import Beliefs, Hands, Opponent, pair_strengths
+from oddslib.decisions.beliefs import Beliefs, Opponent, pair_strengths
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.values import weighted_mean
 from oddslib.engine.games import GAMES
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate
+from oddslib.strategies.ranges import Hands
 from oddslib.strategies.seating import runs_python
 
 # The standard error of a combo's chance, and of a class's.
 DEFAULT_PRECISIONS = {"range": 0.00005, "class": 0.002}
 _FEWEST_DEALS = 2000
-_LARGEST_CHUNK = 500
+_LARGEST_CHUNK = 2000
 # Classes before the flop, by the higher card and whether there is a pair or a suit.
 STARTING_CLASSES = (
     "pair of tens or better",
@@ -87,29 +87,31 @@ class RangeSampler:
         tally = np.zeros((len(self.opponents) + 1, 3, self.groups.max() + 1))
         for sums, opponent in zip(tally, self.opponents, strict=False):
             if opponent.exact:
-                shares = self._given_the_others(opponent, cards, replay.unseen_cards)
-                shares *= weights[:, None]
-                sums[:] = [(shares * each).sum(axis=0) for each in (1, shares, weights[:, None])]
+                sums[:] = self._given_the_others(opponent, cards, weights)
             else:
                 rows = self.groups[self._best_pairs(cards[:, opponent.seat])]
                 sums[:] = [np.bincount(rows, weights**n, sums.shape[1]) for n in (1, 2, 2)]
         # A table of every combo costs about as much as this many decisions.
-        work = replay.work + chunk.size * sum(1 + 100 * each.exact for each in self.opponents)
+        work = replay.work + chunk.size * sum(1 + 10 * each.exact for each in self.opponents)
         tally[-1, :, 0] = chunk.size, weights.sum(), (weights * weights).sum()
         tally[-1, 0, 1] = work
         return tally
 
-    def _given_the_others(self, opponent: Opponent, cards: Hands, unseen: Sequence[int]) -> Floats:
-        """For each deal, the chance of each group given the other seats' cards. It has no noise."""
+    def _given_the_others(self, opponent: Opponent, cards: Hands, weights: Floats) -> list[Floats]:
+        """The sums, from each group's exact chance given the other seats' cards in each deal."""
         assert opponent.hands is not None
-        combos = COMBO_INDEX[*np.array(unseen)[opponent.hands].T]
-        others = np.delete(cards[:, :, :2], opponent.seat, axis=1).astype(np.uint64)
-        gone = np.bitwise_or.reduce(np.uint64(1) << others, axis=(1, 2))
-        chances = np.bincount(combos, opponent.weights, 1326) * (gone[:, None] & COMBO_MASKS == 0)
-        chances /= chances.sum(axis=1, keepdims=True)
-        shares = np.zeros((self.groups.max() + 1, len(cards)))
-        np.add.at(shares, self.groups, chances.T)
-        return shares.T
+        table, free = np.zeros((52, 52)), np.ones((len(cards), 52))
+        table[*opponent.hands[:, :2].T] = opponent.weights
+        others = np.delete(cards[:, :, :2], opponent.seat, axis=1).astype(np.intp)
+        free[np.arange(len(cards))[:, None, None], others] = 0
+        scale = weights / ((free @ table) * free).sum(axis=1)
+        if self.groups.max() == len(COMBOS) - 1:
+            own = (table + table.T)[*COMBOS.T]
+            terms = (own, scale), (own * own, scale * scale), (own, scale * weights)
+            return [each * ((free.T * by_deal) @ free)[*COMBOS.T] for each, by_deal in terms]
+        tables = (table * (self.groups[COMBO_INDEX] == n) for n in range(self.groups.max() + 1))
+        shares = np.array([((free @ each) * free).sum(axis=1) for each in tables]) * scale
+        return [(shares * each).sum(axis=1) for each in (1, shares, weights)]
 
     def _best_pairs(self, cards: Hands) -> NDArray[np.intp]:
         """The best two of the cards held, as a combo."""
@@ -150,7 +152,7 @@ def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor)
     else:
         tally, trials = executor.sample("deals", sampler, budget.in_blocks(1))
         found = sampler.chances(tally)
-    possible = avoiding([*spot.cards, *spot.board, *sum(spot.discards, ())])
+    possible = avoiding(spot.seen)
     weights = found.value / found.value.max(axis=1, keepdims=True)
     if by == "class":
         order = np.unique(classes[possible]) + np.zeros((len(weights), 1), np.intp)

@@ -90,6 +90,15 @@ class Spot:
     def has_discards(self) -> bool:
         return GAMES[self.setup.game].has_discards
 
+    @property
+    def seen(self) -> Cards:
+        return (*self.cards, *self.board, *sum(self.discards, ()))
+
+    @property
+    def live(self) -> list[int]:
+        """The opponents who have not folded."""
+        return [seat for seat in self.opponents if not self.folded[seat]]
+
     def typed(self, chips: Any) -> Any:
         return as_typed(chips, self.setup.stakes.scale)
 

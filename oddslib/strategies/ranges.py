@@ -1,6 +1,7 @@
 """A strategy over a whole range: how every hand plays, and which hands its play leaves."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from oddslib._ext.engine import strategy as native
 from oddslib._ext.strategies.ranges import ask_range, moments_of, throw_cards
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib.cards.combos import COMBO_NAMES, COMBOS, avoiding
+from oddslib.cards.combos import COMBO_INDEX, COMBO_NAMES, COMBOS, avoiding
 from oddslib.cards.notation import Cards, parse_cards
 from oddslib.engine.actions import CALL, mix_in_words
 from oddslib.engine.games import GAMES
@@ -26,7 +27,7 @@ USUAL_SHARE = 0.02
 
 
 class Reading(NamedTuple):
-    """What one action was taken to tell."""
+    """What one action, or one card that was thrown face up, was taken to tell."""
 
     view: SeatView
     done: int
@@ -34,8 +35,8 @@ class Reading(NamedTuple):
     # takes any like it.
     read_as: int | None
     # The shares of the range that take that action, and that bet or raise.
-    share: float
-    betting_share: float
+    share: float = 0
+    betting_share: float = 0
 
 
 class Carried(NamedTuple):
@@ -44,6 +45,11 @@ class Carried(NamedTuple):
     weights: Floats
     readings: list[Reading]
 
+    def by_combo(self) -> Floats:
+        """The weights over COMBOS, once each hand is down to two cards."""
+        combos = COMBO_INDEX[self.hands[:, 0], self.hands[:, 1]]
+        return np.asarray(np.bincount(combos, self.weights, len(COMBOS)), float)
+
 
 def combo_hands(combos: NDArray[np.intp]) -> Hands:
     hands = np.zeros((len(combos), 5), np.uint8)
@@ -51,10 +57,12 @@ def combo_hands(combos: NDArray[np.intp]) -> Hands:
     return hands
 
 
-def dealt_hands(count: int, gone: Cards, seed: int) -> Hands:
-    """Random hands of Shrinkage."""
-    deck = np.setdiff1d(np.arange(52), gone).astype(np.uint8)
-    return np.random.default_rng(seed).permuted(np.tile(deck, (count, 1)), axis=1)[:, :5].copy()
+def dealt_hands(count: int, gone: Cards, seed: int, known: Cards = ()) -> Hands:
+    """Random hands of Shrinkage, each with the `known` cards."""
+    deck = np.setdiff1d(np.arange(52), [*gone, *known]).astype(np.uint8)
+    hands = np.random.default_rng(seed).permuted(np.tile(deck, (count, 1)), axis=1)[:, :5].copy()
+    hands[:, : len(known)] = known
+    return hands
 
 
 def carried(
@@ -63,17 +71,32 @@ def carried(
     seat: int,
     hands: Hands,
     weights: Floats | None = None,
+    *,
+    face_up: Sequence[Cards] = (),
+    doubt: float = 0,
 ) -> Carried:
     """Take the hands that a seat may have been dealt through its play in the view's hand so far.
 
     Only the view's public state is read. No range is left empty: see `Reading.read_as`.
+    `face_up` has every seat's discards, where they are shown. Any hand is allowed the chance
+    `doubt` of any action.
     """
     hands, readings = hands.copy(), []
     weights = np.ones(len(hands)) if weights is None else weights.astype(float)
-    for then, code in moments_of(view, seat):
+    others = zip_longest(*(cards for each, cards in enumerate(face_up) if each != seat))
+    rounds = [[card for card in cards if card is not None] for cards in others]
+    shown = list(face_up[seat] if face_up else ())
+    for then, code in moments_of(view, seat, rounds):
         left = np.flatnonzero(weights)
         if code is None:
             throw_cards(player[1], then, kept := hands[left])
+            if shown:
+                card, held = shown.pop(0), len(then.cards)
+                fits = kept[:, held - 1] == card
+                weights[left] *= np.maximum(fits, doubt) if fits.any() else 1
+                readings.append(Reading(then, card, card if fits.any() else None))
+                last = np.argsort(kept[:, :held] == card, axis=1, kind="stable")
+                kept[:, :held] = np.take_along_axis(kept, last, axis=1)
             hands[left] = kept
             continue
         spans, chances = ask_range(player[0], then, hands[left])
@@ -82,7 +105,7 @@ def carried(
         read_as, share = _read_as(code, spans, shares, betting), 0.0
         if read_as is not None:
             parts = np.array([(low <= read_as <= high) / (high - low + 1) for low, high in spans])
-            weights[left] *= (parts[:, None] * chances).sum(axis=0)
+            weights[left] *= np.maximum((parts[:, None] * chances).sum(axis=0), doubt)
             share = float(shares[parts > 0].sum())
         readings.append(Reading(then, code, read_as, share, float(betting)))
     return Carried(hands, weights, readings)

@@ -59,6 +59,7 @@ class OpenPairs(Pairs):
     [
         (FIXED, ["tight", "loose"], [4, "call", 2, "call", "call", "call", "call", 4]),
         (ol.Rules(), ["tight", "tight"], [5, "call", "call", 7, "call", "call", 17, "call"]),
+        (ol.Rules(rake=0.1, rake_cap=9), ["loose", "tight"], [5, "call", "call", 7, *["call"] * 3]),
         (FIXED, ["expert", OpenPairs], ["call"] * 7 + [4]),
     ],
 )
@@ -86,6 +87,10 @@ def test_the_river_agrees_with_enumeration(rules, strategies, steps):
             ["loose", "maniac"],
         ),
         (
+            played(ol.Hand([40, 40], ol.Rules(rake=0.3), cards=["AhAd", None]), "call"),
+            ["loose", "maniac"],
+        ),
+        (
             played(ol.Hand([9, 30, 14], ol.Rules(ante=1), cards=["QsJs", None, None]), "call"),
             ["loose", "random", "loose"],
         ),
@@ -97,7 +102,7 @@ def test_the_river_agrees_with_enumeration(rules, strategies, steps):
             ["tight", "loose", "loose,discards=greedy"],
         ),
     ],
-    ids=["flop", "side pots", "discard"],
+    ids=["flop", "rake", "side pots", "discard"],
 )
 def test_values_agree_with_dealing_until_the_play_fits(hand, strategies):
     amounts = hand.max_raise_to and [hand.max_raise_to]

@@ -21,7 +21,7 @@ GOOD = {
     "players": [(Strategy(), Discarder())] * 2,
 }
 SHRINKAGE = {"setup": setup_for(ol.Rules("shrinkage"), 2), "cards": range(4), "discards": [[9], []]}
-PAIRS, ONES = np.array([[0, 1], [2, 3]], np.uint8), np.ones(2)
+PAIRS, ONES = np.array([[4, 5], [2, 3]], np.uint8), np.ones(2)
 REFUSED = (ValueError, TypeError, IndexError, OverflowError)
 
 
@@ -46,7 +46,7 @@ REFUSED = (ValueError, TypeError, IndexError, OverflowError)
     ],
 )
 def test_a_replay_must_lead_to_the_seats_decision(change):
-    assert Replay(**GOOD | SHRINKAGE).choices_seen
+    assert Replay(**GOOD | SHRINKAGE).view.discarded
     with pytest.raises(REFUSED):
         Replay(**GOOD | change)
 
@@ -54,14 +54,11 @@ def test_a_replay_must_lead_to_the_seats_decision(change):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda replay: replay.read_as([]),
-        lambda replay: replay.read_as([0], 2),
-        lambda replay: replay.likelihoods(0, PAIRS, 0),
-        lambda replay: replay.likelihoods(1, PAIRS, 0, 2),
-        lambda replay: replay.likelihoods(1, PAIRS + 49, 0),
-        lambda replay: replay.likelihoods(1, 0 * PAIRS, 0),
-        lambda replay: replay.likelihoods(1, np.array([[0, 1, 2]], np.uint8), 0),
-        lambda replay: replay.raises_at(1, PAIRS, 0),
+        lambda replay: replay.read_as(1, []),
+        lambda replay: replay.read_as(1, [0], 2),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS + 49, ONES, True)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS - 2, ONES, True)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS[:, :1].copy(), ONES, True)]),
         lambda replay: HiddenCards(replay, []),
         lambda replay: HiddenCards(replay, [(1, 1, PAIRS, ONES, True)] * 2),
         lambda replay: HiddenCards(replay, [(1, 0, PAIRS, ONES, True)]),

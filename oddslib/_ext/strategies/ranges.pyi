@@ -10,7 +10,9 @@ from oddslib._ext.strategies.seat_view import SeatView
 _Hands: TypeAlias = NDArray[np.uint8]
 _Chances: TypeAlias = NDArray[np.float64]
 
-def moments_of(seen: SeatView, seat: int) -> list[tuple[SeatView, int | None]]: ...
+def moments_of(
+    seen: SeatView, seat: int, face_up: Sequence[Sequence[int]] = ()
+) -> list[tuple[SeatView, int | None]]: ...
 def ask_range(
     strategy: Strategy, seen: SeatView, hands: _Hands
 ) -> tuple[list[tuple[int, int]], _Chances]: ...
