@@ -2,7 +2,7 @@
 
 import re
 
-from oddslib.engine.rules import MAX_CHIPS
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.histories.site_text import SiteHand
 
 _PAYS = re.compile(r"(.+): (?:Pays Cashout Risk|pay premium of all-in insurance) \((\S+)\)")

@@ -9,8 +9,9 @@ import numpy as np
 
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text, parse_cards
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import MAX_CHIPS, MAX_RAISES, Rules, Setup
+from oddslib.engine.rules import MAX_RAISES, Rules, Setup
 from oddslib.errors import InputError, PathLike, counted, optional_text, quoted, whole_number
 from oddslib.files import checked_encoding
 from oddslib.histories.batches import hand_id_of, placed

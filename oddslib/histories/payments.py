@@ -52,7 +52,7 @@ def site_result(record: Record, paid: Payments, playback: Playback, conceded: in
         problem = _wrong_winner(record, playback, conceded, list(map(sub, won, put_in)), won, fees)
     else:
         problem = ""
-    return SiteResult(net, _shared(fees, won), won, problem)
+    return SiteResult(net, shared_fees(fees, won), won, problem)
 
 
 def _wrong_winner(
@@ -80,7 +80,7 @@ def _wrong_winner(
     return ""
 
 
-def _shared(fees: float, won: Sequence[float]) -> list[float]:
+def shared_fees(fees: float, won: Sequence[float]) -> list[float]:
     """The fees, shared among the winners by what they won."""
     total = sum(won)
     return (
@@ -112,7 +112,7 @@ def recorded_result(
     # Thirds of a chip may be rounded up.
     if not (playback.over and -1 < fees <= _MOST_RAKE * sum(put_in) and min(won) >= 0):
         return net, None, None
-    return net, _shared(max(fees, 0), won), won
+    return net, shared_fees(max(fees, 0), won), won
 
 
 def _in_chips(amounts: Sequence[float], scale: int) -> list[float] | None:

@@ -11,8 +11,9 @@ from itertools import islice
 from typing import Any
 
 from oddslib._ext.engine.betting import LIMITS
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import MAX_CHIPS, Setup, Stakes
+from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, choice, quoted, suggestion, switch, whole_number
 from oddslib.files import parsed_toml
 from oddslib.histories.phh_actions import Action, KnownCards, at_action, read_actions, read_amount

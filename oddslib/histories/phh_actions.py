@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from oddslib.cards.notation import Cards, card_text, check_disjoint, parse_cards
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import Game
-from oddslib.engine.rules import MAX_CHIPS
 from oddslib.errors import InputError, quoted
 from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, HOLE, MUCK, RAISE, SHOW
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from oddslib._ext.engine.games import STREETS
 from oddslib.analysis.results import EQUITY, Quantity
 from oddslib.describing.names import capitalised
 from oddslib.describing.result import Estimates, Result, grouped
@@ -17,8 +18,6 @@ from oddslib.plots.marks import (
     first_curves,
     look,
 )
-
-STREETS = ("preflop", "flop", "turn", "river")
 
 
 def _in_order(hand_id: str) -> list[tuple[int, str]]:

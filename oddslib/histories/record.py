@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from oddslib._ext.histories.playback import VERBS
 from oddslib.cards.notation import Cards
 from oddslib.engine.games import GAMES
+from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Setup
 from oddslib.errors import InputError, quoted
 
@@ -19,6 +20,7 @@ Step: TypeAlias = tuple[int, int, int, int, str]
 # Histories record no cap on raises, and card rooms differ.
 UNCAPPED = 2**30
 TOURNAMENT_CHIPS, PLAY_MONEY = "tournament chips", "play money"
+POSITIONS = (*position_names(10)[2:], "SB", "BB")
 CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR"}
 
 
@@ -80,12 +82,25 @@ class Record:
     finishing_stacks: Sequence[float] | None = None
     winnings: Sequence[float] | None = None
 
+    @property
+    def positions(self) -> tuple[str, ...]:
+        return _positions(len(self.players), self.big_blind_seat)
+
     def written(self, chips: int) -> str:
         return written(chips, self.scale)
 
     def place_of(self, step: int) -> str:
         *_, number, text = self.steps[step]
         return f"{'line' if self.payments else 'action'} {number} {quoted(text)}"
+
+
+@cache
+def _positions(seats: int, big_blind_seat: int) -> tuple[str, ...]:
+    """A site's table may have no small blind, or a player between the blinds."""
+    after = seats - big_blind_seat - 1
+    if not after:
+        return (*["SB"] * (big_blind_seat - 1), "BTN", "BB")
+    return (*["SB"] * big_blind_seat, "BB", *position_names(max(after + 2, 3))[2:])
 
 
 class Entry(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from operator import sub
 
 from oddslib._ext.histories.playback import Playback
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import MAX_CHIPS
 from oddslib.errors import InputError, listed, quoted
 from oddslib.histories.payments import recorded_result, site_result
 from oddslib.histories.phh_actions import hand_size_error
@@ -58,10 +58,10 @@ class Outcome:
 
     @property
     def all_in_net(self) -> Sequence[float] | None:
-        """`net` likewise, which is after fees only for a site's text."""
+        """`net` likewise, which is before fees for PHH."""
         if not self.all_in_street:
             return self.net
-        return self.expected_paid_net if self.record.payments else self.expected_net
+        return self.expected_paid_net if self.net is self.recorded_net else self.expected_net
 
 
 def playing_stacks(record: Record) -> list[int]:

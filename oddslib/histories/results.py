@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
+from oddslib._ext.engine.games import STREETS
 from oddslib.analysis.results import CHIPS, WIN_RATE, Plot, Quantity, Shape
 from oddslib.describing.findings import table_in_attrs
 from oddslib.histories import findings, plots, review_findings, review_plots
 from oddslib.plots.kinds import COURSE, GRID
 
 STREET_EQUITIES = {
-    f"equity_{street}": Quantity(f"Equity, {street}", share=True)
-    for street in ("preflop", "flop", "turn", "river")
+    f"equity_{street}": Quantity(f"Equity, {street}", share=True) for street in STREETS
 }
 _WINNINGS = Plot("winnings", plots.winnings, ("hand_id", "player", "net"))
 _STREETS = Plot(

@@ -15,7 +15,7 @@ from oddslib.cards.notation import Cards
 from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, unpacked
 from oddslib.histories.record import Record
 from oddslib.histories.replaying import Outcome, effective_stacks
-from oddslib.histories.rows import positions, seconds_of
+from oddslib.histories.rows import seconds_of
 from oddslib.histories.tracking import WIDTH, Seats, batch_sums
 from oddslib.montecarlo.executor import State
 from oddslib.montecarlo.intervals import Floats
@@ -41,7 +41,7 @@ def _starting_hand(cards: Cards) -> str:
 
 def _label(by: str, record: Record, seat: int) -> str:
     if by == "position":
-        return positions(len(record.players), record.big_blind_seat)[seat]
+        return record.positions[seat]
     if by == "stakes":
         return record.stakes
     if by == "day":

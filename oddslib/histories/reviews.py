@@ -12,9 +12,9 @@ from oddslib.errors import InputError, choice, optional_text, quoted
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
+from oddslib.histories.record import POSITIONS
 from oddslib.histories.review_findings import MOST_PLAYERS_SHOWN
 from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
-from oddslib.histories.rows import POSITIONS
 from oddslib.histories.sources import Paths
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.intervals import Estimate
@@ -81,7 +81,7 @@ def review(
     0  caller     50  0.0
     """
     named = optional_text("player", player)
-    grouping = choice("by", "hand" if by in ("starting_hand", "starting hand") else by, GROUPINGS)
+    grouping = choice("by", by, GROUPINGS)
     histories = Histories.checked(path, errors, encoding)
     return Job(
         lambda executor: reviewed(histories, named, grouping, executor),

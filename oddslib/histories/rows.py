@@ -1,8 +1,8 @@
 """Replayed hands as a table, with one row per player and hand."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -16,8 +16,6 @@ from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import State
 from oddslib.montecarlo.intervals import Floats
 
-POSITIONS = ("UTG", "UTG+1", "UTG+2", "UTG+3", "LJ", "HJ", "CO", "BTN", "SB", "BB")
-
 _MONEY = ("starting_stack", "net", "recorded_net", "all_in_net", "rake")
 _HAND_TEXT = ("hand_id", "status", "site", "stakes", "currency", "all_in", "note", "error")
 _SEAT_TEXT = ("player", "cards", "position", "discards")
@@ -27,15 +25,6 @@ _ORDER = (
     *("time", "stakes", "big_blind", "currency", "discards", "note", "error"),
 )
 _EPOCH = datetime(1970, 1, 1)
-
-
-@cache
-def positions(seats: int, big_blind_seat: int) -> tuple[str, ...]:
-    """Seats are named back from the button, but the first to act at a fuller table is UTG."""
-    after = seats - big_blind_seat - 1
-    late = POSITIONS[8 - min(after if after < 3 else after - 1, 4) : 8]
-    before = ("SB",) * big_blind_seat if after else ("SB",) * (big_blind_seat - 1) + ("BTN",)
-    return (*before, "BB", *POSITIONS[: after - len(late)], *late)
 
 
 def seconds_of(record: Record) -> float:
@@ -61,7 +50,7 @@ def _seat_text(outcome: Outcome | None) -> tuple[Sequence[str], ...]:
     for seat, cards in enumerate(record.discards):
         held[seat] = _held(record.holes[seat], 5 - len(cards))
         thrown[seat] = "".join("??" if card is None else card_text([card]) for card in cards)
-    return record.players, held, positions(seats, record.big_blind_seat), thrown
+    return record.players, held, record.positions, thrown
 
 
 def _hand_text(found: Found) -> tuple[str, ...]:
@@ -92,42 +81,6 @@ def batch_rows(batch: Sequence[Found]) -> State:
         "money": np.column_stack(money),
         "hands": np.array(hands, float).reshape(-1, 5),
         "text": packed([*zip(*map(_hand_text, batch), strict=True), *seat_text]),
-    }
-
-
-def played_rows(
-    like: Record,
-    *,
-    hand_ids: list[str],
-    players: list[str],
-    cards: Sequence[Cards],
-    discards: Sequence[Sequence[int]] | None,
-    finishing_stacks: Floats,
-    all_ins: Mapping[int, Outcome],
-) -> State:
-    """As `batch_rows`, for finished hands at the table of `like`, which need no records.
-
-    `players`, `cards` and `discards` run over the seats of each hand in turn. `finishing_stacks`
-    has one row per hand, and `all_ins` has the adjusted hands by their place in the batch.
-    """
-    count, seats = finishing_stacks.shape
-    starting = np.tile(np.array(like.stacks, float), (count, 1))
-    net = finishing_stacks - starting
-    expected, streets, blank = net.copy(), [""] * count, [""] * count
-    for at, outcome in all_ins.items():
-        expected[at], streets[at] = outcome.expected_net, outcome.all_in_street
-    money = starting, net, net, expected, np.zeros_like(net), finishing_stacks
-    shared = [[word] * count for word in ("finished", like.site, like.stakes, like.currency)]
-    seat_text = (
-        players,
-        list(map(_held, cards)),
-        positions(seats, like.big_blind_seat) * count,
-        list(map(card_text, discards)) if discards else blank * seats,
-    )
-    return {
-        "money": np.column_stack([amounts.ravel() for amounts in money]),
-        "hands": np.tile([seats, like.scale, like.big_blind, np.nan, False], (count, 1)),
-        "text": packed([hand_ids, *shared, streets, blank, blank, *seat_text]),
     }
 
 

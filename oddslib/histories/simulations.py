@@ -3,27 +3,37 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import sub
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.histories.playback import Playback
-from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES
+from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Rules, RulesLike, Stack, chips_for, read_rules, setup_for
+from oddslib.engine.rules import (
+    Rules,
+    RulesLike,
+    Stack,
+    big_blind_chips,
+    chips_for,
+    read_rules,
+    setup_for,
+)
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.batches import packed, parts, unpacked
+from oddslib.histories.batches import Found, packed, parts, unpacked
 from oddslib.histories.equities import BOARD_SIZES, adjust_all_ins
+from oddslib.histories.payments import shared_fees
 from oddslib.histories.phh import read_record
-from oddslib.histories.record import BOARD, CALL, FOLD, RAISE, Record, Step
+from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, Step
 from oddslib.histories.replaying import Outcome
-from oddslib.histories.rows import played_rows, table_columns
+from oddslib.histories.rows import batch_rows, table_columns
 from oddslib.histories.writing import hand_fields, hand_text, phh_path, save
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
@@ -79,7 +89,7 @@ def simulate(
     Returns
     -------
     DataFrame
-        One row per player and hand, with the columns of `replay`. Stacks are in chips.
+        One row per player and hand, with the columns of `replay`. `net` is after any rake.
 
     Examples
     --------
@@ -141,44 +151,45 @@ def _saved(
         hand_fields(rules, stacks, ended, number, names)
         for number, names, ended in (batch if with_text else batch[:1])
     ]
-    like, seats = read_record(fields[0]), range(len(stacks))
-    views = [hand.ended.view(0) for hand in batch]
-    # Only an all-in before the river has to be replayed, to find its pots.
-    all_ins = {
-        at: _all_in(like, stacks, hand.ended)
-        for at, (hand, view) in enumerate(zip(batch, views, strict=True))
-        if not like.discards and _all_in_before_river(view)
-    }
-    adjust_all_ins(list(all_ins.values()), run)
-    by_seat = [(hand.ended, seat) for hand in batch for seat in seats]
-    rows = played_rows(
-        like,
-        hand_ids=[str(hand.number) for hand in batch],
-        players=[name for hand in batch for name in hand.names],
-        cards=[tuple(ended.held(seat)) for ended, seat in by_seat],
-        discards=[ended.discards(seat) for ended, seat in by_seat] if like.discards else None,
-        finishing_stacks=np.array([view.stacks for view in views], float),
-        all_ins=all_ins,
+    setup = batch[0].ended.setup
+    like = replace(
+        read_record(fields[0]),
+        setup=setup,
+        scale=setup.stakes.scale,
+        stacks=stacks,
+        big_blind=big_blind_chips(rules),
     )
-    return rows | {"phh": packed([hand_text(rules, each) for each in fields if with_text])}
+    outcomes = [_outcome(like, stacks, hand) for hand in batch]
+    adjust_all_ins(outcomes, run)
+    found = [Found(str(hand.number), each) for hand, each in zip(batch, outcomes, strict=True)]
+    texts = [hand_text(rules, each) for each in fields if with_text]
+    return batch_rows(found) | {"phh": packed(texts)}
 
 
-def _all_in_before_river(view: SeatView) -> bool:
-    if view.folded.count(False) < 2:
-        return False
-    actions = view.actions
-    return not actions or actions[-1][0] != STREETS[-1]
-
-
-def _all_in(like: Record, stacks: list[int], ended: Stepper) -> Outcome:
-    """What replaying a hold'em hand's PHH would give. `like` is a hand at the same table."""
-    view = ended.view(0)
+def _outcome(like: Record, stacks: list[int], hand: _Played) -> Outcome:
+    """`like` is a hand at the same table."""
+    view, seats, scale = hand.ended.view(0), range(len(stacks)), like.scale
+    discards = [hand.ended.discards(seat) for seat in seats] if like.discards else []
+    actions, board = view.actions, tuple([_CARDS[name] for name in view.board])
     steps: list[Step] = []
-    actions = view.actions
-    for at, street in enumerate(STREETS):
+    for at, street in enumerate(STREETS[: max(len(board) - 1, 1)]):
         if at:
             steps.append((BOARD, 0, BOARD_SIZES[at] - BOARD_SIZES[at - 1], 0, ""))
-        steps += [(_VERBS[kind], seat, to, 0, "") for on, seat, kind, to in actions if on == street]
-    holes = [tuple(ended.held(seat)) for seat in range(len(stacks))]
-    record = replace(like, holes=holes, boards=[tuple(_CARDS[name] for name in view.board)])
-    return Outcome(record, Playback(like.setup, stacks, 0, steps, True), "finished", None)
+        steps += [(DISCARD, seat, 1, 0, "") for seat, each in enumerate(discards) if len(each) > at]
+        steps += [
+            (_VERBS[kind], seat, to and in_chips(to, scale), 0, "")
+            for on, seat, kind, to in actions
+            if on == street
+        ]
+    playback, won = Playback(like.setup, stacks, 0, steps, True), hand.ended.won
+    net = list(map(sub, won, playback.put_in))
+    record = replace(
+        like,
+        players=hand.names,
+        steps=steps,
+        holes=[tuple(hand.ended.held(seat)) for seat in seats],
+        boards=[board],
+        discards=discards,
+        finishing_stacks=view.stacks,
+    )
+    return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)

@@ -9,7 +9,8 @@ from typing import ClassVar
 from oddslib._ext.histories.scanning import hundredths
 from oddslib._ext.histories.site_table import SiteTable
 from oddslib.cards.notation import check_disjoint
-from oddslib.engine.rules import MAX_CHIPS, Setup, Stakes
+from oddslib.engine.amounts import MAX_CHIPS
+from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted
 from oddslib.histories.record import UNCAPPED, CancelledError, Payments, Record, stakes_name
 from oddslib.histories.site_headers import read_header

@@ -1,14 +1,16 @@
 """Finished hands as PHH."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.notation import CARD_NAMES, card_text
+from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Rules, Setup, setup_for
+from oddslib.engine.rules import Rules, Setup
 from oddslib.errors import InputError, PathLike, is_list, quoted, switch
 from oddslib.histories import sources
 from oddslib.histories.equities import BOARD_SIZES
@@ -90,30 +92,40 @@ def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:
     seats = len(hand.starting_stacks)
     if players is not None and len(players) != seats:
         raise InputError(f"Hand {number} needs {seats} names in players, not {len(players)}.")
-    fields = hand_fields(hand.rules, hand.starting_stacks, hand._stepper, number, players)
+    stacks = [in_chips(each, hand._stepper.setup.stakes.scale) for each in hand.starting_stacks]
+    fields = hand_fields(hand.rules, stacks, hand._stepper, number, players)
     return hand_text(hand.rules, fields)
 
 
 def hand_fields(
     rules: Rules, stacks: Sequence[Any], ended: Stepper, number: int, players: Sequence[str] | None
 ) -> dict[str, Any]:
-    setup = setup_for(rules, len(stacks))
+    """`stacks` are in the engine's chips, and the fields are in the amounts that people see."""
+    setup = ended.setup
     stakes, fixed = setup.stakes, rules.limit == "fixed"
     order = -1 if len(stacks) == 2 else 1
-    sizes = {"small_bet": stakes.min_bet, "big_bet": stakes.big_bet}
+
+    def typed(amounts: Iterable[int]) -> list[int | Decimal]:
+        return [_typed(chips, stakes.scale) for chips in amounts]
+
+    early, late = typed([stakes.min_bet, stakes.big_bet])
     shrinkage = {"variant": SHRINKAGE, "_version": SHRINKAGE_VERSION, "_limit": rules.limit}
     return {
         **(shrinkage if GAMES[rules.game].has_discards else {"variant": "FT" if fixed else "NT"}),
         "ante_trimming_status": not setup.dead_antes,
-        "antes": list(setup.antes[::order]),
-        "blinds_or_straddles": list(setup.blinds[::order]),
-        **(sizes if fixed else {"min_bet": stakes.min_bet}),
-        "starting_stacks": list(stacks),
+        "antes": typed(setup.antes[::order]),
+        "blinds_or_straddles": typed(setup.blinds[::order]),
+        **({"small_bet": early, "big_bet": late} if fixed else {"min_bet": early}),
+        "starting_stacks": typed(stacks),
         "actions": list(_actions(setup, stacks, ended)),
         "hand": number,
         **({} if players is None else {"players": list(players)}),
-        "finishing_stacks": list(ended.view(0).stacks),
+        "finishing_stacks": typed(in_chips(each, stakes.scale) for each in ended.view(0).stacks),
     }
+
+
+def _typed(chips: int, scale: int) -> int | Decimal:
+    return chips if scale == 1 else Decimal(chips) / scale
 
 
 def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
@@ -124,7 +136,7 @@ def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
 
 def _actions(setup: Setup, stacks: Sequence[int], ended: Stepper) -> Iterator[str]:
     view, seats = ended.view(0), range(len(stacks))
-    board, actions = view.board, view.actions
+    board, actions, scale = view.board, view.actions, setup.stakes.scale
     holes = [card_text(ended.held(seat)) for seat in seats]
     discards = [[CARD_NAMES[card] for card in ended.discards(seat)] for seat in seats]
     yield from (f"d dh p{seat + 1} {holes[seat]}{''.join(discards[seat])}" for seat in seats)
@@ -145,14 +157,15 @@ def _actions(setup: Setup, stacks: Sequence[int], ended: Stepper) -> Iterator[st
                 del behind[seat]
                 yield f"p{seat + 1} f"
             elif kind in ("check", "call"):
-                bets[seat] += amount
+                bets[seat] += in_chips(amount, scale)
                 yield f"p{seat + 1} cc"
             else:
                 deepest = max(chips for other, chips in behind.items() if other != seat)
                 # PokerKit refuses a raise that nobody can put a chip towards. It equals a call.
                 idle = deepest <= max(bets.values())
-                bets[seat] = amount
-                yield f"p{seat + 1} " + (f"cc # raise to {amount}" if idle else f"cbr {amount}")
+                bets[seat] = in_chips(amount, scale)
+                verb = "cc # raise to" if idle else "cbr"
+                yield f"p{seat + 1} {verb} {_typed(bets[seat], scale)}"
         if street == showing_street:
             for seat, shows in ended.showdown():
                 yield f"p{seat + 1} sm" + f" {holes[seat]}" * (shows or last_street != STREETS[-1])

@@ -54,6 +54,29 @@ def test_hands_with_short_stacks_replay_exactly(tmp_path, limit):
     assert ends == [stack for hand in hands for stack in hand.stacks]
 
 
+@pytest.mark.parametrize("game", ["holdem", "shrinkage"])
+@pytest.mark.parametrize("blinds", [(0.05, 0.1), (1, 2)])
+@pytest.mark.parametrize("rake", [{}, {"rake": 0.05, "rake_cap": 1.5}], ids=str)
+def test_decimals_and_rake_are_written_as_typed(tmp_path, game, blinds, rake):
+    rules, table = ol.Rules(game, blinds=blinds, **rake), ["maniac", "caller", "random"]
+    played = ol.simulate(table, rules, stack=30, hands=30, out=tmp_path / "a.phhs", seed=1)
+    read = ol.replay(tmp_path / "a.phhs")
+    assert set(read["status"]) == {"finished"}
+    assert set(played["starting_stack"]) == {30 * blinds[1]}
+    assert played["net"].tolist() == pytest.approx(read["recorded_net"].tolist())
+    assert played["rake"].tolist() == pytest.approx(read["rake"].tolist())
+    assert played["all_in_net"].sum() == pytest.approx(-played["rake"].sum())
+    assert (played["rake"].sum() > 0) == bool(rake)
+    hands = [ol.Hand([20.25, 7.5, 31], rules, seed=seed).play(table) for seed in range(20)]
+    ol.write_phh(hands, tmp_path / "b.phhs")
+    read = ol.replay(tmp_path / "b.phhs")
+    ends = [stack for hand in hands for stack in hand.stacks]
+    assert (read["finishing_stack"] - read["rake"]).tolist() == pytest.approx(
+        ends, abs=1.5 * bool(rake)
+    )
+    assert read["recorded_stack"].tolist() == ends
+
+
 def test_a_raise_that_nobody_can_answer_is_written_as_a_call(tmp_path):
     hand = ol.Hand([100, 10, 20], seed=1)
     hand.raise_to(20)
