@@ -10,6 +10,13 @@ from oddslib.describing.result import Result
 
 _MOST_LEAKS = 3
 _DOING = {"bet": "betting", "raise": "raising"}
+_RESPONSES = {
+    "learned": "A learned counter-strategy",
+    "river": "The best response on the river alone",
+    "turn": "A local best response from the turn",
+    "flop": "A local best response from the flop",
+    "call-to-turn": "Calling until the turn, and then a local best response,",
+}
 
 
 def trained(result: Result) -> Iterator[str]:
@@ -28,13 +35,14 @@ def lower_bound(result: Result) -> Iterator[str]:
         found = result.estimates(result.estimate, result.reach(len(result)))
         least = int(found.value.argmin())
         if (found.high[least] < np.delete(found.low, least)).all():
-            yield f"The learner finds the least to exploit in {names[least]}."
+            yield f"The least was found to exploit in {names[least]}."
+    found_by = result.texts("response") if result.has("response") else ["learned"] * len(names)
     for row, name in enumerate(names):
         won = result.interval(row)
         if won.decided and won.value > 0:
-            yield f"A learned counter-strategy beats {name} by {gap(result.quantity, won)}."
+            yield f"{_RESPONSES[found_by[row]]} beats {name} by {gap(result.quantity, won)}."
         else:
-            yield f"The learner found no counter-strategy that clearly beats {name}."
+            yield f"No counter-strategy was found that clearly beats {name}."
 
 
 def upper_bound(result: Result) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """What training and responding declare about their results."""
 
 from oddslib.analysis.results import WIN_RATE, Plot, Quantity, Shape, views
+from oddslib.describing.findings import table_in_attrs
 from oddslib.learning import findings, plots
 from oddslib.learning.leaks import BREAKDOWNS
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
@@ -19,10 +20,14 @@ _LEAK = Quantity(
 _TERMS = {
     **STRATEGY_TERMS,
     "counter-strategy": "A counter-strategy is a way of playing that is made to beat one opponent.",
+    "local best response": (
+        "A local best response works out which hands the opponent may hold, and looks one bet "
+        "ahead, or on the river to the end."
+    ),
     "exploitability": "Exploitability is the most that an opponent who knows a strategy can win.",
     "leak": "A leak is what some decisions give away, beyond what the choices of “expert” would.",
 }
-_MISSES_LEAKS = "A learned counter-strategy can miss leaks, so the true figure may be higher."
+_MISSES_LEAKS = "A counter-strategy can miss leaks, so the true figure may be higher."
 _ERRORS = {"bb_per_100": "+.1f", "stderr": ".1f"}
 
 TRAIN = Shape(
@@ -42,9 +47,10 @@ BEST_RESPONSE = views(
         "best_response/strategy",
         rows=("strategy",),
         estimates={"bb_per_100": _EXPLOITED},
-        display={"strategy": "", "bound": "", **_ERRORS},
-        title="What a learned counter-strategy wins",
+        display={"strategy": "", "bound": "", "response": "", **_ERRORS},
+        title="What a counter-strategy wins",
         findings=findings.lower_bound,
+        remarks=[table_in_attrs("tried", "In a trial on other hands", {"response": "", **_ERRORS})],
         caveat=_MISSES_LEAKS,
         terms=_TERMS,
     ),

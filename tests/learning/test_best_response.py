@@ -100,7 +100,7 @@ def test_the_intervals_of_a_response_cover_a_longer_scoring():
         ({"bound": "upper", "rules": FIXED, "by": "street"}, "by does not apply to the upper"),
         ({"flops": 10}, "flops does not apply to the lower"),
         ({"bound": "middle"}, "lower"),
-        ({"out": "README.md"}, "ends in .strategy"),
+        ({"out": "README.md"}, "end in .strategy"),
         ({"hands": 10, "precision": 1}, "not both"),
     ],
 )
