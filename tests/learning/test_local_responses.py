@@ -100,7 +100,7 @@ def test_it_takes_what_a_folder_leaves_after_the_blinds(players, response, blind
 @pytest.mark.parametrize("game", ["holdem", "shrinkage"])
 @pytest.mark.parametrize(
     ("strategy", "limit", "players"),
-    [("random", "no", 2), ("loose", "pot", 5), ("caller", "fixed", 3)],
+    [("random", "no", 2), ("loose", "pot", 5), ("tight", "fixed", 3)],
 )
 def test_it_beats_weak_strategies_at_any_table(game, strategy, limit, players):
     row = won(strategy, ol.Rules(game, limit), "flop", 250 * players, players=players)
