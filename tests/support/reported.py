@@ -18,7 +18,7 @@ from oddslib.studies.manifests import FORMAT, FORMAT_VERSION, checksum
 
 THREE = ["tight", "loose", "caller"]
 BAR = {"players": 3, "games": 40}
-RACE = BAR | {"hands_per_game": 8, "tolerance": "none"}
+RACE = BAR | {"hands_per_game": 8, "tolerance": "none", "games": 150}
 DECISION = {"hand": "AhJh", "strategies": "loose", "line": "raise 4, call, Kh8h7d, check"}
 TURNS = ["Kh6h5c2d", "Kd9c5c3d"]
 
