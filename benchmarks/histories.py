@@ -12,6 +12,7 @@ from pokerkit import HandHistory
 
 import oddslib as ol
 from benchmarks.harness import Row, best_seconds, duration, memory_row
+from oddslib.histories.replaying import POT_TYPES
 
 TABLE = ["tight", "tight", "loose", "tight", "loose", "tight"]
 SAMPLE, PEER_SAMPLE, POOL = 2000, 200, 20_000
@@ -69,6 +70,14 @@ def rows() -> Iterator[Row]:
         write_hands(path, hands, SAMPLE)
         work = "`replay` of PokerStars text, against PokerKit's parser"
         yield rate_row(work, lambda: replayed(path), lambda: parsed_by_pokerkit(start), 30)
+
+        everything = {"since": "2000-01-01", "min_depth": 1, "stakes": "0.25/0.50"}
+        plain, filtered = best_seconds(
+            lambda: ol.review(path, threads=1),
+            lambda: ol.review(path, threads=1, pot_type=POT_TYPES, **everything),
+        )
+        work = "`review` with four filters that every hand passes, against none"
+        yield Row(work, duration(filtered), duration(plain), filtered / plain, 1.1, at_most=True)
 
         phh = Path(scratch, "hands.phhs")
         ol.simulate(TABLE, hands=PEER_SAMPLE, out=phh, seed=1)

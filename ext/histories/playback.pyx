@@ -44,8 +44,18 @@ COUNTS = (
     "three_bet",
     "faced_three_bet",
     "folded_to_three_bet",
+    "steal_chance",
+    "steal",
+    "four_bet_chance",
+    "four_bet",
     "c_bet_chance",
     "c_bet",
+    "second_barrel_chance",
+    "second_barrel",
+    "faced_c_bet",
+    "folded_to_c_bet",
+    "check_raise_chance",
+    "check_raise",
     "bets",
     "calls",
     "folds",
@@ -55,8 +65,15 @@ COUNTS = (
 
 cdef enum:
     PREFLOP_DECISION, ENTERED, RAISED, THREE_BET_CHANCE, THREE_BET, FACED_THREE_BET
-    FOLDED_TO_THREE_BET, C_BET_CHANCE, C_BET, BET_COUNT, CALL_COUNT, FOLD_COUNT, SAW_FLOP, SHOWDOWN
-    COUNT_KINDS
+    FOLDED_TO_THREE_BET, STEAL_CHANCE, STEAL, FOUR_BET_CHANCE, FOUR_BET, C_BET_CHANCE, C_BET
+    SECOND_BARREL_CHANCE, SECOND_BARREL, FACED_C_BET, FOLDED_TO_C_BET, CHECK_RAISE_CHANCE
+    CHECK_RAISE, BET_COUNT, CALL_COUNT, FOLD_COUNT, SAW_FLOP, SHOWDOWN, COUNT_KINDS
+
+# The words of a line of play. A discard has none.
+WORDS = ("fold", "check", "call", "bet ", "raise ", "", "flop ", "turn ", "river ")
+
+cdef enum:
+    FOLD_WORD, CHECK_WORD, CALL_WORD, BET_WORD, RAISE_WORD, NO_WORD, FLOP_WORD
 
 cdef enum:
     MAX_RUNS = 3
@@ -75,7 +92,12 @@ cdef class Playback:
     cdef Setup setup
     cdef Betting betting
     cdef bint lenient
-    cdef int preflop_raises, opener, preflop_raiser
+    cdef int opener, preflop_raiser
+    # Whether the flop's only bet so far is a continuation bet, and who has checked this round.
+    cdef bint c_bet_stands
+    cdef unsigned checked
+    # For each decision and each street, its place in WORDS.
+    cdef bytearray words
     cdef int dealt[MAX_SEATS]
     cdef int held[MAX_SEATS]
     cdef int64_t stacks[MAX_SEATS]
@@ -83,7 +105,9 @@ cdef class Playback:
     cdef uint8_t tally[MAX_SEATS][COUNT_KINDS]
 
     cdef readonly bint over
-    cdef readonly int refused, irregular, board_size
+    cdef readonly int refused, irregular, board_size, preflop_raises
+    # Whether anyone put chips in by choice before the flop, and whether nobody could.
+    cdef readonly bint was_entered, is_bomb_pot
     # The street on which the last bet or check was made.
     cdef readonly int last_street
     # The seats that have neither folded nor mucked, now and as each street of the board was dealt.
@@ -108,6 +132,7 @@ cdef class Playback:
             post_blind(b, seat, self.setup.blinds[seat])
             post_ante(b, seat, self.setup.dead_blinds[seat], True)
         self.claimants, self.claimants_by_street, self.decisions = b.live, [b.live], []
+        self.words = bytearray()
         self.refused = self.irregular = self.opener = self.preflop_raiser = -1
         self.note_bets(1)
         open_round(b, self.setup.first_to_act)
@@ -182,6 +207,7 @@ cdef class Playback:
                 return False
             self.held[seat] -= 1
             self.decisions.append((index, seat, 0))
+            self.words.append(NO_WORD)
             return True
         if self.first_to_discard() >= 0:
             return False
@@ -222,12 +248,20 @@ cdef class Playback:
 
     cdef int deal_board(self, int64_t count) except -1:
         cdef int street
+        if self.lenient and not (self.betting.round or self.betting.price or self.decisions):
+            # A bomb pot has antes in place of the first round of betting.
+            self.is_bomb_pot = True
+            while not (self.over or self.betting.round):
+                take_action(&self.betting, CALL)
+                self.deal_on()
         if count > BOARD_SIZE[self.betting.round] - self.board_size:
             # A site may show the cards that would have come.
             return self.lenient and not several(self.betting.live)
         for street in range(1, RIVER + 1):
             if self.board_size < BOARD_SIZE[street] <= self.board_size + count:
                 self.claimants_by_street.append(self.claimants)
+                self.words.append(FLOP_WORD + street - 1)
+        self.checked = 0
         self.board_size += count
         self.count_each(self.betting.live, SAW_FLOP)
         return True
@@ -265,7 +299,17 @@ cdef class Playback:
                 regular = False
         if not regular and self.irregular < 0:
             self.irregular = index
-        self.count(seat, action, may_raise)
+        cdef int word = (
+            FOLD_WORD if action == FOLD
+            else (RAISE_WORD if b.price else BET_WORD) if action > CALL
+            else CALL_WORD if to_call(b)
+            else CHECK_WORD
+        )
+        self.words.append(word)
+        if b.round:
+            self.count_after_flop(seat, word, may_raise)
+        else:
+            self.count_before_flop(seat, word, may_raise)
         self.decisions.append((index, seat, action))
         self.last_street = b.round
         if action == FOLD:
@@ -278,27 +322,65 @@ cdef class Playback:
         self.deal_on()
         return True
 
-    cdef void count(self, int seat, int64_t action, bint may_raise) noexcept:
+    cdef void count_before_flop(self, int seat, int word, bint may_raise) noexcept:
         cdef uint8_t* tally = self.tally[seat]
-        cdef bint raises = action > CALL, calls = action == CALL and to_call(&self.betting) > 0
-        cdef int kind = BET_COUNT if raises else CALL_COUNT if calls else FOLD_COUNT
-        if self.betting.round:
-            if (raises or calls or action == FOLD) and tally[kind] < 255:
-                tally[kind] += 1
-            if self.betting.round == 1 and seat == self.preflop_raiser and not self.betting.price:
-                tally[C_BET_CHANCE], tally[C_BET] = 1, raises
-            return
+        cdef bint raises = word >= BET_WORD, is_late = seat == 0 or seat >= self.betting.seats - 2
         tally[PREFLOP_DECISION] = 1
-        tally[ENTERED] |= raises or calls
+        tally[ENTERED] |= word >= CALL_WORD
         tally[RAISED] |= raises
-        if self.preflop_raises == 1 and (may_raise or raises):
-            tally[THREE_BET_CHANCE], tally[THREE_BET] = 1, raises
+        if may_raise or raises:
+            if is_late and not self.was_entered and to_call(&self.betting):
+                tally[STEAL_CHANCE], tally[STEAL] = 1, raises
+            elif self.preflop_raises == 1:
+                tally[THREE_BET_CHANCE], tally[THREE_BET] = 1, raises
+            elif self.preflop_raises == 2:
+                tally[FOUR_BET_CHANCE], tally[FOUR_BET] = 1, raises
         if self.preflop_raises == 2 and seat == self.opener:
-            tally[FACED_THREE_BET], tally[FOLDED_TO_THREE_BET] = 1, action == FOLD
+            tally[FACED_THREE_BET], tally[FOLDED_TO_THREE_BET] = 1, word == FOLD_WORD
+        self.was_entered |= word >= CALL_WORD
         if raises:
             self.opener = self.opener if self.preflop_raises else seat
             self.preflop_raiser = seat
             self.preflop_raises += 1
+
+    cdef void count_after_flop(self, int seat, int word, bint may_raise) noexcept:
+        cdef uint8_t* tally = self.tally[seat]
+        cdef bint raises = word >= BET_WORD, on_flop = self.betting.round == 1
+        cdef int kind = BET_COUNT if raises else CALL_COUNT if word == CALL_WORD else FOLD_COUNT
+        if word != CHECK_WORD and tally[kind] < 255:
+            tally[kind] += 1
+        if self.betting.price:
+            if on_flop and self.c_bet_stands:
+                tally[FACED_C_BET], tally[FOLDED_TO_C_BET] = 1, word == FOLD_WORD
+                self.c_bet_stands = not raises
+            if self.checked >> seat & 1 and (may_raise or raises):
+                tally[CHECK_RAISE_CHANCE] += 1
+                tally[CHECK_RAISE] += raises
+            self.checked &= ~(1U << seat)
+            return
+        self.checked |= (word == CHECK_WORD) << seat
+        if seat == self.preflop_raiser and on_flop:
+            tally[C_BET_CHANCE] = 1
+            tally[C_BET] = self.c_bet_stands = raises
+        elif seat == self.preflop_raiser and self.betting.round == 2 and self.c_bet_stands:
+            tally[SECOND_BARREL_CHANCE], tally[SECOND_BARREL] = 1, raises
+
+    def line(self, tuple actions not None, str board not None, amount_text):
+        """The play in words. `actions` has each seat's position before each of WORDS."""
+        cdef list steps = []
+        cdef int word, street, at = 0
+        for word in self.words:
+            if word >= FLOP_WORD:
+                street = word - FLOP_WORD + 1
+                cards = board[2 * BOARD_SIZE[street - 1] : 2 * BOARD_SIZE[street]]
+                steps.append(WORDS[word] + cards)
+                continue
+            _, seat, action = self.decisions[at]
+            at += 1
+            if word != NO_WORD:
+                text = actions[seat][word]
+                steps.append(text + amount_text(action) if word >= BET_WORD else text)
+        return ", ".join(steps)
 
     @property
     def live(self):

@@ -22,6 +22,7 @@ from oddslib.errors import (
 from oddslib.files import Encoding
 from oddslib.histories import results
 from oddslib.histories.batches import Histories
+from oddslib.histories.filters import Filters
 from oddslib.histories.record import PLAY_MONEY, TOURNAMENT_CHIPS
 from oddslib.histories.reviews import reviewed
 from oddslib.histories.ruin import Future
@@ -207,7 +208,7 @@ def _from_source(
         if is_list(source) or read_path(source, "source").suffix.lower() not in (".csv", ".xlsx"):
             histories = Histories.checked(source, "skip", encoding)
             return lambda executor: _form_in(
-                reviewed(histories, player, "player", executor).frame(), player, currency
+                reviewed(histories, player, "player", Filters(), executor).frame(), player, currency
             )
         path = read_path(source, "source")
         table = read_table(path, lambda cells: len(_NEEDED & {*cells}), _WANTED, encoding)

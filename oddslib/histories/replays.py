@@ -54,11 +54,11 @@ def replay(
         One row per player and hand: `hand_id`, `seat` (0 is left of the button), `player`,
         `cards`, `starting_stack`, `finishing_stack`, `net`, the history's own `recorded_stack`
         and `recorded_net`, the `rake` that the player paid, and `all_in_net`, which counts an
-        all-in before the river at its expected result. `position`, `site`, `time`, `stakes`,
-        `big_blind` and `currency` describe the hand. Its `status` is "finished", or else `note`
-        or `error` may say more. `equity` adds `equity_preflop` to `equity_river`, each with its
-        `_stderr`: the share of the pot as the street begins, against those still in, with unknown
-        hands as random.
+        all-in before the river at its expected result. `position`, `depth`, `site`, `time`,
+        `stakes`, `big_blind`, `currency`, `board`, `line` and `pot_type` describe the hand. Its
+        `status` is "finished", or else `note` or `error` may say more. `equity` adds
+        `equity_preflop` to `equity_river`, each with its `_stderr`: the share of the pot as the
+        street begins, against those still in, with unknown hands as random.
 
     Examples
     --------

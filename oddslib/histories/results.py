@@ -56,13 +56,27 @@ REPLAY = replace(
     faults=findings.unread,
 )
 
-SHORT_NAMES = {
+# The short names that trackers use.
+BEFORE_THE_FLOP = {
     "vpip": "VPIP",
     "pfr": "PFR",
+    "steal": "Steal",
     "three_bet": "3-bet",
+    "fold_to_three_bet": "F3B",
+    "four_bet": "4-bet",
+}
+AFTER_THE_FLOP = {
+    "c_bet": "C-bet",
+    "fold_to_c_bet": "FCB",
+    "second_barrel": "Barrel",
+    "check_raise": "X/R",
     "aggression_factor": "AF",
     "went_to_showdown": "WTSD",
     "won_at_showdown": "W$SD",
+}
+_STYLE_TABLES = {
+    "Before the flop, in percent, with 95% intervals. F3B is folding to a 3-bet": BEFORE_THE_FLOP,
+    "After the flop. FCB is folding to a c-bet, X/R a check-raise, and AF a ratio": AFTER_THE_FLOP,
 }
 _REVIEWED = {
     "bb_per_100": WIN_RATE,
@@ -78,7 +92,14 @@ _REVIEWED = {
     "fold_to_three_bet": Quantity(
         "Folds to a three-bet", noun="fold-to-three-bet rate", share=True
     ),
+    "four_bet": Quantity("Four-bets", noun="four-bet rate", share=True, from_zero=True),
+    "steal": Quantity("Steals", noun="steal rate", share=True, from_zero=True),
     "c_bet": Quantity("Continuation bets", noun="continuation bet rate", share=True),
+    "fold_to_c_bet": Quantity(
+        "Folds to a continuation bet", noun="fold-to-continuation-bet rate", share=True
+    ),
+    "second_barrel": Quantity("Second barrels", noun="second barrel rate", share=True),
+    "check_raise": Quantity("Check-raises", noun="check-raise rate", share=True, from_zero=True),
     "aggression_frequency": Quantity("Aggression frequency", share=True),
     "aggression_factor": Quantity("Aggression factor", from_zero=True),
     "went_to_showdown": Quantity("Went to showdown", noun="showdown rate", share=True),
@@ -119,17 +140,17 @@ def _review(by: str) -> Shape:
         weights="hands" * (by == "hand"),
         featured=("bb_per_100", "all_in_bb_per_100"),
         plots=kinds.get(by, [rates, graph]),
-        title="Win rate" + {"player": "", "hand": " by starting hand"}.get(by, f" by {by}"),
+        title="Win rate"
+        + {"player": "", "hand": " by starting hand", "pot_type": " by kind of pot"}.get(
+            by, f" by {by}"
+        ),
         findings=review_findings.review,
         notes=review_findings.review_notes,
         faults=findings.unread,
         condensed=review_findings.busiest if by == "player" else None,
         remarks=[
-            table_in_attrs(
-                "style",
-                "Style, in percent but for AF, with 95% intervals",
-                dict.fromkeys([*labels, *SHORT_NAMES.values()], ""),
-            )
+            table_in_attrs("style", caption, dict.fromkeys([*labels, *names.values()], ""))
+            for caption, names in _STYLE_TABLES.items()
         ],
         caveat=(
             "The all-in adjustment removes only the luck of the cards that come after an all-in. "
@@ -147,7 +168,7 @@ def _review(by: str) -> Shape:
     )
 
 
-REVIEW = {by: _review(by) for by in ("player", "position", "stakes", "day", "hand")}
+REVIEW = {by: _review(by) for by in ("player", "position", "stakes", "day", "hand", "pot_type")}
 
 _BIG_BLINDS = Quantity("Big blinds", unit="big blinds", of_table=True, from_zero=True)
 BANKROLL = Shape(

@@ -113,6 +113,8 @@ def review_notes(result: Result) -> Iterator[str]:
     if result.shape.condensed and len(result) > MOST_PLAYERS_SHOWN and not result.swept:
         yield f"The table shows the first {MOST_PLAYERS_SHOWN} of {len(result):,} rows."
     yield from left_out(result)
+    if others := attrs.get("filtered_out"):
+        yield f"Hands that do not pass the filters are left out: {others:,}."
     if unknown := attrs.get("no_result"):
         yield f"Hands with no known result are left out, which can bias the rates: {unknown:,}."
     if flagged := attrs.get("mismatches"):

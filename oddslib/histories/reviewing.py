@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,12 @@ from oddslib._ext.histories.playback import COUNTS
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
 from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, unpacked
+from oddslib.histories.filters import Filters
 from oddslib.histories.record import Record
-from oddslib.histories.replaying import Outcome, effective_stacks
-from oddslib.histories.rows import seconds_of
+from oddslib.histories.replaying import Outcome, deepest_stake
+from oddslib.histories.rows import by_seat, seconds_of
 from oddslib.histories.tracking import WIDTH, Seats, batch_sums
 from oddslib.montecarlo.executor import State
-from oddslib.montecarlo.intervals import Floats
 
 EVERYONE, ANONYMOUS, UNKNOWN = "(all players)", "(anonymous)", "unknown"
 # What the graph of winnings keeps of a seat. `whose` numbers a player and a currency.
@@ -29,6 +30,7 @@ GRAPHED = np.dtype(
 _ALIAS = re.compile(r"[0-9a-f]{5,8}")
 # The most big blinds that a player can lose in a hand, whatever the stacks.
 _MOST_SWING = {"no": np.inf, "pot": np.inf, "fixed": 24}
+_FAULTS = ("mismatches", "no_result", "filtered_out")
 _MOST_NAMES = 10_000
 _MOST_GRAPHS, _GRAPH_POINTS = 4, 300
 _NONE_GRAPHED = np.empty(0, GRAPHED)
@@ -39,7 +41,10 @@ def _starting_hand(cards: Cards) -> str:
     return CLASS_NAMES[int(CLASS_OF_COMBO[COMBO_INDEX[cards]])]
 
 
-def _label(by: str, record: Record, seat: int) -> str:
+def _label(by: str, outcome: Outcome, seat: int) -> str:
+    record = outcome.record
+    if by == "pot_type":
+        return outcome.pot_type
     if by == "position":
         return record.positions[seat]
     if by == "stakes":
@@ -58,8 +63,9 @@ class Reviewer:
     brought, the seats that the graph may need, and its `faults`.
     """
 
-    def __init__(self, state: State, player: str | None, by: str) -> None:
+    def __init__(self, state: State, player: str | None, by: str, filters: Filters) -> None:
         self._state, self._player, self._by = state, player, by
+        self._filters = None if filters == Filters() else filters
         self._rows = {key: at for at, key in enumerate(saved_keys(state, "rows"))}
         self._graphs = {key: at for at, key in enumerate(saved_keys(state, "graphs"))}
         self._sums = state.get("sums", np.zeros((0, WIDTH))).copy()
@@ -68,90 +74,96 @@ class Reviewer:
 
     def _chosen(self, record: Record) -> Sequence[tuple[int, str]]:
         """The seats to count, each with the name of its row."""
-        players = record.players
-        if self._player is not None:
-            if self._player in players:
-                return [(seat, name) for seat, name in enumerate(players) if name == self._player]
-            if len(self.other_names) < _MOST_NAMES:
-                self.other_names.update(players)
-            return []
-        if self._by != "player":
-            pooled = [(seat, EVERYONE) for seat in range(len(players))]
-            return pooled if record.hero is None else [(record.hero, players[record.hero])]
-        if record.anonymous:
+        players, player = record.players, self._player
+        if player == EVERYONE or (player is None and self._by != "player" and record.hero is None):
+            return [(seat, EVERYONE) for seat in range(len(players))]
+        if player is None and self._by != "player" and record.hero is not None:
+            return [(record.hero, players[record.hero])]
+        if record.anonymous and player in (None, ANONYMOUS):
             players = [ANONYMOUS if _ALIAS.fullmatch(name) else name for name in players]
-        return list(enumerate(players))
+        if player is None:
+            return list(enumerate(players))
+        if player not in players and len(self.other_names) < _MOST_NAMES:
+            self.other_names.update(players)
+        return [(seat, name) for seat, name in enumerate(players) if name == player]
 
     def __call__(self, batch: list[Found]) -> State:
         rows_before, graphs_before = len(self._rows), len(self._graphs)
-        faults = self._faults(batch)
-        seats, counts, counted = [], [], 0
-        for hand, found in enumerate(batch):
-            if (outcome := found.outcome) and (chosen := self._chosen(outcome.record)):
-                if outcome.paid_net is None:
-                    faults["no_result"] += 1
-                    continue
-                seats += self._seats(outcome, chosen, hand, counted)
-                counts.append(outcome.playback.counts)
-                counted += len(outcome.record.players)
+        faults: dict[str, Any] = dict.fromkeys(_FAULTS, 0) | {"flagged": []}
+        outcomes: list[Outcome] = []
+        picks: list[int] = []
+        for found in batch:
+            if not ((outcome := found.outcome) and (chosen := self._chosen(outcome.record))):
+                continue
+            if self._filters:
+                passing = self._filters.seats(outcome)
+                chosen = [each for each in chosen if each[0] in passing] if passing else ()
+            if not chosen or outcome.paid_net is None:
+                faults["no_result" if chosen else "filtered_out"] += 1
+                continue
+            if outcome.status == "mismatch":
+                faults["mismatches"] += 1
+                faults["flagged"].append(f"{found.hand_id}: {outcome.note}")
+            self._pick(outcome, chosen, len(outcomes), picks)
+            outcomes.append(outcome)
+        del faults["flagged"][MOST_LISTED:]
         return {
-            "graphed": self._add(np.array(seats), b"".join(counts)) if seats else _NONE_GRAPHED,
+            "graphed": self._add(outcomes, picks) if picks else _NONE_GRAPHED,
             "rows": packed(_newest(self._rows, rows_before)),
             "graphs": packed(_newest(self._graphs, graphs_before)),
             "faults": packed(faults),
         }
 
-    def _faults(self, batch: list[Found]) -> dict[str, Any]:
-        flagged = [
-            f"{hand_id}: {outcome.note}"
-            for hand_id, outcome, *_ in batch
-            if outcome and outcome.status == "mismatch" and self._chosen(outcome.record)
-        ]
-        return {"mismatches": len(flagged), "no_result": 0, "flagged": flagged[:MOST_LISTED]}
-
-    def _seats(
-        self, outcome: Outcome, chosen: Sequence[tuple[int, str]], hand: int, first: int
-    ) -> list[tuple[Any, ...]]:
+    def _pick(
+        self, outcome: Outcome, chosen: Sequence[tuple[int, str]], hand: int, picks: list[int]
+    ) -> None:
+        """Add four numbers for each seat: its hand, the seat, its row, and its graph or -1."""
         record, rows, by = outcome.record, self._rows, self._by
-        nothing = [0] * len(record.players)
-        net, expected = outcome.paid_net or nothing, outcome.expected_paid_net or nothing
-        rake, won = outcome.rake or nothing, outcome.winnings or nothing
-        all_in = outcome.playback.live if outcome.all_in_street else 0
-        most, currency = _MOST_SWING[record.setup.stakes.limit], record.currency
-        shared = hand, record.scale, record.big_blind, seconds_of(record), most
-        follows_all = record.hero is None or self._player is not None
-        seats, depths = [], effective_stacks(record)
+        follows_all, currency = record.hero is None or self._player is not None, record.currency
         for seat, name in chosen:
-            label = "" if by == "player" else _label(by, record, seat)
+            label = "" if by == "player" else _label(by, outcome, seat)
             row, graph = rows.setdefault((name, label, currency), len(rows)), -1
             if (follows_all or seat == record.hero) and name not in (EVERYONE, ANONYMOUS):
                 key = name, currency, not follows_all
                 graph = self._graphs.setdefault(key, len(self._graphs))
-            amounts = (
-                net[seat],
-                expected[seat],
-                rake[seat],
-                won[seat],
-                depths[seat],
-            )
-            seats.append((*shared, first + seat, row, graph, all_in >> seat & 1, *amounts))
-        return seats
+            picks += hand, seat, row, graph
 
-    def _add(self, table: Floats, counts: bytes) -> NDArray[np.void]:
+    def _add(self, outcomes: list[Outcome], picks: list[int]) -> NDArray[np.void]:
         """Add seats to the sums, and return those that the graph may need."""
-        hand, scale, big_blind, time, most, place, row, graph, all_in, *amounts = table.T
-        net, expected, rake, won, stack = amounts
+        hand, seat, row, graph = np.array(picks).reshape(-1, 4).T
+        records = [outcome.record for outcome in outcomes]
+        sizes = [len(record.players) for record in records]
+        place = (np.cumsum(sizes) - sizes)[hand] + seat
+        scale, big_blind, time, deepest, most = np.array(
+            [
+                (
+                    r.scale,
+                    r.big_blind,
+                    seconds_of(r),
+                    deepest_stake(r),
+                    _MOST_SWING[r.setup.stakes.limit],
+                )
+                for r in records
+            ]
+        )[hand].T
+        net, expected, rake, won = (
+            np.nan_to_num(by_seat(map(attrgetter(name), outcomes), sizes)[place])
+            for name in ("paid_net", "expected_paid_net", "rake", "winnings")
+        )
+        stacks = by_seat((record.stacks for record in records), sizes)[place]
+        all_in = np.array([each.playback.live if each.all_in_street else 0 for each in outcomes])
+        counts = np.frombuffer(b"".join(each.playback.counts for each in outcomes), np.uint8)
         seats = Seats(
-            hand.astype(np.intp),
-            row.astype(np.intp),
-            np.frombuffer(counts, np.uint8).reshape(-1, len(COUNTS))[place.astype(np.intp)],
+            hand,
+            row,
+            counts.reshape(-1, len(COUNTS))[place],
             big_blind / scale,
             net / scale,
             expected / scale,
             rake / scale,
             won > 0,
-            all_in > 0,
-            np.minimum(stack / big_blind, most),
+            all_in[hand] >> seat & 1 > 0,
+            np.minimum(np.fmin(stacks, deepest) / big_blind, most),
         )
         showdown = seats.counts[:, COUNTS.index("showdown")]
         graphed = np.rec.fromarrays(
@@ -175,9 +187,9 @@ def saved_keys(state: State, name: str) -> list[tuple[Any, ...]]:
 
 
 def faults_of(state: State) -> dict[str, Any]:
-    """The counts of hands that have no result or were flagged, and the first of the flags."""
+    """The counts of hands that were flagged or not counted, and the first of the flags."""
     batches = [unpacked(part) for part in parts(state, "faults")]
-    counts = {name: sum(batch[name] for batch in batches) for name in ("mismatches", "no_result")}
+    counts = {name: sum(batch[name] for batch in batches) for name in _FAULTS}
     return counts | {"flagged": [text for b in batches for text in b["flagged"]][:MOST_LISTED]}
 
 

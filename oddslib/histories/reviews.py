@@ -12,7 +12,18 @@ from oddslib.errors import InputError, choice, optional_text, quoted
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
+from oddslib.histories.filters import (
+    AtStakes,
+    Filters,
+    InPosition,
+    MaxDepth,
+    MinDepth,
+    PotType,
+    Since,
+    Until,
+)
 from oddslib.histories.record import POSITIONS
+from oddslib.histories.replaying import POT_TYPES
 from oddslib.histories.review_findings import MOST_PLAYERS_SHOWN
 from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
 from oddslib.histories.sources import Paths
@@ -21,14 +32,14 @@ from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.options import Option
 
-GROUPINGS = ("player", "position", "stakes", "day", "hand")
-_ORDERS = {"position": POSITIONS, "hand": CLASS_NAMES}
+GROUPINGS = ("player", "position", "stakes", "day", "hand", "pot_type")
+_ORDERS = {"position": POSITIONS, "hand": CLASS_NAMES, "pot_type": POT_TYPES}
 
 Player = Annotated[
     str | None,
     Option(
-        "Whose hands to count. Default: everyone's by player, and otherwise those of the player "
-        "whose export it is."
+        "Whose hands to count: a name, '(anonymous)' or '(all players)'. Default: everyone's by "
+        "player, and otherwise those of the player whose export it is."
     ),
 ]
 
@@ -37,7 +48,11 @@ Player = Annotated[
     command="review",
     subject="Hand histories",
     games="hold'em and Shrinkage",
-    examples=["hands/ --plot winnings.png", "hands.zip --player Hero --by position"],
+    examples=[
+        "hands/ --plot winnings.png",
+        "hands.zip --player Hero --by position",
+        "hands/ --since 2024-03-01 --pot-type 3-bet --min-depth 80",
+    ],
     results=results.REVIEW,
 )
 def review(
@@ -47,6 +62,13 @@ def review(
     by: Annotated[
         str, Option("What the rows are. 'hand' is the starting hand.", choices=GROUPINGS)
     ] = "player",
+    since: Since = None,
+    until: Until = None,
+    stakes: AtStakes = None,
+    position: InPosition = None,
+    min_depth: MinDepth = None,
+    max_depth: MaxDepth = None,
+    pot_type: PotType = None,
     errors: Errors = "skip",
     encoding: Encoding = None,
     threads: Threads = None,
@@ -66,7 +88,8 @@ def review(
         `luck_bb_per_100` is the difference. `net`, `all_in_net` and `rake` are totals in the
         currency, and `std_dev` is the standard deviation of 100 hands in big blinds.
 
-        `vpip`, `pfr`, `three_bet`, `fold_to_three_bet`, `c_bet`, `aggression_frequency`,
+        `vpip`, `pfr`, `steal`, `three_bet`, `fold_to_three_bet`, `four_bet`, `c_bet`,
+        `fold_to_c_bet`, `second_barrel`, `check_raise`, `aggression_frequency`,
         `aggression_factor`, `went_to_showdown`, `won_at_showdown` and `won_when_saw_flop` each
         have a `_stderr`, a `_ci_low` and a `_ci_high`. `skipped` and `skipped_files` count what
         could not be read. ``attrs["errors"]`` and ``attrs["other_games"]`` say why.
@@ -82,18 +105,21 @@ def review(
     """
     named = optional_text("player", player)
     grouping = choice("by", by, GROUPINGS)
+    filters = Filters.checked(since, until, stakes, position, min_depth, max_depth, pot_type)
     histories = Histories.checked(path, errors, encoding)
     return Job(
-        lambda executor: reviewed(histories, named, grouping, executor),
+        lambda executor: reviewed(histories, named, grouping, filters, executor),
         Run.checked(0, threads, progress),
     )
 
 
-def reviewed(histories: Histories, player: str | None, by: str, executor: Executor) -> Answer:
+def reviewed(
+    histories: Histories, player: str | None, by: str, filters: Filters, executor: Executor
+) -> Answer:
     reviewers: list[Reviewer] = []
 
     def reviewer(state: State) -> Reviewer:
-        reviewers.append(Reviewer(state, player, by))
+        reviewers.append(Reviewer(state, player, by, filters))
         return reviewers[-1]
 
     state, left_out = histories.replay(executor, reviewer)
@@ -112,7 +138,7 @@ def reviewed(histories: Histories, player: str | None, by: str, executor: Execut
 
 
 def _style(columns: dict[str, Any], by: str) -> list[dict[str, str]]:
-    """The command's second table, which has the short names that trackers use."""
+    """The command's tables of style, which have the short names that trackers use."""
 
     def cell(name: str, row: int) -> str:
         value, low, high = (columns[name + end][row] for end in ("", "_ci_low", "_ci_high"))
@@ -123,12 +149,20 @@ def _style(columns: dict[str, Any], by: str) -> list[dict[str, str]]:
     shown = MOST_PLAYERS_SHOWN if by == "player" else len(CLASS_NAMES) + 1
     return [
         {name: columns[name][row] for name in ("player", by, "currency")}
-        | {short: cell(name, row) for name, short in results.SHORT_NAMES.items()}
+        | {
+            short: cell(name, row)
+            for name, short in (results.BEFORE_THE_FLOP | results.AFTER_THE_FLOP).items()
+        }
         for row in range(min(len(columns["player"]), shown))
     ]
 
 
 def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, Any]) -> InputError:
+    if faults["filtered_out"]:
+        return InputError(
+            f"The filters leave none of the {faults['filtered_out']:,} hands. To see what there "
+            "is, review them by day, stakes, position or pot_type."
+        )
     if player is not None and names and not faults["no_result"]:
         by_lower = {name.lower(): name for name in sorted(names)}
         close = difflib.get_close_matches(player.lower(), by_lower, 1)

@@ -1,28 +1,33 @@
 """Replayed hands as a table, with one row per player and hand."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib._ext.histories.playback import WORDS
 from oddslib.cards.notation import Cards, card_text
 from oddslib.histories.batches import Found, packed, parts, unpacked
-from oddslib.histories.record import Record
-from oddslib.histories.replaying import Outcome
+from oddslib.histories.record import Record, written
+from oddslib.histories.replaying import Outcome, deepest_stake
 from oddslib.montecarlo.executor import State
 from oddslib.montecarlo.intervals import Floats
 
 _MONEY = ("starting_stack", "net", "recorded_net", "all_in_net", "rake")
-_HAND_TEXT = ("hand_id", "status", "site", "stakes", "currency", "all_in", "note", "error")
+_HAND_TEXT = (
+    *("hand_id", "status", "site", "stakes", "currency", "all_in", "note", "error"),
+    *("board", "line", "pot_type"),
+)
 _SEAT_TEXT = ("player", "cards", "position", "discards")
 _ORDER = (
     *("hand_id", "seat", "player", "starting_stack", "finishing_stack", "net", "recorded_stack"),
     *("cards", "status", "recorded_net", "rake", "all_in_net", "all_in", "position", "site"),
     *("time", "stakes", "big_blind", "currency", "discards", "note", "error"),
+    *("board", "line", "pot_type", "depth"),
 )
 _EPOCH = datetime(1970, 1, 1)
 
@@ -53,13 +58,25 @@ def _seat_text(outcome: Outcome | None) -> tuple[Sequence[str], ...]:
     return record.players, held, record.positions, thrown
 
 
+@cache
+def _actions_of(positions: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(f"{position} {word}" for word in WORDS) for position in positions)
+
+
+@cache
+def _amount_writer(scale: int) -> Callable[[int], str]:
+    return lru_cache(maxsize=4096)(lambda chips: written(chips, scale).replace(",", ""))
+
+
 def _hand_text(found: Found) -> tuple[str, ...]:
     if (outcome := found.outcome) is None:
         note, error = ("", found.reason) if found.status == "error" else (found.reason, "")
-        return found.hand_id, found.status, "", "", "", "", note, error
-    record, street = outcome.record, outcome.all_in_street
-    words = record.site, record.stakes, record.currency, street, outcome.note, ""
-    return found.hand_id, outcome.status, *words
+        return found.hand_id, found.status, "", "", "", "", note, error, "", "", ""
+    record, playback = outcome.record, outcome.playback
+    board = card_text(record.boards[0]).ljust(10, "?")[: 2 * playback.board_size]
+    line = playback.line(_actions_of(record.positions), board, _amount_writer(record.scale))
+    words = record.site, record.stakes, record.currency, outcome.all_in_street, outcome.note, ""
+    return found.hand_id, outcome.status, *words, board, line, outcome.pot_type
 
 
 def batch_rows(batch: Sequence[Found]) -> State:
@@ -73,13 +90,15 @@ def batch_rows(batch: Sequence[Found]) -> State:
         by_seat([record.finishing_stacks if record else None for record in records], seats),
     ]
     hands = [
-        (size, r.scale, r.big_blind, seconds_of(r), bool(r.payments)) if r else (1, *[np.nan] * 4)
+        (size, r.scale, r.big_blind, seconds_of(r), bool(r.payments), deepest_stake(r))
+        if r
+        else (1, *[np.nan] * 5)
         for size, r in zip(seats, records, strict=True)
     ]
     seat_text = [list(chain(*column)) for column in zip(*map(_seat_text, outcomes), strict=True)]
     return {
         "money": np.column_stack(money),
-        "hands": np.array(hands, float).reshape(-1, 5),
+        "hands": np.array(hands, float).reshape(-1, 6),
         "text": packed([*zip(*map(_hand_text, batch), strict=True), *seat_text]),
     }
 
@@ -90,11 +109,12 @@ def table_columns(state: State) -> dict[str, Any]:
 
     hands = np.concatenate(list(parts(state, "hands")))
     seats = hands[:, 0].astype(int)
-    _, scale, big_blind, seconds, from_site = hands.repeat(seats, axis=0).T
+    _, scale, big_blind, seconds, from_site, deepest = hands.repeat(seats, axis=0).T
     *chips, recorded = np.concatenate(list(parts(state, "money"))).T
     columns: dict[str, Any] = dict(zip(_MONEY, chips / scale, strict=True))
     columns["finishing_stack"] = (chips[0] + chips[1]) / scale
     columns["big_blind"] = big_blind / scale
+    columns["depth"] = np.fmin(chips[0], deepest) / big_blind
     recorded = np.where(from_site == 1, columns["finishing_stack"], recorded)
     columns["recorded_stack"] = np.where(np.isfinite(recorded), recorded, np.nan)
     for name in ("starting_stack", "finishing_stack", "net", "big_blind"):

@@ -24,7 +24,12 @@ SHARES = {
     "pfr": ("raised", "preflop_decision"),
     "three_bet": ("three_bet", "three_bet_chance"),
     "fold_to_three_bet": ("folded_to_three_bet", "faced_three_bet"),
+    "four_bet": ("four_bet", "four_bet_chance"),
+    "steal": ("steal", "steal_chance"),
     "c_bet": ("c_bet", "c_bet_chance"),
+    "fold_to_c_bet": ("folded_to_c_bet", "faced_c_bet"),
+    "second_barrel": ("second_barrel", "second_barrel_chance"),
+    "check_raise": ("check_raise", "check_raise_chance"),
     "aggression_frequency": ("bets", "postflop_actions"),
     # Its odds are the aggression factor.
     "aggression_factor": ("bets", "bets_and_calls"),
@@ -81,13 +86,16 @@ def batch_sums(seats: Seats) -> tuple[NDArray[np.intp], Floats]:
     rows, place = np.unique(seats.row, return_inverse=True)
     units, unit = np.unique(seats.hand * len(rows) + place, return_inverse=True)
     values: dict[str, Any] = {"deals": np.ones(len(units))}
-    values |= {name: np.bincount(unit, each) for name, each in _seat_values(seats).items()}
+    is_alone = len(units) == len(unit)
+    for name, each in _seat_values(seats).items():
+        values[name] = each if is_alone else np.bincount(unit, each)
+    row_of = place if is_alone else units % len(rows)
     columns = []
     for top, bottom in _RATIOS.values():
         x, n = values[top], values[bottom]
         columns += [x, n, x * x, x * n, n * n]
     columns += [values[name] for name in TOTALS]
-    return rows, np.column_stack([np.bincount(units % len(rows), each) for each in columns])
+    return rows, np.array([np.bincount(row_of, each) for each in columns], float).T
 
 
 def totals(sums: Floats) -> dict[str, Floats]:

@@ -1,7 +1,7 @@
 """All-in results, reviews and bankrolls."""
 
 import math
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import numpy as np
 import pandas as pd
@@ -83,7 +83,33 @@ def plain_counts(played, seat):
     ]
     saw_flop = bool(played.board) and "fold" not in own
     shows, bets = seat in dict(played.showdown), later.count("bet") + later.count("raise")
+    raisers = [who for who, kind in before if kind == "raise"]
+    facing_two = [k for (who, k), n in zip(before, raises, strict=False) if who == seat and n == 2]
+    first_in = next((w for w, k in before if k != "fold" or w == seat), None) == seat
+    steals = first_in and seat != 1
+    streets = [
+        [(who, kind) for street, who, kind, _ in played.actions if street == name]
+        for name in ("flop", "turn", "river")
+    ]
+    raiser = raisers[-1] if raisers else None
+    flop, turn, _ = (
+        [each for each in s if each[1] != "check" or each[0] == raiser] for s in streets
+    )
+    c_bet = flop[:1] == [(raiser, "bet")]
+    replies = list(takewhile(lambda each: each[1] != "raise", flop[1:]))
+    faced = [kind for who, kind in flop[1 : len(replies) + 2] if who == seat and c_bet]
+    barrel = (
+        c_bet and len(replies) == len(flop) - 1 and [w for w, _ in turn[:1]] == [seat] == [raiser]
+    )
+    mine = [[kind for who, kind in street if who == seat] for street in streets]
+    after_check = [kinds[1] for kinds in mine if len(kinds) > 1 and kinds[0] == "check"]
     return {
+        "steal": (steals and own[0] == "raise", steals),
+        "four_bet": ("raise" in facing_two, bool(facing_two)),
+        "c_bet": (c_bet and raiser == seat, [w for w, _ in flop[:1]] == [seat] == [raiser]),
+        "fold_to_c_bet": ("fold" in faced, bool(faced)),
+        "second_barrel": (barrel and turn[0][1] == "bet", barrel),
+        "check_raise": (after_check.count("raise"), len(after_check)),
         "vpip": (bool({"call", "raise"} & {*own}), bool(own)),
         "pfr": ("raise" in own, bool(own)),
         "three_bet": ("raise" in facing, bool(facing)),
@@ -101,7 +127,13 @@ def test_a_review_agrees_with_plain_counting(session):
     for seat, name in enumerate(NAMES[:4]):
         found, own = review.loc[name], rows[rows["player"] == name]
         counts = [plain_counts(each, seat) for each in hands]
-        for figure in counts[0]:
+        for figure in counts[0].keys() - {
+            "four_bet",
+            "check_raise",
+            "steal",
+            "c_bet",
+            "second_barrel",
+        }:
             times, chances = np.sum([each[figure] for each in counts], axis=0)
             assert found[figure] == pytest.approx(times / chances)
             assert found[f"{figure}_ci_low"] <= found[figure] <= found[f"{figure}_ci_high"]
@@ -113,9 +145,29 @@ def test_a_review_agrees_with_plain_counting(session):
         assert found[["net", "rake"]].tolist() == pytest.approx(own[["net", "rake"]].sum().tolist())
 
 
+def test_every_figure_agrees_with_plain_counting_where_anyone_may_raise(tmp_path):
+    rules, table = ol.Rules(blinds=2, limit="pot"), ["loose", "random", "maniac", "loose"]
+    hands = list(played_hands(400, rules, table, stacks=[10**11] * 4))
+    (tmp_path / "a.txt").write_text("".join(site_text(h, n)[0] for n, h in enumerate(hands)))
+    review = ol.review(tmp_path).set_index("player")
+    for seat, name in enumerate(NAMES[:4]):
+        counts = [plain_counts(each, seat) for each in hands]
+        for figure in counts[0]:
+            times, chances = np.sum([each[figure] for each in counts], axis=0)
+            expected = times / chances if chances else np.nan
+            assert review.loc[name, figure] == pytest.approx(expected, nan_ok=True), figure
+    assert (review[[*counts[0]]].max() > 0).all()
+
+
 @pytest.mark.parametrize(
     ("by", "first"),
-    [("position", "SB"), ("stakes", "NL 0.05/0.10"), ("day", "2024-03-01"), ("hand", "AA")],
+    [
+        ("position", "SB"),
+        ("stakes", "NL 0.05/0.10"),
+        ("day", "2024-03-01"),
+        ("hand", "AA"),
+        ("pot_type", "limped"),
+    ],
 )
 def test_a_breakdown_is_the_heros_and_adds_up(session, by, first):
     whole, parts = ol.review(session[0], "Ada"), ol.review(session[0], by=by)
@@ -180,6 +232,9 @@ def test_a_few_folds_do_not_make_a_loser_and_aliases_are_pooled(tmp_path):
     review = ol.review(tmp_path).set_index("player")
     assert review["hands"].to_dict() == {"(anonymous)": 20, "Ada": 20, "Bo": 20}
     assert review.loc["Bo", ["bb_per_100", "verdict"]].tolist() == [-50, "unclear"]
+    pool = ol.review(tmp_path, "(anonymous)", by="position")
+    assert pool[["position", "hands"]].to_numpy().tolist() == [["BB", 20]]
+    assert ol.review(tmp_path, "(all players)")["hands"].tolist() == [60]
     with pytest.raises(ol.InputError, match="Did you mean 'Ada'"):
         ol.review(tmp_path, "ada")
 

@@ -1,8 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self, final
 
 VERBS: tuple[str, ...]
 COUNTS: tuple[str, ...]
+WORDS: tuple[str, ...]
 
 @final
 class Playback:
@@ -10,6 +11,9 @@ class Playback:
     refused: int
     irregular: int
     board_size: int
+    preflop_raises: int
+    was_entered: bool
+    is_bomb_pot: bool
     last_street: int
     claimants: int
     claimants_by_street: list[int]
@@ -31,6 +35,9 @@ class Playback:
         steps: list[Any],
         lenient: bool,
     ) -> Self: ...
+    def line(
+        self, actions: tuple[tuple[str, ...], ...], board: str, amount_text: Callable[[int], str]
+    ) -> str: ...
     def winnings(
         self, holes: Sequence[Sequence[int]], boards: Sequence[Sequence[int]], conceded: int
     ) -> list[int]: ...

@@ -1,0 +1,152 @@
+"""Choosing hands and seats by date, stakes, position, depth and kind of pot.
+
+An analysis declares the seven arguments below, makes them into `Filters`, and asks that which
+seats of each replayed hand count.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import lru_cache
+from math import inf
+from typing import Annotated, Any, Self
+
+from oddslib.errors import InputError, is_list, listed, quoted, real_number
+from oddslib.histories.record import POSITIONS
+from oddslib.histories.replaying import POT_TYPES, Outcome, deepest_stake
+from oddslib.options import Option
+
+_STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+
+Since = Annotated[
+    str | date | None, Option("Count only hands from this day or time on, such as 2024-03-01.")
+]
+Until = Annotated[
+    str | date | None, Option("Count only hands up to the end of this day, or up to this time.")
+]
+AtStakes = Annotated[
+    str | Sequence[str] | None,
+    Option("Count only hands at these stakes, such as 0.50/1 or FL2/4.", many=True, or_one=True),
+]
+InPosition = Annotated[
+    str | Sequence[str] | None,
+    Option("Count only seats in these positions, such as CO BTN.", many=True, or_one=True),
+]
+MinDepth = Annotated[
+    float | None, Option("Count only effective stacks of at least this many big blinds.", float)
+]
+MaxDepth = Annotated[
+    float | None, Option("Count only effective stacks of at most this many big blinds.", float)
+]
+PotType = Annotated[
+    str | Sequence[str] | None,
+    Option(f"Count only these kinds of pot: {listed(POT_TYPES)}.", many=True, or_one=True),
+]
+
+
+@dataclass(frozen=True)
+class Filters:
+    """None, or an empty set, lets everything pass."""
+
+    period: tuple[datetime, datetime] | None = None
+    # Each has its limit or "", and its two amounts.
+    stakes: frozenset[tuple[str, float, float]] = frozenset()
+    positions: frozenset[str] = frozenset()
+    depths: tuple[float, float] | None = None
+    pot_types: frozenset[str] = frozenset()
+
+    @classmethod
+    def checked(
+        cls,
+        since: Any = None,
+        until: Any = None,
+        stakes: Any = None,
+        position: Any = None,
+        min_depth: Any = None,
+        max_depth: Any = None,
+        pot_type: Any = None,
+    ) -> Self:
+        start = datetime.min if since is None else _moment("since", since, time.min)
+        end = datetime.max if until is None else _moment("until", until, time.max)
+        if start > end:
+            raise InputError("until is before since, so no hand can pass.", argument="until")
+        least = 0 if min_depth is None else real_number("min_depth", min_depth, 0)
+        most = inf if max_depth is None else real_number("max_depth", max_depth, least)
+        return cls(
+            None if since is None and until is None else (start, end),
+            frozenset(map(_stakes, _texts("stakes", stakes))),
+            _names("position", position, POSITIONS),
+            None if min_depth is None and max_depth is None else (least, most),
+            _names("pot_type", pot_type, POT_TYPES),
+        )
+
+    def seats(self, outcome: Outcome) -> Sequence[int]:
+        """The seats of a hand that pass."""
+        record = outcome.record
+        if self.period and not (record.time and self.period[0] <= record.time <= self.period[1]):
+            return ()
+        if self.pot_types and outcome.pot_type not in self.pot_types:
+            return ()
+        if self.stakes and not _is_among(record.stakes, self.stakes):
+            return ()
+        seats: Sequence[int] = range(len(record.players))
+        if self.positions:
+            seats = _seats_at(record.positions, self.positions)
+        if self.depths:
+            (least, most), deepest = self.depths, deepest_stake(record)
+            depths = [min(stack or deepest, deepest) / record.big_blind for stack in record.stacks]
+            seats = [seat for seat in seats if least <= depths[seat] <= most]
+        return seats
+
+
+@lru_cache(maxsize=256)
+def _seats_at(positions: tuple[str, ...], wanted: frozenset[str]) -> tuple[int, ...]:
+    return tuple(seat for seat, position in enumerate(positions) if position in wanted)
+
+
+@lru_cache(maxsize=256)
+def _is_among(name: str, wanted: frozenset[tuple[str, float, float]]) -> bool:
+    limit, small, big = _stakes(name)
+    return (limit, small, big) in wanted or ("", small, big) in wanted
+
+
+def _moment(name: str, given: Any, time_of_day: time) -> datetime:
+    """Histories have no time zones, so one that is given is dropped."""
+    text = given.isoformat() if isinstance(given, date) else given
+    try:
+        moment = datetime.fromisoformat(text.strip().replace("/", "-")).replace(tzinfo=None)
+    except (AttributeError, ValueError):
+        raise InputError(
+            f"Write {name} with the year first, as 2024-03-01 or '2024-03-01 21:30', not "
+            f"{quoted(given)}.",
+            argument=name,
+        ) from None
+    return moment if ":" in text else datetime.combine(moment, time_of_day)
+
+
+def _texts(name: str, given: Any) -> list[str]:
+    items = [] if given is None else list(given) if is_list(given) else [given]
+    if not all(isinstance(item, str) for item in items):
+        raise InputError(f"Give {name} as text or a list, not {quoted(given)}.", argument=name)
+    words = (word.strip() for item in items for word in _THOUSANDS.sub("", item).split(","))
+    return [word for word in words if word]
+
+
+def _names(name: str, given: Any, known: Collection[str]) -> frozenset[str]:
+    by_letters = {each.lower().replace("-", ""): each for each in known}
+    words = [word for text in _texts(name, given) for word in text.split()]
+    for word in words:
+        if word.lower().replace("-", "") not in by_letters:
+            raise InputError(f"{name} must be {listed(known)}, not {quoted(word)}.", argument=name)
+    return frozenset(by_letters[word.lower().replace("-", "")] for word in words)
+
+
+def _stakes(text: str) -> tuple[str, float, float]:
+    if not (match := _STAKES.fullmatch(text.replace(",", ""))):
+        raise InputError(
+            f"Write stakes as two amounts, such as 0.50/1 or FL2/4, not {quoted(text)}.",
+            argument="stakes",
+        )
+    return (match[1] or "").upper(), float(match[2]), float(match[3])
