@@ -44,6 +44,7 @@ from oddslib.shrinkage.discards import discard_values
 from oddslib.shrinkage.policy_gains import exploitability
 from oddslib.shrinkage.pot_share import shrinkage_equity
 from oddslib.solving.analyses import explore_solution, solve, solve_spot
+from oddslib.solving.charts import strategy_chart
 from oddslib.solving.solutions import Solution, load_solution
 from oddslib.strategies.bots import Bot, load_strategy
 from oddslib.strategies.custom import Strategy
@@ -130,6 +131,7 @@ __all__ = [
     "solve",
     "solve_spot",
     "starting_hands",
+    "strategy_chart",
     "tournament",
     "train",
     "winning_hands",

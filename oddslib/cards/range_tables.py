@@ -112,7 +112,22 @@ def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int,
     return hands, found[0]
 
 
+def chart_weights(chart: "pd.DataFrame") -> NDArray[np.float64]:
+    """Of the hands that come to a strategy's chart, and take any of the actions in its rows."""
+    weights = np.zeros(1326)
+    hands = chart["combo" if "combo" in chart else "hand"]
+    for hand, weight in (chart["reach"] * chart["probability"]).groupby(hands).sum().items():
+        weights[_combos_of(hand)[0]] = _checked_weight(round(weight, 9))
+    return weights
+
+
 def frame_weights(frame: "pd.DataFrame", column: Any) -> NDArray[np.float64]:
+    if column is None and {"hand", "reach", "probability"} <= {*frame.columns}:
+        if not (taken := chart_weights(frame)).any():
+            raise InputError(
+                "No hand takes the actions in these rows, and a range cannot be empty."
+            )
+        return taken
     if bare_heading(frame.index.name) in HAND_HEADINGS and frame.index.name not in frame:
         frame = frame.reset_index()
     hands, weights = table_columns(list(frame.columns), column, "The frame")

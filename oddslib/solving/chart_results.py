@@ -1,0 +1,133 @@
+"""What a strategy's chart declares about its results, and how it is drawn and told."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from oddslib.analysis.results import Plot, Quantity, Shape, views
+from oddslib.cards.range_tables import chart_weights
+from oddslib.cards.range_text import range_text
+from oddslib.describing.names import capitalised, named
+from oddslib.describing.result import Result
+from oddslib.errors import listed
+from oddslib.plots.canvas import Canvas
+from oddslib.plots.kinds import BARS
+from oddslib.solving import plots
+from oddslib.solving.findings import action_shares, place_of
+from oddslib.strategies.terms import STRATEGY_TERMS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_DOING = {"bet": "bets", "raise": "raises to"}
+_SHORTER = {"three of a suit or more": "3+ suited", "three or four of a kind": "trips or quads"}
+_SHORTER |= {"T high or less": "low"}
+# Rarer actions are left out of sentences and of the printed table.
+_RARE = 0.005
+
+
+def _spot(result: Result) -> str:
+    attrs = result.attrs
+    if not {"strategy", "position"} <= attrs.keys():
+        return "the strategy"
+    place = f" {place_of(result)}" if attrs.get("line") else ""
+    return f"{named(attrs['strategy'])} in the {attrs['position']} seat{place}"
+
+
+def _play(result: Result) -> Iterator[str]:
+    parts = []
+    for choice, share in sorted(action_shares(result).items(), key=lambda pair: -pair[1]):
+        kind, _, amount = choice.partition(" ")
+        if share >= _RARE:
+            parts.append(f"{_DOING.get(kind, f'{kind}s')} {amount}".rstrip() + f" with {share:.0%}")
+    if parts:
+        yield f"{capitalised(_spot(result))} {listed(parts, 'and')} of its hands."
+
+
+def _grid(canvas: Canvas, result: Result) -> None:
+    frame = result.frame.assign(weight=result.numbers("frequency"))
+    plots.action_grid(canvas, replace(result, frame=frame))
+    canvas.title = capitalised(_spot(result))
+
+
+def _bars(canvas: Canvas, result: Result) -> None:
+    frame = result.frame
+    if result.has("kind"):
+        frame = frame.assign(hand_class=frame["kind"].replace(_SHORTER, regex=True))
+    plots.class_bars(canvas, replace(result, frame=frame))
+    canvas.title = capitalised(_spot(result))
+
+
+def _ranges(result: Result) -> Iterator[str]:
+    """For each kind of action, the starting hands that take it."""
+    if result.attrs.get("board") or not result.has("action", "reach"):
+        return
+    for action, rows in result.groups("action").items():
+        weights = np.round(4 * chart_weights(rows.frame)) / 4
+        if action != "fold" and weights.any():
+            hands = range_text(weights).replace(",", ", ")
+            yield f"{capitalised(action)}, to the nearest quarter: {hands}"
+
+
+def _by_action(result: Result) -> "pd.DataFrame":
+    shares = action_shares(result)
+    return type(result.frame)({"choice": [*shares], "probability": [*shares.values()]})
+
+
+def _usual_rows(result: Result) -> "pd.DataFrame":
+    return result.frame[
+        (result.numbers("probability") >= _RARE) & (result.numbers("frequency") > 0)
+    ]
+
+
+_PLAY = {"choice": "", "probability": ".1%", "stderr": ".1%"}
+_COMMON: dict[str, Any] = {
+    "estimates": {
+        "probability": Quantity("How often", noun="frequency", share=True, from_zero=True)
+    },
+    "findings": _play,
+    "notes": lambda result: result.attrs.get("notes", ()),
+    "terms": STRATEGY_TERMS,
+}
+
+STRATEGY_CHART = views(
+    *(
+        Shape(
+            f"strategy_chart/{cards[0]}",
+            rows=(cards[0], "choice"),
+            display={cards[0]: "", "reach": ".3f", "frequency": ".2%", **_PLAY},
+            cards=cards,
+            weights="frequency",
+            plots=[Plot("actions", _grid, ("hand", "choice", "probability", "frequency"))],
+            phrase=f"the {{noun}} of {{choice}} with {{{cards[0]}}}",
+            condensed=_by_action,
+            remarks=[_ranges],
+            **_COMMON,
+        )
+        for cards in [("hand",), ("combo", "hand")]
+    ),
+    *(
+        Shape(
+            f"strategy_chart/{by}",
+            rows=(*rows, "choice"),
+            display={**dict.fromkeys(rows, ""), "frequency": ".1%", **_PLAY},
+            weights="frequency",
+            plots=[Plot("actions", _bars, (rows[-1], "choice", "probability"))],
+            phrase=f"the {{noun}} of {{choice}} with {{{rows[-1]}}}",
+            condensed=_usual_rows,
+            **_COMMON,
+        )
+        for by, rows in [("class", ("group", "hand_class")), ("kind", ("kind",))]
+    ),
+    Shape(
+        "strategy_chart/action",
+        rows=("choice",),
+        display=_PLAY,
+        plots=[BARS],
+        title="How often each action is taken",
+        phrase="the {noun} of {choice}",
+        **_COMMON,
+    ),
+)
