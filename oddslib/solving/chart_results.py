@@ -46,10 +46,18 @@ def _play(result: Result) -> Iterator[str]:
         yield f"{capitalised(_spot(result))} {listed(parts, 'and')} of its hands."
 
 
+def _label(canvas: Canvas, result: Result) -> None:
+    canvas.title, margin = capitalised(_spot(result)), np.nanmax(result.estimates().margin)
+    if margin > 0:
+        canvas.note(f"Sampled. The widest 95% interval is ± {100 * margin:.1f} points.")
+    elif result.is_exact:
+        canvas.note("Exact.")
+
+
 def _grid(canvas: Canvas, result: Result) -> None:
     frame = result.frame.assign(weight=result.numbers("frequency"))
     plots.action_grid(canvas, replace(result, frame=frame))
-    canvas.title = capitalised(_spot(result))
+    _label(canvas, result)
 
 
 def _bars(canvas: Canvas, result: Result) -> None:
@@ -57,7 +65,7 @@ def _bars(canvas: Canvas, result: Result) -> None:
     if result.has("kind"):
         frame = frame.assign(hand_class=frame["kind"].replace(_SHORTER, regex=True))
     plots.class_bars(canvas, replace(result, frame=frame))
-    canvas.title = capitalised(_spot(result))
+    _label(canvas, result)
 
 
 def _ranges(result: Result) -> Iterator[str]:

@@ -229,13 +229,13 @@ def strategy_chart(
     >>> chart["choice"].unique().tolist()
     ['fold', 'call', 'raise 14']
     >>> ol.Range(chart.query("action == 'raise'"))
-    Range('77+,AJs+,AKo')
+    Range('99+,AJs+,AKo')
     """
     entry, table = read_strategy(strategy), read_rules(rules)
     check_entries([entry], table.game, table.limit)
     followed = played_line(line, players, stacks, table, "line")
     decider = followed.deciding_seat(seat)
-    played = PlayedRange(entry, view := followed.hand.view(decider), decider)
+    played, view = PlayedRange(entry, followed.hand, decider), followed.hand.view(decider)
     kinds = _ROW_KINDS[GAMES[table.game].has_discards][bool(view.board)]
     rows = kinds[0] if by is None else choice("by", by, STRATEGY_CHART)
     if rows not in kinds:

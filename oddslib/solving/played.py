@@ -20,6 +20,7 @@ from oddslib.strategies.custom import Strategy, gives_probabilities
 from oddslib.strategies.ranges import Carried, carried, combo_hands, dealt_hands
 from oddslib.strategies.registry import label
 from oddslib.strategies.seating import Entry, Player, seat_players
+from oddslib.table.hands import Hand
 from oddslib.table.lines import PlayedLine
 
 _USUAL_STACK = 100
@@ -60,8 +61,12 @@ class PlayedRange:
     """A seat's hands, by how likely a strategy was to play them as that seat has."""
 
     entry: Entry
-    view: SeatView
+    hand: Hand
     seat: int
+
+    @property
+    def view(self) -> SeatView:
+        return self.hand.view(self.seat)
 
     @property
     def is_exact(self) -> bool:

@@ -44,6 +44,7 @@ CALLS = [
     ("train", {"players": 2, "stack": 5, "deals": 600, "hands": 20}),
     ("best_response", {"strategy": "loose", "deals": 600, "hands": 100}),
     ("best_response", {"strategy": "loose", "by": "action", "deals": 600, "hands": 100}),
+    ("strategy_chart", {"strategy": "tight"}),
     ("round_robin", {"strategies": [*TWO, "caller"], "hands": 200}),
     ("tournament", {"strategies": TWO, "stack": 10, "games": 20}),
     ("icm", {"stacks": [50, 30, 20], "prizes": [7, 3]}),

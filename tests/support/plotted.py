@@ -126,6 +126,7 @@ SHAPES = {
         "leaks",
         "bb_per_100",
     ),
+    "strategy_chart": (lambda: ol.strategy_chart(strategy="tight"), "actions", "probability"),
     "round_robin": (lambda: ol.round_robin(FOUR, hands=400, seed=1), "matrix", "bb_per_100"),
     "tournament": (lambda: ol.tournament(FOUR, games=40, seed=1), "places", "win"),
     "expected_shots": (shots, "causes", "shots"),
