@@ -176,6 +176,17 @@ def protecting_inputs() -> Iterator[None]:
 
 
 @contextmanager
+def inputs_read() -> Iterator[set[Path]]:
+    """Collect the files that this block names to read."""
+    read: set[Path] = set()
+    token = _files.set((read, set()))
+    try:
+        yield read
+    finally:
+        _files.reset(token)
+
+
+@contextmanager
 def paths_from(folder: str) -> Iterator[None]:
     """Have `read_path` take relative names from this folder, as those in a study file are."""
     token = _base_folder.set(folder)

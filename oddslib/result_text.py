@@ -1,6 +1,7 @@
 """A result as text: a table for people, CSV or JSON."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
 
 # A spreadsheet runs text that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _WIDEST_CELL = 44
 
 
@@ -57,19 +59,27 @@ def readable_table(frame: "pd.DataFrame", display: Mapping[str, str]) -> str:
     return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
 
 
-def _as_text(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+def _csv_cell(value: Any) -> str:
+    text = (
+        f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else str(value)
+    )
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _csv_column(column: "pd.Series") -> list[str]:
+    if column.dtype == object:
+        return ["" if value is None else _csv_cell(value) for value in _values(column)]
+    # Results repeat themselves, so formatting each value once is several times as fast as pandas.
+    codes, values = column.factorize()
+    cells = [*map(_csv_cell if column.dtype.kind == "O" else str, values.tolist()), ""]
+    return [cells[code] for code in codes.tolist()]
 
 
 def csv_text(frame: "pd.DataFrame", header: bool = True) -> str:
     """CSV in which text that a spreadsheet would run as a formula starts with an apostrophe."""
-    texts = {
-        name: column.map(_as_text) for name, column in frame.items() if column.dtype.kind == "O"
-    }
-    safe = frame.copy()
-    for name, column in texts.items():
-        safe[name] = column
-    return safe.rename(columns=_as_text).to_csv(index=False, header=header, lineterminator="\n")
+    rows = zip(*(_csv_column(column) for _, column in frame.items()), strict=True)
+    heading = [",".join(map(_csv_cell, frame.columns))] * header
+    return "\n".join([*heading, *map(",".join, rows), ""])
 
 
 def json_text(frame: "pd.DataFrame") -> str:

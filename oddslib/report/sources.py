@@ -13,6 +13,7 @@ from oddslib.describing.names import capitalised, cell_text, column_name, told_a
 from oddslib.describing.result import Result
 from oddslib.errors import InputError, is_list, quoted, read_path, whole_number
 from oddslib.studies.manifests import Manifest, read_manifest, read_table
+from oddslib.studies.named_files import without_folders
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +79,7 @@ def _in_memory(frames: Sequence[Any], titles: Sequence[str] = ()) -> Source:
             "oddslib.load_results reads a folder as DataFrames.",
             argument="results",
         )
-    results = [_without_folders(frame, frame.attrs)[0] for frame in frames]
+    results = [_anonymous(frame, frame.attrs)[0] for frame in frames]
     kinds = [cell_text(each.attrs.get("analysis") or "result") for each in results]
     titles = told_apart(titles or [capitalised(column_name(kind)) for kind in kinds])
     tables = [Table("", title, title, each) for title, each in zip(titles, results, strict=True)]
@@ -106,8 +107,8 @@ def _folder(name: str, path: Path) -> Source:
         if entry["finished"]:
             keys, frame = study.get(key) or {}, read_table(path, key, {**entry, "attrs": {}})
             attrs = {"analysis": entry["kind"], **entry["attrs"]}
-            result, prefixes = _without_folders(frame, attrs, keys)
-            failures = _without(prefixes, list(map(str, entry["failures"])))
+            result, folders = _anonymous(frame, attrs, keys)
+            failures = without_folders(list(map(str, entry["failures"])), folders)
             title = str(entry.get("title") or key)
             tables.append(Table(name, key, title, result, keys, failures))
     if not tables:
@@ -170,30 +171,20 @@ def _folders_in(record: Any) -> list[str]:
     folders = [folder for folder in above if os.path.isabs(folder) and folder.strip(os.sep)]
     # Files of one name stay apart by the folders below the one that they share.
     if folders and (shared := os.path.commonpath(folders)).strip(os.sep):
-        folders = [shared]
-    return sorted((folder + os.sep for folder in folders), key=len, reverse=True)
+        return [shared]
+    return folders
 
 
-def _without(prefixes: Sequence[str], value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _without(prefixes, item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_without(prefixes, item) for item in value]
-    for prefix in prefixes if isinstance(value, str) else ():
-        value = value.replace(prefix, "")
-    return value
-
-
-def _without_folders(
+def _anonymous(
     frame: "pd.DataFrame", attrs: Mapping[Any, Any], keys: Any = None
 ) -> tuple[Result, list[str]]:
     """A result without the folders of the files that it names, and those folders."""
     result, analysis = Result.read(frame, attrs), ANALYSES.get(str(attrs.get("analysis")))
     arguments = {each.name for each in analysis.parameters} if analysis else set()
     swept = {name: list({*result.texts(name)}) for name in result.swept if name in arguments}
-    if not (prefixes := _folders_in([attrs, keys, swept])):
+    if not (folders := _folders_in([attrs, keys, swept])):
         return result, []
     frame = result.frame.copy()
     for name in (name for name in frame.columns if frame[name].dtype.kind == "O"):
-        frame[name] = frame[name].map(lambda cell: _without(prefixes, cell))
-    return Result(frame, result.shape, _without(prefixes, attrs)), prefixes
+        frame[name] = without_folders(frame[name].tolist(), folders)
+    return Result(frame, result.shape, without_folders(attrs, folders)), folders

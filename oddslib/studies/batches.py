@@ -1,7 +1,6 @@
 """Running a whole study into its result folder."""
 
 import dataclasses
-import errno
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
@@ -25,8 +24,8 @@ from oddslib.studies.folders import (
     saved_work_path,
 )
 from oddslib.studies.manifests import Manifest, load_results
-from oddslib.studies.named_files import path_of, without_folders
-from oddslib.studies.planning import Plan, check_study, error_at, plan_for
+from oddslib.studies.named_files import shipped_digest, without_folders
+from oddslib.studies.planning import Plan, checked_inputs, plan_for
 from oddslib.studies.points import RunSettings
 from oddslib.studies.running import Runner
 from oddslib.studies.saved_work import SavedWork
@@ -122,18 +121,21 @@ def run_batch(**arguments: Any) -> RunSummary:
     workers, scheduler = _checked_cluster(given)
     study, folder = _study_of(given), read_path(given["out"], "out")
     allow_code = switch("allow_code", given["allow_code"])
-    first = RunSettings(run.seed, run.threads, study.folder, allow_code)
-    first = first.with_modules_of(study.questions)
-
-    def settings_after(earlier: Manifest | None) -> RunSettings:
-        seeds = [given["seed"], study.seed, earlier["seed"] if earlier else None, run.seed]
-        return dataclasses.replace(first, seed=int(next(s for s in seeds if s is not None)))
+    settings = RunSettings(run.seed, run.threads, study.folder, allow_code, shipped_digest())
+    settings = settings.with_modules_of(study.questions)
+    inputs = [checked_inputs(study, question, settings) for question in study.questions]
+    read = {path for each in inputs for paths in each.values() for path in paths}
+    read |= {path.absolute() for path in (study.path, *(q.table for q in study.questions)) if path}
+    # Results are passed around, so they name no folder of this machine.
+    private = {study.folder, *(str(p.parent) for p in read if not p.is_relative_to(study.folder))}
+    study = dataclasses.replace(study, given=without_folders(study.given, private))
 
     def plans_after(earlier: Manifest | None, work: SavedWork) -> list[Plan]:
-        settings = settings_after(earlier)
-        return [plan_for(each, settings, folder, earlier, work) for each in study.questions]
+        seeds = [given["seed"], study.seed, earlier["seed"] if earlier else None, run.seed]
+        seeded = dataclasses.replace(settings, seed=int(next(s for s in seeds if s is not None)))
+        pairs = zip(study.questions, inputs, strict=True)
+        return [plan_for(*pair, seeded, folder, earlier, work) for pair in pairs]
 
-    check_study(study, settings_after(None))
     with warnings.catch_warnings(action="ignore"):
         earlier = earlier_manifest(folder, study)
     if switch("dry_run", given["dry_run"]):
@@ -150,14 +152,15 @@ def run_batch(**arguments: Any) -> RunSummary:
         earlier = earlier_manifest(folder, study)
         work = stack.enter_context(closing(SavedWork(saved_work_path(folder))))
         plans = plans_after(earlier, work)
-        results = ResultFolder(folder, earlier, _heading(study, settings_after(earlier), given))
-        inputs = [path_of(name, study.folder) for plan in plans for name in plan.files]
-        results.begin({plan.question.name: plan.entry for plan in plans}, inputs)
+        entries = {plan.question.name: plan.entry for plan in plans}
+        heading = _heading(study, plans[0].settings, given)
+        results = ResultFolder(folder, heading | {"analyses": entries})
+        results.begin(earlier, read)
         bar = stack.enter_context(closing(ProgressBar(run.progress, None)))
         runner = Runner(plans, work, cluster, bar)
         for plan in plans:
             if not plan.entry["finished"]:
-                _store(plan, runner.run(plan), work, results)
+                _store(plan, runner.run(plan), work, results, private)
     return _summary(plans, folder)
 
 
@@ -182,15 +185,13 @@ def _study_of(given: Mapping[str, Any]) -> Study:
 def _disk_errors() -> Iterator[None]:
     try:
         yield
+    except ConnectionError:
+        raise
     except OSError as error:
-        if not error.filename:
-            raise
-        advice = (
-            "If the disk is full, make room. Finished work is saved, and running again resumes."
+        fault = (
+            f"Could not write {error.filename!r}: {error.strerror}." if error.filename else error
         )
-        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOTDIR, errno.EEXIST):
-            advice = "Choose a folder that you may write to, with --out."
-        raise OSError(f"Could not write {error.filename!r}: {error.strerror}. {advice}") from None
+        raise OSError(f"{fault} Finished work is saved, and running again resumes.") from None
 
 
 def _heading(study: Study, settings: RunSettings, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -205,17 +206,19 @@ def _heading(study: Study, settings: RunSettings, given: Mapping[str, Any]) -> d
             "precision": stop.precision,
             "allow_code": settings.allow_code,
         },
-        "study": without_folders(study.given, study.given, study.folder),
+        "study": study.given,
     }
 
 
 @garbage_collector_paused()
-def _store(plan: Plan, failed: Mapping[int, str], work: SavedWork, results: ResultFolder) -> None:
-    question, folder = plan.question, plan.settings.folder
+def _store(
+    plan: Plan, failed: Mapping[int, str], work: SavedWork, results: ResultFolder, private: set[str]
+) -> None:
+    question = plan.question
     keys = {place: key for place, key in enumerate(plan.keys) if place not in failed}
     frame = table_of(question, keys, work, plan.settings.seed)
     failures = [f"{question.where(question.points[p])}: {why}" for p, why in failed.items()]
-    frame.attrs, failures = without_folders([frame.attrs, failures], list(plan.files), folder)
+    frame.attrs, failures = without_folders([frame.attrs, failures], private)
     outputs = []
     for place, key in keys.items():
         for suffix, (saved, checksum) in work.outputs(key).items():
@@ -250,9 +253,9 @@ def _summary(plans: Sequence[Plan], folder: Path) -> RunSummary:
 def _forecast(plans: Sequence[Plan]) -> RunSummary:
     failures = [
         [
-            f"{plan.question.where(plan.question.points[place])}: {problem}"
-            for place in plan.to_do
-            if plan.question.table and (problem := error_at(plan.question, plan.settings, place))
+            f"{plan.question.where(point)}: {problem}"
+            for point in map(plan.question.points.__getitem__, plan.to_do)
+            if plan.question.table and (problem := plan.settings.check(plan.question, point)[1])
         ]
         for plan in plans
     ]

@@ -25,7 +25,7 @@ from oddslib.montecarlo.executor import State
 from oddslib.montecarlo.workers import Finished
 from oddslib.studies.attempts import Answered, Attempt, InMemory, Outcome, Paused, WorkerSetupError
 from oddslib.studies.dask_client import Connection, check_python, check_version
-from oddslib.studies.named_files import digest_of, path_of
+from oddslib.studies.named_files import digest_of, shipped_digest
 from oddslib.studies.points import RunSettings
 from oddslib.studies.study import Arguments
 from oddslib.studies.user_modules import refresh_module
@@ -65,7 +65,7 @@ class _Needs(NamedTuple):
     """What a worker must have. A worker may join at any time, so it goes with every task."""
 
     settings: RunSettings
-    files: tuple[tuple[str, str], ...]
+    files: tuple[tuple[Path, str], ...]
     # It differs from run to run, so that a worker looks at its files and modules once in each.
     run: str
 
@@ -74,10 +74,10 @@ class Cluster:
     def __init__(self, connection: Connection) -> None:
         self._connection, self._run = connection, secrets.token_hex(8)
 
-    def _needs(self, settings: RunSettings, files: Mapping[str, str]) -> _Needs:
+    def _needs(self, settings: RunSettings, files: Mapping[Path, str]) -> _Needs:
         return _Needs(replace(settings, threads=1), tuple(files.items()), self._run)
 
-    def missing_file(self, settings: RunSettings, files: Mapping[str, str]) -> str | None:
+    def missing_file(self, settings: RunSettings, files: Mapping[Path, str]) -> str | None:
         """The name of one of these files that some worker lacks, or has another copy of."""
         if not files:
             return None
@@ -88,7 +88,7 @@ class Cluster:
     def points(
         self,
         settings: RunSettings,
-        files: Mapping[str, str],
+        files: Mapping[Path, str],
         kind: str,
         next_task: Callable[[], Task | None],
     ) -> Iterator[tuple[Task, Returned]]:
@@ -102,7 +102,7 @@ class Cluster:
         return self._in_batches(_run_points, shared, next_task, size_of)
 
     def chunks(
-        self, settings: RunSettings, files: Mapping[str, str], chunks: Iterator[Chunk]
+        self, settings: RunSettings, files: Mapping[Path, str], chunks: Iterator[Chunk]
     ) -> Finished:
         import cloudpickle
 
@@ -165,14 +165,14 @@ def _on_worker(version: str, python: tuple[int, int], task: bytes) -> tuple[byte
 
 @lru_cache(maxsize=8)
 def _missing_file(needs: _Needs) -> str | None:
-    folder = needs.settings.folder
-    return next((n for n, digest in needs.files if digest_of(path_of(n, folder)) != digest), None)
+    return next((path.name for path, digest in needs.files if digest_of(path) != digest), None)
 
 
 @lru_cache(maxsize=1)
 def _prepare(needs: _Needs) -> None:
     """Load the user's modules afresh if they have changed, and refuse other copies."""
     wanting = [f"lacks the same file {name!r}"] if (name := _missing_file(needs)) else []
+    wanting += ["has another copy of oddslib's data"] * (shipped_digest() != needs.settings.shipped)
     for module, digest in needs.settings.modules:
         if digest and (found := refresh_module(module, needs.settings.folder)) != digest:
             wanting += [

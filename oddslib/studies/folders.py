@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import warnings
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 from oddslib._version import VERSION
 from oddslib.errors import InputError
 from oddslib.files import replacing
-from oddslib.studies.csv_files import write_csv
+from oddslib.outputs import keep_as_backup, saving
+from oddslib.result_text import csv_text
 from oddslib.studies.manifests import (
     FORMAT,
     FORMAT_VERSION,
@@ -24,12 +25,13 @@ from oddslib.studies.manifests import (
     Manifest,
     read_manifest,
 )
-from oddslib.studies.named_files import checksum_of, without_folders
+from oddslib.studies.named_files import checksum_of
 from oddslib.studies.study import WORK_FOLDER, Question, Study
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_A_TIME = 50_000
 _SUFFIXES = (".parquet", ".csv")
 _ADVICE = "Choose another folder with --out, or a new one."
 
@@ -60,17 +62,6 @@ def earlier_manifest(folder: Path, study: Study) -> Manifest | None:
         raise InputError(
             f"{str(folder)!r} holds the results of another study, {manifest['title']!r}. {_ADVICE}"
         )
-    for question in study.questions:
-        table = question.table and question.table.resolve()
-        if (
-            table
-            and table.suffix == ".csv"
-            and table.parent == folder.resolve()
-            and table.stem in manifest["analyses"]
-        ):
-            raise InputError(
-                f"{str(question.table)!r} is a result that this run would replace. {_ADVICE}"
-            )
     return manifest
 
 
@@ -93,7 +84,6 @@ def _is_same_study(manifest: Manifest, study: Study) -> bool:
     """It keeps every analysis, or two of these three: its title, its file's name, an analysis."""
     before, now = manifest["study"].get("analyses"), study.given["analyses"]
     before = before if isinstance(before, dict) else {}
-    before, now = (without_folders(each, each, study.folder) for each in (before, now))
     signs = [
         bool(study.given.get("title")) and study.title == manifest["title"],
         Path(str(manifest.get("source") or "")).stem == (study.path.stem if study.path else ""),
@@ -121,109 +111,108 @@ def is_intact(folder: Path, name: str, entry: Mapping[str, Any]) -> bool:
     return all(checksum_of(folder / file) == files.get(file) for file in _files_of(name, entry))
 
 
-def _outputs_of(entry: Mapping[str, Any]) -> list[str]:
-    return [output["file"] for output in entry.get("outputs", ())]
-
-
 def _files_of(name: str, entry: Mapping[str, Any]) -> list[str]:
-    return [name + suffix for suffix in _SUFFIXES] + _outputs_of(entry)
+    return [name + suffix for suffix in _SUFFIXES] + [
+        each["file"] for each in entry.get("outputs", ())
+    ]
 
 
 class ResultFolder:
     """A locked folder. Its manifest lists a table as finished only while its files are whole."""
 
-    def __init__(self, path: Path, earlier: Manifest | None, heading: dict[str, Any]) -> None:
+    def __init__(self, path: Path, contents: Manifest) -> None:
         self._path = path
-        self._owned: dict[str, Any] = earlier["analyses"] if earlier else {}
-        self.manifest: Manifest = {
+        self._manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "version": VERSION,
-            **heading,
+            **contents,
         }
+        self._entries: dict[str, dict[str, Any]] = contents["analyses"]
+
+    def begin(self, earlier: Manifest | None, inputs: Collection[Path]) -> None:
+        """List this run's analyses, and clear away what is out of date, unless the run reads it."""
+        before = earlier["analyses"] if earlier else {}
+        changing = [
+            n for n in before | self._entries if not self._entries.get(n, {}).get("finished")
+        ]
+        files = {name: _files_of(name, before.get(name, {})) for name in changing}
+        affected = {(self._path / file).resolve() for each in files.values() for file in each}
+        for path in affected & {each.resolve() for each in inputs}:
+            raise InputError(
+                f"{str(path)!r} is a result that this run would replace. Copy it out of the folder."
+            )
         if earlier and earlier["version"] != VERSION:
             self._set_aside(earlier)
+        for name in changing:
+            old = before.get(name, {})
+            ours = old.get("files") or old.get("outdated") or {}
+            for file in files[name]:
+                is_unwanted = name not in self._entries or file.startswith(f"{OUTPUTS}/")
+                if is_unwanted and checksum_of(self._path / file) == ours.get(file):
+                    (self._path / file).unlink()
+            if name in self._entries and ours:
+                # The old table stays until the new one is ready, and must be known as ours then.
+                self._entries[name]["outdated"] = ours
+        # A run that was killed may have left drafts.
+        for place in (self._path, *(self._path / WORK_FOLDER).glob("**")):
+            for draft in place.glob(f".{'[0-9a-f]' * 16}.part"):
+                draft.unlink(missing_ok=True)
+        manifest, copy = self._path / MANIFEST, self._path / WORK_FOLDER / MANIFEST
+        if manifest.exists() and copy.exists() and manifest.read_bytes() != copy.read_bytes():
+            keep_as_backup(manifest)
+        self._write_manifest()
 
     def _set_aside(self, earlier: Manifest) -> None:
         aside = self._path / re.sub(r"[^\w.+-]", "_", f"oddslib-{earlier['version']}")[:80]
         aside.mkdir(exist_ok=True)
-        for file in (each for owned in self._owned.items() for each in _files_of(*owned)):
+        for file in (each for entry in earlier["analyses"].items() for each in _files_of(*entry)):
             if (self._path / file).is_file():
                 (aside / file).parent.mkdir(parents=True, exist_ok=True)
+                if (aside / file).exists():
+                    keep_as_backup(aside / file)
                 shutil.move(self._path / file, aside / file)
-        data = json.dumps(earlier, indent=2).encode()
-        self._write(f"{aside.name}/{MANIFEST}", lambda file: file.write(data))
+        with saving(aside / MANIFEST) as draft:
+            draft.write_text(json.dumps(earlier, indent=2))
         warnings.warn(
             f"The tables from oddslib {earlier['version']} are moved to {str(aside)!r}. "
             f"Version {VERSION} computes its own.",
             stacklevel=1,
         )
 
-    def begin(self, entries: dict[str, dict[str, Any]], inputs: Collection[Path]) -> None:
-        """List this run's analyses, and drop the files that are out of date or no longer asked for.
-
-        `inputs` are the files that the run reads.
-        """
-        outdated = [
-            self._path / file
-            for name, entry in self._owned.items()
-            if not entries.get(name, {}).get("finished")
-            for file in _outputs_of(entry)
-        ]
-        for path in {each.resolve() for each in outdated} & {each.resolve() for each in inputs}:
-            raise InputError(
-                f"{str(path)!r} is a result that this run would replace. Copy it out of the folder."
-            )
-        for name in entries.keys() - self._owned.keys():
-            for path in (self._path / (name + suffix) for suffix in _SUFFIXES):
-                if path.exists() and name.casefold() not in map(str.casefold, self._owned):
-                    raise InputError(
-                        f"{str(path)!r} is not from this study. Move it, or rename the analysis."
-                    )
-        for name in self._owned.keys() - entries.keys():
-            for suffix in _SUFFIXES:
-                (self._path / (name + suffix)).unlink(missing_ok=True)
-        # A run that was killed may have left drafts.
-        places = (self._path, *(self._path / WORK_FOLDER).glob("**"))
-        for path in (*outdated, *(draft for each in places for draft in each.glob(".*.part"))):
-            path.unlink(missing_ok=True)
-        self.manifest["analyses"] = entries
-        self._write_manifest()
-
     def place_output(self, name: str, saved: Path, checksum: str) -> None:
         """Give a file that a point has produced its name in the folder."""
-        path = self._path / name
-        if checksum_of(path) == checksum:
-            return
-        if path.exists():
-            raise InputError(f"{str(path)!r} is not from this study. Move it, and run again.")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            # Solutions can be large, and a link takes no room.
-            path.hardlink_to(saved)
-        except OSError:
-            with replacing(path) as draft:
-                shutil.copyfile(saved, draft)
+        if checksum_of(path := self._path / name) != checksum:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with saving(path) as draft:
+                try:
+                    # Solutions can be large, and a link takes no room.
+                    draft.hardlink_to(saved)
+                except OSError:
+                    shutil.copyfile(saved, draft)
 
     def finish(self, name: str, frame: "pd.DataFrame", entry: dict[str, Any]) -> None:
-        self._write(f"{name}.parquet", lambda file: frame.to_parquet(file, index=False))
-        self._write(f"{name}.csv", lambda file: write_csv(frame, file))
-        files = {file: checksum_of(self._path / file) for file in _files_of(name, entry)}
-        self.manifest["analyses"][name] |= {"finished": True, "files": files, **entry}
+        ours = [each[:16] for each in self._entries[name].pop("outdated", {}).values()]
+        with saving(self._path / f"{name}.parquet", ours) as draft, _synced(draft) as file:
+            frame.to_parquet(file, index=False)
+        with saving(self._path / f"{name}.csv", ours) as draft, _synced(draft) as file:
+            for start in range(0, len(frame) or 1, _ROWS_AT_A_TIME):
+                file.write(csv_text(frame[start : start + _ROWS_AT_A_TIME], not start).encode())
+        files = {each: checksum_of(self._path / each) for each in _files_of(name, entry)}
+        self._entries[name] |= {"finished": True, "files": files, **entry}
         self._write_manifest()
 
     def _write_manifest(self) -> None:
-        data = f"{json.dumps(self.manifest, indent=2)}\n".encode()
+        data = f"{json.dumps(self._manifest, indent=2)}\n".encode()
         # The copy shows that the folder is this study's, whatever becomes of the other.
-        for name in (f"{WORK_FOLDER}/{MANIFEST}", MANIFEST):
-            self._write(name, lambda file: file.write(data))
+        for folder in (self._path / WORK_FOLDER, self._path):
+            with replacing(folder / MANIFEST) as draft, _synced(draft) as file:
+                file.write(data)
 
-    def _write(self, name: str, write: Callable[[BinaryIO], object]) -> None:
-        path = self._path / name
-        try:
-            with replacing(path) as draft, draft.open("wb") as file:
-                write(file)
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+@contextmanager
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())

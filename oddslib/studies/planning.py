@@ -1,6 +1,7 @@
 """What a run has to do, given the work that is already saved, and about how long that takes."""
 
 import hashlib
+import re
 import tempfile
 import time
 import warnings
@@ -15,8 +16,8 @@ from oddslib.errors import InputError
 from oddslib.studies.attempts import Attempt, InMemory, Paused
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
-from oddslib.studies.named_files import NamedFiles
-from oddslib.studies.points import RunSettings
+from oddslib.studies.named_files import digest_of
+from oddslib.studies.points import RunSettings, file_options
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import answered_spots, may_batch
 from oddslib.studies.study import Question, Study, garbage_collector_paused
@@ -25,26 +26,42 @@ _CHECKED_ROWS = 20
 _TIMED_POINTS = 5
 _TIMED_SPOTS = 200
 _TIMED_SECONDS = 0.05
+_SUFFIX = re.compile(r"\.[A-Za-z]")
+
+# The files and folders that each point reads, by its place.
+Inputs = Mapping[int, list[Path]]
 
 
-def check_study(study: Study, settings: RunSettings) -> None:
-    """Make the job of every point. The rows of a table are checked as they run."""
-    source = f"In {study.path.name}, " if study.path else "In "
-    for question in study.questions:
-        if question.table:
-            _check_shared_arguments(question, settings)
-            continue
-        for place, point in enumerate(question.points):
-            if error := error_at(question, settings, place):
-                message = f"{source}{question.where(point)}: {error}"
-                raise InputError(message, argument=error.argument)
+def checked_inputs(study: Study, question: Question, settings: RunSettings) -> Inputs:
+    """Make the points' jobs, and note the files that they read.
+
+    A table may be long, so a row's job is made only if it has a word with a suffix or an argument
+    for files. A bad row is reported when it runs.
+    """
+    if question.table:
+        _check_shared_arguments(question, settings)
+    always = (
+        not question.table or file_options(question.kind) or _SUFFIX.search(repr(question.fixed))
+    )
+    inputs = {}
+    for place, point in enumerate(question.points):
+        if always or _SUFFIX.search(repr(point.arguments)):
+            files, error = settings.check(question, point)
+            if error and not question.table:
+                source = f"In {study.path.name}, " if study.path else "In "
+                raise InputError(
+                    f"{source}{question.where(point)}: {error}", argument=error.argument
+                )
+            if files:
+                inputs[place] = files
+    return inputs
 
 
 def _check_shared_arguments(question: Question, settings: RunSettings) -> None:
     """Refuse a table's analysis if its first rows all fail alike, on a value from the study."""
     for first in range(question.grid):
         places = range(first, len(question.points), question.grid)[:_CHECKED_ROWS]
-        errors = (error_at(question, settings, place) for place in places)
+        errors = (settings.check(question, question.points[place])[1] for place in places)
         if not (error := next(errors)) or any(str(other) != str(error) for other in errors):
             continue
         point = question.points[first]
@@ -54,18 +71,6 @@ def _check_shared_arguments(question: Question, settings: RunSettings) -> None:
             raise InputError(f"In analyses.{question.name}: {error}", argument=error.argument)
 
 
-def error_at(question: Question, settings: RunSettings, place: int) -> InputError | None:
-    """What is wrong with the input of a point, if anything is."""
-    point = question.points[place]
-    if point.problem:
-        return InputError(point.problem)
-    try:
-        settings.job(question.kind, settings.call(question, point))
-    except InputError as error:
-        return error
-    return None
-
-
 @dataclass
 class Plan:
     """One question's part of a run."""
@@ -73,8 +78,8 @@ class Plan:
     question: Question
     settings: RunSettings
     keys: list[bytes]
-    # The digests of the files that its arguments name.
-    files: Mapping[str, str]
+    # The digests of the files that its points read.
+    files: Mapping[Path, str]
     # The manifest's entry, which is finished if the stored table still answers the question.
     entry: dict[str, Any]
     # The places of the points that have no saved answer.
@@ -119,13 +124,16 @@ class Plan:
 @garbage_collector_paused()
 def plan_for(
     question: Question,
+    inputs: Inputs,
     settings: RunSettings,
     folder: Path,
     earlier: Manifest | None,
     work: SavedWork,
 ) -> Plan:
-    files = NamedFiles(settings.folder)
-    keys = settings.keys(question, files)
+    files = {path: digest_of(path) for path in {path for each in inputs.values() for path in each}}
+    keys = settings.keys(
+        question, {n: [files[path] for path in each] for n, each in inputs.items()}
+    )
     shown = [list(question.labels), [(point.labels, point.problem) for point in question.points]]
     entry = {
         "kind": question.kind,
@@ -147,6 +155,6 @@ def plan_for(
                 stacklevel=1,
             )
         elif not stored["failures"]:
-            return Plan(question, settings, keys, files.digests, {**stored, **entry}, [])
+            return Plan(question, settings, keys, files, {**stored, **entry}, [])
     to_do = [place for place, key in enumerate(keys) if not work.has(key)]
-    return Plan(question, settings, keys, files.digests, entry | {"finished": False}, to_do)
+    return Plan(question, settings, keys, files, entry | {"finished": False}, to_do)

@@ -4,19 +4,20 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, Self
 
 from oddslib._version import VERSION
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.analysis.jobs import Job
-from oddslib.errors import InputError, paths_from
+from oddslib.errors import InputError, inputs_read, paths_from, read_path
 from oddslib.options import parameters_of
-from oddslib.studies.named_files import NamedFiles, file_options, path_of, texts_in
-from oddslib.studies.study import Arguments, Point, Question
+from oddslib.studies.named_files import texts_in
+from oddslib.studies.study import Arguments, Point, Question, options_of
 from oddslib.studies.user_modules import NAMED_MODULE, refresh_module
 from oddslib.user_code import code_refused
 
@@ -37,6 +38,12 @@ def _signature(kind: str) -> tuple[dict[str, bool], dict[str, str]]:
     return {parameter.name: parameter.required for parameter in parameters}, records
 
 
+@cache
+def file_options(kind: str) -> list[str]:
+    """The arguments of an analysis that name files or folders to read."""
+    return [name for name, option in options_of(ANALYSES[kind]).items() if option.files]
+
+
 @dataclass(frozen=True)
 class RunSettings:
     """What all the points of a run share. It travels to workers."""
@@ -46,6 +53,8 @@ class RunSettings:
     # The absolute path of the folder where the study's files and modules are looked for.
     folder: str
     allow_code: bool
+    # A digest of the data that comes with oddslib.
+    shipped: str
     # The modules that the study names, each with a digest of its source.
     modules: tuple[tuple[str, str], ...] = ()
 
@@ -74,17 +83,14 @@ class RunSettings:
         seed = {"seed": self.seed} if "seed" in _signature(question.kind)[0] else {}
         return {**seed, **question.fixed}
 
-    def keys(self, question: Question, files: NamedFiles) -> list[bytes]:
-        """For each point, a digest of all that its answer depends on."""
+    def keys(self, question: Question, digests: Mapping[int, Sequence[str]]) -> list[bytes]:
+        """A digest of all that each point's answer depends on, given its files' digests."""
         shared, modules = self._with_shared_seed(question), dict(self.modules)
-        keys, heading = [], f"{VERSION} {question.kind} "
-        reads_files = bool(file_options(question.kind))
-        for point in question.points:
+        keys, heading = [], f"{VERSION} {self.shipped} {question.kind} "
+        for place, point in enumerate(question.points):
             call = {**shared, **point.arguments}
             # Which arguments come from a row settles the point's own seed.
-            text = repr((sorted(call.items()), point.row and list(point.row)))
-            if reads_files or files.may_be_in(text):
-                text += "".join(files.digests_in(question.kind, call))
+            text = repr((sorted(call.items()), point.row and list(point.row), digests.get(place)))
             if modules:
                 text += "".join(modules[name] for name in _modules_in(call))
             keys.append(hashlib.blake2b((heading + text).encode(), digest_size=KEY_BYTES).digest())
@@ -111,16 +117,24 @@ class RunSettings:
         for name in required.keys() - arguments.keys():
             if required[name]:
                 raise InputError(f"There is no value for {name}.", argument=name)
-        for name in file_options(kind):
-            for text in texts_in(call.get(name)):
-                if not (text.isdecimal() or os.path.exists(path_of(text, self.folder))):
-                    raise InputError(
-                        f"{name} is {text!r}, and there is no such file or folder.", argument=name
-                    )
         running = {"threads": self.threads, "progress": False}
         arguments |= {name: value for name, value in running.items() if name in required}
         with self.applied():
             return ANALYSES[kind].job(**arguments)
+
+    def check(self, question: Question, point: Point) -> tuple[list[Path], InputError | None]:
+        """The files and folders that a point reads, and what is wrong with its input."""
+        call, fault = self.call(question, point), None
+        with inputs_read() as read, paths_from(self.folder):
+            try:
+                if point.problem:
+                    raise InputError(point.problem)
+                self.job(question.kind, call)
+                texts = texts_in([call.get(name) for name in file_options(question.kind)])
+                read.update(filter(os.path.isdir, (read_path(text, "path") for text in texts)))
+            except InputError as error:
+                fault = error
+        return sorted(read), fault
 
 
 def _modules_in(call: Arguments) -> list[str]:

@@ -87,12 +87,9 @@ class SavedWork:
         try:
             yield
         except sqlite3.Error as error:
-            cause = {
-                sqlite3.SQLITE_FULL: errno.ENOSPC,
-                sqlite3.SQLITE_READONLY: errno.EACCES,
-                sqlite3.SQLITE_CANTOPEN: errno.EACCES,
-            }.get(error.sqlite_errorcode & 255, errno.EIO)
-            raise OSError(cause, str(error), str(self._path)) from None
+            raise OSError(
+                errno.EIO, f"{error}. If the disk is full, make room", str(self._path)
+            ) from None
 
     def _rows(self, table: str, key: bytes | None = None) -> list[tuple[bytes, bytes]]:
         """Those that are whole, with this key or with any."""

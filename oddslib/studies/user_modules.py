@@ -2,9 +2,10 @@
 
 Python keeps a module once it is imported, and trusts cached bytecode by its source's size and
 whole seconds. A notebook or a Dask worker that lives through an edit would then save an old
-strategy's answers as the new one's.
+strategy's answers as the new one's, so both are dropped when the source has changed.
 """
 
+import ast
 import hashlib
 import importlib.util
 import os
@@ -12,9 +13,9 @@ import re
 import sys
 import threading
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from contextlib import suppress
+from importlib.machinery import PathFinder
 from pathlib import Path
-from types import CodeType
 
 from oddslib.errors import InputError
 
@@ -27,23 +28,6 @@ _digests: dict[str, str] = {}
 # What the last study added to sys.path.
 _searched: list[str] = []
 _lock = threading.Lock()
-
-
-class _FromSource(SourceFileLoader):
-    """Finds and loads the user's modules, and neither reads nor writes their cached bytecode."""
-
-    @classmethod
-    def find_spec(
-        cls, name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name.partition(".")[0] in _digests else None
-        if spec is None or not isinstance(spec.loader, SourceFileLoader):
-            return None
-        spec.loader = cls(name, spec.loader.path)
-        return spec
-
-    def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
 
 
 def refresh_module(name: str, folder: str) -> str:
@@ -62,8 +46,9 @@ def refresh_module(name: str, folder: str) -> str:
             _digests.update(dict.fromkeys(changed, digest))
             for loaded in [each for each in sys.modules if each.partition(".")[0] in changed]:
                 del sys.modules[loaded]
-        if _FromSource not in sys.meta_path:
-            sys.meta_path.insert(0, _FromSource)
+            for file in files:
+                with suppress(OSError):
+                    os.unlink(importlib.util.cache_from_source(str(file)))
     return digest
 
 
@@ -92,16 +77,23 @@ def _sources(name: str) -> dict[str, list[Path]]:
         sources[module] = sorted(place.rglob("*.py")) if place.is_dir() else [place]
         # What lies beside an installed package is other people's libraries.
         if not place.parent.name.endswith("-packages"):
-            for word in _words_in_imports(sources[module]) - sources.keys() - _NOT_THE_USERS:
+            for word in _imported_by(sources[module]) - sources.keys() - _NOT_THE_USERS:
                 if (other := _place_of(word)) and other.parent == place.parent:
                     waiting[word] = other
     return sources
 
 
-def _words_in_imports(files: Sequence[Path]) -> set[str]:
-    text = "\n".join(file.read_text("utf-8", "replace") for file in files).replace("\\\n", " ")
-    lines = (line for line in text.splitlines() if "import" in line)
-    return {word for line in lines for word in re.findall(r"[^\W\d]\w*", line)}
+def _imported_by(files: Sequence[Path]) -> set[str]:
+    names = set()
+    for file in files:
+        # A module that cannot be parsed gets its message when it is loaded.
+        with suppress(SyntaxError, ValueError):
+            for node in ast.walk(ast.parse(file.read_bytes())):
+                if isinstance(node, ast.Import):
+                    names |= {each.name for each in node.names}
+                elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                    names.add(node.module)
+    return {name.partition(".")[0] for name in names}
 
 
 def _place_of(name: str) -> Path | None:

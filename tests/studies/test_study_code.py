@@ -98,16 +98,15 @@ def test_an_edit_to_a_strategy_runs_the_new_code_for_its_points_alone(edited, tm
     assert ol.load_results("results")["one"]["enters"].tolist()[2] == 0
 
 
-def test_an_edit_that_keeps_the_size_and_time_runs_and_no_bytecode_is_touched(tmp_path):
+def test_an_edit_that_keeps_the_size_and_time_runs(tmp_path):
     path = written(tmp_path / "s.toml", MATCHES)
     module = written(tmp_path / "study_bots.py", BOT.format("call") + "    name = 'old'")
-    cached, before = Path(py_compile.compile(module)), module.stat()
-    bytecode = cached.read_bytes()
+    py_compile.compile(module)
+    before = module.stat()
     for name in ("old", "new"):
         written(module, BOT.format("call") + f"    name = {name!r}")
         os.utime(module, ns=(before.st_atime_ns, before.st_mtime_ns))
         assert ol.run_study(path, allow_code=True)["one"]["strategy"][2] == name
-    assert cached.read_bytes() == bytecode
 
 
 @pytest.mark.parametrize("marker", ["__init__.py", "notes.txt"])

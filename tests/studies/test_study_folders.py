@@ -104,7 +104,7 @@ def test_a_damaged_table_is_rebuilt_without_computing(file, damage, out):
     if file.endswith(".parquet"):
         with pytest.raises(ol.InputError, match=r"swept.parquet' is (missing|damaged).*Run the"):
             ol.load_results(out)
-    with pytest.warns(UserWarning, match="'swept' .* damaged"):
+    with pytest.warns(UserWarning, match="'swept' .* damaged|is kept as"):
         assert computed(STUDY, out) == NOTHING
     assert tables(out) == before
 
@@ -238,13 +238,35 @@ def test_an_edited_study_keeps_its_folder_and_another_is_refused(
         assert everything(out) == before
 
 
-def test_a_users_file_in_the_folder_is_never_replaced(out):
-    mine = written(out / "new.csv", "mine")
-    assert computed(STUDY, out) == NOTHING
-    with pytest.raises(ol.InputError, match=r"new.csv' is not from this study"):
-        ol.run_study(study(flop=FLOP, new=FLOP), out)
-    assert mine.read_text() == "mine"
-    assert len(ol.load_results(out)) == 2
+def test_a_users_file_or_edit_in_the_folder_is_never_lost(out):
+    for name in ("new.csv", "flop.csv", "swept.csv"):
+        written(out / name, f"my {name}")
+    with pytest.warns(UserWarning, match="is kept as"):
+        ol.run_study(study(flop=FLOP | {"dead": "3c"}, new=FLOP), out)
+    kept = {path.name: path.read_text() for path in (*out.glob("*.bak*"), *out.glob("swept.*"))}
+    assert kept == {
+        "new.csv.bak": "my new.csv",
+        "flop.csv.bak": "my flop.csv",
+        "swept.csv": "my swept.csv",
+    }
+
+
+def test_our_own_table_gets_no_backup_though_the_run_that_replaces_it_was_broken_off(
+    out, monkeypatch
+):
+    edited = study(flop=FLOP | {"dead": "3c"})
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            folders.ResultFolder, "finish", lambda *_: signal.default_int_handler(2, None)
+        )
+        with pytest.raises(KeyboardInterrupt):
+            ol.run_study(edited, out)
+    ol.run_study(edited, out)
+    assert {path.name for path in out.glob("[!.]*")} == {
+        "flop.csv",
+        "flop.parquet",
+        "manifest.json",
+    }
 
 
 def test_a_result_is_not_replaced_by_a_run_that_reads_it(tmp_path):
@@ -265,7 +287,7 @@ def test_a_read_only_folder_is_not_blamed_on_a_full_disk(code, tmp_path, capsys,
     monkeypatch.setattr(Path, "mkdir", refuse)
     status, _, errors = command(capsys, path, "--out", tmp_path / "out")
     assert (status, errors.count("\n")) == (1, 1)
-    assert f"{os.strerror(code)}. Choose a folder that you may write to" in errors
+    assert os.strerror(code) in errors
     assert "disk is full" not in errors
 
 

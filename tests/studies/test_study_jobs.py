@@ -4,6 +4,7 @@ import json
 import shutil
 import zipfile
 
+import pandas as pd
 import pytest
 import toy_search
 from studied import (
@@ -21,8 +22,8 @@ from studied import (
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.montecarlo.checkpoints import CheckpointFile
-from oddslib.studies import folders, planning, points
-from oddslib.studies.named_files import NamedFiles
+from oddslib.studies import folders, named_files, planning, points
+from oddslib.studies.named_files import digest_of
 
 WALKS = {"kind": "walk", "sweep": {"start": [1, 2, 3]}}
 
@@ -102,7 +103,7 @@ def test_outputs_follow_an_edit_and_are_made_again_after_damage(tmp_path):
     assert outputs(out) == outputs(tmp_path / "fresh")
     (out / "outputs/renamed/1.walk").unlink()
     (out / "outputs/renamed/2.walk").write_text("changed")
-    with pytest.warns(UserWarning, match="missing, damaged or changed"):
+    with pytest.warns(UserWarning, match="missing, damaged or changed|is kept as"):
         assert computed(edited, out) == {"renamed": 1}
     assert outputs(out) == outputs(tmp_path / "fresh")
 
@@ -120,11 +121,9 @@ def test_another_version_sets_the_outputs_aside(tmp_path, monkeypatch):
 def test_an_output_never_replaces_a_users_file_or_an_input(tmp_path):
     ol.run_study(study(flop=FLOP), out := tmp_path / "out")
     mine = written(out / "outputs/one.walk", "5")
-    with pytest.raises(ol.InputError, match=r"one\.walk' is not from this study"):
+    with pytest.warns(UserWarning, match="is kept as"):
         ol.run_study(study(flop=FLOP, one={"kind": "walk"}), out)
-    assert mine.read_text() == "5"
-    mine.unlink()
-    ol.run_study(study(flop=FLOP, one={"kind": "walk"}), out)
+    assert (out / "outputs/one.walk.bak").read_text() == "5"
     mine.write_text("5")
     with pytest.raises(ol.InputError, match="a result that this run would replace"):
         ol.run_study(study(flop=FLOP, two={"kind": "walk", "stride": str(mine)}), out)
@@ -155,15 +154,24 @@ def test_any_argument_may_name_a_file_beside_the_study(named, tmp_path):
     assert computed("moved/s.toml", "out") == {"a": 0}
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["a b.rng", "@a b.rng", "a b.rng:raise", "BTN=a b.rng", "beers=2, strategy=a b.rng,name=x"],
-)
-def test_a_name_is_found_within_a_longer_text(text, tmp_path):
-    written(tmp_path / "a b.rng", "AA")
-    files = NamedFiles(str(tmp_path))
-    files.digests_in("equity", {"hands": ["AKs:0.5", {"deep": text}]})
-    assert list(files.digests) == ["a b.rng"]
+@pytest.mark.parametrize("as_table", [False, True])
+@pytest.mark.parametrize("text", ["a b.txt", "BTN=a b.txt"])
+def test_work_depends_on_the_files_that_are_read_and_on_no_others(text, as_table, tmp_path):
+    keys = {"kind": "equity", "hands": ["AsKs", text], "board": "2c3d7h"}
+    if as_table:
+        keys = {"table": pd.DataFrame({"player1": ["AsKs"], "player2": text, "board": "2c3d7h"})}
+    for file, contents, count in [("a b.txt", "KK", 1), ("AsKs", "", 0), ("a b.txt", "QQ", 1)]:
+        written(tmp_path / file, contents)
+        assert computed(study(a=keys), "out") == {"a": count}
+
+
+@pytest.mark.parametrize("file", ["strategies/trained/a.strategy", "shrinkage/solved/2.policy"])
+def test_work_depends_on_the_shipped_data(file, tmp_path, monkeypatch):
+    assert any((named_files._PACKAGE / file).parent.glob(f"*.{file.split('.')[1]}"))
+    monkeypatch.setattr(named_files, "_PACKAGE", tmp_path / "package")
+    for contents, count in [("old", 1), ("old", 0), ("new", 1)]:
+        written(tmp_path / "package" / file, contents)
+        assert computed(study(flop=FLOP), "out") == {"flop": count}
 
 
 def test_a_range_file_in_a_table_of_spots(tmp_path, capsys):
@@ -180,7 +188,7 @@ def test_a_range_file_in_a_table_of_spots(tmp_path, capsys):
 
 def test_a_folder_counts_by_every_file_but_hidden_ones_and_results(tmp_path):
     def digest():
-        return NamedFiles(str(tmp_path)).digests_in("replay", {"path": "."})
+        return digest_of(tmp_path)
 
     seen = [digest()]
     written(tmp_path / "site/day.txt", "hands")
@@ -192,6 +200,7 @@ def test_a_folder_counts_by_every_file_but_hidden_ones_and_results(tmp_path):
     assert digest() not in seen
     assert seen[0] != seen[1] != seen[2]
     before = digest()
+    (tmp_path / "site/loop").symlink_to(tmp_path)
     written(tmp_path / "site/.DS_Store", "")
     ol.run_study(study(flop=FLOP), "results")
     assert digest() == before
