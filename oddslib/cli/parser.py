@@ -1,6 +1,7 @@
 """The commands and their flags, made from the declared analyses."""
 
 import argparse
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -47,6 +48,13 @@ def _value(option: Option, text: str) -> Any:
     if option.kind is float and "," in text:
         advice = "Write it without commas" + ", and put spaces between values" * option.many
         raise argparse.ArgumentTypeError(f"{text!r} is not a number. {advice}")
+    if option.kind is float and re.fullmatch(r"0\d\d", text):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} looks like part of a larger number. Write thousands without spaces"
+        )
+    if option.kind is float and re.fullmatch(r"[1-9]\d{0,2}\.000", text):
+        whole = text.removesuffix(".000")
+        raise argparse.ArgumentTypeError(f"{text!r} could be {whole}000 or {whole}. Write one")
     return value
 
 

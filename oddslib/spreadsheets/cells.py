@@ -31,6 +31,7 @@ _GROUPED = re.compile(
     r"(?P<whole>[-+]?[1-9]\d{0,2}(?P<mark>[,.'’\s])\d{3}(?:(?P=mark)\d{3})*)"
     r"(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
 )
+_SPACED_PAIR = re.compile(r"(?<![\d.,])([1-9]\d{0,2}) (?=(\d{3})\b)")
 _WITH_DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+(%|[eE][-+]?\d+)?")
 _CURRENCY = re.compile(r"^[$€£]\s*|\s*[$€£]$")
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})([.,]\d{1,17})?([eE][-+]\d\d?)?")
@@ -105,11 +106,25 @@ def number_in_cell(cell: str, decimal_commas: bool, many: bool = False) -> str:
     if many and (listed := _GROUPED.fullmatch(text)) and re.fullmatch(r"\d+(,[1-9]\d\d){2,}", text):
         raise _two_readings(text, listed["whole"].replace(",", ""), text.replace(",", " "))
     words = []
-    for word in re.split(r"[,;]?[ \t\n]+", text):
+    for word in _words(text) if many else text.split():
         plain = _plain_number(word, dots_may_group)
         parts = [_plain_number(part, dots_may_group) for part in word.split(",") if plain is None]
         words.append(plain or (" ".join(filter(None, parts)) if many and all(parts) else word))
     return Number(" ".join(words))
+
+
+def _words(text: str) -> list[str]:
+    """The numbers of a list. A space may part two of them, or mark the thousands of one."""
+    items = re.split(r"[,;][ \t\n]+|;", text.rstrip(";"))
+    if len(items) > 1 or re.fullmatch(r"[1-9]\d{0,2} 0\d\d", text):
+        return [w for item in items for w in ([item] if _GROUPED.fullmatch(item) else _words(item))]
+    words = re.split(r"[ \t\n]+", text)
+    pairs = [(int(a), b) for a, b in _SPACED_PAIR.findall(text)]
+    # Blinds of "50 100" are usual, but no list has 500 straight after 12.
+    if any(b[0] == "0" or int(b) > 10 * a for a, b in pairs) or sum(a < 100 for a, _ in pairs) > 1:
+        grouped = re.sub(r"(?<=\d) (?=\d{3}\b)", "", text)
+        raise _two_readings(text, ", ".join(grouped.split()), ", ".join(words))
+    return words
 
 
 def _plain_number(given: str, dots_may_group: bool) -> str | None:

@@ -42,7 +42,9 @@ def frame_table(frame: "pd.DataFrame") -> tuple[Table, list[list[Any]]]:
 
 def _cell_text(value: Any) -> str:
     if isinstance(value, list):
-        return " ".join(map(_cell_text, value))
+        # Between numbers, a space alone could mark thousands.
+        joint = " " if any(isinstance(item, str) for item in value) else "; "
+        return joint.join(map(_cell_text, value))
     if type(value) in (int, float):
         return Number(repr(value).removesuffix(".0"))
     return "" if value is None else str(value).strip()

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.errors import InputError, quoted, suggestion
+from oddslib.errors import InputError, quoted, suggestion, whole_number
+from oddslib.odds.spots import MAX_PLAYERS
 from oddslib.options import Option, from_words
 from oddslib.spreadsheets.cells import (
     carried_column,
@@ -27,17 +28,21 @@ if TYPE_CHECKING:
 FRAME_NAME = Path("DataFrame")
 
 _PLAYER = re.compile(r"player(\d{1,2})")
-_SPOT_ARGUMENTS = {
-    "equity": ("hands", "board", "dead"),
-    "discard_values": ("hand", "board", "dead", "versus"),
-}
+# A table of spots only carries these, since a table of results has such columns too.
+_NOT_OF_A_SPOT = ("hands", "method", "trials", "precision", "seed")
 _SPOT_HEADER = "the columns player1 and player2 for equity, or hand for discards"
 # The arguments that take a value from each of player1, player2 and so on.
 _BY_PLAYER = ("hands", "strategies")
 _ONE_RANGE = ("hand", "versus")
 _RANGES = ("hands", *_ONE_RANGE)
 # A column with one of these names was most likely meant to change the answer.
-_LOOKS_LIKE_INPUT = ("flop", "turn", "river", "vs", "opponents", "deadcards", "boardcards")
+_LOOKS_LIKE_INPUT = re.compile(
+    r"flop|turn|river|vs|versus|villains?|range|(dead|board)cards|(n|num)?(opponents?|players)"
+)
+# These are amounts, so that "50%" cannot be taken for half a chip.
+_AMOUNTS = re.compile(
+    r"pot|bet|stacks?|.*blinds?|.*ante|straddle|amounts|rake_cap|bankrolls|win_rate"
+)
 
 
 class Rows(NamedTuple):
@@ -56,12 +61,16 @@ def _by_player(options: Mapping[str, Option]) -> str:
     return next((name for name in _BY_PLAYER if name in options and options[name].many), "")
 
 
-def _meanings(header: Sequence[str], names: Collection[str], by_player: bool) -> dict[int, str]:
+def _meanings(header: Sequence[str], kind: str | None) -> dict[int, str]:
     """By place, the argument that a column gives, or "player1" and so on."""
-    known = {_bare(name): name for name in names}
+    if not (name := kind or _spot_kind(header)):
+        return {}
+    options = options_of(ANALYSES[name])
+    known = {_bare(each): each for each in options if kind or each not in _NOT_OF_A_SPOT}
+    known |= {"players": "players"} if "opponents" in options else {}
     found = {}
     for place, heading in enumerate(map(_bare, header)):
-        if (player := _PLAYER.fullmatch(heading)) and by_player:
+        if (player := _PLAYER.fullmatch(heading)) and _by_player(options):
             found[place] = f"player{int(player[1])}"
         elif heading in known:
             found[place] = known[heading]
@@ -75,31 +84,22 @@ def _spot_kind(header: Sequence[str]) -> str | None:
     return "discard_values" if "hand" in headings else None
 
 
-def _spot_meanings(header: Sequence[str]) -> dict[int, str]:
-    kind = _spot_kind(header) or ""
-    found = _meanings(header, _SPOT_ARGUMENTS.get(kind, ()), kind == "equity")
-    return {place: name for place, name in found.items() if name != "hands"}
-
-
 def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | None = None) -> Rows:
     """With a `kind`, any of its arguments may be a column. Without one, it is a table of spots."""
-    names = options_of(ANALYSES[kind]) if kind else {}
-
-    def meanings(header: Sequence[str]) -> dict[int, str]:
-        return _meanings(header, names, bool(_by_player(names))) if kind else _spot_meanings(header)
-
     wanted = f"a column named for an argument of {kind}" if kind else _SPOT_HEADER
     if isinstance(source, Path):
-        table = read_table(source, lambda cells: len(meanings(cells)), wanted, encoding)
+        table = read_table(source, lambda cells: len(_meanings(cells, kind)), wanted, encoding)
         path, places, stored = source, [f"line {line}" for line, _ in table.rows], None
     else:
         table, stored = frame_table(source)
         path, places = FRAME_NAME, [f"row {quoted(label)}" for label in source.index.tolist()]
-        if not meanings(table.header):
+        if not _meanings(table.header, kind):
             raise InputError(f"The DataFrame needs {wanted}.")
-    given, kind = meanings(table.header), kind or _spot_kind(table.header) or ""
+    given, kind = _meanings(table.header, kind), kind or _spot_kind(table.header) or ""
     options = options_of(ANALYSES[kind])
-    labels = _labels(path, table, given, names or _SPOT_ARGUMENTS[kind])
+    labels = _labels(path, table, given, options)
+    counts_players = "players" in given.values() and "players" not in options
+    options |= {"players": options["opponents"]} if counts_players else {}
 
     columns = {place: [_at(cells, place) for _, cells in table.rows] for place in labels}
     texts = {p for p, name in given.items() if name not in options or options[name].kind is str}
@@ -136,6 +136,8 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
                         arguments[name] = text if name in _ONE_RANGE else from_words(option, text)
             if needs_players and by_player not in arguments:
                 raise InputError("The columns player1, player2 and so on are empty.")
+            if counts_players and "players" in arguments:
+                _count_opponents(arguments)
             calls.append((arguments, None))
         except InputError as error:
             calls.append(({}, str(error)))
@@ -154,7 +156,14 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
             places, calls, zip(*shown, strict=True), strict=True
         )
     ]
-    return Rows(kind, list(labels.values()), points, {target for *_, target in inputs})
+    targets = {target for *_, target in inputs} | ({"opponents"} if counts_players else set())
+    return Rows(kind, list(labels.values()), points, targets)
+
+
+def _count_opponents(arguments: dict[str, Any]) -> None:
+    players = whole_number("players", arguments.pop("players"), 2, MAX_PLAYERS)
+    if (opponents := arguments.setdefault("opponents", players - 1)) != players - 1:
+        raise InputError(f"{players} players are {players - 1} opponents, not {quoted(opponents)}.")
 
 
 def _at(cells: Sequence[str], place: int) -> str:
@@ -175,8 +184,10 @@ def _labels(
                 raise InputError(f"{path.name} has two columns for {label}. Keep one.")
             label = f"{label} (column {place + 1})"
         labels[place] = label
-        hint = suggestion(_bare(heading), set(known) - set(given.values()) - {"hands"}, 0.8)
-        if place not in given and (hint or _bare(heading) in _LOOKS_LIKE_INPUT):
+        hint = suggestion(_bare(heading), {*known} - {*given.values(), "hands"}, 0.8)
+        if _bare(heading) in known:
+            hint = " To use it, name the table and its kind in a study file."
+        if place not in given and (hint or _LOOKS_LIKE_INPUT.fullmatch(_bare(heading))):
             warnings.warn(
                 f"The column {quoted(heading)} of {path.name} is only carried into the result, "
                 f"and does not change the answers.{hint}",
@@ -197,6 +208,10 @@ def _input_text(
 ) -> str:
     try:
         if option.kind is float:
+            if "%" in cell and not option.typed and _AMOUNTS.fullmatch(argument):
+                raise InputError(f"{quoted(cell)} is a share, and an amount is needed.")
+            if re.search("[$€£]", cell) and re.search("in (big blinds|bb/100)", option.help):
+                raise InputError(f"{quoted(cell)} is money, and big blinds are needed.")
             return number_in_cell(cell, decimal_commas, option.many)
         if argument in _RANGES:
             return str(range_in_cell(cell, table.decimal_commas))

@@ -266,7 +266,8 @@ def test_help_lists_every_argument_and_examples_that_parse(run, analysis):
         ("shots --players 3 --beers 2 4", "3 players"),
         ("compare tight", "not 1"),
         ("compare tight tigth", "Did you mean 'tight'"),
-        ("compare tight loose --blinds 5", "Half of 5"),
+        ("icm 12 500 8 000 --prizes 5 3", "part of a larger number"),
+        ("compare tight loose --hands 10.000", "10000 or 10"),
         ("compare tight loose --game omaha", "'omaha'"),
         ("compare tight no_such_module:Bot", "'no_such_module:Bot'"),
         ("round-robin tight", "not 1"),
@@ -332,7 +333,6 @@ def test_ctrl_c_ends_a_long_run_with_status_130(line):
         ("discard As Kd 7h 4c 2s", "Put quotes round"),
         ("shots --beers 2,4,6", "spaces between values"),
         ("compare tight loose --hands 10,000", "without commas"),
-        ("compare tight loose --blinds 0.5 1", "smaller unit"),
     ],
 )
 def test_a_common_slip_gets_its_remedy(run, command, hint):
@@ -395,7 +395,7 @@ def test_sigterm_leaves_the_old_file_and_no_draft(tmp_path):
     (tmp_path / "a.svg").write_text("old")
     script = (
         "import pathlib, signal, sys; from oddslib.cli import main; "
-        "pathlib.Path.replace = lambda *_: signal.raise_signal(signal.SIGTERM); "
+        "pathlib.Path.write_bytes = lambda p, _: (p.touch(), signal.raise_signal(15)); "
         f"main(['pot-odds', '100', '50', '--plot', {str(tmp_path / 'a.svg')!r}])"
     )
     done = process(sys.executable, "-c", script)

@@ -48,7 +48,18 @@ def test_a_number_with_one_reading_is_read(cell, meant, decimal_commas):
 
 @pytest.mark.parametrize(
     ("cell", "meant"),
-    [("1,5 2", "1.5 2"), ("100 200", "100 200"), ("2,4,6", "2 4 6"), ("1.200,5, 7", "1200.5 7")],
+    [
+        ("1,5 2", "1.5 2"),
+        ("100 200", "100 200"),
+        ("2,4,6", "2 4 6"),
+        ("1.200,5, 7", "1200.5 7"),
+        ("50 100", "50 100"),
+        ("12 500, 8 000", "12500 8000"),
+        ("12 500;8 000;75", "12500 8000 75"),
+        ("12\xa0500 8\xa0000", "12500 8000"),
+        ("8 000", "8000"),
+        ("12, 500", "12 500"),
+    ],
 )
 def test_several_numbers_in_a_cell(cell, meant):
     assert number_in_cell(cell, True, many=True) == meant
@@ -69,6 +80,51 @@ def test_a_number_with_two_readings_is_refused_with_both(cell, readings):
     with pytest.raises(ol.InputError, match=f"could be {readings}\\. Write"):
         number_in_cell(cell, True, many=True)
     assert all(number_in_cell(each, True, many=True) == each for each in readings.split(" or "))
+
+
+@pytest.mark.parametrize(
+    ("cell", "meant"),
+    [
+        ("12 500 8 000", "12500, 8000 or 12, 500, 8, 000"),
+        ("12 500 8 500", "12500, 8500 or"),
+        ("75 250 60 500", "75250, 60500 or"),
+        ("1 200", "1200 or 1, 200"),
+    ],
+)
+def test_spaces_that_may_mark_thousands_in_a_list_are_refused(cell, meant, points):
+    assert f"could be {meant}" in points(f"stacks;prizes\n{cell};5 3", "icm")[0].problem
+
+
+def test_a_list_in_a_dataframe_keeps_its_numbers():
+    (point,) = read_rows(pd.DataFrame({"stacks": [[12, 500, 8.5]]}), "icm").points
+    assert point.arguments == {"stacks": [12, 500, 8.5]}
+
+
+@pytest.mark.parametrize(
+    ("table", "kind", "problem"),
+    [
+        ("pot,bet\n100,50%", "pot_odds", "is a share"),
+        ("bankrolls,win_rate\n$500,5", "bankroll", "is money"),
+        ("stack,hands\n200 €,5", "compare", "is money"),
+        ("pot,equity\n$100,50%", "pot_odds", None),
+    ],
+)
+def test_a_cell_in_the_wrong_unit_is_refused(table, kind, problem, points):
+    found = points(table, kind)[0].problem
+    assert problem in found if problem else found is None
+
+
+@pytest.mark.parametrize("kind", [None, "discard_values"])
+def test_spots_honour_opponents_and_players(kind, points):
+    rows = points("hand,Opponents,players\nAsKs2c,4,\nAsKs2c,,5\nAsKs2c,4,5\nAsKs2c,4,4", kind)
+    assert [row.arguments for row in rows[:3]] == [{"hand": "AsKs2c", "opponents": 4}] * 3
+    assert rows[3].problem == "4 players are 3 opponents, not 4."
+
+
+@pytest.mark.parametrize("column", ["trials", "seed", "players", "opponents", "versus", "Flop"])
+def test_spots_never_ignore_a_likely_argument_in_silence(column, points):
+    with pytest.warns(UserWarning, match=f"'{column}' of table is only carried"):
+        points(f"player1,player2,{column}\nAA,KK,3")
 
 
 @pytest.mark.parametrize(
