@@ -17,18 +17,14 @@ from oddslib._ext.engine.betting cimport (
     Betting,
     check_chips,
     next_round,
-    open_round,
-    post_ante,
-    post_blind,
     raise_range,
     several,
     split_pots,
-    start_betting,
     take_action,
     to_call,
 )
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
-from oddslib._ext.engine.hand cimport Setup, read_setup
+from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
 
 VERBS = ("fold", "call", "raise", "board", "hole", "discard", "show", "muck")
 
@@ -126,17 +122,14 @@ cdef class Playback:
             if not self.stacks[seat]:
                 raise ValueError("every seat needs chips")
             self.dealt[seat] = self.held[seat] = self.setup.game.hole_size if lenient else 0
-        start_betting(b, &self.setup.stakes, self.setup.seats, self.stacks, check_chips(added))
+        post_forced_bets(b, &self.setup, self.stacks, check_chips(added))
         for seat in range(b.seats):
-            post_ante(b, seat, self.setup.antes[seat], self.setup.dead_antes)
-            post_blind(b, seat, self.setup.blinds[seat])
-            post_ante(b, seat, self.setup.dead_blinds[seat], True)
+            # A blind that nobody has the chips to call has already gone back in part.
+            after_ante = max(self.stacks[seat] - self.setup.antes[seat], 0)
+            self.returns[seat] = min(self.setup.blinds[seat], after_ante) - b.bet[seat]
         self.claimants, self.claimants_by_street, self.decisions = b.live, [b.live], []
         self.words = bytearray()
         self.refused = self.irregular = self.opener = self.preflop_raiser = -1
-        self.note_bets(1)
-        open_round(b, self.setup.first_to_act)
-        self.note_bets(-1)
         self.deal_on()
         for index in range(len(steps)):
             step = steps[index]
