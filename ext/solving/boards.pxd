@@ -13,6 +13,7 @@ cdef class Boards:
     cdef readonly int size
 
     cdef int fill(self, walk_board* board, const walk_board* above, Cards cards, swaps) except -1
+    cdef int find_boosts(self, walk_board* board, const Cards* cards) except -1
 
 
 # Reads distinct hands that hold no card of the mask `board`, or raises ValueError.

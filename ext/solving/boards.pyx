@@ -17,8 +17,8 @@ from oddslib._ext.cards.evaluator cimport (
 from oddslib._ext.solving.kernels cimport (
     WALK_HANDS,
     WALK_NO_CARD,
-    WALK_PADDING,
     WALK_RIVER,
+    WALK_STRIP,
     Arena,
     walk_board,
     walk_hand,
@@ -98,7 +98,7 @@ cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hand
         if (CARD[first].mask | CARD[second].mask) & board:
             raise ValueError("a hand holds a card of the board")
         seen[first] |= 1ULL << second
-        hands[i] = walk_hand(first, second, 0, 0, 0)
+        hands[i] = walk_hand(first, second, 0, 0, 0, 0)
     return cards.shape[0]
 
 
@@ -139,7 +139,7 @@ cdef class Boards:
         cards[0], start.street = cards_of(shown, size), size - 3
         for player in range(2):
             start.count[player] = read_hands(hands[player], cards[0].mask, given[player])
-            start.hands[player] = given[player]
+            start.hands[player], start.padded[player] = given[player], 0
         self.fill(self.boards, &start, cards[0], swaps)
         for index, (parent, card, weight, swaps) in enumerate(tuple(later), 1):
             if not (0 <= parent < index and 0 <= card < 52) or cards[parent].mask & CARD[card].mask:
@@ -150,11 +150,16 @@ cdef class Boards:
             if above.street == WALK_RIVER or above.first_child + above.children != index:
                 raise ValueError("the boards are out of order")
             above.children += 1
-            cards[index], self.boards[index].weight = joined(cards[parent], CARD[card]), weight
+            cards[index] = joined(cards[parent], CARD[card])
+            # Two hands and the board leave 45 turns and 44 rivers.
+            self.boards[index].weight = weight / (46 - above.street)
             self.fill(&self.boards[index], above, cards[index], swaps)
         for index in range(len(later) + 1):
-            if self.boards[index].street < WALK_RIVER and not self.boards[index].children:
+            above = &self.boards[index]
+            if above.street < WALK_RIVER and not above.children:
                 raise ValueError("a board has no next card")
+            if not above.symmetric and 0 < above.children < 50 - above.street:
+                self.find_boosts(above, cards)
         self.size = len(later) + 1
 
     cdef int fill(self, walk_board* board, const walk_board* above, Cards cards, swaps) except -1:
@@ -177,7 +182,7 @@ cdef class Boards:
             for swap in swaps:
                 find_twins(hands[player], count, places[player], swap)
             board.count[player] = count
-            board.padded[player] = (count + WALK_PADDING - 1) // WALK_PADDING * WALK_PADDING
+            board.padded[player] = (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
         for player in range(2):
             for i in range(board.padded[player]):
                 hand = &hands[player][i]
@@ -185,8 +190,12 @@ cdef class Boards:
                     hand.same = min(
                         places[1 - player][hand.first][hand.second], board.padded[1 - player]
                     )
+                    hand.twins = 0
+                    hands[player][hand.twin].twins += 1
                 else:
-                    hand[0] = walk_hand(WALK_NO_CARD, WALK_NO_CARD, 0, board.padded[1 - player], i)
+                    hand.first = hand.second = WALK_NO_CARD
+                    hand.parent, hand.same = above.padded[player], board.padded[1 - player]
+                    hand.twin, hand.twins = i, 1
             board.hands[player] = <walk_hand*>self.arena.copy(
                 hands[player], board.padded[player] * sizeof(walk_hand)
             )
@@ -198,6 +207,28 @@ cdef class Boards:
                 levels[count - 1].end[1] = board.padded[1]
             board.level_count = count
             board.levels = <walk_level*>self.arena.copy(levels, count * sizeof(walk_level))
+        return 0
+
+    cdef int find_boosts(self, walk_board* board, const Cards* cards) except -1:
+        """Where only some cards are dealt, hands block more or fewer of them than their share.
+
+        Scaling each hand's reach and value makes the chances of a deal's cards add up to about 1.
+        """
+        cdef int player, i, child, deck = 50 - board.street
+        cdef double total, left
+        cdef uint64_t held
+        cdef float* boost
+        for player in range(2):
+            boost = <float*>self.arena.take(board.count[player], sizeof(float))
+            board.boost[player] = boost
+            for i in range(board.count[player]):
+                held = CARD[board.hands[player][i].first].mask
+                held |= CARD[board.hands[player][i].second].mask
+                total = left = 0
+                for child in range(board.first_child, board.first_child + board.children):
+                    total += self.boards[child].weight
+                    left += 0 if cards[child].mask & held else self.boards[child].weight
+                boost[i] = total * (deck - 2) / deck / left if left else 0
         return 0
 
     def hands(self, int index, int player):

@@ -1,20 +1,21 @@
 """Passes over a spot's tree and boards. The work itself is in walk/passes.h."""
 cimport cython
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 import numpy as np
 
+from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.solving.boards cimport Boards
 from oddslib._ext.solving.kernels cimport (
+    WALK_CARDS,
     WALK_DECISION,
     WALK_EVALUATE,
     WALK_FOLD,
-    WALK_LANE_ROWS,
-    WALK_PADDING,
     WALK_RESPOND,
     WALK_RIVER,
     WALK_SHOWDOWN,
     WALK_STREETS,
+    WALK_STRIP,
     WALK_TRAIN,
     Arena,
     read_build,
@@ -25,15 +26,23 @@ from oddslib._ext.solving.kernels cimport (
     walk_lock,
     walk_node,
     walk_pass,
+    walk_plan,
     walk_schedule,
     walk_scratch,
+    walk_step,
     work_on,
 )
 from oddslib._ext.solving.tree cimport Tree
 
 TRAIN, EVALUATE, RESPOND = WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
-# A group of river lines ends once its nodes times the hands pass this. It suits a cache of 512 kB.
-cdef int GROUP_FLOATS = 28_000
+# A group of river lines has about this many nodes, which suits a first cache of 32 or 48 kB.
+cdef int GROUP_NODES = 160
+# A river is so little work that a task has a few, which leaves fewer sums to add up.
+cdef int RIVERS_IN_A_TASK = 3
+
+
+cdef inline int in_strips(int count) noexcept:
+    return (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
 
 
 @cython.final
@@ -49,7 +58,8 @@ cdef class Game:
     cdef walk_game game
     cdef walk_board* boards
     cdef Boards board_owner
-    cdef int longest_row
+    cdef int longest_row, most_nodes
+    cdef int most_leaves[WALK_STREETS]
     cdef readonly int64_t size  # of the regrets, and of the averages
 
     def __cinit__(self, Tree tree not None, Boards boards not None, locks):
@@ -60,93 +70,152 @@ cdef class Game:
         self.arena, self.tree, self.board_owner = Arena(), tree, boards
         self.boards = <walk_board*>self.arena.copy(boards.boards, boards.size * sizeof(walk_board))
         self.game.boards, self.game.nodes = self.boards, tree.nodes
-        self.game.payoff_scale = 0.5 / tree.start.pot
-        self.longest_row = max(self.boards[0].padded[0], self.boards[0].padded[1])
+        self.game.raked = tree.raked
+        self.longest_row = max(self.boards[0].padded[0], self.boards[0].padded[1]) + 1
         for player in range(2):
             for index in range(boards.size):
                 board = &self.boards[index]
                 board.offset[player] = self.size
                 self.size += <int64_t>tree.edges[board.street][player] * board.padded[player]
-        self.share_reach()
         self.form_groups()
         self.read_locks(tuple(locks))
 
-    cdef int share_reach(self) except -1:
-        """The walker's own actions do not change the opponent's reach."""
-        cdef const walk_node* nodes = self.tree.nodes
-        cdef int32_t* source
-        cdef int player, index, above
-        for player in range(2):
-            source = <int32_t*>self.arena.take(self.tree.size, sizeof(int32_t))
-            for index in range(1, self.tree.size):
-                above = nodes[index].parent
-                source[index] = source[above] if nodes[above].player == player else index
-            self.game.reach_from[player] = source
-        return 0
+    cdef int32_t* integers(self, int count) except NULL:
+        return <int32_t*>self.arena.take(count, sizeof(int32_t))
 
     cdef int form_groups(self) except -1:
         cdef Tree tree = self.tree
-        cdef walk_group* group = <walk_group*>self.arena.take(
+        cdef walk_group* groups = <walk_group*>self.arena.take(
             tree.lines[WALK_RIVER] + WALK_STREETS, sizeof(walk_group)
         )
-        cdef int32_t* terminals = <int32_t*>self.arena.take(tree.sequences, sizeof(int32_t))
-        cdef int street, line, listed = 0
-        cdef int64_t floats
-        self.game.groups, self.game.terminals = group, terminals
+        cdef walk_group* group = groups
+        cdef int street, line, k, lanes
+        self.game.groups = groups
         for street in range(WALK_STREETS):
-            self.game.roots[street] = tree.roots[street]
-            self.game.lines[street] = tree.lines[street]
-            line = 0
+            line = lanes = 0
             while line < tree.lines[street]:
-                group.first_line, group.first_node = line, tree.roots[street][line]
-                floats = 0
-                while line < tree.lines[street] and (street < WALK_RIVER or floats < GROUP_FLOATS):
+                group.first_node, group.first_root = tree.roots[street][line], lanes
+                while line < tree.lines[street] and (
+                    street < WALK_RIVER or group.nodes < GROUP_NODES and group.lines < WALK_STRIP
+                ):
+                    group.nodes = tree.end_of_line(street, line) - group.first_node
+                    group.lines += 1
                     line += 1
-                    group.end_line, group.end_node = line, tree.end_of_line(street, line - 1)
-                    floats = <int64_t>(group.end_node - group.first_node) * self.longest_row
-                self.game.rows_size[street] = max(self.game.rows_size[street], floats)
-                group.first_fold = listed
-                group.first_showdown = listed = self.list_nodes(group, WALK_FOLD, terminals, listed)
-                listed = self.list_nodes(group, WALK_SHOWDOWN, terminals, listed)
-                group.end_showdown = listed
-                self.find_edges(group)
+                group.roots = self.integers(in_strips(group.lines))
+                for k in range(group.lines):
+                    group.roots[k] = tree.roots[street][line - group.lines + k]
+                    group.roots[k] -= group.first_node - 1
+                lanes += in_strips(group.lines)
                 group += 1
-            self.game.first_group[street + 1] = group - self.game.groups
+            self.game.first_group[street + 1] = group - groups
+        for street in range(WALK_STREETS):
+            for k in range(self.game.first_group[street], self.game.first_group[street + 1]):
+                self.list_leaves(&groups[k], street)
+                self.plan(&groups[k], 0)
+                self.plan(&groups[k], 1)
+                lanes = in_strips(groups[k].leaves)
+                self.most_leaves[street] = max(self.most_leaves[street], lanes)
+                self.most_nodes = max(self.most_nodes, groups[k].nodes)
+        return 0
+
+    cdef int list_leaves(self, walk_group* group, int street) except -1:
+        cdef const walk_node* nodes = self.tree.nodes + group.first_node
+        cdef const walk_group* below
+        cdef int k, lane
+        showdowns = [k + 1 for k in range(group.nodes) if nodes[k].kind == WALK_SHOWDOWN]
+        slots = showdowns + [k + 1 for k in range(group.nodes) if nodes[k].kind == WALK_FOLD]
+        group.showdowns, group.terminals = len(showdowns), len(slots)
+        group.first_deal = group.leaves = len(slots)
+        slots += [0] * (in_strips(len(slots)) - len(slots))
+        if street < WALK_RIVER:
+            group.first_deal = len(slots)
+            for k in range(self.game.first_group[street + 1], self.game.first_group[street + 2]):
+                below = &self.game.groups[k]
+                for lane in range(below.lines):
+                    root = self.tree.nodes[below.first_node + below.roots[lane] - 1]
+                    slots.append(root.parent - group.first_node + 1)
+                slots += [0] * (in_strips(below.lines) - below.lines)
+            group.leaves = len(slots)
+        group.leaf_slots = self.integers(len(slots))
+        for k in range(len(slots)):
+            group.leaf_slots[k] = slots[k]
+        return 0
+
+    cdef int plan(self, walk_group* group, int player) except -1:
+        cdef const walk_node* nodes = self.tree.nodes + group.first_node
+        cdef const walk_node* node
+        cdef walk_plan* plan = &group.plans[player]
+        cdef walk_step step
+        cdef int k, lane, shift = group.first_node - 1, lanes = in_strips(group.leaves)
+        cdef int decisions = sum([nodes[k].kind == WALK_DECISION for k in range(group.nodes)])
+        cdef const Betting* start = &self.tree.start
+        cdef double half, rake
+        plan.reach_of, plan.leaf_reach = self.integers(group.nodes + 1), self.integers(lanes)
+        plan.down = <walk_step*>self.arena.take(decisions, sizeof(walk_step))
+        plan.up = <walk_step*>self.arena.take(decisions, sizeof(walk_step))
+        plan.up_count = decisions
+        self.find_edges(group)
+        for k in range(group.nodes):
+            node = &nodes[k]
+            # The walker's own actions do not change the opponent's reach.
+            plan.reach_of[k + 1] = k + 1
+            if node.parent > shift and self.tree.nodes[node.parent].player == player:
+                plan.reach_of[k + 1] = plan.reach_of[node.parent - shift]
+            if node.kind == WALK_DECISION:
+                step.slot, step.reach = k + 1, plan.reach_of[k + 1]
+                step.first_child, step.actions = node.first_child - shift, node.children
+                step.edge = node.edge - group.first_edge[node.player]
+                if node.player != player:
+                    plan.down[plan.down_count], step.edge = step, -1
+                    plan.down_count += 1
+                decisions -= 1
+                plan.up[decisions] = step
+        plan.staked = <float*>self.arena.take(lanes, sizeof(float))
+        plan.certain = <float*>self.arena.take(lanes, sizeof(float))
+        for lane in range(lanes):
+            plan.leaf_reach[lane] = plan.reach_of[group.leaf_slots[lane]]
+        for lane in range(group.terminals):
+            node = &nodes[group.leaf_slots[lane] - 1]
+            half = 0.5 * node.matched / start.pot
+            rake = min(start.stakes.rake * node.matched, <double>start.stakes.rake_cap) / start.pot
+            if node.kind == WALK_SHOWDOWN:
+                plan.staked[lane], plan.certain[lane] = half - rake / 2, -rake / 2
+            else:
+                plan.certain[lane] = -half if node.player == player else half - rake
         return 0
 
     cdef void find_edges(self, walk_group* group) noexcept:
         cdef const walk_node* node
         cdef int index
-        for index in range(group.first_node, group.end_node):
+        group.edges[0] = group.edges[1] = 0
+        for index in range(group.first_node, group.first_node + group.nodes):
             node = &self.tree.nodes[index]
             if node.kind == WALK_DECISION:
-                if not group.end_edge[node.player] or node.edge < group.first_edge[node.player]:
+                if not group.edges[node.player] or node.edge < group.first_edge[node.player]:
                     group.first_edge[node.player] = node.edge
-                group.end_edge[node.player] = max(
-                    group.end_edge[node.player], node.edge + node.children
-                )
-
-    cdef int list_nodes(self, const walk_group* group, int kind, int32_t* out, int count) noexcept:
-        cdef int index
-        for index in range(group.first_node, group.end_node):
-            if self.tree.nodes[index].kind == kind:
-                out[count] = index
-                count += 1
-        return count
+                group.edges[node.player] += node.children
 
     cdef int read_locks(self, tuple locks) except -1:
         cdef walk_lock* read = <walk_lock*>self.arena.take(len(locks), sizeof(walk_lock))
         cdef const walk_node* node
         cdef int index
         for index, (board, at, probabilities) in enumerate(locks):
-            node = self.node_on(board, at)
-            if node.kind != WALK_DECISION or len(probabilities) != node.children:
-                raise ValueError("a lock needs a decision, and a row for each action")
-            read[index] = walk_lock(
-                board, at, self.padded_rows(self.arena, probabilities, board, node.player)
-            )
+            node = self.decision_on(board, at)
+            size = node.children * self.boards[board].padded[node.player]
+            read[index].board, read[index].node = board, at
+            read[index].probabilities = <float*>self.arena.take(size, sizeof(float))
+            read[index].bonus = <float*>self.arena.take(size, sizeof(float))
+            self.pad(read[index].probabilities, probabilities, node.children, board, node.player)
         self.game.locks, self.game.lock_count = read, len(locks)
         return 0
+
+    def set_bonus(self, int lock, rows):
+        """What training adds to the value of each action at a lock, by hand."""
+        if not 0 <= lock < self.game.lock_count:
+            raise IndexError("there is no such lock")
+        cdef const walk_lock* found = &self.game.locks[lock]
+        cdef const walk_node* node = &self.tree.nodes[found.node]
+        self.pad(found.bonus, rows, node.children, found.board, node.player)
 
     cdef const walk_node* node_on(self, int board, int node) except NULL:
         if not (0 <= board < self.board_owner.size and 0 <= node < self.tree.size):
@@ -155,33 +224,56 @@ cdef class Game:
             raise ValueError("the node is not on the board's street")
         return &self.tree.nodes[node]
 
-    cdef float* padded_rows(self, Arena arena, rows, int board, int player) except NULL:
+    cdef const walk_node* decision_on(self, int board, int node) except NULL:
+        if self.node_on(board, node).kind != WALK_DECISION:
+            raise ValueError("the node is not a decision")
+        return &self.tree.nodes[node]
+
+    cdef int pad(self, float* padded, rows, int count, int board, int player) except -1:
         cdef const float[:, :] given = np.asarray(rows, np.float32)
-        cdef int row, i, length = self.boards[board].padded[player]
-        cdef float* padded = <float*>arena.take(given.shape[0] * length, sizeof(float))
-        if given.shape[1] != self.boards[board].count[player]:
-            raise ValueError("expected a number for each hand")
-        for row in range(given.shape[0]):
+        cdef Py_ssize_t row, i, length = self.boards[board].padded[player]
+        if given.shape[0] != count or given.shape[1] != self.boards[board].count[player]:
+            raise ValueError("expected a number for each action and hand")
+        for row in range(count):
             for i in range(given.shape[1]):
                 padded[row * length + i] = given[row, i]
-        return padded
+        return 0
 
-    def rows_at(self, stored, int board, int node):
-        """A decision's part of the regrets or averages: a row of hands for each action."""
-        cdef const walk_node* found = self.node_on(board, node)
-        if found.kind != WALK_DECISION:
-            raise ValueError("the node is not a decision")
-        cdef int64_t length = self.boards[board].padded[found.player]
-        cdef int64_t start = self.boards[board].offset[found.player] + found.edge * length
-        rows = np.reshape(stored[start : start + found.children * length], (found.children, length))
-        return rows[:, : self.boards[board].count[found.player]]
+    def places_at(self, int board, int node):
+        """Where a decision's regrets or averages are: a row of hands for each action."""
+        cdef const walk_node* found = self.decision_on(board, node)
+        return self.places_of(board, found.player, found.edge, found.edge + found.children)
+
+    def places(self, int board, int player):
+        """The same for all of a player's decisions on a board, in the order of their edges."""
+        if not (0 <= board < self.board_owner.size and 0 <= player < 2):
+            raise IndexError("there is no such board or player")
+        return self.places_of(board, player, 0, self.tree.edges[self.boards[board].street][player])
+
+    cdef object places_of(self, int index, int player, int first_edge, int end_edge):
+        cdef const walk_board* board = &self.boards[index]
+        cdef const walk_group* group = &self.game.groups[self.game.first_group[board.street]]
+        cdef int64_t edge, i, start
+        places = np.empty((end_edge - first_edge, board.count[player]), np.int64)
+        cdef int64_t[:, ::1] out = places
+        for edge in range(first_edge, end_edge):
+            while group.first_edge[player] + group.edges[player] <= edge:
+                group += 1
+            start = board.offset[player] + <int64_t>group.first_edge[player] * board.padded[player]
+            start += (edge - group.first_edge[player]) * WALK_STRIP
+            for i in range(board.count[player]):
+                out[edge - first_edge, i] = (
+                    start + i // WALK_STRIP * WALK_STRIP * group.edges[player] + i % WALK_STRIP
+                )
+        return places
 
 
 @cython.final
 cdef class Walker:
     """Runs passes from one node, on up to `threads` threads. It may be used again and again.
 
-    `reaches` has each player's reach at the node. `regrets` is None if no pass is to train.
+    `regrets` and `averages` have floats of 16 or 32 bits. `regrets` is None if no pass is to train.
+    `reaches` has each player's reach at the node.
     """
 
     cdef Game owner
@@ -189,85 +281,108 @@ cdef class Walker:
     cdef walk_game game
     cdef walk_schedule schedule
     cdef walk_scratch* scratches
-    cdef const float* reaches[2]
-    cdef float[::1] regrets, averages
-    cdef list outputs, idle
+    cdef float* reaches[2]
+    cdef list stored, outputs, idle
     cdef int board, node
     cdef readonly int threads, tasks_per_pass
 
     def __cinit__(
-        self, Game game not None, float[::1] regrets, float[::1] averages not None,
-        int board, int node, reaches, int threads, build,
+        self, Game game not None, regrets, averages, int board, int node, reaches,
+        int threads, build,
     ):
         cdef int player, thread, street = game.node_on(board, node).street
-        if averages.shape[0] != game.size or regrets is not None and regrets.shape[0] != game.size:
-            raise ValueError("the regrets or averages have the wrong size")
-        self.owner, self.arena, self.game = game, Arena(), game.game
-        self.regrets, self.averages, self.board, self.node = regrets, averages, board, node
-        self.game.averages = &averages[0]
-        self.game.regrets = NULL if regrets is None else &regrets[0]
+        cdef int cards = game.boards[board].children
+        self.owner, self.arena, self.game, self.stored = game, Arena(), game.game, []
+        self.board, self.node = board, node
+        self.game.bytes = np.asarray(averages).itemsize
+        self.game.averages = self.hold(averages)
+        self.game.regrets = NULL if regrets is None else self.hold(regrets)
         for player in range(2):
-            self.reaches[player] = game.padded_rows(self.arena, [reaches[player]], board, player)
-        self.tasks_per_pass = max(game.boards[board].children, 1)
+            self.reaches[player] = self.floats(game.longest_row)
+        self.set_reaches(reaches)
+        self.tasks_per_pass = max(cards // (RIVERS_IN_A_TASK if street + 1 == WALK_RIVER else 1), 1)
         self.threads = min(max(threads, 1), self.tasks_per_pass)
         self.idle = list(range(self.threads))
         self.scratches = <walk_scratch*>self.arena.take(self.threads + 1, sizeof(walk_scratch))
-        for thread in range(self.threads):
+        for thread in range(self.threads if cards else 0):
             self.allocate(&self.scratches[thread], street + 1, WALK_STREETS)
         self.schedule.top = &self.scratches[self.threads]
         self.allocate(self.schedule.top, street, street + 1)
         self.schedule.build, self.schedule.game = read_build(build), &self.game
         self.schedule.tasks_per_pass = self.tasks_per_pass
-        self.schedule.sums = self.floats(self.tasks_per_pass * self.sums_size(street))
+        cdef const walk_group* group = &self.game.groups[self.game.first_group[street]]
+        self.schedule.sums = self.floats(
+            <int64_t>self.tasks_per_pass * (group.leaves - group.first_deal) * game.longest_row
+        )
+
+    cdef char* hold(self, stored) except NULL:
+        stored = np.asarray(stored)
+        if stored.dtype not in (np.float16, np.float32) or stored.itemsize != self.game.bytes:
+            raise ValueError("expected floats of 16 or 32 bits")
+        if stored.shape != (self.owner.size,) or not stored.size:
+            raise ValueError("the regrets or averages have the wrong size")
+        cdef uint8_t[::1] view = stored.view(np.uint8)
+        self.stored.append(view)
+        return <char*>&view[0]
 
     cdef float* floats(self, int64_t count) except NULL:
         return <float*>self.arena.take(count, sizeof(float))
 
-    cdef int64_t sums_size(self, int street) noexcept:
-        if street == WALK_RIVER:
-            return 0
-        return <int64_t>self.game.lines[street + 1] * self.owner.longest_row
-
     cdef int allocate(self, walk_scratch* scratch, int first_street, int end_street) except -1:
         cdef int street
-        scratch.lanes = self.floats(WALK_LANE_ROWS * WALK_PADDING)
+        cdef int64_t leaves
+        scratch.slots = self.floats((self.owner.most_nodes + 1) * WALK_STRIP)
         for street in range(first_street, end_street):
-            scratch.reach[street] = self.floats(self.game.rows_size[street])
-            scratch.values[street] = self.floats(self.game.rows_size[street])
-            scratch.sums[street] = self.floats(self.sums_size(street))
+            leaves = self.owner.most_leaves[street]
+            scratch.reach[street] = self.floats(leaves * self.owner.longest_row)
+            scratch.values[street] = self.floats(leaves * self.owner.longest_row)
+            scratch.by_card[street] = self.floats(leaves * WALK_CARDS)
         return 0
 
-    def start(self, passes):
-        """Plan passes, each of (mode, player, keep_regret, keep_average).
+    def set_reaches(self, reaches):
+        """For the passes that start from now on."""
+        for player in range(2):
+            self.owner.pad(self.reaches[player], [reaches[player]], 1, self.board, player)
 
-        Returns an array for each that does not train, which is filled once `work` has done all
-        the tasks: the walker's values at the node, and then after each action.
+    def start(self, passes):
+        """Plan passes, each of a mode, a player and the fields of `walk_discounts`.
+
+        Returns an array for each player, which their last pass fills once `work` has done all the
+        tasks: their values at the node, and then after each action.
         """
         cdef const walk_node* node = &self.game.nodes[self.node]
         cdef const walk_board* board = &self.game.boards[self.board]
         cdef Arena arena = Arena()
-        cdef float[:, ::1] values
-        passes, outputs = tuple(passes), []
+        cdef float[:, :, ::1] values
+        cdef int player
+        passes = tuple(passes)
         cdef walk_pass* planned = <walk_pass*>arena.take(len(passes), sizeof(walk_pass))
         cdef walk_pass* one = planned
-        for one.mode, one.player, one.keep_regret, one.keep_average in passes:
+        values = output = np.zeros((2, node.children + 1, self.owner.longest_row), np.float32)
+        for one.mode, one.player, discounts in passes:
             if one.mode not in (WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND) or one.player & ~1:
                 raise ValueError("there is no such mode or player")
-            if one.mode == WALK_TRAIN and self.regrets is None:
-                raise ValueError("training needs regrets")
+            if one.mode == WALK_TRAIN:
+                if not self.game.regrets:
+                    raise ValueError("training needs regrets")
+                (
+                    one.discounts.old_regret, one.discounts.old_average,
+                    one.discounts.new_average, one.discounts.unreached,
+                ) = discounts
             one.board, one.node, one.reach = self.board, self.node, self.reaches[1 - one.player]
-            if one.mode != WALK_TRAIN:
-                rows = 1 + (node.children if node.kind == WALK_DECISION else 0)
-                values = output = np.zeros((rows, max(board.padded[one.player], 1)), np.float32)
-                one.values = &values[0, 0]
-                outputs.append(output[:, : board.count[one.player]])
+            one.values = &values[one.player, 0, 0]
             one += 1
         if not passes or len(self.idle) < self.threads:
             raise ValueError("there are no passes, or earlier ones are still running")
-        self.pass_arena, self.outputs = arena, outputs
+        rows = 1 + (node.children if node.kind == WALK_DECISION else 0)
+        self.pass_arena, self.outputs = arena, [
+            output[player].ravel()[: rows * board.padded[player]]
+            .reshape(rows, board.padded[player])[:, : board.count[player]]
+            for player in range(2)
+        ]
         self.schedule.passes, self.schedule.pass_count = planned, len(passes)
         start_schedule(&self.schedule)
-        return tuple(outputs)
+        return tuple(self.outputs)
 
     def work(self, int64_t limit):
         """Do tasks until `limit` have been taken since the start. Threads may call it at once."""

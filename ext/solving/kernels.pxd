@@ -4,18 +4,18 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 cdef extern from "walk/walk.h" nogil:
     enum:
-        WALK_PADDING, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD
+        WALK_STRIP, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD, WALK_CARDS
         WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
         WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
-        WALK_LANE_ROWS, WALK_PATHS, WALK_TABLE_ROWS
+        WALK_PATHS, WALK_TABLE_ROWS
 
     ctypedef struct walk_node:
-        int64_t action, pot, matched
-        int32_t kind, street, player, parent, first_child, children, edge, line
+        int64_t action, pot, matched, to_call
+        int32_t kind, street, all_in, player, parent, first_child, children, edge, line
 
     ctypedef struct walk_hand:
         uint8_t first, second
-        uint16_t parent, same, twin
+        uint16_t parent, same, twin, twins
 
     ctypedef struct walk_level:
         uint16_t end[2]
@@ -23,40 +23,54 @@ cdef extern from "walk/walk.h" nogil:
     ctypedef struct walk_board:
         const walk_hand* hands[2]
         const walk_level* levels
+        const float* boost[2]
         int64_t offset[2]
         int count[2]
         int padded[2]
         int level_count, street, first_child, children, symmetric
         float weight
 
+    ctypedef struct walk_step:
+        int32_t slot, reach, first_child, actions, edge
+
+    ctypedef struct walk_plan:
+        walk_step* down
+        walk_step* up
+        int down_count, up_count
+        int32_t* reach_of
+        int32_t* leaf_reach
+        float* certain
+        float* staked
+
     ctypedef struct walk_group:
-        int first_node, end_node, first_line, end_line, first_fold, first_showdown, end_showdown
+        int first_node, nodes, lines, showdowns, terminals, first_deal, leaves, first_root
         int first_edge[2]
-        int end_edge[2]
+        int edges[2]
+        int32_t* roots
+        int32_t* leaf_slots
+        walk_plan plans[2]
 
     ctypedef struct walk_lock:
         int board, node
-        const float* probabilities
+        float* probabilities
+        float* bonus
 
     ctypedef struct walk_game:
         const walk_node* nodes
         const walk_board* boards
         const walk_group* groups
         const walk_lock* locks
-        const int32_t* terminals
-        const int32_t* roots[WALK_STREETS]
-        const int32_t* reach_from[2]
-        int lines[WALK_STREETS]
         int first_group[WALK_STREETS + 1]
-        int lock_count
-        int64_t rows_size[WALK_STREETS]
-        float payoff_scale
-        float* regrets
-        float* averages
+        int lock_count, raked, bytes
+        char* regrets
+        char* averages
+
+    ctypedef struct walk_discounts:
+        float old_regret, old_average, new_average, unreached
 
     ctypedef struct walk_pass:
         int mode, player
-        float keep_regret, keep_average
+        walk_discounts discounts
         int board, node
         const float* reach
         float* values
@@ -64,8 +78,8 @@ cdef extern from "walk/walk.h" nogil:
     ctypedef struct walk_scratch:
         float* reach[WALK_STREETS]
         float* values[WALK_STREETS]
-        float* sums[WALK_STREETS]
-        float* lanes
+        float* by_card[WALK_STREETS]
+        float* slots
 
     ctypedef struct walk_bundle:
         uint16_t card, kind

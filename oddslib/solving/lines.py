@@ -1,114 +1,150 @@
-"""Lines of play as people write them: "check, bet 100, call, 3c"."""
+"""Following a line of play, such as "check, bet 33%, call, turn 3c", through a spot's tree."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.tree import DEAL, DECISION, Tree
+from oddslib._ext.solving.tree import DEAL, DECISION
 from oddslib.cards.notation import CARD_NAMES, Cards
 from oddslib.engine.actions import CALL, FOLD
-from oddslib.engine.amounts import Size
-from oddslib.engine.lines import ALL_IN, read_line, read_step
+from oddslib.engine.amounts import amount_text, as_typed
+from oddslib.engine.lines import ALL_IN, Step, read_line
 from oddslib.errors import InputError, listed, quoted
+from oddslib.solving.menus import PLAYERS
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
-PLAYERS = ("first", "second")
+# Half of the last digit that people give, as in 33% and 2.7x.
+_ROUNDING = {"pot": 0.00501, "x": 0.0501}
 
 
 class Action(NamedTuple):
     kind: str
-    # The chips that a call adds, or the total that a bet or raise is to.
-    amount: int
+    # As typed: the chips that a call adds, or the total that a bet or raise is to.
+    amount: float
     all_in: bool = False
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.amount}" if self.kind in ("bet", "raise") else self.kind
-
-
-class Step(NamedTuple):
-    node: int
-    board: Cards
-    # Which of the node's actions was taken.
-    choice: int
+        sized = self.kind in ("bet", "raise")
+        return f"{self.kind} {amount_text(self.amount)}" if sized else self.kind
 
 
 @dataclass(frozen=True)
 class Line:
-    """Where a line leads, and the decisions on the way."""
+    """Where a line leads."""
 
     text: str
     node: int
     board: Cards
-    steps: tuple[Step, ...]
 
     @property
     def place(self) -> str:
         return f"after {self.text!r}" if self.text else "at the start"
 
+    def then(self, done: object, node: int, *cards: int) -> "Line":
+        return Line(f"{self.text}, {done}" if self.text else str(done), node, self.board + cards)
 
-def actions_at(tree: Tree, spot: Spot, index: int) -> list[Action]:
-    node = root = node_of(tree, index)
-    while root.parent >= 0 and (above := node_of(tree, root.parent)).kind != DEAL:
-        root = above
-    stack = spot.betting.stack - (root.pot - spot.betting.pot) // 2
-    actions = []
-    for code in (node_of(tree, child).action for child in node.child_indexes):
-        if code == FOLD:
-            actions.append(Action("fold", 0))
-        elif code == CALL:
-            actions.append(Action("call" if node.faces_bet else "check", node.pot - node.matched))
+
+def actions_at(spot: Spot, index: int) -> list[Action]:
+    node, scale, actions = node_of(spot.tree, index), spot.betting.scale, []
+    for child in (node_of(spot.tree, child) for child in node.child_indexes):
+        if child.action == FOLD:
+            kind, chips = "fold", 0
+        elif child.action == CALL:
+            kind, chips = "call" if node.to_call else "check", node.to_call
         else:
-            actions.append(Action("raise" if node.faces_bet else "bet", code, code == stack))
+            kind, chips = "raise" if node.to_call else "bet", child.action
+        actions.append(Action(kind, as_typed(chips, scale), bool(child.all_in)))
     return actions
 
 
-def matching_action(text: str, actions: list[Action]) -> int | None:
-    """The one action that the text names. A bet or raise of one size needs no amount."""
-    step = read_step(text)
-    kind = step.kind
-    found = [
-        place
-        for place, action in enumerate(actions)
-        if (action.all_in if kind == ALL_IN else action.kind == kind)
-        and step.size in (None, Size(action.amount))
-    ]
-    return found[0] if len(found) == 1 else None
+def matching_action(spot: Spot, index: int, step: Step) -> int | None:
+    """The one action at a decision that a step names. The only bet or raise needs no size."""
+    node, size, scale = node_of(spot.tree, index), step.size, spot.betting.scale
+    named = {
+        place: action
+        for place, action in enumerate(actions_at(spot, index))
+        if (action.all_in if step.kind == ALL_IN else action.kind == step.kind)
+    }
+    if not (size and named):
+        return next(iter(named)) if len(named) == 1 else None
+    price, pot = node.action / scale * bool(node.to_call), (node.pot + node.to_call) / scale
+    total, leeway = size.total(spot.betting.bet or 1, price, pot), 1e-6
+    if size.is_relative:
+        # The tree rounds its sizes to a chip and holds them to the stack.
+        total = min([total, *(action.amount for action in named.values() if action.all_in)])
+        leeway = max(_ROUNDING[size.unit] * (pot if size.unit == "pot" else price), 0.501 / scale)
+    nearest = min(named, key=lambda place: (abs(named[place].amount - total), -place))
+    return nearest if abs(named[nearest].amount - total) <= leeway else None
 
 
-def follow_line(tree: Tree, spot: Spot, given: object, argument: str = "line") -> Line:
-    line = Line("", 0, spot.board, ())
-    for word in (step.text for step in read_line(given, argument)):
-        node = node_of(tree, line.node)
-        board, steps = line.board, line.steps
-        actions = actions_at(tree, spot, line.node) if node.kind == DECISION else []
-        if (choice := matching_action(word, actions)) is not None:
-            done, index = str(actions[choice]), node.first_child + choice
-            steps += (Step(line.node, board, choice),)
-        elif node.kind == DEAL and (card := _one_card(word)) is not None and card not in board:
-            done, index, board = CARD_NAMES[card], node.first_child, (*board, card)
-        else:
+def follow_line(spot: Spot, given: object, argument: str = "line") -> Line:
+    line = Line("", 0, spot.board)
+    names: dict[int, str] = {}
+    for step in read_line(given, argument):
+        node = node_of(spot.tree, line.node)
+        if step.cards and not line.text and _restates_board(step, spot.board):
+            continue
+        if step.position and node.kind == DECISION and not _may_be(step, node.player, names):
             raise InputError(
-                f"{quoted(word)} is not in the tree {line.place}: {_next(tree, spot, line)}.",
+                f"{quoted(step.text)} is out of turn {line.place}: {_next(spot, line)}.",
                 argument=argument,
             )
-        line = Line(f"{line.text}, {done}" if line.text else done, index, board, steps)
+        after = _dealt(spot, line, step) if node.kind == DEAL else _played(spot, line, step)
+        if after is None:
+            raise InputError(
+                f"{quoted(step.text)} is not in the tree {line.place}: {_next(spot, line)}.",
+                argument=argument,
+            )
+        line = after
     return line
 
 
-def line_to_decision(tree: Tree, spot: Spot, given: object, argument: str = "line") -> Line:
-    line = follow_line(tree, spot, given, argument)
-    if node_of(tree, line.node).kind != DECISION:
-        raise InputError(
-            f"Nobody is to act {line.place}: {_next(tree, spot, line)}.", argument=argument
-        )
+def line_to_decision(spot: Spot, given: object, argument: str = "line") -> Line:
+    line = follow_line(spot, given, argument)
+    if node_of(spot.tree, line.node).kind != DECISION:
+        raise InputError(f"Nobody is to act {line.place}: {_next(spot, line)}.", argument=argument)
     return line
 
 
-def _next(tree: Tree, spot: Spot, line: Line) -> str:
-    node = node_of(tree, line.node)
+def _restates_board(step: Step, board: Cards) -> bool:
+    parts = {"flop": board[:3], "turn": board[3:4], "river": board[4:]}
+    meant = [parts[step.street]] if step.street else [board, board[:3]]
+    return step.kind == "deal" and set(step.cards) in map(set, meant)
+
+
+def _may_be(step: Step, player: int, names: dict[int, str]) -> bool:
+    """A player keeps the position by which they are first named, and the button acts last."""
+    name = {"BUTTON": "BTN"}.get(step.position, step.position)
+    if name.lower() in PLAYERS:
+        return name.lower() == PLAYERS[player]
+    fits = names.get(1 - player) != name and (name != "BTN" or player == 1)
+    return fits and names.setdefault(player, name) == name
+
+
+def _played(spot: Spot, line: Line, step: Step) -> Line | None:
+    choice = matching_action(spot, line.node, step)
+    if choice is None:
+        return None
+    first_child = node_of(spot.tree, line.node).first_child
+    return line.then(actions_at(spot, line.node)[choice], first_child + choice)
+
+
+def _dealt(spot: Spot, line: Line, step: Step) -> Line | None:
+    if step.kind != "deal" or step.street not in ("", STREETS[len(line.board) - 1]):
+        return None
+    for card in step.cards:
+        node = node_of(spot.tree, line.node)
+        if node.kind != DEAL or card in line.board:
+            return None
+        line = line.then(CARD_NAMES[card], node.first_child, card)
+    return line
+
+
+def _next(spot: Spot, line: Line) -> str:
+    node = node_of(spot.tree, line.node)
     if node.kind == DECISION:
-        return f"the {PLAYERS[node.player]} player may {listed(actions_at(tree, spot, line.node))}"
+        return f"the {PLAYERS[node.player]} player may {listed(actions_at(spot, line.node))}"
     if node.kind == DEAL:
         example = CARD_NAMES[min(set(range(52)) - set(line.board))]
         return (
@@ -116,8 +152,3 @@ def _next(tree: Tree, spot: Spot, line: Line) -> str:
             f"such as {example}"
         )
     return "the hand is over, so end the line sooner"
-
-
-def _one_card(word: str) -> int | None:
-    cards = read_step(word).cards
-    return cards[0] if len(cards) == 1 else None

@@ -1,43 +1,35 @@
 """Locked decisions, at which some or all hands play as the user says."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from oddslib._ext.solving.tree import Tree
 from oddslib.cards.class_filter import class_weights, names_classes
 from oddslib.cards.combos import COMBO_NAMES, avoiding
 from oddslib.cards.notation import Cards
 from oddslib.cards.ranges import Range, combo_weights
+from oddslib.engine.lines import read_step
 from oddslib.errors import InputError, is_list, listed, quoted
 from oddslib.montecarlo.intervals import Floats
-from oddslib.solving.lines import PLAYERS, Line, actions_at, line_to_decision, matching_action
+from oddslib.solving.games import UNLOCKED, Lock
+from oddslib.solving.lines import Line, actions_at, line_to_decision, matching_action
+from oddslib.solving.menus import PLAYERS
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
 REST, FREE = "rest", "free"
-# The probability that marks a hand which the solver still plays as it likes.
-UNLOCKED = -1.0
 _ROUNDING = 1e-6
 _EXAMPLE = "{'check, bet 100': {'call': 'top pair+', 'fold': 'rest'}}"
 
 
-@dataclass(frozen=True, eq=False)
-class Lock:
-    line: Line
-    # A row of COMBOS for each action.
-    probabilities: Floats
-
-
-def read_locks(tree: Tree, spot: Spot, locks: Any) -> list[Lock]:
+def read_locks(spot: Spot, locks: Any) -> list[Lock]:
     read: dict[str, Lock] = {}
     for given, play in _pairs(locks):
-        line = line_to_decision(tree, spot, given, "locks")
+        line = line_to_decision(spot, given, "locks")
         if line.text in read:
             raise _fault(f"The decision {line.place} is locked twice. Give it once.")
-        read[line.text] = Lock(line, _probabilities(tree, spot, line, play))
+        read[line.text] = Lock(line.node, line.board, _probabilities(spot, line, play), line.text)
     return list(read.values())
 
 
@@ -53,8 +45,8 @@ def _pairs(locks: Any) -> list[tuple[Any, Any]]:
     return [(line, play) for line, _, play in (text.partition(":") for text in texts)]
 
 
-def _probabilities(tree: Tree, spot: Spot, line: Line, play: Any) -> Floats:
-    actions, player = actions_at(tree, spot, line.node), node_of(tree, line.node).player
+def _probabilities(spot: Spot, line: Line, play: Any) -> Floats:
+    actions, player = actions_at(spot, line.node), node_of(spot.tree, line.node).player
     if isinstance(play, str):
         parts = [part.partition("=") for part in play.split(";") if part.strip()]
         named = [(action, hands or REST) for action, _, hands in parts]
@@ -66,7 +58,7 @@ def _probabilities(tree: Tree, spot: Spot, line: Line, play: Any) -> Floats:
     rows, rest = np.zeros((len(actions) + 1, len(COMBO_NAMES))), []
     for name, hands in named:
         word = str(name).strip().lower()
-        row = len(actions) if word == FREE else matching_action(word, actions)
+        row = len(actions) if word == FREE else matching_action(spot, line.node, read_step(word))
         if row is None:
             raise _fault(
                 f"{quoted(word)} is not in the tree {line.place}: the {PLAYERS[player]} player may "

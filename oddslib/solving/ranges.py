@@ -31,6 +31,12 @@ def unblocked_reach(reach: Floats) -> Floats:
     return np.where(left > 1e-14 * total, left, 0.0)
 
 
+def ratio(top: Floats, bottom: Floats, otherwise: float = np.nan) -> Floats:
+    return np.asarray(
+        np.divide(top, bottom, out=np.full(top.shape, float(otherwise)), where=bottom > 0)
+    )
+
+
 def read_ranges(ranges: object, board: Cards, players: int) -> tuple[list[str], Floats]:
     """What results call two ranges, and their weights once the board's cards are removed."""
     given = named_ranges(ranges)

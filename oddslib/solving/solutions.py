@@ -1,48 +1,57 @@
 """A solved spot, which can be explored, locked and saved."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib._version import VERSION
 from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import COMBO_NAMES
-from oddslib.cards.notation import card_text
+from oddslib.cards.notation import card_text, parse_cards
 from oddslib.cards.ranges import Range
-from oddslib.errors import InputError, PathLike, choice, read_path
+from oddslib.errors import InputError, PathLike, choice, quoted, read_path
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
+from oddslib.outputs import output_path
 from oddslib.solving import results
 from oddslib.solving.exploring import Position
-from oddslib.solving.games import Game, Stored
-from oddslib.solving.lines import PLAYERS, Line, actions_at, follow_line, line_to_decision
+from oddslib.solving.games import Lock, Stored
+from oddslib.solving.lines import Line, actions_at, follow_line, line_to_decision
 from oddslib.solving.locks import read_locks
-from oddslib.solving.storage import path_to_write, read_solution, write_solution
+from oddslib.solving.menus import PLAYERS
+from oddslib.solving.options import BREAKDOWNS
+from oddslib.solving.plays import Play
+from oddslib.solving.spots import Spot
+from oddslib.solving.storage import read_solution, write_solution
 from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, Outcome, train
+from oddslib.solving.trees import node_of
+from oddslib.strategies.ranges import range_frame
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-BREAKDOWNS = ("action", "class", "hand", "combo", "range")
 
-
-def line_for(game: Game, line: object, by: str) -> Line:
+def line_for(spot: Spot, line: object, by: str) -> Line:
     """The ranges can be shown anywhere, and a strategy only where somebody is to act."""
-    return (follow_line if by == "range" else line_to_decision)(game.tree, game.spot, line)
+    return (follow_line if by == "range" else line_to_decision)(spot, line)
 
 
 class Solution:
     """Both players' strategies in a spot. It comes from `solve` or `load_solution`.
 
-    A line is the play from the start of the spot, such as "check, bet 100, call, 3c". The amount
-    of a raise is the total that it is to. "all-in" names the bet of the whole stack, and "bet" or
-    "raise" needs no amount where there is only one size.
+    A line is the play from the start of the spot, such as "check, bet 33%, call, turn 3c". The
+    amount of a raise is the total that it is to. "all-in" names the bet of the whole stack, and
+    "bet" or "raise" needs no amount where there is only one size.
 
     Attributes
     ----------
     value
         The first player's expected chips from the pot, less what they add from here on.
+    values
+        The same for both players. With rake they add up to less than the pot.
     exploitability
         In chips: the mean of the two players' gains from a best response. Locked hands stay as
         they are locked.
@@ -61,13 +70,18 @@ class Solution:
     [0.5, 0.5]
     """
 
-    def __init__(self, game: Game, averages: Stored, outcome: Outcome) -> None:
-        self._game, self._averages, self._outcome = game, averages, outcome
-        self.value, self.exploitability, self.iterations = outcome
-        self.betting_sequences: int = game.tree.sequences
+    def __init__(self, spot: Spot, play: Play, outcome: Outcome) -> None:
+        self._spot, self._play, self._outcome = spot, play, outcome
+        first, second = (value / spot.betting.scale for value in outcome.values)
+        self.value, self.values = first, (first, second)
+        self.exploitability = outcome.exploitability / spot.betting.scale
+        self.iterations, self.betting_sequences = outcome.iterations, spot.tree.sequences
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._spot, self._play.game.locks, self._play.stored, self._outcome)
 
     def __repr__(self) -> str:
-        spot = self._game.spot
+        spot = self._spot
         return (
             f"<Solution on {card_text(spot.board)}: the first player's value is {self.value:,.2f} "
             f"of a pot of {spot.betting.pot:,}, exploitable for {self.exploitability:.2g}>"
@@ -75,9 +89,8 @@ class Solution:
 
     def actions(self, line: str = "") -> list[str]:
         """The actions at the end of a line, as they are written in a line."""
-        game = self._game
-        node = line_to_decision(game.tree, game.spot, line).node
-        return [str(action) for action in actions_at(game.tree, game.spot, node)]
+        node = line_to_decision(self._spot, line).node
+        return [str(action) for action in actions_at(self._spot, node)]
 
     def strategy(self, line: str = "", *, by: str = "combo") -> "pd.DataFrame":
         """How the player to act at the end of a line plays.
@@ -99,7 +112,7 @@ class Solution:
     def range(self, player: str, line: str = "") -> Range:
         """The hands with which the "first" or the "second" player plays a line."""
         seat = PLAYERS.index(choice("player", player, PLAYERS))
-        position = Position(self._game, self._averages, line_for(self._game, line, "range"))
+        position = Position(self._spot, self._play, line_for(self._spot, line, "range"))
         weights = position.weights[seat].round(4)
         if not weights.any():
             raise InputError(
@@ -110,6 +123,28 @@ class Solution:
         return Range(
             {COMBO_NAMES[combo]: float(weights[combo]) for combo in np.flatnonzero(weights)}
         )
+
+    def range_probabilities(self, view: SeatView) -> "pd.DataFrame":
+        """How each combo plays in a hand that has come to this spot, as `Bot` gives it.
+
+        A combo that is not in the player's range has 0 for every action.
+        """
+        spot, node = self._spot, None
+        if isinstance(view, SeatView) and view.opponents == 1:
+            board = parse_cards(view.board)
+            with suppress(KeyError):
+                node = node_of(spot.tree, self._play.node_seen(view))
+        if (
+            node is None
+            or set(board[: len(spot.board)]) != set(spot.board)
+            or node.pot / spot.betting.scale != view.pot
+        ):
+            raise InputError(
+                f"{quoted(view)} is not in this solution. It needs two players, the spot's board "
+                "and pot, and only the bets that the tree has.",
+                argument="view",
+            )
+        return range_frame(self._play.as_strategy(), view)
 
     def plot(self, line: str = "", *, ax: "Axes | None" = None) -> "Axes":
         """Draw the 13×13 grid of the hands of the player to act, coloured by action."""
@@ -137,24 +172,21 @@ class Solution:
         >>> round(s.lock("bet 100", {"free": "top pair+", "fold": "rest"}).value)
         100
         """
-        old = self._game
+        spot = self._spot
         goal, run = Goal.checked(target, max_iterations, None), Run.checked(0, threads, progress)
-        (new,) = read_locks(
-            old.tree, old.spot, {line_to_decision(old.tree, old.spot, line).text: play}
-        )
-        kept = [lock for lock in old.locks if lock.line.text != new.line.text]
-        game = Game(old.spot, old.tree, [*kept, new])
-        game.check_memory(None)
-        return Solution(game, *train(game, goal, Executor(run)))
+        (new,) = read_locks(spot, {line_to_decision(spot, line).text: play})
+        game = spot.game([*(lock for lock in self._play.game.locks if lock.text != new.text), new])
+        goal.check_memory(game)
+        return Solution(spot, *train(game, goal, Executor(run)))
 
     def save(self, path: PathLike) -> None:
         """Write it to a file, for `load_solution` or the `explore` command."""
-        write_solution(path_to_write(path, "path"), self._game, self._averages, self._outcome)
+        write_solution(output_path(path, "path"), self._spot, self._play, self._outcome)
 
     def _frame(self, line: object, by: str) -> "pd.DataFrame":
         executor = Executor(Run.checked(0, None, False))
-        frame = answer_at(self, line_for(self._game, line, by), by, executor).frame()
-        inputs = self._game.spot.arguments() | {"line": frame.attrs["line"], "by": by}
+        frame = answer_at(self, line_for(self._spot, line, by), by, executor).frame()
+        inputs = self._spot.arguments() | {"line": frame.attrs["line"], "by": by}
         frame.attrs = {
             "analysis": "solve_spot",
             "version": VERSION,
@@ -164,23 +196,29 @@ class Solution:
         return frame
 
 
+def _unpickled(spot: Spot, locks: tuple[Lock, ...], averages: Stored, outcome: Outcome) -> Solution:
+    return Solution(spot, Play(spot.game(locks), averages), outcome)
+
+
 def answer_at(solution: Solution, line: Line, by: str, executor: Executor) -> Answer:
-    game = solution._game
-    position = Position(game, solution._averages, line)
+    position = Position(solution._spot, solution._play, line)
     columns = position.ranges(executor) if by == "range" else position.strategy(by, executor)
     if by == "action":
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(
         columns,
         results.SOLUTION[by],
-        spot=game.spot.arguments(),
+        spot=solution._spot.arguments(),
         line=line.text,
         board=card_text(line.board),
-        pot=position.node.pot,
+        pot=position.pot,
         to_act=None if by == "range" else PLAYERS[position.node.player],
-        locks=[lock.line.text for lock in game.locks],
+        locks=[lock.text for lock in solution._play.game.locks],
         betting_sequences=solution.betting_sequences,
-        **solution._outcome._asdict(),
+        value=solution.value,
+        values=solution.values,
+        exploitability=solution.exploitability,
+        iterations=solution.iterations,
     )
 
 

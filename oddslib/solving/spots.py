@@ -1,56 +1,52 @@
 """A spot to solve: the ranges, the board, the chips and the bet sizes."""
 
-import math
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any
 
 from oddslib._ext.engine.betting import LIMITS
-from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.tree import MOST_BET_SIZES
+from oddslib._ext.solving.tree import Tree, street_state
 from oddslib.cards.notation import Cards, card_text, parse_cards
-from oddslib.engine.lines import ALL_IN, is_all_in
-from oddslib.engine.rules import MAX_CHIPS, MAX_RAISES, Stakes, spelled
-from oddslib.errors import (
-    InputError,
-    choice,
-    counted,
-    is_list,
-    positive_number,
-    quoted,
-    whole_number,
-)
+from oddslib.engine.amounts import HUNDREDTHS, MAX_CHIPS, checked_amount, in_chips, scale_for
+from oddslib.engine.rules import MAX_RAISES, Stakes, checked_rake, spelled
+from oddslib.errors import InputError, counted, quoted
 from oddslib.montecarlo.intervals import Floats
+from oddslib.solving.games import Game, Lock
+from oddslib.solving.menus import Menus
 
-LATER_STREETS = STREETS[1:]
-# For the flop, turn and river, in multiples of the pot. All-in is infinite.
-Sizes: TypeAlias = tuple[tuple[float, ...], ...]
+CHIPS = ("pot", "stack", "limit", "bet", "rake", "rake_cap")
 
 
 @dataclass(frozen=True)
 class Betting:
-    pot: int
-    stack: int
-    limit: str
-    bet: int
-    bets: Sizes
-    raises: Sizes
+    """Amounts are as typed."""
 
-    @property
-    def stakes(self) -> Stakes:
-        return Stakes(self.limit, self.bet, 2 * self.bet, MAX_RAISES, False)
+    pot: float
+    stack: float
+    limit: str
+    bet: float | None
+    rake: float
+    rake_cap: float | None
+    menus: Menus
+
+    @cached_property
+    def scale(self) -> int:
+        return scale_for(self.pot, self.stack, self.bet or 1, self.rake_cap or 1)
+
+    def tree(self, street: int) -> Tree:
+        scale, most_raises = self.scale, self.menus.max_raises
+        bet = in_chips(self.bet, scale) if self.bet else 1
+        cap = in_chips(MAX_CHIPS if self.rake_cap is None else self.rake_cap, scale)
+        raises = MAX_RAISES if most_raises is None else most_raises
+        stakes = Stakes(self.limit, bet, 2 * bet, raises, False, self.rake, cap, scale)
+        pot, stack = in_chips(self.pot, scale), in_chips(self.stack, scale)
+        self.menus.check_streets(street)
+        return self.menus.tree(street_state(stakes, street, pot, stack))
 
     def arguments(self) -> dict[str, Any]:
-        """As `read_betting` takes them, and as JSON can hold them."""
-        sizes = {
-            name: {
-                street: [ALL_IN if size == math.inf else size for size in sizes]
-                for street, sizes in zip(LATER_STREETS, getattr(self, name), strict=True)
-            }
-            for name in ("bets", "raises")
-        }
-        return vars(self) | sizes
+        """As `solve` takes them, and as JSON can hold them."""
+        return {name: getattr(self, name) for name in CHIPS} | self.menus.arguments()
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +57,15 @@ class Spot:
     board: Cards
     betting: Betting
 
-    @property
-    def street(self) -> int:
-        return len(self.board) - 2
+    @cached_property
+    def tree(self) -> Tree:
+        return self.betting.tree(len(self.board) - 2)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Spot, (self.labels, self.weights, self.board, self.betting)
+
+    def game(self, locks: Sequence[Lock] = ()) -> Game:
+        return Game(self.tree, self.board, self.weights, locks)
 
     def arguments(self) -> dict[str, Any]:
         return {"ranges": self.labels, "board": card_text(self.board)} | self.betting.arguments()
@@ -81,7 +83,7 @@ def read_board(board: object) -> Cards:
 
 
 def read_betting(
-    board: Cards, pot: Any, stack: Any, limit: Any, bet: Any, bets: Any, raises: Any
+    pot: Any, stack: Any, limit: Any, bet: Any, rake: Any, rake_cap: Any, menus: Menus
 ) -> Betting:
     limit = spelled("limit", limit, LIMITS)
     for name, value, meaning in [
@@ -91,71 +93,12 @@ def read_betting(
     ]:
         if value is None:
             raise InputError(f"Give {name}: {meaning}.", argument=name)
+    least = 1 / HUNDREDTHS
     return Betting(
-        whole_number("pot", pot, 1, MAX_CHIPS),
-        whole_number("stack", stack, 1, MAX_CHIPS),
+        checked_amount("pot", pot, least),
+        checked_amount("stack", stack, least),
         limit,
-        1 if bet is None else whole_number("bet", bet, 1, MAX_CHIPS),
-        _read_sizes("bets", bets, board),
-        _read_sizes("raises", raises, board),
-    )
-
-
-def _read_sizes(name: str, given: Any, board: Cards) -> Sizes:
-    by_street = _by_street(name, given)
-    for street in LATER_STREETS[len(board) - 3 :]:
-        if street not in by_street:
-            raise InputError(
-                f"{name} has no sizes for the {street}. Give some, or an empty list ('none' on "
-                "the command line) to allow none.",
-                argument=name,
-            )
-    sizes = [
-        sorted({_read_size(name, size) for size in by_street.get(street, ()) if size is not None})
-        for street in LATER_STREETS
-    ]
-    if (most := max(map(len, sizes))) > MOST_BET_SIZES:
-        raise InputError(
-            f"{name} has {most} sizes for a street, over the limit of {MOST_BET_SIZES}.",
-            argument=name,
-        )
-    return tuple(map(tuple, sizes))
-
-
-def _by_street(name: str, given: Any) -> dict[str, list[Any]]:
-    if isinstance(given, Mapping):
-        return {
-            choice(f"A street of {name}", street, LATER_STREETS): _as_list(sizes)
-            for street, sizes in given.items()
-        }
-    items = _as_list(given)
-    words = [item.strip().lower() if isinstance(item, str) else "" for item in items]
-    if not words or words[0] not in LATER_STREETS:
-        return dict.fromkeys(LATER_STREETS, items)
-    # As a command gives them: flop 0.33 turn 0.75 all-in.
-    by_street: dict[str, list[Any]] = {}
-    for word, item in zip(words, items, strict=True):
-        if word in LATER_STREETS:
-            sizes = by_street.setdefault(word, [])
-        else:
-            sizes.append(item)
-    return by_street
-
-
-def _as_list(given: Any) -> list[Any]:
-    return list(given) if is_list(given) else [given]
-
-
-def _read_size(name: str, size: Any) -> float:
-    if isinstance(size, str) and is_all_in(size):
-        return math.inf
-    with suppress(ValueError):
-        if isinstance(size, str):
-            text = size.strip()
-            return positive_number(name, float(text.removesuffix("%")) / 100 ** text.endswith("%"))
-        return positive_number(name, size)
-    raise InputError(
-        f"{quoted(size)} in {name} is not a size. Give a multiple of the pot above 0, such as 0.5, "
-        f"or {ALL_IN!r}.",
-        argument=name,
+        None if bet is None else checked_amount("bet", bet, least),
+        *checked_rake(rake, rake_cap),
+        menus,
     )

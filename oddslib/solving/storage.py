@@ -1,106 +1,174 @@
-"""A solution's file: a zip of .npy arrays, as `numpy.savez` writes, with nothing pickled.
+"""A solution's file, which is an archive of arrays.
 
-- `header` is JSON: the format's name and version, the spot's arguments, the locked lines, and the
-  value, exploitability and iterations.
-- `weights` has each player's range, and `lock0`, `lock1` and so on have each lock's probabilities,
-  as rows over the 1,326 combos.
-- `averages` has the strategies, in proportion, exactly as the native walk lays them out. So the
-  order of nodes, boards and hands is part of the format.
+Its header has the `spot` as arguments of `solve`, the `locks`, both players' `values`, the
+`exploitability`, the `iterations`, and the `decisions`. Those are listed by player and street, each
+as its line without the cards and then its actions. An action is -1 to fold, 0 to check or call, or
+the total that a bet or raise is to. If the spot has decimals, these amounts and the values are in
+hundredths. Cards are numbered 4 * rank + suit, and combos as in COMBOS.
+
+- `weights` has each range, and `lock0`, `lock1` and so on have each lock's probabilities, as rows
+  over the 1,326 combos. A hand that a lock leaves free has -1.
+- `flop_boards`, `turn_boards` and `river_boards` have the cards of the boards. Of boards that
+  differ only in suits that the ranges and the locks treat alike, they have the first.
+- `first_flop`, `second_river` and so on are by board, then by each action of each decision, and
+  then by each combo of the player's range. At one decision, the chances of a hand that is not
+  locked are in proportion to these numbers, and are equal if all are 0.
+
+Format 1 had one array, `averages`, for all of these. It ran by player, board, action and hand. The
+hands were those that the board leaves, padded to a multiple of 8, and sorted on the river.
 """
 
-import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.solving.tree import DECISION, Tree
 from oddslib._version import VERSION
+from oddslib.archives import Archive, Format
 from oddslib.cards.combos import COMBOS
-from oddslib.errors import InputError, read_path, real_number, whole_number
-from oddslib.files import replacing
-from oddslib.solving.games import Game, Stored, tree_of
+from oddslib.errors import real_number, whole_number
+from oddslib.outputs import saving
+from oddslib.solving.games import UNLOCKED, Game, Lock, Stored
 from oddslib.solving.lines import line_to_decision
-from oddslib.solving.locks import UNLOCKED, Lock
+from oddslib.solving.menus import PLAYERS, read_menus
+from oddslib.solving.plays import Play
 from oddslib.solving.ranges import checked_weights
-from oddslib.solving.spots import Spot, read_betting, read_board
-from oddslib.solving.training import Outcome
-from oddslib.solving.trees import node_of
+from oddslib.solving.spots import CHIPS, Spot, read_betting, read_board
+from oddslib.solving.training import Outcome, aligned_zeros
+from oddslib.solving.trees import actions_of, node_of
 
-FORMAT = "oddslib solution"
-FORMAT_VERSION = 1
+FORMAT = Format("solution", 2, compressed=False)
 SUFFIX = ".solution"
+_MOST_STORED = 1e12
 
 
-def path_to_write(given: object, argument: str) -> Path:
-    path = read_path(given, argument)
-    if path.is_dir() or not path.parent.is_dir():
-        cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-        raise InputError(f"Cannot save the solution as {str(path)!r}: {cause}.", argument=argument)
-    return path
+def _decisions(tree: Tree) -> dict[str, list[list[list[int]]]]:
+    """In the order of the tree's edges."""
+    found: dict[str, list[list[list[int]]]] = {}
+
+    def visit(index: int, line: list[int]) -> None:
+        node = node_of(tree, index)
+        actions = actions_of(tree, index)
+        if node.kind == DECISION:
+            found.setdefault(_name(node.player, node.street), []).append([line, actions])
+        for child, action in zip(node.child_indexes, actions, strict=True):
+            visit(child, [*line, action] if node.kind == DECISION else line)
+
+    visit(0, [])
+    return found
 
 
-def write_solution(path: Path, game: Game, averages: Stored, outcome: Outcome) -> None:
+def _name(player: int, street: int) -> str:
+    return f"{PLAYERS[player]}_{STREETS[street]}"
+
+
+def _streets(game: Game) -> Iterator[tuple[int, list[int]]]:
+    """Each street with the indexes of its boards."""
+    for size in range(len(game.board), 6):
+        yield size - 2, [at for at, board in enumerate(game.runouts.kept) if len(board) == size]
+
+
+def _columns(game: Game, player: int) -> Any:
+    """The place of each of COMBOS in the player's range."""
+    return np.cumsum(game.weights[player] > 0) - 1
+
+
+def write_solution(path: Path, spot: Spot, play: Play, outcome: Outcome) -> None:
+    game, averages = play.game, play.stored
     header = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
         "version": VERSION,
-        "spot": game.spot.arguments(),
-        "locks": [lock.line.text for lock in game.locks],
+        "spot": spot.arguments(),
+        "locks": [{"line": lock.text} for lock in game.locks],
         **outcome._asdict(),
+        "decisions": _decisions(game.tree),
     }
-    arrays: dict[str, Any] = {"weights": game.spot.weights, "averages": averages}
+    arrays: dict[str, Any] = {"weights": game.weights}
     arrays |= {f"lock{number}": lock.probabilities for number, lock in enumerate(game.locks)}
-    try:
-        with replacing(path) as draft, draft.open("wb") as file:
-            np.savez(file, header=json.dumps(header).encode(), allow_pickle=False, **arrays)
-    except OSError as error:
-        raise InputError(f"Could not write {str(path)!r}: {error.strerror}.") from None
+    for street, boards in _streets(game):
+        cards = [game.runouts.kept[index] for index in boards]
+        arrays[f"{STREETS[street]}_boards"] = np.array(cards, np.uint8)
+        for player, edges in enumerate(game.tree.edge_counts[street]):
+            columns = _columns(game, player)
+            array = np.zeros((len(boards), edges, columns[-1] + 1), averages.dtype)
+            for rows, index in zip(array, boards, strict=True):
+                own = columns[game.runouts.combos(index, player)]
+                rows[:, own] = averages[game.native.places(index, player)]
+            arrays[_name(player, street)] = array
+    with saving(path) as draft:
+        FORMAT.write(draft, header, arrays)
 
 
-def read_solution(path: Path) -> tuple[Game, Stored, Outcome]:
-    problem = "it is damaged, or was not saved by oddslib's solver"
-    try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].item())
-            if header["format"] == FORMAT and header["format_version"] == FORMAT_VERSION:
-                return _contents(header, arrays)
-            if header["format"] == FORMAT:
-                problem = (
-                    f"it has format {int(header['format_version'])}, and this oddslib reads format "
-                    f"{FORMAT_VERSION}. Install a newer oddslib"
-                )
-    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
-        problem = str(error.strerror).lower()
-    except MemoryError:
-        problem = "it is too large for this machine's memory"
-    except Exception:
-        # A damaged zip can raise almost anything, and its checksums catch the rest.
-        pass
-    raise InputError(f"Could not load the solution {str(path)!r}: {problem}.", argument="path")
+def read_solution(path: Path) -> tuple[Spot, Play, Outcome]:
+    with FORMAT.opened(path) as archive:
+        header = archive.header
+        given = header["spot"]
+        board, labels = read_board(given.pop("board")), list(map(str, given.pop("ranges")))
+        weights = _checked(archive["weights"], (2, len(COMBOS)), 0, 1).astype(float)
+        weights = checked_weights(labels, weights, board)
+        given = {"rake": 0, "rake_cap": None} | given
+        chips = {name: given.pop(name) for name in CHIPS}
+        spot = Spot(labels, weights, board, read_betting(**chips, menus=read_menus(**given)))
+        if archive.version == 1:
+            header["locks"] = [{"line": text} for text in header["locks"]]
+            header["values"] = [header["value"], spot.betting.pot - header["value"]]
+        locks = []
+        for number, lock in enumerate(header["locks"]):
+            line = line_to_decision(spot, lock["line"])
+            shape = (node_of(spot.tree, line.node).children, len(COMBOS))
+            rows = _checked(archive[f"lock{number}"], shape, UNLOCKED, 1).astype(float)
+            locks.append(Lock(line.node, line.board, rows, line.text))
+        game = spot.game(locks)
+        first, second = (real_number("value", value, -np.inf) for value in header["values"])
+        outcome = Outcome(
+            (first, second),
+            real_number("exploitability", header["exploitability"], 0),
+            whole_number("iterations", header["iterations"], 1, 10**9),
+        )
+        read = _averages_of_format_1 if archive.version == 1 else _averages
+        return spot, Play(game, read(archive, game)), outcome
 
 
-def _contents(header: dict[str, Any], arrays: Any) -> tuple[Game, Stored, Outcome]:
-    given = header["spot"]
-    board, labels = read_board(given.pop("board")), list(map(str, given.pop("ranges")))
-    weights = _checked(arrays["weights"], np.float64, (2, len(COMBOS)), 0, 1)
-    spot = Spot(
-        labels, checked_weights(labels, weights, board), board, read_betting(board, **given)
+def _averages(archive: Archive, game: Game) -> Stored:
+    if archive.header["decisions"] != _decisions(game.tree):
+        raise ValueError("the decisions are not those of the spot")
+    averages = aligned_zeros(game.native.size, archive[_name(0, len(game.board) - 2)].dtype)
+    for street, boards in _streets(game):
+        cards = [list(game.runouts.kept[index]) for index in boards]
+        if archive[f"{STREETS[street]}_boards"].tolist() != cards:
+            raise ValueError("the boards are not those of the spot")
+        for player, edges in enumerate(game.tree.edge_counts[street]):
+            columns = _columns(game, player)
+            shape = (len(boards), edges, columns[-1] + 1)
+            array = _checked(archive[_name(player, street)], shape, 0, _MOST_STORED)
+            for rows, index in zip(array, boards, strict=True):
+                own = columns[game.runouts.combos(index, player)]
+                averages[game.native.places(index, player)] = rows[:, own]
+    return averages
+
+
+def _averages_of_format_1(archive: Archive, game: Game) -> Stored:
+    old, averages = archive["averages"], aligned_zeros(game.native.size, np.float32)
+    old = _checked(old, (old.size,), 0, _MOST_STORED).astype(
+        np.float32, casting="equiv", copy=False
     )
-    tree, locks = tree_of(spot), []
-    for number, text in enumerate(header["locks"]):
-        line = line_to_decision(tree, spot, text)
-        shape = (node_of(tree, line.node).children, len(COMBOS))
-        locks.append(Lock(line, _checked(arrays[f"lock{number}"], np.float64, shape, UNLOCKED, 1)))
-    game = Game(spot, tree, locks)
-    outcome = Outcome(
-        real_number("value", header["value"], -np.inf),
-        real_number("exploitability", header["exploitability"], 0),
-        whole_number("iterations", header["iterations"], 1, 10**9),
-    )
-    return game, _checked(arrays["averages"], np.float32, (game.native.size,), 0, 1e12), outcome
+    for player in range(2):
+        for index, board in enumerate(game.runouts.kept):
+            edges = game.tree.edge_counts[len(board) - 2][player]
+            hands = len(game.runouts.combos(index, player))
+            padded = -(-hands // 8) * 8
+            rows, old = np.split(old, [edges * padded])
+            averages[game.native.places(index, player)] = rows.reshape(edges, padded)[:, :hands]
+    if old.size:
+        raise ValueError("there are numbers left over")
+    return averages
 
 
-def _checked(array: Any, kind: type, shape: tuple[int, ...], least: float, most: float) -> Any:
-    if array.shape != shape or not least <= array.min() <= array.max() <= most:
-        raise ValueError("an array has the wrong shape, or a number out of range")
-    return array.astype(kind, order="C", casting="equiv", copy=False)
+def _checked(array: Any, shape: tuple[int, ...], least: float, most: float) -> Any:
+    if array.dtype.kind != "f" or array.shape != shape:
+        raise ValueError("an array has the wrong type or shape")
+    if not least <= float(array.min(initial=0)) <= float(array.max(initial=0)) <= most:
+        raise ValueError("an array has a number out of range")
+    return array

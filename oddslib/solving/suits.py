@@ -20,7 +20,7 @@ NO_SWAP, *ALL_SWAPS = permutations(range(4))
 class NextCard(NamedTuple):
     card: int
     # How many cards it stands for.
-    weight: int
+    weight: float
     # The swaps that still change nothing once it is dealt.
     swaps: tuple[Swap, ...]
 

@@ -6,23 +6,28 @@ processor.
 
 import math
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN, Walker
-from oddslib.errors import positive_number, whole_number
-from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN
+from oddslib.errors import InputError, positive_number, whole_number
 from oddslib.montecarlo.executor import Executor, State, Steps
-from oddslib.solving.games import Game, Stored
+from oddslib.solving.games import STEP_WORK, Game, Pass, Stored
+from oddslib.solving.menus import WHAT_TO_CUT
+from oddslib.solving.plays import Play
+from oddslib.solving.trees import node_of
 
-Pass: TypeAlias = tuple[int, int, float, float]
-# About how many stored numbers are walked between two chances to answer Ctrl-C.
-_STEP_WORK = 5 * 10**7
-_FIRST_CHECK = 10
 DEFAULT_TARGET, DEFAULT_ITERATIONS = 0.005, 100_000
+_FIRST_CHECK = 10
+# Half precision has three digits, which serve for this target and this many iterations.
+_FINEST_IN_HALVES, _MOST_IN_HALVES = 0.001, 1000
+# What a range's weights add up to, and the largest average. Both suit the span of half precision.
+_TOTAL_REACH, _TOP_AVERAGE = 2.0**11, 2.0**15
+# The weight in the average of a hand that never comes to a decision.
+_UNREACHED = 1e-7
 
 
 @dataclass(frozen=True)
@@ -41,98 +46,123 @@ class Goal:
             None if max_memory is None else positive_number("max_memory", max_memory),
         )
 
+    @property
+    def precision(self) -> np.dtype[Any]:
+        return np.dtype(np.float32 if self.target < _FINEST_IN_HALVES else np.float16)
+
+    def check_memory(self, game: Game) -> None:
+        """There is a regret and an average for each action."""
+        game.check_memory(2 * self.precision.itemsize, self.max_memory)
+
 
 class Outcome(NamedTuple):
-    """In chips."""
+    """In the engine's chips."""
 
-    value: float
+    values: tuple[float, float]
     exploitability: float
     iterations: int
 
 
-def run_passes(
-    game: Game, walker: Walker, passes: Sequence[Pass], executor: Executor
-) -> tuple[Stored, ...]:
-    """Returns the values from each pass that does not train."""
-    outputs = walker.start(passes)
-    stride = max(2 * walker.tasks_per_pass * _STEP_WORK // game.native.size, 2 * walker.threads)
-    for limit in range(stride, len(passes) * walker.tasks_per_pass + stride, stride):
-
-        def work(chunk: Chunk, limit: int = limit) -> Tally:
-            walker.work(limit)
-            return np.zeros(())
-
-        executor.side_by_side(work, walker.threads)
-    return outputs
-
-
-def _iteration(number: int) -> list[Pass]:
-    """The players update in turn. Early iterations fade from the regrets and from the average."""
-    before = number - 1
-    grown, share = before * math.sqrt(before), before / number
-    return [(TRAIN, player, grown / (grown + 1), share * share * share) for player in range(2)]
-
-
-def _aligned_zeros(size: int) -> Stored:
+def aligned_zeros(size: int, precision: Any) -> Stored:
     """A vector that straddles two lines of the cache takes twice as long to load."""
-    zeros = np.zeros(size + 16, np.float32)
+    zeros = np.zeros(size + 32, precision)
     start = -zeros.ctypes.data % 64 // zeros.itemsize
     return zeros[start : start + size]
 
 
-def train(game: Game, goal: Goal, executor: Executor) -> tuple[Stored, Outcome]:
-    pot = game.spot.betting.pot
-    own = [
-        reach[hands]
-        for reach, hands in zip(game.reaches, game.runouts.find(game.spot.board)[1], strict=True)
-    ]
+class Trainer:
+    """Its state has the regrets and the averages. Payoffs are shares of the pot."""
 
-    def steps(state: State) -> Steps:
+    def __init__(self, game: Game, goal: Goal, executor: Executor, state: State) -> None:
+        self.game, self.goal, self.executor, self.state = game, goal, executor, state
+        self.scales = _TOTAL_REACH / game.reaches.sum(axis=1)
+        self._own = [game.reaches[p, game.runouts.combos(0, p)] for p in range(2)]
         if not state:
-            regrets, averages = (_aligned_zeros(game.native.size) for _ in range(2))
+            for name in ("regrets", "averages"):
+                state[name] = aligned_zeros(game.native.size, goal.precision)
             # The iterations done, those at the next check, and about how many are needed.
-            counts = np.array([0, min(_FIRST_CHECK, goal.max_iterations), 200])
-            state.update(regrets=regrets, averages=averages, counts=counts)
-        walker = game.walker(
-            state["regrets"],
-            state["averages"],
-            executor.run.threads,
-            game.spot.board,
-            0,
-            game.reaches,
-        )
+            state["counts"] = np.array([0, min(_FIRST_CHECK, goal.max_iterations), 200])
+        self._start_walker()
 
-        def mean_value(mode: int, *players: int) -> float:
-            """As a share of the pot, beyond an even split of it."""
-            outputs = run_passes(game, walker, [(mode, each, 0, 0) for each in players], executor)
-            sums = (math.fsum(own[p] * rows[0]) for p, rows in zip(players, outputs, strict=True))
-            return math.fsum(sums) / game.deals / len(players)
+    def _start_walker(self) -> None:
+        game, stored = self.game, (self.state["regrets"], self.state["averages"])
+        reaches = game.reaches * self.scales[:, None]
+        self._walker = game.walker(*stored, self.executor.run.threads, 0, game.board, reaches)
 
+    def _passes(self, number: int) -> Iterator[Pass]:
+        """The players update in turn. Early iterations fade from the regrets and the averages."""
+        before = number - 1
+        grown, share, added = before * math.sqrt(before), before / number, _TOP_AVERAGE / number
+        kept = grown / (grown + 1), share * share * share * share
+        for player in range(2):
+            yield TRAIN, player, (*kept, added / self.scales[1 - player], added * _UNREACHED)
+
+    def iterate(self, first: int, last: int) -> None:
+        passes = [each for number in range(first, last + 1) for each in self._passes(number)]
+        self.game.run(self._walker, passes, self.executor)
+
+    def payoffs(self, mode: int, *players: int) -> list[float]:
+        """Beyond an even split of the pot."""
+        rows = self.game.run(self._walker, [(mode, each, ()) for each in players], self.executor)
+        return [
+            math.fsum(self._own[p] * rows[p][0]) / self.scales[1 - p] / self.game.deals
+            for p in players
+        ]
+
+    def check(self, done: int) -> float:
+        """The exploitability. If that ends the work, the outcome goes in the state."""
+        # Without rake, the two players' own payoffs cancel.
+        own = self.payoffs(EVALUATE, 0, 1) if self.game.tree.raked else []
+        gain = max(sum(self.payoffs(RESPOND, 0, 1)) - sum(own), 0) / 2
+        if gain <= self.goal.target or done >= self.goal.max_iterations:
+            own = own or [first := self.payoffs(EVALUATE, 0)[0], -first]
+            start = node_of(self.game.tree, 0)
+            chips = [payoff * start.pot + start.even_split(p) for p, payoff in enumerate(own)]
+            self.state["outcome"] = np.array([*chips, gain * start.pot])
+        return gain
+
+    def _widen(self) -> None:
+        self.game.check_memory(10, self.goal.max_memory)
+        del self._walker
+        for name in ("regrets", "averages"):
+            wide = aligned_zeros(self.game.native.size, np.float32)
+            wide[:] = self.state[name]
+            self.state[name] = wide
+        self._start_walker()
+
+    def steps(self) -> Steps:
+        state, goal = self.state, self.goal
         done, check, needed = state["counts"].tolist()
         while "outcome" not in state:
-            end = min(check, done + max(1, min(_STEP_WORK // game.native.size, 1000)))
-            passes = [each for number in range(done + 1, end + 1) for each in _iteration(number)]
-            run_passes(game, walker, passes, executor)
+            if done >= _MOST_IN_HALVES and state["regrets"].itemsize == 2:
+                self._widen()
+            end = min(check, done + max(1, min(STEP_WORK // self.game.native.size, 250)))
+            self.iterate(done + 1, end)
             done = end
             if done == check:
-                # The game is zero-sum, so the two players' own values cancel.
-                gain = max(mean_value(RESPOND, 0, 1), 0.0)
-                if gain <= goal.target or done >= goal.max_iterations:
-                    state["outcome"] = np.array([0.5 + mean_value(EVALUATE, 0), gain]) * pot
                 # Exploitability falls about as the square of the iterations.
-                needed = int(min(done * math.sqrt(max(gain / goal.target, 1)), goal.max_iterations))
+                excess = max(self.check(done) / goal.target, 1)
+                needed = int(min(done * math.sqrt(excess), goal.max_iterations))
                 check = min(max(min(needed, 2 * done), done + 3 + done // 25), goal.max_iterations)
             state["counts"] = np.array([done, check, needed])
             yield done, done if "outcome" in state else max(needed, check)
 
-    final = executor.iterate("solve", "iterations", steps)
-    value, exploitability = final["outcome"].tolist()
-    outcome = Outcome(value, exploitability, int(final["counts"][0]))
-    if outcome.exploitability > goal.target * pot:
+
+def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
+    try:
+        final = executor.iterate(
+            "solve", "iterations", lambda state: Trainer(game, goal, executor, state).steps()
+        )
+    except MemoryError:
+        raise InputError(
+            f"The tree is too large for the memory that is free. {WHAT_TO_CUT}", argument="bets"
+        ) from None
+    first, second, exploitability = final["outcome"].tolist()
+    if exploitability > goal.target * game.pot:
         warnings.warn(
             f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "
-            f"of {outcome.exploitability / pot:.3g} of the pot, above the target of "
-            f"{goal.target:g}.",
+            f"of {exploitability / game.pot:.3g} of the pot, above the target of {goal.target:g}.",
             stacklevel=1,
         )
-    return final["averages"], outcome
+    outcome = Outcome((first, second), exploitability, int(final["counts"][0]))
+    return Play(game, final["averages"]), outcome

@@ -172,7 +172,7 @@ def test_a_solution_survives_saving_and_pickling(solved, tmp_path):
     for copy in (ol.load_solution(tmp_path / "turn.solution"), pickle.loads(pickle.dumps(solved))):
         assert (copy.value, copy.exploitability) == (solved.value, solved.exploitability)
         pd.testing.assert_frame_equal(copy.strategy(RIVER_LINE), solved.strategy(RIVER_LINE))
-    with pytest.raises(ol.InputError, match="folder does not exist"):
+    with pytest.raises(ol.InputError, match="there is no folder"):
         solved.save(tmp_path / "missing" / "turn.solution")
 
 
@@ -198,8 +198,8 @@ def test_other_files_are_refused(tmp_path):
         ol.load_solution(path)
     with np.load(FIXTURE) as arrays:
         header, stored = json.loads(arrays["header"].item()), arrays["averages"]
-    newer = json.dumps(header | {"format_version": 2}).encode()
-    with pytest.raises(ol.InputError, match="has format 2"):
+    newer = json.dumps(header | {"format_version": 3}).encode()
+    with pytest.raises(ol.InputError, match="has format 3"):
         ol.load_solution(rewritten(path, header=newer))
     for averages in (stored[:-1], stored * np.nan, stored.astype(float), stored.astype(object)):
         with pytest.raises(ol.InputError, match="damaged"):

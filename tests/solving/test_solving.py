@@ -13,16 +13,16 @@ from reference_solving import SlowWalk
 import oddslib as ol
 from oddslib.cards.notation import card_text, parse_cards
 from oddslib.shrinkage.policies import policy_for
-from oddslib.solving import games, training
+from oddslib.solving import games, runouts
 
 SPOTS = {case["name"]: case for case in cases("solving")}
 RANGES = ["AA,KQs,T9s:0.5,65s", "QQ,AKs:0.75,JTs,55"]
 CHIPS = {"pot": 61, "stack": 150}
-SMALL = {"board": "Ks9h5d3c", **CHIPS, "bets": [0.5], "threads": 1}
+SMALL = {"board": "Ks9h5d3c", **CHIPS, "bets": [0.5], "raises": ["all-in"], "threads": 1}
 
 
 def averages(solution):
-    return solution._averages.tobytes()
+    return solution._play.stored.tobytes()
 
 
 @pytest.mark.parametrize("name", SPOTS)
@@ -81,9 +81,9 @@ def test_permuting_suits_changes_no_value(board):
 
 @pytest.mark.filterwarnings("ignore:The solver stopped")
 def test_like_suits_are_solved_once_with_the_same_result(monkeypatch):
-    spot = SMALL | {"board": "Ks9s5s", "target": 1e-9, "max_iterations": 4, "raises": []}
+    spot = SMALL | {"board": "Ks9s5s", "target": 1e-9, "max_iterations": 3, "raises": []}
     merged = ol.solve(["AA,65s", "QQ,JTs"], **spot)
-    monkeypatch.setattr(games, "swaps_keeping", lambda *_: ())
+    monkeypatch.setattr(runouts, "swaps_keeping", lambda *_: ())
     plain = ol.solve(["AA,65s", "QQ,JTs"], **spot)
     assert len(averages(plain)) > 3 * len(averages(merged))
     assert merged.value == pytest.approx(plain.value, abs=1e-3)
@@ -98,7 +98,7 @@ def test_threads_and_instruction_sets_change_nothing(board, monkeypatch):
     spot = SMALL | {"board": board, "max_iterations": 12}
     first = ol.solve(RANGES, **spot)
     monkeypatch.setenv("ODDSLIB_KERNEL", "portable")
-    monkeypatch.setattr(training, "_STEP_WORK", 50_000)
+    monkeypatch.setattr(games, "STEP_WORK", 50_000)
     second = ol.solve(RANGES, **spot | {"threads": 3})
     assert averages(first) == averages(second)
     assert (first.value, first.exploitability) == (second.value, second.exploitability)
@@ -131,8 +131,8 @@ def test_sizes_are_rounded_and_held_within_the_rules(spot, line, actions):
         ({"ranges": ["skilled", "AA"], "board": "Ks9h5d"}, "Add the turn", "board"),
         ({"board": ""}, "flop, turn or river", "board"),
         ({"pot": None}, "Give pot", "pot"),
-        ({"pot": 10.5}, "whole number", "pot"),
-        ({"stack": 0}, "whole number", "stack"),
+        ({"pot": 10.555}, "two decimals", "pot"),
+        ({"stack": 0}, "from 0.01", "stack"),
         ({"limit": "fixed"}, "Give bet", "bet"),
         ({"bets": [0]}, "not a size", "bets"),
         ({"bets": [True]}, "not a size", "bets"),
@@ -142,7 +142,11 @@ def test_sizes_are_rounded_and_held_within_the_rules(spot, line, actions):
         ({"target": 0}, "above 0", "target"),
         ({"max_memory": 1e-5}, r"betting sequences need .* GB.*fewer bet sizes", "bets"),
         ({"stack": 10**9, "raises": [1e-9]}, "over 200 actions", "raises"),
-        ({"stack": 10**7, "bets": [0.1, 0.3, 1], "raises": [0.3, 0.5, 1]}, "over .* GB", "bets"),
+        (
+            {"stack": 10**7, "bets": [0.1, 0.3, 1], "raises": [0.3, 0.5, 1]},
+            "past the limit",
+            "bets",
+        ),
     ],
 )
 def test_bad_spots_are_refused(change, message, argument):
@@ -152,7 +156,7 @@ def test_bad_spots_are_refused(change, message, argument):
 
 
 def test_a_tree_too_large_for_the_machine_is_refused(monkeypatch):
-    monkeypatch.setattr(games, "machine_memory", lambda: 10**9)
+    monkeypatch.setattr(games, "available_memory", lambda: 10**9)
     with pytest.raises(ol.InputError, match=r"0\.8 GB that this machine can spare"):
         ol.solve(["random", "random"], board="Ks9h5d", pot=10, stack=1000)
 

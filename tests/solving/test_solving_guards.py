@@ -12,16 +12,20 @@ from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.response import Responder
 from oddslib._ext.solving.skilled_range import deals_by_pair
 from oddslib._ext.solving.strategy_reader import StrategyReader
-from oddslib._ext.solving.tree import Tree, tree_after_flop, tree_of_hand
+from oddslib._ext.solving.tree import State, Tree, street_state, tree_of_hand
 from oddslib.cards.combos import COMBOS
 from oddslib.engine.rules import setup_for
 from oddslib.shrinkage.policies import policy_for
 
 STAKES = ("no", 1, 2, 3, False)
-SPOT = (STAKES, 2, 10, 12, [[1.0]] * 3, [[1.0]] * 3)
+SPOT = (STAKES, 2, 10, 12, [(1.0, "pot"), (3, "x")], 3, 0.9, [0, 7], [4])
 TURN, HANDS = [0, 4, 8, 20], [np.array([[51, 50], [51, 49], [50, 49]], np.uint8)] * 2
 BOARDS = (TURN, HANDS, [(0, 1, 3, 2)], [(0, 49, 1, []), (0, 30, 2, [])])
 SETUP = setup_for(ol.Rules(limit="fixed"), 2)
+
+
+def tree_after_flop(stakes, street, pot, stack, menu, *options):
+    return Tree(street_state(stakes, street, pot, stack), [[[menu] * 4] * 2] * 4, *options)
 
 
 def walk(game, regrets, averages, board, node, reaches, threads, build, passes, limit):
@@ -36,7 +40,7 @@ def walk_spot(tree, boards, locks=()):
     game = Game(tree, boards, locks)
     stored = np.zeros(game.size, np.float32)
     reaches = [np.ones(len(boards.hands(0, player))) for player in range(2)]
-    return walk(game, stored, stored, 0, 0, reaches, 1, BUILDS[0], [(TRAIN, 0, 1, 1)], 99)
+    return walk(game, stored, stored, 0, 0, reaches, 1, BUILDS[0], [(TRAIN, 0, (1, 1, 1, 0))], 99)
 
 
 def test_trees():
@@ -48,10 +52,11 @@ def test_trees():
     assert_survives_garbage(walked, SPOT)
     assert_survives_garbage(tree_after_flop(*SPOT).node, (3,))
     assert_survives_garbage(lambda *given: tree_of_hand(*given).size, (SETUP, 4))
+    assert_survives_garbage(lambda *given: tree_after_flop(*SPOT).view(*given).pot, (1, TURN))
     with pytest.raises(TypeError):
-        Tree()
+        State()
     with pytest.raises(REFUSALS):
-        Game(Tree.__new__(Tree), boards, ())
+        Tree(State.__new__(State), [])
 
 
 def test_boards_and_locks():
@@ -65,11 +70,12 @@ def test_boards_and_locks():
 @pytest.mark.parametrize("build", BUILDS)
 def test_walks(build):
     game = Game(tree_after_flop(*SPOT), Boards(*BOARDS), ())
-    regrets, averages = np.zeros((2, game.size), np.float32)
-    passes = [(TRAIN, 0, 0.5, 0.5), (EVALUATE, 1, 0, 0), (RESPOND, 0, 0, 0)]
+    regrets, averages = np.zeros((2, game.size), np.float16)
+    passes = [(TRAIN, 0, (0.5, 0.5, 1, 0)), (EVALUATE, 1, ()), (RESPOND, 0, ())]
     arguments = (game, regrets, averages, 0, 1, [np.ones(3)] * 2, 2, build, passes, 99)
     assert_survives_garbage(walk, arguments, same_answer=False)
-    assert_survives_garbage(game.rows_at, (averages, 0, 0), same_answer=False)
+    assert_survives_garbage(game.places_at, (0, 0))
+    assert_survives_garbage(game.places, (1, 1))
 
 
 @pytest.mark.parametrize("build", BUILDS)

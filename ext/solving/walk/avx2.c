@@ -4,15 +4,18 @@
 #include <string.h>
 
 #if defined(__clang__)
-#pragma clang attribute push(__attribute__((target("avx2"))), apply_to = function)
+#pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
 #else
-#pragma GCC target("avx2")
+#pragma GCC target("avx2,f16c")
 #endif
 
 #define WIDTH 8
 #include "vector.h"
 
 INLINE vec vmax(vec a, vec b) { return _mm256_max_ps(a, b); }
+INLINE vec vmin(vec a, vec b) { return _mm256_min_ps(a, b); }
+INLINE vec load_halves(const char *from) { return _mm256_cvtph_ps(_mm_loadu_si128((void *)from)); }
+INLINE void store_halves(char *to, vec x) { _mm_storeu_si128((void *)to, _mm256_cvtps_ph(x, 0)); }
 
 INLINE void transpose_halves(const vec *v, vec *out) {
     vec low01 = _mm256_unpacklo_ps(v[0], v[1]), high01 = _mm256_unpackhi_ps(v[0], v[1]);

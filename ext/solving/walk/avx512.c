@@ -1,4 +1,3 @@
-/* Only the best response has enough lines to fill sixteen lanes. The passes come from avx2.c. */
 #if defined(__x86_64__)
 #include <immintrin.h>
 #include <math.h>
@@ -14,6 +13,14 @@
 #include "vector.h"
 
 INLINE vec vmax(vec a, vec b) { return _mm512_max_ps(a, b); }
+INLINE vec vmin(vec a, vec b) { return _mm512_min_ps(a, b); }
+
+INLINE vec load_halves(const char *from) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256((void *)from));
+}
+INLINE void store_halves(char *to, vec x) {
+    _mm256_storeu_si256((void *)to, _mm512_cvtps_ph(x, 0));
+}
 
 /* Four perfect shuffles of the rows. */
 INLINE void transpose(vec *v) {
@@ -26,11 +33,12 @@ INLINE void transpose(vec *v) {
     }
 }
 
+#include "passes.h"
 #include "response.h"
 
 #if defined(__clang__)
 #pragma clang attribute pop
 #endif
 
-const walk_responder walk_avx512_responder = {WIDTH, respond};
+const walk_build walk_avx512 = {"avx512", begin, deal, finish, {WIDTH, respond}};
 #endif

@@ -21,13 +21,13 @@ static void wait_a_little(int waits) {
 }
 
 static void do_task(walk_schedule *s, walk_scratch *own, int64_t task) {
-    int index = task / s->tasks_per_pass, card = task % s->tasks_per_pass;
+    int index = task / s->tasks_per_pass, part = task % s->tasks_per_pass;
     const walk_pass *pass = s->passes + index;
     if (s->game->boards[pass->board].children)
-        s->build->deal(s->game, pass, s->top, card, s->sums, own);
+        s->build->deal(s->game, pass, s->top, part, s->tasks_per_pass, s->sums, own);
     int64_t done = __atomic_add_fetch(&s->done, 1, __ATOMIC_ACQ_REL);
     if (done % s->tasks_per_pass) return;
-    s->build->finish(s->game, pass, s->top, s->sums);
+    s->build->finish(s->game, pass, s->top, s->tasks_per_pass, s->sums);
     if (index + 1 == s->pass_count) return;
     s->build->begin(s->game, pass + 1, s->top);
     __atomic_store_n(&s->released, done + s->tasks_per_pass, __ATOMIC_RELEASE);

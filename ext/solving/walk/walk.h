@@ -12,12 +12,14 @@
 #include <stdint.h>
 
 enum {
-    WALK_PADDING = 8, /* rows of hands are padded to a multiple of the passes' widest vector */
     WALK_MOST_LANES = 16,
+    WALK_STRIP = WALK_MOST_LANES, /* hands and leaves are padded to a multiple of this */
+    WALK_MOST_ACTIONS = 17,       /* at one decision */
     WALK_HANDS = 1328,
     WALK_STREETS = 4,
     WALK_RIVER = 3,
-    WALK_NO_CARD = 52 /* what a padding hand holds */
+    WALK_NO_CARD = 52, /* what a padding hand holds */
+    WALK_CARDS = WALK_NO_CARD + 1
 };
 enum { WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL };
 
@@ -26,8 +28,10 @@ enum { WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL };
 typedef struct {
     int64_t action;  /* the one that led here */
     int64_t pot;     /* with the bets on the table */
-    int64_t matched; /* the pot without an unmatched bet; the loser's net loss is half of this */
+    int64_t matched; /* what is played for, without an unmatched bet; a loss costs half of this */
+    int64_t to_call; /* at a decision */
     int32_t kind, street;
+    int32_t all_in; /* whether the action was a bet or raise that leaves a stack empty if called */
     int32_t player; /* who acts, or who folded */
     int32_t parent, first_child, children;
     int32_t edge; /* how many actions this player has at the street's earlier decisions */
@@ -39,6 +43,7 @@ typedef struct {
     uint16_t parent; /* its place on the board before the last card */
     uint16_t same;   /* its place among the opponent's hands, or their padded count */
     uint16_t twin;   /* the first hand that is the same but for a change of suits */
+    uint16_t twins;  /* how many have this one as their twin */
 } walk_hand;
 
 /* On the river, hands are sorted from the weakest. A level ends each run of tied hands. */
@@ -47,24 +52,47 @@ typedef struct { uint16_t end[2]; } walk_level;
 typedef struct {
     const walk_hand *hands[2];
     const walk_level *levels;
-    int64_t offset[2]; /* of each player's regrets and averages: a row of hands for each edge */
+    const float *boost[2]; /* by hand, if only some next cards are dealt: see boards.pyx */
+    int64_t offset[2]; /* of each player's regrets and averages: by group, strip, edge and hand */
     int count[2], padded[2], level_count;
     int street, first_child, children;
     int symmetric; /* whether any hand has a twin */
-    float weight;  /* how many cards its last card stands for */
+    float weight;  /* the chance of its last card, and of those that it stands for */
 } walk_board;
 
-/* Lines that are walked together: enough to fill the lanes, and few enough to stay in the cache.
- * Only the river has more than one group. */
+/* A decision, by its slots. Slot 0 is always zero, and a group's nodes follow. */
 typedef struct {
-    int first_node, end_node, first_line, end_line;
-    int first_fold, first_showdown, end_showdown; /* in `terminals` */
-    int first_edge[2], end_edge[2];
+    int32_t slot, reach, first_child, actions;
+    int32_t edge; /* from the group's first; on the way up, -1 for the opponent's decisions */
+} walk_step;
+
+/* How one player walks a group. */
+typedef struct {
+    walk_step *down, *up;
+    int down_count, up_count;
+    int32_t *reach_of;   /* by slot: the slot that has the opponent's reach */
+    int32_t *leaf_reach; /* the same, by leaf */
+    float *certain;      /* by leaf: the payoff of a fold or a tie */
+    float *staked;       /* what a win adds to that, and a loss takes away */
+} walk_plan;
+
+/* Lines that are walked together: enough to fill the lanes, and few enough to stay in the cache.
+ * Only the river has more than one group. The leaves are the showdowns, then the folds, and then,
+ * from a new strip, the deals. */
+typedef struct {
+    int first_node, nodes, lines;
+    int showdowns, terminals, first_deal, leaves;
+    int first_root; /* where its lines start among the deals of the street before */
+    int first_edge[2], edges[2];
+    int32_t *roots, *leaf_slots;
+    walk_plan plans[2];
 } walk_group;
 
+/* Each has a row of hands for each action. */
 typedef struct {
     int board, node;
-    const float *probabilities; /* a row for each action; negative for a hand that is free */
+    float *probabilities; /* negative for a hand that is free */
+    float *bonus;         /* added to the values in training */
 } walk_lock;
 
 typedef struct {
@@ -72,13 +100,9 @@ typedef struct {
     const walk_board *boards;
     const walk_group *groups;
     const walk_lock *locks;
-    const int32_t *terminals;
-    const int32_t *roots[WALK_STREETS]; /* by line */
-    const int32_t *reach_from[2];       /* by walker and node: the node that has its reach */
-    int lines[WALK_STREETS], first_group[WALK_STREETS + 1], lock_count;
-    int64_t rows_size[WALK_STREETS]; /* floats for a row of hands at each node of a group */
-    float payoff_scale;
-    float *regrets, *averages;
+    int first_group[WALK_STREETS + 1], lock_count, raked;
+    int bytes; /* of each regret and average: IEEE half or single precision */
+    char *regrets, *averages;
 } walk_game;
 
 enum {
@@ -87,19 +111,21 @@ enum {
     WALK_RESPOND   /* the walker plays a best response to the opponent's average strategy */
 };
 
+/* A strategy is added to the average with a weight of `new_average` * reach + `unreached`. */
+typedef struct { float old_regret, old_average, new_average, unreached; } walk_discounts;
+
 typedef struct {
     int mode, player;
-    float keep_regret, keep_average; /* the discounts */
-    int board, node;                 /* where it starts */
+    walk_discounts discounts;
+    int board, node; /* where it starts */
     const float *reach;
     float *values; /* out: a row for the node, and one for each child if it is a decision */
 } walk_pass;
 
-/* One thread's memory. `lanes` is aligned for vectors, and has WALK_LANE_ROWS of them. */
-#define WALK_LANE_ROWS (8 * (WALK_HANDS + 8))
+/* One thread's memory, aligned for vectors. By street, `reach` and `values` have a number for each
+ * leaf and hand, and `by_card` has one for each leaf and card. */
 typedef struct {
-    float *reach[WALK_STREETS], *values[WALK_STREETS], *sums[WALK_STREETS];
-    float *lanes;
+    float *reach[WALK_STREETS], *values[WALK_STREETS], *by_card[WALK_STREETS], *slots;
 } walk_scratch;
 
 /* A bundle is some tied hands of one kind that all hold one card. Each hand is a member of three:
@@ -137,12 +163,13 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    /* A pass is `begin`, then `deal` for each next card in any order, then `finish`. `sums` has,
-     * for each card, a row of the walker's hands for each line of the next street. */
+    /* A pass is `begin`, then `deal` for each part of the next cards in any order, then `finish`.
+     * `sums` has, for each part, the walker's values at the deals. */
     void (*begin)(const walk_game *, const walk_pass *, walk_scratch *top);
-    void (*deal)(const walk_game *, const walk_pass *, const walk_scratch *top, int card,
+    void (*deal)(const walk_game *, const walk_pass *, const walk_scratch *top, int part, int parts,
                  float *sums, walk_scratch *own);
-    void (*finish)(const walk_game *, const walk_pass *, walk_scratch *top, const float *sums);
+    void (*finish)(const walk_game *, const walk_pass *, walk_scratch *top, int parts,
+                   const float *sums);
     walk_responder responder;
 } walk_build;
 
@@ -150,7 +177,7 @@ typedef struct {
 /* Lists the builds that this processor can run, fastest first, and returns their number. */
 int walk_builds(walk_build found[WALK_MAX_BUILDS]);
 
-/* Passes that start on one board, shared out between threads. A task is one next card of one
+/* Passes that start on one board, shared out between threads. A task is some next cards of one
  * pass. The result does not depend on how many threads take part, or on when they do. */
 typedef struct {
     const walk_build *build;

@@ -17,9 +17,9 @@ class Game:
     def __new__(
         cls, tree: Tree, boards: Boards, locks: Sequence[tuple[int, int, NDArray[Any]]]
     ) -> Self: ...
-    def rows_at(
-        self, stored: NDArray[np.float32], board: int, node: int
-    ) -> NDArray[np.float32]: ...
+    def set_bonus(self, lock: int, rows: NDArray[Any]) -> None: ...
+    def places_at(self, board: int, node: int) -> NDArray[np.int64]: ...
+    def places(self, board: int, player: int) -> NDArray[np.int64]: ...
 
 @final
 class Walker:
@@ -28,15 +28,16 @@ class Walker:
     def __new__(
         cls,
         game: Game,
-        regrets: NDArray[np.float32] | None,
-        averages: NDArray[np.float32],
+        regrets: NDArray[np.floating[Any]] | None,
+        averages: NDArray[np.floating[Any]],
         board: int,
         node: int,
         reaches: Sequence[NDArray[Any]],
         threads: int,
         build: str,
     ) -> Self: ...
+    def set_reaches(self, reaches: Sequence[NDArray[Any]]) -> None: ...
     def start(
-        self, passes: Sequence[tuple[int, int, float, float]]
+        self, passes: Sequence[tuple[int, int, Sequence[float]]]
     ) -> tuple[NDArray[np.float32], ...]: ...
     def work(self, limit: int) -> None: ...

@@ -14,5 +14,5 @@ class Responder:
         self, flop: Sequence[int], later: NDArray[np.float32]
     ) -> NDArray[np.float32]: ...
     def turn_values(
-        self, board: Sequence[int], rivers: Sequence[tuple[int, int]], twins: NDArray[np.intp]
+        self, board: Sequence[int], rivers: Sequence[tuple[int, float]], twins: NDArray[np.intp]
     ) -> NDArray[np.float32]: ...

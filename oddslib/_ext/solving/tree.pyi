@@ -1,6 +1,7 @@
 from collections.abc import Sequence
-from typing import final
+from typing import Self, final
 
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.engine.rules import Setup, Stakes
 
 MOST_NODES: int
@@ -10,23 +11,37 @@ DECISION: int
 FOLDED: int
 SHOWDOWN: int
 DEAL: int
+UNITS: tuple[str, ...]
+
+@final
+class State:
+    def __init__(self, *args: object, **kwargs: object) -> None: ...
 
 @final
 class Tree:
     size: int
     sequences: int
     complete: bool
-    def __init__(self, *args: object, **kwargs: object) -> None: ...
+    seats: list[int]
+    def __new__(
+        cls,
+        start: State,
+        menus: Sequence[Sequence[Sequence[Sequence[tuple[float, str]]]]],
+        max_raises: int = ...,
+        all_in_at: float = 1,
+        included: Sequence[int] = (),
+        first: Sequence[int] | None = None,
+        free_folds: bool = False,
+    ) -> Self: ...
     def node(self, index: int) -> dict[str, int]: ...
+    def view(self, index: int, board: Sequence[int]) -> SeatView: ...
+    @property
+    def scale(self) -> int: ...
+    @property
+    def raked(self) -> bool: ...
     @property
     def edge_counts(self) -> list[tuple[int, int]]: ...
 
-def tree_after_flop(
-    stakes: Stakes,
-    street: int,
-    pot: int,
-    stack: int,
-    bets: Sequence[Sequence[float]],
-    raises: Sequence[Sequence[float]],
-) -> Tree: ...
+def street_state(stakes: Stakes, street: int, pot: int, stack: int) -> State: ...
+def view_state(seen: SeatView, done: int | None = None) -> State: ...
 def tree_of_hand(setup: Setup, stack: int) -> Tree: ...

@@ -1,0 +1,83 @@
+"""The boards that a spot can reach."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.solving.boards import Boards
+from oddslib.cards.combos import COMBO_INDEX, COMBOS
+from oddslib.cards.notation import Cards
+from oddslib.montecarlo.intervals import Floats
+from oddslib.solving.suits import (
+    NO_SWAP,
+    NextCard,
+    Swap,
+    next_cards,
+    stand_in,
+    swapped_card,
+    swapped_combos,
+    swaps_keeping,
+)
+
+# For a board, the next cards to deal, with weights in proportion to how many each stands for.
+Sample: TypeAlias = Callable[[Cards], Sequence[tuple[int, float]]]
+
+
+def _sampled_cards(board: Cards, sample: Sample) -> list[NextCard]:
+    chosen = sample(board)
+    scale = (52 - len(board)) / sum(weight for _, weight in chosen)
+    return [NextCard(card, weight * scale, ()) for card, weight in chosen]
+
+
+class Runouts:
+    """Of the boards that differ only in suits that play alike, one is kept.
+
+    Suits play alike if neither the board, nor a card of `fixed`, nor any of `rows` over COMBOS
+    tells them apart. The first two rows are the ranges. With `sample`, only its cards are dealt.
+    """
+
+    def __init__(
+        self,
+        board: Cards,
+        rows: Floats,
+        fixed: Sequence[int] = (),
+        sample: Sample | None = None,
+    ) -> None:
+        swaps = () if sample or len(board) == 5 else swaps_keeping(board)
+        for card in fixed:
+            swaps = swaps_keeping([card], swaps)
+        swaps = tuple(swap for swap in swaps if (rows[:, swapped_combos(swap)] == rows).all())
+        self.kept: list[Cards] = [board]
+        self._swaps: list[tuple[Swap, ...]] = [swaps]
+        later: list[Any] = []
+        for parent, above in enumerate(self.kept):
+            if len(above) == 5:
+                break
+            for card, weight, left in (
+                _sampled_cards(above, sample) if sample else next_cards(above, self._swaps[parent])
+            ):
+                later.append((parent, card, weight, left))
+                self.kept.append((*above, card))
+                self._swaps.append(left)
+        self._indexes = {each: index for index, each in enumerate(self.kept)}
+        self.boards = Boards(board, [COMBOS[own > 0] for own in rows[:2]], swaps, later)
+
+    def combos(self, index: int, player: int) -> NDArray[np.intp]:
+        """Which of COMBOS each of a player's hands on a kept board is."""
+        cards = self.boards.hands(index, player)
+        return np.asarray(COMBO_INDEX[cards[:, 0], cards[:, 1]])
+
+    def find(self, board: Cards) -> tuple[int, list[NDArray[np.intp]]]:
+        """The kept board that stands for this one, and which of COMBOS each of its hands is."""
+        index, swap = 0, NO_SWAP
+        for card in board[len(self.kept[0]) :]:
+            further = stand_in(swapped_card(card, swap), self._swaps[index])
+            swap = tuple(further[suit] for suit in swap)
+            index = self._indexes[(*self.kept[index], swapped_card(card, swap))]
+        combos = [self.combos(index, player) for player in range(2)]
+        if swap != NO_SWAP:
+            back = np.argsort(swapped_combos(swap))
+            combos = [back[own] for own in combos]
+        return index, combos
