@@ -27,7 +27,8 @@ from oddslib._ext.engine.strategy cimport (
     show_cards,
     throw_card,
 )
-from oddslib._ext.montecarlo.rng cimport Rng, random_bits
+from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
+from oddslib._ext.strategies.quick_odds cimport cannot_lose
 from oddslib._ext.strategies.seat_view cimport SeatView, snapshot
 
 
@@ -114,11 +115,24 @@ def throw_cards(Discarder discarder not None, SeatView seen not None, uint8_t[:,
             memcpy(&hands[hand, 0], view.cards, 5)
 
 
+def unbeatable(SeatView seen not None, const uint8_t[:, ::1] hands):
+    """On the turn or river, which hands cannot lose."""
+    cdef View view = seen.view
+    if view.board_size < 4 or view.card_count != 2:
+        raise ValueError("expected two cards on the turn or river")
+    check_hands(&view, hands)
+    found = np.empty(hands.shape[0], bool)
+    for hand in range(hands.shape[0]):
+        show_cards(&view, &hands[hand, 0], 2)
+        found[hand] = cannot_lose(&view)
+    return found
+
+
 cdef class RangeStrategy(Strategy):
     """A strategy that works out a whole range at once, in Python.
 
     `weigh(view, hands)` returns the codes of some actions and a row of chances for each, or None to
-    leave the decision to `otherwise`.
+    leave the decision to `otherwise`. The view's random numbers are always the same.
     """
 
     cdef object weigh
@@ -134,7 +148,9 @@ cdef class RangeStrategy(Strategy):
         cdef const double[::1] chances
         cdef double* row
         given = np.frombuffer((<const char*>hands)[:5 * count], np.uint8).reshape(count, 5)
-        answer = self.weigh(snapshot(view, True), given)
+        cdef SeatView seen = snapshot(view, True)
+        seed_rng(&seen.rng, 0)
+        answer = self.weigh(seen, given)
         if answer is None:
             return False
         mix.count, mix.hands = 0, count

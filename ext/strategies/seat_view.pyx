@@ -127,6 +127,10 @@ cdef class SeatView:
         return self.betting.stakes.scale
 
     @property
+    def _stakes(self):
+        return tuple(dict(self.betting.stakes).values())
+
+    @property
     def stacks(self):
         return tuple([typed(&self.betting, x) for x in self.betting.stack[:self.betting.seats]])
 

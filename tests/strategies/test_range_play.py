@@ -6,7 +6,7 @@ import pytest
 import oddslib as ol
 from oddslib._ext.engine.strategy import Strategy as Caller
 from oddslib._ext.strategies.python_strategy import ask_action, ask_mix
-from oddslib._ext.strategies.ranges import RangeStrategy, ask_range
+from oddslib._ext.strategies.ranges import RangeStrategy, ask_range, unbeatable
 from oddslib.cards.combos import COMBO_NAMES, avoiding
 from oddslib.cards.notation import card_text, parse_cards
 from oddslib.strategies.ranges import carried, combo_hands, dealt_hands
@@ -98,3 +98,21 @@ def test_the_native_calls_check_their_input():
             ask_range(Caller(), view, hands)
     with pytest.raises(ValueError, match="not legal"):
         ask_mix(RangeStrategy(lambda *_: ([1], np.ones((1, 1))), Caller()), view)
+
+
+@pytest.mark.parametrize(
+    ("board", "safe", "unsafe"),
+    [
+        ("AsKsQsJsTs", "2c3d", ""),
+        ("Ks9s5s2d7c", "As3s", "QsJs"),
+        ("KsKd5s2d", "KhKc", "5h5d"),
+        ("Ks9s5s2d", "", "As3s"),
+    ],
+)
+def test_only_a_hand_that_no_card_and_no_hand_can_beat_is_unbeatable(board, safe, unsafe):
+    hand = ol.Hand([200, 200], board=board, seed=1)
+    while 2 * len(hand.board) < len(board):
+        hand.call()
+    for cards in filter(None, (safe, unsafe)):
+        held = np.array([[*parse_cards(cards), 0, 0, 0]], np.uint8)
+        assert unbeatable(hand.view(0), held)[0] == (cards == safe)

@@ -21,6 +21,7 @@ class SeatView:
     stacks: tuple[Any, ...]
     bets: tuple[Any, ...]
     _scale: int
+    _stakes: tuple[float, ...]
     folded: tuple[bool, ...]
     opponents: int
     actions: tuple[tuple[str, int, str, Any], ...]
