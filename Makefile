@@ -61,11 +61,10 @@ notebooks: .venv/built .venv/has-notebooks
 
 reports: .venv/built
 	set -e; for study in $(STUDIES); do \
-		rm -rf $$study; \
-		$(BIN)/oddslib run $$study.toml --out $$study --allow-code; \
-		$(BIN)/oddslib report $$study --out $$study/README.md; \
-		$(BIN)/oddslib report $$study --out $$study/guide.html; \
-		rm -r $$study/.oddslib; \
+		rm -rf build/$$study; \
+		$(BIN)/oddslib run $$study.toml --out build/$$study --allow-code; \
+		rm -rf $$study; mkdir $$study; \
+		$(BIN)/oddslib report build/$$study --out $$study/README.md; \
 	done
 
 reference: .venv/built
