@@ -1,18 +1,35 @@
-"""A program written against release 0.1.0 still works, and gets the same numbers."""
+"""A program that follows the docs of release 0.2.0 still works, and its answers mean the same."""
 
+import contextlib
 import inspect
 import json
 import math
-import re
+import shlex
+import zipfile
 from pathlib import Path
 
 import pytest
 import released
 from expected import TOLERATED_ERRORS
+from reported import no_plots, parsed  # noqa: F401
 
-RELEASE = json.loads((Path(__file__).parent / "data" / "release-0.1.0.json").read_bytes())
-# Errors and intervals may be corrected, and so may the verdicts that rest on them.
-CORRECTABLE = re.compile(r"(.*_)?(stderr|ci_low|ci_high)|decided|could_be_best")
+import oddslib as ol
+from oddslib.cli.parser import build_parser
+from oddslib.describing.result import Result
+
+DATA = Path(__file__).parent / "data"
+RELEASE = json.loads((DATA / "release-0.2.0.json").read_bytes())
+# The arguments whose defaults have changed on purpose. The changelog has the upgrade steps.
+NEW_DEFAULTS = {
+    **dict.fromkeys(["Drinker", "Shrinker"], ("strategy", "tolerance")),
+    **dict.fromkeys(["expected_shots", "best_play", "plan_night"], ("tolerance",)),
+    **dict.fromkeys(["solve", "solve_spot"], ("bets", "raises")),
+    "action_values": ("strategies",),
+}
+# The docs make a solution only with `solve` and `load_solution`.
+RELEASE["signatures"]["Solution"] = None
+# The chart takes a long time, however few its trials.
+QUICK = [name for name in RELEASE["results"] if name != "shrinkage_chart-kind"]
 POSITIONAL = {inspect.Parameter.POSITIONAL_ONLY.name, inspect.Parameter.POSITIONAL_OR_KEYWORD.name}
 
 
@@ -22,10 +39,10 @@ def signatures():
 
 
 @pytest.fixture(scope="module")
-def scratch(tmp_path_factory):
-    """A folder with the hand history that `replay` reads."""
-    folder = tmp_path_factory.mktemp("released")
-    released.result_of(next(call for call in RELEASE["results"] if "out=" in call), folder)
+def stored(tmp_path_factory):
+    """The result folder that the release wrote."""
+    with zipfile.ZipFile(DATA / "results-0.2.0.zip") as archive:
+        archive.extractall(folder := tmp_path_factory.mktemp("stored"))
     return folder
 
 
@@ -40,7 +57,8 @@ def test_every_name_keeps_its_members_arguments_and_defaults(name, signatures):
         now = {each[0]: each for each in signatures[member]}
         for place, (argument, kind, default) in enumerate(before):
             assert argument in now, member
-            assert default in (None, now[argument][2]), (member, argument)
+            if argument not in NEW_DEFAULTS.get(member, ()):
+                assert default in (None, now[argument][2]), (member, argument)
             if kind in POSITIONAL:
                 assert signatures[member][place][:2] == [argument, kind], member
         known = {argument for argument, _, _ in before}
@@ -58,26 +76,55 @@ def test_every_command_keeps_its_flags(command):
         assert now.get(flag, "missing") in (count, *wider), flag
 
 
-def test_the_record_has_a_call_of_every_analysis():
-    analyses = {name for name, each in RELEASE["signatures"].items() if "progress" in str(each)}
-    called = {call.partition("(")[0] for call in RELEASE["results"]}
-    assert analyses - called == {"run_study"}
+@pytest.mark.parametrize("command", RELEASE["commands"])
+def test_every_command_in_the_docs_is_accepted(command):
+    words = shlex.split(command, comments=True)
+    assert build_parser(words).parse_args(words).handler
 
 
-@pytest.mark.parametrize("call", RELEASE["results"])
-def test_every_result_keeps_its_columns_and_numbers(call, scratch):
-    before, result = RELEASE["results"][call], released.result_of(call, scratch)
-    now = released.record_of(result)
-    assert set(before["attrs"]) <= set(now["attrs"])
-    assert [name for name in now["columns"] if name in before["columns"]] == [*before["columns"]]
-    assert now["rows"] == before["rows"]
-    if call in released.SAMPLED_EQUITIES:
-        old, new = before["columns"], now["columns"]
-        for row, equity in enumerate(old["equity"]):
-            error = math.hypot(old["stderr"][row], new["stderr"][row])
-            assert abs(new["equity"][row] - equity) <= TOLERATED_ERRORS * error
+@pytest.mark.parametrize("page", RELEASE["examples"])
+def test_every_example_in_the_docs_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for source, fails in RELEASE["examples"][page]:
+        # What was refused may since have been allowed.
+        with contextlib.suppress(*[ol.InputError] * fails):
+            exec(source, names)
+    assert names["ol"] is ol
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_every_result_keeps_its_columns_and_their_meaning(name, stored, tmp_path):
+    before, hands = RELEASE["results"][name], (stored / "hands.phhs").read_text()
+    table = released.run(tmp_path, hands, {name: released.ANALYSES[name]})[name]
+    assert set(before["attrs"]) <= set(table.attrs)
+    assert set(before["columns"]) <= set(table.columns)
+    if released.COLUMNS_ONLY.match(name):
         return
-    for name, values in before["columns"].items():
-        if not CORRECTABLE.fullmatch(name):
-            close = [pytest.approx(v, 1e-9, 1e-12) if isinstance(v, float) else v for v in values]
-            assert now["columns"][name] == close, name
+    result = Result.read(table)
+    labels = [released.values_of(table[column]) for column in before["labels"]]
+    rows = list(zip(*labels, strict=True)) or [()]
+    for place, label in enumerate(list(zip(*before["labels"].values(), strict=True)) or [()]):
+        if label not in rows and name in (
+            "expected_shots-shots",
+            "expected_shots-hand",
+            "plan_night-cans",
+        ):
+            continue  # How far a scale reaches is chance.
+        row = rows.index(label)
+        for column, (values, errors) in before["estimates"].items():
+            error = math.hypot(errors[place], result.stderr(column)[row])
+            if values[place] is not None and not math.isnan(error):
+                expected = pytest.approx(values[place], abs=TOLERATED_ERRORS * error + 1e-6)
+                assert table[column][row] == expected, (column, label)
+
+
+@pytest.mark.usefixtures("no_plots")
+def test_its_result_folder_opens_and_reports_whole(stored, tmp_path):
+    tables = ol.load_results(stored)
+    for name, before in RELEASE["results"].items():
+        assert list(tables[name].columns) == before["columns"]
+        assert Result.read(tables[name]).shape.name == name.rstrip("-23").replace("-", "/")
+    page = parsed(ol.write_report(stored, tmp_path / "report.html"))
+    assert len(page.select("article table")) == len(page.select("#answer li")) == len(tables)
+    assert "The table has" not in page.select_one("#answer").get_text()
