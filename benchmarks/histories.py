@@ -1,4 +1,4 @@
-"""Reading hand histories against PokerKit, and a review of a million hands."""
+"""Reading hand histories against PokerKit, filters, and a review of a million hands."""
 
 import io
 import tempfile
@@ -6,6 +6,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from pokerkit import HandHistory
@@ -19,12 +20,23 @@ SAMPLE, PEER_SAMPLE, POOL = 2000, 200, 20_000
 MILLION = 1_000_000
 
 
+def played(count: int) -> list[ol.Hand]:
+    writer = import_module("tests.support.site_writer")
+    return list(writer.played_hands(count, ol.Rules(blinds=(25, 50)), TABLE, stacks=[5000] * 6))
+
+
+def write_log(path: Path, count: int) -> None:
+    """The same hands as `site_hands` gives, as a PokerNow log."""
+    writer = import_module("tests.support.pokernow_writer")
+    lines = (writer.hand_lines(hand, number) for number, hand in enumerate(played(count)))
+    writer.write_log(path, writer.log_rows(chain.from_iterable(lines)))
+
+
 def site_hands(count: int) -> list[str]:
     """Six-handed PokerStars hands, in which the players' names are {0} to {5}."""
     writer = import_module("tests.support.site_writer")
-    played = writer.played_hands(count, ol.Rules(blinds=(25, 50)), TABLE, stacks=[5000] * 6)
     names = [f"{{{seat}}}" for seat in range(len(TABLE))]
-    return [writer.site_text(hand, 0, names=names, rake=0.05)[0] for hand in played]
+    return [writer.site_text(hand, 0, names=names, rake=0.05)[0] for hand in played(count)]
 
 
 def write_hands(path: Path, hands: list[str], count: int) -> None:
@@ -37,7 +49,7 @@ def write_hands(path: Path, hands: list[str], count: int) -> None:
 
 
 def rate_row(
-    work: str, ours: Callable[[], int], peer: Callable[[], int], target: int | None
+    work: str, ours: Callable[[], int], peer: Callable[[], int], target: float | None
 ) -> Row:
     """Each function returns how many hands it read."""
     counts = ours(), peer()
@@ -70,6 +82,11 @@ def rows() -> Iterator[Row]:
         write_hands(path, hands, SAMPLE)
         work = "`replay` of PokerStars text, against PokerKit's parser"
         yield rate_row(work, lambda: replayed(path), lambda: parsed_by_pokerkit(start), 30)
+
+        log = Path(scratch, "log.csv")
+        write_log(log, SAMPLE)
+        work = "`replay` of a PokerNow log, against PokerStars text"
+        yield rate_row(work, lambda: replayed(log), lambda: replayed(path), 0.2)
 
         everything = {"since": "2000-01-01", "min_depth": 1, "stakes": "0.25/0.50"}
         plain, filtered = best_seconds(

@@ -26,6 +26,7 @@ from oddslib.histories.filters import Filters
 from oddslib.histories.record import PLAY_MONEY, TOURNAMENT_CHIPS
 from oddslib.histories.reviews import reviewed
 from oddslib.histories.ruin import Future
+from oddslib.histories.sources import may_hold_hands
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, histogram_quantile, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
@@ -205,12 +206,12 @@ def _from_source(
     import pandas as pd
 
     if not isinstance(source, pd.DataFrame):
-        if is_list(source) or read_path(source, "source").suffix.lower() not in (".csv", ".xlsx"):
+        path = None if is_list(source) else read_path(source, "source")
+        if not path or path.suffix.lower() not in (".csv", ".xlsx") or may_hold_hands(path):
             histories = Histories.checked(source, "skip", encoding)
             return lambda executor: _form_in(
                 reviewed(histories, player, "player", Filters(), executor).frame(), player, currency
             )
-        path = read_path(source, "source")
         table = read_table(path, lambda cells: len(_NEEDED & {*cells}), _WANTED, encoding)
         source = pd.DataFrame([dict(zip(table.header, c, strict=False)) for _, c in table.rows])
     form = _form_in(source, player, currency)

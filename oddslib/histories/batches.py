@@ -42,7 +42,7 @@ class Found(NamedTuple):
 
     hand_id: str
     outcome: Outcome | None
-    # "error", "cancelled" or "passed over", and a message.
+    # "error", "cancelled", "unfinished" or "passed over", and a message.
     status: str = ""
     reason: str = ""
     # The game of a hand that is not hold'em, and whether this stands for a file and not a hand.
@@ -171,6 +171,7 @@ class Histories:
         identities: list[str] = []
         read = sum(source.size for source in self.sources[:first])
         with closing(Reader(self.encoding)) as reader:
+            reader.recall(self.sources[:first])
             for index, source in enumerate(self.sources[first:], first):
                 with closing(reader.entries(source)) as entries:
                     for done, entry in enumerate(islice(entries, skipped, None), skipped + 1):
@@ -197,7 +198,7 @@ class Histories:
         try:
             return Found(hand_id, play(entry.read()))
         except CancelledError as error:
-            return Found(hand_id, None, "cancelled", str(error))
+            return Found(hand_id, None, error.status, str(error))
         except InputError as error:
             game = error.game if isinstance(error, OtherGameError) else ""
             is_file = isinstance(error, UnreadFileError)

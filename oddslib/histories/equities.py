@@ -69,7 +69,7 @@ def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
         record, playback = outcome.record, outcome.playback
         if playback.last_street == _RIVER or playback.live.bit_count() < 2 or record.discards:
             continue
-        if outcome.status != "finished":
+        if outcome.status != "finished" or record.double_board:
             continue
         live, street = seats_in(playback.live), playback.last_street
         if len(record.boards[0]) < BOARD_SIZES[street] or any(
@@ -136,13 +136,15 @@ def street_equities(
     exact: list[tuple[int, _Showdown]] = []
     for outcome in outcomes:
         record, most_unknown = outcome.record, 0
-        if record.discards:
-            outcome.add_note("A Shrinkage hand has no equities.")
+        has_none = bool(record.discards) or record.double_board
+        if has_none:
+            kind = "Shrinkage" if record.discards else "double-board"
+            outcome.add_note(f"A {kind} hand has no equities.")
         for street, claimants in enumerate(outcome.playback.claimants_by_street):
             live = seats_in(claimants)
             known = [seat for seat in live if len(record.holes[seat]) == 2]
             has_board = len(record.boards[0]) >= BOARD_SIZES[street]
-            if not (known and has_board) or len(live) < 2 or record.discards:
+            if not (known and has_board) or len(live) < 2 or has_none:
                 continue
             showdown, unknown = _Showdown(record, known, street), len(live) - len(known)
             if not unknown:

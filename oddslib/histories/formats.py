@@ -2,12 +2,13 @@
 
 import codecs
 import re
+import zipfile
 from typing import IO
 
 PHH_SUFFIXES = (".phh", ".phhs")
 ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
 WIDE_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-WHAT_IS_READ = "oddslib reads PHH, and the English text of PokerStars and GGPoker."
+WHAT_IS_READ = "oddslib reads PHH, PokerNow's logs, and the English text of PokerStars and GGPoker."
 # The kinds of file that are reported and not read.
 UNREAD = {
     "other site": f"the text is another site's hand history. {WHAT_IS_READ}",
@@ -21,6 +22,7 @@ _HEAD_BYTES = 1 << 16
 _ARCHIVES = (".tar", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 _SITE_HAND = re.compile(rb" #(?<=(?:Hand|Game) #)[\w-]+:[^\r\n]{0,500}\s+Table '")
 _STARS_HEADING = re.compile(rb"\W*PokerStars \w+ #\d+:")
+_LOG_LINE = re.compile(rb'-- (?:start|end)ing hand #\d| @ [\w-]+"+ (?:bets|calls|checks|folds)')
 _PHH_FIELD = re.compile(rb"""(?:^|[\r\n])\W{0,20}(?:variant|actions)["' \t]*=""")
 _PHH_DEAL = re.compile(rb"""actions\W{3,40}d dh p\d""")
 _OTHER_SITE = re.compile(
@@ -37,12 +39,16 @@ def format_of(file: IO[bytes], name: str, is_named: bool) -> tuple[str | None, b
     """
     head, name = file.read(_HEAD_BYTES), name.lower().removesuffix(".gz")
     if head.startswith(ZIP_STARTS):
+        if name.endswith(".xlsx"):
+            return "log" if _is_saved_log(file, head) else "unknown" if is_named else None, head
         return "zip" if is_named or name.endswith(".zip") else None, head
     if name.endswith(_ARCHIVES):
         return "archive", head
     text, is_phh = _plain(head), name.endswith(PHH_SUFFIXES)
     if (is_named or is_phh) and _PHH_FIELD.search(text):
         return "phh", head
+    if _LOG_LINE.search(text) and not _SITE_HAND.search(text):
+        return "log", head
     if _SITE_HAND.search(text) or _STARS_HEADING.match(text) or _has_later_hand(file, head):
         return "site", head
     if _OTHER_SITE.search(text, 0, 4096):
@@ -58,6 +64,14 @@ def format_of(file: IO[bytes], name: str, is_named: bool) -> tuple[str | None, b
 def _plain(data: bytes) -> bytes:
     """Without its zero bytes, UTF-16 reads as any other encoding does."""
     return data.replace(b"\0", b"").replace(b"\xc2\xa0", b" ").replace(b"\xa0", b" ")
+
+
+def _is_saved_log(workbook: IO[bytes], head: bytes) -> bool:
+    with zipfile.ZipFile(workbook) as parts:
+        packed = (part for part in parts.infolist() if part.compress_type <= zipfile.ZIP_DEFLATED)
+        found = any(_LOG_LINE.search(parts.open(part).read(_HEAD_BYTES)) for part in packed)
+    workbook.seek(len(head))
+    return found
 
 
 def _has_later_hand(file: IO[bytes], head: bytes) -> bool:

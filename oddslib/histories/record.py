@@ -20,6 +20,7 @@ Step: TypeAlias = tuple[int, int, int, int, str]
 # Histories record no cap on raises, and card rooms differ.
 UNCAPPED = 2**30
 TOURNAMENT_CHIPS, PLAY_MONEY = "tournament chips", "play money"
+EPOCH = datetime(1970, 1, 1)
 POSITIONS = (*position_names(10)[2:], "SB", "BB")
 CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "¥": "CNY", "₹": "INR"}
 
@@ -74,6 +75,8 @@ class Record:
     mucked: int = 0
     # Each seat's discards in order, with None for an unknown one. Empty in hold'em.
     discards: Sequence[Sequence[int | None]] = ()
+    # Whether two boards are dealt side by side, with betting in between.
+    double_board: bool = False
     # Chips that the site put into the pot, and the most that a player may bet in a capped game.
     added: int = 0
     cap: int | None = None
@@ -117,6 +120,14 @@ class Entry(NamedTuple):
 
 class CancelledError(InputError):
     """The site called the hand off, so nobody won or lost."""
+
+    status = "cancelled"
+
+
+class UnfinishedError(CancelledError):
+    """A log has only a part of the hand, as one that was downloaded during play does."""
+
+    status = "unfinished"
 
 
 class OtherGameError(InputError):

@@ -43,7 +43,7 @@ def replay(
     threads: Threads = None,
     progress: Progress = None,
 ) -> Job:
-    """Replay hand histories in PHH, or from PokerStars or GGPoker.
+    """Replay hand histories in PHH, or from PokerStars, GGPoker or PokerNow.
 
     The engine checks every action and pays the pots. For a site's text, `net` is what the site
     really paid. For PHH it is the engine's result, before rake. See docs/hand-histories.md.

@@ -1,7 +1,6 @@
 """Replayed hands as a table, with one row per player and hand."""
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
 from functools import cache, lru_cache
 from itertools import chain
 from typing import Any
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from oddslib._ext.histories.playback import WORDS
 from oddslib.cards.notation import Cards, card_text
 from oddslib.histories.batches import Found, packed, parts, unpacked
-from oddslib.histories.record import Record, written
+from oddslib.histories.record import EPOCH, Record, written
 from oddslib.histories.replaying import Outcome, deepest_stake
 from oddslib.montecarlo.executor import State
 from oddslib.montecarlo.intervals import Floats
@@ -29,11 +28,10 @@ _ORDER = (
     *("time", "stakes", "big_blind", "currency", "discards", "note", "error"),
     *("board", "line", "pot_type", "depth"),
 )
-_EPOCH = datetime(1970, 1, 1)
 
 
 def seconds_of(record: Record) -> float:
-    return (record.time - _EPOCH).total_seconds() if record.time else np.nan
+    return (record.time - EPOCH).total_seconds() if record.time else np.nan
 
 
 def by_seat(amounts: Iterable[Sequence[Any] | None], seats: Sequence[int]) -> Floats:

@@ -7,18 +7,26 @@ import re
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Annotated, Any, cast
 
 from oddslib.errors import InputError, PathLike, is_list, read_path
 from oddslib.files import decoded
-from oddslib.histories import phh, sites
-from oddslib.histories.formats import PHH_SUFFIXES, UNREAD, WHAT_IS_READ, WIDE_MARKS, format_of
+from oddslib.histories import phh, pokernow_logs, sites
+from oddslib.histories.formats import (
+    PHH_SUFFIXES,
+    UNREAD,
+    WHAT_IS_READ,
+    WIDE_MARKS,
+    ZIP_STARTS,
+    format_of,
+)
 from oddslib.histories.record import Entry, UnreadFileError, refused
 from oddslib.options import Option
 
-# The most of a file that is held at once: all of a PHH file, or one line of a site's text.
+# The most of a file that is held at once: all of a PHH file or a log, or one line of a site's text.
 MAX_BYTES = 100_000_000
 MAX_UNPACKED_BYTES = 2_000_000_000
 # Hand histories shrink about tenfold. A zip file may pass this ratio only while it is small.
@@ -30,7 +38,8 @@ _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Unico
 Paths = Annotated[
     PathLike | Sequence[PathLike],
     Option(
-        "A file of PHH, PokerStars or GGPoker hands, a folder or a zip file to search, or several.",
+        "A file of PHH, PokerStars, GGPoker or PokerNow hands, a folder or a zip file to search, "
+        "or several.",
         str,
         many=True,
         or_one=True,
@@ -63,7 +72,7 @@ def find_sources(given: Any) -> list[Source]:
             if full in found:
                 raise InputError(f"{str(file)!r} is given twice. Give each file once.")
             found[full] = file, str(Path(item, file.relative_to(path))), not is_folder
-    histories = [full for full, (file, _, named) in found.items() if named or _may_hold_hands(file)]
+    histories = [full for full, (file, _, named) in found.items() if named or may_hold_hands(file)]
     if not histories:
         raise nothing_found(given)
     for full in histories:
@@ -105,7 +114,7 @@ def _files_under(folder: Path) -> list[Path]:
     return sorted(files)
 
 
-def _may_hold_hands(file: Path) -> bool:
+def may_hold_hands(file: Path) -> bool:
     # Opening a pipe would wait for ever. A link that leads nowhere may have led to hands.
     if not file.is_file():
         return file.suffix.lower() in (*PHH_SUFFIXES, ".zip")
@@ -150,7 +159,7 @@ def _unpacked(file: IO[bytes], name: str, size: int) -> IO[bytes]:
 def _sources_in(name: str, path: Path, shown: str, is_named: bool) -> list[Source]:
     try:
         whole = Source(name, shown, path, None, path.stat().st_size, is_named)
-        if not (path.is_file() and zipfile.is_zipfile(path)):
+        if path.suffix.lower() == ".xlsx" or not (path.is_file() and zipfile.is_zipfile(path)):
             return [whole]
         with zipfile.ZipFile(path) as archive:
             members = sorted(archive.infolist(), key=lambda member: member.filename)
@@ -176,6 +185,15 @@ class Reader:
         self._archive: zipfile.ZipFile | None = None
         # How far into the current source it has read.
         self.bytes_read = 0
+        # What each of PokerNow's IDs was first called, so that a player keeps one name.
+        self._names: dict[str, str] = {}
+
+    def recall(self, sources: Sequence[Source]) -> None:
+        """Learn again what reading these taught, for a run that resumes after them."""
+        for source in sources:
+            if not source.name.lower().endswith(PHH_SUFFIXES):
+                with closing(self.entries(source)) as entries:
+                    next(entries, None)
 
     def close(self) -> None:
         if self._archive:
@@ -215,16 +233,23 @@ class Reader:
         if kind == "site":
             yield from sites.entries(self._blocks(head, file, source))
         elif kind == "phh":
-            data = head + file.read(max(MAX_BYTES + 1 - len(head), 0))
-            if (size := len(data)) > MAX_BYTES:
-                raise InputError(f"the file is over the limit of {MAX_BYTES:,} bytes. Split it up.")
-            self.bytes_read = size
-            yield from phh.entries(self._text(data, source))
+            yield from phh.entries(self._text(self._whole(head, file), source))
+        elif kind == "log":
+            data = self._whole(head, file)
+            data = data if data.startswith(ZIP_STARTS) else self._text(data, source).encode()
+            yield from pokernow_logs.entries(Path(source.name), data, self._names)
         elif kind:
             error = UnreadFileError(UNREAD[kind])
             if kind in ("archive", "renamed PHH") and not source.is_named:
                 error.status = "passed over"
             raise error
+
+    def _whole(self, head: bytes, file: IO[bytes]) -> bytes:
+        data = head + file.read(max(MAX_BYTES + 1 - len(head), 0))
+        if len(data) > MAX_BYTES:
+            raise InputError(f"the file is over the limit of {MAX_BYTES:,} bytes. Split it up.")
+        self.bytes_read = len(data)
+        return data
 
     def _text(self, data: bytes, source: Source) -> str:
         """Sites cut names short in the middle of a letter, and that must lose no hand."""

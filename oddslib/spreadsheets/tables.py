@@ -32,9 +32,14 @@ class Table(NamedTuple):
     decimal_commas: bool
 
 
-def read_table(path: Path, score: HeaderScore, wanted: str, encoding: str | None = None) -> Table:
-    """Skip what is above the header, and blank rows. `wanted` says what a header needs."""
-    data = read_bytes(path, MAX_BYTES)
+def read_table(
+    path: Path, score: HeaderScore, wanted: str, encoding: str | None = None, data: bytes = b""
+) -> Table:
+    """Skip what is above the header, and blank rows. `wanted` says what a header needs.
+
+    `data` is the content of a file that has been read already.
+    """
+    data = data or read_bytes(path, MAX_BYTES)
     if path.suffix.lower() in _OTHER_FORMATS or data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(
             f"{path.name} is in a format that oddslib does not read, or has a password. Save it "

@@ -1,0 +1,168 @@
+"""A PokerNow log put in order and cut into hands, with one name for each player."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
+from functools import partial
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from oddslib._ext.histories.scanning import hundredths
+from oddslib.errors import InputError
+from oddslib.histories.pokernow import AMOUNT, Game, Seat, meaning, read_hand
+from oddslib.histories.record import EPOCH, TOURNAMENT_CHIPS, Entry, UnfinishedError, refused
+from oddslib.spreadsheets.tables import read_table
+
+_COLUMNS = ("entry", "at", "order")
+_START, _END, _ROSTERS = "-- starting hand #", "-- ending hand #", ("Player stacks:", "Players st")
+_NUMBER = re.compile(r"-- \w+ hand #(\d*)(?: \(id: (\S+)\))?")
+_SEAT = re.compile(rf'"(.*?) [@#] ([\w-]+)" \({AMOUNT}\)(?: \| |$)')
+_NEW_ID = re.compile(r"The player .* changed the ID from ([\w-]+) to ([\w-]+) because [^\"]*")
+_TOURNAMENT = re.compile(r"The player .*\" is in the tournament with a stack of \S+")
+_BLINDS = {
+    kind: re.compile(
+        rf"\".*\" posts a {kind} blind of {AMOUNT}"
+        rf"|The game's {kind} blind was changed from {AMOUNT} to {AMOUNT}\."
+    )
+    for kind in ("small", "big")
+}
+
+
+class _Row(NamedTuple):
+    number: int
+    entry: str
+    at: str
+    order: str
+
+
+def entries(path: Path, data: bytes, known: dict[str, str]) -> Iterator[Entry]:
+    """`known` has the name of each ID in the earlier logs, and gains those of this one."""
+    rows = _in_order(_rows(path, data))
+    lines = [row[:2] for row in rows]
+    starts = [at for at, (_, text) in enumerate(lines) if text.startswith(_START)]
+    spans = list(pairwise([*starts, len(lines)]))
+    rosters = [_roster(lines[start:end]) for start, end in spans]
+    notices = [text for _, text in lines if text.startswith("The player")]
+    names = _names(rosters, notices, known)
+    currency = TOURNAMENT_CHIPS if any(map(_TOURNAMENT.fullmatch, notices)) else "chips"
+    game = Game(names, names.get(_hero(rows, spans, rosters)), currency)
+    for _, text in lines[: starts[0] if starts else None]:
+        if text.startswith(_END):
+            yield refused(_number(text)[0], UnfinishedError("The log starts within the hand."))
+    for (start, end), roster in zip(spans, rosters, strict=True):
+        own, time, (number, hand_id) = (
+            lines[start:end],
+            _time(rows[start]),
+            _number(lines[start][1]),
+        )
+        if not any(text.startswith(_END) for _, text in reversed(own)):
+            yield refused(number, UnfinishedError("The log stops before the hand ends."))
+            continue
+        blind = partial(_blind, lines, start, end)
+        # The tables of a tournament start together.
+        identity = f"PokerNow {hand_id or f'{number} {time} {roster[:1]}'}"
+        yield Entry(number, partial(read_hand, own, roster, time, game, blind), identity)
+
+
+def _number(text: str) -> tuple[str, str]:
+    """The hand's number in its game, and in newer logs its ID."""
+    number, hand_id = _NUMBER.findall(text)[0]
+    return number, hand_id
+
+
+def _rows(path: Path, data: bytes) -> list[_Row]:
+    def score(cells: Sequence[str]) -> int:
+        found = {cell.lower() for cell in cells}
+        return len(found.intersection(_COLUMNS)) * ("entry" in found)
+
+    table = read_table(path, score, "the columns entry, at and order", data=data)
+    header = [name.lower() for name in table.header]
+    entry, at, order = (header.index(name) if name in header else -1 for name in _COLUMNS)
+    padding = [""] * len(header)
+    padded = ((number, cells + padding) for number, cells in table.rows)
+    # A spreadsheet may mark a line that starts with a dash as text, or as a formula.
+    return [_Row(n, cells[entry].lstrip("'="), cells[at], cells[order]) for n, cells in padded]
+
+
+def _in_order(rows: list[_Row]) -> list[_Row]:
+    """Oldest first. A spreadsheet rounds `order` to six digits, and may round `at` too."""
+    # Overlapping downloads may have been joined.
+    distinct = {row[1:]: row for row in rows}.values()
+    if len({row.order for row in rows}) == len(distinct) and all(r.order.isdigit() for r in rows):
+        return sorted(distinct, key=lambda row: int(row.order))
+    # A hand's stacks come just after its first line, which shows the way that the rows run.
+    first = next((row.entry for row in rows if row.entry.startswith((_START, *_ROSTERS))), _START)
+    rows = rows if first.startswith(_START) else rows[::-1]
+    if all(re.fullmatch(r"\d{4}-\d\d-\d\d.\d\d:\d\d:\d\d\.\d+Z?", row.at) for row in rows):
+        return sorted(rows, key=lambda row: (row.at, not row.entry.startswith(_START)))
+    return rows
+
+
+def _time(row: _Row) -> datetime | None:
+    """In UTC. An `order` counts hundredths of a millisecond since 1970."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(row.at).replace(microsecond=0, tzinfo=None)
+    if re.fullmatch(r"\d{15}", row.order):
+        return EPOCH + timedelta(seconds=int(row.order[:10]))
+    return None
+
+
+def _roster(lines: Sequence[tuple[int, str]]) -> list[Seat]:
+    text = next((text for _, text in lines if text.startswith(_ROSTERS)), "")
+    return [Seat(player_id, name, stack) for name, player_id, stack in _SEAT.findall(text)]
+
+
+def _blind(lines: Sequence[tuple[int, str]], start: int, end: int, kind: str) -> int:
+    """From a hand's own post, or if that is short or missing, from the nearest line that tells."""
+    posts = (at for at in range(start, end) if lines[at][1].startswith('"'))
+    for at in chain(posts, range(start, -1, -1), range(start, len(lines))):
+        if " blind " in lines[at][1] and (match := _BLINDS[kind].fullmatch(lines[at][1])):
+            return hundredths(match[1] or match[3 if at < start else 2])
+    return 0
+
+
+def _names(rosters: list[list[Seat]], notices: list[str], known: dict[str, str]) -> dict[str, str]:
+    """IDs are one player if the log says so, or if they share a name and never sit together."""
+    uses = Counter(seat[:2] for roster in rosters for seat in roster)
+    tables = {frozenset([seat.id for seat in roster]) for roster in rosters}
+    group = {player_id: {player_id} for player_id, _ in uses}
+    first_called: dict[str, str] = {}
+    links = [match.groups() for match in map(_NEW_ID.fullmatch, notices) if match]
+    links += [(first_called.setdefault(name, player_id), player_id) for player_id, name in uses]
+    for one, other in links:
+        joined = group.get(one, {one}) | group.get(other, {other})
+        if all(len(joined & table) < 2 for table in tables):
+            group |= dict.fromkeys(joined, joined)
+    names: dict[str, str] = {}
+    for (player_id, name), _ in uses.most_common():
+        if player_id not in names:
+            ids = group[player_id]
+            others = {called for each, called in uses if each not in ids}
+            earlier = sorted({known[each] for each in ids if each in known} - others)
+            choices = *earlier, name, f"{name} @ {player_id}"
+            names |= dict.fromkeys(ids, next(c for c in choices if c not in names.values()))
+    known |= names | known
+    return names
+
+
+def _hero(rows: list[_Row], spans: list[tuple[int, int]], rosters: list[list[Seat]]) -> str:
+    """The ID of the player whose cards "Your hand is" gives, or "" if nothing tells."""
+    by_place = ""
+    for (start, end), roster in zip(spans, rosters, strict=True):
+        hand = rows[start:end]
+        dealt = next((row for row in hand if row.entry.startswith("Your hand is ")), None)
+        if not (dealt and roster):
+            continue
+        with suppress(InputError):
+            for line in (meaning(row.entry) for row in hand if '" shows a ' in row.entry):
+                if {*line.cards} & {*meaning(dealt.entry).cards}:
+                    return line.id
+        # Each seat is told its cards in turn, and `order` counts the lines that the log leaves out.
+        stacks = next(row for row in hand if row.entry.startswith(_ROSTERS))
+        if dealt.order.isdigit() and stacks.order.isdigit():
+            place = int(dealt.order) - int(stacks.order)
+            by_place = roster[place - 1].id if 0 < place <= len(roster) else by_place
+    return by_place
