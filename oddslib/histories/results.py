@@ -196,7 +196,6 @@ BANKROLL = Shape(
         Plot("ruin", review_plots.ruin, ("bankroll", "risk_of_ruin")),
         COURSE,
     ],
-    phrase="the {noun} with {bankroll} big blinds",
     findings=review_findings.bankroll,
     notes=review_findings.bankroll_notes,
     faults=findings.unread,
