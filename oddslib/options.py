@@ -19,6 +19,8 @@ Declared = TypeVar("Declared", bound=Callable[..., Any])
 
 # Arguments that say how to run and not what to compute. The seed is recorded on its own.
 RUN_ARGUMENTS = ("seed", "threads", "progress")
+# A DataFrame this short, such as a sheet of friends, is recorded whole.
+_MOST_RECORDED_ROWS = 20
 _SWITCHES = {"yes": True, "on": True, "true": True, "no": False, "off": False, "false": False}
 
 
@@ -127,6 +129,9 @@ def plain(value: Any) -> Any:
         return value._as_input()
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if hasattr(value, "columns") and len(value) <= _MOST_RECORDED_ROWS:
+        frame = value.reset_index() if value.index.name not in (None, *value.columns) else value
+        return plain(frame.astype(object).where(frame.notna(), None).to_dict("list"))
     if isinstance(value, Mapping):
         return plain(dict(value))
     return plain(list(value)) if is_list(value) else str(value)

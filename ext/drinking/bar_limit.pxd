@@ -17,6 +17,11 @@ cdef class BarLimit:
     cdef list owned
     cdef object history
     cdef list offers  # kept only for `play_hand`
+    # How every game starts. With no first button it is drawn, and with no giver a hand is next.
+    cdef int first_button, first_giver
+    cdef bint first_accepted
+    cdef int64_t first_carried
+    cdef int64_t[MAX_SEATS] first_offers
 
     cdef Bar bar
     cdef unsigned skipping  # the seats that will leave after one hand
@@ -24,8 +29,8 @@ cdef class BarLimit:
     cdef Hand hand
     cdef int[MAX_SEATS] order  # the seats in the hand, from the button's left
 
-    # Seats everyone sober, with fresh tolerances.
-    cdef void new_game(self, uint64_t seed, uint64_t game) noexcept nogil
+    # Seats everyone in the starting state, with fresh tolerances. That may end the game at once.
+    cdef int new_game(self, uint64_t seed, uint64_t game) except -1 nogil
     # Pours fresh stacks for some seats, who keep their tolerances and what they have drunk.
     cdef void pour_stacks(self, unsigned seats) noexcept nogil
     cdef void deal(self, Deal* deal) noexcept nogil
@@ -33,7 +38,9 @@ cdef class BarLimit:
     cdef int play(self, const Deal* deal) except -1 nogil
 
     cdef int play_holdem(self, const Deal* deal, int count) except -1 nogil
+    cdef int end_hand(self) except -1 nogil
     cdef bint tactics_leave(self, int seat, int64_t offer) noexcept nogil
     cdef int withdraws(self, int seat) except -1 nogil
     cdef int declines(self, int seat, int64_t shots, int winner) except -1 nogil
     cdef int assign(self, int winner, int64_t winnings) except -1 nogil
+    cdef int offer(self, int winner, const int64_t* shots, bint accepted) except -1 nogil

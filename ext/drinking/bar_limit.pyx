@@ -3,6 +3,8 @@ cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from operator import index
+
 import numpy as np
 
 from oddslib.errors import InputError
@@ -16,6 +18,8 @@ from oddslib._ext.drinking.bar_state cimport (
     WITHDREW,
     Bar,
     Record,
+    alcohol_in,
+    alcohol_so_far,
     drink_round_shot,
     is_playing,
     leave,
@@ -61,13 +65,27 @@ from oddslib._ext.montecarlo.rng cimport (
 # A game is never cut short, so the longest must end well within the second that Ctrl-C allows.
 cdef enum:
     LONGEST_GAME = 200_000
+cdef enum:
+    MOST_CARRIED = 100_000
+MAX_CARRIED = MOST_CARRIED
+
+
+cdef void place_button(Bar* bar, int seat) noexcept nogil:
+    """If that seat is the last one in, it wins the game and any shots that were carried."""
+    bar.button = seat
+    if not several(bar.playing):
+        bar.records[seat].stack += bar.carried
+        bar.records[seat].alcohol_held += bar.carried_alcohol
+        bar.carried = bar.carried_alcohol = 0
 
 
 @cython.final
 cdef class BarLimit:
     """A table. drinkers.pyx says how each drinker is given."""
 
-    def __cinit__(self, drinkers, stakes, bint round_shot, bint winner_shot):
+    def __cinit__(
+        self, drinkers, stakes, bint round_shot, bint winner_shot, button=None, carried=0
+    ):
         cdef Bar* bar = &self.bar
         self.owned = []
         self.round_shot, self.winner_shot = round_shot, winner_shot
@@ -84,6 +102,24 @@ cdef class BarLimit:
             setup = (stakes, "holdem", [0] * count, blinds, False, False, (), None)
             self.setups[count] = read_setup(setup)
         self.history = prepare_hand(&self.hand, &self.choices)
+        self.first_button = -1 if button is None else range(bar.seats).index(button)
+        self.first_carried, self.first_giver = carried, -1
+        if not 0 <= self.first_carried <= MOST_CARRIED:
+            raise ValueError("the carried shots are out of range")
+
+    def start_by_assigning(self, int giver, shots, bint accepted=False):
+        """Start every game at step 6 of a hand, where one seat gives the others these shots.
+
+        If they are `accepted`, only a tolerance makes anyone decline them.
+        """
+        cdef list counts = [index(count) for count in shots]
+        if not (0 <= giver < self.bar.seats == len(counts) and min(counts) == counts[giver] == 0):
+            raise ValueError("expected a seat, and shots for the other seats")
+        if sum(counts) >= self.drinkers[giver].brought:
+            raise ValueError("the assignment is not legal")
+        self.first_giver, self.first_accepted = giver, accepted
+        for seat in range(self.bar.seats):
+            self.first_offers[seat] = counts[seat]
 
     def play_games(self, uint64_t seed, uint64_t first, Py_ssize_t games):
         """The FIELDS of each game from `first` on, and each seat, when the game ended."""
@@ -102,11 +138,9 @@ cdef class BarLimit:
                 memcpy(&out[game, 0, 0], bar.records, bar.seats * sizeof(Record))
         return result
 
-    def start(self, uint64_t seed, uint64_t game=0, button=None):
+    def start(self, uint64_t seed, uint64_t game=0):
         """Start a game to be played with `play_hand`."""
         self.new_game(seed, game)
-        if button is not None:
-            self.bar.button = range(self.bar.seats)[button]
 
     @property
     def over(self):
@@ -154,19 +188,41 @@ cdef class BarLimit:
             ],
         }
 
-    cdef void new_game(self, uint64_t seed, uint64_t game) noexcept nogil:
+    cdef int new_game(self, uint64_t seed, uint64_t game) except -1 nogil:
         cdef Bar* bar = &self.bar
+        cdef const Drinker* drinker
         cdef Record* record
-        cdef int seat
+        cdef int64_t shots = 0, alcohol = 0
+        cdef int seat, i
         # Cards have a stream of their own, so a seed deals the same whatever the players do.
         seed_unit(&self.cards, seed, game)
         seed_rng(&self.choices, random_bits(&self.cards))
         seed_rng(&self.people, random_bits(&self.cards))
         memset(bar.records, 0, sizeof(bar.records))
         for seat in range(bar.seats):
-            record = &bar.records[seat]
-            record.tolerance = draw_tolerance(&self.drinkers[seat].tolerances, &self.people)
+            drinker, record = &self.drinkers[seat], &bar.records[seat]
+            record.tolerance = draw_tolerance(&drinker.tolerances, &self.people)
+            record.shots_before = drinker.drunk
+            record.alcohol_before = drinker.drunk * drinker.strength
+            shots += drinker.brought
+            alcohol += drinker.brought * drinker.strength
         self.pour_stacks((1U << bar.seats) - 1)
+        if self.first_button >= 0:
+            bar.button = self.first_button
+        bar.carried = self.first_carried
+        bar.carried_alcohol = alcohol_in(bar.carried, shots, alcohol)
+        if self.first_giver >= 0:
+            # The shots just won are taken to be like the rest of the winner's stack.
+            record = &bar.records[self.first_giver]
+            bar.pot, bar.pot_alcohol = record.stack, record.alcohol_held
+            self.offer(self.first_giver, self.first_offers, self.first_accepted)
+            return self.end_hand()
+        for i in range(bar.seats):
+            seat = (bar.button + 1 + i) % bar.seats
+            if room(bar, seat) <= 0 and several(bar.playing):
+                leave(bar, seat, WITHDREW, &bar.carried, &bar.carried_alcohol)
+        place_button(bar, bar.button if is_playing(bar, bar.button) else left_of(bar, bar.button))
+        return 0
 
     cdef void pour_stacks(self, unsigned seats) noexcept nogil:
         cdef Bar* bar = &self.bar
@@ -210,6 +266,8 @@ cdef class BarLimit:
                     "drunk. Turn on round_shot or winner_shot, raise the bet, or bring less beer."
                 )
 
+        # Tables that share their cards then share each hand's luck in choosing actions too.
+        seed_rng(&self.choices, random_bits(&self.people))
         self.play_holdem(deal, count)
         memcpy(won, self.hand.won, sizeof(won))
         for i in range(count):
@@ -226,16 +284,17 @@ cdef class BarLimit:
         for i in range(count):
             if won[i] and is_playing(bar, self.order[i]) and several(bar.playing):
                 self.assign(self.order[i], won[i])
-        # 7. Withdrawing.
-        for i in range(count):
-            seat = self.order[i]
+        return self.end_hand()
+
+    cdef int end_hand(self) except -1 nogil:
+        """Step 7."""
+        cdef Bar* bar = &self.bar
+        cdef int seat = bar.button
+        for _ in range(bar.seats):
+            seat = seat + 1 if seat + 1 < bar.seats else 0
             if is_playing(bar, seat) and several(bar.playing) and self.withdraws(seat):
                 leave(bar, seat, WITHDREW, &bar.carried, &bar.carried_alcohol)
-        bar.button = left_of(bar, bar.button)
-        if not several(bar.playing):
-            bar.records[bar.button].stack += bar.carried
-            bar.records[bar.button].alcohol_held += bar.carried_alcohol
-            bar.carried = bar.carried_alcohol = 0
+        place_button(bar, left_of(bar, bar.button))
         return 0
 
     cdef int play_holdem(self, const Deal* deal, int count) except -1 nogil:
@@ -264,7 +323,7 @@ cdef class BarLimit:
             if self.round_shot and record.stack > (i < 2):
                 drink_round_shot(record)
             stacks[i] = record.stack
-            set_bet_mistakes(&players[i], drinker.mistakes * record.alcohol_drunk / FULL_STRENGTH)
+            set_bet_mistakes(&players[i], drinker.mistakes * alcohol_so_far(record) / FULL_STRENGTH)
             memcpy(seated.hole[i], deal.hole[self.order[i]], 5)
         start_hand(&self.hand, &self.setups[count], &seated, stacks, bar.carried)
         play_out(&self.hand, players)
@@ -286,7 +345,7 @@ cdef class BarLimit:
         return ask_to_leave(habit, &self.bar, &self.choices, seat, 0, -1)
 
     cdef int declines(self, int seat, int64_t shots, int winner) except -1 nogil:
-        cdef bint must = shots > room(&self.bar, seat) or self.tactics_leave(seat, shots)
+        cdef bint must = self.tactics_leave(seat, shots)
         cdef void* habit = self.drinkers[seat].decline
         if must or not habit:
             return must
@@ -295,11 +354,7 @@ cdef class BarLimit:
     cdef int assign(self, int winner, int64_t winnings) except -1 nogil:
         cdef Bar* bar = &self.bar
         cdef int64_t[MAX_SEATS] shots
-        cdef int seat = winner
         cdef const Drinker* drinker = &self.drinkers[winner]
-        cdef Record* record = &bar.records[winner]
-        cdef int64_t alcohol
-        cdef bint declined
         cdef Seen seen
         memset(shots, 0, sizeof(shots))
         if drinker.assign:
@@ -307,10 +362,21 @@ cdef class BarLimit:
         elif not self.skipping >> winner & 1:
             look(bar, winner, &seen)
             choose_shots(&drinker.tactics, &seen, winnings, shots)
+        return self.offer(winner, shots, False)
+
+    cdef int offer(self, int winner, const int64_t* shots, bint accepted) except -1 nogil:
+        cdef Bar* bar = &self.bar
+        cdef Record* record = &bar.records[winner]
+        cdef int seat = winner
+        cdef int64_t alcohol
+        cdef bint declined
         while several(bar.playing):
             seat = left_of(bar, seat)
             if shots[seat]:
-                declined = seat != winner and self.declines(seat, shots[seat], winner)
+                declined = seat != winner and (
+                    shots[seat] > room(bar, seat)
+                    or not accepted and self.declines(seat, shots[seat], winner)
+                )
                 alcohol = take_winnings(bar, winner, shots[seat])
                 if declined:
                     bar.carried += shots[seat]

@@ -18,6 +18,7 @@ cdef struct Record:
     int64_t stack, round_shots, winner_shots, assigned_shots, hands, exit, tolerance
     int64_t pot  # the largest that the seat played for
     int64_t alcohol_drunk, alcohol_held
+    int64_t shots_before, alcohol_before  # drunk before play started from a given state
 
 cdef struct Bar:
     int seats, button
@@ -40,7 +41,11 @@ cdef void leave(Bar* bar, int seat, Exit how, int64_t* shots, int64_t* alcohol) 
 
 
 cdef inline int64_t shots_drunk(const Record* record) noexcept nogil:
-    return record.round_shots + record.winner_shots + record.assigned_shots
+    return record.shots_before + record.round_shots + record.winner_shots + record.assigned_shots
+
+
+cdef inline int64_t alcohol_so_far(const Record* record) noexcept nogil:
+    return record.alcohol_before + record.alcohol_drunk
 
 
 cdef inline int64_t alcohol_in(int64_t shots, int64_t of_shots, int64_t alcohol) noexcept nogil:
@@ -63,7 +68,7 @@ cdef inline int64_t room(const Bar* bar, int seat) noexcept nogil:
     """How many more shots the seat's tolerance allows, whatever beer they hold."""
     cdef const Record* record = &bar.records[seat]
     if bar.counts_alcohol >> seat & 1:
-        return record.tolerance - (record.alcohol_drunk + FULL_STRENGTH - 1) // FULL_STRENGTH
+        return record.tolerance - (alcohol_so_far(record) + FULL_STRENGTH - 1) // FULL_STRENGTH
     return record.tolerance - shots_drunk(record)
 
 

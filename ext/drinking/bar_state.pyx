@@ -8,7 +8,7 @@ EXITS = ("won", "dry", "forced out", "withdrew")
 # The fields of a Record.
 FIELDS = (
     *("stack", "round_shots", "winner_shots", "assigned_shots", "hands", "exit", "tolerance"),
-    *("pot", "alcohol_drunk", "alcohol_held"),
+    *("pot", "alcohol_drunk", "alcohol_held", "shots_before", "alcohol_before"),
 )
 ALCOHOL_PER_SHOT = FULL_STRENGTH
 

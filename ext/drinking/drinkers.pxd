@@ -13,7 +13,7 @@ cdef struct Tolerances:
     Py_ssize_t count
 
 cdef struct Drinker:
-    int64_t brought, strength
+    int64_t brought, strength, drunk
     Tolerances tolerances
     bint counts_alcohol
     double mistakes  # the chance of one, for each shot of full strength drunk

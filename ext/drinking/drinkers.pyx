@@ -11,7 +11,8 @@ Each is given as a tuple of:
   seat, a bool and a bool;
 - the strength of their beer, as a share of the strongest at the table;
 - whether their tolerance is for alcohol, in shots of that strongest beer;
-- None, or their tactics as a dict with the player that they turn into when they gamble.
+- None, or their tactics as a dict with the player that they turn into when they gamble;
+- the shots of their own beer that they have drunk already.
 """
 cimport cython
 from libc.stdint cimport int64_t
@@ -85,13 +86,15 @@ cdef Drinker read_drinker(object given, list owner) except *:
     cdef Drinker read
     cdef PotMinded overruled
     shots, tolerances, share, target, read.mistakes, player, habits, *rest = given
-    strength, read.counts_alcohol, tactics = rest
+    strength, read.counts_alcohol, tactics, read.drunk = rest
     read.tolerances = read_tolerances(tolerances, owner)
     assign, decline, withdraw = habits
     owner.append((assign, decline, withdraw))
     if not (1 <= shots <= MAX_SHOTS and read.mistakes >= 0 and 0 <= strength <= 1):
         raise ValueError("a drinker's number is out of range")
-    read.brought, read.strength = shots, round(strength * <int>FULL_STRENGTH)
+    if not 0 <= read.drunk <= MAX_SHOTS:
+        raise ValueError("the shots drunk are out of range")
+    read.brought, read.strength = shots, int(strength * <int>FULL_STRENGTH)
     read.assign, read.decline = borrowed(assign), borrowed(decline)
     read.withdraw = borrowed(withdraw)
 

@@ -3,19 +3,28 @@ from libc.stdint cimport int64_t, uint64_t
 
 import numpy as np
 
+from oddslib._ext.cards.evaluator cimport MAX_SEATS
 from oddslib._ext.drinking.bar_limit cimport BarLimit
-from oddslib._ext.drinking.bar_state cimport Bar, left_of, room, shots_drunk
+from oddslib._ext.drinking.bar_state cimport Bar, Record, alcohol_in, left_of, room, shots_drunk
 from oddslib._ext.engine.betting cimport several
 from oddslib._ext.engine.hand cimport Deal
 
-# `poured` is the most beer that was ever drunk or on the table, and `stopped` is whether the
-# night ended early because fewer than two would go on.
-OF_SEAT = ("shots", "alcohol", "games_won", "won_first", "at_limit")
-OF_NIGHT = ("poured", "pot", "games", "hands", "breaks", "stopped")
+# `refilled` is the shots of a seat's own beer that were opened beyond its first stack, and
+# `stopped` is whether the night ended early because fewer than two would or could go on.
+OF_SEAT = ("shots", "alcohol", "games_won", "won_first", "at_limit", "refilled", "hands_in")
+OF_NIGHT = ("pot", "games", "hands", "breaks", "stopped")
 cdef enum:
-    SHOTS, ALCOHOL, GAMES_WON, WON_FIRST, AT_LIMIT
+    SHOTS, ALCOHOL, GAMES_WON, WON_FIRST, AT_LIMIT, REFILLED, HANDS_IN
 cdef enum:
-    POURED, POT, GAMES, HANDS, BREAKS, STOPPED
+    POT, GAMES, HANDS, BREAKS, STOPPED
+
+cdef struct Evening:
+    double length, pause  # in hands
+    int64_t most_games
+    bint refills
+
+cdef struct Beer:
+    int64_t shots, alcohol
 
 
 cdef unsigned willing(BarLimit table) noexcept nogil:
@@ -40,37 +49,79 @@ cdef int largest_stack(const Bar* bar) noexcept nogil:
     return best
 
 
+cdef bint pour_again(BarLimit table, Beer* spare, bint refills, int64_t* refilled) noexcept nogil:
+    """Start the next game, if two can play.
+
+    The beer that is left is shared out in proportion to the first stacks, and up to them. With
+    refills, each stack is then topped up with its owner's beer.
+    """
+    cdef int64_t[MAX_SEATS] shares
+    cdef int64_t wanted = 0, so_far = 0, given = 0, fresh, alcohol
+    cdef unsigned seats = willing(table)
+    cdef Record* record
+    cdef int seat
+    for seat in range(table.bar.seats):
+        spare.shots += table.bar.records[seat].stack
+        spare.alcohol += table.bar.records[seat].alcohol_held
+        wanted += table.drinkers[seat].brought * (seats >> seat & 1)
+    for seat in range(table.bar.seats):
+        if seats >> seat & 1:
+            so_far += table.drinkers[seat].brought
+            shares[seat] = min(spare.shots, wanted) * so_far // wanted - given
+            given += shares[seat]
+            seats ^= (not shares[seat] and not refills) << seat
+    if not several(seats):
+        return False
+    table.pour_stacks(seats)
+    for seat in range(table.bar.seats):
+        if seats >> seat & 1:
+            record = &table.bar.records[seat]
+            fresh = (record.stack - shares[seat]) * refills
+            alcohol = alcohol_in(shares[seat], spare.shots, spare.alcohol)
+            spare.shots -= shares[seat]
+            spare.alcohol -= alcohol
+            record.stack = shares[seat] + fresh
+            record.alcohol_held = alcohol + fresh * table.drinkers[seat].strength
+            refilled[seat] += fresh
+    return True
+
+
 cdef int play_night(
-    BarLimit table, double length, double pause, int64_t most_games, int64_t* seats, int64_t* night
+    BarLimit table, Evening evening, int64_t* seats, int64_t* night
 ) except -1 nogil:
     cdef int seat, count = table.bar.seats
-    cdef int64_t poured
+    cdef double last_start = evening.length - 1
+    cdef const Record* record
+    cdef Beer spare
     cdef Deal deal
+    spare.shots = spare.alcohol = 0
     while True:
-        poured = 0
-        for seat in range(count):
-            poured += table.bar.records[seat].stack + shots_drunk(&table.bar.records[seat])
-        night[POURED] = max(night[POURED], poured)
-        while several(table.bar.playing) and night[HANDS] + pause * night[BREAKS] + 1 <= length:
+        while several(table.bar.playing):
+            if night[HANDS] + evening.pause * night[BREAKS] > last_start:
+                break
             table.deal(&deal)
             table.play(&deal)
             night[HANDS] += 1
+        for seat in range(count):
+            seats[HANDS_IN * count + seat] += table.bar.records[seat].hands
         seat = largest_stack(&table.bar)
         seats[GAMES_WON * count + seat] += 1
         seats[WON_FIRST * count + seat] += night[GAMES] == 0
         night[GAMES] += 1
-        if night[GAMES] == most_games or night[HANDS] + pause * night[GAMES] + 1 > length:
+        if night[HANDS] + evening.pause * night[GAMES] > last_start:
             break
-        if not several(willing(table)):
+        if night[GAMES] == evening.most_games:
+            break
+        if not pour_again(table, &spare, evening.refills, &seats[REFILLED * count]):
             night[STOPPED] = True
             break
         night[BREAKS] += 1
-        table.pour_stacks(willing(table))
     for seat in range(count):
-        seats[SHOTS * count + seat] = shots_drunk(&table.bar.records[seat])
-        seats[ALCOHOL * count + seat] = table.bar.records[seat].alcohol_drunk
+        record = &table.bar.records[seat]
+        seats[SHOTS * count + seat] = shots_drunk(record) - record.shots_before
+        seats[ALCOHOL * count + seat] = record.alcohol_drunk
         seats[AT_LIMIT * count + seat] = not willing(table) >> seat & 1
-        night[POT] = max(night[POT], table.bar.records[seat].pot)
+        night[POT] = max(night[POT], record.pot)
     return 0
 
 
@@ -79,6 +130,7 @@ def play_nights(
     double length,
     double pause,
     int most_games,
+    bint refills,
     uint64_t seed,
     uint64_t first,
     Py_ssize_t nights,
@@ -90,6 +142,7 @@ def play_nights(
     """
     if not (1 <= length <= 100_000 and 0 <= pause <= 1e6 and most_games >= 1):
         raise ValueError("the length of the night is out of range")
+    cdef Evening evening = Evening(length, pause, most_games, refills)
     result = (
         np.zeros((nights, len(OF_SEAT), table.bar.seats), np.int64),
         np.zeros((nights, len(OF_NIGHT)), np.int64),
@@ -101,5 +154,5 @@ def play_nights(
     with nogil:
         for night in range(nights):
             table.new_game(seed, first + night)
-            play_night(table, length, pause, most_games, &seats[night, 0, 0], &totals[night, 0])
+            play_night(table, evening, &seats[night, 0, 0], &totals[night, 0])
     return result

@@ -49,6 +49,8 @@ class Quantity:
     from_zero: bool = False
     # Whether it belongs to the whole table, and is only repeated in each row.
     of_table: bool = False
+    # Where it rests on guessed behaviour, the most decimals that it can bear, whatever its error.
+    most_decimals: int = 12
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ class Shape:
     # For reports, the answer in plain sentences, the most telling first. The default ranks the
     # rows. `oddslib/odds/findings.py` has examples.
     findings: Sentences | None = None
+    # For the command, what it says before its table.
+    lead: Sentences | None = None
     # For the command, what its table cannot show: advice in words, or a `table_in_attrs`.
     remarks: Sequence[Sentences] = ()
     # What the answer hangs on, such as its assumptions. The command prints these under its table,

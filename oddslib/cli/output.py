@@ -67,6 +67,8 @@ def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
     sampled = "sample" in result.texts("method") if has_method else seed is not None
     if format == "table":
         shown = condensed(result)
+        for sentence in said(shape.lead, result):
+            print_out(f"{textwrap.fill(sentence, _NOTE_WIDTH)}\n\n")
         write_table(shown.frame, shown.shape.display, format)
         for remark in shape.remarks:
             # A table has been laid out already.

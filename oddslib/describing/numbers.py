@@ -62,7 +62,8 @@ def tick(quantity: Quantity, value: float) -> str:
 def decimals_for(quantity: Quantity, values: Iterable[float]) -> int:
     """Enough for about three digits of the largest value."""
     largest = max((abs(v) for v in values if math.isfinite(v)), default=0) * 100**quantity.share
-    return min(max(2 - _magnitude(largest), int(quantity.share)), 6) if largest else 1
+    decimals = max(2 - _magnitude(largest), int(quantity.share)) if largest else 1
+    return min(decimals, 6, quantity.most_decimals)
 
 
 def _magnitude(number: float) -> int:
@@ -73,7 +74,7 @@ def _margin_decimals(quantity: Quantity, margin: float) -> int:
     """A margin has one digit wherever it is shown, or two if it is as large as 1.5 or 25."""
     digit, _, power = f"{margin * 100**quantity.share:.0e}".partition("e")
     has_two = digit in "12" and int(power) >= 0
-    return min(has_two - int(power), _MOST_MARGIN_DECIMALS)
+    return min(has_two - int(power), _MOST_MARGIN_DECIMALS, quantity.most_decimals)
 
 
 def _digits(quantity: Quantity, value: float, decimals: int) -> str:
@@ -177,7 +178,7 @@ def in_full(quantity: Quantity, found: Interval) -> tuple[str, str]:
         found = Interval(found.value, max(found.low, -1), min(found.high, 1))
     margin = found.margin * 100**quantity.share
     if SAME < found.margin < math.inf:
-        decimals = 0 if margin >= 5 else max(-_magnitude(margin), 1)
+        decimals = 0 if margin >= 5 else min(max(-_magnitude(margin), 1), quantity.most_decimals)
     else:
         decimals = decimals_for(quantity, [found.value]) if abs(found.value) > SAME else 0
     decimals = _clear_of(quantity, found[1:] if found.decided else (), decimals)

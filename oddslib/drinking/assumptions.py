@@ -68,6 +68,12 @@ def bar_limit(result: Result) -> Iterator[str]:
         yield "Cans differ in size, so the table's totals are in cans of the mean size."
 
 
+def one_game(result: Result) -> Iterator[str]:
+    begun = shared(result, "rules", "drunk") != 0 and "drunk" in result.recorded("rules")
+    yield f"Figures are for {'the rest of this' if begun else 'one'} game."
+    yield from (timed_bar_limit if result.has("measure") else bar_limit)(result)
+
+
 def timed_bar_limit(result: Result) -> Iterator[str]:
     """For results that give a length in hours."""
     yield from bar_limit(result)

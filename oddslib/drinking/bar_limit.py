@@ -54,7 +54,9 @@ def expected_shots(
 ) -> Job:
     """How much each player drinks in a game of Bar Limit.
 
-    With one seed, every `by` describes the same games.
+    With one seed, every `by` describes the same games. To start in the middle of one, give each
+    player's `stack` and what they have `drunk`, with the `button` and any shots `carried`. The
+    figures are then for the rest of the game, but earlier drinks count towards the `threshold`.
 
     Returns
     -------

@@ -12,7 +12,6 @@ from oddslib.drinking.alcohol import NUDGE, shots_per_unit, standard_drinks
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.people import kinds_of_beer, one_if_alike, ounces
 from oddslib.errors import InputError, one_each, positive_number, real_number
-from oddslib.montecarlo.intervals import Floats
 
 DEFAULT_BEERS = 6
 
@@ -62,6 +61,12 @@ class Beers:
         cans = [stack * self.shot_oz / oz for stack, oz in zip(stacks, self.can_oz, strict=True)]
         return Beers(self.shot_oz, self.can_oz, self.abv, tuple(cans), tuple(stacks))
 
+    def with_shot(self, shot_oz: float) -> "Beers":
+        stacks = (
+            int(n * oz / shot_oz + NUDGE) for n, oz in zip(self.cans, self.can_oz, strict=True)
+        )
+        return Beers(shot_oz, self.can_oz, self.abv, self.cans, tuple(stacks))
+
     @property
     def drinks_per_shot(self) -> float:
         """The US standard drinks in a shot of the strongest beer."""
@@ -80,18 +85,17 @@ class Beers:
         return shots_per_unit(self.shot_oz, self.can_oz[seat], max(self.abv))
 
     @property
-    def cans_brought(self) -> float:
-        return sum(self.cans)
-
-    @property
     def cans_per_shot(self) -> float:
         """Where cans differ, the table's totals are in cans of the mean size."""
         alike = len(set(self.can_oz)) == 1
         size = self.can_oz[0] if alike else np.average(self.can_oz, weights=self.cans)
         return self.shot_oz / float(size)
 
-    def cans_left(self, shots_drunk: Floats) -> Floats:
-        return self.cans_brought - shots_drunk * self.cans_per_shot
+    @property
+    def kinds(self) -> dict[tuple[float, float], list[int]]:
+        """The seats that bring each size and strength of can."""
+        by_seat = list(zip(self.can_oz, self.abv, strict=True))
+        return {kind: [at for at, own in enumerate(by_seat) if own == kind] for kind in by_seat}
 
     @property
     def record(self) -> dict[str, Any]:

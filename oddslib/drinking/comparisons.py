@@ -70,7 +70,7 @@ def _label(number: int, given: SetupLike) -> str:
 
 def _read(label: str, settings: dict[str, Any]) -> BarSetup:
     try:
-        return BarSetup.read(settings.pop("players", None), settings)
+        return BarSetup.read(settings.pop("players"), settings)
     except InputError as error:
         raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
 
@@ -79,17 +79,18 @@ def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]
     """Each game's figures, by who they are about and their name."""
     games = by_field(setup.play(chunk))
     shots, hands = games["shots"], games["hands"].max(axis=0)
-    both = np.stack([shots, games["strong_shots"]], axis=1)
-    drinkers: dict[int | str, Any] = {**dict(enumerate(both)), HEAVIEST: both.max(axis=0)}
+    strong = games["strong_shots"]
+    parts = np.stack([shots, strong, setup.over_threshold(strong)], axis=1)
+    drinkers: dict[int | str, Any] = {**dict(enumerate(parts)), HEAVIEST: parts.max(axis=0)}
     found: dict[tuple[int | str, str], Any] = {}
-    for who, (own, strong) in drinkers.items():
+    for who, (own, strong, over) in drinkers.items():
         found[who, "shots"] = own
         found[who, "standard_drinks"] = strong * setup.beers.drinks_per_shot
-        found[who, "over_threshold"] = setup.over_threshold(strong)
+        found[who, "over_threshold"] = over
         if isinstance(who, int):
             found[who, "win"] = games["win"][who]
     found["table", "shots_per_player"] = shots.mean(axis=0)
-    found["table", "cans_left_over"] = setup.beers.cans_left(shots.sum(axis=0))
+    found["table", "cans_left_over"] = setup.cans_left(shots.sum(axis=0))
     found["table", "hands"] = hands
     found["table", "hours"] = hands * setup.minutes_per_hand / 60
     return found
@@ -171,6 +172,7 @@ def compare_setups(
         ),
     ],
     *,
+    players: Players = None,
     common: Annotated[SetupLike, Option("Arguments for every set-up that lacks its own.")] = "",
     games: Games = None,
     precision: Annotated[
@@ -201,7 +203,7 @@ def compare_setups(
         raise InputError(f"Give the set-ups as a list or a dict, not {quoted(setups)}.")
     whole_number("The number of set-ups", len(setups), 2, MAX_SETUPS)
     given = list(setups.values() if isinstance(setups, Mapping) else setups)
-    settings = [_settings(common) | _settings(each) for each in given]
+    settings = [{"players": players} | _settings(common) | _settings(each) for each in given]
     labels = numbered(
         [str(name) for name in setups]
         if isinstance(setups, Mapping)

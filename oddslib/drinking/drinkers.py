@@ -29,6 +29,9 @@ class Drinker(Person):
     ----------
     beers, stack
         What they bring, in cans or in shots. With neither, the table's `beers`.
+    drunk
+        The shots that they have drunk so far, taken to be of their own beer. Their tolerance is
+        then at least that.
     abv, can_oz, can_ml
         The strength of their own beer, and the size of its cans in fluid ounces or millilitres.
         Without these, the table's.
@@ -64,6 +67,7 @@ class Drinker(Person):
 
     beers: float | None = None
     stack: int | None = None
+    drunk: int = 0
     assign_share: float = 0.5
     target: str = "spread"
     tactics: TacticsLike = None
@@ -78,6 +82,7 @@ class Drinker(Person):
         for name in HABITS:
             read_habit(name, getattr(self, name))
         checked: dict[str, Any] = {
+            "drunk": whole_number("drunk", self.drunk, 0, MAX_SHOTS),
             "assign_share": real_number("assign_share", self.assign_share, 0, 1),
             "target": choice("target", self.target, TARGETS),
             "tactics": str(Tactics.read(self.tactics)) or None,

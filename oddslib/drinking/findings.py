@@ -5,19 +5,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddslib.analysis.results import WIN, Quantity
+from oddslib.analysis.results import Quantity
 from oddslib.describing.findings import ranking
 from oddslib.describing.names import named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.drinking.assumptions import MOST_TOLD
-from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS
+from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS, WIN
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
 
 _NOT_PLAYERS = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}
 # A spiral below this share of the drinks would go unnoticed at the table.
 _SLIGHT = 0.02
+_SHARE = Quantity("Share", share=True, most_decimals=1)
 
 
 def _who(name: str) -> str:
@@ -44,11 +45,11 @@ def _spiral(result: Result) -> str:
     if spiral.is_nothing:
         return f"There is no spiral: drink leaves {what} at {share}."
     if not spiral.decided:
-        return f"No spiral shows: the effect of drink on {what} {uncertain_gap(WIN, spiral)}."
+        return f"No spiral shows: the effect of drink on {what} {uncertain_gap(_SHARE, spiral)}."
     verdict = "There is no spiral: drink cuts"
     if spiral.value > 0:
         verdict = f"The game spirals{' only slightly' * (spiral.high < _SLIGHT)}: drink raises"
-    return f"{verdict} {what} by {gap(WIN, spiral)}, to {share}."
+    return f"{verdict} {what} by {gap(_SHARE, spiral)}, to {share}."
 
 
 def shrink_and_drink(result: Result) -> Iterator[str]:
@@ -119,7 +120,7 @@ def _largest_effect(result: Result) -> str:
 
 def duration(hours: Interval) -> str:
     minutes = Quantity("Minutes", unit="minutes")
-    return about(minutes, hours.scaled(60)) if hours.value < 2 else about(HOURS, hours)
+    return about(minutes, hours.scaled(60)) if hours.value < 1.5 else about(HOURS, hours)
 
 
 def host(result: Result) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, TypeAlias, TypedDict, TypeVar
 
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.friends import Sheet
 from oddslib.drinking.habits import Habit
 from oddslib.drinking.people import USUAL_OZ
 from oddslib.drinking.tactics import TacticsLike
@@ -26,10 +27,15 @@ def per_seat(help: str, kind: type[Any] = float, choices: Collection[str] = ()) 
     )
 
 
-Players = Annotated[
-    int | Sequence[Drinker] | None,
-    Option("How many play, from 2 to 10; in Python also a list of Drinker. Default: 4.", float),
-]
+def players_option(most: int, kind: str) -> Option:
+    return Option(
+        f"How many play, from 2 to {most}, or a CSV or .xlsx sheet with a row for each; in Python "
+        f"also a DataFrame or a list of {kind}. Default: 4.",
+        float,
+    )
+
+
+Players = Annotated[int | Sequence[Drinker] | Sheet | None, players_option(10, "Drinker")]
 
 
 class People(TypedDict, total=False):
@@ -62,6 +68,8 @@ class People(TypedDict, total=False):
 
 class BarTable(People, total=False):
     beers: Annotated[Numbers, per_seat("Cans brought (default 6).")]
+    stack: Annotated[Numbers, per_seat("Shots in front of them, in place of beers.")]
+    drunk: Annotated[Numbers, per_seat("Shots that they have drunk so far (default 0).")]
     assign_share: Annotated[
         Numbers, per_seat("The share of winnings that they assign (default 0.5).")
     ]
@@ -82,6 +90,11 @@ class BarTable(People, total=False):
     ]
     round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.", bool)]
     winner_shot: Annotated[bool, Option("Whether a pot's winner drinks a shot.", bool)]
+    button: Annotated[
+        int | str | None,
+        Option("Who has the button now: a seat from 0, or a name. Default: drawn by lot.", float),
+    ]
+    carried: Annotated[int, Option("Shots that are waiting for the next pot.", float)]
     threshold: Annotated[
         float, Option("The US standard drinks that over_threshold refers to.", float)
     ]
@@ -98,6 +111,7 @@ DEFAULTS: dict[str, Any] = {
     "bet": 1,
     "round_shot": True,
     "winner_shot": True,
+    "carried": 0,
     "threshold": 4,
     "minutes_per_hand": 2,
 }

@@ -1,4 +1,4 @@
-"""The people at a table of either game: from a count or a list, with traits once or by seat."""
+"""The people at a table of either game: from a count, a list or a sheet, and their traits."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from oddslib.drinking.alcohol import ML_PER_OZ, checked_abv
+from oddslib.drinking.friends import is_sheet, read_friends
 from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, checked_tolerance, one_or_several
 from oddslib.errors import (
     InputError,
     is_list,
+    listed,
     one_each,
     optional_text,
     positive_number,
+    quoted,
     real_number,
     whole_number,
 )
@@ -58,20 +61,28 @@ def seat_people(
     kind: type[Player], players: Any, given: Mapping[str, Any], most: int
 ) -> list[Player]:
     """Those of the `given` keywords that are fields of `kind` are the people's traits."""
-    fields = {field.name for field in dataclasses.fields(kind)} - {"tolerance"}
-    traits = {name: value for name, value in given.items() if name in fields and value is not None}
+    fields = {field.name for field in dataclasses.fields(kind)}
+    traits = {k: v for k, v in given.items() if k in fields - {"tolerance"} and v is not None}
     if not _is(tolerance := given["tolerance"], USUAL_LIMIT):
         traits["tolerance"] = None if _is(tolerance, "none") else one_or_several(tolerance)
+    rows = read_friends(players) if is_sheet(players) else None
     if players is None:
         players = next((len(value) for value in traits.values() if is_list(value)), DEFAULT_PLAYERS)
-    seats = whole_number(
-        "The number of players", len(players) if is_list(players) else players, 2, most
-    )
+    count = len(rows) if rows is not None else len(players) if is_list(players) else players
+    seats = whole_number("The number of players", count, 2, most)
     columns = {
         name: one_each(name, own, seats) for name, own in traits.items() if name not in _SUPPLIED
     }
+    chosen = [{name: own[seat] for name, own in columns.items()} for seat in range(seats)]
+    if rows is not None:
+        # A keyword replaces the sheet's column, and either of beers and stack replaces both.
+        kept = fields - ({"beers", "stack"} if traits.keys() & {"beers", "stack"} else set())
+        return [
+            _friend(kind, place, {k: v for k, v in cells.items() if k in kept} | own)
+            for (place, cells), own in zip(rows, chosen, strict=True)
+        ]
     if not is_list(players):
-        return [kind(**{name: own[seat] for name, own in columns.items()}) for seat in range(seats)]
+        return [kind(**own) for own in chosen]
     for name in (name for name in columns if traits[name] is not None):
         raise InputError(f"With a list of players, set {name} on each {kind.__name__}.")
     people = [read_record(kind, player, "a player") for player in players]
@@ -82,6 +93,13 @@ def seat_people(
         dataclasses.replace(each, tolerance=None) if _is(each.tolerance, USUAL_LIMIT) else each
         for each in people
     ]
+
+
+def _friend(kind: type[Player], place: str, traits: Mapping[str, Any]) -> Player:
+    try:
+        return kind(**traits)
+    except InputError as error:
+        raise InputError(f"In {place}: {error}", argument=error.argument) from None
 
 
 def _is(tolerance: Any, text: str) -> bool:
@@ -111,6 +129,18 @@ def kinds_of_beer(people: Sequence[Person], given: Mapping[str, Any]) -> list[tu
 
 def one_if_alike(values: Sequence[float]) -> float | Sequence[float]:
     return values[0] if len(set(values)) == 1 else values
+
+
+def read_seat(argument: str, given: object, names: Sequence[str]) -> int:
+    if not isinstance(given, str):
+        return whole_number(argument, given, 0, len(names) - 1)
+    if given not in names:
+        raise InputError(
+            f"{argument} must be a number from 0 to {len(names) - 1} or the name "
+            f"{listed(map(quoted, names))}, not {quoted(given)}.",
+            argument=argument,
+        )
+    return names.index(given)
 
 
 def player_names(people: Sequence[Person]) -> list[str]:

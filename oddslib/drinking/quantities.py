@@ -1,20 +1,23 @@
-"""What the analyses of the drinking games measure."""
+"""What the analyses of the drinking games measure. It rests on guesses, so it is shown roughly."""
+
+from dataclasses import replace
 
 from oddslib.analysis.results import Quantity
 
 
 def amount(heading: str, noun: str, unit: str, verb: str = "") -> Quantity:
-    return Quantity(heading, noun=noun, unit=unit, verb=verb, from_zero=True)
+    return Quantity(heading, noun=noun, unit=unit, verb=verb, from_zero=True, most_decimals=1)
 
 
-def chance(heading: str) -> Quantity:
-    return Quantity(heading, share=True, from_zero=True)
+def chance(heading: str, noun: str = "") -> Quantity:
+    return Quantity(heading, noun=noun, share=True, from_zero=True, most_decimals=0)
 
 
+WIN = chance("Chance to win", "chance of winning")
 SHOTS = amount("Shots in a game", "drinking", "shots", "drinks")
 STANDARD_DRINKS = amount("US standard drinks", "drinking", "standard drinks", "drinks")
 OVER_THRESHOLD = chance("Chance of passing the threshold")
-GAIN = Quantity("Gain in the chance to win", noun="gain", unit="points", share=True, signed=True)
+GAIN = replace(chance("Gain in the chance to win", "gain"), unit="points", signed=True)
 HANDS = amount("Hands", "length", "hands")
 HOURS = amount("Hours", "length", "hours")
 CANS_LEFT = amount("Cans left over", "beer left over", "cans")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from oddslib.analysis.results import PROBABILITY, WIN, WIN_RATE, Plot, Quantity, Shape, views
+from oddslib.analysis.results import PROBABILITY, WIN_RATE, Plot, Quantity, Shape, views
 from oddslib.drinking import assumptions, findings, plots
 from oddslib.drinking.quantities import (
     CANS_LEFT,
@@ -14,6 +14,7 @@ from oddslib.drinking.quantities import (
     STANDARD_DRINKS,
     UK_UNITS,
     WAYS_OUT,
+    WIN,
     amount,
     chance,
 )
@@ -28,7 +29,7 @@ TERMS = {
 
 
 # What every result of Bar Limit declares.
-BAR_LIMIT = Shape("", notes=assumptions.bar_limit, caveat=NO_SAFE_AMOUNT, terms=TERMS)
+BAR_LIMIT = Shape("", notes=assumptions.one_game, caveat=NO_SAFE_AMOUNT, terms=TERMS)
 
 COMPARE_SETUPS = replace(
     BAR_LIMIT,
@@ -43,10 +44,10 @@ COMPARE_SETUPS = replace(
         "setup": "",
         "player": "",
         "measure": "",
-        "value": ".3f",
-        "baseline_value": ".3f",
-        "difference": "+.3f",
-        "stderr": ".3f",
+        "value": ".2f",
+        "baseline_value": ".2f",
+        "difference": "+.2f",
+        "stderr": ".2f",
         "decided": "",
     },
     measures={
@@ -61,9 +62,7 @@ COMPARE_SETUPS = replace(
     },
     featured=("shots", "win"),
     plots=[Plot("setups", plots.setups, ("setup", "player", "measure"), axes="y")],
-    phrase="the effect of “{setup}” on the {noun} of {player}",
     findings=findings.setups,
-    notes=assumptions.timed_bar_limit,
 )
 
 _SHRINK_AND_DRINK = Shape(
@@ -77,18 +76,24 @@ _SHRINK_AND_DRINK = Shape(
         "uk_units": UK_UNITS,
         "races_lost": amount("Races lost", "number of lost races", "races", "loses"),
         "heaviest": chance("Chance of drinking the most"),
-        "heaviest_share": Quantity("Heaviest drinker's share", share=True, of_table=True),
-        "sober_share": Quantity("Heaviest drinker's share if sober", share=True, of_table=True),
-        "spiral": Quantity("Spiral", unit="points", share=True, signed=True, of_table=True),
+        "heaviest_share": Quantity(
+            "Heaviest drinker's share", share=True, of_table=True, most_decimals=1
+        ),
+        "sober_share": Quantity(
+            "Heaviest drinker's share if sober", share=True, of_table=True, most_decimals=1
+        ),
+        "spiral": Quantity(
+            "Spiral", unit="points", share=True, signed=True, of_table=True, most_decimals=1
+        ),
     },
     display={
         "player": "",
-        "drinks": ".2f",
-        "stderr": ".2f",
+        "drinks": ".1f",
+        "stderr": ".1f",
         "standard_drinks": ".1f",
         "bb_per_100": "+.1f",
         "bb_per_100_stderr": ".1f",
-        "heaviest": ".1%",
+        "heaviest": ".0%",
         "heaviest_share": ".1%",
         "spiral": "+.1%",
     },
@@ -117,7 +122,6 @@ SHRINK_AND_DRINK = views(
         along="hand",
         plots=[COURSE],
         title="The course of the night",
-        phrase="{player}'s {noun} at hand {hand}",
     ),
 )
 
@@ -139,13 +143,13 @@ EXPECTED_SHOTS = views(
         display={
             "player": "",
             "strategy": "",
-            "shots": ".2f",
-            "stderr": ".2f",
+            "shots": ".1f",
+            "stderr": ".1f",
             "shots_p90": ".0f",
             **dict.fromkeys(CAUSES, ".1f"),
             "standard_drinks": ".1f",
-            "over_threshold": ".1%",
-            "win": ".1%",
+            "over_threshold": ".0%",
+            "win": ".0%",
         },
         featured=("shots", "win"),
         plots=[
@@ -176,7 +180,6 @@ EXPECTED_SHOTS = views(
             Plot("shots", plots.shots, ("player", "shots", "probability")),
             Plot("at_least", plots.at_least, ("player", "shots", "at_least"), axes="x"),
         ],
-        phrase="{player}'s chance of exactly {shots} shots",
         findings=findings.amounts,
     ),
     replace(
@@ -194,7 +197,6 @@ EXPECTED_SHOTS = views(
         along="hand",
         plots=[COURSE],
         title="Who is still in",
-        phrase="{player}'s {noun} at hand {hand}",
         findings=findings.survival,
     ),
     replace(
@@ -229,9 +231,7 @@ EXPECTED_SHOTS = views(
             "anyone over the threshold": chance("Chance that anyone passes the threshold"),
         },
         plots=[Plot("host", plots.host, ("measure", "mean", "p10", "p90"))],
-        phrase="the {noun}",
         findings=findings.host,
-        notes=assumptions.timed_bar_limit,
     ),
     replace(
         BAR_LIMIT,

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.drinking.bar_limit import BarLimit
+from oddslib._ext.drinking.bar_limit import MAX_CARRIED, BarLimit
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT, FIELDS
 from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.engine.betting import LIMITS
@@ -19,7 +20,7 @@ from oddslib.drinking.beers import Beers
 from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
 from oddslib.drinking.options import BarTable, with_defaults
-from oddslib.drinking.people import player_names, seat_people
+from oddslib.drinking.people import player_names, read_seat, seat_people
 from oddslib.drinking.quantities import CAUSES
 from oddslib.drinking.tactics import Tactics
 from oddslib.drinking.tolerances import (
@@ -30,7 +31,7 @@ from oddslib.drinking.tolerances import (
 )
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
-from oddslib.errors import InputError, real_number, switch, whole_number
+from oddslib.errors import InputError, counted, real_number, switch, whole_number
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, Player, check_entries, runs_python, seat_players
@@ -55,13 +56,16 @@ class BarSetup:
     winner_shot: bool
     threshold: float
     minutes_per_hand: float
+    button: int | None
+    carried: int
     # How many games' worth of beer one player could drink, where drink carries over.
-    most_games: int = 1
+    most_games: int
 
     @classmethod
-    def read(cls, players: Any, table: Mapping[str, Any]) -> Self:
+    def read(cls, players: Any, table: Mapping[str, Any], most_games: int = 1) -> Self:
         given = with_defaults(BarTable, table)
         drinkers = seat_people(Drinker, players, given, GAMES["holdem"].most_seats)
+        button, names = given["button"], player_names(drinkers)
         setup = cls(
             drinkers,
             Beers.read(drinkers, given),
@@ -71,8 +75,11 @@ class BarSetup:
             switch("winner_shot", given["winner_shot"]),
             real_number("threshold", given["threshold"], 0),
             real_number("minutes_per_hand", given["minutes_per_hand"], 0.01, 1440),
+            None if button is None else read_seat("button", button, names),
+            whole_number("carried", given["carried"], 0, MAX_CARRIED),
+            most_games,
         )
-        if HEAVIEST in setup.names:
+        if HEAVIEST in names:
             raise InputError(
                 f"Results have rows of their own named {HEAVIEST!r}. Change the name.",
                 argument="name",
@@ -83,15 +90,33 @@ class BarSetup:
         setup.table()
         return setup
 
-    def changed(self, **changes: Any) -> Self:
-        """With other rules, habits or shares of the beer. The tolerances stay as they are."""
+    def changed(self, tolerances: Sequence[Chances] = (), **changes: Any) -> Self:
+        """With other rules, habits or shares of the beer. Tolerances stay unless they are given."""
         other = dataclasses.replace(self, **changes)
-        vars(other)["tolerances"] = self.tolerances
+        vars(other)["tolerances"] = list(tolerances) or self.tolerances
         return other
+
+    def with_smaller_shots(self, shot_oz: float) -> Self:
+        """The same amounts of beer are brought, drunk so far and people's limits."""
+        factor = self.beers.shot_oz / shot_oz
+
+        def scaled(shots: int) -> int:
+            return int(shots * factor + NUDGE)
+
+        return self.changed(
+            [chances.scaled(factor) for chances in self.tolerances],
+            drinkers=[dataclasses.replace(d, drunk=scaled(d.drunk)) for d in self.drinkers],
+            beers=self.beers.with_shot(shot_oz),
+            carried=scaled(self.carried),
+        )
 
     @property
     def stacks(self) -> Sequence[int]:
         return self.beers.stacks
+
+    def cans_left(self, shots_drunk: Any = 0) -> Any:
+        """Of the stacks and the shots that were carried at the start."""
+        return sum(self.beers.cans) + (self.carried - shots_drunk) * self.beers.cans_per_shot
 
     @property
     def names(self) -> list[str]:
@@ -103,26 +128,60 @@ class BarSetup:
 
     @cached_property
     def tolerances(self) -> list[Chances]:
+        """Allowing for what each person has drunk."""
+        found = []
+        for seat, (drinker, name) in enumerate(zip(self.drinkers, self.names, strict=True)):
+            if not (chances := self.limit_allowing(seat)):
+                raise InputError(
+                    f"{name} cannot have drunk {counted(drinker.drunk, 'shot')} with a limit of "
+                    f"{self.tolerance_words[seat]}. Raise their tolerance, or correct drunk.",
+                    argument="drunk",
+                )
+            found.append(chances)
+        return found
+
+    @cached_property
+    def given_tolerances(self) -> list[Chances]:
         return [
             tolerance_chances(each.tolerance, self.most_shots, self.beers.shots_per_unit(seat))
             for seat, each in enumerate(self.drinkers)
         ]
 
+    def limit_allowing(self, seat: int, shots: int = 0) -> Chances | None:
+        """A seat's tolerance, given what it has drunk and that it could drink some shots more."""
+        drinker, strength = self.drinkers[seat], self.beers.relative_strength
+        # A limit on alcohol is in shots of the strongest beer, which any on offer are taken to be.
+        before = drinker.drunk * (strength(seat) if counts_alcohol(drinker.tolerance) else 1)
+        return self.given_tolerances[seat].at_least(math.ceil(before - NUDGE) + shots)
+
     @property
     def most_shots(self) -> int:
         """A tolerance beyond this is as good as none."""
-        return min(sum(self.stacks) * self.most_games, NO_TOLERANCE - 1)
+        before = self.carried + max(drinker.drunk for drinker in self.drinkers)
+        return min(before + sum(self.stacks) * self.most_games, NO_TOLERANCE - 1)
 
     @property
     def tolerance_words(self) -> list[str]:
         return [
-            in_words(each.tolerance, self.tolerances[seat], self.beers.shots_per_unit(seat))
+            in_words(each.tolerance, self.given_tolerances[seat], self.beers.shots_per_unit(seat))
             + " besides their own rules for leaving" * _may_leave(each)
             for seat, each in enumerate(self.drinkers)
         ]
 
     def over_threshold(self, strong_shots: NDArray[Any]) -> NDArray[np.bool_]:
-        return np.asarray(strong_shots * self.beers.drinks_per_shot > self.threshold + NUDGE)
+        """`strong_shots` is by seat first. What people drank before counts too."""
+        before = [d.drunk * self.beers.relative_strength(s) for s, d in enumerate(self.drinkers)]
+        drinks = (strong_shots.T + before).T * self.beers.drinks_per_shot
+        return np.asarray(drinks > self.threshold + NUDGE)
+
+    @property
+    def people_are_alike(self) -> bool:
+        """But for their names and stacks, so that equal stacks give them equal chances."""
+        traits = [
+            (vars(each) | dict.fromkeys(("name", "beers", "stack", "tolerance")), *own)
+            for each, *own in zip(self.drinkers, self.tolerances, self.beers.abv, strict=True)
+        ]
+        return self.button is None and traits.count(traits[0]) == len(traits)
 
     @property
     def runs_python(self) -> bool:
@@ -148,6 +207,9 @@ class BarSetup:
                 "round_shot": self.round_shot,
                 "winner_shot": self.winner_shot,
                 "stacks": self.stacks,
+                "drunk": [drinker.drunk for drinker in self.drinkers],
+                "button": self.button,
+                "carried": self.carried,
             },
             "assumptions": {**assumed, "minutes_per_hand": self.minutes_per_hand},
             "limits": dict(zip(self.names, self.tolerance_words, strict=True)),
@@ -197,7 +259,8 @@ class BarSetup:
             ]
             for lineup in lineups
         )
-        return [BarLimit(seats, stakes, self.round_shot, self.winner_shot) for seats in seated]
+        rules = stakes, self.round_shot, self.winner_shot, self.button, self.carried
+        return [BarLimit(seats, *rules) for seats in seated]
 
     def _seated(
         self, seat: int, name: str, drinker: Drinker, player: Player, gambler: Player
@@ -213,6 +276,7 @@ class BarSetup:
             self.beers.relative_strength(seat),
             counts_alcohol(drinker.tolerance),
             drinker.tactics and (Tactics.read(drinker.tactics).compiled(), gambler),
+            drinker.drunk,
         )
 
     def play(self, chunk: Chunk) -> NDArray[np.int64]:

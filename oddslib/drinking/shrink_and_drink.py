@@ -13,7 +13,15 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, shots_per_unit, standard_drinks
-from oddslib.drinking.options import Numbers, People, per_seat, with_defaults, with_keywords
+from oddslib.drinking.friends import Sheet
+from oddslib.drinking.options import (
+    Numbers,
+    People,
+    per_seat,
+    players_option,
+    with_defaults,
+    with_keywords,
+)
 from oddslib.drinking.people import kinds_of_beer, one_if_alike, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
 from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances
@@ -148,8 +156,7 @@ class _Nights:
 @with_keywords(_Racers)
 def shrink_and_drink(
     players: Annotated[
-        int | Sequence[Shrinker] | None,
-        Option("How many play, from 2 to 8; in Python also a list of Shrinker. Default: 4.", float),
+        int | Sequence[Shrinker] | Sheet | None, players_option(8, "Shrinker")
     ] = None,
     *,
     stack: Stack = 100,

@@ -49,6 +49,7 @@ def game_rows(setup: BarSetup, count: int, executor: Executor) -> dict[str, Any]
         "hands_played": games["hands"],
         "exit": np.array(EXITS, object)[games["exit"]],
         "left_over": games["stack"],
+        "drunk_before": games["shots_before"],
         "method": "sample",
     }
 
@@ -59,6 +60,8 @@ def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
         setup.play(Chunk(setup.play, 0, 1, seed, game - 1))
     table, columns = setup.table(), defaultdict(list)
     table.start(kernel_seed(seed), game - 1)
+    if table.over:
+        raise InputError("That game ends before its first hand, as people are at their limits.")
     before = [dict.fromkeys(CAUSES, 0)] * len(setup.drinkers)
     while not table.over:
         hand = table.play_hand()
@@ -78,7 +81,7 @@ def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
                 "won": won,
                 **drank,
                 "stack": record["stack"],
-                "drunk": sum(record[cause] for cause in CAUSES),
+                "drunk": record["shots_before"] + sum(record[cause] for cause in CAUSES),
                 "carried": table.carried,
                 "story": ", ".join(events),
             }

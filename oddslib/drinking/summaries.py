@@ -40,8 +40,11 @@ class GameSampler:
         strong, over = games["strong_shots"], self.setup.over_threshold(games["strong_shots"])
         return {
             **{name: games[name] for name in ("shots", *CAUSES, "hands", "win", "strong_shots")},
-            # The hand on which a seat left that way, or 0 if it did not.
-            **{way: games["hands"] * (games["exit"] == at) for at, way in enumerate(WAYS_OUT, 1)},
+            # One more than the hands after which a seat left that way, or 0 if it did not.
+            **{
+                way: (games["hands"] + 1) * (games["exit"] == n)
+                for n, way in enumerate(WAYS_OUT, 1)
+            },
             "over": over,
             "anyone_over": over.max(axis=0),
             "drunk": games["shots"].sum(axis=0),
@@ -93,6 +96,7 @@ class Summary(Histograms):
             **shots.error_columns(),
             **self._sides(others),
             "stops_at": setup.tolerance_words,
+            "drunk_before": np.array([drinker.drunk for drinker in setup.drinkers]),
         }
 
     def by_shots(self) -> dict[str, Any]:
@@ -112,8 +116,9 @@ class Summary(Histograms):
         }
 
     def by_hand(self) -> dict[str, Any]:
-        longest = np.flatnonzero(self.counts["length"])[-1]
-        gone = {way: self.counts[way][:, 1 : longest + 1].cumsum(1).ravel() for way in WAYS_OUT}
+        longest = max(1, np.flatnonzero(self.counts["length"])[-1])
+        left = {way: np.pad(self.counts[way][:, 1:], [(0, 0), (0, 1)]) for way in WAYS_OUT}
+        gone = {way: n.cumsum(axis=1)[:, 1 : longest + 1].ravel() for way, n in left.items()}
         still_in = self._chance(self.count - sum(gone.values()))
         return {
             "player": np.repeat(self._setup.names, longest).tolist(),
@@ -128,11 +133,11 @@ class Summary(Histograms):
         beers = setup.beers
         glasses = self._seats * math.ceil(_GLASS_OZ_A_PLAYER / beers.shot_oz - NUDGE)
         measures = {
-            "cans brought": ("drunk", 0 * amounts + beers.cans_brought),
+            "cans brought": ("drunk", 0 * amounts + setup.cans_left()),
             "cans opened": ("drunk", np.ceil(amounts * beers.cans_per_shot - NUDGE)),
-            "cans left over": ("drunk", beers.cans_left(amounts)),
+            "cans left over": ("drunk", setup.cans_left(amounts)),
             "shots drunk": ("drunk", amounts),
-            "shots left over": ("drunk", brought - amounts),
+            "shots left over": ("drunk", brought + setup.carried - amounts),
             "glasses needed": ("drunk", 0 * amounts + glasses),
             "shots in the largest pot": ("pot", amounts),
             "hands": ("length", amounts),

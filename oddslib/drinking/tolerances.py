@@ -61,6 +61,21 @@ class Chances(NamedTuple):
     def median(self) -> int:
         return self.tolerances[bisect_left(self.cumulative, 0.5)]
 
+    def at_least(self, shots: int) -> "Chances | None":
+        """Once it is known to be no less than this. None if that cannot be."""
+        first = bisect_left(self.tolerances, shots)
+        below = self.cumulative[first - 1] if first else 0
+        if not (rest := self.cumulative[-1] - below) > 0:
+            return None
+        return Chances(
+            self.tolerances[first:], [(c - below) / rest for c in self.cumulative[first:]]
+        )
+
+    def scaled(self, factor: float) -> "Chances":
+        """The same amounts of beer, in shots that are this many times smaller."""
+        shots = (min(int(each * factor + NUDGE), NO_TOLERANCE) for each in self.tolerances)
+        return Chances(list(shots), self.cumulative)
+
     def weights(self) -> dict[int | None, float]:
         pairs = zip(self.tolerances, np.diff([0, *self.cumulative]).clip(0).tolist(), strict=True)
         return {None if shots == NO_TOLERANCE else shots: weight for shots, weight in pairs}

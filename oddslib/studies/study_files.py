@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from oddslib.analysis.declaration import ANALYSES
+from oddslib.drinking.friends import columns_of_friends
 from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion
 from oddslib.files import (
     MAX_NESTING,
@@ -170,7 +171,14 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
     table = folder / read_path(given["table"], f"{place}.table") if "table" in given else None
     rows = Rows(kind or "", [], [Point({})], set())
     if table:
-        rows = read_rows(table if frame is None else frame, kind, encoding)
+        source = table if frame is None else frame
+        if friends := _friends_in(source, kind, encoding):
+            if "players" in given:
+                raise InputError(f"{place}.table lists the players, so leave out players.")
+            given, rows = {**given, "players": friends}, rows._replace(kind=kind or "plan_night")
+            table = None
+        else:
+            rows = read_rows(source, kind, encoding)
     analysis, (labels, points, from_rows) = ANALYSES[rows.kind], rows[1:]
     options, sweep = options_of(analysis), given.get("sweep", {})
     for parameter in analysis.parameters:
@@ -212,6 +220,16 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
     title = _text(given, "title", f"{place}.")
     _text(given, "description", f"{place}.")
     return Question(name, analysis.name, fixed, title, points, labels, table, len(grid))
+
+
+def _friends_in(source: Any, kind: str | None, encoding: str | None) -> dict[str, Any] | None:
+    """A table's columns, if its rows are the people at one game and not a point each."""
+    analysis = ANALYSES[kind or "plan_night"]
+    # With no kind it may be a long table of spots, which should not be read twice.
+    is_long = isinstance(source, Path) and source.is_file() and source.stat().st_size > 100_000
+    if analysis.subject != "Drinking games" or (is_long and not kind):
+        return None
+    return columns_of_friends(source, {*options_of(analysis), "hand", "player1"}, encoding)
 
 
 def _keys(sweep: Any) -> Collection[str]:

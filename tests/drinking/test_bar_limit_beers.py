@@ -50,7 +50,7 @@ def test_shots_and_alcohol_are_conserved_and_limits_hold(drinkers, limit, seed):
         assert min(record["alcohol_held"] for record in records) >= 0
     assert len(still_in(records)) == 1
     brought = [
-        d.stack * round(s * ALCOHOL_PER_SHOT) for d, s in zip(drinkers, strengths, strict=True)
+        d.stack * int(s * ALCOHOL_PER_SHOT) for d, s in zip(drinkers, strengths, strict=True)
     ]
     assert sum(each["alcohol_held"] + each["alcohol_drunk"] for each in records) == sum(brought)
     for drinker, record in zip(drinkers, records, strict=True):

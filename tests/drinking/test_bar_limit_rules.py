@@ -346,9 +346,9 @@ def test_whatever_is_assigned_is_refused_or_conserves_the_beer(answers, house, s
 def test_callers_play_every_hand_as_the_plain_rules_do(drinkers, seed, deck, customs):
     rng = random.Random(seed)
     button = rng.randrange(len(drinkers))
-    table = make_table(drinkers, round_shot=customs[0], winner_shot=customs[1])
+    table = make_table(drinkers, button=button, round_shot=customs[0], winner_shot=customs[1])
     plain = CallersGame(drinkers, button, *customs)
-    table.start(seed, button=button)
+    table.start(seed)
     while not plain.over:
         cards = rng.sample(deck, 5 + 2 * len(drinkers))
         board, holes = cards[:5], list(zip(cards[5::2], cards[6::2], strict=True))

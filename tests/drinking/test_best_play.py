@@ -46,7 +46,7 @@ def test_the_found_play_can_be_typed_in_a_command(found, capsys):
         for name in ("strategy", "assign_share", "target", "tactics")
     )
     main(shlex.split(f"shots --beers 1.5 --tolerance 10+-3 {flags} --games 4000 --seed 1"))
-    assert f"{found['win'][1]:.1%}" in capsys.readouterr().out.splitlines()[1]
+    assert f"{found['win'][1]:.0%}" in capsys.readouterr().out.splitlines()[1]
 
 
 def test_it_is_not_behind_a_plain_grid(found):
@@ -179,7 +179,7 @@ def test_a_seat_may_be_named_and_the_others_stay_as_they_are():
     ("options", "message"),
     [
         ({"seat": 3}, "seat.*0 to 2, not 3"),
-        ({"seat": "everyone"}, "'all'.*not 'everyone'"),
+        ({"seat": "everyone"}, "'player 3', not 'everyone'"),
         ({"max_shots": -1}, "max_shots.*not -1"),
         ({"max_shots": 0.5}, "No play drinks as little.*first round"),
         ({"max_shots": 1}, r"No play drinks as little.*1\.\d+ on average"),

@@ -18,7 +18,7 @@ from oddslib.engine.rules import setup_for
 
 (PLAYER,) = native_players(["caller,discards=random"], "shrinkage")
 TACTICS = (Tactics(guess=5, sit_out=2, gamble=-2, pick_on=1).compiled(), PLAYER)
-DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, True, TACTICS)
+DRINKER = (6, ([3, 9], [0.5, 1.0]), 0.5, "spread", 0.1, PLAYER, (None,) * 3, 0.5, True, TACTICS, 1)
 SHRINKER = (0.0, 0.25, 0.01, 0.01, 0.2, 0.01, ([3, 9], [0.5, 1.0]), True, PLAYER)
 STAKES = ("fixed", 1, 2, 3, False)
 HOLDEM, SHRINKAGE = (setup_for(ol.Rules(game), 2) for game in ("holdem", "shrinkage"))
@@ -38,12 +38,13 @@ def test_a_bar_limit_table_survives_garbage():
 
 
 def test_a_single_hand_survives_garbage():
-    def play(game, button, holes, board):
-        table = bar()
-        table.start(1, game, button)
-        return table.play_hand(holes, board)
+    def play(game, button, carried, giver, shots, holes, board):
+        table = BarLimit([DRINKER] * 2, STAKES, True, True, button, carried)
+        table.start_by_assigning(giver, shots)
+        table.start(1, game)
+        return table.over or table.play_hand(holes, board)
 
-    assert_survives_garbage(play, (0, 1, HOLES, BOARD))
+    assert_survives_garbage(play, (0, 1, 2, 0, [0, 1], HOLES, BOARD))
 
 
 @pytest.mark.parametrize("seats", [0, 1, 11])
@@ -66,11 +67,20 @@ def test_bar_limit_seats_two_to_ten(seats):
         (9, (TACTICS[0] | {"heads_up_share": 2}, PLAYER)),
         (9, (TACTICS[0] | {"keep": -(2**62)}, PLAYER)),
         (9, ({}, PLAYER)),
+        *[(10, drunk) for drunk in (-1, 10_001)],
     ],
 )
 def test_an_impossible_drinker_is_refused(at, value):
     with pytest.raises(REFUSALS):
         bar(replaced(DRINKER, at, value))
+
+
+@pytest.mark.parametrize(
+    ("giver", "shots"), [(2, [0, 1]), (0, [1, 1]), (0, [0, -1]), (0, [0, 6]), (0, [0])]
+)
+def test_an_impossible_first_assignment_is_refused(giver, shots):
+    with pytest.raises(ValueError, match=r"seat|not legal"):
+        bar().start_by_assigning(giver, shots)
 
 
 def test_no_hand_is_played_before_a_game_or_after_it():
@@ -93,7 +103,7 @@ def test_a_card_cannot_be_dealt_twice():
 )
 def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
     habits = (lambda **seen: shots, None, None)
-    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits, 1, False, None))
+    table = bar((6, ([tolerance], [1.0]), 0, "self", 0, PLAYER, habits, 1, False, None, 0))
     table.start(1)
     with pytest.raises(ValueError, match="not legal"):
         table.play_hand(HOLES, BOARD)
@@ -103,9 +113,9 @@ def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
 def test_the_table_survives_any_answer_from_a_habit(habit):
     def play(answer):
         habits = replaced((None,) * 3, habit, lambda **seen: answer)
-        games = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, False, None)).play_games(
-            1, 0, 3
-        )
+        games = bar(
+            (6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, False, None, 0)
+        ).play_games(1, 0, 3)
         assert (games[..., :4].sum(axis=(1, 2)) == 12).all()
 
     assert_survives_garbage(play, ([0, 0],))
@@ -146,7 +156,7 @@ def test_an_impaired_player_wraps_only_its_own_kind(wrapper, at):
 
 
 def test_nights_survive_garbage():
-    assert_survives_garbage(play_nights, (bar(), 20, 2.5, 3, 1, 0, 3))
+    assert_survives_garbage(play_nights, (bar(), 20, 2.5, 3, True, 1, 0, 3))
 
 
 def test_tables_side_by_side_survive_garbage():

@@ -1,11 +1,15 @@
 """Nights of Bar Limit: what to buy, who drinks what, and what is fair."""
 
+import shlex
+
 import numpy as np
 import pytest
 from bar import caller, read_setup
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
+from oddslib.cli import main
 from oddslib.drinking.hosting.nights import Night
 from oddslib.montecarlo.chunks import Chunk
 
@@ -13,9 +17,9 @@ FRIENDS = {"beers": [1, 1, 2], "tolerance": ["15-30", 25, None], "strategy": "ca
 ONE_GAME = {"hours": 20, "minutes_between_games": 1440}
 
 
-def nights(count, hours=2, pause=5, **table):
+def nights(count, hours=2, pause=5, refills=True, **table):
     setup = read_setup(**table)
-    return Night(setup, hours, pause).play(Chunk(None, 0, count, 1))
+    return Night(setup, hours, pause, refills).play(Chunk(None, 0, count, 1))
 
 
 def test_a_night_of_one_game_is_that_game():
@@ -52,10 +56,90 @@ def test_the_clock_ends_a_night_and_every_game_has_a_winner():
 def test_the_beer_needed_is_what_was_drunk_and_the_stacks_on_the_table():
     # With no shots to drink a stack of one is all-in, so each game is one decisive hand.
     sober = nights(50, players=[caller(1)] * 2, winner_shot=False)
-    assert (sober["poured"] == 2).all()
+    assert (sober["refilled"] == 0).all()
     found = nights(300, players=3, beers=1, tolerance=None)
-    drunk = found["shots"].sum(axis=0)
-    assert ((drunk < found["poured"]) & (found["poured"] <= drunk + 36)).all()
+    drunk, refilled = found["shots"].sum(axis=0), found["refilled"].sum(axis=0)
+    assert ((drunk - 36 < refilled) & (refilled <= drunk)).all()
+
+
+def test_without_refills_only_what_was_brought_is_drunk():
+    table = {"beers": [1, 2, 0.5], "abv": [0.04, 0.08, 0.02], "tolerance": None, "hours": 50}
+    found = nights(300, refills=False, strategy="caller", **table)
+    assert found["stopped"].all()
+    assert found["games"].max() > 1
+    assert set(found["shots"].sum(axis=0)) <= {39, 40, 41}
+    assert (found["alcohol"].sum(axis=0) <= (12 / 2 + 24 + 6 / 4) * ALCOHOL_PER_SHOT).all()
+    plan = ol.plan_night(refills=False, **table, games=50, seed=1)
+    assert (plan["extra_cans"][0], plan["cans_to_buy"][0], plan["ends_early"][0]) == (0, 4, 1)
+
+
+def test_what_to_buy_is_given_for_each_kind_of_beer():
+    table = {"abv": [0.05, 0.08, 0.05], "can_oz": [12, 24, 12], "beers": [1, 0.5, 1]}
+    table |= {"tolerance": None, "strategy": "caller"}
+    plan = ol.plan_night(**table, hours=2, games=300, seed=1)
+    shots = nights(300, **table)["refilled"]
+    needed = np.ceil([(shots[0] + shots[2]) / 12, shots[1] / 24])
+    enough = np.quantile(needed, 0.9, axis=1, method="inverted_cdf")
+    assert [(each["abv"], each["count"]) for each in plan.attrs["extra_cans"]] == [
+        *zip([0.05, 0.08], enough, strict=True)
+    ]
+    assert plan["extra_cans"][0] == enough.sum() > 3
+
+
+@pytest.mark.parametrize("size", [{}, {"shot_ml": 30, "limit": "pot"}], ids=["oz", "ml"])
+def test_the_proposal_fills_the_evening_and_the_rows_describe_what_was_given(size):
+    table = {"players": 3, "strategy": "caller", "tolerance": "2+-0.3 cans", "hours": 2, "seed": 1}
+    plan = ol.plan_night(**table, **size, games=300).iloc[0]
+    assert plan["hours_played"] < 1
+    assert plan["proposal_fills"]
+    assert ("ml" in plan["proposal"]) == bool(size)
+    keys = ("shot_oz", "round_shot", "winner_shot", "limit", "bet")
+    proposed = {key: plan[f"proposal_{key}"] for key in keys}
+    again = ol.plan_night(**table | {"seed": 2}, **proposed, games=300).iloc[0]
+    assert again["ends_early"] < 0.3
+    assert again["hours_played"] == pytest.approx(plan["proposal_hours"], abs=0.05)
+    assert again["standard_drinks"] < 2.2
+
+
+def test_a_smaller_shot_leaves_limits_at_the_same_amount_of_beer():
+    setup = read_setup(2, tolerance=[24, None], drunk=[5, 0], beers=2).with_smaller_shots(0.25)
+    assert setup.tolerances[0].tolerances == [96]
+    assert (setup.stacks, setup.drinkers[0].drunk) == ((96, 96), 20)
+
+
+def test_an_evening_that_is_filled_already_needs_no_change():
+    plan = ol.plan_night(2, tolerance=None, hours=0.5, games=50, seed=1).iloc[0]
+    assert (plan["proposal"], plan["proposal_fills"]) == ("no change", True)
+
+
+def test_the_command_leads_with_the_length_and_says_when_nothing_fills_the_evening(capsys):
+    assert main(shlex.split("night --tolerance 1 can --hours 12 --games 50 --seed 1")) == 0
+    said = " ".join(capsys.readouterr().out.split())
+    assert said.startswith("Play lasts about")
+    assert "No shot size or house rules fill the evening" in said
+
+
+def test_stacks_for_the_night_are_half_cans_that_are_fair_on_other_nights():
+    table = {"strategy": "caller", "tolerance": None, "assign_share": [0, 0.5, 1], "hours": 2}
+    plan = ol.plan_night(beers=3, **table, games=1500, seed=1)
+    assert np.ptp(plan["games_won"]) / plan["games_played"][0] > 0.3
+    assert (plan["fair_night_beers"] % 0.5 == 0).all()
+    assert plan["fair_night_beers"].sum() <= 9
+    stacks = plan["fair_night_stack"].tolist()
+    wins = nights(3000, stack=stacks, **table)["games_won"].mean(axis=1)
+    np.testing.assert_allclose(wins, plan["fair_night_wins"], atol=0.1)
+    assert np.ptp(wins) / wins.sum() < (0.08 if plan["night_is_fair"][0] else 0.15)
+
+
+def test_equal_people_who_bring_different_amounts_get_equal_stacks():
+    plan = ol.plan_night(beers=[1, 2, 6], strategy="caller", hours=1, games=400, seed=1)
+    assert plan["fair_night_beers"].tolist() == [3] * 3
+    assert plan["night_is_fair"].all()
+
+
+def test_it_says_when_stacks_cannot_make_a_night_fair():
+    plan = ol.plan_night(tolerance=[3, 60, 60], strategy="caller", games=300, seed=1)
+    assert not plan["night_is_fair"].any()
 
 
 def test_the_cans_to_buy_are_the_fewest_that_last_nine_fresh_nights_in_ten():

@@ -16,7 +16,7 @@ RUN = {"games": 200, "seed": 1}
 ANALYSES = {
     "shots": lambda **table: ol.expected_shots(**table, **RUN),
     "night": lambda **table: ol.plan_night(**table, games=50, seed=1),
-    "best-play": lambda **table: ol.best_play(**table, search_games=1, **RUN),
+    "best-play": lambda **table: ol.best_play(2, **table, styles="caller", search_games=1, **RUN),
     "shrink-and-drink": lambda **table: ol.shrink_and_drink(**table, drink_oz=6, **RUN),
 }
 

@@ -48,8 +48,8 @@ class Game:
     """The last seat has the button, and seat 0 the best cards unless others are given."""
 
     def __init__(self, drinkers, holes=BEST_FIRST, **rules):
-        self.table = make_table(drinkers, **rules)
-        self.table.start(1, button=len(drinkers) - 1)
+        self.table = make_table(drinkers, button=len(drinkers) - 1, **rules)
+        self.table.start(1)
         self.play(holes)
 
     def play(self, holes=BEST_FIRST):

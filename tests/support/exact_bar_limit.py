@@ -13,6 +13,13 @@ TIE = 0.040672
 
 def best_chance(stacks, own_tolerances, their_tolerances, their_share):
     """Seat 0's chance of winning with perfect assigning. Tolerances are equally likely values."""
+    before_hand = solved(their_tolerances, their_share)[0]
+    chances = [before_hand(first, *stacks, own, 0) for own in own_tolerances for first in (0, 1)]
+    return sum(chances) / len(chances)
+
+
+def solved(their_tolerances, their_share, own_share=None):
+    """Seat 0's chance before a hand and after assigning. With no share, it assigns perfectly."""
 
     def at_least(shots):
         return sum(each >= shots for each in their_tolerances)
@@ -54,18 +61,21 @@ def best_chance(stacks, own_tolerances, their_tolerances, their_share):
             return 0
         theirs, room = theirs - offer, room - offer
 
-        def assigning(shots):
-            def above(amount):
-                return 0 if known is None else at_least(max(known, amount)) / at_least(known)
+        most = min(my_winnings, mine - 1)
+        choices = (
+            range(most + 1) if own_share is None else [min(int(own_share * my_winnings), most)]
+        )
+        return max(assigning(shots, first, mine, theirs, room, drunk, known) for shots in choices)
 
-            takes = above(drunk + shots) if shots else 1
-            stays = above(drunk + shots + 1)
-            value = 1 - takes + (takes - stays) * (room > 0 or not first)
-            if stays and room > 0:
-                value += stays * before_hand(not first, mine - shots, theirs, room, drunk + shots)
-            return value
+    def assigning(shots, first, mine, theirs, room, drunk, known):
+        def above(amount):
+            return 0 if known is None else at_least(max(known, amount)) / at_least(known)
 
-        return max(assigning(shots) for shots in range(min(my_winnings, mine - 1) + 1))
+        takes = above(drunk + shots) if shots else 1
+        stays = above(drunk + shots + 1)
+        value = 1 - takes + (takes - stays) * (room > 0 or not first)
+        if stays and room > 0:
+            value += stays * before_hand(not first, mine - shots, theirs, room, drunk + shots)
+        return value
 
-    chances = [before_hand(first, *stacks, own, 0) for own in own_tolerances for first in (0, 1)]
-    return sum(chances) / len(chances)
+    return before_hand, assigning

@@ -4,6 +4,8 @@ from typing import Any, Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+MAX_CARRIED: int
+
 @final
 class BarLimit:
     @property
@@ -16,9 +18,14 @@ class BarLimit:
         stakes: tuple[object, ...],
         round_shot: bool,
         winner_shot: bool,
+        button: int | None = None,
+        carried: int = 0,
     ) -> Self: ...
+    def start_by_assigning(
+        self, giver: int, shots: Sequence[int], accepted: bool = False
+    ) -> None: ...
     def play_games(self, seed: int, first: int, games: int) -> NDArray[np.int64]: ...
-    def start(self, seed: int, game: int = 0, button: int | None = None) -> None: ...
+    def start(self, seed: int, game: int = 0) -> None: ...
     @property
     def over(self) -> bool: ...
     def play_hand(

@@ -11,6 +11,7 @@ def play_nights(
     length: float,
     pause: float,
     most_games: int,
+    refills: bool,
     seed: int,
     first: int,
     nights: int,

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oddslib.analysis.results import WIN, Quantity
 from oddslib.describing.findings import ranking
 from oddslib.describing.names import named
 from oddslib.describing.numbers import about
@@ -11,57 +10,97 @@ from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
 from oddslib.drinking.findings import duration, lowest_and_highest, seats_are_alike
 from oddslib.drinking.hosting.nights import ENOUGH
-from oddslib.drinking.quantities import STANDARD_DRINKS
+from oddslib.drinking.hosting.proposals import NO_CHANGE
+from oddslib.drinking.quantities import STANDARD_DRINKS, chance
 from oddslib.errors import counted, listed
 
-WIN_GAP = Quantity(
-    "Gap between the best and worst chances", noun="gap", unit="points", share=True, from_zero=True
-)
+WIN_GAP = replace(chance("Gap between the best and worst chances", "gap"), unit="points")
 HEAVIEST_DRINKS = replace(
     STANDARD_DRINKS, heading="Heaviest drinker's standard drinks", noun="heaviest total", verb=""
 )
 
 
 def night(result: Result) -> Iterator[str]:
-    cans, drunk, glasses = (
-        int(result.numbers(name)[0]) for name in ("cans_to_buy", "cans_drunk", "glasses")
-    )
-    # Much of the beer only sits in stacks.
-    with_chips = f", or {drunk} if you play with chips and pour only what is drunk" * (drunk < cans)
-    yield (f"Buy {counted(cans, 'can')} of beer{with_chips}. That is enough on nine nights in ten.")
-    yield f"Set out {glasses} shot glasses, for the largest pot and one more for each player."
+    yield from lead(result)
+    yield from _shopping(result)
     yield from list(ranking(result, alike=seats_are_alike(result)))[:1]
-    if (over := result.interval(0, "anyone_over_threshold")).value > 0:
-        threshold = result.inputs.get("threshold")
-        amount = f"{threshold:g} standard drinks" if threshold else "the threshold"
-        yield f"The chance that someone has more than {amount} is {about(WIN, over)}."
-    yield from remarks(result)
+    yield from _fairness(result)
 
 
 def remarks(result: Result) -> Iterator[str]:
-    """Whether the night lasts, and whether its stacks are fair."""
-    if (early := result.numbers("ends_early")[0]) > 1 - ENOUGH:
-        yield (
-            f"People reach their limits before the time is up on {early:.0%} of nights, so play "
-            f"lasts {duration(result.interval(0, 'hours_played'))} on average. Smaller shots make "
-            "the same beer last longer."
+    """For the command, whose table already says who drinks most."""
+    yield from _shopping(result)
+    yield from _fairness(result)
+
+
+def lead(result: Result) -> Iterator[str]:
+    yield " ".join([_length(result), *_proposal(result)])
+
+
+def _length(result: Result) -> str:
+    played = duration(result.interval(0, "hours_played"))
+    if (early := result.numbers("ends_early")[0]) < 0.005:
+        return f"Play lasts the whole evening, {played}."
+    no_beer = " or the beer runs out" * (result.recorded("rules").get("refills") is False)
+    nights = "Every night" if early > 0.995 else f"On {early:.0%} of nights"
+    return f"Play lasts {played}. {nights}, people reach their limits{no_beer} before time is up."
+
+
+def _proposal(result: Result) -> Iterator[str]:
+    if not result.has("proposal"):
+        return
+    changes, hours = result.texts("proposal")[0], duration(result.interval(0, "proposal_hours"))
+    if not result.flags("proposal_fills")[0]:
+        yield "No shot size or house rules fill the evening within people's limits."
+        yield from [f"The longest found is {hours}, with {changes}."] * (changes != NO_CHANGE)
+    elif changes != NO_CHANGE:
+        yield f"To fill the evening, play with {changes}, which lasts {hours}."
+    if changes != NO_CHANGE and (more := int(result.numbers("proposal_extra_cans")[0])):
+        yield f"That takes {counted(more, 'can')} beyond what people bring."
+
+
+def _shopping(result: Result) -> Iterator[str]:
+    cans, drunk, glasses = (
+        int(result.numbers(name)[0]) for name in ("cans_to_buy", "cans_drunk", "glasses")
+    )
+    buy = f"You need {counted(cans, 'can')} in all."
+    if kinds := [each for each in result.attrs.get("extra_cans", []) if each["count"]]:
+        each = listed(
+            (f"{counted(kind['count'], 'can')} of {kind['beer']}" for kind in kinds), "and"
         )
-    if not result.flags("stacks_are_fair").all():
+        buy = f"Beyond what people bring, buy {each}, to refill the stacks."
+    elif result.has("extra_cans") and not result.numbers("extra_cans")[0]:
+        buy = f"Buy nothing beyond the {counted(cans, 'can')} that people bring."
+    # Much of the beer only sits in stacks.
+    with_chips = f" Only {drunk} are drunk, which is all you need if you play with chips." * (
+        drunk < cans
+    )
+    yield f"{buy}{with_chips} Set out {glasses} glasses. That is enough on nine nights in ten."
+
+
+def _fairness(result: Result) -> Iterator[str]:
+    if not result.has("night_is_fair"):
+        return
+    is_fair, names = result.flags("night_is_fair").all(), map(named, result.texts("player"))
+    cans = zip(result.numbers("fair_night_beers"), names, strict=True)
+    stacks = listed((f"{round(amount, 1):g} for {who}" for amount, who in cans), "and")
+    if not is_fair:
+        wins = result.numbers("fair_night_wins")
         yield (
-            "No way of sharing this beer into stacks was found that gives everyone about the "
-            "same chance of winning. The stacks in the table came closest."
+            "No stacks that you could pour were found to make the night fair. The closest are "
+            f"{stacks}, in cans, and people then still win from {wins.min():.1f} to "
+            f"{wins.max():.1f} games a night."
         )
-    elif (result.numbers("stack") == result.numbers("fair_stack")).all():
-        yield "The stacks already give everyone about the same chance of winning."
+    elif (result.numbers("stack") == result.numbers("fair_night_stack")).all():
+        yield "With these stacks, everyone wins about as many games over the night."
     else:
-        stacks = zip(result.texts("fair_stack"), map(named, result.texts("player")), strict=True)
-        each = listed((f"{stack} for {who}" for stack, who in stacks), "and")
-        yield f"For about equal chances of winning, make the stacks {each}, in shots."
+        yield f"For about equal wins over the night, make the stacks {stacks}, in cans."
 
 
 def night_assumptions(result: Result) -> Iterator[str]:
+    yield "Figures and limits are for the whole night, unless they name the first game."
     yield from assumptions.timed_bar_limit(result)
-    yield "A limit is for the whole night, and beer left over from one game is poured in the next."
+    yield "The beer left over from one game is shared out for the next."
 
 
 def cans(result: Result) -> Iterator[str]:

@@ -1,38 +1,31 @@
-"""What a host needs for a night of Bar Limit, and how to make the night fair."""
+"""How long a night of Bar Limit lasts, what the host needs for it, and how to make it fair."""
 
 import dataclasses
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Annotated, Any, Unpack
 
 import numpy as np
 
-from oddslib._ext.engine.betting import LIMITS
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options
 from oddslib.drinking.alcohol import UK_UNITS
+from oddslib.drinking.assumptions import size
 from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.hosting import results
-from oddslib.drinking.hosting.fair_stacks import STEPS, FirstGames, are_fair, fair_stacks
-from oddslib.drinking.hosting.nights import ENOUGH, MAX_NIGHT_HANDS, Night, NightSummary
-from oddslib.drinking.searches import run_search
+from oddslib.drinking.friends import Sheet, is_sheet
+from oddslib.drinking.hosting import fair_stacks, proposals, results
+from oddslib.drinking.hosting.nights import MAX_NIGHT_HANDS, Night, NightSummary
+from oddslib.drinking.searches import Search, run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.errors import InputError, choice, is_list, positive_number, real_number
+from oddslib.errors import InputError, choice, is_list, positive_number, real_number, switch
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, chance_estimate, side_columns
+from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
-from oddslib.strategies.seating import check_entries
 
 _DEFAULT_NIGHTS = {"player": 4000, "cans": 4000, "rules": 2000}
-_MOST_GAMES_A_STEP = 20_000
-_SHOPPING = {
-    "cans_to_buy": "cans to buy, if every stack is poured",
-    "cans_drunk": "cans, if you play with chips and pour only what is drunk",
-    "glasses": "shot glasses",
-}
+_MOST_NIGHTS_A_STEP = 20_000
 
 
 @analysis(
@@ -41,6 +34,7 @@ _SHOPPING = {
     games="Bar Limit",
     examples=[
         "--players Ann Bo Cy Di --hours 2 --beers 4 --tolerance 2 3 3 4 cans",
+        "--players friends.csv --no-refills",
         "--players 5 --can-ml 330 --shot-ml 20 --tolerance 3+-1 drinks --by cans",
         "--players Ann Bo Cy --abv 0.042 0.05 0.08 --tolerance 2 3 4 drinks --by rules",
     ],
@@ -49,9 +43,10 @@ _SHOPPING = {
 @options.with_keywords(options.BarTable)
 def plan_night(
     players: Annotated[
-        int | Sequence[str | Drinker] | None,
+        int | Sequence[str | Drinker] | Sheet | None,
         Option(
-            "The friends' names, or how many play; in Python also a list of Drinker. Default: 4.",
+            "The friends' names, how many play, or a CSV or .xlsx sheet with a row for each; in "
+            "Python also a DataFrame or a list of Drinker. Default: 4.",
             float,
             many=True,
             or_one=True,
@@ -62,6 +57,12 @@ def plan_night(
     minutes_between_games: Annotated[
         float, Option("How long it is taken to need to pour new stacks.", float)
     ] = 5,
+    refills: Annotated[
+        bool,
+        Option(
+            "Whether the host tops up the stacks. If not, there is only what was brought.", bool
+        ),
+    ] = True,
     by: Annotated[str, Option("What the rows are.", choices=tuple(_DEFAULT_NIGHTS))] = "player",
     games: Annotated[
         int | None,
@@ -76,19 +77,25 @@ def plan_night(
     progress: Progress = None,
     **table: Unpack[options.BarTable],
 ) -> Job:
-    """How much beer to buy for a night of Bar Limit, who drinks what, and how to make it fair.
+    """How long a night of Bar Limit lasts, what to buy, who drinks what, and how to make it fair.
 
     Games follow one another until the time is up or fewer than two will go on. A tolerance is for
-    the whole night, and `beers` is each player's stack at the start of every game.
+    the whole night. `beers` is what each player brings, and their stack at the start of a game.
 
     Returns
     -------
     DataFrame
-        By "player", one row per seat, with the night's `standard_drinks`, `shots` and chance of
-        going `over_threshold`. Every row repeats what is enough on nine nights in ten:
-        `cans_to_buy`, `cans_drunk` and `glasses`. `win` is the chance of winning the first game.
-        It becomes `fair_win` if everyone starts with their `fair_stack`, in shots, and
-        `stacks_are_fair` is False if even those leave the chances unequal.
+        By "player", one row per seat, with the night's `standard_drinks`, `shots` and `games_won`.
+        Every row repeats the `hours_played`, and what is enough on nine nights in ten: the
+        `extra_cans` beyond those brought, `cans_to_buy` with them, `cans_drunk` and `glasses`.
+        ``attrs["extra_cans"]`` has the extra cans for each kind of beer.
+
+        `proposal` is a shot size and house rules that fill the evening, or that come closest if
+        `proposal_fills` is False. All other columns describe the set-up that was given.
+
+        With stacks of `fair_night_beers` cans, people win `fair_night_wins` games a night, and
+        `night_is_fair` is False if even those are unequal. `win`, `fair_stack`, `fair_win` and
+        `stacks_are_fair` say the same of the first game alone.
 
         By "cans", one row per number of `cans`, with the chance that they `run_short`.
 
@@ -103,19 +110,20 @@ def plan_night(
     >>> bool(plan["cans_to_buy"][0] >= plan["cans_drunk"][0])
     True
     """
-    if isinstance(players, Collection) and is_list(players):
-        if not all(isinstance(player, str) for player in players):
-            players = [Drinker(name=each) if isinstance(each, str) else each for each in players]
+    seated: Any = players
+    if is_list(seated) and not is_sheet(seated):
+        if not all(isinstance(player, str) for player in seated):
+            seated = [Drinker(name=each) if isinstance(each, str) else each for each in seated]
         elif table.get("name") is None:
-            table["name"] = list(map(str, players))
-            players = len(players)
+            seated, table["name"] = len(seated), list(seated)
         else:
             raise InputError("The players are already named, so leave out name.", argument="name")
-    setup = BarSetup.read(players, table)
+    setup = BarSetup.read(seated, table, MAX_NIGHT_HANDS)
     night = Night(
         setup,
         positive_number("hours", hours),
         real_number("minutes_between_games", minutes_between_games, 0, 1440),
+        switch("refills", refills),
     )
     if not 1 <= night.hands < MAX_NIGHT_HANDS + 1:
         raise InputError(
@@ -123,23 +131,24 @@ def plan_night(
             f"minutes. A night must have time for 1 to {MAX_NIGHT_HANDS:,} hands.",
             argument="hours",
         )
-    setup = dataclasses.replace(setup, most_games=int(night.hands))
-    night, by = dataclasses.replace(night, setup=setup), choice("by", by, _DEFAULT_NIGHTS)
+    by = choice("by", by, _DEFAULT_NIGHTS)
     stop = Stop.checked("games", games, precision, _DEFAULT_NIGHTS[by])
     stop = dataclasses.replace(stop, unit="nights")
     run = Run.checked(seed, threads, progress).on_one_thread_if(setup.runs_python)
 
     def answer(executor: Executor) -> Answer:
-        rows = {"player": _by_player, "cans": _by_cans, "rules": _by_rules}[by]
         record = setup.record
+        record["rules"]["refills"] = night.refills
         record["assumptions"]["minutes_between_games"] = night.minutes_between_games
-        columns = rows(night, stop, executor)
-        if by == "player":
-            record["shopping"] = [
-                {"count": int(columns[name][0]), "item": item} for name, item in _SHOPPING.items()
-            ]
-        elif by == "rules":
+        if by == "rules":
+            columns = _by_rules(night, stop, executor)
             record["rules"] = {k: v for k, v in record["rules"].items() if k not in columns}
+        elif by == "cans":
+            columns = _by_cans(_summary("nights", night, stop, executor))
+        else:
+            found = _summary("nights", night, stop, executor)
+            columns = _by_player(found) | _proposed(found, executor) | _made_fair(found, executor)
+            record |= _shopping(found, columns)
         return Answer(columns, results.PLAN_NIGHT[by], seed=run.seed, **record)
 
     return Job(answer, run)
@@ -149,48 +158,43 @@ def _summary(name: str, night: Night, stop: Stop, executor: Executor) -> NightSu
     return NightSummary(night, *executor.sample(name, night, stop))
 
 
-def _by_player(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
-    setup, found = night.setup, _summary("nights", night, stop, executor)
-    each_step = min(max(found.count // 2, 100), _MOST_GAMES_A_STEP)
-    search = fair_stacks(night, each_step)
-    stacks = run_search(executor, "fair stacks", search, lambda: STEPS * each_step)
-    fair = FirstGames.with_stacks(night, stacks)
-    wins, _ = executor.sample("fair games", fair, Stop("games", found.count, None))
-    of_table = {
-        "cans_to_buy": found.cans("poured"),
-        "cans_drunk": found.cans("drunk"),
+def _in_every_row(found: NightSummary, **estimates: Estimate) -> dict[str, Estimate]:
+    seats = len(found.night.setup.drinkers)
+    return {k: Estimate(*(np.full(seats, part) for part in each)) for k, each in estimates.items()}
+
+
+def _by_player(found: NightSummary) -> dict[str, Any]:
+    setup = found.night.setup
+    of_table = _in_every_row(
+        found,
+        hours_played=found.hours,
+        ends_early=found.chance("stopped"),
+        games_played=found.mean("games"),
+        extra_cans=found.extra_cans,
+        cans_to_buy=found.enough("cans_poured"),
+        cans_drunk=found.enough("cans_drunk"),
         # Everyone needs a glass to drink from, besides those in the pot.
-        "glasses": found.quantile("pot", ENOUGH).shifted(len(stacks)),
-        "hours_played": found.hours,
-        "games_played": found.mean("games"),
-        "ends_early": found.chance("stopped"),
-        "anyone_over_threshold": found.chance("anyone_over"),
-    }
-    of_table = {
-        name: Estimate(*(np.full(len(stacks), part) for part in each))
-        for name, each in of_table.items()
-    }
+        glasses=found.enough("pot").shifted(len(setup.drinkers)),
+        anyone_over_threshold=found.chance("anyone_over"),
+    )
     others = {
         "shots": found.mean("shots"),
-        "shots_p90": found.quantile("shots", ENOUGH),
+        "shots_p90": found.enough("shots"),
         "uk_units": found.drinks.scaled(UK_UNITS),
         "over_threshold": found.chance("over"),
         "reaches_limit": found.chance("at_limit"),
+        "hours_in": found.mean("hands_in").scaled(setup.minutes_per_hand / 60),
         "games_won": found.mean("games_won"),
         "win": found.chance("won_first"),
-        "fair_win": chance_estimate(wins, found.count),
-        **of_table,
     }
     return {
         "player": setup.names,
         "standard_drinks": found.drinks.value,
         **found.drinks.error_columns(),
         **side_columns(
-            others,
+            others | of_table,
+            beers=np.array(setup.beers.cans, float),
             stack=np.array(setup.stacks),
-            fair_stack=np.array(stacks),
-            fair_beers=np.array(fair.night.setup.beers.cans),
-            stacks_are_fair=are_fair(wins, found.count),
             stops_at=setup.tolerance_words,
             games=found.count,
             method="sample",
@@ -199,8 +203,78 @@ def _by_player(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     }
 
 
-def _by_cans(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
-    found = _summary("nights", night, stop, executor)
+def _shopping(found: NightSummary, columns: dict[str, Any]) -> dict[str, Any]:
+    beers = found.night.setup.beers
+    extra = [
+        {"count": int(count), "abv": abv, "can_oz": oz, "beer": f"{abv * 100:g}% beer ({size(oz)})"}
+        for (oz, abv), count in zip(beers.kinds, found.enough("extra_cans").value, strict=True)
+    ]
+    items = {
+        "cans_to_buy": "cans in all, if every stack is poured",
+        "cans_drunk": "cans, if you play with chips and pour only what is drunk",
+        "glasses": "shot glasses",
+    }
+    shopping = [{"count": int(columns[name][0]), "item": item} for name, item in items.items()]
+    return {"extra_cans": extra, "shopping": shopping}
+
+
+def _nights_a_step(found: NightSummary) -> int:
+    """Fewer where nights are long, so that a search takes about as long at any table."""
+    share = min(1 / 3, 12 / max(1, float(found.mean("hands").value)))
+    return min(max(int(share * found.count), 100), _MOST_NIGHTS_A_STEP)
+
+
+def _scored(name: str, night: Night, given: NightSummary, executor: Executor) -> NightSummary:
+    """What a search found, on as many nights as the given set-up, none of which the search saw."""
+    return _summary(name, night, Stop("nights", given.count, None), executor)
+
+
+def _proposed(given: NightSummary, executor: Executor) -> dict[str, Any]:
+    night, found, filled = given.night, given, proposals.fills(given)
+    if not filled:
+        each = _nights_a_step(given) // 2
+        setup, filled = run_search(
+            executor, "proposal", proposals.proposal(night, each), lambda: 8 * each
+        )
+        found = _scored("proposed nights", night.at(setup), given, executor)
+    setup = found.night.setup
+    return side_columns(
+        _in_every_row(
+            found,
+            proposal_hours=found.hours,
+            proposal_ends_early=found.chance("stopped"),
+            proposal_extra_cans=found.extra_cans,
+        ),
+        proposal=proposals.in_words(night.setup, setup),
+        proposal_fills=filled,
+        proposal_shot_oz=float(setup.beers.shot_oz),
+        **{f"proposal_{name}": getattr(setup, name) for name in proposals.CHANGES},
+    )
+
+
+def _made_fair(given: NightSummary, executor: Executor) -> dict[str, Any]:
+    def fair(name: str, night: Night, search: Callable[[Night, int], Search[Any]]) -> NightSummary:
+        each = _nights_a_step(given)
+        stacks = run_search(
+            executor, name, search(night, each), lambda: fair_stacks.MOST_TRIALS * each
+        )
+        return _scored(f"{name}, scored", fair_stacks.with_stacks(night, stacks), given, executor)
+
+    first = dataclasses.replace(given.night, most_games=1)
+    game = fair("fair game", first, fair_stacks.for_one_game)
+    night = fair("fair night", given.night, fair_stacks.for_the_night)
+    return side_columns(
+        {"fair_win": game.chance("won_first"), "fair_night_wins": night.mean("games_won")},
+        fair_stack=np.array(game.night.setup.stacks),
+        fair_beers=np.array(game.night.setup.beers.cans),
+        stacks_are_fair=fair_stacks.are_fair(game),
+        fair_night_stack=np.array(night.night.setup.stacks),
+        fair_night_beers=fair_stacks.in_cans(night.night.setup.beers),
+        night_is_fair=fair_stacks.are_fair(night),
+    )
+
+
+def _by_cans(found: NightSummary) -> dict[str, Any]:
     cans, short, with_chips = found.running_short()
     return {
         "cans": cans,
@@ -210,20 +284,11 @@ def _by_cans(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     }
 
 
-def _playable_limits(setup: BarSetup) -> Iterator[str]:
-    """A strategy file plays only under the limit that it was trained for."""
-    for limit in LIMITS:
-        with suppress(InputError):
-            check_entries(setup.entries, "holdem", limit)
-            yield limit
-
-
 def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     given, found = night.setup, {}
-    for rules in product(_playable_limits(given), (True, False), (True, False)):
+    for rules in product(proposals.playable_limits(given), (True, False), (True, False)):
         setup = given.changed(limit=rules[0], round_shot=rules[1], winner_shot=rules[2])
-        variant = dataclasses.replace(night, setup=setup)
-        found[rules] = _summary(_rules_label(*rules), variant, stop, executor)
+        found[rules] = _summary(_rules_label(*rules), night.at(setup), stop, executor)
     ranked = sorted(found, key=lambda rules: float(found[rules].heaviest.value))
     nights = [found[rules] for rules in ranked]
 
@@ -234,7 +299,7 @@ def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     others = {
         "win_gap": gap,
         "anyone_over_threshold": stacked(n.chance("anyone_over") for n in nights),
-        "cans_to_buy": stacked(n.cans("poured") for n in nights),
+        "cans_to_buy": stacked(n.enough("cans_poured") for n in nights),
         "hours_played": stacked(n.hours for n in nights),
     }
     limits, round_shots, winner_shots = map(list, zip(*ranked, strict=True))

@@ -1,7 +1,8 @@
 """Nights of Bar Limit, summed up. Games follow one another, and drink carries over."""
 
+import dataclasses
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,13 +12,7 @@ from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.histograms import Figures, Histograms, tally_of
 from oddslib.drinking.setups import BarSetup, GamesByField
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
-from oddslib.montecarlo.intervals import (
-    Estimate,
-    Floats,
-    chance_estimate,
-    histogram_quantile,
-    range_of_chances,
-)
+from oddslib.montecarlo.intervals import Estimate, chance_estimate, range_of_chances
 
 MAX_NIGHT_HANDS = 10_000
 # The share of nights that the beer and the glasses should be enough for.
@@ -26,9 +21,18 @@ ENOUGH = 0.9
 
 @dataclass(frozen=True)
 class Night:
+    """An executor may sample it, and a search plays it `games` times."""
+
     setup: BarSetup
     hours: float
     minutes_between_games: float
+    refills: bool = True
+    most_games: int = MAX_NIGHT_HANDS
+    games: int = 0
+    tables = 1
+
+    def at(self, setup: BarSetup, **changes: Any) -> Self:
+        return dataclasses.replace(self, setup=setup, **changes)
 
     @property
     def hands(self) -> float:
@@ -40,31 +44,35 @@ class Night:
         decisions = int(self.hands) * len(self.setup.drinkers)
         return 200, max(1, (4000 if self.setup.runs_python else 150_000) // decisions)
 
-    def play(self, chunk: Chunk, most_games: int = MAX_NIGHT_HANDS) -> GamesByField:
+    def play(self, chunk: Chunk) -> GamesByField:
         """Each figure by night, and first by seat if it has one."""
         pause = self.minutes_between_games / self.setup.minutes_per_hand
-        table, seed = self.setup.table(), kernel_seed(chunk.job_seed)
+        evening, seed = (self.hands, pause, self.most_games), kernel_seed(chunk.job_seed)
         seats, nights = play_nights(
-            table, self.hands, pause, most_games, seed, chunk.start, chunk.size
+            self.setup.table(), *evening, self.refills, seed, chunk.start, chunk.size
         )
         figures = [*seats.transpose(1, 2, 0), *nights.T]
         return dict(zip((*OF_SEAT, *OF_NIGHT), figures, strict=True))
 
     def figures(self, chunk: Chunk) -> Figures:
-        setup, nights = self.setup, self.play(chunk)
-        strong_shots = nights.pop("alcohol") / ALCOHOL_PER_SHOT
-        drinks, over = (
-            strong_shots * setup.beers.drinks_per_shot,
-            setup.over_threshold(strong_shots),
-        )
+        setup, beers, nights = self.setup, self.setup.beers, self.play(chunk)
+        strong_shots, refilled = nights.pop("alcohol") / ALCOHOL_PER_SHOT, nights.pop("refilled")
+        drinks, over = strong_shots * beers.drinks_per_shot, setup.over_threshold(strong_shots)
         minutes = nights["hands"] * setup.minutes_per_hand
+        poured = sum(setup.stacks) + setup.carried + refilled.sum(axis=0)
+        extra = [
+            refilled[at].sum(axis=0) * beers.shot_oz / oz for (oz, _), at in beers.kinds.items()
+        ]
         return nights | {
             "drinks": drinks,
             "heaviest": drinks.max(axis=0),
             "over": over,
             "anyone_over": over.max(axis=0),
-            "drunk": nights["shots"].sum(axis=0),
             "hours": (minutes + nights["breaks"] * self.minutes_between_games) / 60,
+            "cans_poured": _whole(poured * beers.cans_per_shot),
+            "cans_drunk": _whole(nights["shots"].sum(axis=0) * beers.cans_per_shot),
+            # Beyond what was brought, for each kind of beer.
+            "extra_cans": _whole(np.array(extra)),
         }
 
     def __call__(self, chunk: Chunk) -> Tally:
@@ -74,25 +82,28 @@ class Night:
         return float(NightSummary(self, tally, count).drinks.stderr.max())
 
 
+def _whole(cans: Any) -> Any:
+    return np.ceil(cans - NUDGE).astype(np.int64)
+
+
 class NightSummary(Histograms):
     def __init__(self, night: Night, tally: Tally, count: int) -> None:
         super().__init__(night.figures(Chunk(night, 0, 0, 0)), tally, count)
-        self._beers = night.setup.beers
-        self.drinks = self.mean("drinks", self._beers.drinks_per_shot)
-        self.heaviest = self.mean("heaviest", self._beers.drinks_per_shot)
+        self.night, per_shot = night, night.setup.beers.drinks_per_shot
+        self.drinks, self.heaviest = self.mean("drinks", per_shot), self.mean("heaviest", per_shot)
         self.hours = self.mean("hours", night.setup.minutes_per_hand / 60)
 
-    def _whole_cans(self) -> Floats:
-        return np.ceil(self.amounts * self._beers.cans_per_shot - NUDGE)
+    def enough(self, name: str) -> Estimate:
+        return self.quantile(name, ENOUGH)
 
-    def cans(self, name: str) -> Estimate:
-        """The cans that hold the shots "poured" or "drunk" on nine nights in ten."""
-        return histogram_quantile(self.counts[name], self._whole_cans(), ENOUGH)
+    @property
+    def extra_cans(self) -> Estimate:
+        """Of all kinds together. They go up and down together, so their errors are added."""
+        return Estimate(*(part.sum() for part in self.enough("extra_cans")))
 
     def running_short(self) -> tuple[Any, Estimate, Estimate]:
         """Numbers of cans, and the chances that more are poured and that more are drunk."""
-        needed = self._whole_cans().astype(np.int64)
-        poured, drunk = (np.bincount(needed, self.counts[name]) for name in ("poured", "drunk"))
+        poured, drunk = self.counts["cans_poured"], self.counts["cans_drunk"]
         cans = np.arange(max(np.flatnonzero(drunk)[0] - 1, 0), np.flatnonzero(poured)[-1] + 1)
         short_of_poured, short_of_drunk = (
             chance_estimate(self.count - nights.cumsum()[cans], self.count)

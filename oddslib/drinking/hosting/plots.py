@@ -2,8 +2,8 @@
 
 from oddslib.analysis.results import Quantity
 from oddslib.describing.result import Result
+from oddslib.drinking.findings import duration
 from oddslib.drinking.hosting.nights import ENOUGH
-from oddslib.errors import counted
 from oddslib.plots.canvas import GREY, Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import curve, explain_error, first_rows, look
@@ -11,14 +11,12 @@ from oddslib.plots.marks import curve, explain_error, first_rows, look
 
 def night(canvas: Canvas, result: Result) -> None:
     result = first_rows(canvas, result)
-    cans = set(result.numbers("cans_to_buy").astype(int))
     canvas.title = "What each person drinks in the night"
-    if len(cans) == 1:
-        canvas.title = f"Buy {counted(cans.pop(), 'can')}: what each person drinks"
-        canvas.note("The cans are enough on nine nights in ten, with every stack poured.")
+    if len(set(result.numbers("hours_played"))) == 1:
+        canvas.title = f"Play lasts {duration(result.interval(0, 'hours_played'))}: who drinks what"
     remarks = []
-    if result.has("over_threshold"):
-        remarks = [f"{over:.0%} over the threshold" for over in result.numbers("over_threshold")]
+    if result.has("games_won"):
+        remarks = [f"wins {games:.1f} games a night" for games in result.numbers("games_won")]
     dot_rows(canvas, result.showing("standard_drinks"), result.labels(), remarks=remarks)
 
 

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from oddslib.analysis.results import WIN, Plot, Quantity, views
-from oddslib.describing.findings import table_in_attrs
+from oddslib.analysis.results import Plot, views
 from oddslib.drinking.hosting import findings, plots
 from oddslib.drinking.hosting.findings import HEAVIEST_DRINKS, WIN_GAP
 from oddslib.drinking.quantities import (
@@ -11,13 +10,27 @@ from oddslib.drinking.quantities import (
     OVER_THRESHOLD,
     SHOTS,
     STANDARD_DRINKS,
+    WIN,
+    amount,
     chance,
 )
 from oddslib.drinking.results import BAR_LIMIT
 
-CANS = Quantity("Cans to buy", noun="beer to buy", unit="cans", from_zero=True)
+CANS = amount("Cans needed in all", "beer needed", "cans")
 NIGHT_DRINKS = replace(STANDARD_DRINKS, heading="US standard drinks in the night")
-_ANYONE_OVER = replace(OVER_THRESHOLD, heading="Chance that anyone passes the threshold")
+_ANYONE_OVER = chance("Chance that anyone passes the threshold")
+_WINS = amount("Games won in the night", "number of wins", "games", "wins")
+_OF_TABLE = {
+    "hours_played": replace(HOURS, heading="Hours played"),
+    "ends_early": chance("Chance that the night ends early"),
+    "games_played": amount("Games played in the night", "number of games", "games"),
+    "extra_cans": replace(CANS, heading="Cans to buy beyond those brought"),
+    "cans_to_buy": CANS,
+    "cans_drunk": replace(CANS, heading="Cans drunk", noun="beer drunk"),
+    "glasses": amount("Glasses", "glassware", "glasses"),
+    "anyone_over_threshold": _ANYONE_OVER,
+    "proposal_hours": replace(HOURS, heading="Hours played as proposed"),
+}
 
 
 _NIGHT = replace(BAR_LIMIT, notes=findings.night_assumptions)
@@ -30,37 +43,33 @@ PLAN_NIGHT = views(
         estimates={
             "standard_drinks": NIGHT_DRINKS,
             "shots": replace(SHOTS, heading="Shots in the night"),
-            "over_threshold": OVER_THRESHOLD,
-            "reaches_limit": chance("Chance of reaching their limit"),
-            "games_won": Quantity("Games won", unit="games", verb="wins", from_zero=True),
+            "over_threshold": replace(
+                OVER_THRESHOLD, heading="Chance of passing the threshold in the night"
+            ),
+            "reaches_limit": chance("Chance of reaching their limit in the night"),
+            "hours_in": replace(HOURS, heading="Hours that they play"),
+            "games_won": _WINS,
+            "fair_night_wins": replace(_WINS, heading="Games won in the night with fair stacks"),
             "win": replace(WIN, heading="Chance to win the first game"),
-            "fair_win": replace(WIN, heading="Chance to win with fair stacks"),
-            "cans_to_buy": replace(CANS, of_table=True),
-            "cans_drunk": replace(CANS, heading="Cans drunk", noun="beer drunk", of_table=True),
-            "glasses": Quantity("Glasses", unit="glasses", from_zero=True, of_table=True),
-            "hours_played": replace(HOURS, heading="Hours played", of_table=True),
-            "games_played": Quantity("Games played", unit="games", from_zero=True, of_table=True),
-            "ends_early": replace(chance("Chance that the night ends early"), of_table=True),
-            "anyone_over_threshold": replace(_ANYONE_OVER, of_table=True),
+            "fair_win": replace(WIN, heading="Chance to win the first game with fair stacks"),
+            **{name: replace(each, of_table=True) for name, each in _OF_TABLE.items()},
         },
         display={
             "player": "",
-            "standard_drinks": ".2f",
-            "stderr": ".2f",
-            "over_threshold": ".1%",
-            "stack": "d",
-            "win": ".1%",
-            "fair_stack": "d",
-            "fair_win": ".1%",
+            "beers": ".3g",
+            "standard_drinks": ".1f",
+            "over_threshold": ".0%",
+            "hours_in": ".1f",
+            "games_won": ".1f",
+            "fair_night_beers": ".3g",
+            "fair_night_wins": ".1f",
         },
-        featured=("cans_to_buy", "standard_drinks"),
-        plots=[Plot("night", plots.night, ("player", "standard_drinks", "cans_to_buy"))],
+        featured=("standard_drinks", "games_won", "hours_played"),
+        plots=[Plot("night", plots.night, ("player", "standard_drinks", "hours_played"))],
         title="What each person drinks in the night",
         findings=findings.night,
-        remarks=[
-            table_in_attrs("shopping", "Enough for nine nights in ten", {"count": "d", "item": ""}),
-            findings.remarks,
-        ],
+        lead=findings.lead,
+        remarks=[findings.remarks],
     ),
     replace(
         _NIGHT,
@@ -74,7 +83,6 @@ PLAN_NIGHT = views(
         along="cans",
         plots=[Plot("cans", plots.cans, ("cans", "run_short", "run_short_with_chips"))],
         title="How much beer is enough",
-        phrase="the {noun} with {cans} cans",
         findings=findings.cans,
     ),
     replace(
@@ -86,20 +94,18 @@ PLAN_NIGHT = views(
             "win_gap": WIN_GAP,
             "anyone_over_threshold": _ANYONE_OVER,
             "cans_to_buy": CANS,
-            "hours_played": replace(HOURS, heading="Hours played"),
+            "hours_played": _OF_TABLE["hours_played"],
         },
         display={
             "rules": "",
-            "heaviest": ".2f",
-            "stderr": ".2f",
-            "win_gap": ".1%",
+            "heaviest": ".1f",
+            "win_gap": ".0%",
             "fairness_rank": "d",
             "cans_to_buy": ".0f",
             "hours_played": ".1f",
         },
         featured=("heaviest", "win_gap"),
         title="House rules, by the heaviest drinker's total",
-        phrase="the {noun} under “{rules}”",
         findings=findings.rules,
     ),
 )

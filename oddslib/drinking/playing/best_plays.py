@@ -12,6 +12,7 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options
 from oddslib.drinking.bar_limit import DEFAULT_GAMES
 from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.people import read_seat
 from oddslib.drinking.playing import results
 from oddslib.drinking.playing.advice import advice, in_short
 from oddslib.drinking.playing.moderation import moderate_plays, too_few_shots
@@ -21,7 +22,7 @@ from oddslib.drinking.playing.table_search import TableSearch
 from oddslib.drinking.playing.trials import PlayTrial, Scores
 from oddslib.drinking.searches import Found, Search, run_search
 from oddslib.drinking.setups import BarSetup
-from oddslib.errors import InputError, about, is_list, listed, quoted, real_number, whole_number
+from oddslib.errors import InputError, about, is_list, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
@@ -123,32 +124,18 @@ def best_play(
         search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
     request = _Request(setup, _read_styles(styles, setup.limit), stop, search_games)
     run = Run.checked(seed, threads, progress).on_one_thread_if(request.runs_python)
-    chosen = _read_seat(seat, setup.names)
-    if chosen is None:
+    if str(seat).strip().lower() == "all" and seat not in setup.names:
         if max_shots is not None:
             raise InputError(
                 "max_shots is for one seat. To limit everyone, give a tolerance.",
                 argument="max_shots",
             )
         return Job(request.for_all, run)
+    chosen = read_seat("seat", seat, setup.names)
     allowed = None if max_shots is None else real_number("max_shots", max_shots, 0)
     if allowed is not None and allowed < 1 and setup.round_shot and setup.stacks[chosen] > 1:
         raise too_few_shots(allowed, "at least the first round's shot")
     return Job(lambda executor: request.for_seat(executor, chosen, allowed), run)
-
-
-def _read_seat(given: object, names: Sequence[str]) -> int | None:
-    if not isinstance(given, str):
-        return whole_number("seat", given, 0, len(names) - 1)
-    if given in names:
-        return names.index(given)
-    if given.strip().lower() == "all":
-        return None
-    raise InputError(
-        f"seat must be a number from 0 to {len(names) - 1}, 'all', or the name "
-        f"{listed(map(quoted, names))}, not {quoted(given)}.",
-        argument="seat",
-    )
 
 
 @about("styles")

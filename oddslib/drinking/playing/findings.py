@@ -1,16 +1,16 @@
-"""What `best_play` found, in sentences."""
+"""What `best_play` and `shot_choices` found, in sentences."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from oddslib.analysis.results import WIN
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
 from oddslib.drinking.findings import chances_in_words
-from oddslib.drinking.quantities import SHOTS
+from oddslib.drinking.quantities import SHOTS, WIN
 from oddslib.errors import listed
 
+KEEP = "keep everything"
 _SETTINGS = ("strategy", "assign_share", "target", "tactics")
 
 
@@ -58,3 +58,19 @@ def how_to_play(result: Result) -> Iterator[str]:
         yield from (f"- {step}" for step in steps)
         pairs = zip(_SETTINGS, values, strict=True)
         yield f"Its settings are {listed((f'{key} “{text}”' for key, text in pairs), 'and')}."
+
+
+def choices(result: Result) -> Iterator[str]:
+    names = result.texts("choice")
+    if names == ["decline"]:
+        yield "Decline, as those shots would pass your limit. You are then out of the game."
+        return
+    wins, shots = about(WIN, result.interval()), about(SHOTS, result.interval(0, "shots"))
+    outcome = f"you win {wins} of games, and drink {shots} more."
+    if names[0] == "accept":
+        yield f"If you accept, {outcome} If you decline, you are out."
+        return
+    advice = f"{capitalised(names[0])}. Then {outcome}"
+    if KEEP in names[1:]:
+        advice += f" If you {KEEP}, you win {about(WIN, result.interval(names.index(KEEP)))}."
+    yield advice

@@ -112,7 +112,8 @@ class Family:
     @classmethod
     def of(cls, setup: BarSetup, seat: int, styles: tuple[StrategyLike, ...] | None) -> Self:
         medians = [chances.median for chances in setup.tolerances]
-        stamina = list(map(min, medians, setup.stacks))
+        room = [max(1, at - each.drunk) for at, each in zip(medians, setup.drinkers, strict=True)]
+        stamina = list(map(min, room, setup.stacks))
         opponents = tuple(other for other in range(len(medians)) if other != seat)
         lowest = [setup.tolerances[other].tolerances[0] for other in opponents]
         limits = [

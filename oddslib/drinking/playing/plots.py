@@ -1,9 +1,10 @@
-"""The plots of `best_play`."""
+"""The plots of `best_play` and `shot_choices`."""
 
 import numpy as np
 
-from oddslib.analysis.results import WIN, Quantity
+from oddslib.analysis.results import Quantity
 from oddslib.describing.result import Result
+from oddslib.drinking.quantities import WIN
 from oddslib.plots.canvas import GREEN, ORANGE, Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import curve, explain_error, first_rows, look
@@ -37,3 +38,13 @@ def good_play(canvas: Canvas, result: Result) -> None:
     plays = [f"{play} play" for play in result.texts("play")]
     remarks = [f"wins {win:.0%}" for win in result.numbers("win")] if result.has("win") else []
     dot_rows(canvas, result, result.texts("player"), plays, remarks=remarks)
+
+
+def choices(canvas: Canvas, result: Result) -> None:
+    result = first_rows(canvas, result).showing("win")
+    canvas.title = "The chance of winning after each choice"
+    remarks = [f"you drink {shots:.0f} more" for shots in result.numbers("shots")]
+    worse = (~result.flags("could_be_best")).tolist()
+    dot_rows(canvas, result, result.texts("choice"), remarks=remarks, hollow=worse)
+    if any(worse):
+        canvas.note("A hollow dot is surely worse than another choice.")

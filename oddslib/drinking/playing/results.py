@@ -1,10 +1,10 @@
-"""What `best_play` declares about its results."""
+"""What `best_play` and `shot_choices` declare about their results."""
 
 from dataclasses import replace
 
-from oddslib.analysis.results import WIN, Plot
+from oddslib.analysis.results import Plot
 from oddslib.drinking.playing import findings, plots
-from oddslib.drinking.quantities import GAIN, OVER_THRESHOLD, SHOTS, STANDARD_DRINKS
+from oddslib.drinking.quantities import GAIN, OVER_THRESHOLD, SHOTS, STANDARD_DRINKS, WIN
 from oddslib.drinking.results import BAR_LIMIT, TERMS
 
 BEST_PLAY = replace(
@@ -22,11 +22,11 @@ BEST_PLAY = replace(
     display={
         "play": "",
         "player": "",
-        "win": ".1%",
+        "win": ".0%",
         "stderr": ".1%",
-        "gain": "+.1%",
+        "gain": "+.0%",
         "gain_stderr": ".1%",
-        "could_gain": "+.1%",
+        "could_gain": "+.0%",
         "shots": ".1f",
         "standard_drinks": ".1f",
     },
@@ -41,11 +41,28 @@ BEST_PLAY = replace(
         Plot("good_play", plots.good_play, ("play", "player", "shots", "could_gain")),
     ],
     title="The given play and the best found",
-    phrase="{player}'s {noun} with the {play} play",
     findings=findings.best_play,
     remarks=[findings.how_to_play],
     terms={
         "given": "“given” is the assumed play, and “best” is the best that a search found.",
         **TERMS,
     },
+)
+
+SHOT_CHOICES = replace(
+    BAR_LIMIT,
+    name="shot_choices",
+    rows=("choice",),
+    estimates={
+        "win": WIN,
+        "gain": GAIN,
+        "shots": replace(SHOTS, heading="Shots in the rest of the game"),
+        "standard_drinks": replace(STANDARD_DRINKS, heading="Standard drinks from now on"),
+        "over_threshold": OVER_THRESHOLD,
+    },
+    display={"choice": "", "win": ".0%", "stderr": ".1%", "shots": ".0f", "could_be_best": ""},
+    plots=[Plot("choices", plots.choices, ("choice", "win", "shots", "could_be_best"))],
+    title="The chance of winning after each choice",
+    findings=findings.choices,
+    lead=findings.choices,
 )

@@ -13,7 +13,7 @@ import numpy as np
 from oddslib._ext.drinking.trials import MAX_TABLES
 from oddslib.drinking.playing.plays import Family, Play, playing, rules_of
 from oddslib.drinking.playing.trials import PlayTrial, Scores
-from oddslib.drinking.searches import Search
+from oddslib.drinking.searches import Search, race
 from oddslib.drinking.setups import BarSetup
 from oddslib.montecarlo.intervals import Floats
 
@@ -95,20 +95,12 @@ class SeatSearch:
         return self.objective(scores.wins / scores.games - costs, scores.shots / scores.games)
 
     def race(self, plays: Sequence[Play], games: int) -> Search[list[tuple[int, float]]]:
-        """Each play's index and its gain over the first, which stays to the end. Best first."""
-        plays = plays[:MAX_TABLES]
-        rounds = max(1, math.ceil(math.log(len(plays) / 2, 3)))
-        alive, totals = np.arange(len(plays)), np.zeros((len(Scores._fields), len(plays)))
-        ranking: list[tuple[int, float]] = []
-        for _ in range(rounds):
-            running = [plays[index] for index in alive.tolist()]
-            totals[:, alive] += yield from self.scores(running, games // rounds)
-            values = self.values(running, totals[:, alive])
-            order = np.argsort(-values, kind="stable")
-            latest = [(int(alive[at]), float(values[at] - values[0])) for at in order]
-            ranking = latest + [each for each in ranking if each[0] not in alive]
-            alive = np.union1d(alive[order[: math.ceil(len(alive) / 3)]], [0])
-        return ranking
+        return race(
+            min(len(plays), MAX_TABLES),
+            games,
+            lambda alive, games: self.scores([plays[at] for at in alive], games),
+            lambda alive, totals: self.values([plays[at] for at in alive], totals),
+        )
 
     def winner(self, plays: Sequence[Play], games: int) -> Search[Play]:
         ranking = yield from self.race(plays, games)

@@ -38,7 +38,9 @@ class TableSearch:
             (setup.stacks[seat], setup.tolerances[seat], each.bet_mistakes, setup.beers.abv[seat])
             for seat, each in enumerate(setup.drinkers)
         ]
-        return [0] if traits == traits[:1] * len(traits) else list(range(len(traits)))
+        drunk = {each.drunk for each in setup.drinkers}
+        alike = traits == traits[:1] * len(traits) and len(drunk) == 1 and setup.button is None
+        return [0] if alike else list(range(len(traits)))
 
     def seated(self, profile: Profile) -> BarSetup:
         drinkers = []

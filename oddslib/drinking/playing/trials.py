@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from oddslib._ext.drinking.bar_limit import BarLimit
 from oddslib._ext.drinking.trials import play_side_by_side
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.setups import BarSetup, GamesByField, by_field
@@ -52,30 +53,40 @@ class PlayTrial:
     def chunk_range(self) -> tuple[int, int]:
         return 200, max(1, 8 * self.setup.games_per_chunk // (self.tables + 7))
 
+    def built(self) -> list[BarLimit]:
+        return self.setup.tables(self.lineups)
+
     def outcomes(self, chunk: Chunk) -> GamesByField:
         """Each field by line-up, scored seat and game."""
-        tables, watched = self.setup.tables(self.lineups), sum(1 << seat for seat in self.seats)
+        tables, watched = self.built(), sum(1 << seat for seat in self.seats)
         seed = kernel_seed(chunk.job_seed)
         games = by_field(play_side_by_side(tables, watched, seed, chunk.start, chunk.size))
         games["over"] = self.setup.over_threshold(games["strong_shots"])
         return {name: each[list(self.seats)].transpose(2, 0, 1) for name, each in games.items()}
 
     def __call__(self, chunk: Chunk) -> Tally:
-        games = self.outcomes(chunk)
+        return self.sums(self.outcomes(chunk))
+
+    def sums(self, games: GamesByField) -> Tally:
         wins, shots, strong = games["win"].astype(float), games["shots"], games["strong_shots"]
         gains = wins - wins[0]
         parts = [np.ones_like(wins), wins, gains, gains**2, shots, shots**2, strong, strong**2]
         sums: Tally = np.sum([*parts, games["over"], games["hands"]], axis=-1)
         return sums.reshape(len(sums), -1)
 
+    @property
+    def differs(self) -> list[bool]:
+        """From the first line-up. One that does not gains exactly nothing."""
+        return [list(each) != list(self.lineups[0]) for each in self.lineups for _ in self.seats]
+
     def estimates(self, tally: Tally, games: int) -> dict[str, Estimate]:
         sums = Scores(*tally)
-        # A line-up that is the same as the first gains exactly nothing.
-        differs = [list(each) != list(self.lineups[0]) for each in self.lineups for _ in self.seats]
         drinks = mean_estimate(sums.strong_shots, sums.strong_shots_squared, games, step=1)
         return {
             "win": chance_estimate(sums.wins, games),
-            "gain": mean_estimate(sums.gains, sums.changes, games, step=np.array(differs, float)),
+            "gain": mean_estimate(
+                sums.gains, sums.changes, games, step=np.array(self.differs, float)
+            ),
             "shots": mean_estimate(sums.shots, sums.shots_squared, games, step=1),
             "standard_drinks": drinks.scaled(self.setup.beers.drinks_per_shot),
             "over_threshold": chance_estimate(sums.over, games),

@@ -1,0 +1,156 @@
+"""A sheet of friends: a row for each person, and a column for each trait."""
+
+import os
+import re
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+
+from oddslib.drinking.tolerances import typed_tolerances
+from oddslib.engine.games import GAMES
+from oddslib.errors import (
+    InputError,
+    PathLike,
+    is_list,
+    quoted,
+    read_path,
+    suggestion,
+    whole_number,
+)
+from oddslib.options import Option, from_text, plain
+from oddslib.spreadsheets.cells import Number, number_in_cell, shows_decimal_commas, text_in_cell
+from oddslib.spreadsheets.frames import frame_table, is_frame
+from oddslib.spreadsheets.tables import Table, read_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A file, a DataFrame, or a list of cells for each heading.
+Sheet: TypeAlias = Union[PathLike, Mapping[str, Sequence[Any]], "pd.DataFrame"]
+_Friends: TypeAlias = list[tuple[str, dict[str, Any]]]
+
+# The traits of both games, so that one sheet serves them both.
+_COLUMNS: dict[str, type[Any]] = {
+    **dict.fromkeys(("name", "strategy", "tolerance", "target", "tactics"), str),
+    **dict.fromkeys(("assign", "decline", "withdraw"), str),
+    **dict.fromkeys(("beers", "stack", "drunk", "abv", "can_oz", "can_ml", "assign_share"), float),
+    **dict.fromkeys(("reaction", "reaction_spread", "slowdown"), float),
+    **dict.fromkeys(("bet_mistakes", "discard_mistakes", "haste_mistakes"), float),
+    "watches": bool,
+}
+_WANTED = "a column named name, beers, tolerance or another trait"
+
+
+def is_sheet(players: object) -> bool:
+    return isinstance(players, str | os.PathLike | Mapping) or is_frame(players)
+
+
+def _key(heading: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", heading.lower()))
+
+
+def _traits_in(header: Sequence[str]) -> dict[int, str]:
+    """By place, the trait that a column gives."""
+    return {place: _key(each) for place, each in enumerate(header) if _key(each) in _COLUMNS}
+
+
+def columns_of_friends(
+    source: Any, arguments: Collection[str], encoding: str | None
+) -> dict[str, Any] | None:
+    """A file or a DataFrame as plain data, if it has names and no `arguments` but traits."""
+    if is_frame(source):
+        header = [*map(str, source.index.names), *map(str, source.columns)]
+    else:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                table = read_table(source, lambda cells: len(_traits_in(cells)), _WANTED, encoding)
+        except InputError:
+            return None
+        header = table.header
+    keys = set(map(_key, header))
+    others = {key.replace("_", "") for key in keys - _COLUMNS.keys()}
+    if "name" not in keys or others & {name.replace("_", "") for name in arguments}:
+        return None
+    if is_frame(source):
+        whole_number("The number of players", len(source), 2, GAMES["holdem"].most_seats)
+        return dict(plain(source))
+    rows = [own for _, own in _friends_of(source.name, table, _lines(table), typed=True)]
+    return {name: [own.get(name) for own in rows] for name in _traits_in(header).values()}
+
+
+def _lines(table: Table) -> list[str]:
+    return [f"line {line}" for line, _ in table.rows]
+
+
+def read_friends(sheet: Any) -> _Friends:
+    """For each person, where their row is and the traits in its cells that are not empty."""
+    if isinstance(sheet, str | os.PathLike):
+        path = read_path(sheet, "players")
+        table = read_table(path, lambda cells: len(_traits_in(cells)), _WANTED)
+        return _friends_of(path.name, table, _lines(table), typed=True)
+    frame = sheet if is_frame(sheet) else _frame_of(sheet)
+    places = [f"row {quoted(label)}" for label in frame.index.tolist()]
+    return _friends_of("the sheet", frame_table(frame)[0], places, typed=False)
+
+
+def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -> _Friends:
+    """A number that was not `typed` into a file is Python's, and keeps its unit."""
+    traits = _checked_traits(source, table)
+    commas = table.decimal_commas or any(shows_decimal_commas(cells) for _, cells in table.rows)
+    friends = []
+    for place, (_, cells) in zip(places, table.rows, strict=True):
+        where = f"{source}, {place}"
+        if any(extra := cells[len(table.header) :]):
+            raise InputError(f"In {where}, {quoted(''.join(extra))} is beyond the last column.")
+        own = {}
+        for name, cell in ((traits[at], c) for at, c in enumerate(cells) if c and at in traits):
+            try:
+                own[name] = _value(name, cell, commas, typed)
+            except InputError as error:
+                raise InputError(f"In {where}, {name}: {error}", argument=name) from None
+        if "stack" in own:
+            # In the middle of a game, what was brought no longer matters.
+            own.pop("beers", None)
+        friends += [(where, own)] * any(cells)
+    return friends
+
+
+def _frame_of(columns: Mapping[str, Any]) -> "pd.DataFrame":
+    import pandas as pd
+
+    if not all(map(is_list, columns.values())) or len(set(map(len, columns.values()))) != 1:
+        raise InputError(
+            f"Give players a list of the same length for each trait, not {quoted(columns)}.",
+            argument="players",
+        )
+    return pd.DataFrame(columns, dtype=object)
+
+
+def _checked_traits(source: str, table: Table) -> dict[int, str]:
+    """A column that is passed over must not leave someone with a limit that is not theirs."""
+    traits = _traits_in(table.header)
+    if not traits:
+        raise InputError(f"There is no header in {source}. It needs {_WANTED}.")
+    for place, heading in enumerate(table.header):
+        if place in traits and list(traits.values()).count(traits[place]) > 1:
+            raise InputError(f"There are two columns for {traits[place]} in {source}. Keep one.")
+        if place in traits or not heading:
+            continue
+        key, missing = _key(heading), _COLUMNS.keys() - traits.values()
+        meant = "tolerance" if key == "limit" else key.partition("_")[0]
+        if hint := suggestion(key, missing, 0.8) or suggestion(meant, missing, 1):
+            raise InputError(f"Could not read the column {quoted(heading)} of {source}.{hint}")
+        warnings.warn(f"The column {quoted(heading)} of {source} is not used.", stacklevel=1)
+    return traits
+
+
+def _value(name: str, cell: str, decimal_commas: bool, typed: bool) -> Any:
+    kind = _COLUMNS[name]
+    if name == "tolerance" and (typed or not isinstance(cell, Number)):
+        # The cell is one person's, so a comma in it can only be part of a number.
+        text = re.sub(r"(?<=\d),(?=\d\d?\b)", ".", text_in_cell(cell))
+        if is_list(tolerance := typed_tolerances(text)):
+            raise InputError(f"{quoted(cell)} is not one tolerance, such as '3 cans'.")
+        return tolerance
+    text = number_in_cell(cell, decimal_commas) if kind is float else text_in_cell(cell)
+    return from_text(Option("", kind), str(text))
