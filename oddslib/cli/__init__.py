@@ -1,5 +1,6 @@
 """The `oddslib` command, which parses its arguments, calls an analysis and prints the result."""
 
+import functools
 import signal
 import sys
 import threading
@@ -47,7 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         given = vars(build_parser(arguments).parse_args(arguments))
         with _cleaning_up_on_signals(), protecting_inputs(), warnings.catch_warnings():
             warnings.filterwarnings("always", module="oddslib")
-            warnings.showwarning = lambda text, *_: print_message(text)
+            # Every point of a study that names a file would repeat the same note about it.
+            show_once = functools.cache(print_message)
+            warnings.showwarning = lambda text, *_: show_once(str(text))
             status: int = given.pop("handler")(**given)
     except InputError as error:
         print_message(error)

@@ -22,7 +22,7 @@ from oddslib.describing.names import (
     with_suits,
 )
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
-from oddslib.describing.result import MEASURE, Result
+from oddslib.describing.result import Result
 from oddslib.errors import counted
 from oddslib.result_text import readable_table
 
@@ -60,7 +60,9 @@ def findings_of(result: Result) -> list[str]:
         told = []
     if not told and result.estimate and not result.names_measures:
         unnamed = len(result) > 1 and not result.row_labels
-        told = list(spread_of(result, subject_of(result)) if unnamed else ranking(result))
+        told = list(
+            spread_of(result, f"the {noun_of(result.quantity)}") if unnamed else ranking(result)
+        )
     return told or [f"The table has {counted(len(result), 'row')}."]
 
 
@@ -81,19 +83,6 @@ def spread_of(result: Result, subject: str) -> Iterator[str]:
         yield f"{capitalised(subject)} {f'is always {low}' if low == high else spread}."
 
 
-def subject_of(result: Result, row: int = 0) -> str:
-    """One row's estimate, such as "the equity of A♠K♠"."""
-    one = result.at([row])
-    noun, labels = noun_of(one.quantity), [name for name in one.row_labels if name != MEASURE]
-    if one.shape.phrase and one.has(*one.shape.rows):
-        suited = {name: with_suits if name in one.shape.cards else str for name in labels}
-        names = {name: shortened(suited[name](one.texts(name)[0]), 60) for name in labels}
-        text = one.shape.phrase.format(noun=noun, **{MEASURE: noun} | names)
-        opener = next((name for name in labels if one.shape.phrase.startswith(f"{{{name}}}")), "")
-        return named(names[opener]) + text[len(names[opener]) :] if opener else text
-    return f"the {noun} of {named(one.labels(labels)[0])}" if labels else f"the {noun}"
-
-
 def ranking(
     result: Result,
     *,
@@ -110,7 +99,8 @@ def ranking(
     if len(order) < 2:
         for row in order:
             amount = about(result.quantity, result.interval(row))
-            yield f"{capitalised(subject_of(result, row))} is {amount}."
+            whose = f" of {named(result.labels()[row])}" if result.row_labels else ""
+            yield f"The {noun_of(result.quantity)}{whose} is {amount}."
         return
     labels = np.array(told_apart(result.labels()))[order].tolist()
     result, quantity, values = result.at(order), result.quantity, values[order]
@@ -149,15 +139,9 @@ def ranking(
         yield f"The {lowest} is {about(quantity, result.interval(-1))}, for {named(labels[-1])}."
 
 
-def mean_of_equals(result: Result) -> Interval:
-    """The one value that rows share, if they are equal but for chance."""
-    found = result.estimates()
-    return Interval.around(found.value.mean(), found.margin.max())
-
-
 def _all_equal(result: Result) -> str:
-    quantity = result.quantity
-    amount = about(quantity, mean_of_equals(result))
+    quantity, found = result.quantity, result.estimates()
+    amount = about(quantity, Interval.around(found.value.mean(), found.margin.max()))
     each = result.row_labels[0].replace("_", " ") if len(result.row_labels) == 1 else "row"
     if quantity.verb:
         return f"Each {each} {quantity.verb} {amount}."

@@ -143,9 +143,7 @@ class Result:
         rows = (self.shape.along,) if self.has(self.shape.along) else ()
         keys = [key for key in (POINT, *rows) if key in self.frame]
         frame = self.frame.drop_duplicates(keys) if keys else self.frame.head(1)
-        phrase = "the {noun}" + "".join(f" at {column_name(key)} {{{key}}}" for key in rows)
-        shape = replace(self.shape, rows=rows, phrase=phrase)
-        return replace(self, frame=frame, shape=shape, y=name)
+        return replace(self, frame=frame, shape=replace(self.shape, rows=rows), y=name)
 
     @cached_property
     def row_labels(self) -> list[str]:

@@ -8,10 +8,10 @@ from pathlib import PurePath
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.analysis.results import COMMON_TERMS, Shape
 from oddslib.describing.findings import said, setting
-from oddslib.describing.names import CHOICES, column_name, shortened, some_of, with_suits
+from oddslib.describing.names import shortened, some_of
 from oddslib.describing.numbers import noun_of
 from oddslib.describing.result import Result
-from oddslib.errors import counted, listed
+from oddslib.errors import counted
 from oddslib.report.attachments import Attachments, Picture
 from oddslib.report.fields import filled
 from oddslib.report.prose import Block, blocks_of
@@ -246,21 +246,7 @@ def _asked(tables: Sequence[Table]) -> str:
     shared = [setting(each.result) for each in tables]
     if asked := [part for part in shared[0] if all(part in each for each in shared)]:
         parts.append(f"Setting: {', '.join(asked)}.")
-    if len(result) and result.swept:
-        axes = (f"{column_name(name)} ({_span(result, name)})" for name in result.swept)
-        parts.append(f"Repeated for each choice of {listed(axes, 'and')}.")
     return " ".join(parts).strip()
-
-
-def _span(result: Result, column: str) -> str:
-    is_code = column_name(column) in CHOICES
-    values = list(dict.fromkeys(result.names(column) if is_code else result.texts(column)))
-    if len(values) > 6 and result.is_numeric(column):
-        low, high = result.frame[column].agg(["min", "max"])
-        return f"{len(values):,} values from {low:.12g} to {high:.12g}"
-    return some_of(
-        (shortened(with_suits(text), 60) or "none" for text in values[:6]), count=len(values)
-    )
 
 
 def _assumptions(table: Table) -> Iterator[tuple[str, str]]:

@@ -16,13 +16,7 @@ from oddslib.options import Option, documented, parameters_of
 from oddslib.studies.assembling import table_of
 from oddslib.studies.cluster import Cluster
 from oddslib.studies.dask_client import connected
-from oddslib.studies.folders import (
-    ResultFolder,
-    earlier_manifest,
-    locked,
-    output_stem,
-    saved_work_path,
-)
+from oddslib.studies.folders import ResultFolder, earlier_manifest, locked, output_stem
 from oddslib.studies.manifests import Manifest, load_results
 from oddslib.studies.named_files import shipped_digest, without_folders
 from oddslib.studies.planning import Plan, checked_inputs, plan_for
@@ -139,8 +133,7 @@ def run_batch(**arguments: Any) -> RunSummary:
     with warnings.catch_warnings(action="ignore"):
         earlier = earlier_manifest(folder, study)
     if switch("dry_run", given["dry_run"]):
-        with closing(SavedWork(saved_work_path(folder), read_only=True)) as work:
-            return _forecast(plans_after(earlier, work))
+        return _forecast(plans_after(earlier, SavedWork(folder, read_only=True)))
 
     with ExitStack() as stack:
         cluster = None
@@ -150,7 +143,8 @@ def run_batch(**arguments: Any) -> RunSummary:
         stack.enter_context(locked(folder))
         # Another run may have changed the folder before the lock was taken.
         earlier = earlier_manifest(folder, study)
-        work = stack.enter_context(closing(SavedWork(saved_work_path(folder))))
+        work = SavedWork(folder)
+        stack.callback(work.flush)
         plans = plans_after(earlier, work)
         entries = {plan.question.name: plan.entry for plan in plans}
         heading = _heading(study, plans[0].settings, given)

@@ -36,10 +36,6 @@ _SUFFIXES = (".parquet", ".csv")
 _ADVICE = "Choose another folder with --out, or a new one."
 
 
-def saved_work_path(folder: Path) -> Path:
-    return folder / WORK_FOLDER / "work.sqlite"
-
-
 def output_stem(question: Question, place: int) -> str:
     """The name in the result folder, less its suffix, of a file that a point produces."""
     return f"{OUTPUTS}/{question.name}" + (f"/{place + 1}" if question.labels else "")
@@ -49,15 +45,14 @@ def earlier_manifest(folder: Path, study: Study) -> Manifest | None:
     """What an earlier run of this study left. Any other folder that has files is refused."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{str(folder)!r} is a file, not a folder. {_ADVICE}")
-    if not (folder / MANIFEST).exists():
-        others = [p.name for p in folder.glob("*") if p.name not in (WORK_FOLDER, ".DS_Store")]
-        if others and not (folder / WORK_FOLDER / MANIFEST).exists():
+    places = [place for place in (folder, folder / WORK_FOLDER) if (place / MANIFEST).exists()]
+    if not places:
+        for other in sorted({p.name for p in folder.glob("*")} - {WORK_FOLDER, ".DS_Store"}):
             raise InputError(
-                f"{str(folder)!r} is not a result folder: it holds {min(others)!r}. {_ADVICE}"
+                f"{str(folder)!r} is not a result folder: it holds {other!r}. {_ADVICE}"
             )
-        if not (folder / WORK_FOLDER / MANIFEST).exists():
-            return None
-    manifest = _whole_manifest(folder)
+        return None
+    manifest = _whole_manifest(folder, places)
     if not _is_same_study(manifest, study):
         raise InputError(
             f"{str(folder)!r} holds the results of another study, {manifest['title']!r}. {_ADVICE}"
@@ -65,8 +60,7 @@ def earlier_manifest(folder: Path, study: Study) -> Manifest | None:
     return manifest
 
 
-def _whole_manifest(folder: Path) -> Manifest:
-    places = [place for place in (folder, folder / WORK_FOLDER) if (place / MANIFEST).exists()]
+def _whole_manifest(folder: Path, places: list[Path]) -> Manifest:
     for place in places:
         with suppress(DamagedManifestError):
             manifest = read_manifest(place)

@@ -95,17 +95,6 @@ def read_table(folder: Path, name: str, entry: Mapping[str, Any]) -> "pd.DataFra
     return frame
 
 
-def _finished_tables(folder: Path, manifest: Manifest) -> dict[str, "pd.DataFrame"]:
-    entries = manifest["analyses"]
-    if unfinished := [repr(name) for name, entry in entries.items() if not entry["finished"]]:
-        warnings.warn(
-            f"{str(folder)!r} has no finished table for {listed(unfinished, 'and')}. Run the study "
-            "again to go on.",
-            stacklevel=3,
-        )
-    return {n: read_table(folder, n, entry) for n, entry in entries.items() if entry["finished"]}
-
-
 def load_results(folder: PathLike) -> dict[str, "pd.DataFrame"]:
     """The tables in a result folder, by the names of their analyses.
 
@@ -121,4 +110,11 @@ def load_results(folder: PathLike) -> dict[str, "pd.DataFrame"]:
     [0.462, 0.538]
     """
     path = read_path(folder, "the result folder")
-    return _finished_tables(path, read_manifest(path))
+    entries = read_manifest(path)["analyses"]
+    if unfinished := [repr(name) for name, entry in entries.items() if not entry["finished"]]:
+        warnings.warn(
+            f"{str(path)!r} has no finished table for {listed(unfinished, 'and')}. Run the study "
+            "again to go on.",
+            stacklevel=2,
+        )
+    return {n: read_table(path, n, entry) for n, entry in entries.items() if entry["finished"]}

@@ -60,7 +60,6 @@ def test_every_declaration_is_whole(analysis):
         assert {*shape.featured} <= {*shape.estimates, *shape.measures}
         assert shape.along in ("", *shape.rows)
         assert not shape.opposed or len(shape.rows) == 2
-        shape.phrase.format(noun="", **dict.fromkeys(shape.rows, ""))
 
 
 def test_the_released_kinds_are_all_offered():

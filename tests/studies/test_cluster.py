@@ -37,6 +37,7 @@ import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.studies import cluster, dask_client, saved_work
+from oddslib.studies.named_files import shipped_digest
 from oddslib.studies.points import RunSettings
 
 LOOPBACK = "127.0.0.1"
@@ -124,8 +125,7 @@ def midway(monkeypatch, action):
 
     def flush_and_act(work):
         flush(work)
-        has_saved = work._database.total_changes or under_way(work._folder.parent)
-        if left and has_saved and not work._database.in_transaction:
+        if left and (any(work._folder.glob("saves/*")) or under_way(work._folder.parent)):
             left.pop()()
 
     with monkeypatch.context() as patch:
@@ -210,9 +210,11 @@ def test_a_worker_refuses_another_copy_of_the_users_module(tmp_path, monkeypatch
     monkeypatch.setattr(sys, "path", sys.path.copy())
     written(tmp_path / "copied_bots.py", "")
     for module, problem in [("copied_bots", "has another copy of"), ("no_bots", "cannot find")]:
-        settings = RunSettings(1, 1, str(tmp_path), True, ((module, "a digest"),))
+        settings = RunSettings(1, 1, str(tmp_path), True, shipped_digest(), ((module, "a digest"),))
         with pytest.raises(ol.InputError, match=f"A worker {problem} your module '{module}'"):
             cluster._prepare(cluster._Needs(settings, (), "a run"))
+    with pytest.raises(ol.InputError, match="another copy of oddslib's data"):
+        cluster._prepare(cluster._Needs(RunSettings(1, 1, "", False, "other"), (), "a run"))
 
 
 @pytest.fixture
@@ -260,7 +262,7 @@ def test_a_sweep_of_iterations_runs_on_the_workers_and_resumes(dask, tmp_path, m
 
 @pytest.mark.usefixtures("walking")
 def test_points_stay_here_if_the_workers_have_another_copy_of_a_file(dask, tmp_path, monkeypatch):
-    monkeypatch.setattr("oddslib.studies.named_files.digest_of", lambda path: "only here")
+    monkeypatch.setattr("oddslib.studies.planning.digest_of", lambda path: "only here")
     keys = {"log": str(tmp_path / "steps"), "stride": str(written(tmp_path / "a.stride", "3"))}
     given = study(walks={"kind": "walk", **keys, "sweep": {"start": [1, 2]}})
     with pytest.warns(UserWarning, match=r"'walks' runs on this machine.*a\.stride"):

@@ -6,8 +6,6 @@ import json
 import os
 import shutil
 import signal
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
@@ -24,7 +22,7 @@ from studied import (
     computed,
     manifest,
     process,
-    saved_answers,
+    saving_always,
     study,
     tables,
     under_way,
@@ -134,19 +132,10 @@ def test_a_manifest_cannot_name_files_outside_its_folder(out):
         ol.load_results(out)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda data: data[:5000],
-        lambda data: bytes(100) + data[100:],
-        lambda data: data[:4096] + b"\xff" * (len(data) - 4096),
-        lambda data: data.replace(b"checksum", b"checksun"),
-        lambda data: data.replace(b"CREATE TABLE", b"CREATE \xff\xfeBLE"),
-    ],
-)
+@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"", bytes.swapcase])
 def test_damaged_saved_work_leaves_the_finished_tables(damage, out, tmp_path):
-    path = folders.saved_work_path(out)
-    path.write_bytes(damage(path.read_bytes()))
+    for path in out.glob(".oddslib/saves/*"):
+        path.write_bytes(damage(path.read_bytes()))
     longer = study(flop=FLOP, swept={**SAMPLED, "sweep": {"dead": ["2c", "5c"]}})
     with pytest.warns(UserWarning, match="saved work .* is damaged"):
         assert computed(longer, out) == {"flop": 0, "swept": 2}
@@ -154,11 +143,11 @@ def test_damaged_saved_work_leaves_the_finished_tables(damage, out, tmp_path):
     assert tables(out) == tables(tmp_path / "fresh")
 
 
-def test_one_damaged_answer_is_computed_again(out):
+def test_one_damaged_answer_is_computed_again(tmp_path, monkeypatch):
+    saving_always(monkeypatch)
+    ol.run_study(STUDY, out := tmp_path / "out")
     before = tables(out)
-    key, data = saved_answers(out)[-1]
-    with closing(sqlite3.connect(folders.saved_work_path(out))) as database, database:
-        database.execute("UPDATE answers SET data = ? WHERE key = ?", (data[::-1], key))
+    max(out.glob(".oddslib/saves/*")).write_bytes(b"damaged")
     (out / "swept.csv").unlink()
     with pytest.warns(UserWarning, match="damaged"):
         assert computed(STUDY, out) == {"flop": 0, "swept": 1}
@@ -269,6 +258,7 @@ def test_our_own_table_gets_no_backup_though_the_run_that_replaces_it_was_broken
     }
 
 
+@pytest.mark.filterwarnings("ignore:The column")
 def test_a_result_is_not_replaced_by_a_run_that_reads_it(tmp_path):
     spots = written(tmp_path / "spots.csv", "player1,player2,board\nAA,KK,2c3d7h")
     ol.run_study(spots, tmp_path / "out")

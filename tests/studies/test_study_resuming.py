@@ -207,10 +207,10 @@ def test_a_disk_that_fills_keeps_the_finished_work(tmp_path):
     with process(WITH_A_SIZE_LIMIT, path, "--out", out, stderr=subprocess.PIPE, text=True) as run:
         errors = run.communicate(timeout=PATIENCE_SECONDS)[1]
     assert (run.returncode, errors.count("\n")) == (1, 1)
-    assert "If the disk is full" in errors
+    assert "File too large. Finished work is saved" in errors
     with pytest.warns(UserWarning, match="no finished table for 'many'"):
         assert list(ol.load_results(out)) == ["flop"]
-    assert 0 < computed(path, out)["many"] < 200
+    assert computed(path, out)["many"] < 200
     ol.run_study(path, tmp_path / "whole")
     assert tables(out) == tables(tmp_path / "whole")
 

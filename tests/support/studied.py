@@ -4,7 +4,6 @@ import contextlib
 import importlib
 import json
 import os
-import sqlite3
 import subprocess
 import sys
 import time
@@ -88,12 +87,7 @@ def under_way(folder):
 
 def saved_answers(folder):
     """Those of a run that may be under way."""
-    address = f"{(folder / '.oddslib' / 'work.sqlite').as_uri()}?mode=rw"
-    try:
-        with contextlib.closing(sqlite3.connect(address, uri=True)) as database:
-            return database.execute("SELECT key, data FROM answers").fetchall()
-    except sqlite3.OperationalError:
-        return []
+    return list(saved_work.SavedWork(folder, read_only=True)._answers)
 
 
 def wait_until(condition):
