@@ -78,6 +78,10 @@ def add_parameter(
     if parameter.required and by_place:
         parser.add_argument(parameter.name, **settings)
         return
+    if option.by_place:
+        settings |= {"nargs": "*" if option.many else "?", "default": argparse.SUPPRESS}
+        parser.add_argument(parameter.name, **settings)
+        return
     if option.choices:
         settings["metavar"] = "NAME"
         settings["help"] += f" One of: {', '.join(option.choices)}."

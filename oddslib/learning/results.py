@@ -36,7 +36,6 @@ TRAIN = Shape(
     estimates={"bb_per_100": WIN_RATE},
     display={"opponent": "", **_ERRORS},
     title="What the new strategy wins against each opponent",
-    phrase="the {noun} against “{opponent}”",
     findings=findings.trained,
     caveat=THESE_OPPONENTS,
     terms=STRATEGY_TERMS,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.errors import PathLike, choice, read_path, switch, whole_number
 from oddslib.montecarlo.executor import Executor
@@ -11,7 +12,7 @@ from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.options import Option, documented
 from oddslib.outputs import output_path
 from oddslib.shrinkage.policies import TABLE_SIZES
-from oddslib.solving import options, results
+from oddslib.solving import options, played, results
 from oddslib.solving.exploring import check_deal
 from oddslib.solving.games import Game
 from oddslib.solving.locks import read_locks
@@ -27,7 +28,7 @@ def _checked_game(
     ranges: object, board: object, betting: Betting, players: object, locks: object, goal: Goal
 ) -> tuple[Spot, Game]:
     cards = read_board(board)
-    dealt_in = whole_number("players", players, TABLE_SIZES[0], TABLE_SIZES[-1])
+    dealt_in = min(whole_number("players", players, 2, GAMES["holdem"].most_seats), TABLE_SIZES[-1])
     spot = Spot(*read_ranges(ranges, cards, dealt_in), cards, betting)
     game = spot.game(read_locks(spot, locks))
     goal.check_memory(game)
@@ -36,7 +37,7 @@ def _checked_game(
 
 @documented
 def solve(
-    ranges: options.Ranges,
+    ranges: options.Ranges = None,
     *,
     board: options.Board = None,
     pot: options.Pot = None,
@@ -53,6 +54,12 @@ def solve(
     bet: options.Bet = None,
     locks: options.Locks = None,
     players: options.Players = 2,
+    play: played.Play = None,
+    strategy: played.PlayedBy = "expert",
+    stacks: played.Stacks = None,
+    game: played.PlayedGame = "holdem",
+    blinds: played.Blinds = None,
+    ante: played.Ante = 0,
     target: options.Target = DEFAULT_TARGET,
     max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
     max_memory: options.MaxMemory = None,
@@ -74,9 +81,11 @@ def solve(
     """
     goal, run = Goal.checked(target, max_iterations, max_memory), Run.checked(0, threads, progress)
     menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
+    table = played.table_of(play, strategy, players, stacks, game, limit, blinds, ante)
+    ranges, board, pot, stack, bet = played.start_of(table, ranges, board, pot, stack, bet)
     betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
-    spot, game = _checked_game(ranges, board, betting, players, locks, goal)
-    return Solution(spot, *train(game, goal, Executor(run)))
+    spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
+    return Solution(spot, *train(laid_out, goal, Executor(run)))
 
 
 @analysis(
@@ -86,11 +95,12 @@ def solve(
     examples=[
         "KK,QQ,65s,T9s AQs,AQo,QJs --board KsQd7h4c2s --pot 100 --stack 100 --bets 1 --by hand",
         "TT+,AQs+,A5s 77-JJ,AJs+,KQs --board Ks9h5d3c --pot 200 --stack 900 --line 'check, bet'",
+        "--play 'BTN raise 5, BB call, Ks9h5d, check, check, 3c' --players 6",
     ],
     results=results.SOLUTION,
 )
 def solve_spot(
-    ranges: options.Ranges,
+    ranges: options.Ranges = None,
     *,
     board: options.Board = None,
     pot: options.Pot = None,
@@ -107,6 +117,12 @@ def solve_spot(
     bet: options.Bet = None,
     locks: options.Locks = None,
     players: options.Players = 2,
+    play: played.Play = None,
+    strategy: played.PlayedBy = "expert",
+    stacks: played.Stacks = None,
+    game: played.PlayedGame = "holdem",
+    blinds: played.Blinds = None,
+    ante: played.Ante = 0,
     line: options.Line = "",
     by: options.By = "action",
     target: options.Target = DEFAULT_TARGET,
@@ -139,18 +155,20 @@ def solve_spot(
     """
     goal, run = Goal.checked(target, max_iterations, max_memory), Run.checked(0, threads, progress)
     menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
+    table = played.table_of(play, strategy, players, stacks, game, limit, blinds, ante)
+    ranges, board, pot, stack, bet = played.start_of(table, ranges, board, pot, stack, bet)
     betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
-    spot, game = _checked_game(ranges, board, betting, players, locks, goal)
+    spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
     breakdown = choice("by", by, options.BREAKDOWNS)
     check_deal(spot, followed := line_for(spot, line, breakdown))
     given = None if out is None else output_path(out, "out")
     saves = switch("keep", keep) or given is not None
 
     def answer(executor: Executor) -> Answer:
-        play, outcome = train(game, goal, executor)
+        solved, outcome = train(laid_out, goal, executor)
         if saves and (path := executor.output_path(given, SUFFIX)):
-            write_solution(path, spot, play, outcome)
-        return answer_at(Solution(spot, play, outcome), followed, breakdown, executor)
+            write_solution(path, spot, solved, outcome)
+        return answer_at(Solution(spot, solved, outcome), followed, breakdown, executor)
 
     return Job(answer, run)
 

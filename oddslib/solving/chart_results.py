@@ -109,7 +109,6 @@ STRATEGY_CHART = views(
             cards=cards,
             weights="frequency",
             plots=[Plot("actions", _grid, ("hand", "choice", "probability", "frequency"))],
-            phrase=f"the {{noun}} of {{choice}} with {{{cards[0]}}}",
             condensed=_by_action,
             remarks=[_ranges],
             **_COMMON,
@@ -123,7 +122,6 @@ STRATEGY_CHART = views(
             display={**dict.fromkeys(rows, ""), "frequency": ".1%", **_PLAY},
             weights="frequency",
             plots=[Plot("actions", _bars, (rows[-1], "choice", "probability"))],
-            phrase=f"the {{noun}} of {{choice}} with {{{rows[-1]}}}",
             condensed=_usual_rows,
             **_COMMON,
         )
@@ -135,7 +133,6 @@ STRATEGY_CHART = views(
         display=_PLAY,
         plots=[BARS],
         title="How often each action is taken",
-        phrase="the {noun} of {choice}",
         **_COMMON,
     ),
 )

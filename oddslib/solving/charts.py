@@ -28,7 +28,7 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option
 from oddslib.shrinkage.kinds import kinds_of
 from oddslib.solving.chart_results import STRATEGY_CHART
-from oddslib.solving.played import PlayedRange, Stacks, choice_at, played_line
+from oddslib.solving.played import USUAL_TRIALS, PlayedRange, Stacks, choice_at, played_line
 from oddslib.strategies.ranges import Hands
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
 from oddslib.strategies.seating import STRATEGY_FORMS, check_entries, runs_python
@@ -39,8 +39,6 @@ _ROW_KINDS = (
     (("hand", "combo", "action"), ("combo", "hand", "class", "action")),
     (("kind", "action"), ("class", "kind", "action")),
 )
-# For a compiled strategy, and for one in Python.
-_DEFAULT_TRIALS = (400_000, 50_000)
 _MOST_TRIALS, _CHUNK = 10**8, 50_000
 # A hand that never comes this far still shows how it would be played.
 _UNREACHED = 1e-100
@@ -164,8 +162,8 @@ def _columns(rows: Tally, played: PlayedRange, by: str) -> dict[str, Any]:
     games="hold'em, Shrinkage",
     examples=[
         "--players 6 --seat CO",
-        "--line 'CO raise 5' --seat BTN --players 6 --plot chart.png",
-        "--line 'raise 5, call, Kh8h3c, check' --by class",
+        "'CO raise 5' --seat BTN --players 6 --plot chart.png",
+        "'raise 5, call, Kh8h3c, check' --by class",
         "--game shrinkage --players 5 --seat BTN",
     ],
     results=STRATEGY_CHART,
@@ -175,7 +173,8 @@ def strategy_chart(
         str,
         Option(
             "The hand so far, as in 'CO raise 5, BB call, Kh8h3c, check'. Before the flop, those "
-            "whom it passes over have folded."
+            "whom it passes over have folded.",
+            by_place=True,
         ),
     ] = "",
     *,
@@ -243,7 +242,7 @@ def strategy_chart(
         raise InputError(f"For {where}, by is {listed(map(repr, kinds))}.", argument="by")
     slow, run = runs_python([entry]), Run.checked(seed, threads, progress)
     count = (
-        _DEFAULT_TRIALS[slow] if trials is None else whole_number("trials", trials, 1, _MOST_TRIALS)
+        USUAL_TRIALS[slow] if trials is None else whole_number("trials", trials, 1, _MOST_TRIALS)
     )
     played.player()  # Seating checks that a user's strategy can be copied.
 

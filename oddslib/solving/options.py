@@ -10,17 +10,20 @@ from oddslib.options import Option
 BREAKDOWNS = ("action", "class", "hand", "combo", "range")
 
 Ranges = Annotated[
-    Sequence[RangeLike],
+    Sequence[RangeLike] | None,
     Option(
         "Two ranges, of which the first acts first. On the turn or river, skilled stands for the "
-        "pairs that Shrinkage's discard policy holds.",
+        "pairs that Shrinkage's discard policy holds. Default: those that the play implies.",
         many=True,
         ranges=True,
+        by_place=True,
     ),
 ]
-Board = Annotated[CardsLike, Option("Three, four or five cards. Required.")]
-Pot = Annotated[float | None, Option("The chips in the pot. Required.", float)]
-Stack = Annotated[float | None, Option("The chips that the shorter stack has. Required.", float)]
+Board = Annotated[CardsLike, Option("Three, four or five cards. Required without play.")]
+Pot = Annotated[float | None, Option("The chips in the pot. Required without play.", float)]
+Stack = Annotated[
+    float | None, Option("The chips that the shorter stack has. Required without play.", float)
+]
 Bets = Annotated[
     Any,
     Option(
@@ -80,7 +83,7 @@ Locks = Annotated[
     ),
 ]
 Players = Annotated[
-    int, Option("For a skilled range, how many were dealt in, which picks the policy.", float)
+    int, Option("How many were dealt in, for the play or for a skilled range's policy.", float)
 ]
 Target = Annotated[float, Option("Stop at this exploitability, as a share of the pot.", float)]
 MaxIterations = Annotated[int, Option("Stop here, with a warning, if short of the target.", float)]

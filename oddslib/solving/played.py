@@ -1,32 +1,58 @@
 """What a line of play implies, if the players follow a strategy."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib.cards.combos import avoiding
+from oddslib.cards.combos import COMBO_NAMES, avoiding
 from oddslib.cards.notation import parse_cards
+from oddslib.cards.ranges import Range
 from oddslib.engine.actions import CALL, action_in_words
 from oddslib.engine.amounts import MAX_CHIPS, amount_text
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Rules, checked_seats
-from oddslib.errors import is_list, one_each
+from oddslib.errors import InputError, is_list, one_each, quoted
 from oddslib.options import Option
 from oddslib.strategies.custom import Strategy, gives_probabilities
 from oddslib.strategies.ranges import Carried, carried, combo_hands, dealt_hands
-from oddslib.strategies.registry import label
-from oddslib.strategies.seating import Entry, Player, seat_players
+from oddslib.strategies.registry import StrategyLike, label, read_strategy
+from oddslib.strategies.seating import (
+    STRATEGY_FORMS,
+    Entry,
+    Player,
+    check_entries,
+    runs_python,
+    seat_players,
+)
 from oddslib.table.hands import Hand
 from oddslib.table.lines import PlayedLine
 
 _USUAL_STACK = 100
 # Below this share of a range, an action tells more of a strategy's noise than of its player.
 _SELDOM = 0.002
+# How many hands stand for a range that is sampled: for a compiled strategy, and for one in Python.
+USUAL_TRIALS = (400_000, 50_000)
 
+Play = Annotated[
+    str | None,
+    Option(
+        "The hand up to a flop, turn or river that two players see, as in 'BTN raise 5, BB call, "
+        "Ks9h5d'. It gives the ranges, the board, the pot and the stack."
+    ),
+]
+PlayedBy = Annotated[
+    StrategyLike, Option(f"The strategy whose ranges the play is read as: {STRATEGY_FORMS}.")
+]
+PlayedGame = Annotated[str, Option("The game of the play.", choices=GAMES)]
+Blinds = Annotated[
+    Any, Option("The blinds of the play. Default: 1 and 2.", float, many=True, or_one=True)
+]
+Ante = Annotated[float, Option("The ante that every player paid in the play.", float)]
 Stacks = Annotated[
     float | Sequence[float] | None,
     Option(
@@ -88,15 +114,84 @@ class PlayedRange:
             hands = combo_hands(combos)
         return carried(player, self.view, self.seat, hands)
 
-    def notes(self, found: Carried) -> Iterator[str]:
-        """Where the play does not fit the strategy."""
+    def notes(self, found: Carried, sizes: bool = True) -> Iterator[str]:
+        """Where the play does not fit the strategy. Without `sizes`, any size fits."""
         name, position = label(self.entry), position_names(len(self.view.stacks))[self.seat]
         for view, done, read_as, share, _ in found.readings:
             when = "before the flop" if view.street == "preflop" else f"on the {view.street}"
             play = f"{position}'s {choice_at(view, done)} {when}"
             if read_as is None:
                 yield f"“{name}” makes no play like {play}, so that was taken to tell nothing."
-            elif read_as != done:
+            elif read_as != done and sizes:
                 yield f"{play} was read as {choice_at(view, read_as)}, which “{name}” uses."
             elif share < _SELDOM:
                 yield f"“{name}” seldom makes {play}, so the range after it is unreliable."
+
+
+class Table(NamedTuple):
+    """A hand that has been played up to a spot."""
+
+    entry: Entry
+    hand: Hand
+
+
+def table_of(
+    play: Any,
+    strategy: Any,
+    players: Any,
+    stacks: Any,
+    game: Any,
+    limit: Any,
+    blinds: Any,
+    ante: Any,
+) -> Table | None:
+    entry = read_strategy(strategy)
+    rules = Rules(game, limit, Rules.blinds if blinds is None else blinds, ante=ante)
+    if play is None:
+        given = {"stacks": stacks is not None, "blinds": blinds is not None, "ante": rules.ante}
+        for name in filter(given.get, given):
+            raise InputError(f"{name} is for the play. Give play, or leave it out.", argument=name)
+        return None
+    check_entries([entry], rules.game, rules.limit)
+    hand = played_line(play, players, stacks, rules, "play").hand
+    if not hand.board or any(street == hand.street for street, *_ in hand.actions):
+        problem = "End it with the flop, turn or river to solve from. What follows goes in line"
+    elif (left := hand.view(0).folded.count(False)) != 2:
+        problem = f"It leaves {left} players in the pot, and a spot has two"
+    elif len(hand.cards[hand.to_act or 0]) > 2:
+        problem = "Shrinkage players still have a card to discard on the flop, so add the turn"
+    else:
+        return Table(entry, hand)
+    raise InputError(f"There is no spot after {quoted(play)}. {problem}.", argument="play")
+
+
+def start_of(
+    table: Table | None, ranges: Any, board: Any, pot: Any, stack: Any, bet: Any
+) -> tuple[Any, ...]:
+    """Those arguments of a spot, taken from the play if there is one."""
+    if table is None:
+        if ranges is None:
+            raise InputError(
+                "Give two ranges, or the play that led to the spot.", argument="ranges"
+            )
+        return ranges, board, pot, stack, bet
+    for name, value in {"board": board, "pot": pot, "stack": stack}.items():
+        if value is not None:
+            hint = " For the chips at the start of the hand, give stacks." * (name == "stack")
+            raise InputError(f"The play gives the {name}, so leave that out.{hint}", argument=name)
+    view = table.hand.view(0)
+    seats = [seat for seat, folded in enumerate(view.folded) if not folded]
+    if ranges is None:
+        ranges = [_range_of(PlayedRange(*table, seat)) for seat in seats]
+    shorter = min(view.stacks[seat] for seat in seats)
+    return ranges, view.board, view.pot, shorter, view.big_blind if bet is None else bet
+
+
+def _range_of(played: PlayedRange) -> Range:
+    found = played.carried(played.player(), USUAL_TRIALS[runs_python([played.entry])], 0)
+    for note in played.notes(found, sizes=False):
+        warnings.warn(note, stacklevel=1)
+    weights = found.by_combo()
+    weights /= 1 if played.is_exact else weights.max()
+    name = position_names(len(played.view.stacks))[played.seat]
+    return Range({COMBO_NAMES[at]: min(weights[at], 1) for at in np.flatnonzero(weights)}, name)

@@ -1,0 +1,61 @@
+import pytest
+
+import oddslib as ol
+from oddslib.cli import main
+
+FLOP = "BTN raise 5, BB call, Ks9h5d"
+RIVER = f"{FLOP}, check, check, 3c, check, check, 2d"
+TIGHT = {"strategy": "tight", "players": 6}
+
+
+def test_the_play_gives_the_spot_that_the_charts_give():
+    solution = ol.solve(play=RIVER, **TIGHT)
+    ranges = [ol.Range(ol.strategy_chart(RIVER + more, **TIGHT)) for more in ("", ", check")]
+    typed = ol.solve(ranges, board="Ks9h5d3c2d", pot=11, stack=195, bet=2)
+    assert solution.value == pytest.approx(typed.value, abs=0.01)
+    assert solution.actions() == typed.actions()
+    assert [*solution.range("second")] == [*ranges[1]]
+
+
+def test_the_table_of_the_play_sets_the_pot_and_the_stack():
+    table = {"blinds": (0.5, 1), "ante": 0.25, "stacks": [100, 40, 60], "players": 3}
+    play = RIVER.replace("raise 5", "raise 2.5bb")
+    spot = ol.solve_spot(play=play, strategy="tight", **table).attrs["spot"]
+    assert (spot["pot"], spot["stack"], spot["ranges"]) == (6.25, 37.25, ["BB", "BTN"])
+
+
+def test_ranges_that_are_given_replace_those_of_the_play():
+    assert ol.solve(["AA", "QQ"], play=RIVER, players=9).value == pytest.approx(11, abs=0.1)
+
+
+def test_shrinkage_has_the_pairs_that_are_left_after_the_discards():
+    solution = ol.solve(play=RIVER, game="shrinkage", strategy="tight", players=3)
+    weights = solution.range("first").to_frame().groupby("hand")["weight"].mean()
+    assert weights["T9o"] > 10 * weights.get("T4o", 0)
+
+
+def test_a_play_that_the_strategy_never_makes_is_warned_of():
+    with pytest.warns(UserWarning, match="makes no play like BTN's raise 5"):
+        ol.solve(play=RIVER, strategy="caller")
+
+
+def test_the_command_needs_no_ranges(capsys):
+    assert main(["solve", "--play", RIVER, "--strategy", "tight"]) == 0
+    assert "check" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "two ranges, or the play"),
+        ({"play": "raise 5"}, "End it with the flop"),
+        ({"play": FLOP + ", check"}, "What follows goes in line"),
+        ({"play": "call, call, check, Ks9h5d", "players": 3}, "leaves 3 players"),
+        ({"play": FLOP, "game": "shrinkage"}, "add the turn"),
+        ({"play": FLOP, "stack": 100}, "give stacks"),
+        ({"ranges": ["AA", "KK"], "blinds": 2}, "blinds is for the play"),
+    ],
+)
+def test_bad_input_is_refused(options, message):
+    with pytest.raises(ol.InputError, match=message):
+        ol.solve(**options)
