@@ -43,6 +43,7 @@ from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
 from oddslib.shrinkage.policy_gains import exploitability
 from oddslib.shrinkage.pot_share import shrinkage_equity
+from oddslib.solving import playing as _playing  # noqa: F401
 from oddslib.solving.analyses import explore_solution, solve, solve_spot
 from oddslib.solving.charts import strategy_chart
 from oddslib.solving.solutions import Solution, load_solution

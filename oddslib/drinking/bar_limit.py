@@ -12,6 +12,7 @@ from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import default_count
 
 DEFAULT_GAMES = 10_000
 _SUMMARIES = {
@@ -82,7 +83,7 @@ def expected_shots(
     ['cans brought', 'cans opened', 'cans left over']
     """
     setup, by = BarSetup.read(players, table), choice("by", by, _ROW_KINDS)
-    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    stop = Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, setup.entries))
     run = Run.checked(seed, threads, progress).on_one_thread_if(setup.runs_python)
     if game is not None and by != "story":
         raise InputError(

@@ -20,6 +20,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option, from_words, plain
+from oddslib.strategies.pace import default_count
 from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
@@ -210,7 +211,8 @@ def compare_setups(
         else [_label(number, each) for number, each in enumerate(given, 1)]
     )
     pairing = _Pairing(list(map(_read, labels, settings)))
-    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    usual = min(default_count(DEFAULT_GAMES, setup.entries) for setup in pairing.setups)
+    stop = Stop.checked("games", games, precision, usual)
     run = Run.checked(seed, threads, progress)
     python = any(setup.runs_python for setup in pairing.setups)
     return Job(partial(_compared, pairing, labels, stop), run.on_one_thread_if(python))

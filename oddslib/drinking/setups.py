@@ -33,6 +33,7 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import InputError, counted, real_number, switch, whole_number
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
+from oddslib.strategies.pace import chunk_limit
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, Player, check_entries, runs_python, seat_players
 
@@ -192,7 +193,7 @@ class BarSetup:
     def games_per_chunk(self) -> int:
         # While every hand costs beer, a game's length follows the beer. Otherwise it is a walk.
         length = sum(self.stacks) ** (1 if self.round_shot or self.winner_shot else 2)
-        return max(1, (4000 if self.runs_python else 200_000) // length)
+        return chunk_limit((4000 if self.runs_python else 200_000) // length, self.entries)
 
     @property
     def record(self) -> dict[str, Any]:

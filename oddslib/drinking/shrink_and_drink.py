@@ -33,6 +33,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import chunk_limit, default_count
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, check_entries, runs_python, seat_players
 
@@ -77,7 +78,8 @@ class _Nights:
     @property
     def chunk_range(self) -> tuple[int, int]:
         decisions = self.hands * len(self.entries)
-        return 200, max(1, (1000 if runs_python(self.entries) else 60_000) // decisions)
+        most = (1000 if runs_python(self.entries) else 60_000) // decisions
+        return 200, chunk_limit(most, self.entries)
 
     def __call__(self, chunk: Chunk) -> Tally:
         (players,) = seat_players(self.entries, "shrinkage")
@@ -227,7 +229,7 @@ def shrink_and_drink(
         "thinking_time": nights.thinking_time,
     }
     check_entries(nights.entries, rules.game, rules.limit)
-    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    stop = Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, nights.entries))
     run = Run.checked(seed, threads, progress)
 
     def answer(executor: Executor) -> Answer:

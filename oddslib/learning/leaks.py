@@ -13,6 +13,7 @@ from oddslib.engine.rules import Rules, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.strategies.bots import Bot
+from oddslib.strategies.pace import chunk_limit
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 
 # The columns that name a row, for each value of `by`.
@@ -32,7 +33,8 @@ class Leaks:
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        return 2000, max(1, (400 if runs_python([self.strategy]) else 20_000) // self.seats**2)
+        most = (400 if runs_python([self.strategy]) else 20_000) // self.seats**2
+        return 2000, chunk_limit(most, [self.strategy])
 
     def _row_of_each_decision(self) -> list[tuple[str, ...]]:
         decisions = (

@@ -13,6 +13,7 @@ from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.intervals import Estimate, mean_estimate
 from oddslib.strategies.custom import Strategy, gives_probabilities
+from oddslib.strategies.pace import is_slow
 from oddslib.strategies.seating import Entry, seat_players
 from oddslib.strategies.styles import built_in_discarder
 
@@ -33,16 +34,16 @@ class Effort(NamedTuple):
     # The responder's hands, and the sizes of the samples of a range that it chooses by and is
     # scored on. With no samples, a range is every combo.
     sizes: tuple[int, int, int]
-    # The default, which takes five or ten seconds against a compiled strategy.
+    # The default, which takes five or ten seconds against a fast strategy.
     deals: int
 
 
 def effort_for(entry: Entry, rules: Rules) -> Effort:
     if isinstance(entry, Strategy):
         return Effort((16, 150, 50), 1000)
-    if GAMES[rules.game].has_discards:
-        return Effort((8, 1700, 300), 5000)
-    return Effort((8, 0, 0), 15_000)
+    samples, deals = ((1700, 300), 5000) if GAMES[rules.game].has_discards else ((0, 0), 15_000)
+    # Asking a strategy that solves costs the same for any number of hands.
+    return Effort((256, *samples), 100) if is_slow([entry]) else Effort((8, *samples), deals)
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from oddslib.options import Option, plain
 from oddslib.outputs import output_path
 from oddslib.solving.upper_bound import DEFAULT_FLOPS, upper_bound_job
 from oddslib.strategies.bots import Bot, bot_playing
+from oddslib.strategies.pace import default_count, is_slow
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
 from oddslib.strategies.seating import (
     STRATEGY_FORMS,
@@ -90,7 +91,7 @@ def best_response(
         Option(
             "The counter-strategy: 'learned', or a local best response from the 'river', 'turn' or "
             "'flop' on, or one that calls until the turn. Default: the 'best' of them, or "
-            "'learned' with `by`, `deals` or `out`.",
+            "'learned' with `by`, `deals` or `out`, or 'river' against solver.",
             choices=RESPONSES,
         ),
     ] = None,
@@ -172,12 +173,21 @@ def best_response(
 
     _refuse_unused("the lower bound", flops=flops)
     if response is None:
-        response = "best" if all(value is None for value in of_learning.values()) else "learned"
+        learns = any(value is not None for value in of_learning.values())
+        response = "learned" if learns else "river" if is_slow([entry]) else "best"
     response = choice("response", response, RESPONSES)
     if response != "learned":
         unused = {"by": of_learning["by"]} if response == "best" else of_learning
         _refuse_unused(f"the {response!r} response, only to the 'learned' one", **unused)
     names = RESPONSES[1:] if response == "best" else (response,)
+    if deals is None and is_slow([entry]):
+        names = tuple(name for name in names if name != "learned")
+    if not names:
+        raise InputError(
+            "Learning a response to a strategy that solves as it plays would take weeks. Name a "
+            "local one, such as response='river' or 'call-to-turn', or give deals.",
+            argument="response",
+        )
 
     slow, given = runs_python([entry]), None if out is None else output_path(out, "out", [SUFFIX])
     count = _default_deals(entry, seats) if deals is None else deals
@@ -185,7 +195,8 @@ def best_response(
     record = {"rules": table, "players": seats, "chips": [chips] * 2, "deals": training.deals}
     record |= {"seed": run.seed, "response_to": label(entry)}
     usual = effort_for(entry, table).deals
-    stop = stop_in_sets(hands, precision, seats, DEFAULT_HANDS[slow])
+    scored = default_count(DEFAULT_HANDS[slow], [entry])
+    stop = stop_in_sets(hands, precision, seats, scored)
     local_stop = stop_in_sets(hands, precision, seats, usual * seats)
     if response == "best" and local_stop.count:
         local_stop = Stop("sets", min(local_stop.count, usual), None)
@@ -200,7 +211,7 @@ def best_response(
         if name != "learned":
             return _Contender(name, LocalMatch(name, entry, table, seats, chips), local_stop, usual)
         match = Match([learned_response(executor), *[entry] * (seats - 1)], table, chips)
-        return _Contender(name, match, stop, DEFAULT_HANDS[slow] // seats)
+        return _Contender(name, match, stop, scored // seats)
 
     def answer(executor: Executor) -> Answer:
         attrs: dict[str, Any] = {"seed": run.seed, "rules": table}

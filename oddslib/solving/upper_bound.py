@@ -36,6 +36,7 @@ from oddslib.solving.suits import (
 )
 from oddslib.solving.trees import walk_build
 from oddslib.strategies.custom import Strategy
+from oddslib.strategies.pace import is_slow
 from oddslib.strategies.registry import label
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 
@@ -106,6 +107,12 @@ def upper_bound_job(
         raise InputError(
             "The upper bound is for heads-up fixed-limit hold'em only, as other games are too "
             "large to walk. Use limit='fixed' and game='holdem', or bound='lower'.",
+            argument="bound",
+        )
+    if is_slow([entry]):
+        raise InputError(
+            "The upper bound would have this strategy solve every line on every board, which would "
+            "take months. Use bound='lower'.",
             argument="bound",
         )
     if rules.rake:

@@ -18,10 +18,11 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import default_count
 from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import Strategies, check_entries, read_entries, runs_python
 from oddslib.table import results
-from oddslib.table.matches import Match, stop_in_sets
+from oddslib.table.matches import DEFAULT_HANDS, Match, stop_in_sets
 
 MAX_IN_ROUND_ROBIN = 30
 ROW_KINDS = ("strategy", "pair", "position", "street")
@@ -107,7 +108,11 @@ def compare(
     *,
     stack: Stack = 100,
     hands: Annotated[
-        int | None, Option("How many hands to play, rotations included. Default: 200,000.", float)
+        int | None,
+        Option(
+            "How many hands to play, rotations included. Default: 200,000, or 1,000 with solver.",
+            float,
+        ),
     ] = None,
     precision: Precision = None,
     by: Annotated[str, Option("What the rows are.", choices=ROW_KINDS)] = "strategy",
@@ -153,7 +158,7 @@ def compare(
     removal = choice("luck_removal", luck_removal, LUCK_REMOVALS)
     chips, breakdown = chips_for(stack, table), by in ("position", "street")
     match = Match([entries[i] for i in order], table, chips, removal, breakdown)
-    stop = stop_in_sets(hands, precision, seats)
+    stop = stop_in_sets(hands, precision, seats, default_count(DEFAULT_HANDS, entries))
 
     def answer(executor: Executor) -> Answer:
         tally, sets = executor.sample("match", match, stop)
@@ -189,7 +194,9 @@ def round_robin(
     rules: RulesLike = None,
     *,
     stack: Stack = 100,
-    hands: Annotated[int | None, Option("Hands in each match. Default: 200,000.", float)] = None,
+    hands: Annotated[
+        int | None, Option("Hands in each match. Default: 200,000, or 1,000 with solver.", float)
+    ] = None,
     precision: Precision = None,
     luck_removal: LuckRemoval = "all",
     seed: Seed = None,
@@ -214,7 +221,7 @@ def round_robin(
     whole_number("The number of strategies", len(entries), 2, MAX_IN_ROUND_ROBIN)
     run, names = Run.checked(seed, threads, progress), numbered([label(e) for e in entries])
     chips, removal = chips_for(stack, table), choice("luck_removal", luck_removal, LUCK_REMOVALS)
-    stop = stop_in_sets(hands, precision, 2)
+    stops = [stop_in_sets(hands, precision, 2, default_count(DEFAULT_HANDS, [e])) for e in entries]
     check_entries(entries, table.game, table.limit)
     pairs = list(combinations(sorted(range(len(entries)), key=names.__getitem__), 2))
 
@@ -222,6 +229,7 @@ def round_robin(
         rows = {}
         for pair in pairs:
             match = Match([entries[i] for i in pair], table, chips, removal)
+            stop = min((stops[i] for i in pair), key=lambda each: each.count or 0)
             tally, sets = executor.sample(f"match {pair}", match, stop)
             won = match.winnings(tally, sets, comparisons=len(pairs))
             for side, key in enumerate([pair, pair[::-1]]):

@@ -10,6 +10,7 @@ from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
 from oddslib.montecarlo.options import Stop
+from oddslib.strategies.pace import chunk_limit, is_slow
 from oddslib.strategies.seating import Entry, runs_python, seat_players
 
 DEFAULT_HANDS = 200_000
@@ -35,9 +36,9 @@ class Match:
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        seats = len(self.entries)
+        seats, hands = len(self.entries), 400 if runs_python(self.entries) else 80_000
         # Big pots are rare, so a fair error takes a few thousand sets.
-        return 2000, max(1, (400 if runs_python(self.entries) else 80_000) // seats**2)
+        return 200 if is_slow(self.entries) else 2000, chunk_limit(hands // seats**2, self.entries)
 
     def __call__(self, chunk: Chunk) -> Tally:
         seats = len(self.entries)

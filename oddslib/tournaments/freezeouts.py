@@ -28,6 +28,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import chunk_limit, default_count
 from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import (
     Entry,
@@ -60,7 +61,8 @@ class _Games:
     @property
     def chunk_range(self) -> tuple[int, int]:
         decisions = len(self.levels) * max(self.hands_per_level, 1) * len(self.entries)
-        return 200, max(1, int((1000 if runs_python(self.entries) else 150_000) / decisions))
+        most = (1000 if runs_python(self.entries) else 150_000) / decisions
+        return 200, chunk_limit(int(most), self.entries)
 
     def __call__(self, chunk: Chunk) -> Tally:
         (players,) = seat_players(self.entries, self.game)
@@ -209,7 +211,7 @@ def tournament(
     ]
     run, stop = (
         Run.checked(seed, threads, progress),
-        Stop.checked("games", games, precision, DEFAULT_GAMES),
+        Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, entries)),
     )
     sampler = _Games(
         entries, table.game, setups, hands_per_level, chips, switch("dead_button", dead_button)

@@ -304,7 +304,7 @@ def assert_conserved(table, drinkers):
 @settings(max_examples=120)
 @given(
     tables_of(
-        list(STYLES),
+        [style for style in STYLES if style != "solver"],
         bet_mistakes=st.sampled_from([0, 1]),
         assign=st.sampled_from([None, any_legal_assignment]),
         decline=WHIMS,

@@ -23,6 +23,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import default_count
 
 _DEFAULT_NIGHTS = {"player": 4000, "cans": 4000, "rules": 2000}
 _MOST_NIGHTS_A_STEP = 20_000
@@ -132,7 +133,9 @@ def plan_night(
             argument="hours",
         )
     by = choice("by", by, _DEFAULT_NIGHTS)
-    stop = Stop.checked("games", games, precision, _DEFAULT_NIGHTS[by])
+    stop = Stop.checked(
+        "games", games, precision, default_count(_DEFAULT_NIGHTS[by], setup.entries)
+    )
     stop = dataclasses.replace(stop, unit="nights")
     run = Run.checked(seed, threads, progress).on_one_thread_if(setup.runs_python)
 

@@ -13,6 +13,7 @@ from oddslib.drinking.histograms import Figures, Histograms, tally_of
 from oddslib.drinking.setups import BarSetup, GamesByField
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.intervals import Estimate, chance_estimate, range_of_chances
+from oddslib.strategies.pace import chunk_limit
 
 MAX_NIGHT_HANDS = 10_000
 # The share of nights that the beer and the glasses should be enough for.
@@ -42,7 +43,8 @@ class Night:
     @property
     def chunk_range(self) -> tuple[int, int]:
         decisions = int(self.hands) * len(self.setup.drinkers)
-        return 200, max(1, (4000 if self.setup.runs_python else 150_000) // decisions)
+        most = (4000 if self.setup.runs_python else 150_000) // decisions
+        return 200, chunk_limit(most, self.setup.entries)
 
     def play(self, chunk: Chunk) -> GamesByField:
         """Each figure by night, and first by seat if it has one."""

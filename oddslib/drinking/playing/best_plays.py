@@ -27,6 +27,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.strategies.pace import default_count, is_slow
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
 from oddslib.strategies.seating import check_entries, runs_python
 
@@ -36,7 +37,7 @@ MAX_STYLES = 20
 # so many hands for all the seats together.
 _SEARCHED_PER_SCORED = 150
 _MOST_HANDS, _MOST_PYTHON_HANDS = 44_000_000, 1_000_000
-_PILOT_GAMES = 100
+_PILOT_GAMES, _SLOW_SEARCH_GAMES = 100, 200
 
 
 @analysis(
@@ -119,10 +120,14 @@ def best_play(
     True
     """
     setup = BarSetup.read(players, table)
-    stop = Stop.checked("games", games, precision, DEFAULT_GAMES)
+    tried = _read_styles(styles, setup.limit)
+    entries = [*setup.entries, *map(read_strategy, tried or ())]
+    stop = Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, entries))
+    if search_games is None and is_slow(entries):
+        search_games = _SLOW_SEARCH_GAMES
     if search_games is not None:
         search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
-    request = _Request(setup, _read_styles(styles, setup.limit), stop, search_games)
+    request = _Request(setup, tried, stop, search_games)
     run = Run.checked(seed, threads, progress).on_one_thread_if(request.runs_python)
     if str(seat).strip().lower() == "all" and seat not in setup.names:
         if max_shots is not None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.tactics import ALWAYS, Tactics
+from oddslib.strategies.pace import SOLVER
 from oddslib.strategies.registry import StrategyLike
 from oddslib.strategies.styles import PARAMETERS, PRESETS, STYLES
 
@@ -123,7 +124,7 @@ class Family:
         ]
         hardiest = max(opponents, key=stamina.__getitem__)
         return cls(
-            styles or tuple(STYLES),
+            styles or tuple(style for style in STYLES if style != SOLVER),
             styles is None,
             setup.limit != "fixed",
             setup.bet,

@@ -1,0 +1,240 @@
+"""The strategy "solver", which solves the turn and the river of a pot of two as it plays.
+
+Every answer follows from the public state alone, so the caches change nothing but the time.
+"""
+
+import math
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from oddslib._ext.engine import strategy as native
+from oddslib._ext.solving.tree import DECISION, view_state
+from oddslib._ext.strategies.assessment import Assessor
+from oddslib._ext.strategies.ranges import RangeStrategy, moments_of, unbeatable
+from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.cards.combos import COMBO_INDEX, avoiding
+from oddslib.cards.notation import parse_cards
+from oddslib.engine.actions import CALL, FOLD
+from oddslib.engine.amounts import in_chips
+from oddslib.engine.games import GAMES
+from oddslib.montecarlo.intervals import Floats
+from oddslib.solving.menus import Menus, read_menus
+from oddslib.solving.subgames import solve_rest
+from oddslib.solving.trees import actions_of, node_after, node_of
+from oddslib.strategies.bots import Bot
+from oddslib.strategies.pace import SOLVER
+from oddslib.strategies.ranges import Carried, Hands, carried, combo_hands, dealt_hands
+from oddslib.strategies.seating import seat_players
+from oddslib.strategies.styles import STYLES, Style
+
+# The engine's codes for the actions since solving began on a street.
+Line: TypeAlias = tuple[int, ...]
+
+
+class _Effort(NamedTuple):
+    menus: Menus
+    # The exploitability to reach, as a share of the pot.
+    target: float
+    iterations: int
+    # The share of the opponent's range that is spread over all hands, in case it has strayed.
+    spread: float
+
+
+_EFFORTS = {
+    # The river is coarse here, since it is solved again when it comes.
+    "turn": _Effort(
+        read_menus(
+            {"turn": [0.4, 1], "river": [0.75]},
+            {"turn": ["normal"], "river": []},
+            {"turn": ["all-in"], "river": []},
+            max_raises=3,
+            all_in_at=0.67,
+        ),
+        0.01,
+        150,
+        0.1,
+    ),
+    "river": _Effort(
+        read_menus(
+            [0.35, 0.75, 1.5, "all-in"], [0.6, "all-in"], "all-in", max_raises=3, all_in_at=0.67
+        ),
+        0.003,
+        400,
+        0.02,
+    ),
+}
+# The same for its own range, so that a hand which it should not hold here is still solved for.
+_OWN_SPREAD = 0.002
+# For an opponent's turn: the odds that it plays as "expert", and the least chance of any action.
+_ODDS_OF_EXPERT, _ANY_ACTION = 0.4, 0.01
+# Rarer actions are what is left of the first iterations.
+_LEAST_CHANCE = 0.005
+# How many dealt hands stand for a range in Shrinkage.
+_DEALT = 24_000
+
+
+class _Decision(NamedTuple):
+    seat: int
+    actions: list[int]
+    # A row of COMBOS for each action.
+    chances: Floats
+
+
+@dataclass(frozen=True)
+class _Street:
+    """Where solving begins on a street, for one of the two seats."""
+
+    seat: int
+    face_up: tuple[str, ...]
+    public: tuple[Any, ...]
+    view: SeatView = field(compare=False)
+
+    @property
+    def seats(self) -> list[int]:
+        return [seat for seat, folded in enumerate(self.view.folded) if not folded]
+
+
+def _street_of(
+    view: SeatView, name: str, seat: int, face_up: tuple[str, ...]
+) -> tuple[_Street, Line] | None:
+    """None if the street had no decision while just two were left."""
+    actions, start = view.actions, None
+    for at, (street, _, kind, _) in enumerate([*actions, (view.street, 0, "", 0)]):
+        if kind == "fold":
+            start = None
+        elif street == name and start is None:
+            start = at
+    if start is None:
+        return None
+    line = tuple(
+        in_chips(amount, view._scale) if kind in ("bet", "raise") else CALL
+        for street, _, kind, amount in actions[start:]
+        if street == name
+    )
+    first = view
+    if line:
+        moments = moments_of(view, actions[start][1])
+        first = next(
+            then for then, code in moments if code is not None and len(then.actions) == start
+        )
+    public = first.game, first._stakes, first.stacks, first.pot, first.actions, first.board
+    return _Street(seat, face_up, public, first), line
+
+
+@lru_cache(maxsize=64)
+def _ranges(street: _Street) -> Floats:
+    """A row of COMBOS for each of the two seats."""
+    view, possible = street.view, avoiding(parse_cards(street.view.board))
+    if view.street == "river" and (turn := _street_of(view, "turn", street.seat, street.face_up)):
+        weights = _after_turn(*turn, view)
+    else:
+        weights = np.array([_as_expert(view, seat, _DEALT).by_combo() for seat in street.seats])
+    theirs = _EFFORTS[view.street].spread
+    spread = np.where(np.equal(street.seats, street.seat), _OWN_SPREAD, theirs)[:, None]
+    known = _shares(weights * possible * avoiding(parse_cards(street.face_up)))
+    return np.asarray(known + spread * possible / possible.sum())
+
+
+def _shares(weights: Floats) -> Floats:
+    return np.asarray(weights / np.maximum(weights.sum(axis=-1, keepdims=True), 1e-300))
+
+
+def _as_expert(view: SeatView, seat: int, dealt: int) -> Carried:
+    board = parse_cards(view.board)
+    if GAMES[view.game].has_discards:
+        hands = dealt_hands(dealt, board, seat)
+    else:
+        hands = combo_hands(np.flatnonzero(avoiding(board)))
+    expert = seat_players([Bot("expert")] * len(view.stacks), view.game)[0][0]
+    return carried(expert, view, seat, hands)
+
+
+def _after_turn(turn: _Street, line: Line, river: SeatView) -> Floats:
+    """The opponent may have played the turn as it was solved, or as "expert" does, or anyhow."""
+    weights, decisions = _ranges(turn).copy(), _solved(turn, _surprises(turn, line))
+    for at, action in enumerate(line):
+        seat, actions, chances = decisions[line[:at]]
+        doubt = _ANY_ACTION * (seat != turn.seat)
+        weights[turn.seats.index(seat)] *= chances[actions.index(action)] + doubt
+    other = 1 - turn.seats.index(turn.seat)
+    found = _as_expert(river, turn.seats[other], _DEALT // 4)
+    since = len(turn.view.actions)
+    chance = math.prod(each.share for each in found.readings if len(each.view.actions) >= since)
+    weights[other] += _ODDS_OF_EXPERT * chance * _shares(found.by_combo())
+    return weights
+
+
+def _surprises(street: _Street, line: Line) -> Line:
+    """The line up to its last action that the tree lacks until it is added."""
+    included: Line = ()
+    for at, action in enumerate(line):
+        if action > CALL:
+            tree = _EFFORTS[street.view.street].menus.tree(view_state(street.view), included)
+            if action not in actions_of(tree, node_after(tree, line[:at])):
+                included = line[: at + 1]
+    return included
+
+
+@lru_cache(maxsize=128)
+def _solved(street: _Street, included: Line) -> dict[Line, _Decision]:
+    """Every decision of the street. The seat's own before a surprise stay as they were."""
+    view, fixed = street.view, {}
+    menus, target, iterations, _ = _EFFORTS[view.street]
+    for at, action in enumerate(included):
+        if street.seats[(street.seats.index(view.seat) + at) % 2] == street.seat:
+            before = _solved(street, _surprises(street, included[:at]))[included[:at]]
+            if action in before.actions:
+                fixed[included[:at]] = before.chances
+    board = parse_cards(view.board)
+    play = solve_rest(
+        view_state(view),
+        board,
+        _ranges(street),
+        menus,
+        target,
+        included=included,
+        fixed=fixed,
+        max_iterations=iterations,
+    ).play
+    decisions: dict[Line, _Decision] = {}
+
+    def read(line: Line, index: int) -> None:
+        if (node := node_of(play.game.tree, index)).kind == DECISION:
+            chances, actions = play.probabilities(index, board), actions_of(play.game.tree, index)
+            if line not in fixed:
+                chances = _shares((chances * (chances >= _LEAST_CHANCE)).T).T
+            decisions[line] = _Decision(
+                street.seats[node.player], actions, fixed.get(line, chances)
+            )
+            for action, child in zip(actions, node.child_indexes, strict=True):
+                read((*line, action), child)
+
+    read((), 0)
+    return decisions
+
+
+def _weigh(view: SeatView, hands: Hands) -> tuple[list[int], Floats] | None:
+    solves = view.street in _EFFORTS and view.opponents == 1
+    if not (solves and (found := _street_of(view, view.street, view.seat, view.face_up))):
+        return None
+    street, line = found
+    _, actions, by_combo = _solved(street, _surprises(street, line))[line]
+    chances = by_combo[:, COMBO_INDEX[hands[:, 0], hands[:, 1]]]
+    if actions[0] == FOLD:
+        # A solve is only near to right, and does not know a player's own discards.
+        folding = np.flatnonzero(chances[0])
+        safe = folding[unbeatable(view, hands[folding])] if len(folding) else folding
+        chances[1, safe] += chances[0, safe]
+        chances[0, safe] = 0
+    return actions, chances
+
+
+def _compiled(game: str, assessor: Assessor) -> native.Strategy:
+    return RangeStrategy(_weigh, STYLES["expert"].compiled(game, assessor))
+
+
+# The solver imports the strategies, so this one adds itself to their register.
+STYLES[SOLVER] = Style(_compiled)
