@@ -4,7 +4,7 @@
 # hands and keeps one, in proportion to its likelihood, and the deal's weight is multiplied by their
 # mean (Rosenbluth's method). So one tight line after another does not collapse the sample.
 #
-# In hold'em, candidates come from a table over every two cards. Where that table is the exact
+# Hands of two cards come from a table over all of them. Where that table is the exact
 # likelihood, one candidate is enough.
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
@@ -25,6 +25,7 @@ cdef struct PairTable:
     uint8_t cards[PAIRS][2]
     double running[PAIRS]  # the sum of the weights so far
     double weights[52][52]
+    double priors[52][52]
     double with_card[52]
 
 

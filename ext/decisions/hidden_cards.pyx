@@ -30,25 +30,26 @@ for number, prime in enumerate((5, 2, 3, 7, 11, 13, 17, 19, 23, 29)):
 del number, prime
 
 
-cdef int fill_table(PairTable* table, Replay replay, hands, weights) except -1:
+cdef int fill_table(PairTable* table, Replay replay, hands, weights, priors) except -1:
     cdef const uint8_t[:, ::1] rows = hands
-    cdef const double[::1] given = weights
+    cdef const double[::1] given = weights, before = weights if priors is None else priors
     cdef uint64_t unseen = bits_of(replay.unseen, replay.unseen_count)
     cdef const uint8_t* pair
     cdef double total = 0
     cdef int i
-    if rows.shape[1] < 2 or not given.shape[0] == rows.shape[0] <= PAIRS:
+    if rows.shape[1] < 2 or not len(before) == len(given) == len(rows) <= PAIRS:
         raise ValueError("a table is a weight for each of some hands")
     for i in range(given.shape[0]):
         pair = &rows[i, 0]
         if max(pair[0], pair[1]) >= 52 or popcount(bits_of(pair, 2) & unseen) != 2:
             raise ValueError("a card is out of range, repeated or seen")
-        if not 0 <= given[i] <= 1e6 or table.weights[pair[0]][pair[1]]:
+        if not (0 <= given[i] <= 1e6 and 0 <= before[i] <= 1e6) or table.weights[pair[0]][pair[1]]:
             raise ValueError("a weight is out of range or repeated")
         if given[i]:
             total += given[i]
             memcpy(table.cards[table.count], pair, 2)
             table.running[table.count], table.weights[pair[0]][pair[1]] = total, given[i]
+            table.priors[pair[0]][pair[1]] = before[i]
             table.with_card[pair[0]] += given[i]
             table.with_card[pair[1]] += given[i]
             table.count += 1
@@ -107,9 +108,10 @@ cdef int free_entry(
 
 @cython.final
 cdef class HiddenCards:
-    """`opponents` has, in the order of dealing, (seat, candidates, hands, weights, exact).
+    """`opponents` has, in the order of dealing, (seat, candidates, hands, weights, priors).
 
     `hands` are rows that start with two cards. They and their weights are None for no table.
+    `priors` are the chances before the play, or None if the weights are those after it.
     """
 
     def __cinit__(self, Replay replay not None, opponents):
@@ -118,20 +120,24 @@ cdef class HiddenCards:
         seats = [replay.seat, *[each[0] for each in opponents]]
         if sorted(seats) != list(range(replay.hand.betting.seats)):
             raise ValueError("expected each opponent once")
-        for seat, candidates, hands, weights, exact in opponents:
+        for seat, candidates, hands, weights, priors in opponents:
             opponent = &self.opponents[self.count]
             self.count += 1
             if not 1 <= candidates <= MAX_CANDIDATES or (hands is None) != (weights is None):
                 raise ValueError("the candidates are out of range")
             opponent.seat, opponent.candidates = seat, candidates
-            opponent.exact = exact and hands is not None
-            if (hands is None) != replay.hand.views[0].game.has_discards:
-                raise ValueError("hold'em, and only hold'em, is dealt from tables")
+            opponent.exact = priors is None and hands is not None
+            if (
+                replay.hand.views[seat].card_count > 2
+                if opponent.exact
+                else (hands is None) != replay.hand.views[0].game.has_discards
+            ):
+                raise ValueError("a table is for hold'em, or is exact and for the last two cards")
             if hands is not None:
                 opponent.table = <PairTable*>calloc(1, sizeof(PairTable))
                 if opponent.table == NULL:
                     raise MemoryError()
-                fill_table(opponent.table, replay, hands, weights)
+                fill_table(opponent.table, replay, hands, weights, priors)
 
     def __dealloc__(self):
         cdef int i
@@ -178,7 +184,10 @@ cdef class HiddenCards:
         cdef double weight, total = 0, place = opponent.place
         cdef double available = free_weight(table, gone) if table else 1
         cdef uint8_t[5] dealt
-        memcpy(dealt, self.replay.shown[opponent.seat], 5)
+        # With a table, the deciding seat's discards stand in for any of the opponent's.
+        memcpy(dealt, hand.views[self.replay.seat].cards, 5)
+        if not table:
+            memcpy(dealt, self.replay.shown[opponent.seat], 5)
         if available == 0:
             return 0
         for i in range(opponent.candidates):
@@ -192,7 +201,8 @@ cdef class HiddenCards:
                 return available
             weight = self.replay.follow(&view, dealt)
             if table:
-                weight *= available / table.weights[dealt[0]][dealt[1]]
+                weight *= available * table.priors[dealt[0]][dealt[1]]
+                weight /= table.weights[dealt[0]][dealt[1]]
             total += weight
             if weight and random_fraction(rng) * total <= weight:
                 show_cards(own, view.cards, view.card_count)

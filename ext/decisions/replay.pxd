@@ -24,6 +24,9 @@ cdef struct Moment:
     uint64_t face_up  # every seat's shown discards before it
     int64_t done  # the action, or the card if the discard was shown
     int64_t read_as  # the action or card whose chance counts
+    # As in `Reading`, for an amount between two sizes.
+    int64_t larger
+    double part
 
 
 @cython.final

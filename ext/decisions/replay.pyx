@@ -1,5 +1,6 @@
 """A hand as one seat has seen it. Its interface is explained in replay.pxd."""
 cimport cython
+from libc.math cimport pow
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
@@ -161,6 +162,8 @@ cdef class Replay:
             else:
                 self.ask(view, &mix)
                 chance = chance_of(&mix, moment.read_as)
+                if moment.part and chance:
+                    chance *= pow(chance_of(&mix, moment.larger) / chance, moment.part)
             likelihood *= max(chance, self.doubt)
             if likelihood == 0:
                 break
@@ -171,7 +174,7 @@ cdef class Replay:
         return snapshot(&self.hand.views[self.seat], not self.hand.to_discard)
 
     def read_as(self, int seat, readings, double doubt=0):
-        """Say which action or card counts, or None, for each that an opponent was seen to take."""
+        """Give (read_as, larger, part) for each action or card that an opponent was seen to take."""
         cdef int at
         seen = [
             at for at in range(self.moment_count)
@@ -179,8 +182,9 @@ cdef class Replay:
         ]
         if not 0 <= doubt <= 1:
             raise ValueError("the doubt is out of range")
-        for at, code in zip(seen, readings, strict=True):
+        for at, (code, larger, part) in zip(seen, readings, strict=True):
             self.moments[at].read_as = UNREAD if code is None else code
+            self.moments[at].larger, self.moments[at].part = larger, min(max(part, 0), 1)
         self.doubt = doubt
 
     def own_chances(self):

@@ -1,6 +1,6 @@
 """What to do in a hand."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from oddslib._ext.engine.games import STREETS
@@ -8,14 +8,16 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CardsLike, card_text
+from oddslib.cards.ranges import RangeLike
 from oddslib.decisions import results
-from oddslib.decisions.beliefs import beliefs_about
+from oddslib.decisions.advice import appraised, value_columns
+from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.choices import amounts_at, choices_at, read_sizes
-from oddslib.decisions.ranges import DEFAULT_PRECISIONS, range_columns
+from oddslib.decisions.ranges import DEFAULT_PRECISIONS, own_columns, range_columns
 from oddslib.decisions.spots import Spot, spot_in
-from oddslib.decisions.typed_hands import typed_spot
-from oddslib.decisions.values import DEFAULT_PRECISION, value_columns
+from oddslib.decisions.typed_hands import given_ranges, typed_spot
+from oddslib.decisions.values import DEFAULT_PRECISION
 from oddslib.engine.amounts import MAX_CHIPS, Size
 from oddslib.engine.rules import RulesLike, checked_seats, read_rules
 from oddslib.errors import InputError, PathLike, choice, is_list, one_each
@@ -28,7 +30,7 @@ from oddslib.strategies.registry import StrategyLike, label
 from oddslib.strategies.seating import STRATEGY_FORMS, check_entries, read_entries, runs_python
 from oddslib.table.hands import Hand
 
-ROW_KINDS = ("action", "range", "class")
+ROW_KINDS = ("action", "range", "class", "own")
 METHODS = ("auto", "sample")
 
 
@@ -47,7 +49,9 @@ def _typed(
         players = len(lists[0]) if lists else 2
     usual = min(USUAL_STACK * rules.blinds[1], MAX_CHIPS)
     chips = _one_each("stacks", usual if stacks is None else stacks, checked_seats(rules, players))
-    return typed_spot(hand, given["line"], chips, rules, seat, filter(None, sizes))
+    return typed_spot(
+        hand, given["line"], chips, rules, seat, filter(None, sizes), given["face_up"]
+    )
 
 
 def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
@@ -102,7 +106,7 @@ def action_values(
             many=True,
             or_one=True,
         ),
-    ] = "expert",
+    ] = "typical",
     *,
     line: Annotated[
         str,
@@ -132,6 +136,22 @@ def action_values(
         ),
     ] = None,
     rules: RulesLike = None,
+    ranges: Annotated[
+        Mapping[Any, RangeLike] | Sequence[str] | None,
+        Option(
+            "What any players held on entering the pot, by position, as in UTG=77+,AQs+. Their "
+            "later play narrows it.",
+            many=True,
+        ),
+    ] = None,
+    face_up: Annotated[
+        Mapping[Any, CardsLike] | Sequence[CardsLike] | bool | None,
+        Option(
+            "In Shrink & Drink, the cards that each seat has thrown face up, in order: a list by "
+            "seat, or by position as in BTN=2s9d.",
+            many=True,
+        ),
+    ] = None,
     history: Annotated[
         PathLike | None, Option("Take the hand from these hand histories.", files="read")
     ] = None,
@@ -156,12 +176,16 @@ def action_values(
         str,
         Option(
             "Show the actions, or the range that each opponent's play implies, by combo or by "
-            "class of hand.",
+            "class of hand. 'own' is the range that your own play implies.",
             choices=ROW_KINDS,
         ),
     ] = "action",
     method: Annotated[
-        str, Option("'auto' is exact where there is an exact answer.", choices=METHODS)
+        str,
+        Option(
+            "'auto' solves or enumerates where it can, and 'sample' plays the hand out.",
+            choices=METHODS,
+        ),
     ] = "auto",
     trials: Annotated[int | None, Option("How many deals to sample.", float)] = None,
     precision: Annotated[
@@ -178,9 +202,10 @@ def action_values(
 ) -> Job:
     """What each action in a hand is worth in chips, and what expert does there.
 
-    Only what the deciding seat can see is used. The other cards are dealt in proportion to how
-    likely each opponent's strategy was to play as that opponent did. Each action is then played out
-    on the same deals, with every seat following its strategy. See docs/decisions.md.
+    Only what the deciding seat can see is used. Each opponent's range is read from how they have
+    played. With one opponent after the flop, the rest of the hand is solved from both ranges.
+    Elsewhere, and against any strategy but typical, each action is played out on the same deals.
+    See docs/decisions.md.
 
     Returns
     -------
@@ -188,9 +213,10 @@ def action_values(
         One row per action: `action`, its `amount` (what a call adds, or what a bet or raise is to),
         the `card` of a discard, and all three as one `choice`. `value` is the expected chips from
         this point on, so folding is 0. It has its error and interval, and its `loss` against the
-        best. An action `could_be_best` unless the sample shows that another is better. `expert` is
-        the chance that expert takes it. ``attrs["notes"]`` tells of any play that the strategies
-        could not explain.
+        best. `tighter` and `wilder` are the values against such opponents. An action
+        `could_be_best` if it is the best against either, or if no other is surely better. `expert`
+        is the chance that expert takes it, and `note` has whatever qualifies the answer. A discard
+        also has its `share` at showdown.
 
         With ``by="range"``, one row for each opponent who is left and each `combo`, with its
         `probability`, and its `weight` beside that opponent's likeliest. `Range` accepts one
@@ -212,7 +238,7 @@ def action_values(
     >>> values.equals(action_values("7s7d", "tight", line=line, amounts=[24], seed=1))
     True
     """
-    typed = {"line": line, "players": players, "stacks": stacks, "rules": rules}
+    typed = {"line": line, "players": players, "stacks": stacks, "rules": rules, "face_up": face_up}
     if isinstance(hand, Hand):
         _refuse({"history": history}, "The hand is a Hand already")
     if history is None:
@@ -230,12 +256,12 @@ def action_values(
     by, codes = choice("by", by, ROW_KINDS), None if amounts is None else amounts_at(view, sizes)
     exact, run = choice("method", method, METHODS) == "auto", Run.checked(seed, threads, progress)
     default = DEFAULT_PRECISIONS.get(by, DEFAULT_PRECISION)
-    budget = Budget.checked(trials, precision, default, runs_python(entries))
+    budget = Budget.checked(trials, precision, default, entries)
 
-    record = {}
+    question, record = Question(spot, entries, run.seed, given_ranges(spot, ranges)), {}
     if isinstance(hand, Hand) and history is None:
         # A Hand has cards that the seat cannot see, so it is recorded as it would be typed.
-        asked = {"amounts": amounts, "by": by, "method": method, "trials": trials}
+        asked = {"ranges": ranges, "amounts": amounts, "by": by, "method": method, "trials": trials}
         record["inputs"] = spot.as_typed() | {
             "strategies": strategies,
             **asked,
@@ -243,17 +269,22 @@ def action_values(
         }
 
     def answer(executor: Executor) -> Answer:
-        beliefs, extra = beliefs_about(spot, entries, run.seed), {}
+        extra, notes = {}, []
         if by == "action":
             choices = choices_at(spot, codes, played)
-            columns = value_columns(beliefs, choices, budget, exact, executor)
             names = {each.code: str(each) for each in choices}
+            found, notes = appraised(question, list(names), budget, exact, executor)
+            columns = value_columns(spot, choices, found, notes, run.seed)
             extra = {} if played is None else {"played": names[played]}
+        elif by == "own":
+            columns = own_columns(question)
         else:
+            notes += (beliefs := beliefs_about(question)).notes
             columns = range_columns(beliefs, by, budget, executor)
+            columns["note"] = [" ".join(notes)] + [""] * (len(columns["seat"]) - 1)
         return Answer(
             columns,
-            results.ACTION_VALUES[by],
+            results.ACTION_VALUES["range" if by == "own" else by],
             seed=run.seed,
             rules=spot.rules,
             spot={
@@ -269,7 +300,7 @@ def action_values(
                 "strategies": [label(entry) for entry in entries],
                 **extra,
             },
-            notes=beliefs.notes,
+            notes=notes,
             **record,
         )
 

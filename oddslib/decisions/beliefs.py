@@ -6,20 +6,24 @@ many candidates a deal needs. It shapes only the dealing, and no estimate is mad
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from oddslib._ext.decisions.hidden_cards import HiddenCards
 from oddslib._ext.decisions.replay import Replay
-from oddslib.cards.combos import avoiding
+from oddslib._ext.strategies.ranges import moments_of
+from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import CARD_NAMES, Cards
 from oddslib.cards.starting_order import percentiles
+from oddslib.decisions.people import DOUBTS, is_person, loosened
 from oddslib.decisions.spots import Spot
 from oddslib.engine.actions import CALL, FOLD
 from oddslib.engine.amounts import amount_text
+from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.intervals import Floats
 from oddslib.strategies.custom import Strategy, gives_probabilities
@@ -38,14 +42,33 @@ from oddslib.strategies.seating import Entry, seat_players
 # Shrinkage hands in a trial. The larger serves where few of the smaller fit the play.
 _TRIAL_SIZES = (3000, 60_000)
 _ENOUGH_FITS = 20
+# Shrinkage hands behind a range of two cards.
+RANGE_SIZE = 30_000
 # How often each hold'em hand is put to a strategy that only acts.
 _ASKS = 4
 _MOST_CANDIDATES = 5000
 # Where the opponents cannot all hold what they claim, any action gets at least this chance.
 _DOUBT = 0.01
+# The share of a range that makes a bet of which real hands tell little.
+_RARE_FOR_PEOPLE = 0.003
 _JOINT_TRIAL = 200
 # Keeps the trial's random numbers apart from those of every chunk.
 _TRIAL_KEY = (0, 0)
+
+
+@dataclass(frozen=True)
+class Question:
+    spot: Spot
+    entries: Sequence[Entry]
+    seed: int
+    # By seat, the weights over COMBOS of any range that was given.
+    ranges: Mapping[int, Floats] = field(default_factory=dict)
+
+    def doubting(self, name: str) -> "Question":
+        """With the opponents of one of DOUBTS."""
+        entries = [loosened(entry, DOUBTS[name]) for entry in self.entries]
+        entries[self.spot.seat] = self.entries[self.spot.seat]
+        return replace(self, entries=entries)
 
 
 class Opponent(NamedTuple):
@@ -55,8 +78,12 @@ class Opponent(NamedTuple):
     candidates: int
     hands: Hands | None
     weights: Floats | None
-    # Whether the weights are the likelihoods themselves.
-    exact: bool
+    # The chances before the play, or None if the weights already are those after it.
+    priors: Floats | None
+
+    @property
+    def exact(self) -> bool:
+        return self.weights is not None and self.priors is None
 
 
 @dataclass(frozen=True)
@@ -64,7 +91,7 @@ class Beliefs:
     spot: Spot
     entries: Sequence[Entry]
     # By seat, as `Replay.read_as` takes them.
-    readings: Mapping[int, Sequence[int | None]]
+    readings: Mapping[int, Sequence[tuple[int | None, int, float]]]
     doubt: float
     opponents: Sequence[Opponent]
     # Where the play did not fit the strategies, in sentences.
@@ -90,44 +117,82 @@ def _fits(likelihoods: Floats) -> float:
 class Reader:
     """Carries ranges along a spot's play."""
 
-    def __init__(self, spot: Spot, entries: Sequence[Entry], seed: int, doubt: float = 0) -> None:
-        self.spot, self.entries, self.doubt = spot, entries, doubt
-        self.seed, self.view = kernel_seed(seed, *_TRIAL_KEY), spot.replay(entries).view
-        (self.players,) = seat_players(entries, spot.setup.game)
+    def __init__(self, question: Question) -> None:
+        self.spot, self.entries, self.given = question.spot, question.entries, question.ranges
+        self.seed, self.doubt = kernel_seed(question.seed, *_TRIAL_KEY), 0.0
+        self.view = self.spot.replay(self.entries).view
+        (self.players,) = seat_players(self.entries, self.spot.setup.game)
 
     def carried(self, seat: int, gone: Cards, count: int) -> Carried:
-        """Hands with none of the cards that are gone: `count` of them, or in hold'em all."""
-        face_up = self.spot.discards if self.spot.setup.face_up else ()
-        if self.spot.has_discards:
+        """Hands with none of the cards that are gone: all pairs, or `count` hands of five."""
+        spot, weights, skip = self.spot, None, 0
+        face_up = spot.discards if spot.setup.face_up else ()
+        if spot.has_discards and seat not in self.given:
             hands = dealt_hands(count, gone, self.seed + seat, face_up[seat] if face_up else ())
         else:
-            hands = combo_hands(np.flatnonzero(avoiding(gone)))
+            hands = combo_hands(np.flatnonzero(avoiding(gone) * self.given.get(seat, 1)))
             if isinstance(entry := self.entries[seat], Strategy):
                 # A user's strategy may look at which card came first.
                 hands = np.vstack([hands, hands.take([1, 0, 2, 3, 4], axis=1)])
                 hands = np.tile(hands, (1 if gives_probabilities(entry) else _ASKS, 1))
-        player = self.players[seat]
-        return carried(player, self.view, seat, hands, face_up=face_up, doubt=self.doubt)
+        if seat in self.given:
+            weights, skip = self.given[seat][COMBO_INDEX[*hands[:, :2].T]], 1
+            if spot.has_discards:
+                # Cards that nobody holds stand in for the discards.
+                hands[:, 2:] = spot.discards[spot.seat]
+                skip = 1 + max(
+                    at for at, m in enumerate(moments_of(self.view, seat)) if m[1] is None
+                )
+        return carried(
+            self.players[seat],
+            self.view,
+            seat,
+            hands,
+            weights,
+            face_up=face_up,
+            doubt=self.doubt,
+            skip=skip,
+        )
+
+    def by_combo(self, seat: int) -> Floats:
+        """A seat's range as the table sees it, once it is down to two cards."""
+        spot = self.spot
+        is_open = seat == spot.seat and seat not in self.given and not spot.setup.face_up
+        gone = (*spot.board, *(() if is_open else sum(spot.discards, ())))
+        weights = self.carried(seat, gone, RANGE_SIZE).by_combo()
+        return weights * self._left_by_folds[COMBOS].prod(axis=1)
+
+    @cached_property
+    def _left_by_folds(self) -> Floats:
+        """Roughly, each card's chance not to have been folded. Those who fold seldom have aces."""
+        left = np.ones(52)
+        for seat in [] if self.spot.has_discards else np.flatnonzero(self.spot.folded).tolist():
+            hands, weights, _ = self.carried(seat, self.spot.board, 0)
+            left *= 1 - np.bincount(hands[:, :2].ravel(), weights.repeat(2), 52) / weights.sum()
+        return np.maximum(left, 1e-6)
 
     def opponent(self, seat: int) -> tuple[Opponent, list[Reading]]:
+        is_dealt = self.spot.has_discards and seat not in self.given
         for size in _TRIAL_SIZES:
             hands, weights, readings = self.carried(seat, self.spot.seen, size)
-            if not self.spot.has_discards or _fits(weights) >= _ENOUGH_FITS:
+            if not is_dealt or _fits(weights) >= _ENOUGH_FITS:
                 break
-        if self.spot.has_discards:
-            return Opponent(seat, self._needed(_fits(weights) / size), None, None, False), readings
-        entry = self.entries[seat]
-        exact, candidates = not isinstance(entry, Strategy) or gives_probabilities(entry), 1
-        if not exact:
-            # Hands that never played so may yet do it, and are dealt now and then for that reason.
+        if is_dealt:
+            return Opponent(seat, self._needed(_fits(weights) / size), None, None, None), readings
+        entry, candidates, priors = self.entries[seat], 1, None
+        if isinstance(entry, Strategy) and not gives_probabilities(entry):
             answers = weights.reshape(_ASKS, -1)
-            shares, is_mixed = answers.mean(axis=0), (answers != answers[0]).any()
-            weights = shares + shares.mean() * (1 if is_mixed else 0.05)
-            candidates = self._needed(float((weights * shares).sum() / weights.sum()))
+            hands, weights = hands[: answers.shape[1]], answers.mean(axis=0)
+            if not self.spot.has_discards:
+                priors = self.given.get(seat, np.ones(len(COMBOS)))[COMBO_INDEX[*hands[:, :2].T]]
+                # Hands that never played so may yet do it, and are dealt now and then.
+                shares, is_mixed = weights / priors, (answers != answers[0]).any()
+                weights = priors * (shares + shares.mean() * (1 if is_mixed else 0.05))
+                candidates = self._needed(float((weights * shares).sum() / weights.sum()))
         # In order of strength, so that deals which spread over the table spread over strengths.
-        strengths = pair_strengths(self.spot.board)[*hands[: len(weights), :2].T]
-        order = np.argsort(strengths, kind="stable")
-        return Opponent(seat, candidates, hands[order], weights[order], exact), readings
+        order = np.argsort(pair_strengths(self.spot.board)[*hands[:, :2].T], kind="stable")
+        priors = None if priors is None else priors[order]
+        return Opponent(seat, candidates, hands[order], weights[order], priors), readings
 
     def _needed(self, fitting: float) -> int:
         """Candidates enough to keep the weights of deals steady, when this share of them fit."""
@@ -135,21 +200,26 @@ class Reader:
         return min(max(round(wanted), 1), _MOST_CANDIDATES)
 
     def beliefs(self) -> Beliefs:
-        opponents, codes, notes = [], {}, []
+        opponents, notes = [], []
+        codes: dict[int, list[tuple[int | None, int, float]]] = {}
         for seat in self.spot.opponents:
             opponent, readings = self.opponent(seat)
             opponents.append(opponent)
-            codes[seat] = [each.read_as for each in readings]
-            notes += [_note(self.spot, label(self.entries[seat]), each) for each in readings]
+            if not opponent.exact:
+                # A range that was given stands for the first action, if there has been one.
+                skipped = min(seat in self.given, len(moments_of(self.view, seat)))
+                codes[seat] = [(None, 0, 0.0)] * skipped
+                codes[seat] += [(each.read_as, each.larger, each.part) for each in readings]
+            notes += [_note(self.spot, self.entries[seat], each) for each in readings]
         # The tightest are dealt first, while the cards that they need are still there.
         opponents.sort(key=lambda o: -o.candidates if o.weights is None else _fits(o.weights))
         notes = [note for note in notes if note]
         return Beliefs(self.spot, self.entries, codes, self.doubt, opponents, notes)
 
 
-def _note(spot: Spot, name: str, reading: Reading) -> str:
+def _note(spot: Spot, entry: Entry, reading: Reading) -> str:
     """What is odd about an action, if anything."""
-    view, done, read_as, share, betting_share = reading[:5]
+    (view, done, read_as, share, betting_share, *_), name = reading, label(entry)
     if view.to_call is None:
         deed, does = f"discard of {CARD_NAMES[done]}", "throws that card"
     else:
@@ -162,6 +232,9 @@ def _note(spot: Spot, name: str, reading: Reading) -> str:
     what = f"{spot.positions[view.seat]}'s {deed} {when}"
     if read_as is None:
         return f"{what} is taken to tell nothing, as “{name}” never {does} after that play."
+    if is_person(entry):
+        is_rare = done > CALL and share < _RARE_FOR_PEOPLE * (1 if view.board else betting_share)
+        return f"{what} is rare in real hands, so its range is partly a guess." * is_rare
     if read_as != done:
         nearest = amount_text(spot.typed(read_as), grouped=True)
         return f"{what} is read as {nearest}, the nearest size that “{name}” uses."
@@ -175,20 +248,27 @@ def _note(spot: Spot, name: str, reading: Reading) -> str:
     return f"{what} is a play that “{name}” seldom makes {odd}" * is_rare
 
 
-def beliefs_about(spot: Spot, entries: Sequence[Entry], seed: int) -> Beliefs:
-    reader = Reader(spot, entries, seed)
+def beliefs_about(question: Question) -> Beliefs:
+    spot, reader = question.spot, Reader(question)
     beliefs = reader.beliefs()
     deals = math.ceil(_JOINT_TRIAL / math.sqrt(1 + beliefs.candidates / 100))
     if len(spot.opponents) == 1 or beliefs.dealer()[1].sample(reader.seed, deals)[1].any():
         return beliefs
     reader.doubt = _DOUBT
+    doubted = reader.beliefs()
+    if question.ranges and not doubted.dealer()[1].sample(reader.seed, 20 * deals)[1].any():
+        raise InputError(
+            "The deck cannot give every player a hand from these ranges. Widen one.",
+            argument="ranges",
+        )
     note = (
         "The deck does not have the cards that all the opponents' play calls for, so each action "
         f"is allowed a chance of at least {_DOUBT:.0%} with any hand."
     )
-    return replace(reader.beliefs(), notes=[*beliefs.notes, note])
+    return replace(doubted, notes=[*beliefs.notes, note])
 
 
+@lru_cache(maxsize=4)
 def pair_strengths(board: Cards) -> Floats:
     """By two cards, a number that grows with their strength now. It is 0 if they cannot be held."""
     if not board:

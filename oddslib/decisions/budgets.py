@@ -1,13 +1,18 @@
 """When to stop sampling a decision."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from oddslib.decisions.people import is_person
 from oddslib.montecarlo.options import Stop
+from oddslib.strategies.seating import Entry, runs_python
 
 # In decisions asked of the players. Compiled ones make this many in about a second.
 _MOST_WORK, _MOST_PYTHON_WORK = 3_000_000, 2_000_000
+# The model of people is slower, and is asked again for each doubt.
+_MOST_PEOPLE_WORK = 700_000
 
 
 @dataclass(frozen=True)
@@ -19,10 +24,11 @@ class Budget:
 
     @classmethod
     def checked(
-        cls, trials: int | None, precision: float | None, default: float, runs_python: bool
+        cls, trials: int | None, precision: float | None, default: float, entries: Sequence[Entry]
     ) -> Self:
         if trials is None and precision is None:
-            work = _MOST_PYTHON_WORK if runs_python else _MOST_WORK
+            work = _MOST_PEOPLE_WORK if any(map(is_person, entries)) else _MOST_WORK
+            work = _MOST_PYTHON_WORK if runs_python(entries) else work
             return cls(Stop("trials", None, default), work)
         return cls(Stop.checked("trials", trials, precision, 0))
 

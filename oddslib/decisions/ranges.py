@@ -19,10 +19,19 @@ from oddslib.cards.combos import (
 )
 from oddslib.cards.holdings import MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import Beliefs, Opponent, pair_strengths
+from oddslib.decisions.beliefs import (
+    RANGE_SIZE,
+    Beliefs,
+    Opponent,
+    Question,
+    Reader,
+    pair_strengths,
+)
 from oddslib.decisions.budgets import Budget
+from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import weighted_mean
 from oddslib.engine.games import GAMES
+from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate
@@ -102,7 +111,9 @@ class RangeSampler:
         assert opponent.hands is not None
         table, free = np.zeros((52, 52)), np.ones((len(cards), 52))
         table[*opponent.hands[:, :2].T] = opponent.weights
-        others = np.delete(cards[:, :, :2], opponent.seat, axis=1).astype(np.intp)
+        others = np.delete(
+            cards[:, :, : GAMES[self.beliefs.spot.setup.game].hole_size], opponent.seat, axis=1
+        ).astype(np.intp)
         free[np.arange(len(cards))[:, None, None], others] = 0
         scale = weights / ((free @ table) * free).sum(axis=1)
         if self.groups.max() == len(COMBOS) - 1:
@@ -143,7 +154,7 @@ class RangeSampler:
 
 def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor) -> dict[str, Any]:
     spot = beliefs.spot
-    names, classes = classes_on(spot.board)
+    _, classes = classes_on(spot.board)
     sampler = RangeSampler(beliefs, classes if by == "class" else np.arange(1326), budget)
     if len(beliefs.opponents) == 1 and beliefs.opponents[0].exact:
         # With no other cards to deal, any one deal gives the whole answer.
@@ -152,7 +163,33 @@ def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor)
     else:
         tally, trials = executor.sample("deals", sampler, budget.in_blocks(1))
         found = sampler.chances(tally)
-    possible = avoiding(spot.seen)
+    seats = [opponent.seat for opponent in sampler.opponents]
+    return _columns(spot, seats, found, by, avoiding(spot.seen), trials)
+
+
+def own_columns(question: Question) -> dict[str, Any]:
+    """The deciding seat's range, as the others would read it."""
+    spot = question.spot
+    if len(spot.cards) > 2:
+        raise InputError(
+            "Your own range is of two cards, so ask after the last discard.", argument="by"
+        )
+    weights = Reader(question).by_combo(spot.seat)[None]
+    found, trials = Estimate.exact(weights / weights.sum()), 0
+    if spot.has_discards and spot.seat not in question.ranges:
+        found, trials = chance_estimate(found.value * RANGE_SIZE, RANGE_SIZE), RANGE_SIZE
+    return _columns(spot, [spot.seat], found, "range", avoiding(spot.board), trials)
+
+
+def _columns(
+    spot: Spot,
+    players: Sequence[int],
+    found: Estimate,
+    by: str,
+    possible: NDArray[np.bool_],
+    trials: int,
+) -> dict[str, Any]:
+    names, classes = classes_on(spot.board)
     weights = found.value / found.value.max(axis=1, keepdims=True)
     if by == "class":
         order = np.unique(classes[possible]) + np.zeros((len(weights), 1), np.intp)
@@ -162,7 +199,7 @@ def range_columns(beliefs: Beliefs, by: str, budget: Budget, executor: Executor)
         strongest = strongest[possible[strongest]]
         order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
     rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()
-    seats = np.array([opponent.seat for opponent in sampler.opponents], np.int64)[rows[0]]
+    seats = np.array(players, np.int64)[rows[0]]
     chance = found.taken(rows)
     labels = {"hand_class": np.take(names, rows[1], mode="wrap").tolist()}
     others = {}

@@ -34,7 +34,6 @@ ACTION_VALUES = views(
         },
         plots=[Plot("values", plots.values, ("choice", "value", "loss"))],
         title="What each action is worth",
-        phrase="the {noun} of {choice}",
         findings=findings.values,
         caveat="A value holds only if everyone plays as their strategy does, before and after. "
         "An opponent who adapts would punish always taking the best action.",
@@ -53,7 +52,6 @@ ACTION_VALUES = views(
             Plot("range", plots.range_grid, ("combo", "hand", "weight")),
             _CLASSES,
         ],
-        phrase="the {noun} of {combo} for {position}",
         condensed=findings.likeliest_hands,
         **_RANGES,
     ),
@@ -63,7 +61,6 @@ ACTION_VALUES = views(
         estimates={"probability": PROBABILITY, "weight": WEIGHT},
         display={"position": "", "hand": "", "probability": ".2%", "weight": ".2f"},
         cards=("hand",),
-        phrase="the {noun} of {hand} for {position}",
     ),
     Shape(
         "action_values/class",
@@ -72,7 +69,18 @@ ACTION_VALUES = views(
         display={"position": "", "hand_class": "", "probability": ".1%", "stderr": ".2%"},
         plots=[_CLASSES],
         title="What the opponents hold",
-        phrase="the {noun} of {hand_class} for {position}",
         **_RANGES,
     ),
+)
+
+FIT = Shape(
+    "fit_typical",
+    rows=("street",),
+    estimates={
+        "bits": Quantity("Bits told about the real cards", noun="score", unit="bits", signed=True),
+        "typical_bits": Quantity("Bits told by typical", noun="score", unit="bits", signed=True),
+    },
+    display={"street": "", "hands": ",", "bits": "+.2f", "stderr": ".2f", "typical_bits": "+.2f"},
+    title="How well the fit reads hands that it has not seen",
+    terms=STRATEGY_TERMS,
 )

@@ -8,6 +8,7 @@ from oddslib._ext.decisions.replay import Replay
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
+from oddslib.decisions.people import careful
 from oddslib.engine.amounts import amount_text, as_typed, in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
@@ -105,6 +106,7 @@ class Spot:
     def replay(self, entries: Sequence[Entry]) -> Replay:
         """With fresh players, for one thread."""
         (players,) = seat_players(entries, self.setup.game)
+        players[self.seat] = careful(entries[self.seat], players[self.seat], self.setup.game)
         seen = self.seat, self.cards, self.discards, self.board, self.action_codes
         stacks = [in_chips(stack, self.setup.stakes.scale) for stack in self.starting_stacks]
         return Replay(self.setup, stacks, *seen, players)
@@ -117,7 +119,7 @@ class Spot:
             "seat": self.seat,
             "stacks": self.starting_stacks,
             "rules": self.rules,
-        }
+        } | ({"face_up": [*map(card_text, self.discards)]} if self.setup.face_up else {})
 
     def line(self) -> str:
         """The hand so far, as it would be typed."""

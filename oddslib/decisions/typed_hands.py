@@ -1,20 +1,33 @@
 """A hand as a player writes it down: their own cards, and "raise 6, call, Kh8h7d, check"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
+from oddslib._ext.engine.games import STREETS
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib.cards.notation import parse_cards
+from oddslib.cards.combos import avoiding
+from oddslib.cards.notation import card_text, check_disjoint, parse_cards
+from oddslib.cards.ranges import combo_weights
 from oddslib.decisions.spots import Spot
 from oddslib.engine.amounts import Size
 from oddslib.engine.games import GAMES
+from oddslib.engine.positions import read_seat
 from oddslib.engine.rules import Rules
-from oddslib.errors import InputError, about, counted, quoted
+from oddslib.errors import InputError, about, counted, is_list, quoted
+from oddslib.montecarlo.intervals import Floats
+from oddslib.table.hands import read_face_up
 from oddslib.table.lines import PlayedLine
 
 
 def typed_spot(
-    hand: Any, line: Any, stacks: Sequence[float], rules: Rules, seat: Any, sizes: Iterable[Size]
+    hand: Any,
+    line: Any,
+    stacks: Sequence[float],
+    rules: Rules,
+    seat: Any,
+    sizes: Iterable[Size],
+    face_up: Any,
 ) -> tuple[Spot, SeatView]:
     """The cards belong to whoever is to decide when the line ends."""
     game = GAMES[rules.game]
@@ -29,4 +42,75 @@ def typed_spot(
     table = PlayedLine(line, stacks, rules, cards, sizes=sizes)
     seat = table.deciding_seat(seat)
     discards = [table.thrown if each == seat else () for each in range(len(stacks))]
-    return Spot.at(table.hand, seat, tuple(table.held), discards, table.board), table.hand._public
+    spot = Spot.at(table.hand, seat, tuple(table.held), discards, table.board)
+    return spot if face_up is None or face_up is False else _with_face_up(
+        spot, face_up
+    ), table.hand._public
+
+
+def _by_seat(given: Mapping[Any, Any], seats: int, argument: str) -> dict[int, Any]:
+    try:
+        found = {read_seat(key, seats): value for key, value in given.items()}
+    except InputError as error:
+        raise InputError(str(error), argument=argument) from None
+    if len(found) < len(given):
+        raise InputError(f"{argument} names a seat twice.", argument=argument)
+    return found
+
+
+def _named(given: Any, argument: str, example: str) -> Mapping[Any, Any]:
+    """A mapping, from one or from texts such as "UTG=77+"."""
+    if isinstance(given, Mapping):
+        return given
+    texts = list(given) if is_list(given) else [given]
+    pairs = [text.split("=", 1) for text in texts if isinstance(text, str) and "=" in text]
+    if len(named := dict(pairs)) != len(texts):
+        raise InputError(
+            f"Give {argument} once for each position, as in {example}, not {quoted(given)}.",
+            argument=argument,
+        )
+    return named
+
+
+def _with_face_up(spot: Spot, given: Any) -> Spot:
+    seats, own = len(spot.folded), spot.discards[spot.seat]
+    if isinstance(given, Mapping) or "=" in str(given):
+        named = _by_seat(_named(given, "face_up", "BTN=2s9d"), seats, "face_up")
+        given = [named.get(seat) for seat in range(seats)]
+    shown = read_face_up(given, spot.setup.game, seats)
+    shown[spot.seat] = shown[spot.seat] or own
+    folds = {seat: STREETS.index(when) for when, seat, kind, _ in spot.actions if kind == "fold"}
+    for seat, cards in enumerate(shown):
+        due = min(folds.get(seat, len(own)) + 1, len(own))
+        if len(cards) != due or (seat == spot.seat and cards != own):
+            thrown = card_text(own) if own and seat == spot.seat else counted(due, "card")
+            raise InputError(
+                f"{spot.positions[seat]} has thrown {thrown}, but face_up has "
+                f"{card_text(cards) or 'none'} for that seat.",
+                argument="face_up",
+            )
+    with about("face_up"):
+        thrown_by = {f"the discards of {p}": c for p, c in zip(spot.positions, shown, strict=True)}
+        check_disjoint({"the hand": spot.cards, "the board": spot.board, **thrown_by})
+    return replace(spot, setup=spot.setup._replace(face_up=True), discards=shown)
+
+
+def given_ranges(spot: Spot, given: Any) -> dict[int, Floats]:
+    """By seat, the weights over COMBOS."""
+    named, ranges = _named({} if given is None else given, "ranges", "UTG=77+,AQs+"), {}
+    for seat, hands in _by_seat(named, len(spot.folded), "ranges").items():
+        with about("ranges"):
+            weights, position = combo_weights(hands), spot.positions[seat]
+            if spot.has_discards and (len(spot.cards) > 2 or spot.folded[seat]):
+                raise InputError(
+                    "In Shrinkage a range is the last two cards of a player who is still in, so it "
+                    "can be given only after the discard on the turn."
+                )
+            gone = set(spot.seen) - set(spot.cards if seat == spot.seat else ())
+            if not weights @ avoiding(gone):
+                raise InputError(
+                    f"The range {quoted(hands)} leaves {position} no hand, as each has a card that "
+                    "is on the board or in your hand. Widen it."
+                )
+        ranges[seat] = weights / weights.max()
+    return ranges

@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from oddslib._ext.decisions.playouts import Playouts
 from oddslib.decisions.beliefs import Beliefs
 from oddslib.decisions.budgets import Budget
-from oddslib.decisions.choices import Choice
+from oddslib.describing.result import Z_95
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
@@ -25,8 +25,36 @@ _DEALS_FOR_LARGE_BLOCKS = 64 * _LARGE_BLOCK
 # Fewer deals may miss the rare hands that play for large pots, and so understate the error.
 _FEWEST_DEALS, _FEWEST_LARGE_BLOCKS = 4096, 32
 _MOST_EXACT_WORK, _MOST_EXACT_PYTHON_WORK = 5_000_000, 300_000
-# Values that differ by less than this share of the pot differ only by rounding.
-_ROUNDING = 1e-9
+
+
+class Appraisal(NamedTuple):
+    """Some actions' values in the engine's chips, and the lead of each over each."""
+
+    value: Estimate
+    gaps: Estimate
+    method: str
+    trials: int = 0
+
+    @classmethod
+    def solved(cls, values: Floats, errors: Floats) -> "Appraisal":
+        gaps, spread = values[:, None] - values, np.hypot(errors[:, None], errors)
+        np.fill_diagonal(spread, 0)
+        value, lead = (
+            Estimate(x, e, x - Z_95 * e, x + Z_95 * e)
+            for x, e in [(values, errors), (gaps, spread)]
+        )
+        return cls(value, lead, "solved")
+
+    @property
+    def best(self) -> int:
+        return int(self.value.value.argmax())
+
+    def at_least_zero(self) -> "Appraisal":
+        """For a seat that can still fold."""
+        lift = np.maximum(-self.value.value, 0)
+        return self._replace(
+            value=self.value.shifted(lift), gaps=self.gaps.shifted(lift[:, None] - lift)
+        )
 
 
 def weighted_mean(
@@ -104,37 +132,21 @@ class ValueSampler:
         )
 
 
-def value_columns(
-    beliefs: Beliefs, choices: Sequence[Choice], budget: Budget, exact: bool, executor: Executor
-) -> dict[str, Any]:
+def played_out(
+    name: str,
+    beliefs: Beliefs,
+    codes: Sequence[int],
+    budget: Budget,
+    exact: bool,
+    executor: Executor,
+) -> Appraisal:
     """With `exact`, every hand and line is counted where that can be done."""
-    codes, found, trials = [choice.code for choice in choices], None, 0
     if exact:
         work = _MOST_EXACT_PYTHON_WORK if runs_python(beliefs.entries) else _MOST_EXACT_WORK
-        found = Playouts(beliefs.dealer()[1], codes).exact(work)
-    if found is None:
-        sampler = ValueSampler(beliefs, codes, budget)
-        tally, blocks = executor.sample("deals", sampler, budget.in_blocks(sampler.block_size))
-        value, gaps = sampler.values(tally), sampler.gaps(tally)
-        trials = blocks * sampler.block_size
-    else:
-        value, gaps = Estimate.exact(found), Estimate.exact(found[:, None] - found)
-    value, gaps = (each.scaled(beliefs.spot.typed(1)) for each in (value, gaps))
-    loss, rounding = (
-        gaps.taken(value.value.argmax()),
-        beliefs.spot.typed(_ROUNDING * beliefs.spot.pot),
+        if (found := Playouts(beliefs.dealer()[1], codes).exact(work)) is not None:
+            return Appraisal(Estimate.exact(found), Estimate.exact(found[:, None] - found), "exact")
+    sampler = ValueSampler(beliefs, codes, budget)
+    tally, blocks = executor.sample(name, sampler, budget.in_blocks(sampler.block_size))
+    return Appraisal(
+        sampler.values(tally), sampler.gaps(tally), "sample", blocks * sampler.block_size
     )
-    return {
-        "choice": [str(choice) for choice in choices],
-        "action": [choice.action for choice in choices],
-        "amount": np.array([choice.amount for choice in choices]),
-        "card": [choice.card for choice in choices],
-        "value": value.value,
-        "loss": np.where(loss.value > rounding, loss.value, 0.0),
-        **value.error_columns(),
-        "could_be_best": ~(gaps.low > rounding).any(axis=0),
-        "expert": np.array([choice.expert for choice in choices]),
-        "loss_stderr": loss.stderr,
-        "trials": trials,
-        "method": "sample" if found is None else "exact",
-    }

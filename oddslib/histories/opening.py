@@ -1,8 +1,9 @@
 """A recorded hand as a `Hand`, stopped at one of its decisions."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from html import escape
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -122,43 +123,64 @@ def load_hand(
     outcome = _find(path, hand, checked_encoding(encoding))
     record, decisions = outcome.record, outcome.playback.decisions
     stop = _stop(outcome, decision, optional_text("player", player))
-    dealt = [
-        (*held, *(card for card in thrown if card is not None))
-        for held, thrown in zip(record.holes, _discards(record), strict=True)
-    ]
+    dealt = _dealt(record)
     if cards is not None:
         if stop == len(decisions):
             raise InputError("Nobody is to act, so leave out cards.", argument="cards")
         seat = decisions[stop][1]
         dealt[seat] = _supposed(parse_cards(cards), dealt[seat], GAMES[record.setup.game].hole_size)
     opened = _started(outcome, dealt, checked_seed(seed))
-    thrown = _discards(record)
-    for step, seat, action in decisions[:stop]:
-        try:
-            if record.steps[step][0] == DISCARD:
-                _discard(opened, thrown)
-            elif seat == opened.to_act:
-                opened._stepper.act(action)
-            else:
-                raise ValueError("the action is out of turn")
-        except (ValueError, IndexError):
-            raise InputError(
-                f"The engine's rules do not allow {record.place_of(step)}, so the hand can be "
-                "opened only before it.",
-                argument="decision",
-            ) from None
+    reached = sum(1 for _ in islice(_followed(opened, outcome), stop + 1)) - 1
+    if reached < stop:
+        raise InputError(
+            f"The engine's rules do not allow {record.place_of(decisions[reached][0])}, so the "
+            "hand can be opened only before it.",
+            argument="decision",
+        )
     if len(opened.board) > len(record.boards[0]) or opened._shows_stand_ins:
         raise InputError(
             "By then the hand depends on cards that the history does not give. Choose an earlier "
             "decision.",
             argument="decision",
         )
-    opened.played = record.steps[decisions[stop][0]][-1] if stop < len(decisions) else None
-    if stop < len(decisions):
-        step, seat, action = decisions[stop]
-        code = None if record.steps[step][0] == DISCARD else action
-        opened._next = len(opened.actions), seat, code
     return opened
+
+
+def decisions_in(outcome: Outcome, to_end: bool = False) -> Iterator[RecordedHand]:
+    """One hand, before each decision as far as the record and the engine's rules allow."""
+    opened = _started(outcome, _dealt(outcome.record), 0)
+    for hand in _followed(opened, outcome):
+        if len(hand.board) > len(outcome.record.boards[0]) and not hand.is_over:
+            return
+        if hand._next or to_end:
+            yield hand
+
+
+def _followed(opened: RecordedHand, outcome: Outcome) -> Iterator[RecordedHand]:
+    """Before each decision and at the end. It stops at an action that the engine refuses."""
+    record, thrown = outcome.record, _discards(outcome.record)
+    for step, seat, action in outcome.playback.decisions:
+        code = None if record.steps[step][0] == DISCARD else action
+        opened.played, opened._next = record.steps[step][-1], (len(opened.actions), seat, code)
+        yield opened
+        try:
+            if code is None:
+                _discard(opened, thrown)
+            elif seat == opened.to_act:
+                opened._stepper.act(code)
+            else:
+                return
+        except (ValueError, IndexError):
+            return
+    opened.played = opened._next = None
+    yield opened
+
+
+def _dealt(record: Record) -> list[Cards]:
+    return [
+        (*held, *(card for card in thrown if card is not None))
+        for held, thrown in zip(record.holes, _discards(record), strict=True)
+    ]
 
 
 def _find(path: PathLike, hand: object, encoding: str | None) -> Outcome:

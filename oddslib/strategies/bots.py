@@ -29,8 +29,10 @@ from oddslib.strategies.styles import (
     DISCARDS,
     PARAMETERS,
     STYLES,
+    Style,
     built_in_discarder,
 )
+from oddslib.strategies.typical import FIT_DEFAULTS, FIT_SUFFIX, Fit, read_fit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,10 +45,11 @@ class Bot:
     Parameters
     ----------
     style
-        "expert" is the learned strategy that oddslib ships. "caller" always checks or calls.
+        "expert" is the learned strategy that oddslib ships. "typical" plays as people do, and
+        has a `looseness`, which is 0.5 as fitted. "caller" always checks or calls.
         "random" picks evenly among the kinds of action and then the sizes. "tight", "loose" and
-        "maniac" are presets of the four parameters below. The path of a strategy file plays as
-        that file says.
+        "maniac" are presets of the four parameters below. The path of a strategy file or of a fit
+        plays as that file says.
     looseness
         From 0 to 1: how many hands it plays, and how little it believes a bet.
     aggression
@@ -76,15 +79,17 @@ class Bot:
     name: str | None = None
     # What a strategy file holds. It is set on the instance, and is not one of the fields.
     _learned: ClassVar[Learned | None] = None
+    _fit: ClassVar[Fit | None] = None
 
     def __post_init__(self) -> None:
         checked: dict[str, Any]
         if names_a_file(self.style):
-            learned = read_learned(read_path(self.style, "the strategy"))
-            checked = {"style": os.fspath(self.style), "_learned": learned}
+            path, checked = read_path(self.style, "the strategy"), {"style": os.fspath(self.style)}
+            is_fit = path.suffix.lower() == FIT_SUFFIX
+            checked |= {"_fit": read_fit(path)} if is_fit else {"_learned": read_learned(path)}
         else:
             checked = {"style": choice("strategy", self.style, STYLES)}
-        style = STYLES.get(checked["style"])
+        style = STYLES.get("typical" if "_fit" in checked else checked["style"])
         for name, bounds in PARAMETERS.items():
             if getattr(self, name) is not None:
                 checked[name] = real_number(name, getattr(self, name), *bounds)
@@ -145,7 +150,7 @@ class Bot:
     def _compiled(self, game: str, assessor: Assessor) -> native.Strategy:
         learned = self._learned
         if learned is None:
-            style = STYLES[self.style]
+            style = Style(self._fit.compiled, FIT_DEFAULTS) if self._fit else STYLES[self.style]
             changes = {name: getattr(self, name) for name in style.defaults}
             changes = {name: value for name, value in changes.items() if value is not None}
             return style.compiled(game, assessor, **{**style.defaults, **changes})
@@ -182,7 +187,7 @@ def bot_playing(learned: Learned, name: str) -> Bot:
 
 
 def load_strategy(path: PathLike) -> Bot:
-    """Read a strategy file, as `train` and `best_response` save them. Reading it runs no code.
+    """Read a file that `train`, `best_response` or `fit_typical` saved. That runs no code.
 
     The result works wherever a strategy does, and so does the path itself.
 
@@ -196,4 +201,7 @@ def load_strategy(path: PathLike) -> Bot:
     >>> ol.compare([bot, "caller"], {"limit": "fixed"}, hands=100, seed=1)["strategy"].tolist()
     ['short', 'caller']
     """
-    return bot_playing(read_learned(read_path(path, "path")), os.fspath(path))
+    found = read_path(path, "path")
+    if found.suffix.lower() == FIT_SUFFIX:
+        return Bot(os.fspath(path))
+    return bot_playing(read_learned(found), os.fspath(path))

@@ -1,5 +1,6 @@
 """A strategy over a whole range: how every hand plays, and which hands its play leaves."""
 
+import math
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from oddslib._ext.engine import strategy as native
 from oddslib._ext.strategies.ranges import ask_range, moments_of, throw_cards
 from oddslib._ext.strategies.seat_view import SeatView
+from oddslib._ext.strategies.typical import Typical
 from oddslib.cards.combos import COMBO_INDEX, COMBO_NAMES, COMBOS, avoiding
 from oddslib.cards.notation import Cards, parse_cards
 from oddslib.engine.actions import CALL, mix_in_words
@@ -37,6 +39,9 @@ class Reading(NamedTuple):
     # The shares of the range that take that action, and that bet or raise.
     share: float = 0
     betting_share: float = 0
+    # `typical` means any size. One between two of its own counts this much as the larger.
+    larger: int = 0
+    part: float = 0
 
 
 class Carried(NamedTuple):
@@ -74,19 +79,20 @@ def carried(
     *,
     face_up: Sequence[Cards] = (),
     doubt: float = 0,
+    skip: int = 0,
 ) -> Carried:
     """Take the hands that a seat may have been dealt through its play in the view's hand so far.
 
     Only the view's public state is read. No range is left empty: see `Reading.read_as`.
     `face_up` has every seat's discards, where they are shown. Any hand is allowed the chance
-    `doubt` of any action.
+    `doubt` of any action. The first `skip` decisions are left out, and no discard may follow them.
     """
     hands, readings = hands.copy(), []
     weights = np.ones(len(hands)) if weights is None else weights.astype(float)
     others = zip_longest(*(cards for each, cards in enumerate(face_up) if each != seat))
     rounds = [[card for card in cards if card is not None] for cards in others]
     shown = list(face_up[seat] if face_up else ())
-    for then, code in moments_of(view, seat, rounds):
+    for then, code in moments_of(view, seat, rounds)[skip:]:
         left = np.flatnonzero(weights)
         if code is None:
             throw_cards(player[1], then, kept := hands[left])
@@ -102,6 +108,14 @@ def carried(
         spans, chances = ask_range(player[0], then, hands[left])
         shares = (chances * weights[left]).sum(axis=1) / weights.sum()
         betting = sum(share for span, share in zip(spans, shares, strict=True) if span[0] > CALL)
+        if isinstance(player[0], Typical) and code > CALL:
+            sizes = [size for size, _ in spans]
+            low, high, part = _between(code, [size for size in sizes if size > CALL])
+            blend = chances[sizes.index(low)] ** (1 - part) * chances[sizes.index(high)] ** part
+            share = float((blend * weights[left]).sum() / weights.sum())
+            weights[left] *= np.maximum(blend, doubt)
+            readings.append(Reading(then, code, low, share, float(betting), high, part))
+            continue
         read_as, share = _read_as(code, spans, shares, betting), 0.0
         if read_as is not None:
             parts = np.array([(low <= read_as <= high) / (high - low + 1) for low, high in spans])
@@ -109,6 +123,12 @@ def carried(
             share = float(shares[parts > 0].sum())
         readings.append(Reading(then, code, read_as, share, float(betting)))
     return Carried(hands, weights, readings)
+
+
+def _between(amount: int, sizes: Sequence[int]) -> tuple[int, int, float]:
+    low = max((size for size in sizes if size <= amount), default=min(sizes))
+    high = min((size for size in sizes if size >= amount), default=max(sizes))
+    return low, high, math.log(amount / low) / math.log(high / low) if high > low else 0
 
 
 def _read_as(

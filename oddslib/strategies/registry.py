@@ -16,11 +16,12 @@ from oddslib.strategies.custom import (
 )
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.strategies.styles import PARAMETERS, STYLES
+from oddslib.strategies.typical import FIT_SUFFIX
 
 StrategyLike: TypeAlias = PathLike | Bot | Strategy | type[Strategy]
 
 # The name of a strategy file may hold commas and colons.
-_FILE_AND_CHANGES = re.compile(rf"(?is)(.*?{re.escape(SUFFIX)})(,.*)?")
+_FILE_AND_CHANGES = re.compile(rf"(?is)(.*?(?:\{SUFFIX}|\{FIT_SUFFIX}(?=,|$)))(,.*)?")
 
 
 def label(strategy: Bot | Strategy) -> str:

@@ -22,8 +22,8 @@ Entry: TypeAlias = Bot | Strategy
 Decision = TypeVar("Decision")
 
 STRATEGY_FORMS = (
-    "expert, tight, loose, maniac, caller or random, with any changes as in tight,bluffing=0.3; "
-    "a strategy file; or your own class as module:Class"
+    "expert, typical, tight, loose, maniac, caller or random, with any changes as in "
+    "tight,bluffing=0.3; a strategy file; or your own class as module:Class"
 )
 Strategies = Annotated[
     Sequence[StrategyLike], Option(f"One for each seat: {STRATEGY_FORMS}.", many=True)

@@ -13,6 +13,7 @@ from oddslib.engine.games import GAMES
 from oddslib.shrinkage.policies import policy_for
 from oddslib.strategies.buckets import new_buckets
 from oddslib.strategies.expert import expert_table
+from oddslib.strategies.typical import FIT_DEFAULTS, shipped_fit
 
 # The parameters of the presets, each with its least and its greatest value.
 PARAMETERS = {"looseness": (0, 1), "aggression": (0, 1), "bluffing": (0, 1), "bet_size": (0, 100)}
@@ -46,9 +47,14 @@ STYLES = {
     "loose": _preset(0.8, 0.4, 0.15, 0.6),
     "maniac": _preset(1.0, 1.0, 0.6, 1.2),
     "expert": Style(_expert),
+    "typical": Style(lambda *table, **given: shipped_fit().compiled(*table, **given), FIT_DEFAULTS),
 }
-# The values of the parameters, for the styles that have them.
-PRESETS = {name: (*style.defaults.values(),) for name, style in STYLES.items() if style.defaults}
+# The values of the parameters, for the styles that have them all.
+PRESETS = {
+    name: (*style.defaults.values(),)
+    for name, style in STYLES.items()
+    if len(style.defaults) == len(PARAMETERS)
+}
 
 
 def built_in_discarder(way: str, seats: int, game: str = "shrinkage") -> native.Discarder:

@@ -2,6 +2,7 @@
 
 STRATEGY_TERMS = {
     "expert": "“expert” is a strategy that learned by playing against itself.",
+    "typical": "“typical” is a model of how people play, fitted to real hands.",
     "tight": "“tight” is a rule-of-thumb player who plays few hands.",
     "loose": "“loose” is a rule-of-thumb player who plays many hands.",
     "maniac": "“maniac” is a rule-of-thumb player who bets and raises with almost anything.",

@@ -55,18 +55,18 @@ def test_a_replay_must_lead_to_the_seats_decision(change):
     "call",
     [
         lambda replay: replay.read_as(1, []),
-        lambda replay: replay.read_as(1, [0], 2),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS + 49, ONES, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS - 2, ONES, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS[:, :1].copy(), ONES, True)]),
+        lambda replay: replay.read_as(1, [(0, 0, 0)], 2),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS + 49, ONES, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS - 2, ONES, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS[:, :1].copy(), ONES, None)]),
         lambda replay: HiddenCards(replay, []),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, ONES, True)] * 2),
-        lambda replay: HiddenCards(replay, [(1, 0, PAIRS, ONES, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, None, None, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, ONES[:1], True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS[[0, 0]], ONES, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, 0 * ONES, True)]),
-        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, np.nan * ONES, True)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, ONES, None)] * 2),
+        lambda replay: HiddenCards(replay, [(1, 0, PAIRS, ONES, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, None, None, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, ONES[:1], None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS[[0, 0]], ONES, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, 0 * ONES, None)]),
+        lambda replay: HiddenCards(replay, [(1, 1, PAIRS, np.nan * ONES, None)]),
         lambda replay: Playouts(dealer(replay), [3]),
         lambda replay: Playouts(dealer(replay), [0] * 65),
         lambda replay: Playouts(dealer(replay), [0]).sample(0, 1, 1, np.inf),
@@ -81,4 +81,4 @@ def test_hands_tables_and_actions_are_checked(call):
 
 
 def dealer(replay):
-    return HiddenCards(replay, [(1, 1, PAIRS, ONES, True)])
+    return HiddenCards(replay, [(1, 1, PAIRS, ONES, None)])

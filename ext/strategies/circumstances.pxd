@@ -1,0 +1,36 @@
+# A decision as `typical` sees it: numbers that mean the same at any table, depth, limit and game.
+#
+# Fitted files weigh the features by their places, so a change to any needs a new file format.
+# Only arithmetic and square roots are used, because they round alike on every processor.
+from libc.stdint cimport int64_t
+
+from oddslib._ext.engine.strategy cimport View
+from oddslib._ext.strategies.assessment cimport Assessor
+
+
+cdef enum:
+    # The kinds of decision. Each has a network of its own.
+    BEFORE_FLOP, UNBET, FACING_BET, KINDS
+
+cdef enum:
+    FEATURES = 35
+    # Some shares of the pot, and all-in.
+    SIZES = 8
+
+
+cdef struct Circumstances:
+    int kind
+    float features[FEATURES]
+    # The share of hands that are better than this one.
+    double beaten
+    # What each size comes to, in ascending order. They are 0 if the seat may not bet or raise.
+    int64_t amounts[SIZES]
+    # Where the chips at risk are far above the pot, real hands say little. These are the share of
+    # hands that could afford to call, inverted, and the same for each size. Otherwise they are 0.
+    double call_risk
+    double risks[SIZES]
+    # Likewise for a bet that is very small: how many times more often it is called. Otherwise 1.
+    double bargain
+
+
+cdef void read_circumstances(Circumstances* seen, const View* view, Assessor judge) noexcept nogil

@@ -1,0 +1,1 @@
+# It is used only by other native modules.

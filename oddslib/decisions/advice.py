@@ -1,0 +1,129 @@
+"""Each action's value by the method that suits the spot, and how sure the choice is."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from oddslib.cards.notation import card_text
+from oddslib.decisions.beliefs import Question, beliefs_about
+from oddslib.decisions.budgets import Budget
+from oddslib.decisions.choices import Choice
+from oddslib.decisions.people import DOUBTS, is_person
+from oddslib.decisions.solved import USUAL, Detail, can_solve, solved_values
+from oddslib.decisions.spots import Spot
+from oddslib.decisions.values import Appraisal, played_out
+from oddslib.montecarlo.executor import Executor
+from oddslib.shrinkage.discards import discard_values
+
+# As shares of the pot: values that differ only by rounding, and by too little to matter.
+_ROUNDING, _TRIFLE = 1e-9, 0.01
+# The share of the deals that is played again for each doubt.
+_DOUBT_EFFORT = 0.25
+_SHARE_TRIALS = 50_000
+FOLD_ANYWAY = "The hand is a fold whatever is thrown, so the cards rank by their share at showdown."
+
+
+def appraised(
+    question: Question,
+    codes: Sequence[int],
+    budget: Budget,
+    auto: bool,
+    executor: Executor,
+    details: Mapping[int, Detail] = USUAL,
+) -> tuple[dict[str, Appraisal], list[str]]:
+    """Under "value", and where people are the opponents under each of DOUBTS. With any notes."""
+    beliefs, spot = beliefs_about(question), question.spot
+    if auto and can_solve(question):
+        return solved_values(question, codes, executor, details), list(beliefs.notes)
+    found = {"value": played_out("deals", beliefs, codes, budget, auto, executor)}
+    if any(is_person(question.entries[seat]) for seat in spot.live):
+        fewer = Budget.checked(max(round(found["value"].trials * _DOUBT_EFFORT), 2), None, 0, ())
+        for name in DOUBTS:
+            doubted = beliefs_about(question.doubting(name))
+            found[name] = played_out(f"{name} deals", doubted, codes, fewer, auto, executor)
+    if spot.terms is None and is_person(question.entries[spot.seat]):
+        found = {name: each.at_least_zero() for name, each in found.items()}
+    return found, list(beliefs.notes)
+
+
+def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
+    """The action that is clearly better than the usual best, for each doubt that has one."""
+    best, better = found["value"].best, {}
+    for name in DOUBTS.keys() & found.keys():
+        lead = found[name].gaps.taken((found[name].best, best))
+        if lead.value > max(_TRIFLE * pot, 2 * lead.stderr * (found[name].method == "sample")):
+            better[name] = found[name].best
+    return dict(sorted(better.items()))
+
+
+def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
+    flags = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
+    flags[list(rivals(found, pot).values())] = True
+    return flags
+
+
+def value_columns(
+    spot: Spot,
+    choices: Sequence[Choice],
+    found: Mapping[str, Appraisal],
+    notes: list[str],
+    seed: int,
+) -> dict[str, Any]:
+    """It may add to the notes. They are also put beside the best action."""
+    unit, usual = spot.typed(1), found["value"]
+    value, loss = usual.value.scaled(unit), usual.gaps.taken(usual.best).scaled(unit)
+    others = {}
+    for name in DOUBTS.keys() & found.keys():
+        others |= {name: found[name].value.value * unit}
+        others |= {f"{name}_stderr": found[name].value.stderr * unit}
+    columns: dict[str, Any] = {
+        "choice": np.array([str(choice) for choice in choices], object),
+        "action": np.array([choice.action for choice in choices], object),
+        "amount": np.array([choice.amount for choice in choices]),
+        "card": np.array([choice.card for choice in choices], object),
+        "value": value.value,
+        "loss": np.where(loss.value > _ROUNDING * spot.pot * unit, loss.value, 0.0),
+        **value.error_columns(),
+        "could_be_best": could_be_best(found, spot.pot),
+        "expert": np.array([choice.expert for choice in choices]),
+        "loss_stderr": loss.stderr,
+        **dict(sorted(others.items())),
+        "note": np.full(len(choices), "", object),
+    }
+    better, best = rivals(found, spot.pot), usual.best
+    if spot.terms is None:
+        columns |= _shares(spot, columns["card"], seed)
+        if usual.value.value.max() <= _TRIFLE * spot.pot:
+            order = np.argsort(-columns["share"], kind="stable")
+            columns = {name: column[order] for name, column in columns.items()}
+            shares, errors = columns["share"], columns["share_stderr"]
+            columns["could_be_best"] = shares[0] - shares <= 2 * np.hypot(errors[0], errors)
+            columns["loss"], better, best = np.zeros(len(order)), {}, 0
+            notes.insert(0, FOLD_ANYWAY)
+    for row in set(better.values()):
+        players = " or ".join(name for name, own in better.items() if own == row)
+        columns["note"][row] = f"Best against a {players} player."
+    columns["note"][best] = " ".join(notes)
+    listed = {
+        name: each.tolist() if each.dtype == object else each for name, each in columns.items()
+    }
+    return listed | {"trials": usual.trials, "method": usual.method}
+
+
+def _shares(spot: Spot, cards: Sequence[str], seed: int) -> dict[str, Any]:
+    """Each discard's share at showdown, if nobody folds and the opponents' play tells nothing."""
+    found = discard_values(
+        card_text(spot.cards),
+        board=card_text(spot.board),
+        dead=card_text(sum(spot.discards, ())),
+        opponents=len(spot.live),
+        trials=_SHARE_TRIALS,
+        seed=seed,
+        threads=1,
+        progress=False,
+    ).set_index("discard")
+    return {
+        "share": found["value"][cards].to_numpy(),
+        "share_stderr": found["stderr"][cards].to_numpy(),
+    }

@@ -1,0 +1,238 @@
+"""The value of each action when the rest of the hand is solved from both players' ranges.
+
+Only one hand's values are wanted, so the game is thinned around it. The cards to come and the
+opponent's hands are picked evenly in order of that hand's share at showdown, and what the picked
+cards still miss of its exact share is added back.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oddslib._ext.solving.tree import view_state
+from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
+from oddslib.cards.hand_values import evaluate_many
+from oddslib.cards.notation import Cards
+from oddslib.decisions.beliefs import Question, Reader, pair_strengths
+from oddslib.decisions.people import DOUBTS, is_person
+from oddslib.decisions.spots import Spot
+from oddslib.decisions.values import Appraisal
+from oddslib.engine.actions import CALL, FOLD
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Floats
+from oddslib.solving.menus import Menus, read_menus
+from oddslib.solving.subgames import Subgame, solve_rest
+
+
+class Detail(NamedTuple):
+    """How finely a spot is solved."""
+
+    # The first bets or raises, as shares of the pot. The least and the most are there too.
+    sizes: Sequence[float]
+    # The most hands in the seat's own range and in the opponent's.
+    hands: tuple[int, int]
+    turns: int
+    rivers: int
+    # The exploitability to reach, and the error that is then left in a value as a share of the pot
+    # that the action makes. `tools/solved_errors.py` measures it.
+    target: float
+    error: float
+
+
+# By street.
+USUAL = {
+    1: Detail((0.4, 1), (200, 250), 14, 8, 0.01, 0.03),
+    2: Detail((0.33, 0.67, 1.25), (250, 300), 0, 48, 0.005, 0.01),
+    3: Detail((0.33, 0.5, 0.75, 1, 1.5, 2.5), (1326, 1326), 0, 0, 0.001, 0.003),
+}
+QUICK = {
+    1: Detail((0.67,), (100, 120), 8, 6, 0.02, 0.05),
+    2: Detail((0.4, 1), (130, 160), 0, 16, 0.01, 0.025),
+    3: Detail((0.33, 0.67, 1.25), (400, 400), 0, 0, 0.002, 0.005),
+}
+MENUS = {
+    1: read_menus(
+        {"flop": [0.5], "turn": [0.67], "river": [0.75]},
+        {"flop": [0.7], "turn": [], "river": []},
+        {"flop": ["all-in"], "turn": [], "river": []},
+        all_in_at=0.6,
+    ),
+    2: read_menus(
+        {"turn": [0.67], "river": [0.75]},
+        {"turn": [0.7], "river": ["all-in"]},
+        {"turn": ["all-in"], "river": []},
+        all_in_at=0.6,
+    ),
+    3: read_menus([0.33, 0.75, 1.5], [0.7, "all-in"], ["all-in"], all_in_at=0.6),
+}
+# A size within this ratio of another is left out.
+_ALIKE = 1.25
+
+
+def can_solve(question: Question) -> bool:
+    """Whether two people are left after the flop, each with two cards, and one is to bet."""
+    spot = question.spot
+    seats = [spot.seat, *spot.live]
+    is_due = spot.terms is not None and bool(spot.board) and len(seats) == len(spot.cards) == 2
+    return is_due and all(is_person(question.entries[seat]) for seat in seats)
+
+
+def _evenly(weights: Floats, order: Floats, count: int, offset: float) -> Floats:
+    """About `count` of the weights, picked at even steps in some order, to stand for all."""
+    if np.count_nonzero(weights) <= count:
+        return weights
+    # One that is heavier than a step is always picked, and keeps its weight.
+    heaviest = np.sort(weights)[::-1]
+    steps = (heaviest.sum() - heaviest.cumsum() + heaviest)[:count] / np.arange(count, 0, -1)
+    step = steps[np.argmax(heaviest[:count] <= steps)]
+    ranked, picked = np.argsort(order, kind="stable"), np.zeros(len(weights))
+    light = np.where(weights < step, weights, 0)[ranked]
+    picked[ranked] = np.diff(np.floor(light.cumsum() / step + offset), prepend=0) * step
+    return np.where(weights < step, picked, weights)
+
+
+class _Runouts:
+    """The ways to finish the board, with the seat's share on each against each of COMBOS."""
+
+    def __init__(self, spot: Spot) -> None:
+        self.board, self.deck = spot.board, np.setdiff1d(np.arange(52), spot.seen)
+        to_come = 5 - len(spot.board)
+        self.cards = np.array(list(combinations(self.deck, to_come)), np.uint8, ndmin=2)
+        self.free = np.array([avoiding((*spot.seen, *each)) for each in self.cards.tolist()])
+        self.shares = np.zeros(self.free.shape, np.float32)
+        hands = np.empty((1 + len(COMBOS), 7), np.uint8)
+        for cards, free, shares in zip(self.cards, self.free, self.shares, strict=True):
+            rows = hands[: 1 + np.count_nonzero(free)]
+            rows[0, :2], rows[1:, :2], rows[:, 2:] = spot.cards, COMBOS[free], (*spot.board, *cards)
+            strengths = evaluate_many(rows).astype(int)
+            shares[free] = (np.sign(strengths[0] - strengths[1:]) + 1) / 2
+
+    def mean_shares(self, counts: NDArray[np.floating]) -> Floats:
+        """Against each of COMBOS, when each runout counts so often."""
+        won, dealt = ((counts[:, None] * each).sum(axis=0) for each in (self.shares, self.free))
+        return np.asarray(won / np.maximum(dealt, 1e-9), float)
+
+    def picked(
+        self, against: Floats, turns: int, rivers: int, rng: np.random.Generator
+    ) -> tuple[dict[Cards, list[tuple[int, float]]], Floats]:
+        """The cards to deal on each board with their weights, and how often each runout counts."""
+        won, dealt = ((each * against).sum(axis=1) for each in (self.shares, self.free))
+        table, counts = np.zeros((2, 52, 52))
+        first, last = self.cards[:, 0], self.cards[:, -1]
+        table[first, last] = table[last, first] = won / np.maximum(dealt, 1e-300)
+        unseen = np.isin(range(52), self.deck).astype(float)
+        boards: dict[Cards, list[tuple[int, float]]] = {}
+
+        def pick(board: Cards, order: Floats, count: int) -> Floats:
+            weights = _evenly(unseen * (np.arange(52) != board[-1]), order, count, rng.random())
+            boards[board] = [(card, weights[card]) for card in np.flatnonzero(weights).tolist()]
+            return weights
+
+        if len(self.board) == 4:
+            return boards, pick(self.board, table.diagonal(), rivers)[last]
+        for turn in np.flatnonzero(pick(self.board, table.sum(axis=1), turns)).tolist():
+            counts[turn] = pick((*self.board, turn), table[turn], rivers)
+        return boards, (counts + counts.T)[first, last]
+
+
+def _first_amounts(spot: Spot, sizes: Sequence[float], wanted: Sequence[int]) -> list[int]:
+    """Other amounts are valued between these, so that the values of neighbours are near."""
+    terms = spot.terms
+    if terms is None or terms.least is None or terms.most is None:
+        return []
+    amounts, pot = [terms.least, terms.most], spot.pot + terms.to_call
+    largest = max((code for code in wanted if code < terms.most), default=0)
+    overbets = [2.5 * sizes[-1], 7 * sizes[-1]] * (largest > terms.price + 1.6 * sizes[-1] * pot)
+    for share in (*sizes, *overbets):
+        amount = terms.price + round(share * pot)
+        amounts += [amount] * (terms.least * _ALIKE < amount < terms.most / _ALIKE)
+    return sorted(set(amounts))
+
+
+def solved_values(
+    question: Question,
+    codes: Sequence[int],
+    executor: Executor,
+    details: Mapping[int, Detail] = USUAL,
+    menus: Mapping[int, Menus] = MENUS,
+) -> dict[str, Appraisal]:
+    """Under "value", and under each of DOUBTS against the range of such an opponent."""
+    spot, rng, reader = question.spot, np.random.default_rng(question.seed), Reader(question)
+    assert spot.terms is not None
+    detail, (other,), combo = details[spot.street], spot.live, COMBO_INDEX[spot.cards]
+    runouts = _Runouts(spot)
+    exact = runouts.mean_shares(np.ones(len(runouts.cards), np.float32))
+    own, theirs = reader.by_combo(spot.seat), reader.by_combo(other)
+    ranges = {"value": theirs}
+    ranges |= {name: Reader(question.doubting(name)).by_combo(other) for name in DOUBTS}
+    # With nothing left to bet, the values are the exact shares whatever is dealt.
+    closes = spot.terms.least is None and 0 in (
+        reader.view.stacks[other],
+        reader.view.stacks[spot.seat] - (reader.view.to_call or 0),
+    )
+    strengths = pair_strengths(spot.board)[*COMBOS.T]
+    own = _evenly(own, strengths, detail.hands[0], rng.random())
+    # The hand may be one that the range lacks. It then plays its best, and changes nothing.
+    own[combo] = max(own[combo], 1e-5 * own.sum())
+    order = np.where(avoiding(spot.seen), exact.round(2) - 1e-7 * strengths, 2 + strengths)
+    kept = theirs if closes else _evenly(theirs, order, detail.hands[1], rng.random())
+    if not kept @ avoiding(spot.seen):
+        kept = theirs
+    boards, missed = None, 0 * exact
+    if spot.street < 3:
+        boards, counts = runouts.picked(kept, *(4, 4) if closes else detail[2:4], rng)
+        missed = exact - runouts.mean_shares(counts)
+    place = int(spot.seat > other)
+    rest = solve_rest(
+        view_state(reader.view),
+        spot.board,
+        np.array([kept, own] if place else [own, kept]),
+        menus[spot.street],
+        detail.target,
+        first=_first_amounts(spot, detail.sizes, codes),
+        sample=boards and boards.__getitem__,
+        executor=executor,
+    )
+    actions, found = np.array(rest.actions()), {}
+    pots = np.array([_pot_after(spot, code) for code in actions])
+    staying = np.array([_staying(rest, code) for code in actions.tolist()])
+    ends = (actions == FOLD) | (actions == CALL) & (
+        closes or (spot.street == 3 and bool(spot.terms.to_call or place))
+    )
+    for name, weights in ranges.items():
+        against = kept * weights / np.maximum(theirs, 1e-300)
+        both = np.array([against, own] if place else [own, against])
+        values = rest.values(weights=both, best=True)[1:, combo]
+        against *= avoiding(spot.seen) / (against @ avoiding(spot.seen))
+        values += pots * (staying * against * missed).sum(axis=1)
+        errors = detail.error * pots * ~ends
+        found[name] = Appraisal.solved(*(_between(codes, actions, y) for y in (values, errors)))
+    return found
+
+
+def _pot_after(spot: Spot, code: int) -> int:
+    """If the action is a call, or is called."""
+    assert spot.terms is not None
+    return (
+        0 if code == FOLD else spot.pot + spot.terms.to_call + 2 * max(code - spot.terms.price, 0)
+    )
+
+
+def _staying(rest: Subgame, code: int) -> Floats:
+    """How often each of the opponent's hands goes on after an action."""
+    return 1 - rest.probabilities([code])[0] if code > CALL else np.ones(len(COMBOS))
+
+
+def _between(codes: Sequence[int], actions: NDArray[np.int64], values: Floats) -> Floats:
+    bets = actions > CALL
+    return np.array(
+        [
+            np.interp(np.log(code), np.log(actions[bets]), values[bets])
+            if code > CALL and bets.any()
+            else values[actions == min(code, CALL)].sum()
+            for code in codes
+        ]
+    )
