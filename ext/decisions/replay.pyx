@@ -174,7 +174,7 @@ cdef class Replay:
         return snapshot(&self.hand.views[self.seat], not self.hand.to_discard)
 
     def read_as(self, int seat, readings, double doubt=0):
-        """Give (read_as, larger, part) for each action or card that an opponent was seen to take."""
+        """Give (read_as, larger, part) for each action or card that an opponent has shown."""
         cdef int at
         seen = [
             at for at in range(self.moment_count)

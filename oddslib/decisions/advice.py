@@ -9,6 +9,7 @@ from oddslib.cards.notation import card_text
 from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.choices import Choice
+from oddslib.decisions.findings import FOLD_ANYWAY, rival_note
 from oddslib.decisions.people import DOUBTS, is_person
 from oddslib.decisions.solved import USUAL, Detail, can_solve, solved_values
 from oddslib.decisions.spots import Spot
@@ -21,7 +22,6 @@ _ROUNDING, _TRIFLE = 1e-9, 0.01
 # The share of the deals that is played again for each doubt.
 _DOUBT_EFFORT = 0.25
 _SHARE_TRIALS = 50_000
-FOLD_ANYWAY = "The hand is a fold whatever is thrown, so the cards rank by their share at showdown."
 
 
 def appraised(
@@ -52,13 +52,13 @@ def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
     best, better = found["value"].best, {}
     for name in DOUBTS.keys() & found.keys():
         lead = found[name].gaps.taken((found[name].best, best))
-        if lead.value > max(_TRIFLE * pot, 2 * lead.stderr * (found[name].method == "sample")):
+        if lead.value > max(_TRIFLE * pot, 2 * float(lead.stderr)):
             better[name] = found[name].best
     return dict(sorted(better.items()))
 
 
 def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
-    flags = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
+    flags: Any = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
     flags[list(rivals(found, pot).values())] = True
     return flags
 
@@ -73,7 +73,7 @@ def value_columns(
     """It may add to the notes. They are also put beside the best action."""
     unit, usual = spot.typed(1), found["value"]
     value, loss = usual.value.scaled(unit), usual.gaps.taken(usual.best).scaled(unit)
-    others = {}
+    others: dict[str, Any] = {}
     for name in DOUBTS.keys() & found.keys():
         others |= {name: found[name].value.value * unit}
         others |= {f"{name}_stderr": found[name].value.stderr * unit}
@@ -102,8 +102,7 @@ def value_columns(
             columns["loss"], better, best = np.zeros(len(order)), {}, 0
             notes.insert(0, FOLD_ANYWAY)
     for row in set(better.values()):
-        players = " or ".join(name for name, own in better.items() if own == row)
-        columns["note"][row] = f"Best against a {players} player."
+        columns["note"][row] = rival_note(name for name, own in better.items() if own == row)
     columns["note"][best] = " ".join(notes)
     listed = {
         name: each.tolist() if each.dtype == object else each for name, each in columns.items()
@@ -111,7 +110,7 @@ def value_columns(
     return listed | {"trials": usual.trials, "method": usual.method}
 
 
-def _shares(spot: Spot, cards: Sequence[str], seed: int) -> dict[str, Any]:
+def _shares(spot: Spot, cards: Any, seed: int) -> dict[str, Any]:
     """Each discard's share at showdown, if nobody folds and the opponents' play tells nothing."""
     found = discard_values(
         card_text(spot.cards),

@@ -269,7 +269,7 @@ def action_values(
         }
 
     def answer(executor: Executor) -> Answer:
-        extra, notes = {}, []
+        extra, notes = {}, list[str]()
         if by == "action":
             choices = choices_at(spot, codes, played)
             names = {each.code: str(each) for each in choices}

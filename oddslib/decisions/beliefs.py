@@ -160,7 +160,7 @@ class Reader:
         is_open = seat == spot.seat and seat not in self.given and not spot.setup.face_up
         gone = (*spot.board, *(() if is_open else sum(spot.discards, ())))
         weights = self.carried(seat, gone, RANGE_SIZE).by_combo()
-        return weights * self._left_by_folds[COMBOS].prod(axis=1)
+        return np.asarray(weights * self._left_by_folds[COMBOS].prod(axis=1))
 
     @cached_property
     def _left_by_folds(self) -> Floats:

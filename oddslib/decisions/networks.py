@@ -1,7 +1,7 @@
 """Fitting the networks of `typical` to decisions. ext/strategies/typical.pyx plays them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,5 +137,5 @@ def _minimise(
         ) + pull * away
 
     start = np.concatenate([first, second], axis=None, dtype=float)
-    options = {"maxiter": iterations}
+    options: Any = {"maxiter": iterations}
     penalised(minimize(penalised, start, jac=True, method="L-BFGS-B", options=options).x)

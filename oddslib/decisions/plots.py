@@ -5,7 +5,15 @@ import numpy as np
 from oddslib.analysis.results import PROBABILITY
 from oddslib.cards.combos import CLASS_NAMES
 from oddslib.cards.holdings import MADE_HANDS
-from oddslib.decisions.findings import LOSS, WEIGHT, class_chances, place_of
+from oddslib.decisions.findings import (
+    LOSS,
+    WEIGHT,
+    best_against,
+    class_chances,
+    is_fold_anyway,
+    place_of,
+    qualifications,
+)
 from oddslib.decisions.ranges import STARTING_CLASSES
 from oddslib.describing.names import with_suits
 from oddslib.describing.result import Estimates, Result, grouped
@@ -34,8 +42,15 @@ def values(canvas: Canvas, result: Result) -> None:
         "best" if loss == 0 else "could be best" if near else f"costs {cost}"
         for loss, near, cost in zip(losses.value, close, figures(losses, LOSS), strict=True)
     ]
+    rivals = best_against(result)
+    for row in set(rivals.values()):
+        remarks[row] = f"best if {' or '.join(name for name in rivals if rivals[name] == row)}"
+    if is_fold_anyway(result):
+        remarks = [f"share {share:.1%}" for share in result.numbers("share")]
     dot_rows(canvas, result, labels, remarks=remarks, hollow=(~close).tolist())
-    if losses.uncertain:
+    if rivals:
+        canvas.note("“Tighter” and “wilder” are opponents who differ from the model of people.")
+    if losses.uncertain and result.has("trials") and result.numbers("trials").any():
         canvas.note("Costs are measured on the same deals.")
     _note_place(canvas, result)
 
@@ -43,6 +58,8 @@ def values(canvas: Canvas, result: Result) -> None:
 def _note_place(canvas: Canvas, result: Result) -> None:
     if place := place_of(result):
         canvas.note(place)
+    for note in qualifications(result):
+        canvas.note(note)
 
 
 def _opponents(canvas: Canvas, result: Result, most: int) -> dict[str, Result]:

@@ -1,10 +1,12 @@
 """What `action_values` declares about its results."""
 
+from dataclasses import replace
 from typing import Any
 
 from oddslib.analysis.results import PROBABILITY, Plot, Quantity, Shape, views
 from oddslib.decisions import findings, plots
 from oddslib.decisions.findings import LOSS, VALUE, WEIGHT
+from oddslib.decisions.people import DOUBTS
 from oddslib.strategies.terms import STRATEGY_TERMS
 
 _COMMON: dict[str, Any] = {"notes": findings.notes, "terms": STRATEGY_TERMS}
@@ -22,6 +24,8 @@ ACTION_VALUES = views(
         estimates={
             "value": VALUE,
             "loss": LOSS,
+            **{name: replace(VALUE, heading=f"Value against a {name} player") for name in DOUBTS},
+            "share": Quantity("Share at showdown", noun="share", share=True),
             "expert": Quantity("How often expert does it", noun="frequency", share=True),
         },
         display={
@@ -30,12 +34,15 @@ ACTION_VALUES = views(
             "loss": ",.2f",
             "stderr": ",.2f",
             "could_be_best": "",
+            **dict.fromkeys(DOUBTS, "+,.2f"),
+            "share": ".1%",
             "expert": ".0%",
         },
         plots=[Plot("values", plots.values, ("choice", "value", "loss"))],
         title="What each action is worth",
         findings=findings.values,
-        caveat="A value holds only if everyone plays as their strategy does, before and after. "
+        remarks=[findings.doubts],
+        caveat="A value holds only if the opponents' play so far means what it is taken to mean. "
         "An opponent who adapts would punish always taking the best action.",
         **_COMMON,
     ),

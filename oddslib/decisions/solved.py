@@ -193,7 +193,7 @@ def solved_values(
         menus[spot.street],
         detail.target,
         first=_first_amounts(spot, detail.sizes, codes),
-        sample=boards and boards.__getitem__,
+        sample=boards.__getitem__ if boards else None,
         executor=executor,
     )
     actions, found = np.array(rest.actions()), {}

@@ -242,7 +242,8 @@ def test_the_default_error_is_a_hundredth_of_the_pot_unless_the_work_runs_out(mo
 
 def test_a_size_that_the_strategy_never_uses_is_read_as_the_nearest():
     usual, odd = (values_of("Kd9d", line=f"{RIVER}, bet {n}", by="range") for n in (17, 12))
-    assert_frame_equal(usual, odd)
+    assert_frame_equal(usual, odd.assign(note=""))
+    assert odd["note"][0] == odd.attrs["notes"][0]
     assert usual.attrs["notes"] == []
     assert odd.attrs["notes"] == [
         "BB's bet of 12 on the river is read as 17, the nearest size that “tight” uses."
