@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import chance_estimate, histogram_quantile, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
+from oddslib.spreadsheets.cells import number_in_cell, shows_decimal_commas
 from oddslib.spreadsheets.tables import read_table
 
 if TYPE_CHECKING:
@@ -42,6 +44,8 @@ MAX_BANKROLLS = 200
 _MOST_BIG_BLINDS = 10**6
 _USUAL_MULTIPLES = (1, 2, 3, 4, 6, 8, 10, 15, 20)
 _NEEDED = {"bb_per_100", "stderr", "std_dev"}
+_ADJUSTED = "all_in_bb_per_100", "all_in_bb_per_100_stderr"
+_FIGURES = (*_NEEDED, *_ADJUSTED)
 _WANTED = "the columns of review or compare: player or strategy, bb_per_100, stderr and std_dev"
 # Of a player's currencies, real money comes first, and then these.
 _LESS_SERIOUS = {"chips": 1, PLAY_MONEY: 2}
@@ -212,10 +216,21 @@ def _from_source(
             return lambda executor: _form_in(
                 reviewed(histories, player, "player", Filters(), executor).frame(), player, currency
             )
-        table = read_table(path, lambda cells: len(_NEEDED & {*cells}), _WANTED, encoding)
-        source = pd.DataFrame([dict(zip(table.header, c, strict=False)) for _, c in table.rows])
+        source = pd.DataFrame(_saved_rows(path, encoding))
     form = _form_in(source, player, currency)
     return lambda _: form
+
+
+def _saved_rows(path: Path, encoding: str | None) -> list[dict[str, str]]:
+    table = read_table(
+        path, lambda cells: len(_NEEDED & {*map(str.lower, cells)}), _WANTED, encoding
+    )
+    rows = [dict(zip(map(str.lower, table.header), cells, strict=False)) for _, cells in table.rows]
+    figures = [(row, name) for row in rows for name in _FIGURES if name in row]
+    if shows_decimal_commas(row[name] for row, name in figures):
+        for row, name in figures:
+            row[name] = row[name].replace(".", "").replace(",", ".")
+    return rows
 
 
 def _row_of(frame: "pd.DataFrame", player: str | None, currency: str | None) -> dict[Any, Any]:
@@ -252,10 +267,9 @@ def _form_in(frame: "pd.DataFrame", player: str | None, currency: str | None) ->
     row = _row_of(frame, player, currency)
 
     def number(column: str) -> float:
-        return float(str(row.get(column, 0)).replace(",", ".") or "nan")
+        return float(number_in_cell(str(row.get(column, 0)), decimal_commas=False) or "nan")
 
-    adjusted = "all_in_bb_per_100", "all_in_bb_per_100_stderr"
-    rate, error = adjusted if {*adjusted} <= {*frame} else ("bb_per_100", "stderr")
+    rate, error = _ADJUSTED if {*_ADJUSTED} <= {*frame} else ("bb_per_100", "stderr")
     try:
         win_rate, std_dev = _checked(number(rate), number("std_dev"))
         stderr = real_number("stderr", number(error), 0, _MOST_BIG_BLINDS)

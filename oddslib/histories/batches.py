@@ -78,7 +78,7 @@ def parts(state: State, name: str) -> Iterator[NDArray[Any]]:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A batch is many small objects with no cycles, and looking for some takes a third longer."""
     was_running = gc.isenabled()
     gc.disable()
@@ -130,7 +130,7 @@ class Histories:
             total = max(sum(source.size for source in self.sources), 1)
             with closing(self._batches(place, seen, batch_size)) as batches:
                 while place.source < len(self.sources):
-                    with _collector_paused():
+                    with collector_paused():
                         batch, identities, place, read = next(batches)
                         adjust_all_ins(
                             [each.outcome for each in batch if each.outcome], executor.run
@@ -180,7 +180,7 @@ class Histories:
                             continue
                         batch.append(found := self._found(source, entry))
                         # A hand that was cut short may be whole in another file.
-                        if entry.identity and found.status != "error":
+                        if entry.identity and (found.status != "error" or found.other_game):
                             seen.add(entry.identity)
                             identities.append(entry.identity)
                         # Batches grow with the work done, so a short run has steps too.

@@ -96,8 +96,9 @@ class Filters:
             seats = _seats_at(record.positions, self.positions)
         if self.depths:
             (least, most), deepest = self.depths, deepest_stake(record)
-            depths = [min(stack or deepest, deepest) / record.big_blind for stack in record.stacks]
-            seats = [seat for seat in seats if least <= depths[seat] <= most]
+            stacks, big = record.stacks, record.big_blind
+            cut = [stack if stack and stack < deepest else deepest for stack in stacks]
+            seats = [seat for seat in seats if least <= cut[seat] / big <= most]
         return seats
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from oddslib._ext.histories.scanning import hundredths
-from oddslib.cards.notation import Cards, check_disjoint, parse_cards
+from oddslib.cards.notation import CARD_NAMES, Cards, check_disjoint
 from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted, whole_number
@@ -54,8 +54,15 @@ _DEEDS = {
 _DEED_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _DEEDS.items()}
 _RETURN = re.compile(rf"Uncalled bet of {AMOUNT} returned to {PLAYER}")
 _STREET = re.compile(r"(?i:flop|turn|river)(?: \(second (run|board)\))?:(.*)")
-# A spreadsheet that takes the log for Windows-1252 makes three letters of each suit.
-_SUITS = {"â™¥": "h", "â™¦": "d", "â™£": "c", "â™": "s"}
+# A spreadsheet that takes the log for Windows-1252 makes three letters of each suit, and may
+# drop the last of a spade's, which is a space.
+_SUITS = {"♣": "c", "♦": "d", "♥": "h", "♠": "s", "â™£": "c", "â™¦": "d", "â™¥": "h", "â™": "s"}
+_CARDS = {
+    rank.replace("T", "10") + mark: CARD_NAMES.index(rank + suit)
+    for rank in "23456789TJQKA"
+    for mark, suit in (*_SUITS.items(), *zip("cdhs", "cdhs", strict=True))
+}
+_CARD = re.compile(rf"(?:10|[2-9JQKA])(?:{'|'.join(_SUITS)}|[cdhs])")
 
 
 class Seat(NamedTuple):
@@ -74,6 +81,9 @@ class Line(NamedTuple):
     payee: str = ""
 
 
+_NOTHING = Line()
+
+
 class Game(NamedTuple):
     """What holds for a whole log."""
 
@@ -85,12 +95,16 @@ class Game(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def meaning(text: str) -> Line:
+    if text.startswith(("-- ", "Player", "The ")):
+        return _NOTHING
     if acted := _BY_A_PLAYER.fullmatch(text):
         for kind, pattern in _DEED_PATTERNS.items():
             if match := pattern.fullmatch(acted[2]):
                 amount, payee, *_ = *filter(None, match.groups()), "", ""
                 shown = acted[2][8:] if kind == "show" else acted[2].partition("(hand:")[2]
-                return Line(kind, acted[1], hundredths(amount or "0"), _cards(shown), payee)
+                return Line(
+                    kind, acted[1], hundredths(amount or "0"), _cards(shown) if shown else (), payee
+                )
         return Line("unknown", acted[1])
     if match := _STREET.fullmatch(text):
         return Line(match[1] or "street", cards=_cards(match[2]))
@@ -98,15 +112,13 @@ def meaning(text: str) -> Line:
         return Line("returned", match[2], hundredths(match[1]))
     if text.startswith("Your hand is "):
         return Line("dealt", cards=_cards(text[13:]))
-    return Line()
+    return _NOTHING
 
 
 def _cards(text: str) -> Cards:
     if "?" in text:
         raise InputError("The suits were lost when the log was saved. Download it again.")
-    for garbled, suit in _SUITS.items() if "â" in text else ():
-        text = text.replace(garbled, suit)
-    return parse_cards(re.sub(r"[][().,\xa0]", " ", text)) if text else ()
+    return tuple(map(_CARDS.__getitem__, _CARD.findall(text)))
 
 
 class _Hand:
@@ -114,6 +126,7 @@ class _Hand:
 
     def __init__(self, roster: Sequence[Seat], game: Game, blind: Callable[[str], int]) -> None:
         self.game, self.names = game, [game.names[seat.id] for seat in roster]
+        self.seats = {seat.id: at for at, seat in enumerate(roster)}
         self.scale = 100 if "." in roster[0].stack else 1
         self.stacks = [self.chips(hundredths(seat.stack)) for seat in roster]
         self.small, self.big = self.chips(blind("small")), self.chips(blind("big"))
@@ -137,28 +150,20 @@ class _Hand:
         return chips
 
     def seat(self, player_id: str) -> int:
+        """An ID may change within a hand."""
         name = self.game.names.get(player_id)
         if name not in self.names:
             raise InputError("The player has no seat.")
         return self.names.index(name)
 
     def read(self, line: Line, number: int, text: str) -> None:
-        kind = line.kind
+        kind, player_id, amount, cards, payee = line
         self.kinds.add(kind)
-        if line.id:
-            self._read_deed(line, self.seat(line.id), number, text)
-        elif kind == "street":
-            if (new := len(line.cards) - len(self.boards[0])) < 1:
-                raise InputError("The streets are out of order.")
-            self.steps.append((BOARD, 0, new, number, text))
-            self.boards[0], self.bets = line.cards, [0] * len(self.bets)
-        elif kind == "dealt":
-            self.dealt = line.cards
-        else:
-            self.boards[1:] = [line.cards]
-
-    def _read_deed(self, line: Line, seat: int, number: int, text: str) -> None:
-        kind, chips = line.kind, line.amount and self.chips(line.amount)
+        if not player_id:
+            self._deal(kind, cards, number, text)
+            return
+        seat = self.seats[player_id] if player_id in self.seats else self.seat(player_id)
+        chips = amount and self.chips(amount)
         if kind in ("fold", "check"):
             self.steps.append((FOLD if kind == "fold" else CALL, seat, 0, number, text))
         elif kind in ("bet", "small", "big", "straddle", "live"):
@@ -184,11 +189,22 @@ class _Hand:
             self.won[seat] = sum(self.put_in)
         elif kind == "paid":
             self.side[seat] -= chips
-            self.side[self.seat(line.payee)] += chips
+            self.side[self.seat(payee)] += chips
         elif kind == "unknown":
             self.unknown_line = f"line {number} {quoted(text)}"
-        if line.cards:
-            self.holes[seat] = tuple(dict.fromkeys(self.holes[seat] + line.cards))
+        if cards:
+            self.holes[seat] = tuple(dict.fromkeys(self.holes[seat] + cards))
+
+    def _deal(self, kind: str, cards: Cards, number: int, text: str) -> None:
+        if kind == "street":
+            if (new := len(cards) - len(self.boards[0])) < 1:
+                raise InputError("The streets are out of order.")
+            self.steps.append((BOARD, 0, new, number, text))
+            self.boards[0], self.bets = cards, [0] * len(self.bets)
+        elif kind == "dealt":
+            self.dealt = cards
+        else:
+            self.boards[1:] = [cards]
 
 
 def read_hand(
@@ -288,3 +304,4 @@ def _check_cards(hand: _Hand) -> None:
         if len({*held, *board}) < len(held) + len(board):
             hands = zip(hand.names, hand.holes, strict=True)
             check_disjoint({f"the hand of {quoted(n)}": c for n, c in hands} | {"the board": board})
+            raise InputError("the board has a card twice.")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _NUMBER = re.compile(r"-- \w+ hand #(\d*)(?: \(id: (\S+)\))?")
 _SEAT = re.compile(rf'"(.*?) [@#] ([\w-]+)" \({AMOUNT}\)(?: \| |$)')
 _NEW_ID = re.compile(r"The player .* changed the ID from ([\w-]+) to ([\w-]+) because [^\"]*")
 _TOURNAMENT = re.compile(r"The player .*\" is in the tournament with a stack of \S+")
+_EXACT_TIME = re.compile(r"\d{4}-\d\d-\d\d.\d\d:\d\d:\d\d\.\d+Z?")
 _BLINDS = {
     kind: re.compile(
         rf"\".*\" posts a {kind} blind of {AMOUNT}"
@@ -31,34 +32,36 @@ _BLINDS = {
 }
 
 
-class _Row(NamedTuple):
-    number: int
-    entry: str
-    at: str
-    order: str
+class _Columns(NamedTuple):
+    """The log's three, after the number of each row's line in the file."""
+
+    number: Sequence[int]
+    entry: Sequence[str]
+    at: Sequence[str]
+    order: Sequence[str]
 
 
 def entries(path: Path, data: bytes, known: dict[str, str]) -> Iterator[Entry]:
     """`known` has the name of each ID in the earlier logs, and gains those of this one."""
-    rows = _in_order(_rows(path, data))
-    lines = [row[:2] for row in rows]
-    starts = [at for at, (_, text) in enumerate(lines) if text.startswith(_START)]
+    log = _in_order(_columns(path, data))
+    lines = list(zip(log.number, log.entry, strict=True))
+    starts = [at for at, text in enumerate(log.entry) if text.startswith(_START)]
     spans = list(pairwise([*starts, len(lines)]))
     rosters = [_roster(lines[start:end]) for start, end in spans]
-    notices = [text for _, text in lines if text.startswith("The player")]
+    notices = [text for text in log.entry if text.startswith("The player")]
     names = _names(rosters, notices, known)
     currency = TOURNAMENT_CHIPS if any(map(_TOURNAMENT.fullmatch, notices)) else "chips"
-    game = Game(names, names.get(_hero(rows, spans, rosters)), currency)
+    game = Game(names, names.get(_hero(log, spans, rosters)), currency)
     for _, text in lines[: starts[0] if starts else None]:
         if text.startswith(_END):
             yield refused(_number(text)[0], UnfinishedError("The log starts within the hand."))
     for (start, end), roster in zip(spans, rosters, strict=True):
         own, time, (number, hand_id) = (
             lines[start:end],
-            _time(rows[start]),
+            _time(log.at[start], log.order[start]),
             _number(lines[start][1]),
         )
-        if not any(text.startswith(_END) for _, text in reversed(own)):
+        if not any(text.startswith(_END) or '" collected ' in text for _, text in reversed(own)):
             yield refused(number, UnfinishedError("The log stops before the hand ends."))
             continue
         blind = partial(_blind, lines, start, end)
@@ -73,41 +76,42 @@ def _number(text: str) -> tuple[str, str]:
     return number, hand_id
 
 
-def _rows(path: Path, data: bytes) -> list[_Row]:
+def _columns(path: Path, data: bytes) -> _Columns:
     def score(cells: Sequence[str]) -> int:
         found = {cell.lower() for cell in cells}
         return len(found.intersection(_COLUMNS)) * ("entry" in found)
 
     table = read_table(path, score, "the columns entry, at and order", data=data)
     header = [name.lower() for name in table.header]
-    entry, at, order = (header.index(name) if name in header else -1 for name in _COLUMNS)
-    padding = [""] * len(header)
-    padded = ((number, cells + padding) for number, cells in table.rows)
+    numbers, rows = zip(*table.rows, strict=True)
+    cells = dict(zip(header, zip_longest(*rows, fillvalue=""), strict=False))
+    entry, at, order = (cells.get(name, [""] * len(rows)) for name in _COLUMNS)
     # A spreadsheet may mark a line that starts with a dash as text, or as a formula.
-    return [_Row(n, cells[entry].lstrip("'="), cells[at], cells[order]) for n, cells in padded]
+    return _Columns(numbers, [text.lstrip("'=") for text in entry], at, order)
 
 
-def _in_order(rows: list[_Row]) -> list[_Row]:
+def _in_order(log: _Columns) -> _Columns:
     """Oldest first. A spreadsheet rounds `order` to six digits, and may round `at` too."""
-    # Overlapping downloads may have been joined.
-    distinct = {row[1:]: row for row in rows}.values()
-    if len({row.order for row in rows}) == len(distinct) and all(r.order.isdigit() for r in rows):
-        return sorted(distinct, key=lambda row: int(row.order))
-    # A hand's stacks come just after its first line, which shows the way that the rows run.
-    first = next((row.entry for row in rows if row.entry.startswith((_START, *_ROSTERS))), _START)
-    rows = rows if first.startswith(_START) else rows[::-1]
-    if all(re.fullmatch(r"\d{4}-\d\d-\d\d.\d\d:\d\d:\d\d\.\d+Z?", row.at) for row in rows):
-        return sorted(rows, key=lambda row: (row.at, not row.entry.startswith(_START)))
-    return rows
+    # Where overlapping downloads have been joined, an `order` comes twice with one entry.
+    place_of = {order: place for place, order in enumerate(log.order)}
+    kept = [log.entry[place_of[order]] for order in log.order]
+    if kept == log.entry and all(map(str.isdecimal, place_of)):
+        places = [place_of[order] for order in sorted(place_of, key=float)]
+    else:
+        # A hand's stacks come just after its first line, which shows the way that the rows run.
+        first = next((text for text in log.entry if text.startswith((_START, *_ROSTERS))), _START)
+        places = list(range(len(log.entry)))[:: 1 if first.startswith(_START) else -1]
+        if all(map(_EXACT_TIME.fullmatch, log.at)):
+            places.sort(key=lambda place: (log.at[place], not log.entry[place].startswith(_START)))
+    return _Columns._make([column[place] for place in places] for column in log)
 
 
-def _time(row: _Row) -> datetime | None:
+def _time(at: str, order: str) -> datetime | None:
     """In UTC. An `order` counts hundredths of a millisecond since 1970."""
-    with suppress(ValueError):
-        return datetime.fromisoformat(row.at).replace(microsecond=0, tzinfo=None)
-    if re.fullmatch(r"\d{15}", row.order):
-        return EPOCH + timedelta(seconds=int(row.order[:10]))
-    return None
+    with suppress(ValueError, OverflowError):
+        time = datetime.fromisoformat(at)
+        return time.replace(microsecond=0, tzinfo=None) - (time.utcoffset() or timedelta())
+    return EPOCH + timedelta(seconds=int(order[:10])) if re.fullmatch(r"\d{15}", order) else None
 
 
 def _roster(lines: Sequence[tuple[int, str]]) -> list[Seat]:
@@ -117,9 +121,10 @@ def _roster(lines: Sequence[tuple[int, str]]) -> list[Seat]:
 
 def _blind(lines: Sequence[tuple[int, str]], start: int, end: int, kind: str) -> int:
     """From a hand's own post, or if that is short or missing, from the nearest line that tells."""
+    words = f" {kind} blind "
     posts = (at for at in range(start, end) if lines[at][1].startswith('"'))
     for at in chain(posts, range(start, -1, -1), range(start, len(lines))):
-        if " blind " in lines[at][1] and (match := _BLINDS[kind].fullmatch(lines[at][1])):
+        if words in lines[at][1] and (match := _BLINDS[kind].fullmatch(lines[at][1])):
             return hundredths(match[1] or match[3 if at < start else 2])
     return 0
 
@@ -148,21 +153,21 @@ def _names(rosters: list[list[Seat]], notices: list[str], known: dict[str, str])
     return names
 
 
-def _hero(rows: list[_Row], spans: list[tuple[int, int]], rosters: list[list[Seat]]) -> str:
+def _hero(log: _Columns, spans: list[tuple[int, int]], rosters: list[list[Seat]]) -> str:
     """The ID of the player whose cards "Your hand is" gives, or "" if nothing tells."""
     by_place = ""
     for (start, end), roster in zip(spans, rosters, strict=True):
-        hand = rows[start:end]
-        dealt = next((row for row in hand if row.entry.startswith("Your hand is ")), None)
-        if not (dealt and roster):
+        hand = log.entry[start:end]
+        dealt = next((at for at, text in enumerate(hand) if text.startswith("Your hand is ")), None)
+        if dealt is None or not roster:
             continue
         with suppress(InputError):
-            for line in (meaning(row.entry) for row in hand if '" shows a ' in row.entry):
-                if {*line.cards} & {*meaning(dealt.entry).cards}:
+            for line in (meaning(text) for text in hand if '" shows a ' in text):
+                if {*line.cards} & {*meaning(hand[dealt]).cards}:
                     return line.id
         # Each seat is told its cards in turn, and `order` counts the lines that the log leaves out.
-        stacks = next(row for row in hand if row.entry.startswith(_ROSTERS))
-        if dealt.order.isdigit() and stacks.order.isdigit():
-            place = int(dealt.order) - int(stacks.order)
+        stacks = next(at for at, text in enumerate(hand) if text.startswith(_ROSTERS))
+        with suppress(ValueError):
+            place = int(log.order[start + dealt]) - int(log.order[start + stacks])
             by_place = roster[place - 1].id if 0 < place <= len(roster) else by_place
     return by_place

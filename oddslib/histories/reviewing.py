@@ -95,9 +95,9 @@ class Reviewer:
         for found in batch:
             if not ((outcome := found.outcome) and (chosen := self._chosen(outcome.record))):
                 continue
-            if self._filters:
-                passing = self._filters.seats(outcome)
-                chosen = [each for each in chosen if each[0] in passing] if passing else ()
+            passing = self._filters.seats(outcome) if self._filters else None
+            if passing is not None and len(passing) < len(outcome.record.players):
+                chosen = [each for each in chosen if each[0] in passing]
             if not chosen or outcome.paid_net is None:
                 faults["no_result" if chosen else "filtered_out"] += 1
                 continue

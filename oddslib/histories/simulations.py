@@ -27,8 +27,8 @@ from oddslib.engine.rules import (
 )
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.batches import Found, packed, parts, unpacked
-from oddslib.histories.equities import BOARD_SIZES, adjust_all_ins
+from oddslib.histories.batches import Found, collector_paused, packed, parts, unpacked
+from oddslib.histories.equities import adjust_all_ins
 from oddslib.histories.payments import shared_fees
 from oddslib.histories.phh import read_record
 from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, Step
@@ -50,6 +50,9 @@ from oddslib.strategies.seating import (
 MAX_HANDS = 100_000
 _HANDS_IN_BATCH = 200
 _VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
+_DEALS: dict[str, Step] = {
+    street: (BOARD, 0, count, 0, "") for street, count in zip(STREETS, (0, 3, 1, 1), strict=True)
+}
 _CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
 
 
@@ -126,7 +129,8 @@ def simulate(
                     stepper.step(players)
                 batch.append(_Played(number, tuple(names), stepper))
                 if len(batch) == _HANDS_IN_BATCH or number == count:
-                    saved = _saved(batch, table, stacks, run, with_text=target is not None)
+                    with collector_paused():
+                        saved = _saved(batch, table, stacks, run, with_text=target is not None)
                     part = (number - 1) // _HANDS_IN_BATCH
                     state.update({f"{name} {part}": array for name, array in saved.items()})
                     batch = []
@@ -156,7 +160,6 @@ def _saved(
         read_record(fields[0]),
         setup=setup,
         scale=setup.stakes.scale,
-        stacks=stacks,
         big_blind=big_blind_chips(rules),
     )
     outcomes = [_outcome(like, stacks, hand) for hand in batch]
@@ -170,26 +173,19 @@ def _outcome(like: Record, stacks: list[int], hand: _Played) -> Outcome:
     """`like` is a hand at the same table."""
     view, seats, scale = hand.ended.view(0), range(len(stacks)), like.scale
     discards = [hand.ended.discards(seat) for seat in seats] if like.discards else []
-    actions, board = view.actions, tuple([_CARDS[name] for name in view.board])
-    steps: list[Step] = []
-    for at, street in enumerate(STREETS[: max(len(board) - 1, 1)]):
-        if at:
-            steps.append((BOARD, 0, BOARD_SIZES[at] - BOARD_SIZES[at - 1], 0, ""))
-        steps += [(DISCARD, seat, 1, 0, "") for seat, each in enumerate(discards) if len(each) > at]
-        steps += [
-            (_VERBS[kind], seat, to and in_chips(to, scale), 0, "")
-            for on, seat, kind, to in actions
-            if on == street
-        ]
+    board = tuple([_CARDS[name] for name in view.board])
+    streets: dict[str, list[Step]] = {street: [deal] for street, deal in _DEALS.items()}
+    for seat, thrown in enumerate(discards):
+        for street in STREETS[: len(thrown)]:
+            streets[street].append((DISCARD, seat, 1, 0, ""))
+    for street, seat, kind, to in view.actions:
+        streets[street].append(
+            (_VERBS[kind], seat, to if scale == 1 else in_chips(to, scale), 0, "")
+        )
+    steps = [step for street in STREETS[: max(len(board) - 1, 1)] for step in streets[street]][1:]
     playback, won = Playback(like.setup, stacks, 0, steps, True), hand.ended.won
-    net = list(map(sub, won, playback.put_in))
-    record = replace(
-        like,
-        players=hand.names,
-        steps=steps,
-        holes=[tuple(hand.ended.held(seat)) for seat in seats],
-        boards=[board],
-        discards=discards,
-        finishing_stacks=view.stacks,
-    )
+    net, holes = list(map(sub, won, playback.put_in)), [(*hand.ended.held(s),) for s in seats]
+    table = like.big_blind, like.big_blind_seat, like.stakes, like.currency
+    record = Record(like.setup, scale, hand.names, stacks, steps, holes, [board], *table)
+    record.discards, record.finishing_stacks = discards, view.stacks
     return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)

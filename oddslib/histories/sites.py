@@ -46,8 +46,6 @@ def _tidied(block: str) -> str:
     """Without the marks that joining files, mailing them and pasting them leave."""
     if "\r" in block:
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in block:
-        block = block.replace("\0", "")
     if not block.isascii():
         block = block.replace("\ufeff", "").replace("\xa0", " ")
     if block[:1].isspace() or "\n " in block or "\n\t" in block:

@@ -236,7 +236,8 @@ class Reader:
             yield from phh.entries(self._text(self._whole(head, file), source))
         elif kind == "log":
             data = self._whole(head, file)
-            data = data if data.startswith(ZIP_STARTS) else self._text(data, source).encode()
+            if not data.startswith(ZIP_STARTS):
+                data = self._text(data, source).replace("\xa0", " ").encode()
             yield from pokernow_logs.entries(Path(source.name), data, self._names)
         elif kind:
             error = UnreadFileError(UNREAD[kind])
@@ -253,7 +254,7 @@ class Reader:
 
     def _text(self, data: bytes, source: Source) -> str:
         """Sites cut names short in the middle of a letter, and that must lose no hand."""
-        return decoded(data, repr(source.shown), self._encoding, strict=False)
+        return decoded(data, repr(source.shown), self._encoding, strict=False).replace("\0", "")
 
     def _blocks(self, head: bytes, file: IO[bytes], source: Source) -> Iterator[str]:
         """Whole lines, each block behind the file's byte-order mark so that it decodes alone."""

@@ -108,7 +108,7 @@ def test_files_that_are_left_out_are_reported_and_are_not_counted_as_hands(tmp_p
 
 def test_other_games_are_counted_and_named_and_stop_nothing(tmp_path, capsys):
     omaha = numbered(2, 3).replace("Hold'em No Limit", "5 Card Omaha Hi/Lo Pot Limit")
-    (tmp_path / "a.txt").write_text(omaha + numbered(1))
+    (tmp_path / "a.txt").write_text(omaha + numbered(1) + omaha)
     (tmp_path / "b.phh").write_text(PHH.replace("NT", "FR"))
     for result in (ol.replay(tmp_path), ol.review(tmp_path, errors="raise")):
         assert result.attrs["other_games"] == {"5 Card Omaha Hi/Lo": 2, "Razz": 1}

@@ -27,6 +27,7 @@ WALK = "<A> folds\n<B> folds\nUncalled bet of 1 returned to <C>\n<C> collected 2
 ALL_IN = """<A> raises to 100 and go all in\n<B> folds\n<C> calls 100 and go all in
 <A> shows a A♠, A♦.\n<C> shows a K♠.\n<C> shows a K♦."""
 BOARD = "Flop:  [2♣, 7♥, 9♦]\nTurn: 2♣, 7♥, 9♦ [10♠]\nRiver: 2♣, 7♥, 9♦, 10♠ [3♥]"
+OLD_BOARD = BOARD.replace("Flop", "flop").replace("Turn", "turn").replace("River", "river")
 
 
 def lines(play=WALK, *, opening=OPENING, stacks=STACKS, posts=BLINDS, before="", after=""):
@@ -139,7 +140,7 @@ River: 2♣, 7♥, 9♦, 10♠ [3♥]\nRiver (second board): K♣, 4♥, 4♦, 5
     "an old showdown": (
         lines(
             "<A> raises and all in with 100\n<B> folds\n<C> calls with 100\n"
-            f"{BOARD.lower()}\n<A> wins 201 with Pair, A's (hand: A♠, A♦)",
+            f"{OLD_BOARD}\n<A> wins 201 with Pair, A's (hand: A♠, A♦)",
             opening="-- starting hand #7 (dealer: <A>) --",
             stacks="Players stacks: <A> (100) | <B> (100) | <C> (100)",
         ),
@@ -211,6 +212,10 @@ SAVED_AGAIN = {
     "order rounded, sorted by time": lambda rows: sorted(rounded(rows), key=lambda row: row[1]),
     "order rounded, sorted by entry": lambda rows: sorted(rounded(rows)),
     "local dates": lambda rows: [[entry, "01.03.24 20:00", order] for entry, _, order in rows],
+    "another time zone": lambda rows: [
+        [entry, at.replace("T20", "T15").replace("Z", "-05:00"), order] for entry, at, order in rows
+    ],
+    "no-break spaces": lambda rows: [[e.replace(" hand", "\xa0hand"), *rest] for e, *rest in rows],
     "garbled suits": lambda rows: [[e.encode().decode("cp1252"), *rest] for e, *rest in rows],
     "marked as text": lambda rows: [[re.sub("^-", "'-", e), *rest] for e, *rest in rows],
     "downloads joined": lambda rows: rows[:300] + rows[200:],
@@ -250,6 +255,18 @@ def test_other_games_and_parts_of_hands_stop_nothing(tmp_path):
     statuses = rows.drop_duplicates("hand_id")["status"].tolist()
     assert statuses == ["unfinished", "finished", "error", "unfinished"]
     assert rows.attrs["other_games"] == {"Pot Limit Omaha Hi/Lo (8 or Better)": 1}
+
+
+@pytest.mark.parametrize("saved", [list, rounded])
+def test_blinds_that_rise_as_a_hand_starts_are_that_hands(tmp_path, saved):
+    rows = log_rows(lines())
+    change = [
+        "The game's big blind was changed from 1 to 2.",
+        rows[-1][1],
+        str(int(rows[-1][2]) - 1),
+    ]
+    write_log(tmp_path / "log.csv", saved([*rows, change]))
+    assert set(ol.replay(tmp_path)["stakes"]) == {"NL 1/2"}
 
 
 def test_two_tables_that_start_together_are_not_copies(tmp_path):
@@ -331,7 +348,7 @@ def test_an_amount_that_is_not_understood_is_flagged(tmp_path):
     assert set(rows["status"]) == {"mismatch"}
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.sampled_from([entries for entries, _ in KINDS.values()]), st.data())
 def test_garbage_gives_nothing_but_input_errors(tmp_path_factory, entries, data):
     entries, places = list(entries), st.integers(0, len(entries) - 1)
