@@ -24,7 +24,11 @@ def forget():
 
 @pytest.mark.parametrize(
     ("line", "players"),
-    [("", 2), ("raise 5, call, Ks9h5d", 2), ("call, call, check, Ks9h5d, check, check, check, 3c", 3)],
+    [
+        ("", 2),
+        ("raise 5, call, Ks9h5d", 2),
+        ("call, call, check, Ks9h5d, check, check, check, 3c", 3),
+    ],
 )
 def test_it_is_expert_before_the_turn_and_in_a_pot_of_three(line, players):
     view = view_after(line, [40] * players)
