@@ -7,7 +7,6 @@ import numpy as np
 
 from oddslib._ext.cards.evaluator cimport (
     CARD,
-    STRENGTHS,
     Cards,
     cards_of,
     joined,
@@ -22,7 +21,6 @@ from oddslib._ext.solving.kernels cimport (
     Arena,
     walk_board,
     walk_hand,
-    walk_level,
 )
 
 
@@ -64,25 +62,17 @@ cdef void sort_hands(walk_hand* hands, int count, Cards board, uint16_t* strengt
         hands[at], strengths[at] = halfway[i], halfway_strengths[i]
 
 
-cdef int find_levels(
-    const uint16_t* first, int first_count, const uint16_t* second, int second_count,
-    walk_level* levels
+cdef void count_beaten(
+    walk_hand* hands, const uint16_t* strengths, int count, const uint16_t* others, int other_count
 ) noexcept nogil:
-    """From two players' sorted strengths. Returns the number of levels."""
-    cdef int i = 0, j = 0, count = 0, value, holders, last_holders = 0
-    while i < first_count or j < second_count:
-        value = min(
-            first[i] if i < first_count else STRENGTHS, second[j] if j < second_count else STRENGTHS
-        )
-        holders = 0
-        while i < first_count and first[i] == value:
-            i, holders = i + 1, holders | 1
-        while j < second_count and second[j] == value:
-            j, holders = j + 1, holders | 2
-        # Strengths in a row that only one player holds need not be told apart.
-        count += holders == 3 or holders != last_holders
-        levels[count - 1].end[0], levels[count - 1].end[1], last_holders = i, j, holders
-    return count
+    """From two players' sorted strengths."""
+    cdef int i, beats = 0, beats_or_ties = 0
+    for i in range(count):
+        while beats < other_count and others[beats] < strengths[i]:
+            beats += 1
+        while beats_or_ties < other_count and others[beats_or_ties] <= strengths[i]:
+            beats_or_ties += 1
+        hands[i].beats, hands[i].beats_or_ties = beats, beats_or_ties
 
 
 cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hands) except -1:
@@ -98,7 +88,7 @@ cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hand
         if (CARD[first].mask | CARD[second].mask) & board:
             raise ValueError("a hand holds a card of the board")
         seen[first] |= 1ULL << second
-        hands[i] = walk_hand(first, second, 0, 0, 0, 0)
+        hands[i].first, hands[i].second = first, second
     return cards.shape[0]
 
 
@@ -166,11 +156,12 @@ cdef class Boards:
         cdef walk_hand[2][WALK_HANDS] hands
         cdef uint16_t[2][WALK_HANDS] strengths
         cdef uint16_t[2][52][52] places
-        cdef walk_level[2 * WALK_HANDS] levels
         cdef walk_hand* hand
         cdef int player, i, count
         board.street, board.symmetric = above.street + 1, len(swaps) > 0
         memset(places, 0xFF, sizeof(places))
+        # Before the river, all hands count as tied.
+        memset(strengths, 0, sizeof(strengths))
         for player in range(2):
             count = hands_left(above.hands[player], above.count[player], cards, hands[player])
             if board.street == WALK_RIVER:
@@ -195,18 +186,14 @@ cdef class Boards:
                 else:
                     hand.first = hand.second = WALK_NO_CARD
                     hand.parent, hand.same = above.padded[player], board.padded[1 - player]
-                    hand.twin, hand.twins = i, 1
+                    hand.twin, hand.twins, hand.beats, hand.beats_or_ties = i, 1, 0, 0
+            count_beaten(
+                hands[player], strengths[player], board.count[player],
+                strengths[1 - player], board.count[1 - player],
+            )
             board.hands[player] = <walk_hand*>self.arena.copy(
                 hands[player], board.padded[player] * sizeof(walk_hand)
             )
-        if board.street == WALK_RIVER:
-            count = find_levels(strengths[0], board.count[0], strengths[1], board.count[1], levels)
-            if count:
-                # The padding joins the last level, so that its values are set.
-                levels[count - 1].end[0] = board.padded[0]
-                levels[count - 1].end[1] = board.padded[1]
-            board.level_count = count
-            board.levels = <walk_level*>self.arena.copy(levels, count * sizeof(walk_level))
         return 0
 
     cdef int find_boosts(self, walk_board* board, const Cards* cards) except -1:

@@ -7,13 +7,13 @@ import numpy as np
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.solving.boards cimport Boards
 from oddslib._ext.solving.kernels cimport (
-    WALK_CARDS,
     WALK_DECISION,
     WALK_EVALUATE,
     WALK_FOLD,
     WALK_RESPOND,
     WALK_RIVER,
     WALK_SHOWDOWN,
+    WALK_SLOT,
     WALK_STREETS,
     WALK_STRIP,
     WALK_TRAIN,
@@ -36,13 +36,21 @@ from oddslib._ext.solving.tree cimport Tree
 
 TRAIN, EVALUATE, RESPOND = WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
 # A group of river lines has about this many nodes, which suits a first cache of 32 or 48 kB.
-cdef int GROUP_NODES = 160
+cdef int GROUP_NODES = 200
 # A river is so little work that a task has a few, which leaves fewer sums to add up.
 cdef int RIVERS_IN_A_TASK = 3
 
 
 cdef inline int in_strips(int count) noexcept:
     return (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
+
+
+cdef inline int slot_of(const walk_group* group, int node) noexcept:
+    return (node - group.first_node + 1) * WALK_SLOT
+
+
+cdef inline int node_in(const walk_group* group, int slot) noexcept:
+    return group.first_node + slot // WALK_SLOT - 1
 
 
 @cython.final
@@ -70,7 +78,6 @@ cdef class Game:
         self.arena, self.tree, self.board_owner = Arena(), tree, boards
         self.boards = <walk_board*>self.arena.copy(boards.boards, boards.size * sizeof(walk_board))
         self.game.boards, self.game.nodes = self.boards, tree.nodes
-        self.game.raked = tree.raked
         self.longest_row = max(self.boards[0].padded[0], self.boards[0].padded[1]) + 1
         for player in range(2):
             for index in range(boards.size):
@@ -89,93 +96,113 @@ cdef class Game:
             tree.lines[WALK_RIVER] + WALK_STREETS, sizeof(walk_group)
         )
         cdef walk_group* group = groups
-        cdef int street, line, k, lanes
+        cdef int street, line, k, lanes, left, wanted, player
         self.game.groups = groups
         for street in range(WALK_STREETS):
             line = lanes = 0
             while line < tree.lines[street]:
                 group.first_node, group.first_root = tree.roots[street][line], lanes
-                while line < tree.lines[street] and (
-                    street < WALK_RIVER or group.nodes < GROUP_NODES and group.lines < WALK_STRIP
-                ):
+                left = tree.first_node[street + 1] - group.first_node
+                wanted = left // max(left // GROUP_NODES if street == WALK_RIVER else 1, 1)
+                while group.nodes < wanted:
                     group.nodes = tree.end_of_line(street, line) - group.first_node
                     group.lines += 1
                     line += 1
                 group.roots = self.integers(in_strips(group.lines))
                 for k in range(group.lines):
-                    group.roots[k] = tree.roots[street][line - group.lines + k]
-                    group.roots[k] -= group.first_node - 1
+                    group.roots[k] = slot_of(group, tree.roots[street][line - group.lines + k])
                 lanes += in_strips(group.lines)
+                group.to_next = 1
+                if line == tree.lines[street]:
+                    group.to_next = groups + self.game.first_group[street] - group
                 group += 1
             self.game.first_group[street + 1] = group - groups
         for street in range(WALK_STREETS):
             for k in range(self.game.first_group[street], self.game.first_group[street + 1]):
                 self.list_leaves(&groups[k], street)
-                self.plan(&groups[k], 0)
-                self.plan(&groups[k], 1)
-                lanes = in_strips(groups[k].leaves)
+                self.find_edges(&groups[k])
+                for player in range(2):
+                    self.plan_steps(&groups[k], player)
+                    self.plan_leaves(&groups[k], player)
+                lanes = in_strips(groups[k].leaves) + WALK_STRIP
                 self.most_leaves[street] = max(self.most_leaves[street], lanes)
                 self.most_nodes = max(self.most_nodes, groups[k].nodes)
         return 0
 
+    cdef list slots_of(self, const walk_group* group, int kind):
+        return [
+            slot_of(group, index)
+            for index in range(group.first_node, group.first_node + group.nodes)
+            if self.tree.nodes[index].kind == kind
+        ]
+
     cdef int list_leaves(self, walk_group* group, int street) except -1:
-        cdef const walk_node* nodes = self.tree.nodes + group.first_node
         cdef const walk_group* below
         cdef int k, lane
-        showdowns = [k + 1 for k in range(group.nodes) if nodes[k].kind == WALK_SHOWDOWN]
-        slots = showdowns + [k + 1 for k in range(group.nodes) if nodes[k].kind == WALK_FOLD]
-        group.showdowns, group.terminals = len(showdowns), len(slots)
-        group.first_deal = group.leaves = len(slots)
+        slots = self.slots_of(group, WALK_SHOWDOWN)
+        group.showdowns = len(slots)
+        slots += self.slots_of(group, WALK_FOLD)
+        group.terminals = group.first_deal = group.leaves = len(slots)
         slots += [0] * (in_strips(len(slots)) - len(slots))
         if street < WALK_RIVER:
             group.first_deal = len(slots)
             for k in range(self.game.first_group[street + 1], self.game.first_group[street + 2]):
                 below = &self.game.groups[k]
                 for lane in range(below.lines):
-                    root = self.tree.nodes[below.first_node + below.roots[lane] - 1]
-                    slots.append(root.parent - group.first_node + 1)
-                slots += [0] * (in_strips(below.lines) - below.lines)
+                    root = self.tree.nodes[node_in(below, below.roots[lane])]
+                    slots.append(slot_of(group, root.parent))
+                slots += [0] * (in_strips(len(slots)) - len(slots))
             group.leaves = len(slots)
         group.leaf_slots = self.integers(len(slots))
         for k in range(len(slots)):
             group.leaf_slots[k] = slots[k]
         return 0
 
-    cdef int plan(self, walk_group* group, int player) except -1:
-        cdef const walk_node* nodes = self.tree.nodes + group.first_node
+    cdef int plan_steps(self, walk_group* group, int player) except -1:
         cdef const walk_node* node
         cdef walk_plan* plan = &group.plans[player]
         cdef walk_step step
-        cdef int k, lane, shift = group.first_node - 1, lanes = in_strips(group.leaves)
-        cdef int decisions = sum([nodes[k].kind == WALK_DECISION for k in range(group.nodes)])
-        cdef const Betting* start = &self.tree.start
-        cdef double half, rake
-        plan.reach_of, plan.leaf_reach = self.integers(group.nodes + 1), self.integers(lanes)
-        plan.down = <walk_step*>self.arena.take(decisions, sizeof(walk_step))
-        plan.up = <walk_step*>self.arena.take(decisions, sizeof(walk_step))
-        plan.up_count = decisions
-        self.find_edges(group)
-        for k in range(group.nodes):
-            node = &nodes[k]
-            # The walker's own actions do not change the opponent's reach.
-            plan.reach_of[k + 1] = k + 1
-            if node.parent > shift and self.tree.nodes[node.parent].player == player:
-                plan.reach_of[k + 1] = plan.reach_of[node.parent - shift]
+        cdef int k, above
+        cdef int32_t* depths = self.integers(group.nodes + 1)
+        plan.reach_of, decisions = self.integers(group.nodes + 1), []
+        for k in range(1, group.nodes + 1):
+            node, plan.reach_of[k] = &self.tree.nodes[group.first_node + k - 1], k * WALK_SLOT
+            if node.parent >= group.first_node:
+                above = node.parent - group.first_node + 1
+                depths[k] = depths[above] + 1
+                # The walker's own actions do not change the opponent's reach.
+                if self.tree.nodes[node.parent].player == player:
+                    plan.reach_of[k] = plan.reach_of[above]
             if node.kind == WALK_DECISION:
-                step.slot, step.reach = k + 1, plan.reach_of[k + 1]
-                step.first_child, step.actions = node.first_child - shift, node.children
-                step.edge = node.edge - group.first_edge[node.player]
-                if node.player != player:
-                    plan.down[plan.down_count], step.edge = step, -1
-                    plan.down_count += 1
-                decisions -= 1
-                plan.up[decisions] = step
+                decisions.append((depths[k], node.children, k * WALK_SLOT))
+        plan.down = <walk_step*>self.arena.take(len(decisions), sizeof(walk_step))
+        plan.up = <walk_step*>self.arena.take(len(decisions), sizeof(walk_step))
+        # Steps of one depth do not wait for each other, so the processor can overlap them.
+        for _, step.actions, step.slot in sorted(decisions):
+            node = &self.tree.nodes[node_in(group, step.slot)]
+            step.reach = plan.reach_of[step.slot // WALK_SLOT]
+            step.first_child = slot_of(group, node.first_child)
+            step.edge = (node.edge - group.first_edge[node.player]) * WALK_STRIP
+            if node.player != player:
+                plan.down[plan.down_count], step.edge = step, -1
+                plan.down_count += 1
+            plan.up_count += 1
+            plan.up[len(decisions) - plan.up_count] = step
+        return 0
+
+    cdef int plan_leaves(self, walk_group* group, int player) except -1:
+        cdef const walk_node* node
+        cdef const Betting* start = &self.tree.start
+        cdef walk_plan* plan = &group.plans[player]
+        cdef int lane, lanes = in_strips(group.leaves)
+        cdef double half, rake
+        plan.leaf_reach = self.integers(lanes)
         plan.staked = <float*>self.arena.take(lanes, sizeof(float))
         plan.certain = <float*>self.arena.take(lanes, sizeof(float))
         for lane in range(lanes):
-            plan.leaf_reach[lane] = plan.reach_of[group.leaf_slots[lane]]
+            plan.leaf_reach[lane] = plan.reach_of[group.leaf_slots[lane] // WALK_SLOT]
         for lane in range(group.terminals):
-            node = &nodes[group.leaf_slots[lane] - 1]
+            node = &self.tree.nodes[node_in(group, group.leaf_slots[lane])]
             half = 0.5 * node.matched / start.pot
             rake = min(start.stakes.rake * node.matched, <double>start.stakes.rake_cap) / start.pot
             if node.kind == WALK_SHOWDOWN:
@@ -187,7 +214,6 @@ cdef class Game:
     cdef void find_edges(self, walk_group* group) noexcept:
         cdef const walk_node* node
         cdef int index
-        group.edges[0] = group.edges[1] = 0
         for index in range(group.first_node, group.first_node + group.nodes):
             node = &self.tree.nodes[index]
             if node.kind == WALK_DECISION:
@@ -330,13 +356,13 @@ cdef class Walker:
 
     cdef int allocate(self, walk_scratch* scratch, int first_street, int end_street) except -1:
         cdef int street
-        cdef int64_t leaves
+        cdef int64_t row = self.owner.longest_row
         scratch.slots = self.floats((self.owner.most_nodes + 1) * WALK_STRIP)
+        if first_street < WALK_RIVER:
+            scratch.sums = self.floats(self.owner.most_leaves[WALK_RIVER - 1] * row)
         for street in range(first_street, end_street):
-            leaves = self.owner.most_leaves[street]
-            scratch.reach[street] = self.floats(leaves * self.owner.longest_row)
-            scratch.values[street] = self.floats(leaves * self.owner.longest_row)
-            scratch.by_card[street] = self.floats(leaves * WALK_CARDS)
+            scratch.reach[street] = self.floats(self.owner.most_leaves[street] * row)
+            scratch.values[street] = self.floats(self.owner.most_leaves[street] * row)
         return 0
 
     def set_reaches(self, reaches):

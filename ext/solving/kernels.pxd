@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 
 cdef extern from "walk/walk.h" nogil:
     enum:
-        WALK_STRIP, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD, WALK_CARDS
+        WALK_STRIP, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD, WALK_SLOT
         WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
         WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
         WALK_PATHS, WALK_TABLE_ROWS
@@ -15,19 +15,15 @@ cdef extern from "walk/walk.h" nogil:
 
     ctypedef struct walk_hand:
         uint8_t first, second
-        uint16_t parent, same, twin, twins
-
-    ctypedef struct walk_level:
-        uint16_t end[2]
+        uint16_t parent, same, twin, twins, beats, beats_or_ties
 
     ctypedef struct walk_board:
         const walk_hand* hands[2]
-        const walk_level* levels
         const float* boost[2]
         int64_t offset[2]
         int count[2]
         int padded[2]
-        int level_count, street, first_child, children, symmetric
+        int street, first_child, children, symmetric
         float weight
 
     ctypedef struct walk_step:
@@ -43,7 +39,7 @@ cdef extern from "walk/walk.h" nogil:
         float* staked
 
     ctypedef struct walk_group:
-        int first_node, nodes, lines, showdowns, terminals, first_deal, leaves, first_root
+        int first_node, nodes, lines, showdowns, terminals, first_deal, leaves, first_root, to_next
         int first_edge[2]
         int edges[2]
         int32_t* roots
@@ -61,7 +57,7 @@ cdef extern from "walk/walk.h" nogil:
         const walk_group* groups
         const walk_lock* locks
         int first_group[WALK_STREETS + 1]
-        int lock_count, raked, bytes
+        int lock_count, bytes
         char* regrets
         char* averages
 
@@ -78,7 +74,7 @@ cdef extern from "walk/walk.h" nogil:
     ctypedef struct walk_scratch:
         float* reach[WALK_STREETS]
         float* values[WALK_STREETS]
-        float* by_card[WALK_STREETS]
+        float* sums
         float* slots
 
     ctypedef struct walk_bundle:

@@ -69,7 +69,7 @@ cdef class StrategyReader:
         cdef int seat, root, index
         if read_cards(hand, cards, 2, &used) + read_cards(board, kinds.board, 5, &used) != 7:
             raise ValueError("expected two cards and a board of five")
-        kinds.example[0] = walk_hand(cards[0], cards[1], 0, 0, 0, 0)
+        kinds.example[0].first, kinds.example[0].second = cards[0], cards[1]
         for seat in range(2):
             roots = [0]
             while roots:

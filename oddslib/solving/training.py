@@ -5,7 +5,6 @@ processor.
 """
 
 import math
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -158,11 +157,5 @@ def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
             f"The tree is too large for the memory that is free. {WHAT_TO_CUT}", argument="bets"
         ) from None
     first, second, exploitability = final["outcome"].tolist()
-    if exploitability > goal.target * game.pot:
-        warnings.warn(
-            f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "
-            f"of {exploitability / game.pot:.3g} of the pot, above the target of {goal.target:g}.",
-            stacklevel=1,
-        )
     outcome = Outcome((first, second), exploitability, int(final["counts"][0]))
     return Play(game, final["averages"]), outcome

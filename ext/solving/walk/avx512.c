@@ -22,14 +22,24 @@ INLINE void store_halves(char *to, vec x) {
     _mm256_storeu_si256((void *)to, _mm512_cvtps_ph(x, 0));
 }
 
-/* Four perfect shuffles of the rows. */
+/* Two rounds within the quarters of each vector, and then two between them. */
 INLINE void transpose(vec *v) {
-    const __m512i low = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    const __m512i high = _mm512_add_epi32(low, _mm512_set1_epi32(8));
-    for (int round = 0; round < 4; round++) {
-        vec mixed[WIDTH];
-        EACH_LANE(i) mixed[i] = _mm512_permutex2var_ps(v[i / 2], i % 2 ? high : low, v[i / 2 + 8]);
-        EACH_LANE(i) v[i] = mixed[i];
+    vec w[WIDTH];
+    EACH_LANE(i) {
+        vec a = v[i & ~1], b = v[i | 1];
+        w[i] = i & 1 ? _mm512_unpackhi_ps(a, b) : _mm512_unpacklo_ps(a, b);
+    }
+    EACH_LANE(i) {
+        vec a = w[i / 4 * 4 + i % 4 / 2], b = w[i / 4 * 4 + i % 4 / 2 + 2];
+        v[i] = i % 2 ? _mm512_shuffle_ps(a, b, 0xEE) : _mm512_shuffle_ps(a, b, 0x44);
+    }
+    EACH_LANE(i) {
+        vec a = v[i & ~4], b = v[i | 4];
+        w[i] = i & 4 ? _mm512_shuffle_f32x4(a, b, 0xDD) : _mm512_shuffle_f32x4(a, b, 0x88);
+    }
+    EACH_LANE(i) {
+        vec a = w[i & ~8], b = w[i | 8];
+        v[i] = i & 8 ? _mm512_shuffle_f32x4(a, b, 0xDD) : _mm512_shuffle_f32x4(a, b, 0x88);
     }
 }
 

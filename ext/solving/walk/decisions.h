@@ -42,7 +42,7 @@ INLINE void split_and_average(int actions, int bytes, const char *regrets, char 
     /* A hand that never comes here still gets an average strategy. */
     vec share = (reach * by->new_average + by->unreached) * inverse, scale = reach * inverse;
     for (int a = 0; a < actions; a++) {
-        children[a] = zero_below(weights[a] * scale, splat(LEAST_REACH));
+        children[a] = vmax(weights[a] * scale, splat(LEAST_REACH));
         put(bytes, averages, a, get(bytes, averages, a) * by->old_average + weights[a] * share);
     }
 }

@@ -9,179 +9,141 @@
 #include "decisions.h"
 #include "sweep.h"
 
-/* A group of lines on a board. `reach` and `values` are by batch of leaves and then by hand. */
-typedef struct place {
+/* A group of lines on a board. */
+typedef struct {
     const walk_game *game;
     const walk_pass *pass;
     const walk_board *board;
     const walk_group *group;
     const walk_plan *plan;
-    vec *reach, *values, *by_card, *slots;
-    long own, other; /* the players' padded hands; a row of them has one more, which has no reach */
+    vec *reach, *values; /* by hand, and then by batch of leaves */
+    vec *slots;
+    long own, other; /* the players' padded hands; one more follows them, which has no reach */
+    long stride;     /* from one hand's batches to the next one's */
     int locked;
-    /* The deals that lead here, from the group's first, and the lengths of their rows. */
+    /* The same for the deals that lead here, from the group's first. A pass starts with none. */
     const vec *dealt;
-    vec *sums;
-    long dealt_row, sums_row;
+    vec *returned;
+    long dealt_stride, returned_stride;
 } place;
 
 INLINE place place_at(const walk_game *game, const walk_pass *pass, const walk_board *board,
                       const walk_group *group, const walk_scratch *scratch) {
-    int street = board->street, locked = 0;
+    int locked = 0;
     for (int k = 0; k < game->lock_count; k++)
         locked |= game->boards + game->locks[k].board == board;
+    /* An odd stride spreads the hands over all the sets of the cache. */
     return (place){game, pass, board, group, group->plans + pass->player,
-                   (vec *)scratch->reach[street], (vec *)scratch->values[street],
-                   (vec *)scratch->by_card[street], (vec *)scratch->slots,
-                   board->padded[pass->player], board->padded[!pass->player], locked};
+                   (vec *)scratch->reach[board->street], (vec *)scratch->values[board->street],
+                   (vec *)scratch->slots, board->padded[pass->player], board->padded[!pass->player],
+                   BATCHES(group->leaves) | 1, locked};
 }
 
-/* Where a vector of a player's hands is stored for the group's first edge. */
+INLINE vec *slot(const place *p, long at) {
+    return (vec *)((char *)p->slots + at * (sizeof(vec) / WALK_SLOT));
+}
+
+INLINE int slot_of(const place *p, int node) { return (node - p->group->first_node + 1) * WALK_SLOT; }
+
+/* Where a vector of a player's hands is stored for the group's first edge, in bytes. */
 INLINE long strip_at(const place *p, int player, long hand) {
     const walk_group *group = p->group;
-    return p->board->offset[player] + (long)group->first_edge[player] * p->board->padded[player]
-           + hand / WALK_STRIP * WALK_STRIP * group->edges[player] + hand % WALK_STRIP;
+    long start = p->board->offset[player] + (long)group->first_edge[player] * p->board->padded[player];
+    long strip = hand / WALK_STRIP * WALK_STRIP * group->edges[player];
+    return (start + strip + hand % WALK_STRIP) * p->game->bytes;
+}
+
+/* A player's numbers in this group or the next, spread over so many times. */
+INLINE lookahead ahead_of(const place *p, const char *stored, int player, int next, long times) {
+    const walk_group *group = p->group;
+    long row = p->game->bytes * (long)p->board->padded[player];
+    long size = group[next * group->to_next].edges[player] * row;
+    stored += strip_at(p, player, 0) + next * group->edges[player] * row;
+    return (lookahead){(uintptr_t)stored, (uintptr_t)stored + size,
+                       (size / 64 / (times + 1) + 1) * 64};
 }
 
 static const walk_lock *lock_at(const place *p, const walk_step *step) {
     const walk_game *game = p->game;
     for (const walk_lock *lock = game->locks; lock < game->locks + game->lock_count; lock++)
-        if (lock->node == p->group->first_node + step->slot - 1
-            && game->boards + lock->board == p->board)
+        if (game->boards + lock->board == p->board && slot_of(p, lock->node) == step->slot)
             return lock;
     return 0;
 }
 
-static void split_as_locked(const place *p, const walk_step *step, long hand) {
-    const walk_lock *lock = lock_at(p, step);
-    for (int a = 0; lock && a < step->actions; a++) {
-        vec chance = load(lock->probabilities + a * p->other + hand);
-        vec *child = p->slots + step->first_child + a;
-        *child = pick(chance < 0, *child, chance * p->slots[step->reach]);
-    }
-}
-
-static void add_bonus(const place *p, const walk_step *step, long hand) {
-    const walk_lock *lock = lock_at(p, step);
-    for (int a = 0; lock && a < step->actions; a++)
-        p->slots[step->first_child + a] += load(lock->bonus + a * p->own + hand);
-}
-
-static void follow_lock(const place *p, const walk_step *step, long hand) {
-    const walk_lock *lock = lock_at(p, step);
-    vec value = {0};
-    if (!lock) return;
-    for (int a = 0; a < step->actions; a++)
-        value += load(lock->probabilities + a * p->own + hand) * p->slots[step->first_child + a];
-    p->slots[step->slot] = pick(load(lock->probabilities + hand) < 0, p->slots[step->slot], value);
-}
-
 INLINE void take_roots(const place *p, long hand) {
     const walk_hand *hands = p->board->hands[!p->pass->player] + hand;
-    vec block[WIDTH], *slots = p->slots;
+    vec block[WIDTH];
     for (int lane = 0; lane < p->group->lines; lane += WIDTH) {
-        const vec *from = p->dealt + lane / WIDTH * p->dealt_row;
+        const vec *from = p->dealt + lane / WIDTH;
         const int32_t *roots = p->group->roots + lane;
-        EACH_LANE(k) block[k] = from[hands[k].parent];
+        EACH_LANE(k) block[k] = from[hands[k].parent * p->dealt_stride];
         transpose(block);
-        EACH_LANE(k) slots[roots[k]] = block[k];
+        EACH_LANE(k) *slot(p, roots[k]) = block[k];
     }
 }
 
-INLINE void give_leaves(const place *p, long hand) {
-    const walk_hand *hands = p->board->hands[!p->pass->player] + hand;
-    vec block[WIDTH], *slots = p->slots;
-    for (int lane = 0; lane < p->group->leaves; lane += WIDTH) {
-        const int32_t *leaves = p->plan->leaf_reach + lane;
-        vec *to = p->reach + lane / WIDTH * (p->other + 1) + hand;
-        vec *by_card = p->by_card + lane / WIDTH * WALK_CARDS;
-        EACH_LANE(k) block[k] = slots[leaves[k]];
+INLINE void give_leaves(const place *p, long hand, lookahead *ahead) {
+    vec block[WIDTH], *to = p->reach + hand * p->stride;
+    const int32_t *leaves = p->plan->leaf_reach, *end = leaves + p->group->leaves;
+    for (; leaves < end; leaves += WIDTH, to++) {
+        fetch_some(ahead);
+        EACH_LANE(k) block[k] = *slot(p, leaves[k]);
         transpose(block);
-        EACH_LANE(k) to[k] = block[k];
-        if (lane < p->group->showdowns || lane >= p->group->terminals) continue;
-        EACH_LANE(k) {
-            by_card[hands[k].first] += block[k];
-            by_card[hands[k].second] += block[k];
-        }
+        EACH_LANE(k) to[k * p->stride] = block[k];
     }
 }
 
-INLINE void walk_down(int bytes, int training, const place *from) {
+/* `plain` is a constant: whether this is training, on a board that is dealt and has no lock. */
+INLINE void walk_down(int bytes, int plain, const place *from) {
     const place here = *from, *p = &here;
     const walk_discounts discounts = p->pass->discounts;
     const walk_step *first = p->plan->down, *end = first + p->plan->down_count;
-    vec *slots = p->slots;
-    int start = p->pass->node - p->group->first_node + 1;
-    if (!p->dealt) {
-        /* From a later node than the root, the other lines of its group have no reach. */
-        memset(slots, 0, (p->group->nodes + 1) * sizeof(vec));
-        while (first < end && first->slot < start) first++;
-    }
+    int player = p->pass->player, training = plain || p->pass->mode == WALK_TRAIN;
+    int start = plain || p->dealt ? 0 : slot_of(p, p->pass->node);
+    const char *weights = training ? p->game->regrets : p->game->averages;
+    long next_strip = p->group->edges[!player] * WALK_STRIP * bytes;
+    lookahead ahead = ahead_of(p, weights, player, 0, p->other / WIDTH * BATCHES(p->group->leaves));
+    /* From a later node than the root, the other lines of its group have no reach. */
+    if (start) memset(p->slots, 0, (p->group->nodes + 1) * sizeof(vec));
     for (long hand = 0; hand < p->other; hand += WIDTH) {
-        long strip = strip_at(p, !p->pass->player, hand) * bytes;
-        char *averages = p->game->averages + strip;
-        const char *regrets = training ? p->game->regrets + strip : 0;
-        if (p->dealt)
-            take_roots(p, hand);
+        const char *strip = weights + strip_at(p, !player, hand);
+        char *averages = p->game->averages + strip_at(p, !player, hand);
+        if (start)
+            *slot(p, p->plan->reach_of[start / WALK_SLOT]) = load(p->pass->reach + hand);
         else
-            slots[p->plan->reach_of[start]] = load(p->pass->reach + hand);
+            take_roots(p, hand);
         for (const walk_step *step = first; step < end; step++) {
-            long at = (long)step->edge * WALK_STRIP * bytes;
-            vec reach = slots[step->reach], *children = slots + step->first_child;
+            long at = (long)step->edge * bytes;
+            vec reach = *slot(p, step->reach), *children = slot(p, step->first_child);
+            if (start && step->slot < start) continue;
+            __builtin_prefetch(strip + next_strip + at);
+            __builtin_prefetch(averages + next_strip + at);
             if (training)
-                WITH_COUNT(split_and_average, step->actions, bytes, regrets + at, averages + at,
+                WITH_COUNT(split_and_average, step->actions, bytes, strip + at, averages + at,
                            &discounts, reach, children);
             else
-                WITH_COUNT(split, step->actions, bytes, averages + at, reach, children);
-            if (__builtin_expect(p->locked, 0)) split_as_locked(from, step, hand);
+                WITH_COUNT(split, step->actions, bytes, strip + at, reach, children);
+            const walk_lock *lock = !plain && p->locked ? lock_at(from, step) : 0;
+            for (int a = 0; lock && a < step->actions; a++) {
+                vec chance = load(lock->probabilities + a * p->other + hand);
+                children[a] = pick(chance < 0, children[a], chance * reach);
+            }
         }
-        give_leaves(p, hand);
+        give_leaves(p, hand, &ahead);
     }
+    memset(p->reach + p->other * p->stride, 0, p->stride * sizeof(vec));
 }
 
-static void go_down(const place *p) {
-    int training = p->pass->mode == WALK_TRAIN, batches = BATCHES(p->group->terminals);
-    memset(p->by_card, 0, batches * WALK_CARDS * sizeof(vec));
-    for (int b = 0; b < BATCHES(p->group->leaves); b++)
-        p->reach[b * (p->other + 1) + p->other] = (vec){0};
-    if (p->game->bytes == 2)
-        training ? walk_down(2, 1, p) : walk_down(2, 0, p);
-    else
-        training ? walk_down(4, 1, p) : walk_down(4, 0, p);
-}
-
-/* Twins must get the very same values. Otherwise rounding would let their strategies drift
- * apart, and one card could no longer stand for another. */
-INLINE void score_leaves(const place *p, int lane, long hand, vec *block, int shown, int sure) {
-    const walk_hand *hands = p->board->hands[p->pass->player] + hand;
-    const vec *reach = p->reach + lane / WIDTH * (p->other + 1);
-    const vec *beaten = p->values + lane / WIDTH * (p->own + 1);
-    const vec *by_card = p->by_card + lane / WIDTH * WALK_CARDS;
-    vec staked = load(p->plan->staked + lane), certain = load(p->plan->certain + lane);
-    EACH_LANE(k) {
-        const walk_hand *twin = hands - hand + hands[k].twin;
-        vec value = by_card[twin->first] + by_card[twin->second];
-        if (shown) value += staked * beaten[hands[k].twin];
-        if (sure) value += certain * reach[twin->same];
-        block[k] = value;
-    }
-}
-
-INLINE void take_leaves(const place *p, long hand) {
-    const walk_group *group = p->group;
-    vec block[WIDTH], *slots = p->slots;
-    for (int lane = 0; lane < group->leaves; lane += WIDTH) {
-        const int32_t *leaves = group->leaf_slots + lane;
-        if (lane >= group->terminals)
-            EACH_LANE(k) block[k] = p->values[lane / WIDTH * (p->own + 1) + hand + k];
-        else if (lane >= group->showdowns)
-            score_leaves(p, lane, hand, block, 0, 1);
-        else if (p->game->raked || lane + WIDTH > group->showdowns)
-            score_leaves(p, lane, hand, block, 1, 1);
-        else
-            score_leaves(p, lane, hand, block, 1, 0);
+INLINE void take_leaves(const place *p, long hand, lookahead *ahead) {
+    const vec *from = p->values + hand * p->stride;
+    const int32_t *leaves = p->group->leaf_slots, *end = leaves + p->group->leaves;
+    vec block[WIDTH];
+    for (; leaves < end; leaves += WIDTH, from++) {
+        fetch_some(ahead);
+        EACH_LANE(k) block[k] = from[k * p->stride];
         transpose(block);
-        EACH_LANE(k) slots[leaves[k]] = block[k];
+        EACH_LANE(k) *slot(p, leaves[k]) = block[k];
     }
 }
 
@@ -189,97 +151,111 @@ INLINE void give_roots(const place *p, long hand) {
     const walk_hand *hands = p->board->hands[p->pass->player] + hand;
     vec block[WIDTH], weight = splat(p->board->weight);
     for (int lane = 0; lane < p->group->lines; lane += WIDTH) {
-        vec *to = p->sums + lane / WIDTH * p->sums_row;
-        EACH_LANE(k) block[k] = p->slots[p->group->roots[lane + k]];
+        vec *to = p->returned + lane / WIDTH;
+        EACH_LANE(k) block[k] = *slot(p, p->group->roots[lane + k]);
         transpose(block);
-        EACH_LANE(k) to[hands[k].parent] += weight * block[k];
+        EACH_LANE(k) to[hands[k].parent * p->returned_stride] += weight * block[k];
     }
 }
 
 static void give_values(const place *p, long hand) {
     const walk_node *node = p->game->nodes + p->pass->node;
-    const vec *slots = p->slots + 1;
-    store(p->pass->values + hand, slots[p->pass->node - p->group->first_node]);
+    store(p->pass->values + hand, *slot(p, slot_of(p, p->pass->node)));
     for (int a = 0; node->kind == WALK_DECISION && a < node->children; a++)
-        store(p->pass->values + (a + 1) * p->own + hand,
-              slots[node->first_child + a - p->group->first_node]);
+        store(p->pass->values + (a + 1) * p->own + hand, *slot(p, slot_of(p, node->first_child + a)));
 }
 
-INLINE void walk_up(int bytes, int mode, const place *from) {
+INLINE void walk_up(int bytes, int plain, const place *from) {
     const place here = *from, *p = &here;
     const walk_step *first = p->plan->up, *end = first + p->plan->up_count;
+    int player = p->pass->player, mode = plain ? WALK_TRAIN : p->pass->mode;
+    char *weights = mode == WALK_TRAIN ? p->game->regrets : p->game->averages;
     float keep = p->pass->discounts.old_regret;
-    vec *slots = p->slots;
+    long next_strip = p->group->edges[player] * WALK_STRIP * bytes;
+    lookahead ahead = ahead_of(p, p->game->averages, !player, 1,
+                               p->own / WIDTH * BATCHES(p->group->leaves));
     for (long hand = 0; hand < p->own; hand += WIDTH) {
-        char *stored = mode == WALK_TRAIN ? p->game->regrets : p->game->averages;
-        stored += strip_at(p, p->pass->player, hand) * bytes;
-        take_leaves(p, hand);
+        char *strip = weights + strip_at(p, player, hand);
+        take_leaves(p, hand, &ahead);
         for (const walk_step *step = first; step < end; step++) {
-            vec *children = slots + step->first_child, *value = slots + step->slot;
+            vec *children = slot(p, step->first_child), *value = slot(p, step->slot), fixed = {0};
             if (step->edge < 0) {
                 *value = WITH_COUNT(sum_of, step->actions, children);
                 continue;
             }
-            char *own = stored + (long)step->edge * WALK_STRIP * bytes;
-            if (mode == WALK_TRAIN) {
-                if (__builtin_expect(p->locked, 0)) add_bonus(from, step, hand);
-                *value = WITH_COUNT(update_regrets, step->actions, bytes, own, keep, children);
-            } else if (mode == WALK_EVALUATE) {
-                *value = WITH_COUNT(follow, step->actions, bytes, own, children);
-            } else {
-                *value = WITH_COUNT(best_of, step->actions, children);
+            char *stored = strip + (long)step->edge * bytes;
+            __builtin_prefetch(stored + next_strip);
+            const walk_lock *lock = !plain && p->locked ? lock_at(from, step) : 0;
+            for (int a = 0; lock && a < step->actions; a++) {
+                if (mode == WALK_TRAIN) children[a] += load(lock->bonus + a * p->own + hand);
+                fixed += children[a] * load(lock->probabilities + a * p->own + hand);
             }
-            if (__builtin_expect(p->locked, 0)) follow_lock(from, step, hand);
+            if (mode == WALK_TRAIN)
+                *value = WITH_COUNT(update_regrets, step->actions, bytes, stored, keep, children);
+            else if (mode == WALK_EVALUATE)
+                *value = WITH_COUNT(follow, step->actions, bytes, stored, children);
+            else
+                *value = WITH_COUNT(best_of, step->actions, children);
+            if (lock) *value = pick(load(lock->probabilities + hand) < 0, *value, fixed);
         }
-        if (p->sums)
+        if (plain || p->returned)
             give_roots(p, hand);
         else
             give_values(from, hand);
     }
 }
 
+#define WALK(way, p)                                                                        (p->pass->mode != WALK_TRAIN || !p->dealt || p->locked ? way(p->game->bytes, 0, p)      : p->game->bytes == 2                                 ? way(2, 1, p)                                                                         : way(4, 1, p))
+
+static void go_down(const place *p) { WALK(walk_down, p); }
+
 static void go_up(const place *p) {
-    int mode = p->pass->mode;
-    sweep_batches(BATCHES(p->group->showdowns), p->board, p->pass->player, p->reach, p->by_card,
-                  p->values);
-    for (int lane = 0; lane < p->group->terminals; lane += WIDTH)
-        share_out_total(p->by_card + lane / WIDTH * WALK_CARDS,
-                        load(p->plan->certain + lane) - load(p->plan->staked + lane));
-    if (mode != WALK_TRAIN)
-        walk_up(p->game->bytes, mode, p);
-    else if (p->game->bytes == 2)
-        walk_up(2, WALK_TRAIN, p);
-    else
-        walk_up(4, WALK_TRAIN, p);
+    const walk_hand *hands = p->board->hands[p->pass->player];
+    const char *next = p->pass->mode == WALK_TRAIN ? p->game->regrets : p->game->averages;
+    int player = p->pass->player, batches = BATCHES(p->group->terminals);
+    long times = (p->own + p->other) * ((batches + AT_ONCE - 1) / AT_ONCE);
+    sweep_all(batches, (sweep){p->board, player, BATCHES(p->group->showdowns), p->stride,
+                               (const vec *)p->plan->staked, (const vec *)p->plan->certain, p->reach,
+                               p->values, ahead_of(p, next, !player, 1, times)});
+    /* Twins must get the very same values. Otherwise rounding would let their strategies drift
+     * apart, and one card could no longer stand for another. */
+    for (long i = 0; p->board->symmetric && i < p->board->count[player]; i++)
+        for (int b = 0; b < BATCHES(p->group->leaves) && hands[i].twin != i; b++)
+            p->values[i * p->stride + b] = p->values[hands[i].twin * p->stride + b];
+    WALK(walk_up, p);
 }
 
 INLINE int deal_batches(const place *p) { return (p->group->leaves - p->group->first_deal) / WIDTH; }
 INLINE long sums_size(const place *p) { return deal_batches(p) * (p->own + 1); }
-INLINE vec *deals_of(const place *p, vec *leaves, long hands) {
-    return leaves + p->group->first_deal / WIDTH * (hands + 1);
-}
 
-static void make_up_for_sample(const place *p, vec *deals, int player) {
+static void make_up_for_sample(const place *p, vec *leaves, int player) {
     const float *boost = p->board->boost[player];
-    for (int b = 0; boost && b < deal_batches(p); b++, deals += p->board->padded[player] + 1)
-        for (int i = 0; i < p->board->count[player]; i++) deals[i] *= boost[i];
+    for (long i = 0; boost && i < p->board->count[player]; i++)
+        for (int b = p->group->first_deal / WIDTH; b < p->group->leaves / WIDTH; b++)
+            leaves[i * p->stride + b] *= boost[i];
 }
 
-/* A card that stands for others has counted for them all, so twins share out their sums. */
-static void finish_deals(const place *p) {
+/* Gives the deals their values, from `parts` sets of sums over the next cards. */
+static void score_deals(const place *p, const vec *sums, int parts) {
     const walk_hand *hands = p->board->hands[p->pass->player];
-    int count = p->board->count[p->pass->player];
-    vec *sums = deals_of(p, p->values, p->own);
-    make_up_for_sample(p, sums, p->pass->player);
-    for (int b = 0; p->board->symmetric && b < deal_batches(p); b++, sums += p->own + 1) {
-        for (int i = 0; i < count; i++)
-            if (hands[i].twin != i) sums[hands[i].twin] += sums[i];
-        for (int i = 0; i < count; i++)
-            sums[i] = sums[hands[i].twin] / (float)(hands[i].twin == i ? hands[i].twins : 1);
+    long count = p->board->count[p->pass->player], batches = deal_batches(p), size = sums_size(p);
+    vec *values = p->values + p->group->first_deal / WIDTH;
+    for (long i = 0; i < p->own; i++) {
+        for (long b = 0; b < batches; b++) {
+            vec sum = sums[i * batches + b];
+            for (int part = 1; part < parts; part++) sum += sums[part * size + i * batches + b];
+            values[i * p->stride + b] = sum;
+            /* A card that stands for others has counted for them all, so twins share their sums. */
+            if (hands[i].twin != i) values[hands[i].twin * p->stride + b] += sum;
+        }
     }
+    for (long i = 0; p->board->symmetric && i < count; i++)
+        for (long b = 0; b < batches && hands[i].twins; b++)
+            values[i * p->stride + b] /= (float)hands[i].twins;
+    make_up_for_sample(p, p->values, p->pass->player);
 }
 
-/* Walks some of the boards that follow from `above`, and puts the values of its deals in `sums`. */
+/* Walks some of the boards that follow from `above`. `sums` is by its hands and batches of deals. */
 static void walk_cards(const place *above, int first, int end, vec *sums, walk_scratch *scratch) {
     const walk_game *game = above->game;
     int street = above->board->street + 1;
@@ -288,15 +264,14 @@ static void walk_cards(const place *above, int first, int end, vec *sums, walk_s
         const walk_board *board = game->boards + above->board->first_child + card;
         for (int g = game->first_group[street]; g < game->first_group[street + 1]; g++) {
             place p = place_at(game, above->pass, board, game->groups + g, scratch);
-            long batch = p.group->first_root / WIDTH;
-            p.dealt_row = above->other + 1, p.sums_row = above->own + 1;
-            p.dealt = deals_of(above, above->reach, above->other) + batch * p.dealt_row;
-            p.sums = sums + batch * p.sums_row;
+            p.dealt = above->reach + (above->group->first_deal + p.group->first_root) / WIDTH;
+            p.returned = sums + p.group->first_root / WIDTH;
+            p.dealt_stride = above->stride, p.returned_stride = deal_batches(above);
             go_down(&p);
             if (board->children) {
-                make_up_for_sample(&p, deals_of(&p, p.reach, p.other), !p.pass->player);
-                walk_cards(&p, 0, board->children, deals_of(&p, p.values, p.own), scratch);
-                finish_deals(&p);
+                make_up_for_sample(&p, p.reach, !p.pass->player);
+                walk_cards(&p, 0, board->children, (vec *)scratch->sums, scratch);
+                score_deals(&p, (vec *)scratch->sums, 1);
             }
             go_up(&p);
         }
@@ -313,7 +288,7 @@ INLINE place first_place(const walk_game *game, const walk_pass *pass, const wal
 static void begin(const walk_game *game, const walk_pass *pass, walk_scratch *top) {
     place p = first_place(game, pass, top);
     go_down(&p);
-    make_up_for_sample(&p, deals_of(&p, p.reach, p.other), !pass->player);
+    make_up_for_sample(&p, p.reach, !pass->player);
 }
 
 static void deal(const walk_game *game, const walk_pass *pass, const walk_scratch *top, int part,
@@ -327,11 +302,6 @@ static void deal(const walk_game *game, const walk_pass *pass, const walk_scratc
 static void finish(const walk_game *game, const walk_pass *pass, walk_scratch *top, int parts,
                    const float *sums) {
     place p = first_place(game, pass, top);
-    vec *total = deals_of(&p, p.values, p.own);
-    long size = sums_size(&p);
-    memcpy(total, sums, size * sizeof(vec));
-    for (int part = 1; part < parts; part++)
-        for (long i = 0; i < size; i++) total[i] += ((const vec *)sums)[part * size + i];
-    finish_deals(&p);
+    if (p.board->children) score_deals(&p, (const vec *)sums, parts);
     go_up(&p);
 }

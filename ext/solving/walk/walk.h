@@ -44,26 +44,26 @@ typedef struct {
     uint16_t same;   /* its place among the opponent's hands, or their padded count */
     uint16_t twin;   /* the first hand that is the same but for a change of suits */
     uint16_t twins;  /* how many have this one as their twin */
+    /* Counts of the opponent's hands, which on the river are sorted from the weakest. */
+    uint16_t beats, beats_or_ties;
 } walk_hand;
-
-/* On the river, hands are sorted from the weakest. A level ends each run of tied hands. */
-typedef struct { uint16_t end[2]; } walk_level;
 
 typedef struct {
     const walk_hand *hands[2];
-    const walk_level *levels;
     const float *boost[2]; /* by hand, if only some next cards are dealt: see boards.pyx */
     int64_t offset[2]; /* of each player's regrets and averages: by group, strip, edge and hand */
-    int count[2], padded[2], level_count;
+    int count[2], padded[2];
     int street, first_child, children;
     int symmetric; /* whether any hand has a twin */
     float weight;  /* the chance of its last card, and of those that it stands for */
 } walk_board;
 
-/* A decision, by its slots. Slot 0 is always zero, and a group's nodes follow. */
+/* A decision, by its slots. Slot 0 is always zero, and a group's nodes follow. Their numbers are
+ * kept multiplied by WALK_SLOT, so that one instruction finds the address. */
+enum { WALK_SLOT = 8 };
 typedef struct {
     int32_t slot, reach, first_child, actions;
-    int32_t edge; /* from the group's first; on the way up, -1 for the opponent's decisions */
+    int32_t edge; /* its place in a strip; on the way up, -1 for the opponent's decisions */
 } walk_step;
 
 /* How one player walks a group. */
@@ -83,6 +83,7 @@ typedef struct {
     int first_node, nodes, lines;
     int showdowns, terminals, first_deal, leaves;
     int first_root; /* where its lines start among the deals of the street before */
+    int to_next;    /* how far on the group is that is walked next, on this board or the next */
     int first_edge[2], edges[2];
     int32_t *roots, *leaf_slots;
     walk_plan plans[2];
@@ -100,7 +101,7 @@ typedef struct {
     const walk_board *boards;
     const walk_group *groups;
     const walk_lock *locks;
-    int first_group[WALK_STREETS + 1], lock_count, raked;
+    int first_group[WALK_STREETS + 1], lock_count;
     int bytes; /* of each regret and average: IEEE half or single precision */
     char *regrets, *averages;
 } walk_game;
@@ -122,10 +123,11 @@ typedef struct {
     float *values; /* out: a row for the node, and one for each child if it is a decision */
 } walk_pass;
 
-/* One thread's memory, aligned for vectors. By street, `reach` and `values` have a number for each
- * leaf and hand, and `by_card` has one for each leaf and card. */
+/* One thread's memory, aligned for vectors. */
 typedef struct {
-    float *reach[WALK_STREETS], *values[WALK_STREETS], *by_card[WALK_STREETS], *slots;
+    float *reach[WALK_STREETS], *values[WALK_STREETS]; /* by hand, a strip more than the leaves */
+    float *sums;                                       /* by hand, for the turn's deals */
+    float *slots;                                      /* a strip for each node, and one more */
 } walk_scratch;
 
 /* A bundle is some tied hands of one kind that all hold one card. Each hand is a member of three:
