@@ -18,10 +18,10 @@ from oddslib.solving.games import Game
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import read_menus
 from oddslib.solving.ranges import read_ranges
-from oddslib.solving.solutions import Solution, answer_at, line_for
+from oddslib.solving.solutions import Solution, answer_at, line_for, solution_of
 from oddslib.solving.spots import Betting, Spot, read_betting, read_board
-from oddslib.solving.storage import SUFFIX, read_solution, write_solution
-from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, train
+from oddslib.solving.storage import SUFFIX, read_solution
+from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal
 
 
 def _checked_game(
@@ -85,7 +85,7 @@ def solve(
     ranges, board, pot, stack, bet = played.start_of(table, ranges, board, pot, stack, bet)
     betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
     spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
-    return Solution(spot, *train(laid_out, goal, Executor(run)))
+    return solution_of(spot, laid_out, goal, Executor(run))
 
 
 @analysis(
@@ -165,10 +165,10 @@ def solve_spot(
     saves = switch("keep", keep) or given is not None
 
     def answer(executor: Executor) -> Answer:
-        solved, outcome = train(laid_out, goal, executor)
+        solution = solution_of(spot, laid_out, goal, executor)
         if saves and (path := executor.output_path(given, SUFFIX)):
-            write_solution(path, spot, solved, outcome)
-        return answer_at(Solution(spot, solved, outcome), followed, breakdown, executor)
+            solution.save(path)
+        return answer_at(solution, followed, breakdown, executor)
 
     return Job(answer, run)
 

@@ -44,6 +44,8 @@ class Lock:
     probabilities: Floats
     # The line that leads to it.
     text: str = ""
+    # In a lock by frequency, the share of the range for each action, or NaN where it is free.
+    shares: tuple[float, ...] = ()
 
 
 def _gigabytes(size: float) -> str:

@@ -1,5 +1,7 @@
-"""Locked decisions, at which some or all hands play as the user says."""
+"""Locked decisions, at which the user says how some hands play, or how often the range does."""
 
+import numbers
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +21,7 @@ from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
 REST, FREE = "rest", "free"
+_FREQUENCY = re.compile(r"(\d*\.?\d+) ?(%?)( of the time)?")
 _ROUNDING = 1e-6
 _EXAMPLE = "{'check, bet 100': {'call': 'top pair+', 'fold': 'rest'}}"
 
@@ -29,7 +32,7 @@ def read_locks(spot: Spot, locks: Any) -> list[Lock]:
         line = line_to_decision(spot, given, "locks")
         if line.text in read:
             raise _fault(f"The decision {line.place} is locked twice. Give it once.")
-        read[line.text] = Lock(line.node, line.board, _probabilities(spot, line, play), line.text)
+        read[line.text] = _read_lock(spot, line, play)
     return list(read.values())
 
 
@@ -45,7 +48,7 @@ def _pairs(locks: Any) -> list[tuple[Any, Any]]:
     return [(line, play) for line, _, play in (text.partition(":") for text in texts)]
 
 
-def _probabilities(spot: Spot, line: Line, play: Any) -> Floats:
+def _read_lock(spot: Spot, line: Line, play: Any) -> Lock:
     actions, player = actions_at(spot, line.node), node_of(spot.tree, line.node).player
     if isinstance(play, str):
         parts = [part.partition("=") for part in play.split(";") if part.strip()]
@@ -54,8 +57,8 @@ def _probabilities(spot: Spot, line: Line, play: Any) -> Floats:
         named = list(play.items()) if isinstance(play, Mapping) else []
     if not named:
         raise _fault(f"Give the hands for each action, as in {_EXAMPLE}, not {quoted(play)}.")
-    # The last row is for the hands that stay free.
-    rows, rest = np.zeros((len(actions) + 1, len(COMBO_NAMES))), []
+    # By the place of the action. The last place is for the hands that stay free.
+    given, rest = [], []
     for name, hands in named:
         word = str(name).strip().lower()
         row = len(actions) if word == FREE else matching_action(spot, line.node, read_step(word))
@@ -67,9 +70,61 @@ def _probabilities(spot: Spot, line: Line, play: Any) -> Floats:
         if isinstance(hands, str) and hands.strip().lower() == REST:
             rest.append(row)
         else:
-            rows[row] += _weights(hands, line.board)
+            given.append((row, hands))
     if len(rest) > 1:
         raise _fault(f"The lock {line.place} gives the {REST!r} twice. Give it to one action.")
+    shares = [(row, share) for row, hands in given if (share := _frequency(hands)) is not None]
+    if not shares:
+        return Lock(line.node, line.board, _probabilities(spot, line, given, rest), line.text)
+    if len(shares) < len(given):
+        raise _fault(f"The lock {line.place} has both frequencies and hands. Give one kind.")
+    free = np.full((len(actions), len(COMBO_NAMES)), UNLOCKED)
+    return Lock(line.node, line.board, free, line.text, _shares(line, len(actions), shares, rest))
+
+
+def _frequency(given: Any) -> float | None:
+    if not isinstance(given, str):
+        is_number = isinstance(given, numbers.Real) and not isinstance(given, bool)
+        return float(given) if is_number else None
+    match = _FREQUENCY.fullmatch(given.strip().lower())
+    if match and match[2] and not match[3]:
+        raise _fault(
+            f"{quoted(given.strip())} in a lock could be a frequency or a range. Write "
+            f"'{match[1]}% of the time' or 'top {match[1]}%'."
+        )
+    # "22" and "98" are hands.
+    if not match or (len(match[0]) == 2 and match[0].isdecimal()):
+        return None
+    return float(match[1]) / (100 if match[2] else 1)
+
+
+def _shares(
+    line: Line, actions: int, given: list[tuple[int, float]], rest: list[int]
+) -> tuple[float, ...]:
+    shares = dict(given)
+    total = sum(shares.values())
+    if len(shares) < len(given) or shares.keys() & rest:
+        raise _fault(f"The lock {line.place} names an action twice. Give it once.")
+    if not (min(shares.values()) >= 0 and total <= 1 + _ROUNDING) or (
+        total < 1 - _ROUNDING and shares.keys() >= set(range(actions))
+    ):
+        raise _fault(
+            f"The frequencies of the lock {line.place} add up to {total:g}. Give shares from 0 to "
+            "1, such as 0.6, and leave what remains to another action."
+        )
+    shares |= dict.fromkeys(rest, max(1 - total, 0))
+    if shares.keys() <= {actions}:
+        raise _fault(f"The lock {line.place} gives no action a frequency.")
+    # What is left over is shared as the solver likes, unless there is nothing.
+    others = 0 if sum(shares.values()) - shares.get(actions, 0) > 1 - _ROUNDING else np.nan
+    return tuple(shares.get(row, others) for row in range(actions))
+
+
+def _probabilities(spot: Spot, line: Line, given: list[tuple[int, Any]], rest: list[int]) -> Floats:
+    node = node_of(spot.tree, line.node)
+    player, rows = node.player, np.zeros((node.children + 1, len(COMBO_NAMES)))
+    for row, hands in given:
+        rows[row] += _weights(hands, line.board)
     rows[rest] += np.maximum(1 - rows.sum(axis=0), 0)
     rows *= (spot.weights[player] > 0) & avoiding(line.board)
     total = rows[:-1].sum(axis=0)
@@ -93,6 +148,8 @@ def _probabilities(spot: Spot, line: Line, play: Any) -> Floats:
 
 def _weights(hands: Any, board: Cards) -> Floats:
     """A range, or classes of hands such as "top pair+, flush draw"."""
+    if isinstance(hands, str):
+        hands = re.sub(r"(?i)^\s*top (?=[\d.])", "", hands)
     return class_weights(hands, board) if names_classes(hands) else combo_weights(Range(hands))
 
 

@@ -78,7 +78,8 @@ Locks = Annotated[
     Any,
     Option(
         "Decisions to fix, each a line and the hands for its actions: "
-        "'check, bet 100: call=top pair+; fold=rest'. In Python it may be a dict of dicts.",
+        "'check, bet 100: call=top pair+; fold=rest'. A frequency leaves the hands to the solver: "
+        "'bet: fold=0.6'. In Python it may be a dict of dicts.",
         many=True,
     ),
 ]

@@ -14,6 +14,7 @@ from oddslib.solving.suits import (
     NO_SWAP,
     NextCard,
     Swap,
+    first_twins,
     next_cards,
     stand_in,
     swapped_card,
@@ -68,6 +69,10 @@ class Runouts:
         """Which of COMBOS each of a player's hands on a kept board is."""
         cards = self.boards.hands(index, player)
         return np.asarray(COMBO_INDEX[cards[:, 0], cards[:, 1]])
+
+    def twins(self, board: Cards) -> NDArray[np.intp]:
+        """On a kept board, the first combo that each is but for suits that play alike."""
+        return first_twins(self._swaps[self._indexes[board]])
 
     def find(self, board: Cards) -> tuple[int, list[NDArray[np.intp]]]:
         """The kept board that stands for this one, and which of COMBOS each of its hands is."""

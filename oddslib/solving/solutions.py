@@ -17,7 +17,7 @@ from oddslib.montecarlo.options import Run
 from oddslib.outputs import output_path
 from oddslib.solving import results
 from oddslib.solving.exploring import Position
-from oddslib.solving.games import Lock, Stored
+from oddslib.solving.games import Game, Lock, Stored
 from oddslib.solving.lines import Line, actions_at, follow_line, line_to_decision
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import PLAYERS
@@ -25,7 +25,14 @@ from oddslib.solving.options import BREAKDOWNS
 from oddslib.solving.plays import Play
 from oddslib.solving.spots import Spot
 from oddslib.solving.storage import read_solution, write_solution
-from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, Outcome, train
+from oddslib.solving.training import (
+    DEFAULT_ITERATIONS,
+    DEFAULT_TARGET,
+    Goal,
+    Outcome,
+    train,
+    warn_if_short,
+)
 from oddslib.solving.trees import node_of
 from oddslib.strategies.ranges import range_frame
 
@@ -165,7 +172,8 @@ class Solution:
         """Fix the play at the end of a line, and solve the rest again. Returns a new solution.
 
         `play` gives the hands for each action, as a range, as classes of hands or as "rest". Hands
-        that are not named, or are named as "free", are left to the solver. Earlier locks stay.
+        that are not named, or are named as "free", are left to the solver. It may instead give
+        frequencies, as in {"fold": 0.6}, and the solver chooses the hands. Earlier locks stay.
 
         >>> import oddslib as ol
         >>> s = ol.solve(["KK,65s", "AQs"], board="KsQd7h4c2s", pot=100, stack=100, bets=[1])
@@ -177,7 +185,7 @@ class Solution:
         (new,) = read_locks(spot, {line_to_decision(spot, line).text: play})
         game = spot.game([*(lock for lock in self._play.game.locks if lock.text != new.text), new])
         goal.check_memory(game)
-        return Solution(spot, *train(game, goal, Executor(run)))
+        return solution_of(spot, game, goal, Executor(run))
 
     def save(self, path: PathLike) -> None:
         """Write it to a file, for `load_solution` or the `explore` command."""
@@ -194,6 +202,12 @@ class Solution:
             **frame.attrs,
         }
         return frame
+
+
+def solution_of(spot: Spot, game: Game, goal: Goal, executor: Executor) -> Solution:
+    play, outcome = train(game, goal, executor)
+    warn_if_short(play, outcome, goal)
+    return Solution(spot, play, outcome)
 
 
 def _unpickled(spot: Spot, locks: tuple[Lock, ...], averages: Stored, outcome: Outcome) -> Solution:

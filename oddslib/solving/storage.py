@@ -1,6 +1,6 @@
 """A solution's file, which is an archive of arrays.
 
-Its header has the `spot` as arguments of `solve`, the `locks`, both players' `values`, the
+Its header has the `spot` as arguments of `solve`, the `locks` with any frequencies, both players' `values`, the
 `exploitability`, the `iterations`, and the `decisions`. Those are listed by player and street, each
 as its line without the cards and then its actions. An action is -1 to fold, 0 to check or call, or
 the total that a bet or raise is to. If the spot has decimals, these amounts and the values are in
@@ -30,6 +30,7 @@ from oddslib._version import VERSION
 from oddslib.archives import Archive, Format
 from oddslib.cards.combos import COMBOS
 from oddslib.errors import real_number, whole_number
+from oddslib.options import plain
 from oddslib.outputs import saving
 from oddslib.solving.games import UNLOCKED, Game, Lock, Stored
 from oddslib.solving.lines import line_to_decision
@@ -81,7 +82,7 @@ def write_solution(path: Path, spot: Spot, play: Play, outcome: Outcome) -> None
     header = {
         "version": VERSION,
         "spot": spot.arguments(),
-        "locks": [{"line": lock.text} for lock in game.locks],
+        "locks": [{"line": lock.text, "shares": plain(lock.shares)} for lock in game.locks],
         **outcome._asdict(),
         "decisions": _decisions(game.tree),
     }
@@ -112,14 +113,19 @@ def read_solution(path: Path) -> tuple[Spot, Play, Outcome]:
         chips = {name: given.pop(name) for name in CHIPS}
         spot = Spot(labels, weights, board, read_betting(**chips, menus=read_menus(**given)))
         if archive.version == 1:
-            header["locks"] = [{"line": text} for text in header["locks"]]
+            header["locks"] = [{"line": text, "shares": []} for text in header["locks"]]
             header["values"] = [header["value"], spot.betting.pot - header["value"]]
         locks = []
         for number, lock in enumerate(header["locks"]):
             line = line_to_decision(spot, lock["line"])
             shape = (node_of(spot.tree, line.node).children, len(COMBOS))
             rows = _checked(archive[f"lock{number}"], shape, UNLOCKED, 1).astype(float)
-            locks.append(Lock(line.node, line.board, rows, line.text))
+            shares = [
+                np.nan if x is None else real_number("share", x, 0, 1) for x in lock["shares"]
+            ]
+            if len(shares) not in (0, len(rows)):
+                raise ValueError("a lock has the wrong number of frequencies")
+            locks.append(Lock(line.node, line.board, rows, line.text, tuple(shares)))
         game = spot.game(locks)
         first, second = (real_number("value", value, -np.inf) for value in header["values"])
         outcome = Outcome(

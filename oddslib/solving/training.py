@@ -5,6 +5,7 @@ processor.
 """
 
 import math
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -14,13 +15,14 @@ import numpy as np
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN
 from oddslib.errors import InputError, positive_number, whole_number
 from oddslib.montecarlo.executor import Executor, State, Steps
+from oddslib.solving import frequencies
 from oddslib.solving.games import STEP_WORK, Game, Pass, Stored
 from oddslib.solving.menus import WHAT_TO_CUT
 from oddslib.solving.plays import Play
 from oddslib.solving.trees import node_of
 
 DEFAULT_TARGET, DEFAULT_ITERATIONS = 0.005, 100_000
-_FIRST_CHECK = 10
+_FIRST_CHECK = 16
 # Half precision has three digits, which serve for this target and this many iterations.
 _FINEST_IN_HALVES, _MOST_IN_HALVES = 0.001, 1000
 # What a range's weights add up to, and the largest average. Both suit the span of half precision.
@@ -76,6 +78,9 @@ class Trainer:
         self.game, self.goal, self.executor, self.state = game, goal, executor, state
         self.scales = _TOTAL_REACH / game.reaches.sum(axis=1)
         self._own = [game.reaches[p, game.runouts.combos(0, p)] for p in range(2)]
+        # In the order of play, as tilting one changes the ranges at those after it.
+        numbered = sorted(enumerate(game.locks), key=lambda pair: pair[1].node)
+        self._steered = {number: lock for number, lock in numbered if lock.shares}
         if not state:
             for name in ("regrets", "averages"):
                 state[name] = aligned_zeros(game.native.size, goal.precision)
@@ -97,8 +102,18 @@ class Trainer:
             yield TRAIN, player, (*kept, added / self.scales[1 - player], added * _UNREACHED)
 
     def iterate(self, first: int, last: int) -> None:
+        game = self.game
         passes = [each for number in range(first, last + 1) for each in self._passes(number)]
-        self.game.run(self._walker, passes, self.executor)
+        if not self._steered:
+            game.run(self._walker, passes, self.executor)
+            return
+        current = Play(game, self.state["regrets"])
+        for each in passes:
+            for number, lock in self._steered.items():
+                if (player := node_of(game.tree, lock.node).player) == each[1]:
+                    memory = self.state.setdefault(f"lock{number}", np.zeros(len(lock.shares) + 1))
+                    frequencies.steer(current, number, memory, self.scales[1 - player])
+            game.run(self._walker, [each], self.executor)
 
     def payoffs(self, mode: int, *players: int) -> list[float]:
         """Beyond an even split of the pot."""
@@ -110,9 +125,14 @@ class Trainer:
 
     def check(self, done: int) -> float:
         """The exploitability. If that ends the work, the outcome goes in the state."""
+        play, cost = Play(self.game, self.state["averages"]), 0.0
+        for lock in self._steered.values():
+            frequencies.tilt(play, lock)
+        for player in range(2) if self._steered else ():
+            cost += frequencies.cost_to_best_response(play, player, self.executor)
         # Without rake, the two players' own payoffs cancel.
         own = self.payoffs(EVALUATE, 0, 1) if self.game.tree.raked else []
-        gain = max(sum(self.payoffs(RESPOND, 0, 1)) - sum(own), 0) / 2
+        gain = max(sum(self.payoffs(RESPOND, 0, 1)) - cost - sum(own), 0) / 2
         if gain <= self.goal.target or done >= self.goal.max_iterations:
             own = own or [first := self.payoffs(EVALUATE, 0)[0], -first]
             start = node_of(self.game.tree, 0)
@@ -142,7 +162,7 @@ class Trainer:
                 # Exploitability falls about as the square of the iterations.
                 excess = max(self.check(done) / goal.target, 1)
                 needed = int(min(done * math.sqrt(excess), goal.max_iterations))
-                check = min(max(min(needed, 2 * done), done + 3 + done // 25), goal.max_iterations)
+                check = min(max(min(needed, 4 * done), done + 3 + done // 25), goal.max_iterations)
             state["counts"] = np.array([done, check, needed])
             yield done, done if "outcome" in state else max(needed, check)
 
@@ -159,3 +179,12 @@ def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
     first, second, exploitability = final["outcome"].tolist()
     outcome = Outcome((first, second), exploitability, int(final["counts"][0]))
     return Play(game, final["averages"]), outcome
+
+
+def warn_if_short(play: Play, outcome: Outcome, goal: Goal) -> None:
+    if (reached := outcome.exploitability / play.game.pot) > goal.target:
+        warnings.warn(
+            f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "
+            f"of {reached:.3g} of the pot, above the target of {goal.target:g}.",
+            stacklevel=1,
+        )
