@@ -46,6 +46,7 @@ from oddslib.shrinkage.pot_share import shrinkage_equity
 from oddslib.solving import playing as _playing  # noqa: F401
 from oddslib.solving.analyses import explore_solution, solve, solve_spot
 from oddslib.solving.charts import strategy_chart
+from oddslib.solving.flops import solve_flops
 from oddslib.solving.solutions import Solution, load_solution
 from oddslib.strategies.bots import Bot, load_strategy
 from oddslib.strategies.custom import Strategy
@@ -130,6 +131,7 @@ __all__ = [
     "shrinkage_equity",
     "simulate",
     "solve",
+    "solve_flops",
     "solve_spot",
     "starting_hands",
     "strategy_chart",

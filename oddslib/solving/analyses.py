@@ -13,12 +13,11 @@ from oddslib.options import Option, documented
 from oddslib.outputs import output_path
 from oddslib.shrinkage.policies import TABLE_SIZES
 from oddslib.solving import options, played, results
-from oddslib.solving.exploring import check_deal
 from oddslib.solving.games import Game
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import read_menus
 from oddslib.solving.ranges import read_ranges
-from oddslib.solving.solutions import Solution, answer_at, line_for, solution_of
+from oddslib.solving.solutions import Solution, answer_at, lines_for, solution_of
 from oddslib.solving.spots import Betting, Spot, read_betting, read_board
 from oddslib.solving.storage import SUFFIX, read_solution
 from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal
@@ -144,8 +143,8 @@ def solve_spot(
     DataFrame
         By default one row per action of the player to act, with its `probability` and the mean
         `value` of the hands that take it. `spot_value` is the first player's value at the start,
-        and `exploitability` is in chips. Other breakdowns are as from `Solution.strategy` and
-        `Solution.ranges`.
+        and `exploitability` is in chips. Other breakdowns are as from `Solution.strategy`,
+        `Solution.ranges` and `Solution.next_cards`.
 
     Examples
     --------
@@ -160,7 +159,7 @@ def solve_spot(
     betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
     spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
     breakdown = choice("by", by, options.BREAKDOWNS)
-    check_deal(spot, followed := line_for(spot, line, breakdown))
+    followed = lines_for(spot, line, breakdown)
     given = None if out is None else output_path(out, "out")
     saves = switch("keep", keep) or given is not None
 
@@ -205,6 +204,6 @@ def explore_solution(
     """
     breakdown, run = choice("by", by, options.BREAKDOWNS), Run.checked(0, threads, False)
     spot, play, outcome = read_solution(read_path(path, "the solution"))
-    check_deal(spot, followed := line_for(spot, line, breakdown))
+    followed = lines_for(spot, line, breakdown)
     solution = Solution(spot, play, outcome)
     return Job(lambda executor: answer_at(solution, followed, breakdown, executor), run)

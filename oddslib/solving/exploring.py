@@ -8,19 +8,22 @@ from numpy.typing import NDArray
 
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES, avoiding
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
+from oddslib.cards.notation import CARD_NAMES
 from oddslib.engine.amounts import as_typed
 from oddslib.errors import InputError
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.lines import Action, Line, actions_at
 from oddslib.solving.menus import PLAYERS
-from oddslib.solving.plays import Play
+from oddslib.solving.plays import Play, equities
 from oddslib.solving.ranges import can_be_dealt, ratio, scaled_reaches, unblocked_reach
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
 
 # Smaller probabilities are what is left of the first iterations, and are shown as 0.
 _LEAST_SHOWN = 1e-9
+# A hand with less equity than this has none to realise.
+_LEAST_EQUITY = 1e-4
 
 
 def check_deal(spot: Spot, line: Line) -> None:
@@ -50,22 +53,48 @@ class Position:
         chips = self._play.values(player, self.line.node, self.line.board, self.weights, executor)
         return chips / self._spot.betting.scale
 
-    def ranges(self, executor: Executor) -> dict[str, Any]:
-        players, combos = np.nonzero(self._held)
+    def _equities(self, executor: Executor) -> Floats:
+        return equities(self.line.board, self.weights, self._held, executor)
+
+    def range_equities(self, executor: Executor) -> Floats:
+        return _means(self._equities(executor), self.frequencies)
+
+    def shares(self) -> Floats:
+        """How often the range of the player to act takes each action."""
+        return np.asarray((self._chances() * self.frequencies[self.node.player]).sum(axis=1))
+
+    def _chances(self) -> Floats:
+        chances = self._play.probabilities(self.line.node, self.line.board)
+        return np.where(chances < _LEAST_SHOWN, 0, chances)
+
+    def ranges(self, by: str, executor: Executor) -> dict[str, Any]:
+        """`by` is "combo", "hand" or "player"."""
         values = np.array([self._values(player, executor)[0] for player in range(2)])
+        measures = {"value": values, "equity": self._equities(executor)}
+        totals = {"weight": self.weights, "frequency": self.frequencies}
+        if by == "combo":
+            players, combos = np.nonzero(self._held)
+            names = self._combo_columns(combos)
+            numbers = {name: each[self._held] for name, each in (totals | measures).items()}
+        else:
+            groups = self._groups(by)[1] if by == "hand" else np.ones((1, len(COMBO_NAMES)), bool)
+            players, places = np.nonzero((groups & self._held[:, None]).any(axis=2))
+            names = {"hand": [CLASS_NAMES[place] for place in places]} if by == "hand" else {}
+            members = groups[places] & self._held[players]
+            shares = members * (self.frequencies[players] + _LEAST_SHOWN**3)
+            numbers = {name: (each[players] * members).sum(axis=1) for name, each in totals.items()}
+            numbers |= {name: _means(each[players], shares) for name, each in measures.items()}
+        due = numbers["equity"] * self.pot * (numbers["equity"] >= _LEAST_EQUITY)
         return {
             "player": [PLAYERS[player] for player in players],
-            **self._combo_columns(combos),
-            "weight": self.weights[self._held],
-            "frequency": self.frequencies[self._held],
-            "value": values[self._held],
+            **names,
+            **numbers,
+            "realisation": ratio(numbers["value"], due),
         }
 
     def strategy(self, by: str, executor: Executor) -> dict[str, Any]:
         player, actions = self.node.player, actions_at(self._spot, self.line.node)
-        chances = self._play.probabilities(self.line.node, self.line.board)
-        chances[chances < _LEAST_SHOWN] = 0
-        values = self._values(player, executor)[1:]
+        chances, values = self._chances(), self._values(player, executor)[1:]
         values[[action.kind == "fold" for action in actions]] = 0
         weights, frequencies = self.weights[player], self.frequencies[player]
         held = self._held[player]
@@ -80,8 +109,8 @@ class Position:
         taking = chances + _LEAST_SHOWN**2
         if by == "action":
             return {
-                **_action_columns(actions),
-                "probability": (frequencies * chances).sum(axis=1),
+                **action_columns(actions),
+                "probability": self.shares(),
                 "combos": (weights * chances).sum(axis=1),
                 "value": _means(values, frequencies * taking),
             }
@@ -115,13 +144,35 @@ class Position:
         return {"group": groups, "hand_class": MADE_HANDS + DRAWS}, np.array(members)
 
 
+def next_cards(
+    spot: Spot, play: Play, lines: Mapping[int, Line], executor: Executor
+) -> dict[str, Any]:
+    """A row for each card and action, with both ranges' totals at the end of the card's line."""
+    rows = []
+    for card, line in lines.items():
+        if can_be_dealt(spot.weights * avoiding(line.board)).any():
+            position = Position(spot, play, line)
+            totals = position.ranges("player", executor)
+            deals = (position.weights[0] * unblocked_reach(position.weights[1])).sum()
+            rows.append((card, deals, *totals["value"], totals["equity"][0], *position.shares()))
+    if not rows:
+        check_deal(spot, line)
+    table, actions = np.array(rows), actions_at(spot, line.node)
+    cards = {
+        "card": [CARD_NAMES[card] for card, *_ in rows],
+        "frequency": table[:, 1] / (table[:, 1].sum() or 1),
+        **dict(zip(("first_value", "second_value", "first_equity"), table.T[2:5], strict=True)),
+    }
+    return _by_action(cards, actions, table[:, 5:])
+
+
 def _means(values: Floats, shares: Floats) -> Floats:
     """Over the last axis, of the values that are known."""
     shares = shares * np.isfinite(values)
     return ratio((np.nan_to_num(values) * shares).sum(axis=-1), shares.sum(axis=-1))
 
 
-def _action_columns(actions: list[Action]) -> dict[str, Any]:
+def action_columns(actions: list[Action]) -> dict[str, Any]:
     return {
         "choice": [str(action) for action in actions],
         "action": [action.kind for action in actions],
@@ -130,13 +181,13 @@ def _action_columns(actions: list[Action]) -> dict[str, Any]:
 
 
 def _by_action(
-    hands: Mapping[str, Any], actions: list[Action], chances: Floats, values: Floats
+    hands: Mapping[str, Any], actions: list[Action], chances: Floats, values: Floats | None = None
 ) -> dict[str, Any]:
     """One row for each hand and action."""
     repeated = {name: np.repeat(cells, len(actions)) for name, cells in hands.items()}
     return {
         **{name: x.tolist() if x.dtype.kind == "U" else x for name, x in repeated.items()},
-        **_action_columns(actions * len(chances)),
+        **action_columns(actions * len(chances)),
         "probability": chances.ravel(),
-        "value": values.ravel(),
+        **({} if values is None else {"value": values.ravel()}),
     }

@@ -14,7 +14,7 @@ _DOING = {"bet": "bets", "raise": "raises to"}
 def action_shares(result: Result) -> dict[str, float]:
     """How often the whole range takes each action."""
     # Draws overlap, and every hand has one made class.
-    rows = result.where("group", "made") if result.has("group") else result
+    rows = result.where("group", "made") if result.has("group", "hand_class") else result
     totals = {
         choice: float(np.nansum(own.numbers("probability") * _frequencies(own)))
         for choice, own in rows.groups("choice").items()
@@ -32,24 +32,68 @@ def place_of(result: Result) -> str:
     return f"after {', '.join(map(with_suits, line.split(', ')))}" if line else "at the start"
 
 
-def play(result: Result) -> Iterator[str]:
+def _doing(result: Result) -> str:
     parts = []
     for choice, share in sorted(action_shares(result).items(), key=lambda pair: -pair[1]):
         kind, _, amount = choice.partition(" ")
         if share >= 0.005:
             parts.append(f"{_DOING.get(kind, f'{kind}s')} {amount}".rstrip() + f" with {share:.0%}")
     player = result.attrs.get("to_act")
-    who = f"The {player} player, to act {place_of(result)}," if player else "The player to act"
-    if parts:
-        yield f"{who} {listed(parts, 'and')} of the range."
+    who = f"the {player} player, to act {place_of(result)}," if player else "the player to act"
+    return f"{who} {listed(parts, 'and')} of the range" if parts else ""
+
+
+def play(result: Result) -> Iterator[str]:
+    if doing := _doing(result):
+        yield f"{doing[0].upper()}{doing[1:]}."
 
 
 def ranges(result: Result) -> Iterator[str]:
     for player, rows in result.groups("player").items():
         shares = _frequencies(rows)
-        if shares.sum() > 0:
-            value = np.nansum(rows.numbers(rows.estimate) * shares) / shares.sum()
-            yield f"The {player} player's range is worth {value:,.1f} chips from here on."
+        if shares.sum() > 0 and rows.has("value"):
+            value = np.nansum(rows.numbers("value") * shares) / shares.sum()
+            said = f"The {player} player's range is worth {value:,.1f} chips from here on"
+            equity = np.nansum(rows.numbers("equity") * shares) if rows.has("equity") else 0
+            if due := equity / shares.sum() * result.attrs.get("pot", 0):
+                said += (
+                    f", and realises {value / due:.0%} of its {equity / shares.sum():.0%} equity"
+                )
+            yield f"{said}."
+
+
+def _extremes(result: Result, column: str, noun: str) -> Iterator[str]:
+    if result.has("first_value") and np.isfinite(values := result.numbers("first_value")).any():
+        names, best, worst = result.names(column), np.nanargmax(values), np.nanargmin(values)
+        yield (
+            f"The best {noun} for the first player is {names[best]}, worth {values[best]:,.1f} "
+            f"chips, and the worst is {names[worst]}, worth {values[worst]:,.1f}."
+        )
+
+
+def cards(result: Result) -> Iterator[str]:
+    yield from _extremes(result, "card", "card")
+    if doing := _doing(result):
+        yield f"Over all cards, {doing}."
+
+
+def flops(result: Result) -> Iterator[str]:
+    # Each group of textures covers all the flops.
+    whole = next(iter(result.groups("group").values())) if result.has("group") else result
+    if doing := _doing(whole):
+        yield f"Over all flops, {doing}."
+    if result.has("flop"):
+        yield from _extremes(result, "flop", "flop that was solved")
+
+
+def flop_notes(result: Result) -> Iterator[str]:
+    attrs = result.attrs
+    if {"flops", "exploitability", "to_act"} <= attrs.keys():
+        yield (
+            f"The {attrs['to_act']} player is to act {place_of(result)}. Values and equity are "
+            f"those at the start of the flop. Each of {attrs['flops']:,} flops was solved to "
+            f"within {attrs['exploitability']:.2g} chips, which the errors do not include."
+        )
 
 
 def notes(result: Result) -> Iterator[str]:
@@ -66,6 +110,8 @@ def notes(result: Result) -> Iterator[str]:
             f"{attrs['exploitability'] / spot['pot']:.2%} of that pot, after "
             f"{counted(attrs['iterations'], 'iteration')}."
         )
+    if spot.get("rake") and len(attrs.get("values", ())) == 2:
+        yield f"The second player's is {attrs['values'][1]:,.2f}, and the rest is rake."
     if attrs.get("locks"):
         yield "Locked hands play as given, so this is not an equilibrium of the whole game."
     if "skilled" in spot.get("ranges", ()):

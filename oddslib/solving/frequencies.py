@@ -153,7 +153,7 @@ class _Program:
         from scipy.sparse import csr_array
 
         factors, rows, variables = map(np.concatenate, zip(*self._entries, strict=True))
-        matrix = csr_array((factors, (rows, variables)), (len(self._totals), len(self._costs)))
+        matrix: Any = csr_array((factors, (rows, variables)), (len(self._totals), len(self._costs)))
         scale = float(np.abs(self._costs).max()) or 1.0
         found = linprog(np.divide(self._costs, scale), A_eq=matrix, b_eq=self._totals)
         # Without an answer, a cost of nothing can only overstate the exploitability.

@@ -107,6 +107,29 @@ def line_to_decision(spot: Spot, given: object, argument: str = "line") -> Line:
     return line
 
 
+def lines_by_card(spot: Spot, given: object) -> dict[int, Line]:
+    """For each card, a line with it in place of the word "turn" or "river", or else at the end."""
+    words = [step.text for step in read_line(given)]
+    at = next((at for at, word in enumerate(words) if word.lower() in STREETS[2:]), len(words))
+    before = follow_line(spot, words[:at])
+    if node_of(spot.tree, before.node).kind != DEAL:
+        raise InputError(f"No card comes {before.place}: {_next(spot, before)}.", argument="line")
+    street, later = "".join(words[at : at + 1]), words[at + 1 :]
+    taken = {*before.board, *(card for step in read_line(later) for card in step.cards)}
+    return {
+        card: line_to_decision(spot, [*words[:at], f"{street} {CARD_NAMES[card]}", *later])
+        for card in reversed(range(52))
+        if card not in taken
+    }
+
+
+def without_card(line: Line, card: int) -> Line:
+    """With the name of a card's street in its place."""
+    street = STREETS[line.board.index(card) - 1]
+    board = tuple(each for each in line.board if each != card)
+    return Line(line.text.replace(CARD_NAMES[card], street), line.node, board)
+
+
 def _restates_board(step: Step, board: Cards) -> bool:
     parts = {"flop": board[:3], "turn": board[3:4], "river": board[4:]}
     meant = [parts[step.street]] if step.street else [board, board[:3]]

@@ -7,7 +7,7 @@ from oddslib.cards.notation import CardsLike
 from oddslib.cards.ranges import RangeLike
 from oddslib.options import Option
 
-BREAKDOWNS = ("action", "class", "hand", "combo", "range")
+BREAKDOWNS = ("action", "class", "hand", "combo", "range", "equity", "player", "card")
 
 Ranges = Annotated[
     Sequence[RangeLike] | None,
@@ -23,6 +23,14 @@ Board = Annotated[CardsLike, Option("Three, four or five cards. Required without
 Pot = Annotated[float | None, Option("The chips in the pot. Required without play.", float)]
 Stack = Annotated[
     float | None, Option("The chips that the shorter stack has. Required without play.", float)
+]
+TwoRanges = Annotated[
+    Sequence[RangeLike],
+    Option("Two ranges, of which the first acts first.", many=True, ranges=True),
+]
+RequiredPot = Annotated[float | None, Option("The chips in the pot. Required.", float)]
+RequiredStack = Annotated[
+    float | None, Option("The chips that the shorter stack has. Required.", float)
 ]
 Bets = Annotated[
     Any,
@@ -97,7 +105,8 @@ By = Annotated[
     str,
     Option(
         "Show the strategy of the player to act in total, by class of hand, by starting hand or by "
-        "combo, or show both ranges.",
+        "combo. Or show both ranges: by combo (range), by starting hand (equity) or in total "
+        "(player). Or show each next card.",
         choices=BREAKDOWNS,
     ),
 ]

@@ -6,19 +6,23 @@ Arrays of hands are over COMBOS, and values are in the engine's chips.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.engine.strategy import Discarder, Strategy
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND
+from oddslib._ext.solving.tree import street_state
 from oddslib._ext.strategies.ranges import RangeStrategy
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, avoiding
 from oddslib.cards.notation import Cards, parse_cards
 from oddslib.engine.actions import CALL, FOLD
 from oddslib.engine.amounts import in_chips
+from oddslib.engine.rules import Stakes
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.games import Game, Stored
+from oddslib.solving.menus import read_menus
 from oddslib.solving.ranges import ratio, scaled_reaches, unblocked_reach
 from oddslib.solving.trees import actions_of, node_after, node_of
 from oddslib.strategies.ranges import Hands, carried, combo_hands
@@ -90,3 +94,12 @@ class Play:
         against = unblocked_reach(reaches[1 - player])
         against *= against > _LEAST_UNBLOCKED * reaches[1 - player].sum()
         return ratio(sums, against) + node_of(self.game.tree, node).even_split(player)
+
+
+def equities(board: Cards, weights: Floats, held: NDArray[np.bool_], executor: Executor) -> Floats:
+    """Each held hand's share of the pot against the other range, as its value with no betting."""
+    start = street_state(Stakes("no", 1, 1, 0, False), len(board) - 2, 1, 1)
+    # These weights have all the hands, and tell apart the same suits.
+    game = Game(read_menus(bets=[]).tree(start), board, held + weights)
+    play = Play(game, np.zeros(game.native.size, np.float16))
+    return np.array([play.values(player, 0, board, weights, executor)[0] for player in range(2)])

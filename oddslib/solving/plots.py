@@ -1,14 +1,16 @@
 """A strategy as the 13×13 grid or as bars, coloured by action."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import cycle
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from oddslib.analysis.results import Quantity
 from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, avoiding
 from oddslib.cards.holdings import MADE_HANDS
-from oddslib.cards.notation import parse_cards
+from oddslib.cards.notation import RANKS, parse_cards
+from oddslib.describing.names import with_suits
 from oddslib.describing.result import Floats, Result, grouped
 from oddslib.plots.bars import THICKNESS, stacked_bars
 from oddslib.plots.canvas import BLUE, GREY, ORANGE, SMALL, Canvas
@@ -20,6 +22,8 @@ from oddslib.solving.findings import action_shares, place_of
 _PASSIVE = {"fold": "#C6DFF2", "check": "#4DB899", "call": "#4DB899"}
 _SMALLEST_BET, _LARGEST_BET = "#FFD27F", "#E2583E"
 _GROUPS = {"made": "Made hands", "draw": "Draws, which overlap"}
+# Its name in the result, its lines of text, and how full it is.
+_Cell: TypeAlias = tuple[str, list[str], float]
 _SHARE = Quantity("How often", share=True)
 
 
@@ -27,9 +31,9 @@ def _colours(choices: Sequence[str]) -> dict[str, Any]:
     """By action, from the largest bet to the fold."""
     from matplotlib.colors import LinearSegmentedColormap
 
-    def size(choice: str) -> int:
+    def size(choice: str) -> float:
         kind, _, amount = choice.partition(" ")
-        return int(amount) if amount.isdecimal() else -(kind == "fold")
+        return float(amount) if amount.replace(".", "", 1).isdecimal() else -(kind == "fold")
 
     ordered = sorted(set(choices), key=lambda choice: (-size(choice), choice))
     bets = LinearSegmentedColormap.from_list("bets", [_LARGEST_BET, _SMALLEST_BET])
@@ -63,20 +67,16 @@ def _title(result: Result) -> str:
     return f"The {player} player's strategy {place_of(result)}" if player else "Strategy"
 
 
-def action_grid(canvas: Canvas, result: Result) -> None:
+def _draw_grid(
+    canvas: Canvas, result: Result, column: str, cells: Sequence[_Cell], width: int
+) -> None:
     from matplotlib.collections import PolyCollection
     from matplotlib.patches import Patch
 
     from oddslib.plots.lettering import Lettering
 
     colours, ax = _colours(result.texts("choice")), canvas.ax
-    mixes = _mixes(result, "hand", list(colours))
-    weights = _numbers_or_ones(result, "weight") / len(colours)
-    held = {name: weights[rows].sum() for name, rows in grouped(result.texts("hand")).items()}
-    # A cell is full if its hand is as likely, for each combo that the board leaves, as any other.
-    left_over = avoiding(parse_cards(result.attrs.get("board")))
-    combos = {name: max(left_over[own].sum(), 1) for name, own in CLASS_COMBOS.items()}
-    fullest = max((held.get(name, 0) / combos[name] for name in CLASS_NAMES), default=0) or 1
+    mixes = _mixes(result, column, list(colours))
     boxes, fills, lettering = [], [], Lettering(ax, largest=SMALL)
 
     def fill(left: float, bottom: float, width: float, height: float, colour: Any) -> None:
@@ -84,45 +84,91 @@ def action_grid(canvas: Canvas, result: Result) -> None:
         boxes.append([(left, bottom), (right, bottom), (right, top), (left, top)])
         fills.append(colour)
 
-    for cell, name in enumerate(CLASS_NAMES):
-        row, column = divmod(cell, 13)
-        left, height = column - 0.48, held.get(name, 0) / combos[name] / fullest
+    for number, (name, lines, height) in enumerate(cells):
+        row, place = divmod(number, width)
+        left, shown = place - 0.48, height > 0.005
         fill(left, row + 0.48, 0.96, 0.96, "#F2F2F2")
         for share, colour in zip(mixes.get(name, ()), colours.values(), strict=False):
             fill(left, row + 0.48, 0.96 * share, 0.96 * height, colour)
             left += 0.96 * share
-        shown = height > 0.005
-        lettering.write(row, column, [name], "black" if shown else GREY, bold=shown)
+        lettering.write(row, place, lines, "black" if shown else GREY, bold=shown)
     ax.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0))
-    ax.set(xlim=(-0.5, 12.5), ylim=(12.5, -0.5), xticks=[], yticks=[])
+    ax.set(xlim=(-0.5, width - 0.5), ylim=(len(cells) / width - 0.5, -0.5), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     canvas.title = _title(result)
-    canvas.size(3.8 if canvas.narrow else 6.3)
     shares = action_shares(result)
     for choice, colour in colours.items():
         canvas.key(Patch(facecolor=colour), f"{choice} ({shares[choice]:.0%})")
-    canvas.note("Suited hands are above the diagonal.")
     canvas.note("A colour's width is how often the action is taken.")
+
+
+def action_grid(canvas: Canvas, result: Result) -> None:
+    weights = _numbers_or_ones(result, "weight") / len(set(result.texts("choice")))
+    held = {name: weights[rows].sum() for name, rows in grouped(result.texts("hand")).items()}
+    # A cell is full if its hand is as likely, for each combo that the board leaves, as any other.
+    left_over = avoiding(parse_cards(result.attrs.get("board")))
+    each = {x: held.get(x, 0) / max(left_over[CLASS_COMBOS[x]].sum(), 1) for x in CLASS_NAMES}
+    fullest = max(each.values()) or 1
+    canvas.size(3.8 if canvas.narrow else 6.3)
+    _draw_grid(canvas, result, "hand", [(x, [x], each[x] / fullest) for x in CLASS_NAMES], 13)
     canvas.note("Its height is how much of the hand is in the range here.")
+    canvas.note("Suited hands are above the diagonal.")
 
 
-def class_bars(canvas: Canvas, result: Result) -> None:
+def card_grid(canvas: Canvas, result: Result) -> None:
+    values = dict(zip(result.texts("card"), result.numbers("first_value"), strict=True))
+    cells: list[_Cell] = [
+        (card, [with_suits(card), *([f"{values[card]:.3g}"] if card in values else [])], height)
+        for suit in "shdc"
+        for card in (rank + suit for rank in RANKS[::-1])
+        for height in [card in values]
+    ]
+    canvas.size(1.6 if canvas.narrow else 2.6)
+    _draw_grid(canvas, result, "card", cells, 13)
+    canvas.note("The figure is the first player's value.")
+
+
+def _action_bars(canvas: Canvas, result: Result, column: str, figure: str, meaning: str) -> None:
     colours = _colours(result.texts("choice"))
-    mixes = _mixes(result, "hand_class", list(colours))
-    firsts = result.at([rows[0] for rows in grouped(result.texts("hand_class")).values()])
-    groups = (
-        [_GROUPS.get(name, name) for name in firsts.texts("group")] if result.has("group") else []
-    )
-    rows = listed_rows(canvas, list(mixes), groups)
+    mixes = _mixes(result, column, list(colours))
+    firsts = result.at([rows[0] for rows in grouped(result.texts(column)).values()])
+    named = firsts.texts("group") if result.has("group") else []
+    groups = [_GROUPS.get(name, name.capitalize()) for name in named]
+    rows = listed_rows(canvas, firsts.names(column), groups, most=60)
     parts = dict(zip(colours, np.array(list(mixes.values())).T, strict=True))
     stacked_bars(canvas, rows, parts, list(colours.values()), hatched=False)
     canvas.title = _title(result)
     canvas.scale(canvas.ax.xaxis, _SHARE)
     canvas.ax.set_xlim(0, 1)
-    if result.has("frequency"):
-        for row, share in zip(rows, firsts.numbers("frequency"), strict=True):
-            canvas.beside(row, f"{share:.1%}")
-        canvas.note("The figure beside a class is its share of the range.")
+    if result.has(figure):
+        for row, number in zip(rows, firsts.numbers(figure), strict=True):
+            canvas.beside(row, format(number, result.shape.display[figure]))
+        canvas.note(f"The figure beside a bar is {meaning}.")
+
+
+def class_bars(canvas: Canvas, result: Result) -> None:
+    _action_bars(canvas, result, "hand_class", "frequency", "its share of the range")
+
+
+def flop_bars(canvas: Canvas, result: Result) -> None:
+    if result.has("texture"):
+        _action_bars(canvas, result, "texture", "flops", "how many flops it rests on")
+    else:
+        _action_bars(canvas, result, "flop", "first_value", "the first player's value")
+
+
+def realisations(canvas: Canvas, result: Result) -> None:
+    largest = np.nanmax(result.numbers("frequency"), initial=1e-9)
+    for colour, (player, own) in zip(cycle((BLUE, ORANGE)), result.groups("player").items()):
+        sizes = 8 + 90 * own.numbers("frequency") / largest
+        points = own.numbers("equity"), own.numbers("realisation")
+        dots = canvas.ax.scatter(*points, sizes, color=colour, alpha=0.6, linewidths=0)
+        canvas.key(dots, f"{player} player")
+    canvas.ax.axhline(1, color=GREY, linewidth=0.8)
+    canvas.title = f"How much of its equity each hand realises {place_of(result)}"
+    canvas.scale(canvas.ax.xaxis, result.quantity_of("equity"))
+    canvas.scale(canvas.ax.yaxis, result.quantity_of("realisation"))
+    canvas.note("A dot is a starting hand, and its size is its share of the range.")
 
 
 def range_bars(canvas: Canvas, result: Result) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
+from oddslib.analysis.results import EQUITY, FREQUENCY, Plot, Quantity, Shape, views
 from oddslib.plots.kinds import BARS
 from oddslib.solving import findings, plots
 
@@ -13,6 +13,19 @@ _PLAY = {
 _PLAY_SHOWN = {"choice": "", "probability": ".1%", "value": ",.2f"}
 _GRID = Plot("actions", plots.action_grid, ("hand", "choice", "probability"))
 _BARS = Plot("actions", plots.class_bars, ("hand_class", "choice", "probability"))
+_RANGE_BARS = Plot("ranges", plots.range_bars, ("hand_class", "frequency"))
+_REALISATIONS = Plot("realisation", plots.realisations, ("equity", "realisation", "frequency"))
+_REALISED = {"equity": EQUITY, "realisation": Quantity("Equity realised", share=True)}
+_REALISATION = {
+    "realises": "A range realises 100% of its equity if it is worth that share of the pot. It can "
+    "realise more, by making better hands fold or worse ones pay."
+}
+_BOTH = {
+    "first_value": Quantity("First player's value", unit="chips"),
+    "second_value": Quantity("Second player's value", unit="chips"),
+    "first_equity": Quantity("First player's equity", share=True),
+}
+_BOTH_SHOWN = {"first_value": ",.2f", "second_value": ",.2f", "first_equity": ".1%"}
 _COMMON: dict[str, Any] = {
     "notes": findings.notes,
     "caveat": "A solution holds for these two ranges and these bet sizes only. Where two actions "
@@ -42,7 +55,6 @@ SOLUTION = views(
         featured=("probability", "spot_value"),
         plots=[BARS],
         title="How often each action is taken",
-        phrase="the {noun} of {choice}",
         findings=findings.play,
         **_COMMON,
     ),
@@ -51,7 +63,6 @@ SOLUTION = views(
         rows=("group", "hand_class", "choice"),
         display={"group": "", "hand_class": "", "frequency": ".1%", **_PLAY_SHOWN},
         plots=[_BARS],
-        phrase="the {noun} of {choice} with {hand_class}",
         **_BY_HAND,
     ),
     *(
@@ -61,24 +72,66 @@ SOLUTION = views(
             display={cards[0]: "", "weight": ".3f", "frequency": ".2%", **_PLAY_SHOWN},
             cards=cards,
             plots=[_GRID],
-            phrase=f"the {{noun}} of {{choice}} with {{{cards[0]}}}",
             **_BY_HAND,
         )
         for cards in [("hand",), ("combo", "hand")]
     ),
+    *(
+        Shape(
+            f"solution/{view}",
+            rows=("player", *cards[:1]),
+            estimates={"value": _PLAY["value"], "frequency": FREQUENCY, **_REALISED},
+            display={
+                **dict.fromkeys(("player", *cards[:1], "hand_class"), ""),
+                **({"weight": ".3f", "frequency": ".2%"} if cards else {"weight": ",.1f"}),
+                **{"value": ",.2f", "equity": ".1%", "realisation": ".0%"},
+            },
+            cards=cards,
+            weights="frequency" if cards else "",
+            plots=[plot],
+            findings=findings.ranges,
+            **_COMMON | {"terms": _COMMON["terms"] | _REALISATION},
+        )
+        for view, cards, plot in [
+            ("range", ("combo", "hand"), _RANGE_BARS),
+            ("equity", ("hand",), _REALISATIONS),
+            ("player", (), BARS),
+        ]
+    ),
     Shape(
-        "solution/range",
-        rows=("player", "combo"),
-        estimates={"value": _PLAY["value"], "frequency": FREQUENCY},
-        display={
-            **dict.fromkeys(("player", "combo", "hand_class"), ""),
-            **{"weight": ".3f", "frequency": ".2%", "value": ",.2f"},
-        },
-        cards=("combo", "hand"),
+        "solution/card",
+        rows=("card", "choice"),
+        estimates={"probability": _PLAY["probability"], **_BOTH},
+        display={"card": "", "choice": "", "probability": ".1%", **_BOTH_SHOWN},
+        cards=("card",),
         weights="frequency",
-        plots=[Plot("ranges", plots.range_bars, ("hand_class", "frequency"))],
-        phrase="the {noun} of {combo} for the {player} player",
-        findings=findings.ranges,
+        plots=[Plot("actions", plots.card_grid, ("card", "choice", "probability", "first_value"))],
+        findings=findings.cards,
         **_COMMON,
     ),
+)
+
+FLOPS = views(
+    *(
+        Shape(
+            f"solve_flops/{view}",
+            rows=(*rows, "choice"),
+            estimates={"probability": _PLAY["probability"], **_BOTH},
+            display={
+                **dict.fromkeys((*rows, "choice"), ""),
+                **{"probability": ".1%", "stderr": ".1%", **_BOTH_SHOWN},
+                "flops": ",.0f",
+            },
+            cards=("flop",) if view == "flop" else (),
+            weights="frequency" if rows else "",
+            plots=[Plot("actions", plots.flop_bars, (rows[-1], "choice", "probability"))]
+            if rows
+            else [BARS],
+            title="How often each action is taken",
+            findings=findings.flops,
+            notes=findings.flop_notes,
+            caveat=_COMMON["caveat"],
+        )
+        for view, rows in {"action": (), "texture": ("group", "texture"), "flop": ("flop",)}.items()
+    )
 )

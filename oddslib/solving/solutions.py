@@ -11,14 +11,22 @@ from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import COMBO_NAMES
 from oddslib.cards.notation import card_text, parse_cards
 from oddslib.cards.ranges import Range
+from oddslib.engine.amounts import as_typed
 from oddslib.errors import InputError, PathLike, choice, quoted, read_path
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.outputs import output_path
 from oddslib.solving import results
-from oddslib.solving.exploring import Position
+from oddslib.solving.exploring import Position, check_deal, next_cards
 from oddslib.solving.games import Game, Lock, Stored
-from oddslib.solving.lines import Line, actions_at, follow_line, line_to_decision
+from oddslib.solving.lines import (
+    Line,
+    actions_at,
+    follow_line,
+    line_to_decision,
+    lines_by_card,
+    without_card,
+)
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.options import BREAKDOWNS
@@ -41,9 +49,17 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def line_for(spot: Spot, line: object, by: str) -> Line:
-    """The ranges can be shown anywhere, and a strategy only where somebody is to act."""
-    return (follow_line if by == "range" else line_to_decision)(spot, line)
+# The breakdowns of both ranges, by what `Solution.ranges` calls them.
+_RANGE_VIEWS = {"combo": "range", "hand": "equity", "player": "player"}
+
+
+def lines_for(spot: Spot, line: object, by: str) -> dict[int, Line]:
+    """One line, or one for each card. A strategy is shown only where somebody is to act."""
+    if by == "card":
+        return lines_by_card(spot, line)
+    followed = (follow_line if by in _RANGE_VIEWS.values() else line_to_decision)(spot, line)
+    check_deal(spot, followed)
+    return {0: followed}
 
 
 class Solution:
@@ -110,16 +126,28 @@ class Solution:
         chips from this point on, so that folding is 0. For a group of hands, it is the mean of
         those that take the action.
         """
-        return self._frame(line, choice("by", by, BREAKDOWNS[:-1]))
+        return self._frame(line, choice("by", by, BREAKDOWNS[:4]))
 
-    def ranges(self, line: str = "") -> "pd.DataFrame":
-        """Both ranges at the end of a line: one row per player and combo, with its value."""
-        return self._frame(line, "range")
+    def ranges(self, line: str = "", *, by: str = "combo") -> "pd.DataFrame":
+        """Both ranges at the end of a line: one row per player and combo, "hand" or "player".
+
+        `equity` is against the other range, and `realisation` is the `value` divided by that
+        share of the pot.
+        """
+        return self._frame(line, _RANGE_VIEWS[choice("by", by, _RANGE_VIEWS)])
+
+    def next_cards(self, line: str) -> "pd.DataFrame":
+        """How each turn or river changes the values and the play: a row per card and action.
+
+        The card comes at the end of the line, or in place of the word "turn" or "river", as in
+        "check, bet, call, turn, check".
+        """
+        return self._frame(line, "card")
 
     def range(self, player: str, line: str = "") -> Range:
         """The hands with which the "first" or the "second" player plays a line."""
         seat = PLAYERS.index(choice("player", player, PLAYERS))
-        position = Position(self._spot, self._play, line_for(self._spot, line, "range"))
+        position = Position(self._spot, self._play, follow_line(self._spot, line))
         weights = position.weights[seat].round(4)
         if not weights.any():
             raise InputError(
@@ -193,7 +221,7 @@ class Solution:
 
     def _frame(self, line: object, by: str) -> "pd.DataFrame":
         executor = Executor(Run.checked(0, None, False))
-        frame = answer_at(self, line_for(self._spot, line, by), by, executor).frame()
+        frame = answer_at(self, lines_for(self._spot, line, by), by, executor).frame()
         inputs = self._spot.arguments() | {"line": frame.attrs["line"], "by": by}
         frame.attrs = {
             "analysis": "solve_spot",
@@ -214,19 +242,26 @@ def _unpickled(spot: Spot, locks: tuple[Lock, ...], averages: Stored, outcome: O
     return Solution(spot, Play(spot.game(locks), averages), outcome)
 
 
-def answer_at(solution: Solution, line: Line, by: str, executor: Executor) -> Answer:
-    position = Position(solution._spot, solution._play, line)
-    columns = position.ranges(executor) if by == "range" else position.strategy(by, executor)
+def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Executor) -> Answer:
+    spot, play, (line, *_) = solution._spot, solution._play, lines.values()
+    node, views = node_of(spot.tree, line.node), {view: by for by, view in _RANGE_VIEWS.items()}
+    if by == "card":
+        columns = next_cards(spot, play, lines, executor)
+        line = without_card(line, next(iter(lines)))
+    elif by in views:
+        columns = Position(spot, play, line).ranges(views[by], executor)
+    else:
+        columns = Position(spot, play, line).strategy(by, executor)
     if by == "action":
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(
         columns,
         results.SOLUTION[by],
-        spot=solution._spot.arguments(),
+        spot=spot.arguments(),
         line=line.text,
         board=card_text(line.board),
-        pot=position.pot,
-        to_act=None if by == "range" else PLAYERS[position.node.player],
+        pot=as_typed(node.pot, spot.betting.scale),
+        to_act=None if by in views else PLAYERS[node.player],
         locks=[lock.text for lock in solution._play.game.locks],
         betting_sequences=solution.betting_sequences,
         value=solution.value,

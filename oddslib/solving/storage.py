@@ -1,10 +1,10 @@
 """A solution's file, which is an archive of arrays.
 
-Its header has the `spot` as arguments of `solve`, the `locks` with any frequencies, both players' `values`, the
-`exploitability`, the `iterations`, and the `decisions`. Those are listed by player and street, each
-as its line without the cards and then its actions. An action is -1 to fold, 0 to check or call, or
-the total that a bet or raise is to. If the spot has decimals, these amounts and the values are in
-hundredths. Cards are numbered 4 * rank + suit, and combos as in COMBOS.
+Its header has the `spot` as arguments of `solve`, the `locks` with any frequencies, both players'
+`values`, the `exploitability`, the `iterations`, and the `decisions`. Those are listed by player
+and street, each as its line without the cards and then its actions. An action is -1 to fold, 0 to
+check or call, or the total that a bet or raise is to. If the spot has decimals, these amounts and
+the values are in hundredths. Cards are numbered 4 * rank + suit, and combos as in COMBOS.
 
 - `weights` has each range, and `lock0`, `lock1` and so on have each lock's probabilities, as rows
   over the 1,326 combos. A hand that a lock leaves free has -1.

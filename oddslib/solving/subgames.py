@@ -44,7 +44,10 @@ class Subgame:
         weights: Floats | None = None,
         best: bool = False,
     ) -> Floats:
-        """As from `Play.values`, by default for the player to act and the ranges that get there."""
+        """As from `Play.values`, by default for the player to act and the ranges that get there.
+
+        Other `weights` must treat alike any suits that the solved ranges do.
+        """
         game = self.play.game
         node, board = node_after(game.tree, line), board or game.board
         player = node_of(game.tree, node).player if player is None else player

@@ -1,0 +1,208 @@
+"""One spot, solved on many flops."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Any
+
+import numpy as np
+
+from oddslib.analysis.declaration import analysis
+from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.combos import avoiding
+from oddslib.cards.notation import Cards, card_text
+from oddslib.engine.rules import Limit, Rake, RakeCap
+from oddslib.errors import InputError, choice, whole_number
+from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, Floats, side_columns
+from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.options import Option
+from oddslib.solving import options, results
+from oddslib.solving.exploring import Position, action_columns
+from oddslib.solving.flop_samples import (
+    DISTINCT_FLOPS,
+    TEXTURES,
+    FlopSample,
+    sample_flops,
+    texture_of,
+    weighted_mean,
+)
+from oddslib.solving.lines import Line, actions_at, line_to_decision
+from oddslib.solving.menus import PLAYERS, read_menus
+from oddslib.solving.ranges import read_ranges, unblocked_reach
+from oddslib.solving.spots import Spot, read_betting
+from oddslib.solving.suits import ALL_SWAPS, swapped_combos
+from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, train, warn_if_short
+from oddslib.solving.trees import node_of
+
+_BREAKDOWNS = ("action", "texture", "flop")
+# What is found on each flop, before the chance of each action. The first two are weights.
+_DEALS, _REACHED, _EXPLOITABILITY, _MEANS = 0, 1, 2, 3
+_MEASURES = ("first_value", "second_value", "first_equity")
+
+
+@dataclass(frozen=True)
+class _FlopSolver:
+    """`spot` has the ranges before the flop."""
+
+    spot: Spot
+    flops: list[Cards]
+    line: Line
+    goal: Goal
+    threads: int
+
+    def on(self, flop: Cards) -> Spot:
+        return replace(self.spot, board=flop, weights=self.spot.weights * avoiding(flop))
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        spot, executor = self.on(self.flops[chunk.index]), Executor(Run(0, self.threads, False))
+        if not (deals := _deals(spot.weights)):
+            return np.zeros((1, _MEANS + len(_MEASURES) + len(actions_at(spot, self.line.node))))
+        play, outcome = train(spot.game(), self.goal, executor)
+        warn_if_short(play, outcome, self.goal)
+        equity = Position(spot, play, Line("", 0, spot.board)).range_equities(executor)[0]
+        position = Position(spot, play, replace(self.line, board=spot.board))
+        chips = np.array([outcome.exploitability, *outcome.values]) / spot.betting.scale
+        return np.array([[deals, _deals(position.weights), *chips, equity, *position.shares()]])
+
+
+def _deals(weights: Floats) -> float:
+    return float((weights[0] * unblocked_reach(weights[1])).sum())
+
+
+def _means(sample: FlopSample, found: Floats, members: Any) -> dict[str, Any]:
+    """A flop counts by its chance given the ranges, and for the actions given the line too."""
+    weights, first_action = sample.weights * members, _MEANS + len(_MEASURES)
+    chances = weighted_mean(found[:, first_action:], weights * found[:, _REACHED], sample.strata)
+    chances = Estimate(*chances[:2], *np.clip(chances[2:], 0, 1))
+    others = weighted_mean(found[:, _MEANS:first_action], weights * found[:, _DEALS], sample.strata)
+    deals = sample.weights * found[:, _DEALS]
+    return {
+        "probability": chances.value,
+        **chances.error_columns(),
+        **side_columns(
+            {name: others.taken(place) for place, name in enumerate(_MEASURES)},
+            frequency=deals[members].sum() / deals.sum(),
+            flops=int(members.sum()),
+        ),
+    }
+
+
+def _groups(sample: FlopSample, by: str) -> list[tuple[dict[str, str], Any]]:
+    """The columns that name each group, and which flops it has."""
+    textures, count = np.array([texture_of(flop) for flop in sample.flops]), len(sample.flops)
+    if by == "action":
+        return [({}, np.ones(count, bool))]
+    if by == "texture":
+        return [
+            ({"group": group.replace("_", " "), "texture": name}, places == place)
+            for (group, names), places in zip(TEXTURES.items(), textures.T, strict=True)
+            for place, name in enumerate(names)
+        ]
+    return [
+        (
+            {"flop": card_text(flop)}
+            | {group: TEXTURES[group][place] for group, place in zip(TEXTURES, own, strict=True)},
+            np.arange(count) == number,
+        )
+        for number, (flop, own) in enumerate(zip(sample.flops, textures, strict=True))
+    ]
+
+
+def _answer(solver: _FlopSolver, sample: FlopSample, by: str, executor: Executor) -> Answer:
+    found = executor.rows("flops", "flops", solver, len(sample.flops), 1)
+    if not found[:, _REACHED].any():
+        raise InputError("The ranges have no deal on these flops. Ask for more.", argument="flops")
+    spot, actions = solver.spot, actions_at(solver.spot, solver.line.node)
+    # One flop's own figures have no sampling error.
+    counted = sample._replace(strata=None) if by == "flop" else sample
+    parts = [
+        names | action_columns(actions) | _means(counted, found, members)
+        for names, members in _groups(sample, by)
+        if found[members, _REACHED].any()
+    ]
+    columns = {
+        name: np.concatenate([np.broadcast_to(part[name], len(actions)) for part in parts]).tolist()
+        for name in parts[0]
+        if by != "flop" or not name.endswith(("stderr", "ci_low", "ci_high", "flops"))
+    }
+    return Answer(
+        columns | {"method": "exact" if counted.strata is None else "sample"},
+        results.FLOPS[by],
+        seed=executor.run.seed,
+        spot={"ranges": spot.labels} | spot.betting.arguments(),
+        line=solver.line.text,
+        to_act=PLAYERS[node_of(spot.tree, solver.line.node).player],
+        flops=len(sample.flops),
+        exploitability=found[:, _EXPLOITABILITY].max(),
+    )
+
+
+@analysis(
+    command="solve-flops",
+    subject="Strategy",
+    games="hold'em",
+    examples=["TT+,AK 77-JJ,AQ --pot 200 --stack 300 --bets 0.5 --flops 8 --by texture"],
+    results=results.FLOPS,
+)
+def solve_flops(
+    ranges: options.TwoRanges,
+    *,
+    pot: options.RequiredPot = None,
+    stack: options.RequiredStack = None,
+    flops: Annotated[
+        int, Option("How many flops to solve. With 1755, the means are exact.", float)
+    ] = 30,
+    bets: options.Bets = None,
+    raises: options.Raises = None,
+    reraises: options.Reraises = None,
+    donks: options.Donks = None,
+    max_raises: options.MaxRaises = None,
+    all_in_at: options.AllInAt = None,
+    rake: Rake = 0,
+    rake_cap: RakeCap = None,
+    limit: Limit = "no",
+    bet: options.Bet = None,
+    line: Annotated[str, Option("The play on the flop to follow first, such as 'check'.")] = "",
+    by: Annotated[
+        str, Option("Give means over all flops or by texture, or each flop.", choices=_BREAKDOWNS)
+    ] = "action",
+    target: options.Target = DEFAULT_TARGET,
+    max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
+    max_memory: options.MaxMemory = None,
+    seed: Seed = None,
+    threads: Threads = None,
+    progress: Progress = None,
+) -> Job:
+    """How a spot is played over all flops, from a weighted subset of them.
+
+    Returns
+    -------
+    DataFrame
+        One row per action of the player to act, with its `probability`. `first_value`,
+        `second_value` and `first_equity` are those at the start of the flop. `frequency` is the
+        weight of the row's flops in the subset, and `flops` is how many of its flops were solved.
+
+    Examples
+    --------
+    >>> found = solve_flops(["KK+", "AQs"], pot=10, stack=5, bets=[1], flops=4, seed=1)
+    >>> found["choice"].tolist(), found["flops"].tolist()
+    (['check', 'bet 5'], [4, 4])
+    """
+    goal = Goal.checked(target, max_iterations, max_memory)
+    run, breakdown = Run.checked(seed, threads, progress), choice("by", by, _BREAKDOWNS)
+    menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
+    betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
+    labels, weights = read_ranges(ranges, (), 2)
+    alike = all((weights[:, swapped_combos(swap)] == weights).all() for swap in ALL_SWAPS)
+    sample = sample_flops(whole_number("flops", flops, 4, DISTINCT_FLOPS), run.seed, alike)
+    spot = Spot(labels, weights, sample.flops[0], betting)
+    followed = line_to_decision(spot, line)
+    if followed.board != spot.board:
+        raise InputError("Over many flops, the line must end on the flop.", argument="line")
+    solver = _FlopSolver(spot, sample.flops, followed, goal, run.threads)
+    # The flop with the most suits has the most boards.
+    largest = min(sample.flops, key=texture_of)
+    goal.check_memory(solver.on(largest).game())
+    # The flops take turns and share the threads, so that only one is in memory at a time.
+    return Job(partial(_answer, solver, sample, breakdown), replace(run, threads=1))
