@@ -43,13 +43,15 @@ class _Effort(NamedTuple):
     spread: float
 
 
+# All-in, unless the stacks are so deep that a solve would not settle.
+_MOST = "50pots"
 _EFFORTS = {
     # The river is coarse here, since it is solved again when it comes.
     "turn": _Effort(
         read_menus(
             {"turn": [0.4, 1], "river": [0.75]},
             {"turn": ["normal"], "river": []},
-            {"turn": ["all-in"], "river": []},
+            {"turn": [_MOST], "river": []},
             max_raises=3,
             all_in_at=0.67,
         ),
@@ -58,9 +60,7 @@ _EFFORTS = {
         0.1,
     ),
     "river": _Effort(
-        read_menus(
-            [0.35, 0.75, 1.5, "all-in"], [0.6, "all-in"], "all-in", max_raises=3, all_in_at=0.67
-        ),
+        read_menus([0.35, 0.75, 1.5, _MOST], [0.6, _MOST], _MOST, max_raises=3, all_in_at=0.67),
         0.003,
         400,
         0.02,

@@ -45,7 +45,8 @@ class Bot:
     Parameters
     ----------
     style
-        "expert" is the learned strategy that oddslib ships. "typical" plays as people do, and
+        "expert" is the learned strategy that oddslib ships. "solver" is the same, but solves the
+        turn and river of a pot of two as it plays. "typical" plays as people do, and
         has a `looseness`, which is 0.5 as fitted. "caller" always checks or calls.
         "random" picks evenly among the kinds of action and then the sizes. "tight", "loose" and
         "maniac" are presets of the four parameters below. The path of a strategy file or of a fit

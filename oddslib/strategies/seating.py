@@ -22,7 +22,7 @@ Entry: TypeAlias = Bot | Strategy
 Decision = TypeVar("Decision")
 
 STRATEGY_FORMS = (
-    "expert, typical, tight, loose, maniac, caller or random, with any changes as in "
+    "expert, solver, typical, tight, loose, maniac, caller or random, with any changes as in "
     "tight,bluffing=0.3; a strategy file; or your own class as module:Class"
 )
 Strategies = Annotated[

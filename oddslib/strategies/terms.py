@@ -2,6 +2,7 @@
 
 STRATEGY_TERMS = {
     "expert": "“expert” is a strategy that learned by playing against itself.",
+    "solver": "“solver” is “expert”, but solves the turn and river of a pot of two as it plays.",
     "typical": "“typical” is a model of how people play, fitted to real hands.",
     "tight": "“tight” is a rule-of-thumb player who plays few hands.",
     "loose": "“loose” is a rule-of-thumb player who plays many hands.",
