@@ -76,6 +76,7 @@ examples: .venv/built
 
 tables: .venv/built
 	$(BIN)/python tools/rank_starting_hands.py
+	$(BIN)/python tools/rank_omaha_hands.py
 	$(BIN)/python tools/tabulate_matchups.py
 
 policies: .venv/built

@@ -9,6 +9,7 @@ from oddslib.machine import available_cores
 
 GROUPS = (
     "equity",
+    "omaha",
     "table",
     "shrinkage",
     "learning",

@@ -5,7 +5,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from oddslib._ext.cards.evaluator cimport lowest_bit
 
 
-cdef int CHOOSE[53][6]
+cdef int CHOOSE[53][7]
 
 
 cdef inline int pair_index(int low, int high) noexcept nogil:
@@ -17,7 +17,7 @@ cdef inline int triple_index(int a, int b, int c) noexcept nogil:
 
 
 cdef inline int subset_index(uint64_t bits) noexcept nogil:
-    """The number of a set of five members at most."""
+    """The number of a set of six members at most."""
     cdef int index = 0, size = 0
     while bits:
         size += 1

@@ -5,7 +5,7 @@ import numpy as np
 
 for _n in range(53):
     CHOOSE[_n][0] = 1
-    for _k in range(1, 6):
+    for _k in range(1, 7):
         CHOOSE[_n][_k] = CHOOSE[_n - 1][_k - 1] + CHOOSE[_n - 1][_k] if _n else 0
 
 cdef uint64_t CLUBS = 0x1111111111111ULL

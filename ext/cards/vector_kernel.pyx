@@ -1,5 +1,6 @@
-"""The builds of the vector kernel, and the strengths of many seven-card hands on them."""
+"""The builds of the vector kernel, and the strengths of many hands on them."""
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport FLUSH_STRENGTH, WEAKEST_FLUSH, popcount
 
@@ -26,6 +27,13 @@ BUILDS = tuple([builds[i].name.decode() for i in range(build_count)])
 
 cdef const lanes_build* build_named(name) except NULL:
     return builds[<int>BUILDS.index(name)]
+
+
+cdef int set_rule(lanes_spot* spot, int hand_size, int qualifier) except -1:
+    if not (4 <= hand_size <= 6 and 0 <= qualifier <= 12 or hand_size == 2 and not qualifier):
+        raise ValueError("expected hands of two cards, or of four to six with or without a low")
+    spot.hand_size, spot.low_ranks = hand_size, (1 << qualifier) - 1
+    return 0
 
 
 cdef lanes_numbering NUMBERING
@@ -87,3 +95,48 @@ def fill_in_blocks(const card_number[:, ::1] cards, uint16_t[::1] out, build):
                 break
             done += LANES_ROWS
     return done
+
+
+def fill_omaha_strengths(
+    const card_number[:, ::1] cards, int hand_size, int qualifier, uint16_t[:, ::1] out, build
+):
+    """Evaluate rows of a hand and a board up to the first bad one, and return their number.
+
+    `out` gets a row of strengths and, given a qualifier, one of keys of lows (see omaha_low).
+    """
+    cdef const lanes_build* lanes = build_named(build)
+    cdef lanes_spot spot
+    cdef lanes_row[11] rows
+    cdef lanes_row[2] found
+    cdef Py_ssize_t done = 0, good = cards.shape[0]
+    cdef uint64_t card, held, bad
+    cdef int row, i, count, width = cards.shape[1]
+    set_rule(&spot, hand_size, qualifier)
+    spot.board_size = width - hand_size
+    if cards is None or out is None or hand_size == 2 or not 3 <= spot.board_size <= 5:
+        raise ValueError("expected rows of four to six cards and a board of three to five")
+    if out.shape[0] != 1 + (qualifier > 0) or out.shape[1] != good:
+        raise ValueError("expected one result for each row and each half of the pot")
+    with nogil:
+        for i in range(width):
+            memset(rows[i], 0, min(good + LANES, <Py_ssize_t>LANES_BLOCK) * sizeof(uint16_t))
+        while done < good:
+            count = min(good - done, <Py_ssize_t>LANES_BLOCK)
+            for row in range(count):
+                held = bad = 0
+                for i in range(width):
+                    card = <uint64_t>cards[done + row, i]
+                    bad |= card >= 52
+                    card = min(card, <uint64_t>51)
+                    bad |= held & 1ULL << card
+                    held |= 1ULL << card
+                    rows[i][row] = card
+                if bad:
+                    good, count = done + row, row
+                    break
+            lanes.omaha_strengths(&spot, rows, count, &NUMBERING, found)
+            for i in range(out.shape[0]):
+                for row in range(count):
+                    out[i, done + row] = found[i][row]
+            done += count
+    return good

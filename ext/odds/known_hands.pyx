@@ -20,6 +20,10 @@ from oddslib._ext.cards.evaluator cimport (
     suit_count,
     suit_ranks,
 )
+from oddslib._ext.cards.omaha_hands cimport pop_card
+from oddslib._ext.cards.vector_kernel cimport LANES_SEATS, lanes_spot, set_rule
+from oddslib._ext.odds.omaha_exact cimport Showdowns
+from oddslib._ext.odds.outcomes cimport WORTHS, outcome_count, worth_count
 from oddslib._ext.odds.patterns cimport Patterns, correct_for_suit, count_by_ranks
 from oddslib._ext.odds.spot cimport WHOLE_POT
 
@@ -36,8 +40,8 @@ cdef enum:
 NO_CARD, NOT_PLAIN = UNUSED, UNREAD
 
 cdef struct KnownSpot:
-    int seats
-    Cards hands[MAX_SEATS]
+    int seats, hand_size
+    Cards hands[LANES_SEATS]
     Cards board
     uint64_t gone
 
@@ -120,12 +124,14 @@ cdef inline int take(
 
 
 cdef class KnownSpots:
-    """Hands (spots, seats, 2), boards (spots, up to 5) and dead cards (spots, any number).
+    """Hands (spots, seats, cards), boards (spots, up to 5) and dead cards (spots, any number).
 
-    A seat with no cards is empty. A spot is sound if it has two hands or more, a board of 0, 3, 4
-    or 5 cards, no card twice, and enough cards left to complete the board.
+    Room for two cards means hold'em, and for four to six Omaha, where a low needs five ranks up to
+    `qualifier`. A seat with no cards is empty. A spot is sound if it has two hands or more of one
+    size, a board of 0, 3, 4 or 5 cards, no card twice, and enough cards to complete the board.
     """
 
+    cdef lanes_spot rule
     cdef const uint8_t[:, :, ::1] hands
     cdef const uint8_t[:, ::1] boards
     cdef const uint8_t[:, ::1] dead
@@ -135,9 +141,13 @@ cdef class KnownSpots:
         const uint8_t[:, :, ::1] hands not None,
         const uint8_t[:, ::1] boards not None,
         const uint8_t[:, ::1] dead not None,
+        int qualifier=0,
     ):
-        if hands.shape[1] > MAX_SEATS or hands.shape[2] != 2 or boards.shape[1] > 5:
-            raise ValueError("expected up to ten hands of two cards, and up to five board cards")
+        set_rule(&self.rule, min(hands.shape[2], 7), qualifier)
+        if hands.shape[1] > (MAX_SEATS if hands.shape[2] == 2 else LANES_SEATS):
+            raise ValueError("there are too many seats")
+        if boards.shape[1] > 5:
+            raise ValueError("expected up to five board cards")
         if not hands.shape[0] == boards.shape[0] == dead.shape[0]:
             raise ValueError("expected a board and dead cards for each spot")
         self.hands, self.boards, self.dead = hands, boards, dead
@@ -147,25 +157,30 @@ cdef class KnownSpots:
         result = np.empty(self.hands.shape[0], np.uint8)
         cdef uint8_t[::1] out = result
         cdef KnownSpot spot
-        cdef int[MAX_SEATS] places
+        cdef int[LANES_SEATS] places
         cdef Py_ssize_t row
         with nogil:
             for row in range(out.shape[0]):
                 out[row] = read_spot(self, row, &spot, places)
         return result.view(bool)
 
-    def enumerate(self):
-        """Each seat's equity, wins and ties (3, spots, seats), and each spot's number of boards.
+    def enumerate(self, build):
+        """Each seat's worths (3 or 5, spots, seats), and each spot's number of boards.
 
-        Empty seats and spots that are not sound have NaN.
+        The worths are those of `outcome_worths`. Empty seats and unsound spots have NaN.
         """
         cdef Py_ssize_t rows = self.hands.shape[0], row
-        shares, counts = np.full((3, rows, self.hands.shape[1]), np.nan), np.zeros(rows, np.int64)
+        cdef int worths = worth_count(outcome_count(&self.rule, 2))
+        shares = np.full((worths, rows, self.hands.shape[1]), np.nan)
+        counts = np.zeros(rows, np.int64)
+        if self.rule.hand_size > 2:
+            enumerate_omaha(self, Showdowns(build), shares, counts)
+            return shares, counts
         cdef double[:, :, ::1] out = shares
         cdef int64_t[::1] boards = counts
         cdef KnownSpot spot
         cdef Pots pots
-        cdef int[MAX_SEATS] places
+        cdef int[LANES_SEATS] places
         cdef int seat
         cdef Patterns* patterns = <Patterns*>calloc(1, sizeof(Patterns))
         if patterns == NULL:
@@ -218,13 +233,13 @@ cdef inline bint is_sound(const KnownSpot* spot, int shown) noexcept nogil:
 
 cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* places) noexcept nogil:
     """Whether the spot is sound. `places` is where each of its hands sits in the row."""
-    cdef int place, count, shown = 0
+    cdef int place, count, shown = 0, room = spots.rule.hand_size
     cdef Cards dead
-    spot.seats = spot.gone = spot.board.key = spot.board.mask = 0
+    spot.seats = spot.hand_size = spot.gone = spot.board.key = spot.board.mask = 0
     for place in range(spots.hands.shape[1]):
-        count = take(&spots.hands[row, place, 0], 2, &spot.hands[spot.seats], &spot.gone)
-        if count == 2:
-            places[spot.seats] = place
+        count = take(&spots.hands[row, place, 0], room, &spot.hands[spot.seats], &spot.gone)
+        if count >= min(room, 4) and (count == spot.hand_size or not spot.seats):
+            places[spot.seats], spot.hand_size = place, count
             spot.seats += 1
         elif count:
             return False
@@ -237,6 +252,38 @@ cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* plac
 
 
 # ---- Counting boards ----
+
+cdef void list_cards(uint64_t mask, uint8_t* cards) noexcept nogil:
+    while mask:
+        cards[0] = pop_card(&mask)
+        cards += 1
+
+
+cdef void enumerate_omaha(
+    KnownSpots spots, Showdowns showdowns, double[:, :, ::1] out, int64_t[::1] boards
+) noexcept:
+    cdef lanes_spot* table = &showdowns.table
+    cdef KnownSpot spot
+    cdef int[LANES_SEATS] places
+    cdef int64_t[WORTHS] sums
+    cdef Py_ssize_t row
+    cdef int seat, i
+    table[0] = spots.rule
+    with nogil:
+        for row in range(boards.shape[0]):
+            if not read_spot(spots, row, &spot, places):
+                continue
+            table.known, table.hand_size = spot.seats, spot.hand_size
+            table.board_size = popcount(spot.board.mask)
+            list_cards(spot.board.mask, table.board)
+            for seat in range(spot.seats):
+                list_cards(spot.hands[seat].mask, &table.hole[seat * spot.hand_size])
+            showdowns.play_every_board(spot.gone)
+            for seat in range(spot.seats):
+                boards[row] = showdowns.take_sums(seat, spot.seats, sums)
+                for i in range(out.shape[0]):
+                    out[i, row, places[seat]] = <double>sums[i] / boards[row] / WHOLE_POT
+
 
 cdef inline void write_shares(
     const Pots* pots, int seat, double* out, Py_ssize_t stride

@@ -13,6 +13,9 @@ cdef enum:
     # Multisets of up to five ranks.
     PATTERNS = 8568
 
+# The pattern that a rank turns a pattern of up to four ranks into. Pattern 0 is empty.
+cdef uint16_t WITH_RANK[2380][13]
+
 
 cdef struct Outcome:
     uint16_t best  # the winning strength, flushes aside

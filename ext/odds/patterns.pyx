@@ -1,5 +1,5 @@
 """Counting boards by rank pattern. The method is explained in patterns.pxd."""
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport (
@@ -9,9 +9,6 @@ from oddslib._ext.cards.evaluator cimport (
     popcount,
     rank_strength,
 )
-
-# The pattern that a rank turns a pattern of up to four ranks into. Pattern 0 is empty.
-cdef uint16_t WITH_RANK[2380][13]
 
 
 cdef void number_patterns() noexcept:

@@ -1,19 +1,31 @@
-"""What five to seven cards are worth."""
+"""What a hand is worth at the showdown."""
 
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import cache
+from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oddslib._ext.cards.evaluator import CATEGORY_FLOORS, fill_strengths
-from oddslib._ext.cards.vector_kernel import fill_in_blocks
+from oddslib._ext.cards.vector_kernel import fill_in_blocks, fill_omaha_strengths
 from oddslib.cards.display import value_html
 from oddslib.cards.kernel_builds import kernel_build
-from oddslib.cards.notation import CARD_NAMES, RANKS, CardsLike, parse_cards
-from oddslib.errors import InputError, counted, quoted
+from oddslib.cards.notation import (
+    CARD_NAMES,
+    RANKS,
+    Cards,
+    CardsLike,
+    check_disjoint,
+    parse_board,
+    parse_cards,
+)
+from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown, showdown_of
+from oddslib.errors import InputError, counted, listed, quoted
 
 # Each category's description, from the ranks of the best five.
 _CATEGORIES = {
@@ -53,6 +65,10 @@ class HandValue:
         From "high card" to "straight flush".
     best_five
         The five cards that play, the most important first.
+    low
+        In hi-lo, the five cards of the best low from the highest down, or None if there is none.
+    low_strength
+        From 1 to 56, or 0 with no low. The higher wins.
 
     Examples
     --------
@@ -63,6 +79,8 @@ class HandValue:
     strength: int
     category: str = field(compare=False)
     best_five: tuple[str, ...] = field(compare=False)
+    low: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
+    low_strength: int = field(default=0, compare=False, repr=False)
 
     @property
     def description(self) -> str:
@@ -73,10 +91,16 @@ class HandValue:
         return _CATEGORIES[self.category].format(*words)
 
     def __str__(self) -> str:
-        return f"{self.description} ({' '.join(self.best_five)})"
+        return f"{self.description} ({' '.join(self.best_five)}){self._low_text}"
+
+    @property
+    def _low_text(self) -> str:
+        if not self.low:
+            return ""
+        return f", with a {'-'.join(card[0] for card in self.low)} low ({' '.join(self.low)})"
 
     def _repr_html_(self) -> str:
-        return value_html(self.best_five, self.description)
+        return value_html(self.best_five, self.description + self._low_text)
 
 
 def plural_of(rank: int) -> str:
@@ -87,8 +111,11 @@ def category_of(strength: int) -> str:
     return CATEGORIES[bisect_right(CATEGORY_FLOORS, strength) - 1]
 
 
-def evaluate(cards: CardsLike) -> HandValue:
-    """The value of the best five of five, six or seven cards.
+def evaluate(cards: CardsLike, *, board: CardsLike = "", game: str = "holdem") -> HandValue:
+    """The value of a hand's best five cards.
+
+    In hold'em, the cards and any board make five to seven in all. If the game is "omaha" or
+    "omaha-hi-lo", the hand has four to six cards and plays exactly two, with three of the board.
 
     Examples
     --------
@@ -97,55 +124,144 @@ def evaluate(cards: CardsLike) -> HandValue:
     (7211, 'full house')
     >>> print(value)
     full house, sevens full of kings (7s 7h 7c Ks Kd)
+    >>> print(evaluate("As2d3dKh", board="Ks8s7s4s2c", game="omaha-hi-lo"))
+    two pair, kings and twos (Ks Kh 2d 2c 8s), with a 7-4-3-2-A low (7s 4s 3d 2c As)
     """
-    held = parse_cards(cards, "the hand")
-    if not 5 <= len(held) <= 7:
-        raise InputError(
-            f"The hand {quoted(cards)} has {counted(len(held), 'card')}. Give 5, 6 or 7."
-        )
-    fives = list(combinations(sorted(held, reverse=True), 5))
+    rule, held, shown = showdown_of(game), parse_cards(cards, "the hand"), parse_board(board)
+    check_disjoint({"the hand": held, "the board": shown})
+    size = f"The hand {quoted(cards)} has {counted(len(held), 'card')}"
+    if rule == HOLDEM:
+        if len(held) > 2 and shown:
+            raise InputError(f"{size}. Beside a board, a hold'em hand has two. {FOR_OMAHA}")
+        if not 5 <= len(held + shown) <= 7:
+            raise InputError(f"{size}. Give 5, 6 or 7, with those of any board.")
+        fives: list[Cards] = list(combinations(sorted(held + shown, reverse=True), 5))
+    elif len(held) not in rule.hand_sizes or not shown:
+        raise InputError(f"{size}. In Omaha, give 4, 5 or 6, and a board of 3, 4 or 5 beside them.")
+    else:
+        parts = product(combinations(held, 2), combinations(shown, 3))
+        fives = sorted((tuple(sorted(two + three))[::-1] for two, three in parts), reverse=True)
     strengths = evaluate_many(fives)
     strength, five = int(strengths.max()), fives[strengths.argmax()]
     copies = Counter(card // 4 for card in five)
     ordered = sorted(five, key=lambda card: -copies[card // 4])
     if sorted(copies) == [0, 1, 2, 3, 12]:
         ordered.append(ordered.pop(0))  # the ace plays low
-    return HandValue(strength, category_of(strength), tuple(CARD_NAMES[card] for card in ordered))
+    low, low_strength = None, 0
+    if rule.qualifier and (
+        low_strength := int(evaluate_many([held], board=[shown], game=game)[0, 1])
+    ):
+        lows = (sorted(five, key=_low_rank, reverse=True) for five in fives)
+        unpaired = (five for five in lows if len(set(map(_low_rank, five))) == 5)
+        low = _names(min(unpaired, key=lambda five: list(map(_low_rank, five))))
+    return HandValue(strength, category_of(strength), _names(ordered), low, low_strength)
 
 
-def evaluate_many(cards: ArrayLike) -> NDArray[np.int16]:
-    """The strengths of many hands, given as an integer array with 5 to 7 cards in each row.
+def _low_rank(card: int) -> int:
+    return (card // 4 + 1) % 13
+
+
+def _names(cards: Iterable[int]) -> tuple[str, ...]:
+    return tuple(CARD_NAMES[card] for card in cards)
+
+
+def evaluate_many(
+    cards: ArrayLike, *, board: ArrayLike | None = None, game: str = "holdem"
+) -> NDArray[np.int16]:
+    """The strengths of many hands, given as an integer array with a row for each.
 
     A card is ``4 * rank + suit``, with ranks 2 to A as 0 to 12 and suits c, d, h, s as 0 to 3.
-    A C-contiguous uint8 array is fastest.
+    A C-contiguous uint8 array is fastest. `board` has a row for each hand, or is one board for
+    all. The numbers of cards are as in `evaluate`. In hi-lo the result has two columns, the
+    `strength` and the `low_strength`.
 
     Examples
     --------
     >>> evaluate_many([[51, 47, 43, 39, 35], [0, 5, 8, 12, 20]]).tolist()
     [7462, 1]
+    >>> evaluate_many([[51, 47, 0, 4]], board="QsJsTs", game="omaha").tolist()
+    [7462]
     """
-    try:
-        hands = np.asarray(cards)
-    except ValueError:
-        raise InputError("Every row of cards must be as long as the others.") from None
+    rule, hands = showdown_of(game), _integers(cards, "cards")
+    if rule != HOLDEM or board is not None:
+        if hands.ndim != 2 or hands.shape[1] not in rule.hand_sizes or board is None:
+            raise InputError(
+                f"The cards have shape {hands.shape}. In {rule.title}, give a row of "
+                f"{listed(rule.hand_sizes)} cards for each hand, and a board beside them."
+                + f" {FOR_OMAHA}"
+                * (rule == HOLDEM)
+            )
+        hands, hand_size = _with_boards(hands, board), hands.shape[1]
+        if rule != HOLDEM:
+            return _omaha_strengths(hands, hand_size, rule)
     if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7:
         raise InputError(
             f"The cards have shape {hands.shape}. Give a row of 5, 6 or 7 cards for each hand."
         )
-    if hands.dtype.kind not in "iu":
-        raise InputError(f"The cards have type {hands.dtype}. Give integers from 0 to 51.")
     strengths = np.empty(len(hands), np.int16)
-    native = hands.dtype if hands.dtype in (np.uint8, np.int32) else np.dtype(np.int64)
-    ready = hands.dtype == native and hands.flags.c_contiguous and hands.flags.aligned
-    step = _BLOCK * 256 if ready else _BLOCK
     # With no vector instructions of its own, the kernel is slower than tables are.
     build = kernel_build() if hands.shape[1] == 7 and len(hands) > 256 else "portable"
-    for start in range(0, len(hands), step):
-        block = np.require(hands[start : start + step], native, ["C", "A"])
-        out = strengths[start : start + step].view(np.uint16)
+    for start, block in _blocks(hands):
+        out = strengths[start : start + len(block)].view(np.uint16)
         good = fill_in_blocks(block, out, build) if build != "portable" else 0
         good += fill_strengths(block[good:], out[good:])
         if good < len(block):
-            row = start + good
-            parse_cards(hands[row].tolist(), f"row {row}")  # raises the error that says why
+            _refuse_row(hands, start + good)
     return strengths
+
+
+def _integers(given: ArrayLike, what: str) -> NDArray[Any]:
+    try:
+        cards = np.asarray(given)
+    except ValueError:
+        raise InputError(f"Every row of {what} must be as long as the others.") from None
+    if cards.dtype.kind not in "iu" and (cards.ndim == 2 or cards.size):
+        raise InputError(f"The {what} have type {cards.dtype}. Give rows of integers from 0 to 51.")
+    return cards
+
+
+def _with_boards(hands: NDArray[Any], board: ArrayLike) -> NDArray[Any]:
+    one = np.array(parse_board(board), np.uint8) if isinstance(board, str) else None
+    boards = _integers(board, "boards") if one is None else one
+    if boards.shape[:-1] not in ((), (len(hands),)) or boards.shape[-1:] not in ((3,), (4,), (5,)):
+        raise InputError(
+            f"The boards have shape {boards.shape}. Give 3, 4 or 5 cards for all the hands, or a "
+            "row of them for each.",
+            argument="board",
+        )
+    return np.hstack([hands, np.broadcast_to(boards, (len(hands), boards.shape[-1]))])
+
+
+def _blocks(hands: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
+    """Runs of rows in a form that the kernel reads, each with its first row's number."""
+    native = hands.dtype if hands.dtype in (np.uint8, np.int32) else np.dtype(np.int64)
+    ready = hands.dtype == native and hands.flags.c_contiguous and hands.flags.aligned
+    step = _BLOCK * 256 if ready else _BLOCK
+    for start in range(0, len(hands), step):
+        yield start, np.require(hands[start : start + step], native, ["C", "A"])
+
+
+def _refuse_row(hands: NDArray[Any], row: int) -> None:
+    parse_cards(hands[row].tolist(), f"row {row}")  # raises the error that says why
+
+
+@cache
+def _low_strengths(qualifier: int) -> NDArray[np.int16]:
+    """By the kernel's key for a low, which is the complement of its ranks."""
+    keys = sorted(0x1FFF - sum(1 << n for n in five) for five in combinations(range(qualifier), 5))
+    strengths = np.zeros(0x2000, np.int16)
+    strengths[keys] = range(1, len(keys) + 1)
+    return strengths
+
+
+def _omaha_strengths(rows: NDArray[Any], hand_size: int, rule: Showdown) -> NDArray[np.int16]:
+    strengths = np.empty((1 + bool(rule.qualifier), len(rows)), np.int16)
+    for start, block in _blocks(rows):
+        found = np.empty((len(strengths), len(block)), np.uint16)
+        good = fill_omaha_strengths(block, hand_size, rule.qualifier, found, kernel_build())
+        if good < len(block):
+            _refuse_row(rows, start + good)
+        strengths[:, start : start + good] = found
+    if not rule.qualifier:
+        return strengths.ravel()
+    return np.column_stack([strengths[0], _low_strengths(rule.qualifier)[strengths[1]]])

@@ -11,6 +11,7 @@ import numpy as np
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, CardsLike
+from oddslib.cards.showdowns import Game, showdown_of
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
@@ -18,15 +19,16 @@ from oddslib.montecarlo.intervals import Estimate, chance_estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
+from oddslib.odds.games import AnySpot, HandsOfGame, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import TrialSampler
 from oddslib.odds.shares import Shares
-from oddslib.odds.spots import Dead, Hands, Spot
+from oddslib.odds.spots import Dead, Spot
 from oddslib.options import Option
 
 DEFAULT_TRIALS = 20_000_000
 # Enumerating the deals again for each card costs about this many times the spot itself.
-_REPEATS = 20
+_HOLDEM_REPEATS, _OMAHA_REPEATS = 20, 4
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,13 @@ class _EachCard:
     def __call__(self, chunk: Chunk) -> Tally:
         starts = self.starts
         which = bisect_right(starts, chunk.index) - 1
-        tally = np.zeros((52, 5))
-        tally[self.cards[which]] = self.work[which].run(chunk.index - starts[which])[0]
+        row = self.work[which].run(chunk.index - starts[which])[0]
+        tally = np.zeros((52, len(row)))
+        tally[self.cards[which]] = row
         return tally
 
 
-def _enumerated(spot: Spot, following: dict[int, Spot], executor: Executor) -> Answer:
+def _enumerated(spot: AnySpot, following: dict[int, AnySpot], executor: Executor) -> Answer:
     job = _EachCard(list(following), [exact.plan_exact(after).work for after in following.values()])
     rows = executor.total_of_parts("cards", job, job.starts[-1])
     cards = [card for card in following if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
@@ -60,9 +63,11 @@ def _enumerated(spot: Spot, following: dict[int, Spot], executor: Executor) -> A
 
 
 def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
-    pots, trials = executor.sample("cards", sampler, stop)
-    chance = chance_estimate(pots[cards].sum(axis=1), trials)
-    return _answer(cards, Shares.of_sample(pots[cards]), chance, executor.run.seed)
+    tally, trials = executor.sample("cards", sampler, stop)
+    pots, inflation = sampler.pots_and_inflation(tally)
+    pots, inflation = pots[cards], inflation[:, cards]
+    chance = chance_estimate(pots.sum(axis=1), trials, inflation[-1])
+    return _answer(cards, Shares.of_sample(pots, inflation=inflation), chance, executor.run.seed)
 
 
 def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> Answer:
@@ -91,15 +96,20 @@ def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> An
 @analysis(
     command="next",
     subject="Odds",
-    games="hold'em",
-    examples=["9s8s AdAc --board 7s6s2dAh", "AsKs 'TT+,AQs+' --board Qs7s2d"],
+    games="hold'em and Omaha",
+    examples=[
+        "9s8s AdAc --board 7s6s2dAh",
+        "AsKs 'TT+,AQs+' --board Qs7s2d",
+        "KhQhJcTc 9s9d4c3c --board 9h8d2h --game omaha",
+    ],
     results=results.EQUITY_BY_NEXT_CARD,
 )
 def equity_by_next_card(
-    hands: Hands,
+    hands: HandsOfGame,
     *,
     board: Annotated[CardsLike, Option("The board so far: 3 or 4 cards.")] = "",
     dead: Dead = "",
+    game: Game = "holdem",
     method: Method = "auto",
     trials: Trials = None,
     precision: Precision = None,
@@ -122,13 +132,15 @@ def equity_by_next_card(
     >>> " ".join(result.query("out")["card"])
     'Ks Qs Js Ts Th Td Tc 5s 5h 5d 5c 4s 3s'
     """
-    spot = Spot.read(hands, board, dead)
+    spot = read_spot(hands, board, dead, showdown_of(game))
     if spot.to_come not in (1, 2):
         raise InputError(f"The next card needs a board of 3 or 4 cards, not {len(spot.board)}.")
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS, rows=47)
     run = Run.checked(seed, threads, progress)
     following = {card: after for card in range(51, -1, -1) if (after := spot.after(card))}
-    if request.exact_job(spot, _REPEATS):
+    if request.exact_job(spot, _HOLDEM_REPEATS if isinstance(spot, Spot) else _OMAHA_REPEATS):
         return Job(partial(_enumerated, spot, following), run)
-    sampler = TrialSampler(plan_dealing(spot, request.trials), "card")
-    return Job(partial(_sampled, sampler, request.stop_for(sampler.dealing), list(following)), run)
+    dealing = plan_dealing(spot, request.trials)
+    # A costly deal serves many next cards, which go to different rows.
+    sampler = TrialSampler(dealing, "card", boards=16 if dealing.in_clusters else 1)
+    return Job(partial(_sampled, sampler, request.stop_for(dealing), list(following)), run)

@@ -1,23 +1,29 @@
 """Exact equity: which method, what it would cost, and the work cut into parts."""
 
 import math
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, partial
+from itertools import chain, pairwise
 
 import numpy as np
 
+from oddslib._ext.odds import omaha_spot
 from oddslib._ext.odds import spot as native
 from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
+from oddslib._ext.odds.omaha_exact import enumerate_hands
 from oddslib._ext.odds.two_ranges import enumerate_boards
 from oddslib.cards.combos import COMBOS
+from oddslib.cards.kernel_builds import kernel_build
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.odds.dealing import plan_dealing
+from oddslib.odds.games import AnySpot
+from oddslib.odds.omaha_spots import OmahaSpot
 from oddslib.odds.spots import Seat, Spot
 
-# The columns of an exact tally, which has one row per seat and then one for each of the first
-# seat's combos.
+# The columns of an exact tally, which has one row per seat and then, in hold'em, one for each of
+# the first seat's combos. A split pot adds the shares that the high and the low give.
 WEIGHT, SHARE, WIN, TIE, SHOWDOWNS = range(5)
 WHOLE_POT = 2520
 
@@ -29,6 +35,9 @@ _DEAL_SECONDS = 8e-9
 _RANKED_COMBO_SECONDS = 8e-9
 # By the cards to come: a count of the rank patterns for two seats, and one suit's correction.
 _PATTERN_SECONDS = {5: (60e-6, 25e-6), 2: (0.8e-6, 0.25e-6), 1: (2e-7, 8e-8), 0: (1e-7, 5e-8)}
+# In Omaha, by the cards to come: one seat's showdowns on every board. Then, skipping one hand.
+_OMAHA_SECONDS = {5: 2e-4, 2: 5e-7, 1: 5e-8, 0: 3e-9}
+_OMAHA_STEP_SECONDS = 1e-9
 # Going board by board subtracts weights, which would lose those this far below the largest.
 _LEAST_SUBTRACTED_WEIGHT = 1e-4
 
@@ -46,7 +55,7 @@ class BoardByBoard:
 class DealByDeal:
     """Each seat's combos are cut into slices, and a part is one slice from every seat."""
 
-    spot: native.Spot
+    enumerate: Callable[[list[tuple[int, int]]], Tally]
     cuts: list[list[tuple[int, int]]]
 
     @property
@@ -58,23 +67,33 @@ class DealByDeal:
         for seat_cuts in self.cuts:
             part, which = divmod(part, len(seat_cuts))
             slices.append(seat_cuts[which])
-        return enumerate_deals(self.spot, slices)
+        return self.enumerate(slices)
 
 
 @dataclass(frozen=True)
 class ExactJob:
     """A kernel that enumerates a spot in `work.parts` chunks."""
 
-    spot: Spot
+    spot: AnySpot
     deals: float
     seconds: float
     by_board: bool
 
     @cached_property
     def work(self) -> BoardByBoard | DealByDeal:
+        spot, parts = self.spot, self.seconds / _PART_SECONDS
+        if isinstance(spot, OmahaSpot):
+            sizes = [seat.count for seat in spot.seats]
+            # The longest range fills the kernel's lanes, so it is cut last.
+            places = sorted(enumerate(map(range, sizes)), key=lambda seat: len(seat[1]))
+            omaha = partial(enumerate_omaha, spot.native(list_random=True))
+            return DealByDeal(omaha, _cuts(sizes, places, parts))
         if self.by_board:
-            return BoardByBoard(self.spot.native, 4 if self.seconds > 0.004 else 1)
-        return DealByDeal(self.spot.native, _cuts(self.spot, self.seconds / _PART_SECONDS))
+            return BoardByBoard(spot.native, 4 if self.seconds > 0.004 else 1)
+        sizes = [len(seat.combos) for seat in spot.seats]
+        # Cuts between ranks cost nothing. Cuts within them repeat the counting of boards.
+        cheapest = chain(enumerate(map(_rank_starts, spot.seats)), enumerate(map(range, sizes)))
+        return DealByDeal(partial(enumerate_deals, spot.native), _cuts(sizes, cheapest, parts))
 
     def __call__(self, chunk: Chunk) -> Tally:
         return self.work.run(chunk.index)
@@ -91,7 +110,29 @@ class ExactJob:
             )
 
 
-def plan_exact(spot: Spot) -> ExactJob:
+def enumerate_omaha(spot: omaha_spot.OmahaSpot, slices: list[tuple[int, int]]) -> Tally:
+    return enumerate_hands(spot, slices, kernel_build())
+
+
+def _plan_omaha(spot: OmahaSpot) -> ExactJob:
+    counts = sorted(seat.count for seat in spot.seats if not seat.cards)
+    deals, steps, chances = 1.0, 0.0, spot.dealer.chances
+    for level, count in enumerate(counts):
+        # Each pass over the last range also sets up every river.
+        steps += deals * (count + 150 * spot.deck_size ** (spot.to_come == 1))
+        # Random hands come last, and take any of the cards that are left.
+        left = spot.deck_size + spot.hand_size * (len(counts) - level)
+        deals *= count * chances[level] if level < len(chances) else math.comb(left, spot.hand_size)
+    each = _OMAHA_SECONDS[spot.to_come] * (len(spot.seats) if spot.to_come > 1 else 1)
+    seconds = deals * each + steps * _OMAHA_STEP_SECONDS
+    return ExactJob(spot, deals, seconds, by_board=False)
+
+
+def plan_exact(spot: AnySpot) -> ExactJob:
+    return _plan_omaha(spot) if isinstance(spot, OmahaSpot) else _plan_holdem(spot)
+
+
+def _plan_holdem(spot: Spot) -> ExactJob:
     sizes = [len(seat.combos) for seat in spot.seats]
     unknown = sum(size > 1 for size in sizes)
     deals, steps, rank_deals = (
@@ -116,16 +157,15 @@ def _rank_starts(seat: Seat) -> list[int]:
     return [0, *(np.flatnonzero((ranks[1:] != ranks[:-1]).any(axis=1)) + 1).tolist()]
 
 
-def _cuts(spot: Spot, wanted: float) -> list[list[tuple[int, int]]]:
-    sizes = [len(seat.combos) for seat in spot.seats]
+def _cuts(
+    sizes: list[int], choices: Iterable[tuple[int, Sequence[int]]], wanted: float
+) -> list[list[tuple[int, int]]]:
+    """Cut for about this many parts. Each choice is a seat, and the places where it may be cut."""
     starts = [[0] for _ in sizes]
-    # Cuts between ranks cost nothing. Cuts within them repeat the counting of boards.
-    for within_ranks in (False, True):
-        for index, seat in enumerate(spot.seats):
-            if wanted <= 1:
-                break
-            places = list(range(sizes[index])) if within_ranks else _rank_starts(seat)
-            pieces = min(len(places), math.ceil(wanted * len(starts[index])))
-            wanted *= len(starts[index]) / pieces
-            starts[index] = [places[len(places) * i // pieces] for i in range(pieces)]
+    for seat, places in choices if wanted > 1 else ():
+        pieces = min(len(places), math.ceil(wanted * len(starts[seat])))
+        wanted *= len(starts[seat]) / pieces
+        starts[seat] = [places[len(places) * i // pieces] for i in range(pieces)]
+        if wanted <= 1:
+            break
     return [list(pairwise([*begins, size])) for begins, size in zip(starts, sizes, strict=True)]

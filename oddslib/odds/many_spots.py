@@ -9,6 +9,7 @@ import numpy as np
 from oddslib._ext.odds.known_hands import NO_CARD
 from oddslib._version import VERSION
 from oddslib.cards.notation import parse_cards
+from oddslib.cards.showdowns import HOLDEM, Game, Showdown, showdown_of
 from oddslib.errors import InputError, counted, is_list, listed, quoted
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
@@ -16,7 +17,7 @@ from oddslib.odds import results
 from oddslib.odds.batches import CardArray, SpotBatch
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS
-from oddslib.odds.spots import MAX_PLAYERS
+from oddslib.odds.spots import FOR_MORE_CARDS
 from oddslib.options import Option, documented, plain
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def equity_many(
         Any,
         Option(
             "A DataFrame with the columns player1, player2 and so on, and optionally board and "
-            "dead. Or an integer array of cards with the shape (spots, players, 2)."
+            "dead. Or an integer array of cards with the shape (spots, players, cards)."
         ),
     ],
     *,
@@ -40,6 +41,7 @@ def equity_many(
         Any, Option("One board for all spots, or one for each, such as an array (spots, 0 to 5).")
     ] = None,
     dead: Annotated[Any, Option("Cards that are out of the deck, in the same forms.")] = None,
+    game: Game = "holdem",
     method: Method = "auto",
     trials: Trials = None,
     precision: Precision = None,
@@ -47,7 +49,7 @@ def equity_many(
     threads: Threads = None,
     progress: Progress = None,
 ) -> "pd.DataFrame":
-    """The equities of many hold'em spots at once, on all cores.
+    """The equities of many hold'em or Omaha spots at once, on all cores.
 
     A cell of the DataFrame holds whatever `equity` takes, ranges included, and an empty cell is an
     empty seat. In arrays a card is ``4 * rank + suit``, and -1 fills an empty seat or the end of a
@@ -58,7 +60,8 @@ def equity_many(
     -------
     DataFrame
         One row per spot, on the caller's index. It has `equity_1`, `equity_2` and so on, each with
-        its `_stderr` and NaN for an empty seat, and then `trials` and `method`.
+        its `_stderr` and NaN for an empty seat, and then `trials` and `method`. Hi-lo adds
+        `scoop_1`, `high_equity_1`, `low_equity_1` and so on.
 
     Examples
     --------
@@ -73,23 +76,26 @@ def equity_many(
     """
     import pandas as pd
 
-    request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
+    rule, request = showdown_of(game), Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     if isinstance(spots, pd.DataFrame):
-        index, batch = spots.index, _read_frame(spots, {"board": board, "dead": dead}, request)
+        batch = _read_frame(spots, {"board": board, "dead": dead}, request, rule)
+        index = spots.index
     else:
-        batch = _read_arrays(spots, board, dead, request)
+        batch = _read_arrays(spots, board, dead, request, rule)
         index = pd.RangeIndex(len(spots))
     _refuse_bad_rows(batch.errors, index)
     found = batch.equities(Executor(run))
     _refuse_bad_rows(batch.errors, index)
 
-    columns: dict[str, Any] = {f"equity_{n}": row for n, row in enumerate(found.equity, 1)}
-    columns |= {f"equity_{n}_stderr": row for n, row in enumerate(found.stderr, 1)}
+    columns: dict[str, Any] = {}
+    for name, (values, stderr) in {"equity": (found.equity, found.stderr), **found.hi_lo}.items():
+        columns |= {f"{name}_{n}": row for n, row in enumerate(values, 1)}
+        columns |= {f"{name}_{n}_stderr": row for n, row in enumerate(stderr, 1)}
     columns["trials"] = found.trials
     columns["method"] = pd.Series(["exact", "sample"]).array.take(found.sampled.astype(np.intp))
     frame = pd.DataFrame(columns, index, copy=False)
-    inputs = plain({"method": method, "trials": trials, "precision": precision})
+    inputs = plain({"game": game, "method": method, "trials": trials, "precision": precision})
     frame.attrs = {
         "analysis": "equity_many",
         "shape": results.EQUITY_MANY.name,
@@ -134,15 +140,17 @@ def _cells(column: Any) -> list[Any]:
     return cells
 
 
-def _read_frame(spots: "pd.DataFrame", shown: Mapping[str, Any], request: Request) -> SpotBatch:
+def _read_frame(
+    spots: "pd.DataFrame", shown: Mapping[str, Any], request: Request, rule: Showdown
+) -> SpotBatch:
     import pandas as pd
 
     places = _input_columns(spots)
     players = [f"player{n}" for n in range(1, sum(name[0] == "p" for name in places) + 1)]
-    if not 2 <= len(players) <= MAX_PLAYERS or not set(players) <= set(places):
+    if not 2 <= len(players) <= rule.most_players or not set(players) <= set(places):
         raise InputError(
-            f"The spots need the columns player1, player2 and so on, up to player{MAX_PLAYERS}, "
-            f"but have {quoted(list(spots.columns))}.",
+            "The spots need the columns player1, player2 and so on, up to "
+            f"player{rule.most_players}, but have {quoted(list(spots.columns))}.",
             argument="spots",
         )
     streets = [name for name in _STREETS if name in places]
@@ -169,7 +177,7 @@ def _read_frame(spots: "pd.DataFrame", shown: Mapping[str, Any], request: Reques
         )
 
     hands = [column(name) or [] for name in players]
-    return SpotBatch.of_columns(hands, column("board"), column("dead"), request)
+    return SpotBatch.of_columns(hands, column("board"), column("dead"), request, rule)
 
 
 def _check_length(name: str, given: Sequence[Any], spots: int) -> None:
@@ -181,11 +189,13 @@ def _check_length(name: str, given: Sequence[Any], spots: int) -> None:
         )
 
 
-def _read_arrays(spots: Any, board: Any, dead: Any, request: Request) -> SpotBatch:
-    wanted = f"a DataFrame, or an integer array with the shape (spots, 2 to {MAX_PLAYERS}, 2)"
+def _read_arrays(spots: Any, board: Any, dead: Any, request: Request, rule: Showdown) -> SpotBatch:
+    shape = f"(spots, 2 to {rule.most_players}, {listed(rule.hand_sizes)})"
+    wanted = f"a DataFrame, or an integer array with the shape {shape}"
     hands = _card_array("spots", spots, 3, wanted)
-    if not 2 <= hands.shape[1] <= MAX_PLAYERS or hands.shape[2] != 2:
-        raise InputError(f"spots must be {wanted}, not {hands.shape}.", argument="spots")
+    if not 2 <= hands.shape[1] <= rule.most_players or hands.shape[2] not in rule.hand_sizes:
+        advice = f" {FOR_MORE_CARDS}" * (rule == HOLDEM and 4 <= hands.shape[2] <= 6)
+        raise InputError(f"spots must be {wanted}, not {hands.shape}.{advice}", argument="spots")
 
     def shown(name: str, given: Any, most: int) -> CardArray:
         if given is None or isinstance(given, str):
@@ -197,7 +207,9 @@ def _read_arrays(spots: Any, board: Any, dead: Any, request: Request) -> SpotBat
             raise InputError(f"{name} must be {wanted}, not {cards.shape}.", argument=name)
         return cards
 
-    return SpotBatch.of_cards(hands, shown("board", board, 5), shown("dead", dead, 52), request)
+    return SpotBatch.of_cards(
+        hands, shown("board", board, 5), shown("dead", dead, 52), request, rule
+    )
 
 
 def _card_array(name: str, given: Any, dimensions: int, wanted: str) -> CardArray:

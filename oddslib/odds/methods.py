@@ -8,7 +8,7 @@ from oddslib.errors import InputError, choice
 from oddslib.montecarlo.options import METHODS, Stop
 from oddslib.odds.dealing import Dealing
 from oddslib.odds.exact import ExactJob, plan_exact
-from oddslib.odds.spots import Spot
+from oddslib.odds.games import AnySpot
 from oddslib.options import Option
 
 Method = Annotated[
@@ -63,12 +63,12 @@ class Request:
         count = self.trials * min(1, 4 * dealing.acceptance)
         return Stop("trials", 1000 * math.ceil(count / 1000), None)
 
-    def seconds(self, spot: Spot) -> float:
+    def seconds(self, spot: AnySpot) -> float:
         """About how long one thread needs, at most. It refuses what `exact_job` does."""
         job = self.exact_job(spot)
         return job.seconds if job else self.trials * _SEAT_SECONDS * len(spot.seats)
 
-    def exact_job(self, spot: Spot, repeats: int = 1) -> ExactJob | None:
+    def exact_job(self, spot: AnySpot, repeats: int = 1) -> ExactJob | None:
         """The job, if the answer is to be exact and takes it `repeats` times over."""
         if self.method == "sample":
             return None

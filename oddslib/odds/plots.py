@@ -38,7 +38,9 @@ def equity(canvas: Canvas, result: Result) -> None:
     canvas.title = "Equity"
     rows, total = listed_rows(canvas, result.names("hand")), result.estimates("equity")
     parts = {"equity": total.value}
-    if result.has("win") and (total.value - result.numbers("win") > 1e-9).any():
+    if result.has("low_equity") and (low := np.nan_to_num(result.numbers("low_equity"))).any():
+        parts = {"from the high": total.value - low, "from the low": low}
+    elif result.has("win") and (total.value - result.numbers("win") > 1e-9).any():
         alone = result.numbers("win")
         parts = {"pots won alone": alone, "share of split pots": total.value - alone}
     stacked_bars(canvas, rows, parts, (SKY, ORANGE), hatched=True)

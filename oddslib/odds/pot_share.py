@@ -6,13 +6,16 @@ from typing import Self
 from oddslib._ext.odds.known_hands import enumerate_spot
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.showdowns import Game, showdown_of
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
+from oddslib.odds.games import AnySpot, HandsOfGame, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
+from oddslib.odds.omaha_spots import OmahaSpot
 from oddslib.odds.sampling import SeatSampler
 from oddslib.odds.shares import Shares
-from oddslib.odds.spots import Board, Dead, Hands, Spot
+from oddslib.odds.spots import Board, Dead
 
 DEFAULT_TRIALS = 5_000_000
 
@@ -21,13 +24,13 @@ DEFAULT_TRIALS = 5_000_000
 class SharesPlan:
     """How a spot's equities will be found. Making the plan refuses a spot that has no answer."""
 
-    spot: Spot
+    spot: AnySpot
     request: Request
     # Known hands need none, as they take less time than a loop's overhead.
     kernel: exact.ExactJob | SeatSampler | None
 
     @classmethod
-    def checked(cls, spot: Spot, request: Request) -> Self:
+    def checked(cls, spot: AnySpot, request: Request) -> Self:
         if spot.all_known and request.method != "sample":
             return cls(spot, request, None)
         kernel = request.exact_job(spot) or SeatSampler.planned(spot, request.trials)
@@ -48,7 +51,10 @@ class SharesPlan:
         return Shares.of_exact(seats)
 
 
-def _of_known_hands(spot: Spot) -> Shares:
+def _of_known_hands(spot: AnySpot) -> Shares:
+    if isinstance(spot, OmahaSpot):
+        whole = [(0, 1)] * len(spot.seats)
+        return Shares.of_exact(exact.enumerate_omaha(spot.native(list_random=False), whole))
     hands = [seat.first_cards for seat in spot.seats]
     return Shares.of_means(*enumerate_spot(hands, spot.board, spot.dead))
 
@@ -56,19 +62,21 @@ def _of_known_hands(spot: Spot) -> Shares:
 @analysis(
     command="equity",
     subject="Odds",
-    games="hold'em",
+    games="hold'em and Omaha",
     examples=[
         "AsKs QdQc",
         "AsKs 'QQ+,AKo:0.5' random --board Ah7d2c --precision 0.0001",
         "AsKs QdQc 7h6h --dead 2c3d --format csv",
+        "AsAhKsKh 'JT98ds' 25% --game omaha",
     ],
     results=results.EQUITY,
 )
 def equity(
-    hands: Hands,
+    hands: HandsOfGame,
     *,
     board: Board = "",
     dead: Dead = "",
+    game: Game = "holdem",
     method: Method = "auto",
     trials: Trials = None,
     precision: Precision = None,
@@ -76,7 +84,7 @@ def equity(
     threads: Threads = None,
     progress: Progress = None,
 ) -> Job:
-    """How much of the pot each hold'em hand or range is worth.
+    """How much of the pot each hand or range is worth, in hold'em or Omaha.
 
     A deal's weight is the product of its combos' weights.
     With neither `trials` nor `precision`, a sampled answer has five million trials, or fewer
@@ -87,7 +95,9 @@ def equity(
     DataFrame
         One row per player. `equity` is the share of the pot, with `stderr` and the 95% interval
         `ci_low` to `ci_high`. `win` is the chance of winning alone and `tie` that of sharing.
-        `trials` counts the showdowns sampled or enumerated, and `method` says which.
+        `trials` counts the showdowns sampled or enumerated, and `method` says which. Hi-lo adds
+        `scoop`, the chance of the whole pot, and `high_equity` and `low_equity`, the parts of the
+        equity that each half gives.
 
     Examples
     --------
@@ -95,8 +105,10 @@ def equity(
        hand    equity method
     0  AsKs  0.255556  exact
     1  QdQc  0.744444  exact
+    >>> equity(["AsAhKsKh", "9d8d7c6c"], game="omaha")["equity"].round(4).tolist()
+    [0.6005, 0.3995]
     """
-    spot = Spot.read(hands, board, dead)
+    spot = read_spot(hands, board, dead, showdown_of(game))
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     plan = SharesPlan.checked(spot, request)

@@ -10,12 +10,18 @@ from oddslib.plots.kinds import DISTRIBUTION, GRID
 
 SHARES = {"equity": POT_SHARE, "win": WIN, "tie": TIE}
 SHARES_SHOWN = {"equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"}
+_HI_LO = {
+    "scoop": Quantity("Chance to scoop", noun="chance of scooping", share=True),
+    "high_equity": Quantity("Equity from the high", share=True),
+    "low_equity": Quantity("Equity from the low", share=True),
+}
+_HI_LO_SHOWN = dict.fromkeys([*SHARES, *_HI_LO], ".2%") | SHARES_SHOWN
 # More rows than a table has seats are the hands of a range.
 EQUITY_PLOT = Plot(
     "equity",
     plots.equity,
     ("hand", "equity"),
-    suits=lambda result: len(result) <= 10,
+    suits=lambda result: len(result) <= 11,
 )
 CLASSES_PLOT = Plot("classes", plots.classes, ("hand_class", "probability"))
 
@@ -27,7 +33,6 @@ HAND_CLASSES = views(
         display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
         plots=[CLASSES_PLOT],
         title="How the hands hit the board",
-        phrase="the chance of {hand_class} ({group})",
         findings=findings.classes,
     ),
     Shape(
@@ -38,7 +43,6 @@ HAND_CLASSES = views(
         cards=("range",),
         plots=[Plot("classes", plots.compared_classes, ("range", "hand_class"))],
         title="How the ranges hit the board",
-        phrase="the chance of {hand_class} ({group}) for {range}",
         findings=findings.compared_classes,
     ),
 )
@@ -46,16 +50,15 @@ HAND_CLASSES = views(
 EQUITY = Shape(
     "equity",
     rows=("hand",),
-    estimates=SHARES,
-    display={"hand": "", **SHARES_SHOWN},
+    estimates=SHARES | _HI_LO,
+    display={"hand": "", **_HI_LO_SHOWN},
     cards=("hand",),
     first_row="first player",
     plots=[EQUITY_PLOT],
-    phrase="the {noun} of {hand}",
 )
 
 _SEAT_EQUITIES = {
-    f"equity_{seat}": Quantity(f"Equity of player {seat}", share=True) for seat in range(1, 11)
+    f"equity_{seat}": Quantity(f"Equity of player {seat}", share=True) for seat in range(1, 12)
 }
 EQUITY_MANY = Shape(
     "equity_many",
@@ -71,13 +74,13 @@ EQUITY_BY_NEXT_CARD = Shape(
     rows=("card",),
     estimates={
         **SHARES,
+        **_HI_LO,
         "change": Quantity("Change in equity", unit="points", share=True, signed=True),
         "probability": PROBABILITY,
     },
-    display={"card": "", "probability": ".2%", **SHARES_SHOWN, "change": "+.2%", "out": ""},
+    display={"card": "", "probability": ".2%", **_HI_LO_SHOWN, "change": "+.2%", "out": ""},
     cards=("card",),
     plots=[Plot("next_card", plots.next_card, ("card",), axes="y")],
-    phrase="the {noun} after {card}",
     findings=findings.next_cards,
 )
 
@@ -89,7 +92,6 @@ STARTING_HANDS = Shape(
     cards=("hand",),
     weights="frequency",
     plots=[GRID, DISTRIBUTION],
-    phrase="the {noun} of {hand}",
 )
 
 EQUITY_BY_COMBO = {
@@ -106,7 +108,6 @@ EQUITY_BY_COMBO = {
         cards=cards,
         weights="frequency",
         plots=[GRID, DISTRIBUTION],
-        phrase=f"the {{noun}} of {{{rows[0]}}}",
         terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
     )
     for rows, cards, holdings in [

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.montecarlo.chunks import Tally
-from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, share_estimate
+from oddslib.montecarlo.intervals import Estimate, Floats, share_estimate
 from oddslib.odds import exact
-from oddslib.odds.sampling import share_sums
+from oddslib.odds.sampling import worth_sums
+
+HI_LO_COLUMNS = ("scoop", "high_equity", "low_equity")
 
 
 @dataclass(frozen=True)
@@ -19,21 +21,27 @@ class Shares:
     tie: Estimate
     trials: NDArray[np.int64]
     method: str
+    # Where the pot is split, the parts of the equity that the high and the low give.
+    halves: tuple[Estimate, ...] = ()
+
+    @classmethod
+    def _of_rows(cls, rows: Estimate, trials: NDArray[np.int64], method: str) -> Self:
+        equity, win, tie, *halves = map(Estimate, *rows)
+        return cls(equity, win, tie, trials, method, tuple(halves))
 
     @classmethod
     def of_exact(cls, rows: Tally) -> Self:
         means = rows.T / rows[:, exact.WEIGHT]
         means[exact.SHARE] /= exact.WHOLE_POT
+        halves = means[exact.SHOWDOWNS + 1 :] / exact.WHOLE_POT
         # Corrections are subtracted, so rounding can step just past either end.
-        shares = means[exact.SHARE : exact.TIE + 1].clip(0, 1)
+        shares = np.concatenate([means[exact.SHARE : exact.TIE + 1], halves]).clip(0, 1)
         return cls.of_means(shares, rows[:, exact.SHOWDOWNS].astype(np.int64))
 
     @classmethod
     def of_means(cls, shares: Floats, trials: NDArray[np.int64]) -> Self:
-        """From rows of exact equities, wins and ties."""
-        low, high, none = shares.copy(), shares.copy(), np.zeros(shares.shape)
-        equity, win, tie = (Estimate(shares[i], none[i], low[i], high[i]) for i in range(3))
-        return cls(equity, win, tie, trials, "exact")
+        """From rows of exact equities, wins and ties, and of any halves."""
+        return cls._of_rows(Estimate.exact(shares), trials, "exact")
 
     @classmethod
     def of_sample(
@@ -41,28 +49,34 @@ class Shares:
     ) -> Self:
         """Empty rows give NaN.
 
-        `trials` are the real counts, where `pots` holds effective ones. `inflation` multiplies the
-        variances of equity, wins and ties.
+        `trials` are the real counts, where `pots` holds effective ones. The rows of `inflation`
+        multiply the variances.
         """
-        counts = pots.sum(axis=1)
-        some = np.where(counts > 0, counts, np.nan)
-        share, win, tie = np.ones((3, 1)) if inflation is None else inflation
-        return cls(
-            share_estimate(*share_sums(pots), some, share),
-            chance_estimate(pots[:, 1], some, win),
-            chance_estimate(pots[:, 2:].sum(axis=1), some, tie),
-            (counts if trials is None else trials).astype(np.int64),
-            "sample",
+        counts, sums = pots.sum(axis=1), worth_sums(pots)
+        found = share_estimate(
+            sums,
+            worth_sums(pots, 2),
+            np.where(counts > 0, counts, np.nan),
+            1 if inflation is None else inflation[: len(sums)],
+        )
+        return cls._of_rows(
+            found, (counts if trials is None else trials).astype(np.int64), "sample"
+        )
+
+    @property
+    def hi_lo(self) -> dict[str, Estimate]:
+        """What a game with a split pot adds."""
+        return (
+            dict(zip(HI_LO_COLUMNS, (self.win, *self.halves), strict=True)) if self.halves else {}
         )
 
     def columns(self) -> dict[str, Any]:
+        others = {"win": self.win, "tie": self.tie, **self.hi_lo}
         return {
             "equity": self.equity.value,
-            "win": self.win.value,
-            "tie": self.tie.value,
+            **{name: estimate.value for name, estimate in others.items()},
             **self.equity.error_columns(),
             "trials": self.trials,
             "method": self.method,
-            "win_stderr": self.win.stderr,
-            "tie_stderr": self.tie.stderr,
+            **{f"{name}_stderr": estimate.stderr for name, estimate in others.items()},
         }

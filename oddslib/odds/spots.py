@@ -1,10 +1,12 @@
 """Reading an equity question: the hands, the board and the dead cards."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +23,13 @@ from oddslib.cards.notation import (
     two_cards,
 )
 from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
+from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown
 from oddslib.errors import InputError, about, is_list, quoted
 from oddslib.options import Option
 
-MAX_PLAYERS = 10
-_NUMBERS = range(1, MAX_PLAYERS + 1)
+MAX_PLAYERS = HOLDEM.most_players
+NUMBERS = range(1, 52)
+FOR_MORE_CARDS = f"{FOR_OMAHA} For Shrinkage, use shrinkage_equity."
 
 Hands = Annotated[
     Sequence[RangeLike],
@@ -58,13 +62,46 @@ class Seat:
         return Seat(self.label, self.combos[kept], self.weights[kept])
 
 
-@dataclass(frozen=True)
-class Spot:
-    """No combo holds a board card, a dead card, or a card that another seat is sure to hold."""
+class _Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
 
-    seats: tuple[Seat, ...]
+
+SeatType = TypeVar("SeatType", bound=_Labelled)
+
+
+@dataclass(frozen=True)
+class BaseSpot(Generic[SeatType]):
+    """What the spots of all games have."""
+
+    seats: tuple[SeatType, ...]
     board: Cards
     dead: Cards
+
+    @property
+    def hand_size(self) -> int:
+        return 2
+
+    @property
+    def to_come(self) -> int:
+        return 5 - len(self.board)
+
+    @property
+    def deck_size(self) -> int:
+        """The cards left once the hands are dealt."""
+        return 52 - len(self.board) - len(self.dead) - self.hand_size * len(self.seats)
+
+    def no_deal(self) -> InputError:
+        labels = ", ".join(quoted(seat.label) for seat in self.seats)
+        return InputError(
+            f"No deal gives every player a hand: {labels} need the same cards. "
+            "Widen a range or remove a player."
+        )
+
+
+@dataclass(frozen=True)
+class Spot(BaseSpot[Seat]):
+    """Hold'em. No combo holds a board card, a dead card, or one that another is sure to hold."""
 
     @classmethod
     def read(
@@ -72,13 +109,13 @@ class Spot:
         hands: Any,
         board: CardsLike,
         dead: CardsLike,
-        numbers: Sequence[int] = _NUMBERS,
+        numbers: Sequence[int] = NUMBERS,
         ranges_read: dict[str, Seat] | None = None,
     ) -> Self:
         """Errors call the players by their `numbers`. Many spots can share `ranges_read`."""
         ranges_read = {} if ranges_read is None else ranges_read
         seats, known = [], {}
-        for number, hand in zip(numbers, _listed(hands), strict=False):
+        for number, hand in zip(numbers, listed_hands(hands, HOLDEM), strict=False):
             if cards := two_cards(hand):
                 known[f"player {number}'s hand"] = cards
                 seats.append(_known_seat(cards))
@@ -103,15 +140,6 @@ class Spot:
     def all_known(self) -> bool:
         return all(len(seat.combos) == 1 for seat in self.seats)
 
-    @property
-    def to_come(self) -> int:
-        return 5 - len(self.board)
-
-    @property
-    def deck_size(self) -> int:
-        """The cards left once the hands are dealt."""
-        return 52 - len(self.board) - len(self.dead) - 2 * len(self.seats)
-
     def with_first_unweighted(self) -> "Spot":
         """A combo's own equity does not depend on its weight, and rare ones deserve trials too."""
         first = dataclasses.replace(self.seats[0], weights=np.ones(len(self.seats[0].combos)))
@@ -121,7 +149,7 @@ class Spot:
         """With other weights for one seat's combos. Those that get 0 are taken out."""
         seats, kept = list(self.seats), weights > 0
         seats[index] = Seat(seats[index].label, seats[index].combos[kept], weights[kept])
-        return dataclasses.replace(self, seats=tuple(_unblocked(seats, (), _NUMBERS)))
+        return dataclasses.replace(self, seats=tuple(_unblocked(seats, (), NUMBERS)))
 
     def after(self, card: int) -> "Spot | None":
         """With one more board card, unless somebody must hold it. Weights keep their scale."""
@@ -131,15 +159,8 @@ class Spot:
             return None
         return Spot(seats, (*self.board, card), self.dead)
 
-    def no_deal(self) -> InputError:
-        labels = ", ".join(quoted(seat.label) for seat in self.seats)
-        return InputError(
-            f"No deal gives every player a hand: {labels} need the same cards. "
-            "Widen a range or remove a player."
-        )
 
-
-def _listed(hands: Any) -> Any:
+def listed_hands(hands: Any, rule: Showdown) -> Any:
     if hasattr(hands, "columns"):
         raise InputError(
             "For a table with one spot in each row, use equity_many.", argument="hands"
@@ -149,28 +170,36 @@ def _listed(hands: Any) -> Any:
             f"Give the hands as a list, such as ['AsKs', 'random'], not {quoted(hands)}.",
             argument="hands",
         )
-    if not 2 <= len(hands) <= MAX_PLAYERS:
+    if not 2 <= len(hands) <= rule.most_players:
         raise InputError(
-            f"Equity needs 2 to {MAX_PLAYERS} hands, not {len(hands)}."
+            f"Equity needs 2 to {rule.most_players} hands, not {len(hands)}."
             + (" Add 'random' for an unknown opponent." if len(hands) < 2 else ""),
             argument="hands",
         )
     return hands
 
 
-def read_shown(board: Any, dead: CardsLike, players: int) -> tuple[Cards, Cards]:
+def read_shown(
+    board: Any, dead: CardsLike, players: int, hand_size: int = 2
+) -> tuple[Cards, Cards]:
     try:
         shown = parse_board(board)
     except InputError as error:
         several = is_list(board) and sum(len(str(item)) >= 6 for item in board) > 1
         hint = " For a board in each row, use equity_many." * several
         raise InputError(f"{error}{hint}", argument="board") from None
+    if players * hand_size + 5 > 52:
+        raise InputError(
+            f"The deck has cards for {47 // hand_size} hands of {hand_size} and a board, not for "
+            f"{players}.",
+            argument="hands",
+        )
     if isinstance(dead, str) and not dead:
         return shown, ()
     with about("dead"):
         out = parse_cards(dead, "the dead cards")
         check_disjoint({"the board": shown, "the dead cards": out})
-        if len(out) + 2 * players + 5 > 52:
+        if len(out) + hand_size * players + 5 > 52:
             raise InputError(f"{len(out)} dead cards leave too few for the hands and a board.")
     return shown, out
 
@@ -180,11 +209,43 @@ def _known_seat(cards: Cards) -> Seat:
     return Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1))
 
 
-def _read_range(hand: object, number: int) -> Seat:
+def card_count(hand: object) -> int:
+    """How many cards it is, or 0 if it is anything else."""
     try:
-        label, weights = labelled_weights(hand)
+        return len(parse_cards(hand))
+    except InputError:
+        return 0
+
+
+@contextmanager
+def of_player(number: int) -> Iterator[None]:
+    """Attribute any InputError that is raised inside the block to this player."""
+    try:
+        yield
     except InputError as error:
         raise InputError(f"Player {number}: {error}", argument="hands") from None
+
+
+def no_hand_left(number: int, label: str) -> InputError:
+    return InputError(
+        f"Player {number}: no hand in {quoted(label)} is left once the board, the dead cards and "
+        "the other players' cards are out. Widen the range."
+    )
+
+
+def _read_range(hand: object, number: int) -> Seat:
+    with of_player(number):
+        try:
+            label, weights = labelled_weights(hand)
+        except InputError as error:
+            if 4 <= (count := card_count(hand)) <= 6:
+                raise InputError(
+                    f"{quoted(hand)} has {count} cards, and a hold'em hand has two. "
+                    + FOR_MORE_CARDS
+                ) from None
+            if isinstance(hand, str) and re.search(r"\*\*|\$\w|[2-9TJQKA]{4}", hand):
+                raise InputError(f"{error} {FOR_OMAHA}") from None
+            raise
     combos = np.flatnonzero(weights)
     return Seat(label, combos, weights[combos])
 
@@ -197,10 +258,7 @@ def _unblocked(seats: list[Seat], shown: Cards, numbers: Sequence[int]) -> list[
     while unsettled := [i for i, s in enumerate(seats) if len(s.combos) < 2 and i not in settled]:
         index = unsettled[0]
         if not len(seats[index].combos):
-            raise InputError(
-                f"Player {numbers[index]}: no hand in {quoted(seats[index].label)} is left once "
-                "the board, the dead cards and the other players' cards are out. Widen the range."
-            )
+            raise no_hand_left(numbers[index], seats[index].label)
         settled.add(index)
         clear = avoiding(seats[index].first_cards)
         seats = [seat if i == index else seat.only(clear) for i, seat in enumerate(seats)]

@@ -77,6 +77,12 @@ def _meanings(header: Sequence[str], kind: str | None) -> dict[int, str]:
     return found
 
 
+def _is_a_note(table: Table, place: int, name: str, kind: str) -> bool:
+    """Beside hold'em hands, a column `game` may well hold "Friday" or a number."""
+    cells = (_at(cells, place).lower() for _, cells in table.rows)
+    return name == "game" and kind.startswith("equity") and not any("omaha" in c for c in cells)
+
+
 def _spot_kind(header: Sequence[str]) -> str | None:
     headings = [_bare(heading) for heading in header]
     if any(map(_PLAYER.fullmatch, headings)):
@@ -96,8 +102,9 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
         if not _meanings(table.header, kind):
             raise InputError(f"The DataFrame needs {wanted}.")
     given, kind = _meanings(table.header, kind), kind or _spot_kind(table.header) or ""
+    given = {p: name for p, name in given.items() if not _is_a_note(table, p, name, kind)}
     options = options_of(ANALYSES[kind])
-    labels = _labels(path, table, given, options)
+    labels = _labels(path, table, given, options.keys() - {"game"})
     counts_players = "players" in given.values() and "players" not in options
     options |= {"players": options["opponents"]} if counts_players else {}
 

@@ -16,7 +16,7 @@ ROWS = np.tile(np.arange(7, dtype=np.uint8), (257, 1))
 
 def known_spots(hands, boards, dead):
     spots = KnownSpots(hands, boards, dead)
-    return spots.sound(), spots.enumerate()
+    return spots.sound(), spots.enumerate(BUILDS[0])
 
 
 CALLS = {

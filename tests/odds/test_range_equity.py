@@ -15,7 +15,7 @@ from oddslib._ext.odds import sampled
 from oddslib._ext.odds.range_dealer import Dealer
 from oddslib.cards.combos import COMBOS
 from oddslib.odds.dealing import plan_dealing
-from oddslib.odds.sampling import share_sums
+from oddslib.odds.sampling import worth_sums
 from oddslib.odds.spots import Spot
 
 ANALYSES = [ol.equity, ol.equity_by_combo, ol.equity_by_next_card]
@@ -105,7 +105,7 @@ def test_the_dealer_is_unbiased_whichever_cards_are_hot(hot, tight_outcomes):
             mass[each.deal[first]] += each.weight
         chances = np.array([mass[tuple(held)] for held in COMBOS[spot.seats[0].combos].tolist()])
         truth = np.append(chances / mass.total(), reference.shares(tight_outcomes, first)["equity"])
-        seen = np.append(pots.sum(axis=1), share_sums(pots)[0].sum()) / trials
+        seen = np.append(pots.sum(axis=1), worth_sums(pots)[0].sum()) / trials
         assert_within_error(seen, np.sqrt(truth * (1 - truth) / trials), truth)
 
 

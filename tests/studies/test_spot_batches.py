@@ -53,6 +53,28 @@ def test_the_folder_is_the_same_without_batches(keys, spots, tmp_path, monkeypat
     assert len(manifest(tmp_path / "plain")["analyses"]["spots"]["failures"]) == 4
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_each_row_may_name_its_game(first, tmp_path):
+    rows = [
+        ("omaha-hi-lo", "As2sKdKc", "Ad2h9cTc"),
+        ("", "AsKs", "QdQc"),
+        ("Omaha", "As2sKdKc3c", "Ad2h9cTc4c"),
+        ("omaha-hi-lo", "As2sKdKc", "QQ**"),
+    ][first:]
+    spots = pd.DataFrame(rows, columns=["game", "player1", "player2"]).assign(board="Kh7d5h")
+    found = ol.run_study(spots, tmp_path)["spots"]
+    alone = pd.concat(
+        ol.equity(hands, board="Kh7d5h", game=game or "holdem") for game, *hands in rows
+    )
+    for column in ("equity", "low_equity"):
+        np.testing.assert_array_equal(found[column], alone[column])
+
+
+def test_a_game_column_that_is_a_note_is_only_copied(tmp_path):
+    spots = pd.DataFrame({"game": ["Friday"], "player1": ["AsKs"], "player2": ["QdQc"]})
+    assert ol.run_study(spots, tmp_path)["spots"]["game"].tolist() == ["Friday"] * 2
+
+
 def test_a_table_is_written_as_pandas_would_but_for_formulas():
     rows = pd.DataFrame(
         {

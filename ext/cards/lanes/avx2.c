@@ -26,5 +26,5 @@ INLINE int any(vec mask) { return _mm256_movemask_epi8((__m256i)mask) != 0; }
 #pragma clang attribute pop
 #endif
 
-const lanes_build lanes_avx2 = {"avx2", play_trials, strengths};
+const lanes_build lanes_avx2 = {"avx2", ENTRY_POINTS};
 #endif

@@ -21,5 +21,5 @@ INLINE int any(vec mask) { return _mm512_test_epi16_mask((__m512i)mask, (__m512i
 #pragma clang attribute pop
 #endif
 
-const lanes_build lanes_avx512 = {"avx512", play_trials, strengths};
+const lanes_build lanes_avx512 = {"avx512", ENTRY_POINTS};
 #endif

@@ -1,7 +1,11 @@
-/* The kernel's two entry points, the same for every instruction set. */
+/* Sampled trials of any game. The kernel is the same for every instruction set. */
 #include "cards.h"
 #include "evaluate.h"
 #include "strengths.h"
+#include "omaha_evaluate.h"
+#include "omaha.h"
+
+#define ENTRY_POINTS play_trials, strengths, play_boards, play_hands, omaha_strengths
 
 typedef struct {
     vec won[LANES_SEATS + 1][LANES_SEATS]; /* by how many shared the pot, and by seat */
@@ -11,16 +15,8 @@ typedef struct {
 /* Count each lane's pot for those who hold its best key, by how many of them there are. */
 INLINE void award(const key *keys, vec major, int seats, vec live, pot_counts *pots, int watched,
                   uint16_t *watched_ways) {
-    vec minor = {0}, ways = {0}, wins[LANES_SEATS];
-    for (int s = 0; s < seats; s++) {
-        wins[s] = (keys[s].minor + 1) & equal(keys[s].major, major);
-        minor = vmax(minor, wins[s]);
-    }
-    for (int s = 0; s < seats; s++) {
-        wins[s] = equal(wins[s], minor);
-        ways -= wins[s];
-    }
-    ways &= live;
+    vec wins[LANES_SEATS];
+    const vec ways = find_winners(keys, major, seats, wins) & live;
     if (watched >= 0) store(watched_ways, ways & wins[watched]);
     vec alone = equal(ways, splat(1)), halved = equal(ways, splat(2));
     for (int s = 0; s < seats; s++) {
@@ -35,28 +31,33 @@ INLINE void award(const key *keys, vec major, int seats, vec live, pot_counts *p
     }
 }
 
+INLINE card card_for(int omaha, vec number) {
+    return omaha ? unpack_downwards(number) : unpack(number);
+}
+
 /* Play the trials that fall to WIDTH lanes, from `first` on. Arguments that are constant at the
  * call let the compiler unroll the loops and keep the cards in registers. */
 INLINE void play_lanes(const lanes_spot *spot, lanes_block *block, int trials, int boards,
-                       int first, int to_come, int has_drawn, int seats) {
+                       int first, int to_come, int has_drawn, int seats, int omaha) {
+    const int size = omaha ? spot->hand_size : 2, together = omaha ? 1 : 2;
     const int known = spot->known, held = known + spot->drawn, watched = spot->watched;
-    const int taken_size = spot->gone_size + 2 * spot->drawn, shown = 5 - to_come;
+    const int taken_size = spot->gone_size + size * spot->drawn, shown = 5 - to_come;
     vec taken[52], numbers[52], lane = {0};
-    card board[5], hole[2 * LANES_SEATS], deck[52];
+    card board[5], hole[LANES_HOLE], deck[52];
     pot_counts pots;
 
     pots.most_ways = 2;
     for (int s = 0; s < seats; s++) pots.won[1][s] = pots.won[2][s] = splat(0);
     for (int i = 0; i < WIDTH; i++) lane[i] = i;
-    for (int i = 0; i < shown; i++) board[i] = unpack(splat(spot->board[i]));
-    for (int i = 0; i < 2 * known; i++) hole[i] = unpack(splat(spot->hole[i]));
+    for (int i = 0; i < shown; i++) board[i] = card_for(omaha, splat(spot->board[i]));
+    for (int i = 0; i < size * known; i++) hole[i] = card_for(omaha, splat(spot->hole[i]));
     if (!has_drawn) {
         for (int i = 0; i < taken_size; i++) taken[i] = splat(spot->gone[i]);
         to_last_places(taken, taken_size);
         for (int i = 0; i < 52 - taken_size; i++) {
             vec place = load(&block->decks[i][first]);
             step_over(&place, &numbers[i], 1, taken, taken_size);
-            deck[i] = unpack(numbers[i]);
+            deck[i] = card_for(omaha, numbers[i]);
         }
     }
 
@@ -65,12 +66,12 @@ INLINE void play_lanes(const lanes_spot *spot, lanes_block *block, int trials, i
         const uint8_t *from = block->positions[batch];
         if (has_drawn) {
             if (!boards_left--) {
-                int size = spot->gone_size;
-                for (int i = 0; i < size; i++) taken[i] = splat(spot->gone[i]);
-                for (int i = 2 * known; i < 2 * held; i++) {
-                    vec number = load(&block->drawn[i - 2 * known][deal]);
-                    hole[i] = unpack(number);
-                    insert_sorted(taken, size++, number);
+                int count = spot->gone_size;
+                for (int i = 0; i < count; i++) taken[i] = splat(spot->gone[i]);
+                for (int i = size * known; i < size * held; i++) {
+                    vec number = load(&block->drawn[i - size * known][deal]);
+                    hole[i] = card_for(omaha, number);
+                    insert_sorted(taken, count++, number);
                 }
                 to_last_places(taken, taken_size);
                 deal += LANES, boards_left = boards - 1;
@@ -78,19 +79,28 @@ INLINE void play_lanes(const lanes_spot *spot, lanes_block *block, int trials, i
             vec places[5], dealt[5];
             for (int i = 0; i < to_come; i++) places[i] = load(&block->decks[from[i]][first]);
             step_over(places, dealt, to_come, taken, taken_size);
-            for (int i = 0; i < to_come; i++) board[shown + i] = unpack(dealt[i]);
+            for (int i = 0; i < to_come; i++) board[shown + i] = card_for(omaha, dealt[i]);
             if (watched >= 0 && to_come) store(&block->next_card[at], dealt[0]);
-            for (int s = held; s < seats; s++) {
-                for (int i = 0; i < 2; i++)
-                    places[i] = load(&block->decks[from[to_come + 2 * (s - held) + i]][first]);
-                step_over(places, dealt, 2, taken, taken_size);
-                for (int i = 0; i < 2; i++) hole[2 * s + i] = unpack(dealt[i]);
+            for (int next = size * held; next < size * seats; next += together) {
+                for (int i = 0; i < together; i++)
+                    places[i] = load(&block->decks[from[to_come + next - size * held + i]][first]);
+                step_over(places, dealt, together, taken, taken_size);
+                for (int i = 0; i < together; i++) hole[next + i] = card_for(omaha, dealt[i]);
             }
         } else {
             for (int i = 0; i < to_come; i++) board[shown + i] = deck[from[i]];
             if (watched >= 0 && to_come) store(&block->next_card[at], numbers[from[0]]);
         }
 
+        if (omaha) {
+            for (int i = size * held; !has_drawn && i < size * seats; i++)
+                hole[i] = deck[from[to_come + i - size * held]];
+            const omaha_board shared = omaha_board_of(board, spot->low_ranks);
+            omaha_keys keys;
+            for (int s = 0; s < seats; s++) show_hand(spot, &hole[s * size], &shared, &keys, s);
+            note_outcomes(spot, &keys, seats, block->outcomes, at);
+            continue;
+        }
         const holding shared = board_of(board);
         key keys[LANES_SEATS];
         vec major = {0};
@@ -104,10 +114,10 @@ INLINE void play_lanes(const lanes_spot *spot, lanes_block *block, int trials, i
             major = vmax(major, keys[s].major);
         }
         award(keys, major, seats, greater(splat(trials - at), lane), &pots, watched,
-              &block->ways[at]);
+              &block->outcomes[watched < 0 ? 0 : watched][at]);
     }
 
-    for (int n = 1; n <= pots.most_ways; n++)
+    for (int n = 1; !omaha && n <= pots.most_ways; n++)
         for (int s = 0; s < seats; s++) {
             uint16_t counts[WIDTH], sum = 0;
             store(counts, pots.won[n][s]);
@@ -120,14 +130,31 @@ INLINE void play_street(const lanes_spot *spot, lanes_block *block, int trials, 
                         int first, int to_come) {
     const int seats = spot->known + spot->drawn + spot->random;
     if (spot->drawn)
-        play_lanes(spot, block, trials, boards, first, to_come, 1, seats);
+        play_lanes(spot, block, trials, boards, first, to_come, 1, seats, 0);
     else if (seats == 2 && to_come == 5)
-        play_lanes(spot, block, trials, boards, first, to_come, 0, 2);
+        play_lanes(spot, block, trials, boards, first, to_come, 0, 2, 0);
     else
-        play_lanes(spot, block, trials, boards, first, to_come, 0, seats);
+        play_lanes(spot, block, trials, boards, first, to_come, 0, seats, 0);
+}
+
+static __attribute__((noinline)) void play_omaha(const lanes_spot *spot, lanes_block *block,
+                                                 int trials, int boards) {
+    const int seats = spot->known + spot->drawn + spot->random, to_come = 5 - spot->board_size;
+    for (int first = 0; first < LANES; first += WIDTH) {
+        if (spot->drawn)
+            play_lanes(spot, block, trials, boards, first, to_come, 1, seats, 1);
+        else
+            play_lanes(spot, block, trials, boards, first, to_come, 0, seats, 1);
+    }
+    for (int i = 0; i < trials; i++) block->weights[i] = 1;
+    count_outcomes(block, seats, trials);
 }
 
 static void play_trials(const lanes_spot *spot, lanes_block *block, int trials, int boards) {
+    if (spot->hand_size > 2) {
+        play_omaha(spot, block, trials, boards);
+        return;
+    }
     for (int first = 0; first < LANES; first += WIDTH) {
         if (spot->board_size == 0)
             play_street(spot, block, trials, boards, first, 5);

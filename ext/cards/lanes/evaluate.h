@@ -26,11 +26,15 @@ INLINE holding with_card(holding h, card c) {
 
 /* Only a suit with three cards on the board can make a flush. Such a suit has the majority in
  * each of its two bits, so a vote finds it; with no such suit the winner does no harm. */
-INLINE holding board_of(const card board[5]) {
+INLINE vec likeliest_suit(const card board[5]) {
     vec a = board[0].suit, b = board[1].suit, c = board[2].suit;
     vec d = board[3].suit, e = board[4].suit;
     vec all = a & b & c, most = (a & b) | (c & (a | b)), some = a | b | c;
-    holding h = {.flush_suit = all | (most & (d | e)) | (some & d & e)};
+    return all | (most & (d | e)) | (some & d & e);
+}
+
+INLINE holding board_of(const card board[5]) {
+    holding h = {.flush_suit = likeliest_suit(board)};
     for (int i = 0; i < 5; i++) h = with_card(h, board[i]);
     return h;
 }
@@ -77,4 +81,18 @@ INLINE key evaluate(holding h) {
     k.major = vmax(k.major, ~no_straight & (straight | STRAIGHT | (has_flush & FLUSH)));
     k.minor &= no_straight & ~has_flush;
     return k;
+}
+
+/* Mark the seats that hold the best key, given its major half, and return their number. */
+INLINE vec find_winners(const key *keys, vec major, int seats, vec *wins) {
+    vec minor = {0}, ways = {0};
+    for (int s = 0; s < seats; s++) {
+        wins[s] = (keys[s].minor + 1) & equal(keys[s].major, major);
+        minor = vmax(minor, wins[s]);
+    }
+    for (int s = 0; s < seats; s++) {
+        wins[s] = equal(wins[s], minor);
+        ways -= wins[s];
+    }
+    return ways;
 }

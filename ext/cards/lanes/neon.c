@@ -10,5 +10,5 @@ INLINE int any(vec mask) { return vmaxvq_u16((uint16x8_t)mask) != 0; }
 
 #include "body.h"
 
-const lanes_build lanes_neon = {"neon", play_trials, strengths};
+const lanes_build lanes_neon = {"neon", ENTRY_POINTS};
 #endif

@@ -15,4 +15,4 @@ INLINE int any(vec mask) {
 
 #include "body.h"
 
-const lanes_build lanes_portable = {"portable", play_trials, strengths};
+const lanes_build lanes_portable = {"portable", ENTRY_POINTS};

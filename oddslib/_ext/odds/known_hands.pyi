@@ -14,7 +14,11 @@ def enumerate_spot(
 
 class KnownSpots:
     def __new__(
-        cls, hands: NDArray[np.uint8], boards: NDArray[np.uint8], dead: NDArray[np.uint8]
+        cls,
+        hands: NDArray[np.uint8],
+        boards: NDArray[np.uint8],
+        dead: NDArray[np.uint8],
+        qualifier: int = 0,
     ) -> Self: ...
     def sound(self) -> NDArray[np.bool_]: ...
-    def enumerate(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]: ...
+    def enumerate(self, build: str) -> tuple[NDArray[np.float64], NDArray[np.int64]]: ...
