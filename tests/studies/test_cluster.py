@@ -125,7 +125,7 @@ def midway(monkeypatch, action):
 
     def flush_and_act(work):
         flush(work)
-        if left and (any(work._folder.glob("saves/*")) or under_way(work._folder.parent)):
+        if left and (work._due or under_way(work._folder.parent)):
             left.pop()()
 
     with monkeypatch.context() as patch:
