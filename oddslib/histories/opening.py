@@ -148,6 +148,8 @@ def load_hand(
 
 def decisions_in(outcome: Outcome, to_end: bool = False) -> Iterator[RecordedHand]:
     """One hand, before each decision as far as the record and the engine's rules allow."""
+    if outcome.record.double_board:
+        return
     opened = _started(outcome, _dealt(outcome.record), 0)
     for hand in _followed(opened, outcome):
         if len(hand.board) > len(outcome.record.boards[0]) and not hand.is_over:
@@ -265,6 +267,8 @@ def _started(outcome: Outcome, dealt: list[Cards], seed: int) -> RecordedHand:
     opened.players, opened.chip = tuple(record.players), 1 / record.scale
     opened._hero = record.hero
     opened._stand_ins = frozenset(CARD_NAMES[card] for card in sum(holes, ()) if card not in used)
+    while playback.is_bomb_pot and opened.street == "preflop" and not opened.is_over:
+        opened.call()
     return opened
 
 

@@ -16,6 +16,7 @@ from site_writer import played_hands, site_text
 import oddslib as ol
 from oddslib.cli import main
 from oddslib.histories import pokernow_logs
+from oddslib.histories.opening import decisions_in
 from oddslib.histories.replaying import play
 from oddslib.histories.sources import Reader, find_sources
 
@@ -165,6 +166,8 @@ def test_each_kind_of_hand(tmp_path, entries, expected):
     shared = ["hand_id", "site", "stakes"]
     assert rows.loc[0, shared].tolist() == ["log.csv#7", "PokerNow", "NL 1/2"]
     assert rows["player"].iloc[-1] == ("A" if len(rows) > 2 else "B")
+    opened = ol.load_hand(tmp_path, decision=-1)
+    assert opened.played.startswith(f'"{opened.players[opened.to_act]} @ ')
 
 
 def test_a_bomb_pot_has_no_decisions_before_the_flop(tmp_path):
@@ -172,12 +175,17 @@ def test_a_bomb_pot_has_no_decisions_before_the_flop(tmp_path):
     assert rows.loc[0, "pot_type"] == "bomb"
     assert rows.loc[0, "line"] == "flop 2c7h9d, SB check, BB bet 10, BTN fold, SB fold"
     assert ol.review(tmp_path)["vpip"].isna().all()
+    opened = ol.load_hand(tmp_path, cards="AsKs")
+    assert (opened.street, opened.pot) == ("flop", 18)
+    assert "check" in set(ol.action_values(opened, "caller", trials=100)["action"])
 
 
 def test_a_double_board_is_not_taken_for_one(tmp_path):
     rows = replayed(tmp_path, KINDS["a double board"][0], equity=True)
     assert rows["all_in_net"].tolist() == rows["net"].tolist()
     assert rows["equity_flop"].isna().all()
+    (entry,) = pokernow_logs.entries(tmp_path / "log.csv", b"", {})
+    assert not list(decisions_in(play(entry.read())))
 
 
 @pytest.mark.parametrize("limit", ["no", "pot"])
