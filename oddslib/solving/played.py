@@ -122,7 +122,7 @@ class PlayedRange:
             play = f"{position}'s {choice_at(view, done)} {when}"
             if read_as is None:
                 yield f"“{name}” makes no play like {play}, so that was taken to tell nothing."
-            elif read_as != done and sizes:
+            elif read_as != done and sizes and not larger:
                 yield f"{play} was read as {choice_at(view, read_as)}, which “{name}” uses."
             elif share < _SELDOM:
                 yield f"“{name}” seldom makes {play}, so the range after it is unreliable."

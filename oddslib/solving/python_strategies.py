@@ -13,7 +13,7 @@ from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import Tree
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.errors import InputError, counted
-from oddslib.strategies.custom import Strategy
+from oddslib.strategies.custom import Strategy, gives_probabilities
 from oddslib.strategies.registry import label
 from oddslib.strategies.seating import seat_players, twin_of
 
@@ -62,8 +62,15 @@ class _Watched(Strategy):
 
 def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
     """Whether it ignores the cards on each street. Refuses work that would take days."""
+    if not gives_probabilities(strategy):
+        raise InputError(
+            "The upper bound needs the chance of each action, but the strategy "
+            f"{label(strategy)!r} only acts. Give it a method probabilities(self, view), or use "
+            "bound='lower'.",
+            argument="strategy",
+        )
     watched = _Watched(strategy)
-    reader = _reader(watched, tree)
+    reader = StrategyReader(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
     deals = [random.Random(number).sample(range(52), 7) for number in range(_TRIAL_DEALS)]
     try:
         reader.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
@@ -89,19 +96,3 @@ def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[
                 argument="flops",
             )
     return tuple(street not in watched.streets_read for street in STREETS)
-
-
-def check_gives_probabilities(strategy: Strategy, tree: Tree) -> None:
-    try:
-        _reader(strategy, tree).try_deal((51, 50), (0, 5, 10, 15, 20), everywhere=False)
-    except TypeError:
-        raise InputError(
-            "The upper bound needs the chance of each action, but the strategy "
-            f"{label(strategy)!r} only acts. Give it a method probabilities(self, view), or use "
-            "bound='lower'.",
-            argument="strategy",
-        ) from None
-
-
-def _reader(strategy: Strategy, tree: Tree) -> StrategyReader:
-    return StrategyReader(tree, seat_players([strategy], "holdem")[0][0][0], [False] * 4)

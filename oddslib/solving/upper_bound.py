@@ -25,7 +25,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Run
 from oddslib.solving.preflop import FLOPS, Preflop, class_means
-from oddslib.solving.python_strategies import check_gives_probabilities, streets_ignoring_cards
+from oddslib.solving.python_strategies import streets_ignoring_cards
 from oddslib.solving.suits import (
     NextCard,
     distinct_flops,
@@ -120,9 +120,7 @@ def upper_bound_job(
     count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
     ignores_cards: tuple[bool, ...] = (False,) * 4
     if isinstance(entry, Strategy):
-        tree = _tree(rules, stack_chips)
-        check_gives_probabilities(entry, tree)
-        ignores_cards = streets_ignoring_cards(entry, tree, count)
+        ignores_cards = streets_ignoring_cards(entry, _tree(rules, stack_chips), count)
 
     def answer(executor: Executor) -> Answer:
         opponent = _Opponent(entry, rules, stack_chips, ignores_cards)
