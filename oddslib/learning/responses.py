@@ -48,7 +48,7 @@ ROW_KINDS = ("strategy", *BREAKDOWNS)
 DEFAULT_DEALS = (6_000_000, 400_000)
 DEFAULT_HANDS = (1_000_000, 200_000)
 # Each response is tried on this share of its hands, to choose among them.
-TRIAL_SHARE = 0.15
+TRIAL_SHARE = 0.2
 
 
 def _default_deals(entry: Entry, seats: int) -> int:
@@ -111,8 +111,8 @@ def best_response(
     hands: Annotated[
         int | None,
         Option(
-            "Fresh hands to score on. Default: 1,000,000 for the learned response and 30,000 for a "
-            "local one, or fewer where they are slow. A local one plays more only if it is named.",
+            "Fresh hands to score on. Default: 1,000,000 for the learned response and 8,000 a seat "
+            "for a local one, or fewer where they are slow. A local one plays more only if named.",
             float,
         ),
     ] = None,

@@ -56,13 +56,13 @@ _EFFORTS = {
             all_in_at=0.67,
         ),
         0.01,
-        150,
+        100,
         0.1,
     ),
     "river": _Effort(
         read_menus([0.35, 0.75, 1.5, _MOST], [0.6, _MOST], _MOST, max_raises=3, all_in_at=0.67),
-        0.003,
-        400,
+        0.004,
+        300,
         0.02,
     ),
 }
