@@ -111,8 +111,8 @@ class Shape:
     # How a sentence refers to one row's estimate, with fields for `noun` and for each of `rows`:
     # "the {noun} of throwing {discard}". The default is "the {noun} of <the row's name>".
     phrase: str = ""
-    # For reports, the answer in plain sentences, the most telling first. The default ranks the
-    # rows. `oddslib/odds/findings.py` has examples.
+    # For reports, the answer in plain sentences, of which the first tops a page. The default ranks
+    # the rows. `oddslib/odds/findings.py` has examples.
     findings: Sentences | None = None
     # For the command, what it says before its table.
     lead: Sentences | None = None

@@ -114,7 +114,7 @@ class Comparison:
         """That of its largest change beyond chance."""
         return max((each.size for each in self.differences[:1] if each.change.decided), default=0)
 
-    @property
+    @cached_property
     def is_same(self) -> bool:
         tables = self.baseline, self.table
         same_rows = self._matched and not (self.differences or self._unmatched())
