@@ -41,6 +41,7 @@ from oddslib.plots.drawing import plot
 from oddslib.shrinkage.calling import pot_odds
 from oddslib.shrinkage.chart import shrinkage_chart
 from oddslib.shrinkage.discards import discard_values
+from oddslib.shrinkage.many_discards import discard_values_many
 from oddslib.shrinkage.policy_gains import exploitability
 from oddslib.shrinkage.pot_share import shrinkage_equity
 from oddslib.solving import playing as _playing  # noqa: F401
@@ -102,6 +103,7 @@ __all__ = [
     "compare_setups",
     "discard_loss",
     "discard_values",
+    "discard_values_many",
     "equity",
     "equity_by_combo",
     "equity_by_next_card",

@@ -25,6 +25,7 @@ NEW_DEFAULTS = {
     **dict.fromkeys(["expected_shots", "best_play", "plan_night"], ("tolerance",)),
     **dict.fromkeys(["solve", "solve_spot"], ("bets", "raises")),
     "action_values": ("strategies",),
+    "discard_values": ("opponents",),
 }
 # The docs make a solution only with `solve` and `load_solution`.
 RELEASE["signatures"]["Solution"] = None

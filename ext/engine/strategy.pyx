@@ -4,9 +4,10 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
-from oddslib._ext.cards.evaluator cimport Cards, cards_of, pair_strength
+from oddslib._ext.cards.evaluator cimport cards_of
 from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
 from oddslib._ext.montecarlo.rng cimport Rng, mixed_bits, random_below, random_fraction
+from oddslib._ext.shrinkage.discard_policy cimport greedy_choice
 
 
 cdef void* grown(void* memory, size_t size) except NULL nogil:
@@ -143,23 +144,7 @@ cdef class GreedyDiscarder(Discarder):
     """Keeps the two cards that make the best hand now, and throws the lowest of the rest."""
 
     cdef int choose(self, const View* view) except FAILED nogil:
-        cdef Cards board = cards_of(view.board, view.board_size)
-        cdef int i, j, high, low, value, best = -1, kept = 0, lowest = -1
-        for i in range(view.card_count):
-            for j in range(i):
-                high = max(view.cards[i], view.cards[j]) >> 2
-                low = min(view.cards[i], view.cards[j]) >> 2
-                value = 13 * high + low
-                if view.board_size:
-                    value += pair_strength(board, view.cards[i], view.cards[j]) << 8
-                elif high == low:
-                    value += 1 << 8
-                if value > best:
-                    best, kept = value, 1 << i | 1 << j
-        for i in range(view.card_count):
-            if not kept >> i & 1 and (lowest < 0 or view.cards[i] < view.cards[lowest]):
-                lowest = i
-        return lowest
+        return greedy_choice(view.cards, view.card_count, cards_of(view.board, view.board_size))
 
 
 cdef Player read_player(tuple pair) except *:

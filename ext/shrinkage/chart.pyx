@@ -33,14 +33,16 @@ from oddslib._ext.cards.subsets cimport (
     triple_index,
 )
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, seed_rng
+from oddslib._ext.shrinkage.dealer cimport Deal, Dealer, last_pairs
 from oddslib._ext.shrinkage.discard_policy cimport (
     DEALS,
     TOP_FLOP_SCORE,
     WHOLE_POT,
     Policy,
     Pool,
-    bits_strength,
+    final_strength,
     flop_choice,
+    flush_suit,
     keep_score,
     lane_of,
     pick,
@@ -101,13 +103,14 @@ def sample_gaps(
     cdef Runouts runouts
     cdef Pool pool
     cdef Rng rng
+    cdef Dealer dealer = Dealer(policy, [("skilled", 1)] * (players - 1))
     with nogil:
         seed_rng(&rng, seed)
         memcpy(deck, NEW_DECK, 52)
         for unit in range(units):
             draw_cards(aside, 3 + size, deck, 52, &rng)
             set_flop(&pool, aside)
-            deal_runouts(&runouts, policy, &pool, aside, deck, 49 - size, players - 1, &rng)
+            deal_runouts(&runouts, dealer, &pool, aside, bits_of(deck, 49 - size), &rng)
             policy.fill_pool(&pool, bits_of(aside + 3, size))
             play_pool(&runouts, &pool)
             count = list_hands(&pool, &policy.deal[0], &rows[0], <Hit*>&hits[0, 0])
@@ -140,13 +143,14 @@ def sample_rare_gaps(
     cdef Runouts runouts
     cdef Pool pool
     cdef Rng rng
+    cdef Dealer dealer = Dealer(policy, [("skilled", 1)] * (players - 1))
     with nogil:
         seed_rng(&rng, seed)
         memcpy(deck, NEW_DECK, 52)
         for _ in range(units):
             draw_cards(flop, 3, deck, 52, &rng)
             set_flop(&pool, flop)
-            deal_runouts(&runouts, policy, &pool, flop, deck, 49, players - 1, &rng)
+            deal_runouts(&runouts, dealer, &pool, flop, bits_of(deck, 49), &rng)
             shown = bits_of(flop, 3)
             for row in range(count):
                 if not hands[row, 0] & shown:
@@ -180,28 +184,21 @@ cdef double play_keep(
 
 
 cdef void deal_runouts(
-    Runouts* runouts,
-    Policy policy,
-    Pool* pool,
-    const uint8_t* flop,
-    uint8_t* deck,
-    int size,
-    int opponents,
-    Rng* rng,
+    Runouts* runouts, Dealer dealer, Pool* pool, const uint8_t* flop, uint64_t unseen, Rng* rng
 ) noexcept nogil:
-    cdef uint8_t[37] cards
-    cdef uint64_t[7] kept
+    cdef uint8_t[2] cards
     cdef int run, i, own, best, tied
+    cdef Cards board, pair
+    cdef Deal deal
     for run in range(RUNOUTS):
-        draw_cards(cards, 2 + 5 * opponents, deck, size, rng)
-        runouts.boards[run] = joined(cards_of(flop, 3), cards_of(cards, 2))
-        runouts.dealt[run] = bits_of(cards, 2 + 5 * opponents)
-        policy.first_discards(cards + 2, opponents, kept, rng)
+        dealer.deal(unseen, &deal, rng)
+        draw_cards(cards, 2, deal.deck, deal.left, rng)
+        runouts.boards[run] = board = joined(cards_of(flop, 3), cards_of(cards, 2))
+        runouts.dealt[run] = unseen ^ bits_of(deal.deck, deal.left - 2)
         best = tied = 0
-        for i in range(opponents):
-            own = bits_strength(
-                runouts.boards[run], policy.final_pair(pool, kept[i], cards[0], rng)
-            )
+        for i in range(dealer.size):
+            last_pairs(dealer.policy, pool, flop, deal.hands[i], cards, 1, &pair, rng)
+            own = final_strength(board, flush_suit(board), pair)
             tied = 1 if own > best else tied + (own == best)
             best = max(best, own)
         runouts.lanes[run], runouts.to_beat[run] = lane_of(cards[0]), best

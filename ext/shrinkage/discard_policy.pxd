@@ -7,7 +7,16 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-from oddslib._ext.cards.evaluator cimport Cards, lowest_bit, pair_strength
+from oddslib._ext.cards.evaluator cimport (
+    FLUSH_STRENGTH,
+    Cards,
+    joined,
+    lowest_bit,
+    pair_strength,
+    rank_strength,
+    suit_ranks,
+    suit_with,
+)
 from oddslib._ext.cards.subsets cimport pair_index, triple_index
 from oddslib._ext.montecarlo.rng cimport Rng, random_below
 
@@ -38,7 +47,9 @@ cdef struct Pool:
     int flop_ranks, flop_suits
     Row unseen  # 255 in the lanes of cards that are not on the flop
     int size
+    uint64_t held  # its cards as bits, or none since the flop was set
     uint8_t cards[49]
+    uint8_t place[52]  # of each card in `cards`
     uint8_t lanes[49]
     Row rows[1176]
     int32_t totals[18424]  # over the 46 turns that three cards leave
@@ -55,12 +66,6 @@ cdef class Policy:
     cdef const uint8_t[:, :, :, ::1] by_flop
 
     cdef void fill_pool(self, Pool* pool, uint64_t cards) noexcept nogil
-    # The four cards that each of up to seven hands keeps.
-    cdef void first_discards(
-        self, const uint8_t* cards, int hands, uint64_t* kept, Rng* rng
-    ) noexcept nogil
-    # The last two of four cards. `pool` has the flop.
-    cdef uint64_t final_pair(self, Pool* pool, uint64_t cards, int turn, Rng* rng) noexcept nogil
 
 
 cdef int flop_ranks(const uint8_t* flop) noexcept nogil
@@ -73,8 +78,15 @@ cdef inline int lane_of(int card) noexcept nogil:
     return (card & 3) << 4 | card >> 2
 
 
-cdef inline int bits_strength(Cards board, uint64_t pair) noexcept nogil:
-    return pair_strength(board, lowest_bit(pair), lowest_bit(pair & (pair - 1)))
+cdef inline int flush_suit(Cards board) noexcept nogil:
+    """The one suit that can make a flush with a whole board, or else any."""
+    return suit_with(board, 3) & 3
+
+
+cdef inline int final_strength(Cards board, int suit, Cards pair) noexcept nogil:
+    """Kept cards make flushes so often that looking up both is quicker than a branch."""
+    cdef Cards held = joined(board, pair)
+    return max(rank_strength(<uint32_t>held.key), FLUSH_STRENGTH[suit_ranks(held.mask, suit)])
 
 
 cdef inline int best_pair(const Pool* pool, int a, int b, int c, int lane) noexcept nogil:
@@ -135,3 +147,18 @@ cdef inline int pick(unsigned choice, Rng* rng) noexcept nogil:
 # Where a choice among a pool of five cards at most leaves the others.
 cdef inline int skip(int index, int thrown) noexcept nogil:
     return index + (index >= thrown)
+
+
+cdef inline int greedy_choice(const uint8_t* cards, int count, Cards board) noexcept nogil:
+    """The place of the lowest card outside the two that make the best hand now."""
+    cdef int i, j, high, low, value, best = -1, kept = 0, lowest = 1 << 16
+    for i in range(count):
+        for j in range(i):
+            high, low = max(cards[i], cards[j]) >> 2, min(cards[i], cards[j]) >> 2
+            value = pair_strength(board, cards[i], cards[j]) if board.mask else high == low
+            value = (value << 8) + 13 * high + low
+            kept = 1 << i | 1 << j if value > best else kept
+            best = max(best, value)
+    for i in range(count):
+        lowest = min(lowest, (kept >> i & 1) << 9 | cards[i] << 3 | i)
+    return lowest & 7

@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport read_cards
+from oddslib._ext.cards.evaluator cimport lowest_bit, popcount, read_cards
 from oddslib._ext.cards.subsets cimport (
     CHOOSE,
     bits_of,
@@ -16,7 +16,6 @@ from oddslib._ext.cards.subsets cimport (
     subset_index,
     triple_index,
 )
-from oddslib._ext.montecarlo.rng cimport Rng
 
 FLOP_SCALE = TOP_FLOP_SCORE
 TURN_SHAPE = (STATES, BOARD_RANKS, PAIR_RANKS)
@@ -81,7 +80,7 @@ cdef void set_flop(Pool* pool, const uint8_t* flop) noexcept nogil:
     cdef int i
     pool.flop_ranks = flop_ranks(flop)
     pool.flop_suits = flop[0] & 3 | (flop[1] & 3) << 2 | (flop[2] & 3) << 4
-    pool.unseen = WHOLE_DECK
+    pool.unseen, pool.held = WHOLE_DECK, 0
     for i in range(3):
         pool.unseen.lanes[lane_of(flop[i])] = 0
 
@@ -139,6 +138,7 @@ cdef class Policy:
         self.by_flop, self.thrown_for = by_flop, thrown_for
 
     cdef void fill_pool(self, Pool* pool, uint64_t cards) noexcept nogil:
+        cdef const uint8_t* on_flop = &self.by_flop[pool.flop_ranks, 0, 0, 0]
         cdef const uint8_t* scores
         cdef const uint8_t* state
         cdef Row* row = pool.rows
@@ -146,15 +146,14 @@ cdef class Policy:
         cdef Row* ab
         cdef Row* ac
         cdef Row* bc
-        cdef int a, b, c, suit
-        pool.size = members(cards, pool.cards)
+        cdef int a, b, c, suit, low, high
+        pool.size, pool.held = members(cards, pool.cards), cards
         for b in range(pool.size):
-            pool.lanes[b] = lane_of(pool.cards[b])
+            pool.lanes[b], pool.place[pool.cards[b]] = lane_of(pool.cards[b]), b
             for a in range(b):
-                scores = &self.by_flop[
-                    pool.flop_ranks, pair_ranks(pool.cards[a], pool.cards[b]), 0, 0
-                ]
-                state = states(pool, pool.cards[a], pool.cards[b])
+                low, high = pool.cards[a], pool.cards[b]
+                scores = on_flop + STATES * 16 * pair_ranks(low, high)
+                state = states(pool, low, high)
                 for suit in range(4):
                     memcpy(&row.lanes[16 * suit], scores + 16 * state[suit], 16)
                 row += 1
@@ -170,29 +169,6 @@ cdef class Policy:
                         - best_pair(pool, a, b, c, pool.lanes[c])
                     )
                     total += 1
-
-    cdef void first_discards(
-        self, const uint8_t* cards, int hands, uint64_t* kept, Rng* rng
-    ) noexcept nogil:
-        cdef uint8_t[7][5] held
-        cdef uint8_t[7] choices
-        cdef int i
-        # The look-ups come first and together, as each misses the cache.
-        for i in range(hands):
-            kept[i] = bits_of(cards + 5 * i, 5)
-            members(kept[i], held[i])
-            choices[i] = self.deal[subset_index(kept[i])]
-        for i in range(hands):
-            kept[i] ^= 1ULL << held[i][pick(choices[i], rng)]
-
-    cdef uint64_t final_pair(self, Pool* pool, uint64_t cards, int turn, Rng* rng) noexcept nogil:
-        self.fill_pool(pool, cards)
-        cdef int thrown = pick(flop_choice(pool, 0, 1, 2, 3), rng)
-        cards ^= 1ULL << pool.cards[thrown]
-        cdef unsigned choice = turn_choice(
-            pool, skip(0, thrown), skip(1, thrown), skip(2, thrown), lane_of(turn)
-        )
-        return cards ^ 1ULL << pool.cards[skip(pick(choice, rng), thrown)]
 
     def discards(self, hand, board):
         """The cards that it throws from a hand, each as often as the others."""
@@ -218,8 +194,9 @@ cdef class Policy:
 
     def flop_scores(self, hand, const uint8_t[:, ::1] flops not None):
         """For each flop, the score from 0 to 1 after each discard from five ascending cards."""
-        cdef uint8_t[5] held, flop
-        cdef uint64_t used = 0, also_used
+        cdef uint8_t[5] held
+        cdef const uint8_t* flop
+        cdef uint64_t used = 0
         cdef Pool pool
         cdef int row, i
         if read_cards(hand, held, 5, &used) != 5 or flops.shape[1] != 3:
@@ -227,8 +204,11 @@ cdef class Policy:
         result = np.empty((flops.shape[0], 5))
         cdef double[:, ::1] scores = result
         for row in range(flops.shape[0]):
-            also_used = used
-            read_cards((flops[row, 0], flops[row, 1], flops[row, 2]), flop, 3, &also_used)
+            flop = &flops[row, 0]
+            if max(flop[0], flop[1], flop[2]) > 51 or (
+                popcount(bits_of(flop, 3) | bits_of(held, 5)) != 8
+            ):
+                raise ValueError("a flop has a card that cannot come")
             set_flop(&pool, flop)
             self.fill_pool(&pool, bits_of(held, 5))
             for i in range(5):

@@ -1,99 +1,57 @@
 """Shrinkage equity from sampled deals, where some players' cards are unknown."""
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, read_cards
-from oddslib._ext.cards.subsets cimport bits_of
+from oddslib._ext.cards.evaluator cimport Cards, cards_of, read_cards
+from oddslib._ext.cards.subsets cimport bits_of, members
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, seed_rng
-from oddslib._ext.shrinkage.discard_policy cimport (
-    Policy,
-    Pool,
-    bits_strength,
-    lane_of,
-    pick,
-    set_flop,
-    turn_choice,
-)
+from oddslib._ext.shrinkage.dealer cimport SEATS, Deal, Dealer, batch_row, last_pairs
+from oddslib._ext.shrinkage.discard_policy cimport Pool, final_strength, flush_suit, set_flop
 
 
-cdef enum:
-    SEATS = 8
-
-
-def sample_pots(
-    Policy policy not None, hands, int skilled, int random, board, dead, uint64_t seed, int trials
-):
-    """For each player, how often they lose, and how often they share the pot among 1 to 8.
-
-    The players are the known hands, then the skilled ones, who are dealt five cards and follow the
-    policy from the deal, and then the random ones, who are dealt two.
-    """
-    cdef uint8_t[52] deck
+def sample_pots(Dealer dealer not None, board, dead, uint64_t seed, int trials):
+    """A row for each batch of deals: every seat's pot shares, then their wins, then their ties."""
+    cdef uint8_t[52] cards
     cdef uint8_t[5] shown
-    cdef uint8_t[SEATS][5] cards
-    cdef uint64_t[SEATS] given, held
-    cdef int[SEATS] sizes, strengths
-    cdef uint64_t used = 0
-    cdef int known = len(hands), on_board = read_cards(board, shown, 5, &used), seat
-    if not (0 <= skilled <= SEATS and 0 <= random <= SEATS and on_board in (0, 3, 4, 5)):
-        raise ValueError("the players or the board are out of range")
-    cdef int players = known + skilled + random
-    if not 2 <= players <= SEATS:
-        raise ValueError("the players are too few or too many")
-    for seat in range(players):
-        if seat >= known:
-            sizes[seat] = 5 if seat < known + skilled else 2
-            continue
-        sizes[seat] = read_cards(hands[seat], cards[seat], 5, &used)
-        given[seat] = bits_of(cards[seat], sizes[seat])
-        if sizes[seat] < 2:
-            raise ValueError("a hand has too few cards")
-    read_cards(dead, deck, 52, &used)
-    cdef int unseen = 0, card
-    for card in range(52):
-        if not used & CARD[card].mask:
-            deck[unseen] = card
-            unseen += 1
-    if unseen < 5 - on_board + 5 * skilled + 2 * random:
-        raise ValueError("too few cards are left")
-
-    result = np.zeros((players, SEATS + 1), np.int64)
-    cdef int64_t[:, ::1] pots = result
-    cdef int left, best, tied
-    cdef Cards whole
+    cdef uint64_t used = 0, unseen = (1ULL << 52) - 1
+    read_cards([c for c in range(52) if dealer.known >> c & 1], cards, 52, &used)
+    cdef int on_board = read_cards(board, shown, 5, &used), seat, best, tied, suit, trial
+    unseen ^= dealer.known | bits_of(shown, on_board)
+    unseen ^= bits_of(cards, read_cards(dead, cards, 52, &used))
+    if on_board in (1, 2) or members(unseen, cards) < 5 - on_board + dealer.drawn:
+        raise ValueError("the board is not whole, or too few cards are left")
+    cdef int[SEATS] strengths
+    cdef double weight
+    cdef double* row
+    cdef Cards whole, pair
+    cdef Deal deal
     cdef Pool pool
     cdef Rng rng
     seed_rng(&rng, seed)
+    cdef int batches = dealer.start(unseen, trials, &deal, &rng)
+    result = np.zeros((batches, 3 * dealer.size + 2))
+    cdef double[:, ::1] out = result
     with nogil:
-        for _ in range(trials):
-            draw_cards(&shown[0] + on_board, 5 - on_board, deck, unseen, &rng)
-            left = unseen - (5 - on_board)
-            for seat in range(known, players):
-                draw_cards(cards[seat], sizes[seat], deck, left, &rng)
-                left -= sizes[seat]
-                given[seat] = bits_of(cards[seat], sizes[seat])
-            for seat in range(players):
-                held[seat] = given[seat]
-                if sizes[seat] == 5:
-                    policy.first_discards(cards[seat], 1, &held[seat], &rng)
+        if on_board:
             set_flop(&pool, shown)
+            dealer.policy.fill_pool(&pool, unseen | dealer.known)
+        for trial in range(trials if batches else 0):
+            weight = dealer.deal(unseen, &deal, &rng)
+            if not weight:
+                continue
+            draw_cards(&shown[0] + on_board, 5 - on_board, deal.deck, deal.left, &rng)
+            if not on_board:
+                set_flop(&pool, shown)
             whole, best, tied = cards_of(shown, 5), 0, 0
-            for seat in range(players):
-                if sizes[seat] > 3:
-                    held[seat] = policy.final_pair(&pool, held[seat], shown[3], &rng)
-                elif sizes[seat] == 3:
-                    held[seat] = after_turn(policy, &pool, held[seat], shown[3], &rng)
-                strengths[seat] = bits_strength(whole, held[seat])
+            suit = flush_suit(whole)
+            for seat in range(dealer.size):
+                last_pairs(dealer.policy, &pool, shown, deal.hands[seat], &shown[3], 1, &pair, &rng)
+                strengths[seat] = final_strength(whole, suit, pair)
                 tied = 1 if strengths[seat] > best else tied + (strengths[seat] == best)
                 best = max(best, strengths[seat])
-            for seat in range(players):
-                pots[seat, tied if strengths[seat] == best else 0] += 1
+            row = batch_row(out, trial, trials, weight)
+            for seat in range(dealer.size):
+                row[seat] += (strengths[seat] == best) * (weight / tied)
+                row[dealer.size * min(tied, 2) + seat] += (strengths[seat] == best) * weight
     return result
-
-
-cdef inline uint64_t after_turn(
-    Policy policy, Pool* pool, uint64_t three, int turn, Rng* rng
-) noexcept nogil:
-    policy.fill_pool(pool, three)
-    return three ^ 1ULL << pool.cards[pick(turn_choice(pool, 0, 1, 2, lane_of(turn)), rng)]

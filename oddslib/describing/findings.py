@@ -163,8 +163,9 @@ def setting(result: Result, *, with_hands: bool = True) -> list[str]:
     if inputs.get("hand") and isinstance(inputs["hand"], str | list):
         parts.append(shown(inputs["hand"]))
     if inputs.get("versus"):
-        count = inputs.get("opponents", 1)
-        parts.append("against " + f"{count} × " * (count != 1) + shown(inputs["versus"]))
+        mix = inputs["versus"] if isinstance(inputs["versus"], list) else [inputs["versus"]]
+        count = inputs.get("opponents") or 1
+        parts.append("against " + f"{count} × " * (count > len(mix)) + ", ".join(map(shown, mix)))
     parts += [f"{name} {shown(inputs[name])}" for name in ("board", "dead") if inputs.get(name)]
     if isinstance(rules.get("game"), str):
         game = "Hold'em" if rules["game"] == "holdem" else rules["game"].title()

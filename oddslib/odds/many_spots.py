@@ -84,9 +84,9 @@ def equity_many(
     else:
         batch = _read_arrays(spots, board, dead, request, rule)
         index = pd.RangeIndex(len(spots))
-    _refuse_bad_rows(batch.errors, index)
+    refuse_bad_rows(batch.errors, index)
     found = batch.equities(Executor(run))
-    _refuse_bad_rows(batch.errors, index)
+    refuse_bad_rows(batch.errors, index)
 
     columns: dict[str, Any] = {}
     for name, (values, stderr) in {"equity": (found.equity, found.stderr), **found.hi_lo}.items():
@@ -106,7 +106,7 @@ def equity_many(
     return frame
 
 
-def _refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
+def refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
     if not errors:
         return
     rows = sorted(errors)
@@ -119,18 +119,18 @@ def _refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
     raise InputError(message, argument="spots")
 
 
-def _input_columns(spots: "pd.DataFrame") -> dict[str, int]:
+def input_columns(spots: "pd.DataFrame", names: re.Pattern[str]) -> dict[str, int]:
     """The places of the columns that are input, whatever the case and spacing of their names."""
     places: dict[str, int] = {}
     for place, heading in enumerate(spots.columns):
-        if match := _INPUT_COLUMN.fullmatch(re.sub(r"[\W_]+", "", str(heading)).casefold()):
-            name = f"player{match[1]}" if match[1] else match[0]
+        if match := names.fullmatch(re.sub(r"[\W_]+", "", str(heading)).casefold()):
+            name = f"player{match[1]}" if match.lastindex else match[0]
             if places.setdefault(name, place) != place:
                 raise InputError(f"The spots have two columns for {name}.", argument="spots")
     return places
 
 
-def _cells(column: Any) -> list[Any]:
+def cells_of(column: Any) -> list[Any]:
     import pandas as pd
 
     values = np.asarray(column, object)
@@ -145,7 +145,7 @@ def _read_frame(
 ) -> SpotBatch:
     import pandas as pd
 
-    places = _input_columns(spots)
+    places = input_columns(spots, _INPUT_COLUMN)
     players = [f"player{n}" for n in range(1, sum(name[0] == "p" for name in places) + 1)]
     if not 2 <= len(players) <= rule.most_players or not set(players) <= set(places):
         raise InputError(
@@ -164,7 +164,7 @@ def _read_frame(
     def column(name: str) -> list[Any] | None:
         given = shown.get(name)
         if given is None:
-            return _cells(spots.iloc[:, places[name]]) if name in places else None
+            return cells_of(spots.iloc[:, places[name]]) if name in places else None
         if name in places:
             raise InputError(f"Give {name} as a column or as an argument, not both.", argument=name)
         if not is_list(given):
@@ -172,7 +172,7 @@ def _read_frame(
         _check_length(name, given, len(spots))
         if isinstance(given, pd.Series) and not given.index.equals(spots.index):
             raise InputError(f"{name} must have the same index as the spots.", argument=name)
-        return _cells(
+        return cells_of(
             given if isinstance(given, pd.Series) else pd.Series(list(given), dtype=object)
         )
 

@@ -92,7 +92,7 @@ def pot_odds(
     final_pot = pot + 2 * bet
     columns = {"pot": [pot], "bet": [bet], "equity_needed": [bet / final_pot]}
 
-    def valued(share: Estimate, how: str) -> Answer:
+    def valued(share: Estimate, how: str, **more: int) -> Answer:
         value = share.scaled(final_pot).shifted(-bet)
         return Answer(
             {
@@ -102,6 +102,7 @@ def pot_odds(
                 **value.error_columns(),
                 "method": how,
                 "equity_stderr": share.stderr,
+                **more,
             },
             results.POT_ODDS["value"],
             seed=run.seed,
@@ -116,7 +117,7 @@ def pot_odds(
 
         def answer(executor: Executor) -> Answer:
             shares = plan.shares(executor)
-            return valued(shares.equity.taken(slice(1)), shares.method)
+            return valued(shares.equity.taken(slice(1)), shares.method, opponents=len(hands) - 1)
 
         return Job(answer, run)
     if parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):

@@ -198,6 +198,7 @@ def shrinkage_chart(
                 "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
                 **({"combos": combos.astype(int)} if by == "hand" else {}),
                 "frequency": combos / combos.sum(),
+                "opponents": players - 1,
                 "trials": counts[order],
                 "method": "sample",
             },

@@ -1,116 +1,38 @@
 """Which card to throw in Shrinkage."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from math import comb
-from typing import Annotated, NamedTuple
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 
-from oddslib._ext.shrinkage import versus_range
-from oddslib._ext.shrinkage.discards import Holding, Plan
-from oddslib._ext.shrinkage.sampled_discards import sample_discards
-from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.hand_values import CATEGORIES
 from oddslib.cards.holdings import describe_kept
-from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text
+from oddslib.cards.notation import CARD_NAMES, CardsLike, card_text
 from oddslib.cards.ranges import RangeLike
-from oddslib.errors import InputError, choice
-from oddslib.montecarlo.chunks import Chunk, Tally
+from oddslib.errors import choice
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import (
-    Estimate,
-    chance_estimate,
-    mean_estimate,
-    share_estimate,
-    side_columns,
-)
+from oddslib.montecarlo.intervals import side_columns
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option
 from oddslib.shrinkage import results
-from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.quantities import FINAL_HANDS
 from oddslib.shrinkage.spots import DiscardSpot
+from oddslib.shrinkage.valuing import (
+    DEFAULT_TRIALS,
+    Values,
+    is_exact,
+    other_tables,
+    values_of,
+)
 
-DEFAULT_TRIALS = 500_000
-ENDINGS = tuple(category.replace(" ", "_") for category in CATEGORIES)
-
-
-class _Values(NamedTuple):
-    """Each part has an entry for each card of the hand, in ascending order."""
-
-    value: Estimate
-    loss: Estimate
-    endings: list[Estimate]
-    trials: int
-
-
-@dataclass(frozen=True)
-class _Enumeration:
-    spot: DiscardSpot
-
-    @property
-    def parts(self) -> int:
-        return 4 if self.spot.versus == "range" and not self.spot.board else 1
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        spot, holding = self.spot, self.spot.holding()
-        if spot.versus == "skilled":
-            return against_policy(holding, policy_for(2))
-        if spot.versus == "random":
-            return versus_range.against_random(holding, 1)
-        return versus_range.against_range(holding, spot.combos(), chunk.index, self.parts)
-
-    def values(self, executor: Executor) -> _Values:
-        scores, holding = executor.total_of_parts("boards", self, self.parts), self.spot.holding()
-        values, *endings = Plan(holding, scores).outcomes(scores, self.spot.combos()).T
-        # Discards that differ only by suits are summed in different orders.
-        values = values.round(13)
-        to_come = 5 - len(self.spot.board)
-        return _Values(
-            Estimate.exact(values),
-            Estimate.exact(values.max() - values),
-            [Estimate.exact(ending.round(13)) for ending in endings],
-            len(scores) * (52 - len(self.spot.hand + self.spot.dead) - 4) // to_come,
-        )
-
-
-@lru_cache(maxsize=1)
-def _plan_against_random(cards: tuple[Cards, Cards, Cards], opponents: int) -> tuple[Holding, Plan]:
-    holding = Holding(*cards)
-    return holding, Plan(holding, versus_range.against_random(holding, opponents))
-
-
-@dataclass(frozen=True)
-class _Dealing:
-    spot: DiscardSpot
-    chunk_range = (10_000, 100_000)
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        spot = self.spot
-        if spot.versus == "skilled":
-            policy = policy_for(spot.opponents + 1)
-            return sample_discards(spot.holding(), policy, spot.opponents, chunk.seed, chunk.size)
-        holding, plan = _plan_against_random((spot.hand, spot.board, spot.dead), spot.opponents)
-        return sample_discards(holding, plan, spot.opponents, chunk.seed, chunk.size)
-
-    def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(self.values(tally, count).value.stderr.max())
-
-    def values(self, tally: Tally, trials: int) -> _Values:
-        endings, sums, products = np.split(tally, [len(ENDINGS), len(ENDINGS) + 1], axis=1)
-        shares, squares, best = sums[:, 0], products.diagonal(), sums.argmax()
-        # The best is chosen after the fact, so the intervals allow for every pair.
-        loss = mean_estimate(
-            shares[best] - shares,
-            squares[best] + squares - 2 * products[best],
-            trials,
-            comb(len(shares), 2),
-            step=np.arange(len(shares)) != best,
-        )
-        ends = [chance_estimate(counts, trials) for counts in endings.T]
-        return _Values(share_estimate(shares, squares, trials), loss, ends, trials)
+Method = Annotated[str, Option("'auto' is exact where there is an exact answer.", choices=METHODS)]
+Trials = Annotated[
+    int | None, Option("How many deals to sample, if sampling. Default: 100,000.", float)
+]
+Precision = Annotated[
+    float | None, Option("Sample until every value's standard error is this small.", float)
+]
 
 
 @analysis(
@@ -119,14 +41,19 @@ class _Dealing:
     games="Shrinkage",
     examples=[
         "AsKd7h4c2s",
-        "AsKd7h4c --board Kh8h7d --dead 2s --opponents 3",
+        "AsKd7h4c2s --board Kh8h7d --dead 2s --opponents 3",
+        "Ts9d3c --board Jh8c3d2h --versus 'skilled 20%, greedy, greedy'",
         "8h7hKc --board Kh6h5c2d --versus 'KK+,AK'",
     ],
     results=results.DISCARD_VALUES,
 )
 def discard_values(
     hand: Annotated[
-        CardsLike, Option("Five cards at the deal, four on the flop, three on the turn.")
+        CardsLike,
+        Option(
+            "Five cards at the deal, four on the flop, three on the turn. It may also have the "
+            "earlier discards that dead names."
+        ),
     ],
     *,
     board: Annotated[CardsLike, Option("The board so far: none, or 3 or 4 cards.")] = "",
@@ -134,23 +61,26 @@ def discard_values(
         CardsLike, Option("Your earlier discards, and any others seen. The rest count as unseen.")
     ] = "",
     versus: Annotated[
-        RangeLike,
+        "RangeLike | Sequence[RangeLike]",
         Option(
-            "'skilled' opponents discard by the solved policy, and 'random' ones hold any two "
-            "cards. Or one opponent's last two cards, as a hand or range.",
+            "'skilled' opponents discard by the solved policy, 'greedy' ones keep the best hand "
+            "now, and 'random' ones hold any two cards. 'skilled 20%' was dealt one of the best "
+            "fifth of hands. A hand or range is an opponent's last two cards. For a mix, list them "
+            "or join them with 'and'.",
             ranges=True,
         ),
     ] = "skilled",
-    opponents: Annotated[int, Option("How many opponents there are, from 1 to 7.", float)] = 1,
-    method: Annotated[
-        str, Option("'auto' is exact where there is an exact answer.", choices=METHODS)
-    ] = "auto",
-    trials: Annotated[
-        int | None, Option("How many deals to sample, if sampling. Default: 500,000.", float)
+    opponents: Annotated[
+        int | None,
+        Option(
+            "How many opponents there are, from 1 to 7. Default: the values are against one, and "
+            "the best discard is also found against every other number.",
+            float,
+        ),
     ] = None,
-    precision: Annotated[
-        float | None, Option("Sample until every value's standard error is this small.", float)
-    ] = None,
+    method: Method = "auto",
+    trials: Trials = None,
+    precision: Precision = None,
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
@@ -158,26 +88,29 @@ def discard_values(
     """Which card to throw in Shrinkage, and what a mistake costs.
 
     The value of a discard is the expected share of the pot at showdown, when every later discard
-    is the best one for what has been seen by then. Against one opponent it is exact, except at the
-    deal against a skilled one. Other values come from real deals, the same for every discard.
-    Against skilled opponents those follow the solved policy for the later discards, which gives up
-    a few hundredths of a point.
+    is made on what has been seen by then. It is exact against one random hand or range, and from
+    the flop on against one skilled opponent. Other values come from real deals, the same for every
+    discard. docs/shrinkage.md has the method.
 
     Returns
     -------
     DataFrame
         One row per discard, best first: `discard`, `keep`, `value` with its error and interval, and
-        the `loss` against the best, with `loss_stderr`. A discard `could_be_best` if it cannot be
-        told apart from the best. `holds` and `draws` describe the kept cards now, and the columns
-        from `high_card` to `straight_flush` say how often they end as each.
+        the `loss` against the best, with `loss_stderr`. These are against the number of `opponents`
+        in that column. A discard `could_be_best` if it cannot be told apart from the best, and
+        `best_against` lists the numbers of opponents, of those tried, for which that is so. `holds`
+        and `draws` describe the kept cards now, and the columns from `high_card` to
+        `straight_flush` say how often they end as each.
 
     Examples
     --------
+    >>> result = discard_values("Ts9d3c", board="Jh8c3d2h")
+    >>> result[["discard", "value", "opponents", "best_against"]].round(2)
+      discard  value  opponents best_against
+    0      9d   0.26          1            1
+    1      Ts   0.25          1
+    2      3c   0.24          1          2-7
     >>> spot = dict(board="Kh6h5c2d", dead="9h4h")
-    >>> discard_values("8h7h2c", **spot)[["discard", "holds", "draws"]].head(2)
-      discard      holds                   draws
-    0      2c    no pair  flush draw, open-ender
-    1      8h  weak pair
     >>> discard_values("8h7h2c", **spot, versus="random")[["discard", "value", "loss"]]
       discard     value      loss
     0      7h  0.481457  0.000000
@@ -187,54 +120,44 @@ def discard_values(
     spot = DiscardSpot.read(hand, board, dead, versus, opponents)
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
-    exact = _is_exact(spot, choice("method", method, METHODS))
+    exact = is_exact(spot, choice("method", method, METHODS))
 
     def answer(executor: Executor) -> Answer:
-        if exact:
-            found = _Enumeration(spot).values(executor)
-        else:
-            found = _Dealing(spot).values(*executor.sample("deals", _Dealing(spot), stop))
-
-        cards = sorted(spot.hand)
-        order = np.argsort(-found.value.value, kind="stable")
-        value, loss, *endings = (
-            each.taken(order) for each in (found.value, found.loss, *found.endings)
-        )
-        keeps = [tuple(card for card in spot.hand if card != cards[i]) for i in order]
-        holds, draws = zip(*(describe_kept(keep, spot.board) for keep in keeps), strict=True)
-        return Answer(
-            {
-                "discard": [CARD_NAMES[cards[i]] for i in order],
-                "keep": [card_text(keep) for keep in keeps],
-                "value": value.value,
-                "loss": loss.value,
-                **value.error_columns(),
-                "method": "exact" if exact else "sample",
-                "trials": found.trials,
-                "loss_stderr": loss.stderr,
-                "could_be_best": ~(loss.low > 0),
-                "holds": holds,
-                "draws": draws,
-                **side_columns(dict(zip(ENDINGS, endings, strict=True))),
-            },
-            results.DISCARD_VALUES,
-            seed=run.seed,
-        )
+        found = values_of(spot, exact, stop, executor)
+        others = () if spot.sized else other_tables(spot, executor)
+        return Answer(discard_columns(spot, found, others), results.DISCARD_VALUES, seed=run.seed)
 
     return Job(answer, run)
 
 
-def _is_exact(spot: DiscardSpot, method: str) -> bool:
-    possible = spot.opponents == 1 and bool(spot.board or spot.versus != "skilled")
-    if method == "exact" and not possible:
-        raise InputError(
-            "There is no exact answer against several opponents, or at the deal against a skilled "
-            "one. Leave out the method to sample.",
-            argument="method",
-        )
-    if method == "sample" and spot.versus == "range":
-        raise InputError(
-            "Values against a hand or range are always exact. Leave out the method.",
-            argument="method",
-        )
-    return possible and method != "sample"
+def discard_columns(spot: DiscardSpot, found: Values, others: Any = ()) -> dict[str, Any]:
+    """The rows of a spot. `others` marks what could be best against each further opponent."""
+    cards, order = sorted(spot.hand), np.argsort(-found.value.value, kind="stable")
+    value, loss, *endings = (
+        each.taken(order) for each in (found.value, found.loss, *found.endings)
+    )
+    keeps = [tuple(card for card in spot.hand if card != cards[i]) for i in order]
+    holds, draws = zip(*(describe_kept(keep, spot.board) for keep in keeps), strict=True)
+    marks = np.array([found.could_be_best, *others], bool)[:, order]
+    return {
+        "discard": [CARD_NAMES[cards[i]] for i in order],
+        "keep": [card_text(keep) for keep in keeps],
+        "value": value.value,
+        "loss": loss.value,
+        **value.error_columns(),
+        "method": found.method,
+        "trials": found.trials,
+        "loss_stderr": loss.stderr,
+        "could_be_best": marks[0],
+        "opponents": len(spot.opponents),
+        "best_against": [spans(np.flatnonzero(each) + len(spot.opponents)) for each in marks.T],
+        "holds": holds,
+        "draws": draws,
+        **side_columns(dict(zip(FINAL_HANDS, endings, strict=True))),
+    }
+
+
+def spans(numbers: Any) -> str:
+    """Ascending whole numbers as text such as "1, 3-7"."""
+    runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
+    return ", ".join("-".join(dict.fromkeys(map(str, [*run[:1], *run[-1:]]))) for run in runs)

@@ -6,30 +6,70 @@ from math import comb
 import numpy as np
 
 from oddslib.describing.names import some_of
-from oddslib.describing.numbers import Interval, about, gap, uncertain_gap
+from oddslib.describing.numbers import about, gap, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.errors import listed
+from oddslib.errors import counted, is_list, listed
 from oddslib.shrinkage.quantities import LOSS, VALUE
+
+
+def table_size(result: Result) -> str:
+    """Such as "1 opponent", or "" if the rows do not tell or do not agree."""
+    counts = set(result.texts("opponents")) if result.has("opponents") else set()
+    return counted(int(float(min(counts))), "opponent") if len(counts) == 1 and all(counts) else ""
+
+
+def other_sizes(result: Result) -> list[str]:
+    """For each row, its `best_against` where other table sizes were tried, and otherwise ""."""
+    if result.has("opponents", "best_against"):
+        spans = result.texts("best_against")
+        if not set(spans) <= {"", *result.texts("opponents")}:
+            return spans
+    return [""] * len(result)
+
+
+def _by_table_size(result: Result) -> Iterator[str]:
+    spans = sorted(filter(all, zip(other_sizes(result), result.names("discard"), strict=True)))
+    if not spans:
+        return
+    most = max(span[-1] for span, _ in spans)
+    if always := [card for span, card in spans if span == f"1-{most}"]:
+        yield f"Throw {listed(always)}, against any number of opponents from 1 to {most}."
+    else:
+        each = [f"{card} against {span.replace('-', ' to ')}" for span, card in spans]
+        yield f"The best discard depends on the number of opponents: {'; '.join(each)}."
+
+
+def opponents(result: Result) -> Iterator[str]:
+    versus = result.inputs.get("versus", "")
+    named = f" ({listed(versus, 'and') if is_list(versus) else versus})" * bool(versus)
+    if size := table_size(result):
+        yield f"The values are against {size}{named}."
+    if any(other_sizes(result)):
+        yield (
+            "“Best against” gives the numbers of opponents for which a card is best, or too close "
+            "to tell in a sample. Give the number of opponents for the values at your table."
+        )
 
 
 def discards(result: Result) -> Iterator[str]:
     result = result.at(np.argsort(result.numbers("loss"), kind="stable"))
-    card, *others = result.names("discard")
-    margins = result.stderr("loss") * result.reach(comb(len(result), 2))
-    found = map(Interval.around, result.numbers("loss")[1:], margins[1:])
-    losses = dict(zip(others, found, strict=True))
-    close = [other for other, loss in losses.items() if not loss.decided]
+    cards, rows = result.names("discard"), range(1, len(result))
+    losses = [result.interval(row, "loss") for row in range(len(result))]
+    # The best is chosen after the fact, so a lead must stand out among every pair.
+    behind = result.numbers("loss") > result.stderr("loss") * result.reach(comb(len(result), 2))
+    close = [cards[0], *(cards[row] for row in rows if not behind[row])]
     worth = about(VALUE, result.interval())
-    if unsure := [other for other in close if not losses[other].is_nothing]:
+    against = f" against {table_size(result)}" * bool(table_size(result))
+    yield from _by_table_size(result)
+    if any(not behind[row] and not losses[row].is_nothing for row in rows):
         yield (
-            f"The sample is too small to choose between throwing {some_of([card, *close])}. "
-            f"Throwing {card} is worth {worth}, and its lead over {unsure[0]} "
-            f"{uncertain_gap(LOSS, losses[unsure[0]])}."
+            f"The sample is too small to choose between throwing {some_of(close)}{against}. "
+            f"Throwing {cards[0]} is worth {worth}."
         )
     else:
-        each = "each " * bool(close)
-        yield f"The best discard is {listed([card, *close])}, {each}worth {worth}."
-    if costs := [f"{c} costs {gap(LOSS, loss)}" for c, loss in losses.items() if loss.decided]:
+        each = "each " * (len(close) > 1)
+        yield f"The best discard{against} is {listed(close)}, {each}worth {worth}."
+    if costs := [f"{cards[row]} costs {gap(LOSS, losses[row])}" for row in rows if behind[row]]:
         yield f"Throwing {listed(dict.fromkeys([costs[0], costs[-1]]), 'and')}."
 
 

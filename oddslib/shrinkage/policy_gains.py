@@ -11,7 +11,7 @@ import numpy as np
 
 from oddslib._ext.shrinkage.discard_policy import Policy
 from oddslib._ext.shrinkage.discards import Holding
-from oddslib._ext.shrinkage.versus_policy import against_policy
+from oddslib._ext.shrinkage.exact_flop import against_policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.errors import InputError, PathLike, quoted, read_path, whole_number

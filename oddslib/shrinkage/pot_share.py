@@ -1,5 +1,6 @@
 """Each Shrinkage player's share of the pot."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -19,37 +20,40 @@ from oddslib.cards.notation import (
     parse_board,
     parse_cards,
 )
-from oddslib.errors import InputError, choice, counted, is_list, listed, quoted, suggestion
+from oddslib.cards.ranges import RangeLike
+from oddslib.errors import InputError, about, choice, counted, is_list, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, chance_estimate, share_estimate
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
 from oddslib.odds.shares import Shares
 from oddslib.options import Option
 from oddslib.shrinkage import results
+from oddslib.shrinkage.batch_means import Means, tally_of
+from oddslib.shrinkage.opponents import (
+    Opponent,
+    dealer_for,
+    dealing_problem,
+    read_opponent,
+)
 from oddslib.shrinkage.policies import policy_for
-from oddslib.shrinkage.spots import checked_players
+from oddslib.shrinkage.spots import checked_players, still_held
 
 DEFAULT_TRIALS = 500_000
-# How many cards each kind of unknown player is dealt.
-_DEALT = {"skilled": 5, "random": 2}
+_SEVERAL_CARDS = re.compile(r"(\w[cdhs]){2}\w\w", re.IGNORECASE)
 # By the size of the board: a hand before that street's discard, and after it.
 _HAND_SIZES = {0: (5, 4), 3: (4, 3), 4: (3, 2), 5: (2,)}
-# The share of a pot that is lost, and of one that is split among 1 to 8 players.
-_SPLITS = np.array([0, *(1 / ways for ways in range(1, 9))])
 
 
 @dataclass(frozen=True)
 class EquityPlan:
     """A checked spot and the way to its equities. It is also the kernel that finds them."""
 
-    # Each player's cards, or "skilled" or "random".
-    seats: Sequence[Cards | str]
+    seats: Sequence[Cards | Opponent]
     board: Cards
     dead: Cards
     # None for an exact answer.
     stop: Stop | None
-    chunk_range = (10_000, 100_000)
+    chunk_range = (10_000, 25_000)
 
     @classmethod
     def checked(
@@ -64,90 +68,98 @@ class EquityPlan:
         if not is_list(hands):
             raise InputError(f"Give the hands as a list, not {quoted(hands)}.", argument="hands")
         checked_players(len(hands), "hands")
-        names = [f"player {number}'s hand" for number in range(1, len(hands) + 1)]
-        seats = list(map(_read_seat, hands, names))
-        held = {n: seat for n, seat in zip(names, seats, strict=True) if not isinstance(seat, str)}
         shown, out = parse_board(board), parse_cards(dead, "the dead cards")
+        names = [f"player {number}'s hand" for number in range(1, len(hands) + 1)]
+        with about("hands"):
+            given = {n: _read_seat(h, n, shown, out) for n, h in zip(names, hands, strict=True)}
+        held = {name: seat for name, seat in given.items() if not isinstance(seat, Opponent)}
         check_disjoint(held | {"the board": shown, "the dead cards": out})
-        for name, cards in held.items():
-            if len(cards) not in _HAND_SIZES[len(shown)]:
-                raise InputError(
-                    f"With {counted(len(shown), 'board card')} a hand has "
-                    f"{listed(_HAND_SIZES[len(shown)])} cards, but {name} {card_text(cards)!r} has "
-                    f"{len(cards)}.",
-                    argument="hands",
-                )
-        dealt = sum(_DEALT[seat] if isinstance(seat, str) else len(seat) for seat in seats)
-        if dealt + len(out) + 5 > 52:
+        gone = sum(held.values(), out)
+        with about("hands"):
+            seats = [
+                seat.without(gone + shown) if isinstance(seat, Opponent) else seat
+                for seat in given.values()
+            ]
+        unknown = [seat for seat in seats if isinstance(seat, Opponent)]
+        if problem := dealing_problem(unknown, shown, gone):
+            raise InputError(problem, argument="hands")
+        method = choice("method", method, METHODS)
+        if method == "exact" and unknown:
             raise InputError(
-                f"{len(out)} dead cards leave too few for the board and the players.",
-                argument="dead",
-            )
-        method, all_known = choice("method", method, METHODS), len(held) == len(seats)
-        if method == "exact" and not all_known:
-            raise InputError(
-                "There is no exact answer with 'skilled' or 'random' players. Leave out the method "
-                "to sample.",
+                "There is no exact answer unless every hand is known. Leave out the method to "
+                "sample.",
                 argument="method",
             )
         stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
-        return cls(seats, shown, out, None if all_known and method != "sample" else stop)
+        return cls(seats, shown, out, stop if unknown or method == "sample" else None)
 
     def shares(self, executor: Executor) -> Shares:
         if self.stop:
             return _sampled_shares(*executor.sample("deals", self, self.stop))
         *sums, boards = executor.total_of_parts("boards", self, self._parts).T
-        equity, win, tie = (Estimate.exact((total / boards).clip(0, 1)) for total in sums)
-        return Shares(equity, win, tie, boards.astype(np.int64), "exact")
+        return Shares.of_means((sums / boards).clip(0, 1), boards.astype(np.int64))
 
     @property
     def _parts(self) -> int:
         return 1 if self.board else 16
 
     def __call__(self, chunk: Chunk) -> Tally:
-        policy = policy_for(len(self.seats))
-        known = [seat for seat in self.seats if not isinstance(seat, str)]
-        if not self.stop:
-            return known_shares(policy, known, self.board, self.dead, chunk.index, self._parts)
-        skilled, random = (self.seats.count(kind) for kind in _DEALT)
-        pots = sample_pots(
-            policy, known, skilled, random, self.board, self.dead, chunk.seed, chunk.size
+        if self.stop:
+            dealer = dealer_for(self.seats, len(self.seats))
+            return tally_of(sample_pots(dealer, self.board, self.dead, chunk.seed, chunk.size))
+        hands = [seat for seat in self.seats if not isinstance(seat, Opponent)]
+        return known_shares(
+            policy_for(len(hands)), hands, self.board, self.dead, chunk.index, self._parts
         )
-        # The kernel seats the known hands first, then the skilled players, then the random ones.
-        kinds = [1 + [*_DEALT].index(seat) if isinstance(seat, str) else 0 for seat in self.seats]
-        return pots[np.argsort(np.argsort(kinds, kind="stable"))]
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(_sampled_shares(tally, count).equity.stderr.max())
 
 
-def _sampled_shares(pots: Tally, trials: int) -> Shares:
-    return Shares(
-        share_estimate((pots * _SPLITS).sum(axis=1), (pots * _SPLITS**2).sum(axis=1), trials),
-        chance_estimate(pots[:, 1], trials),
-        chance_estimate(pots[:, 2:].sum(axis=1), trials),
-        np.full(len(pots), trials, np.int64),
-        "sample",
-    )
+def _sampled_shares(tally: Tally, trials: int) -> Shares:
+    means = Means.of(tally)
+    seats = len(means.value) // 3
+    equity, win, tie = (means.shares(slice(n * seats, (n + 1) * seats)) for n in range(3))
+    return Shares(equity, win, tie, np.full(seats, trials, np.int64), "sample")
 
 
-def _read_seat(hand: Any, name: str) -> Cards | str:
-    word = hand.strip().lower() if isinstance(hand, str) else ""
-    if word in _DEALT:
-        return word
+def _cards_or_opponent(hand: Any, name: str) -> Cards | Opponent:
     try:
         return parse_cards(hand, name)
-    except InputError as error:
-        hint = suggestion(word, _DEALT) or " A player is their cards, 'skilled' or 'random'."
-        raise InputError(f"{error}{hint}", argument="hands") from None
+    except InputError:
+        # More than two cards in a row are a hand with a slip in it, and not a range.
+        if is_list(hand) or _SEVERAL_CARDS.match(str(hand)):
+            raise
+    return read_opponent(hand)
+
+
+def _read_seat(hand: Any, name: str, board: Cards, dead: Cards) -> Cards | Opponent:
+    seat, sizes = _cards_or_opponent(hand, name), _HAND_SIZES[len(board)]
+    if isinstance(seat, Opponent):
+        if seat.way == "range" and 2 not in sizes:
+            raise InputError(
+                f"The range {quoted(seat.name)} is of two cards, which are held only from the "
+                "turn on. Before that, give a share of the starting hands, such as 'skilled 20%'."
+            )
+        return seat
+    seat = still_held(seat, board, dead)
+    if len(seat) not in sizes:
+        raise InputError(
+            f"With {counted(len(board), 'board card')} a hand has {listed(sizes)} cards, but "
+            f"{name} {card_text(seat)!r} has {len(seat)}."
+            + " Name the cards that were thrown in dead."
+            * (sizes[0] < len(seat) <= 5)
+        )
+    return seat
 
 
 def has_shrinkage_hand(hands: Any) -> bool:
-    """Whether any of the hands is "skilled", or is three to five cards."""
+    """Whether any of the hands names a way of discarding, or is three to five cards."""
     for hand in hands if is_list(hands) else ():
+        if isinstance(hand, str) and hand.strip().lower().startswith(("skilled", "greedy")):
+            return True
         with suppress(InputError):
-            seat = _read_seat(hand, "a hand")
-            if seat == "skilled" or (not isinstance(seat, str) and 3 <= len(seat) <= 5):
+            if 3 <= len(parse_cards(hand)) <= 5:
                 return True
     return False
 
@@ -160,17 +172,19 @@ def has_shrinkage_hand(hands: Any) -> bool:
         "AsKd7h4c2s QhQc9d8d3c",
         "AsKd7h QhQc9d8d --board Kh8h7d --dead 2s4c3c",
         "KsQd skilled skilled --board Kh8h7d2c --dead 3c",
+        "KsQd 'skilled 20%' greedy QQ+ --board Kh8h7d2c",
     ],
     results=results.SHRINKAGE_EQUITY,
 )
 def shrinkage_equity(
     hands: Annotated[
-        Sequence[CardsLike],
+        Sequence[RangeLike],
         Option(
-            "For each of 2 to 8 players, the cards that they hold before or after a discard, or "
-            "'skilled' for five unknown cards that the solved policy plays, or 'random' for any "
-            "two cards.",
+            "For each of 2 to 8 players, the cards that they hold before or after a discard. An "
+            "unknown hand is 'skilled' or 'greedy', perhaps with a share as in 'skilled 20%', or "
+            "'random' for any two cards, or from the turn on a range of two cards.",
             many=True,
+            ranges=True,
         ),
     ],
     *,
@@ -193,9 +207,10 @@ def shrinkage_equity(
 ) -> Job:
     """How much of the pot each Shrinkage hand is worth, against known or unknown hands.
 
-    Each player makes their remaining discards by the solved policy for the table's size, seeing
-    neither the others' cards nor the cards to come. A skilled player has also made the earlier
-    discards that way, on this flop and turn. The answer is exact if every hand is known.
+    A known hand makes its remaining discards by the solved policy for the table's size, seeing
+    neither the others' cards nor the cards to come. A skilled or greedy player is dealt five cards
+    and makes every discard in that way, on this flop and turn. The answer is exact if every hand is
+    known.
 
     Returns
     -------
@@ -214,7 +229,7 @@ def shrinkage_equity(
     """
     plan = EquityPlan.checked(hands, board, dead, method, trials, precision)
     run = Run.checked(seed, threads, progress)
-    labels = [seat if isinstance(seat, str) else card_text(seat) for seat in plan.seats]
+    labels = [s.name if isinstance(s, Opponent) else card_text(s) for s in plan.seats]
 
     def answer(executor: Executor) -> Answer:
         return Answer(

@@ -1,5 +1,8 @@
 """What this package's analyses declare about their results."""
 
+from dataclasses import replace
+
+from oddslib.analysis.declaration import OTHER_RESULTS
 from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
 from oddslib.odds.results import EQUITY_PLOT, SHARES
 from oddslib.plots.kinds import DISTRIBUTION, INTERVALS
@@ -16,7 +19,6 @@ SHRINKAGE_EQUITY = Shape(
     cards=("hand",),
     first_row="first player",
     plots=[EQUITY_PLOT],
-    phrase="the {noun} of {hand}",
     caveat=TO_SHOWDOWN,
 )
 
@@ -35,9 +37,9 @@ SHRINKAGE_CHART = views(
         display={"hand": "", "kind": "", "frequency": ".2%", "discard": "", **_CHART_VALUES},
         cards=("hand", "discard", "keep"),
         weights="frequency",
+        notes=findings.opponents,
         plots=[DISTRIBUTION],
         title="Shrinkage starting hands",
-        phrase="the {noun} of {hand}",
         caveat=TO_SHOWDOWN,
     ),
     Shape(
@@ -52,9 +54,9 @@ SHRINKAGE_CHART = views(
             **_CHART_VALUES,
         },
         weights="frequency",
+        notes=findings.opponents,
         plots=[INTERVALS, DISTRIBUTION],
         title="Shrinkage hands by kind",
-        phrase="the {noun} of “{kind}”",
         caveat=TO_SHOWDOWN,
     ),
 )
@@ -70,6 +72,7 @@ DISCARD_VALUES = Shape(
         "loss": ".2%",
         "stderr": ".2%",
         "could_be_best": "",
+        "best_against": "",
         "holds": "",
         "draws": "",
     },
@@ -80,10 +83,20 @@ DISCARD_VALUES = Shape(
         INTERVALS,
         Plot("outcomes", plots.outcomes, ("discard", *FINAL_HANDS)),
     ],
-    phrase="the {noun} of throwing {discard}",
     findings=findings.discards,
+    notes=findings.opponents,
     caveat=TO_SHOWDOWN,
 )
+
+_LOSSES = {f"loss_{n}": replace(LOSS, heading=f"Cost of throwing card {n}") for n in range(1, 6)}
+DISCARD_VALUES_MANY = Shape(
+    "discard_values_many",
+    estimates={"value": VALUE, **_LOSSES},
+    display={"discard": "", "opponents": "d", "value": ".2%", **dict.fromkeys(_LOSSES, ".2%")},
+    cards=("discard", "as_good"),
+    caveat=TO_SHOWDOWN,
+)
+OTHER_RESULTS["discard_values_many"] = [DISCARD_VALUES_MANY]
 
 EXPLOITABILITY = Shape(
     "exploitability",
@@ -99,7 +112,6 @@ EXPLOITABILITY = Shape(
     },
     display={"stage": "", "gain": ".4%", "stderr": ".4%"},
     title="How far the discards can be exploited",
-    phrase="the {stage} gain",
     findings=findings.gains,
     terms={"best response": "A best response is the play that wins the most against another."},
 )

@@ -1,33 +1,45 @@
 """Reading a discard question: the player's cards, and who they are up against."""
 
-from dataclasses import dataclass
-from typing import Self
-
-import numpy as np
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from oddslib._ext.shrinkage.discards import Holding
-from oddslib.cards.combos import COMBOS, avoiding
-from oddslib.cards.notation import (
-    Cards,
-    CardsLike,
-    card_text,
-    check_disjoint,
-    parse_cards,
-    two_cards,
-)
-from oddslib.cards.ranges import combo_weights
-from oddslib.errors import InputError, counted, quoted, suggestion, whole_number
-from oddslib.montecarlo.intervals import Floats
+from oddslib.cards.notation import Cards, CardsLike, card_text, check_disjoint, parse_cards
+from oddslib.errors import InputError, about, counted, quoted, whole_number
+from oddslib.shrinkage.opponents import Opponent, dealing_problem, read_opponent, split_opponents
 
+MOST_OPPONENTS = 7
 # The size of a hand that is about to discard, by the size of the board.
 HAND_SIZES = {0: 5, 3: 4, 4: 3}
 
 
 def checked_players(players: object, argument: str = "players") -> int:
-    try:
-        return whole_number("The number of players in Shrinkage", players, 2, 8)
-    except InputError as error:
-        raise InputError(str(error), argument=argument) from None
+    with about(argument):
+        return whole_number("The number of players in Shrinkage", players, 2, MOST_OPPONENTS + 1)
+
+
+def opponents_in_row(row: Mapping[str, Any]) -> Any:
+    """The `opponents` for a row of a table, which is heads-up unless its cells say otherwise."""
+    opponents = row.get("opponents")
+    if row.get("players") is not None:
+        others = checked_players(row["players"]) - 1
+        if opponents not in (None, others):
+            raise InputError(
+                f"{others + 1} players are you and {counted(others, 'opponent')}, not "
+                f"{quoted(opponents)}. Give players or opponents."
+            )
+        return others
+    if opponents is None and "versus" in row:
+        return len(split_opponents(row["versus"]))
+    return 1 if opponents is None else opponents
+
+
+def still_held(hand: Cards, board: Cards, dead: Cards) -> Cards:
+    """A hand may be given as it was dealt, with its earlier discards among the dead cards."""
+    if len(hand) <= HAND_SIZES.get(len(board), 2):
+        return hand
+    return tuple(card for card in hand if card not in dead)
 
 
 @dataclass(frozen=True)
@@ -35,81 +47,73 @@ class DiscardSpot:
     hand: Cards
     board: Cards
     dead: Cards
-    opponents: int
-    # "skilled", "random" or "range".
-    versus: str
-    # The weight of each of COMBOS as an opponent's last two cards. Equal unless there is a range.
-    weights: Floats
+    opponents: tuple[Opponent, ...]
+    # False where nothing said how many opponents there are, and one is assumed.
+    sized: bool
 
     @classmethod
     def read(
-        cls, hand: CardsLike, board: CardsLike, dead: CardsLike, versus: object, opponents: int
+        cls, hand: CardsLike, board: CardsLike, dead: CardsLike, versus: object, opponents: object
     ) -> Self:
-        groups = {
-            name: parse_cards(cards, name)
-            for name, cards in {
-                "the hand": hand,
-                "the board": board,
-                "the dead cards": dead,
-            }.items()
-        }
-        held, shown, seen = groups.values()
-        check_disjoint(groups | {"the opponent's hand": two_cards(versus) or ()})
+        shown, out = parse_cards(board, "the board"), parse_cards(dead, "the dead cards")
+        held = still_held(parse_cards(hand, "the hand"), shown, out)
+        groups = {"the hand": held, "the board": shown, "the dead cards": out}
+        check_disjoint(groups)
         if HAND_SIZES.get(len(shown)) != len(held):
+            too_many = len(held) > HAND_SIZES.get(len(shown), 5) < 5
             raise InputError(
                 f"The hand {card_text(held)!r} has {counted(len(held), 'card')} and the board has "
                 f"{len(shown)}. A discard is from 5 cards with no board, from 4 with a flop "
-                "(3 cards) or from 3 with a turn (4 cards).",
+                "(3 cards) or from 3 with a turn (4 cards)."
+                + " Name the cards that you have thrown in dead."
+                * too_many,
                 argument="hand",
             )
-        try:
-            opponents = whole_number("opponents", opponents, 1, 7)
-        except InputError as error:
-            raise InputError(
-                f"{error} Shrinkage seats eight players at most.", argument="opponents"
-            ) from None
-        kind, weights = _read_versus(versus)
-        weights = weights * avoiding(held + shown + seen)
-        if kind == "range" and opponents > 1:
-            raise InputError(
-                f"A hand or range is one opponent, not {opponents}. For more, use versus='skilled' "
-                "or 'random'.",
-                argument="opponents",
+        with about("versus"):
+            seats = list(map(read_opponent, split_opponents(versus)))
+            check_disjoint(
+                groups | {f"opponent {n}'s hand": s.hand for n, s in enumerate(seats, 1)}
             )
-        if len(held) + len(seen) + 5 + opponents * (5 if kind == "skilled" else 2) > 52:
-            raise InputError(
-                f"{len(seen)} dead cards leave too few for the board and "
-                f"{counted(opponents, f'{kind} opponent')}.",
-                argument="dead",
-            )
-        if not weights.any():
-            raise InputError(
-                f"No hand in {quoted(versus)} is left once your cards, the board and the dead "
-                "cards are out. Widen the range.",
-                argument="versus",
-            )
-        return cls(held, shown, seen, opponents, kind, weights / weights.max())
+            seats = [seat.without(held + shown + out) for seat in seats]
+        sized = opponents is not None or len(seats) > 1 or seats[0].way == "range"
+        spot = cls(held, shown, out, _seated(seats, opponents), sized)
+        if problem := spot.problem():
+            raise InputError(problem, argument="versus")
+        return spot
+
+    def problem(self) -> str:
+        return dealing_problem(self.opponents, self.board, self.hand + self.dead)
+
+    def against(self, opponents: int) -> Self:
+        return replace(self, opponents=self.opponents[:1] * opponents)
+
+    @property
+    def versus(self) -> str:
+        names = [opponent.name for opponent in self.opponents]
+        return " and ".join(names if len(set(names)) > 1 else names[:1])
+
+    @property
+    def way(self) -> str:
+        """How all the opponents play, or "" if they differ or hold only the better hands."""
+        ways = {opponent.way if opponent.share == 1 else "" for opponent in self.opponents}
+        return ways.pop() if len(ways) == 1 else ""
 
     def holding(self) -> Holding:
         return Holding(self.hand, self.board, self.dead)
 
-    def combos(self) -> Floats:
-        """The weights, by two cards in either order."""
-        table = np.zeros((52, 52))
-        table[COMBOS[:, 0], COMBOS[:, 1]] = table[COMBOS[:, 1], COMBOS[:, 0]] = self.weights
-        return table
 
-
-def _read_versus(versus: object) -> tuple[str, Floats]:
-    if isinstance(versus, str) and versus.strip().lower() == "skilled":
-        return "skilled", np.ones(len(COMBOS))
+def _seated(seats: list[Opponent], opponents: object) -> tuple[Opponent, ...]:
     try:
-        weights = combo_weights(versus)
+        count = whole_number(
+            "opponents", len(seats) if opponents is None else opponents, 1, MOST_OPPONENTS
+        )
     except InputError as error:
-        hint = suggestion(versus, ["skilled", "random"]) or f" {error}"
         raise InputError(
-            f"versus must be 'skilled', 'random', or a hand or range of two cards, not "
-            f"{quoted(versus)}.{hint}",
-            argument="versus",
+            f"{error} Shrinkage seats eight players at most.", argument="opponents"
         ) from None
-    return "random" if weights.min() == weights.max() else "range", weights
+    if len(seats) not in (1, count):
+        raise InputError(
+            f"versus names {len(seats)} opponents, and opponents is {count}. Leave out opponents.",
+            argument="opponents",
+        )
+    return tuple(seats * (count // len(seats)))

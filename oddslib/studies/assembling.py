@@ -47,11 +47,16 @@ def table_of(
         frame, numbers = frame.take(order).reset_index(drop=True), numbers[order]
 
     if question.labels:
+        given = [point.labels for point in question.points]
+        leading = (
+            pd.DataFrame(given, columns=[*question.labels]).take(numbers).reset_index(drop=True)
+        )
+        # A result's table size is its input again, with any blank filled in.
+        if "opponents" in leading and "opponents" in frame:
+            leading["opponents"] = frame.pop("opponents")
         taken = {*frame.columns, "point"}
-        names = [_free_name(label, taken, question.labels) for label in question.labels]
-        leading = pd.DataFrame([point.labels for point in question.points], columns=names)
-        leading["point"] = range(1, len(leading) + 1)
-        frame = pd.concat([leading.take(numbers).reset_index(drop=True), frame], axis=1)
+        leading.columns = [_free_name(label, taken, question.labels) for label in question.labels]
+        frame = pd.concat([leading.assign(point=numbers + 1), frame], axis=1)
     defaults = {p.name: p.default for p in question.analysis.parameters if not p.required}
     inputs = {
         name: plain(value)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddslib.analysis.declaration import ANALYSES
-from oddslib.errors import InputError, quoted, suggestion, whole_number
-from oddslib.odds.spots import MAX_PLAYERS
+from oddslib.errors import InputError, quoted, suggestion
 from oddslib.options import Option, from_words
+from oddslib.shrinkage.spots import opponents_in_row
 from oddslib.spreadsheets.cells import (
     carried_column,
     number_in_cell,
@@ -101,6 +101,8 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
         path, places = FRAME_NAME, [f"row {quoted(label)}" for label in source.index.tolist()]
         if not _meanings(table.header, kind):
             raise InputError(f"The DataFrame needs {wanted}.")
+    # A study may give the table's size for all rows, but a table alone is heads-up unless it says.
+    heads_up = not kind and _spot_kind(table.header) == "discard_values"
     given, kind = _meanings(table.header, kind), kind or _spot_kind(table.header) or ""
     given = {p: name for p, name in given.items() if not _is_a_note(table, p, name, kind)}
     options = options_of(ANALYSES[kind])
@@ -143,8 +145,9 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
                         arguments[name] = text if name in _ONE_RANGE else from_words(option, text)
             if needs_players and by_player not in arguments:
                 raise InputError("The columns player1, player2 and so on are empty.")
-            if counts_players and "players" in arguments:
-                _count_opponents(arguments)
+            if heads_up or (counts_players and "players" in arguments):
+                arguments["opponents"] = opponents_in_row(arguments)
+                arguments.pop("players", None)
             calls.append((arguments, None))
         except InputError as error:
             calls.append(({}, str(error)))
@@ -163,14 +166,10 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
             places, calls, zip(*shown, strict=True), strict=True
         )
     ]
-    targets = {target for *_, target in inputs} | ({"opponents"} if counts_players else set())
+    targets = {target for *_, target in inputs} | (
+        {"opponents"} if counts_players or heads_up else set()
+    )
     return Rows(kind, list(labels.values()), points, targets)
-
-
-def _count_opponents(arguments: dict[str, Any]) -> None:
-    players = whole_number("players", arguments.pop("players"), 2, MAX_PLAYERS)
-    if (opponents := arguments.setdefault("opponents", players - 1)) != players - 1:
-        raise InputError(f"{players} players are {players - 1} opponents, not {quoted(opponents)}.")
 
 
 def _at(cells: Sequence[str], place: int) -> str:

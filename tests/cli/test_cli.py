@@ -116,7 +116,8 @@ def test_csv_holds_the_python_result(run, line):
     status, out, err = run(f"{line} --format csv")
     assert (status, err) == (0, "")
     # CSV writes an empty text as it does a missing one.
-    found = pd.read_csv(io.StringIO(out)).fillna({"draws": ""})
+    found = pd.read_csv(io.StringIO(out), dtype={"best_against": str})
+    found = found.fillna({"draws": "", "best_against": ""})
     assert_frame_equal(found, COMMANDS[line](), check_dtype=False)
 
 

@@ -109,8 +109,8 @@ def test_the_shrinkage_chart(rows, tmp_path):
         ),
         (
             {"kind": "discard_values", "hand": "8h7h2c", "board": "Kh6h5c2d", "dead": "9h4h"}
-            | {"versus": "random"},
-            "The best discard is 7♥, worth 48.1% of the pot.",
+            | {"versus": "random", "opponents": 1},
+            "The best discard against 1 opponent is 7♥, worth 48.1% of the pot.",
         ),
     ],
 )

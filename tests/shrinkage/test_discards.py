@@ -26,7 +26,7 @@ def values_of(result):
 )
 def test_values_match_the_reference_figures(case):
     result = ol.discard_values(
-        case["hand"], board=case["board"], dead=case["dead"], versus=case["versus"]
+        case["hand"], board=case["board"], dead=case["dead"], versus=case["versus"], opponents=1
     )
     # The skilled figures are against another solver's policy.
     allowed = 0.01 if case["versus"] == "skilled" else 1e-9
@@ -44,7 +44,7 @@ def test_values_match_a_search_that_never_looks_ahead(held, shown, deck, data):
     in_play = data.draw(st.permutations(deck))[: held + data.draw(st.integers(7, 9 + shown))]
     hand, board = in_play[:held], in_play[held : held + shown]
     dead = sorted(set(range(52)) - set(in_play))
-    result = ol.discard_values(hand, board=board, dead=dead, versus="random")
+    result = ol.discard_values(hand, board=board, dead=dead, versus="random", opponents=1)
     assert values_of(result) == pytest.approx(reference.discard_values(hand, board, dead))
 
 
@@ -75,7 +75,7 @@ def test_values_against_a_weighted_range_match_a_plain_search(held, shown, unsee
 @pytest.mark.parametrize("seed", range(2))
 def test_values_against_skill_match_dealing_it_every_hand(held, shown, unseen, deck, seed):
     hand, board, dead, left = short_deck_spot(deck, held, shown, unseen, Random(seed))
-    result = ol.discard_values(hand, board=board, dead=dead)
+    result = ol.discard_values(hand, board=board, dead=dead, opponents=1)
     opponent = plain.skilled_opponent(policy_for(2).discards, left)
     expected = plain.discard_values(hand, board, left, opponent)
     assert values_of(result) == pytest.approx(expected, abs=1e-9)
@@ -104,7 +104,9 @@ def test_the_endings_of_a_last_discard_count_the_rivers():
     ],
 )
 def test_a_row_says_what_the_kept_cards_hold(hand, board, discard, holds, draws):
-    result = ol.discard_values(hand, board=board, trials=100, seed=1).set_index("discard")
+    result = ol.discard_values(hand, board=board, opponents=1, trials=100, seed=1).set_index(
+        "discard"
+    )
     assert result.loc[discard, ["holds", "draws"]].tolist() == [holds, draws]
 
 
@@ -132,6 +134,22 @@ def test_earlier_discards_that_are_not_given_count_as_unseen():
     seen = values_of(ol.discard_values("8h7h2c", dead="9h4h", **spot))["2c"]
     # Hearts but the 5 and the 2, which fill the set up, and three more 9s and 4s.
     assert (unseen, seen) == pytest.approx((13 / 43, 11 / 41))
+
+
+@pytest.mark.parametrize(
+    ("held", "board", "dead"), [("AsKd7h4c", "Kh8h7d", "2s"), ("AsKd7h", "Kh8h7d3c", "4c2sQd")]
+)
+def test_a_hand_may_be_given_as_dealt_with_its_discards_among_the_dead(held, board, dead):
+    dealt, kept = (
+        ol.discard_values(hand, board=board, dead=dead, opponents=1)
+        for hand in ("AsKd7h4c2s", held)
+    )
+    assert dealt.equals(kept)
+    dealt, kept = (
+        ol.shrinkage_equity([hand, "greedy"], board=board, dead=dead, trials=99, seed=1)
+        for hand in ("AsKd7h4c2s", held)
+    )
+    assert dealt.equals(kept)
 
 
 def test_the_last_discard_is_worth_the_equity_of_what_is_kept():
@@ -170,12 +188,24 @@ def test_rows_are_exact_and_best_first_with_the_loss_of_each():
         ("AsKd7h4c2s", {"versus": "nobody"}, "nobody"),
         ("AsKd7h4c2s", {"versus": "skiled"}, "'skiled'.*skilled"),
         ("AsKd7h4c2s", {"versus": "AsAh"}, "As is in both"),
-        ("AsKd7h4c2s", {"versus": "QQ+", "opponents": 2}, "one opponent, not 2"),
+        (
+            "AsKd7h4c2s",
+            {"versus": "QQ+ and greedy", "opponents": 3},
+            "names 2 opponents, and opponents is 3",
+        ),
         ("AsAdAh4c2s", {"versus": "AA"}, "No hand in 'AA' is left"),
-        ("AsKd7h4c2s", {"versus": "QQ+", "method": "sample"}, "always exact"),
+        ("AsKd7h4c2s", {"versus": "KK", "opponents": 2}, "can hardly give 2 players"),
+        ("AsKd7h4c2s", {"versus": "skilled 1%", "opponents": 7}, "can hardly give 7 players"),
+        ("AsKd7h4c2s", {"versus": "skilled 20"}, "a share from 1% to 100%"),
+        ("AsKd7h4c2s", {"versus": "greedy 0%"}, "a share from 1% to 100%"),
+        ("AsKd7h4c2s", {"versus": "random 20%"}, "any two cards"),
+        ("AsKd7h4c2s", {"versus": ["skilled"] * 8}, "eight players at most"),
+        ("AsKd7h4c2s", {"versus": ["QsQd", "QsJs"]}, "Qs is in both"),
+        ("AsKd7h4c2s", {"board": "Kh8h7d2c", "dead": "2s"}, "thrown in dead"),
+        ("AsKd7h4c2s", {"board": "Kh8h7d", "dead": "2s4c"}, "has 3 cards"),
         ("AsKd7h4c2s", {"method": "exact"}, "no exact answer"),
         ("AsKd7h", {"board": "Kh8h7d2c", "opponents": 2, "method": "exact"}, "no exact answer"),
-        ("AsKsQsJsAh", {"dead": range(8), "opponents": 7}, "8 dead cards leave too few"),
+        ("AsKsQsJsAh", {"dead": range(8), "opponents": 7}, "too few for the board and 7 opponents"),
     ],
 )
 def test_bad_input_is_refused(hand, options, message):

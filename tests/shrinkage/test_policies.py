@@ -39,7 +39,7 @@ def test_each_table_size_has_its_own_policy_and_all_fit_in_8_megabytes():
 def test_no_policy_is_loaded_until_it_is_needed():
     script = (
         "import oddslib; from oddslib.shrinkage.policies import _loaded; "
-        "oddslib.discard_values('8h7hKc', board='Kh6h5c2d', versus='random'); "
+        "oddslib.discard_values('8h7hKc', board='Kh6h5c2d', versus='random', opponents=1); "
         "print(_loaded.cache_info().currsize)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"

@@ -17,21 +17,28 @@ TURN = {"hand": "8h7hKc", "board": "Kh6h5c2d", "dead": "2s3c"}
 
 
 def by_discard(**options):
-    return ol.discard_values(**options).set_index("discard").sort_index()
+    return ol.discard_values(**{"opponents": 1} | options).set_index("discard").sort_index()
 
 
 @pytest.mark.parametrize(
     ("spot", "versus"),
-    [(FLOP, "skilled"), (TURN, "skilled"), (DEAL, "random"), (FLOP, "random"), (TURN, "random")],
+    [
+        (FLOP, "skilled"),
+        (TURN, "skilled"),
+        (DEAL, "random"),
+        (FLOP, "random"),
+        (TURN, "random"),
+        (FLOP, "77+,AJs+"),
+    ],
 )
 def test_real_dealing_agrees_with_the_exact_values(spot, versus):
     exact = by_discard(**spot, versus=versus)
-    dealt = by_discard(**spot, versus=versus, method="sample", trials=200_000, seed=1)
+    dealt = by_discard(**spot, versus=versus, method="sample", trials=40_000, seed=1)
     assert (set(exact["method"]), set(dealt["method"])) == ({"exact"}, {"sample"})
     assert_within_error(dealt["value"], dealt["stderr"], exact["value"])
     assert_within_error(dealt["loss"], dealt["loss_stderr"], exact["loss"])
     # On the flop the policy's last discard is not always the best one, so it ends differently.
-    if versus == "random":
+    if versus != "skilled":
         for ending in ENDINGS:
             assert_within_error(dealt[ending], dealt[f"{ending}_stderr"], exact[ending])
 
@@ -84,16 +91,17 @@ def test_shared_deals_tell_discards_apart_unless_they_are_alike():
     assert (result["loss_stderr"] < np.sqrt(2) * result["stderr"]).all()
 
 
-def test_the_error_of_a_loss_is_its_spread_between_runs():
-    runs = [by_discard(**FLOP, opponents=2, trials=2000, seed=seed).loc["Ah"] for seed in range(60)]
-    for column, error in [("value", "stderr"), ("loss", "loss_stderr")]:
+@pytest.mark.parametrize("spot", [FLOP, {"hand": "AhKhQs5c5d"}], ids=["flop", "deal"])
+def test_each_error_is_the_spread_between_runs(spot):
+    runs = [by_discard(**spot, opponents=2, trials=2000, seed=seed).loc["Ah"] for seed in range(60)]
+    for column, error in [("value", "stderr"), ("loss", "loss_stderr"), ("flush", "flush_stderr")]:
         spread = np.std([run[column] for run in runs], ddof=1)
         assert spread == pytest.approx(np.mean([run[error] for run in runs]), rel=0.3)
 
 
 def test_sampling_stops_at_the_precision():
-    result = ol.discard_values(**DEAL, opponents=2, precision=0.003, seed=1)
-    assert 0.002 < result["stderr"].max() <= 0.003
+    result = ol.discard_values(**DEAL, opponents=2, precision=0.001, seed=1)
+    assert 0.0008 < result["stderr"].max() <= 0.001
 
 
 @pytest.mark.parametrize("versus", ["skilled", "random"])

@@ -12,12 +12,14 @@ from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.engine.strategy import Strategy
 from oddslib._ext.shrinkage import discard_solver, versus_range
 from oddslib._ext.shrinkage.chart import sample_gaps, sample_rare_gaps
+from oddslib._ext.shrinkage.dealer import Dealer
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib._ext.shrinkage.discards import Holding, Plan
 from oddslib._ext.shrinkage.exact_equity import known_shares
-from oddslib._ext.shrinkage.sampled_discards import sample_discards
+from oddslib._ext.shrinkage.exact_flop import against_policy
+from oddslib._ext.shrinkage.exact_turn import TurnScorer
+from oddslib._ext.shrinkage.sampled_discards import sample_discards, sample_scores
 from oddslib._ext.shrinkage.sampled_equity import sample_pots
-from oddslib._ext.shrinkage.versus_policy import against_policy
 from oddslib._ext.strategies.presets import Bot
 from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder, StageDiscarder
 from oddslib._ext.table.match import play_sets
@@ -34,6 +36,9 @@ SCORES = versus_range.against_random(HOLDING, 1)
 PLAN = Plan(HOLDING, SCORES)
 CRAMPED = Holding(THREE, TURN, sorted(set(range(52)).difference(THREE, TURN))[4:])
 COMBOS = 1 - np.eye(52)
+ON_FLOP = Holding(FIVE[:4], FLOP, DEAD)
+SEATS = [("skilled", 0.5), ("greedy", 1), ("range", COMBOS), ("random", None)]
+DEALER, SCORER = Dealer(POLICY, SEATS), TurnScorer(POLICY)
 TABLES = [np.zeros(TURN_SHAPE, "u1"), np.ones(comb(52, 5), "u1"), np.zeros(comb(52, 4), "u1")]
 HELD = np.ones(prod(TURN_SHAPE))
 ROWS = np.zeros(comb(52, 5), np.int32)
@@ -48,7 +53,11 @@ def value_holding(hand, board, dead):
 
 
 def follow_plan(holding, scores):
-    return sample_discards(holding, Plan(holding, scores), 1, 1, 5)
+    return sample_discards(holding, Plan(holding, scores), DEALER, 4, 1, 5)
+
+
+def deal_to(policy, seats):
+    return sample_pots(Dealer(policy, seats), FLOP, DEAD, 1, 5)
 
 
 def first_discard(*tables):
@@ -77,10 +86,13 @@ CALLS = {
     "outcomes": (PLAN.outcomes, [SCORES, COMBOS]),
     "against_random": (versus_range.against_random, [HOLDING, 2]),
     "against_range": (versus_range.against_range, [HOLDING, COMBOS, 1, 2]),
-    "against_policy": (against_policy, [HOLDING, POLICY]),
-    "sample_discards": (sample_discards, [HOLDING, POLICY, 2, 1, 5]),
+    "against_policy": (against_policy, [ON_FLOP, POLICY]),
+    "scores": (SCORER.scores, [[HOLDING]]),
+    "Dealer": (deal_to, [POLICY, [("known", THREE), *SEATS]]),
+    "sample_discards": (sample_discards, [HOLDING, None, DEALER, 2, 1, 5]),
+    "sample_scores": (sample_scores, [ON_FLOP, DEALER, 2, 1, 5]),
     "known_shares": (known_shares, [POLICY, [THREE, [50, 46]], TURN, DEAD, 0, 1]),
-    "sample_pots": (sample_pots, [POLICY, [THREE], 2, 1, TURN, DEAD, 1, 5]),
+    "sample_pots": (sample_pots, [DEALER, TURN, DEAD, 1, 5]),
     "Policy": (first_discard, TABLES),
     "discards": (POLICY.discards, [THREE, TURN]),
     "flop_scores": (POLICY.flop_scores, [FIVE, np.array([FLOP], np.uint8)]),
@@ -126,15 +138,25 @@ REFUSED = [
     ("against_range", 2, 2),
     ("against_range", 3, 0),
     ("against_policy", 0, Holding(FIVE, [], [])),
-    ("against_policy", 0, CRAMPED),
+    ("against_policy", 0, HOLDING),
+    *(("scores", 0, [holding]) for holding in (None, CRAMPED, ON_FLOP)),
+    ("Dealer", 0, None),
+    *(("Dealer", 1, seats) for seats in ([], SEATS * 3, [("known", THREE)] * 2)),
+    *(("Dealer", 1, [("known", cards)]) for cards in ([50], range(35, 41), [0, 51], [16, 51])),
+    *(("Dealer", 1, [("skilled", share)]) for share in (0, 2, np.nan)),
+    *(("Dealer", 1, [("range", bad)]) for bad in (None, COMBOS[1:], COMBOS * 0, COMBOS * np.nan)),
+    ("Dealer", 1, [("clever", 1)]),
+    ("Dealer", 1, [("skilled", 1)] * 6),
+    ("sample_scores", 0, HOLDING),
     ("against_policy", 1, None),
     ("sample_discards", 0, CRAMPED),
     ("sample_discards", 0, Holding(FIVE, FLOP, [])),
-    ("sample_discards", 1, None),
     ("sample_discards", 1, "skilled"),
     ("sample_discards", 1, Plan(CRAMPED, versus_range.against_random(CRAMPED, 1))),
-    ("sample_discards", 2, 0),
-    ("sample_discards", 2, 8),
+    ("sample_discards", 2, None),
+    ("sample_discards", 2, Dealer(POLICY, [("known", THREE), *SEATS])),
+    ("sample_discards", 3, 0),
+    ("sample_discards", 3, 5),
     ("known_shares", 0, None),
     ("known_shares", 1, [THREE]),
     ("known_shares", 1, [THREE, THREE]),
@@ -145,11 +167,8 @@ REFUSED = [
     ("known_shares", 3, sorted(set(range(52)).difference(THREE, TURN, [50, 46]))),
     ("known_shares", 4, 1),
     ("sample_pots", 0, None),
-    *(("sample_pots", 1, hands) for hands in ([THREE, THREE], [[50]], [range(35, 41)])),
-    ("sample_pots", 1, [[card, card + 1] for card in range(35, 47, 2)]),
-    *(("sample_pots", at, count) for at in (2, 3) for count in (-1, 8, 2**31 - 1)),
-    ("sample_pots", 2, 5),
-    ("sample_pots", 4, FLOP[:2]),
+    ("sample_pots", 1, FLOP[:2]),
+    ("sample_pots", 2, range(16, 52)),
     *(("Policy", at, table[:-1]) for at, table in enumerate(TABLES)),
     ("Policy", 1, TABLES[1] * 0),
     ("Policy", 1, TABLES[1] * 32),
@@ -198,7 +217,9 @@ def test_input_that_cannot_be_used_raises(name, at, value):
         function(*replaced(arguments, at, value))
 
 
-@pytest.mark.parametrize("kind", [Holding, Plan, Policy, SkilledDiscarder, SkilledAssessor])
+@pytest.mark.parametrize(
+    "kind", [Holding, Plan, Policy, Dealer, TurnScorer, SkilledDiscarder, SkilledAssessor]
+)
 def test_an_object_cannot_be_made_without_its_checks(kind):
     with pytest.raises(TypeError):
         kind.__new__(kind)

@@ -25,6 +25,18 @@ def final_pairs(throws, hand, board):
     return chances
 
 
+def greedy(hand, board):
+    """The lowest card outside each of the two-card hands that are best now."""
+
+    def worth(pair):
+        ranks = sorted((card // 4 for card in pair), reverse=True)
+        return ranked(frozenset((*pair, *board))) if board else ranks[0] == ranks[1], ranks
+
+    pairs = list(combinations(hand, 2))
+    best = max(map(worth, pairs))
+    return [min(set(hand) - set(pair)) for pair in pairs if worth(pair) == best]
+
+
 def next_boards(board, deck):
     left = [card for card in deck if card not in board]
     return [(*board, *dealt) for dealt in combinations(left, 1 if board else 3)]

@@ -1,17 +1,10 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.shrinkage.discard_policy import Policy
+from oddslib._ext.shrinkage.dealer import Dealer
 
 def sample_pots(
-    policy: Policy,
-    hands: Sequence[Iterable[int]],
-    skilled: int,
-    random: int,
-    board: Iterable[int],
-    dead: Iterable[int],
-    seed: int,
-    trials: int,
-) -> NDArray[np.int64]: ...
+    dealer: Dealer, board: Iterable[int], dead: Iterable[int], seed: int, trials: int
+) -> NDArray[np.float64]: ...

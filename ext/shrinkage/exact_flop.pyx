@@ -1,4 +1,4 @@
-"""A holding's pairs scored exactly against one opponent who follows a policy. See discards.pxd."""
+"""A holding on the flop, scored exactly against one who follows a policy. See discards.pxd."""
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
@@ -30,45 +30,34 @@ cdef struct Route:
 
 
 def against_policy(Holding holding not None, Policy policy not None):
-    """On the flop or the turn, over every five cards that one opponent can have been dealt.
+    """Over every five cards that one opponent can have been dealt.
 
     The turn and the river cannot be among the opponent's discards, so each three cards that they
     keep on the flop are counted by which two went before.
     """
-    if holding.to_come == 5 or holding.deck_size < holding.to_come + 5:
+    if holding.to_come != 2 or holding.deck_size < 7:
         raise ValueError("expected a flop, and cards enough for an opponent")
     cdef uint64_t unseen = bits_of(holding.deck, holding.deck_size)
-    cdef int first_turn = 0, turns = holding.deck_size, i
+    cdef int i
     cdef Pool pool
-    if holding.to_come == 1:
-        # The opponent's earlier discards were made with the turn card still in the deck.
-        unseen |= 1ULL << holding.shown[3]
-        turns = 1
-        for i in range(holding.deck_size):
-            first_turn += holding.deck[i] < holding.shown[3]
     set_flop(&pool, holding.shown)
     policy.fill_pool(&pool, unseen)
     result = holding.new_scores()
     cdef double[:, ::1] scores = result
     # How many deals end with each pair, by the turn and the river.
-    cdef int32_t[:, :, ::1] deals = np.zeros((CHOOSE[pool.size][2], turns, WIDTH), np.int32)
+    cdef int32_t[:, :, ::1] deals = np.zeros((CHOOSE[pool.size][2], pool.size, WIDTH), np.int32)
     cdef uint8_t[::1] choices = np.empty(CHOOSE[pool.size][4], np.uint8)
     cdef int[4] chosen = [0, 1, 2, 3]
     cdef int32_t* counts = &deals[0, 0, 0]
-    cdef uint8_t[52] place
-    for i in range(pool.size):
-        place[pool.cards[i]] = i
     with nogil:
         for i in range(choices.shape[0]):
             choices[i] = flop_choice(&pool, chosen[0], chosen[1], chosen[2], chosen[3])
             next_subset(chosen, 4, pool.size)
         while True:
-            follow_triple(
-                policy, &pool, &choices[0], chosen, unseen, place, first_turn, turns, counts
-            )
+            follow_triple(policy, &pool, &choices[0], chosen, counts)
             if not next_subset(chosen, 3, pool.size):
                 break
-        score_deals(holding, &pool, first_turn, turns, counts, &scores[0, 0])
+        score_deals(holding, &pool, counts, &scores[0, 0])
     return result
 
 
@@ -98,15 +87,7 @@ cdef inline int list_routes(
 
 
 cdef void follow_triple(
-    Policy policy,
-    const Pool* pool,
-    const uint8_t* choices,
-    const int* triple,
-    uint64_t unseen,
-    const uint8_t* place,
-    int first_turn,
-    int turns,
-    int32_t* deals,
+    Policy policy, const Pool* pool, const uint8_t* choices, const int* triple, int32_t* deals
 ) noexcept nogil:
     # The deals that lead to this triple: in all, with a card as a discard, and with two.
     cdef int32_t total = 0, weight, share
@@ -125,13 +106,13 @@ cdef void follow_triple(
     for at in range(count):
         second, thrown_for = routes[at].second, routes[at].thrown_for
         share, keep = EARLY_UNIT // options(routes[at].choice), cards | 1ULL << pool.cards[second]
-        fifths = (thrown_for[0] | thrown_for[1]) & unseen
+        fifths = (thrown_for[0] | thrown_for[1]) & pool.held
         if fifths and not total:
             memset(with_two, 0, sizeof(with_two))
         while fifths:
             i = lowest_bit(fifths)
             fifths &= fifths - 1
-            first, weight = place[i], share * EARLY_UNIT
+            first, weight = pool.place[i], share * EARLY_UNIT
             if thrown_for[1] >> i & 1:
                 weight //= options(policy.deal[subset_index(keep | 1ULL << i)])
             total += weight
@@ -144,13 +125,13 @@ cdef void follow_triple(
     pairs[0], pairs[1], pairs[2] = pair_index(b, c), pair_index(a, c), pair_index(a, b)
     for i in range(WIDTH):
         without[i] = 0 if held >> i & 1 else -1
-    for turn in range(first_turn, first_turn + turns):
+    for turn in range(pool.size):
         if held >> turn & 1:
             continue
         choice, weight = turn_choice(pool, a, b, c, pool.lanes[turn]), total - with_one[turn]
         share = TURN_UNIT // options(choice)
         while choice:
-            at = pairs[lowest_bit(choice)] * turns + turn - first_turn
+            at = pairs[lowest_bit(choice)] * pool.size + turn
             choice &= choice - 1
             row = deals + at * WIDTH
             if share == TURN_UNIT:  # by far the usual case, and a constant multiplies faster
@@ -166,12 +147,12 @@ cdef void follow_triple(
 
 
 cdef void score_deals(
-    Holding holding, const Pool* pool, int first_turn, int turns, int32_t* deals, double* scores
+    Holding holding, const Pool* pool, int32_t* deals, double* scores
 ) noexcept nogil:
     cdef int32_t[PAIRS][WIDTH] own
     cdef int32_t[WIDTH] other
     cdef Cards[WIDTH] rivers
-    cdef Cards flop = holding.board, board, held
+    cdef Cards board, held
     cdef int pairs = CHOOSE[holding.size][2], turn, river, pair, a, b
     cdef int32_t beaten, unbeaten, total
     cdef int32_t* row
@@ -179,14 +160,14 @@ cdef void score_deals(
     memset(other, 0, sizeof(other))
     for river in range(pool.size):
         rivers[river] = CARD[pool.cards[river]]
-    for turn in range(first_turn, first_turn + turns):
-        board = joined(flop, rivers[turn]) if holding.to_come == 2 else flop
+    for turn in range(pool.size):
+        board = joined(holding.board, rivers[turn])
         for river in range(pool.size):
             for pair in range(pairs if river != turn else 0):
                 own[pair][river] = own_strength(holding, joined(board, rivers[river]), pair)
         for b in range(pool.size):
             for a in range(b):
-                row = deals + (pair_index(a, b) * turns + turn - first_turn) * WIDTH
+                row = deals + (pair_index(a, b) * pool.size + turn) * WIDTH
                 row[turn] = total = 0
                 for river in range(pool.size, WIDTH):
                     row[river] = 0
