@@ -38,6 +38,7 @@ _COLUMNS: dict[str, type[Any]] = {
     **dict.fromkeys(("bet_mistakes", "discard_mistakes", "haste_mistakes"), float),
     "watches": bool,
 }
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _WANTED = "a column named name, beers, tolerance or another trait"
 
 
@@ -102,6 +103,8 @@ def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -
         where = f"{source}, {place}"
         if any(extra := cells[len(table.header) :]):
             raise InputError(f"In {where}, {quoted(''.join(extra))} is beyond the last column.")
+        if not re.search(r"\w", "".join(cells)) or _TOTAL.fullmatch(next(filter(None, cells))):
+            continue
         own = {}
         for name, cell in ((traits[at], c) for at, c in enumerate(cells) if c and at in traits):
             try:
@@ -111,7 +114,7 @@ def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -
         if "stack" in own:
             # In the middle of a game, what was brought no longer matters.
             own.pop("beers", None)
-        friends += [(where, own)] * any(cells)
+        friends.append((where, own))
     return friends
 
 

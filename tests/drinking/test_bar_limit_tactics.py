@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal
 import oddslib as ol
 from oddslib.drinking.playing.advice import advice, in_short
 from oddslib.drinking.tactics import Tactics
+from oddslib.strategies.styles import STYLES
 
 
 def assigned(tactics, others=(20, 20, 20), **traits):
@@ -160,3 +161,8 @@ def test_every_rule_changes_the_words(rule):
 )
 def test_a_play_in_short_gives_its_main_points(play, words):
     assert in_short(ol.Drinker(**play), ["Al", "Bo", "Cy"]).startswith(words)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_every_built_in_strategy_can_be_put_into_words(style):
+    assert advice(ol.Drinker(strategy=style), ["Al", "Bo"], True)[0].startswith("Betting: ")

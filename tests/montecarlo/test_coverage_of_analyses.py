@@ -57,6 +57,7 @@ ELSEWHERE = {
     "bankroll": "histories/test_reviews.py::test_ruin_covers_the_formula_and_grows_with_doubt",
     "compare_setups": "drinking/test_bar_limit_setups.py::test_intervals_cover_rare_differences",
     "best_play": "drinking/test_best_play.py::test_the_stated_gains_cover_the_true_ones",
+    "shot_choices": "drinking/test_shot_choices.py::test_the_intervals_cover_the_first_choice",
     "plan_night": "drinking/test_plan_night.py::test_the_intervals_cover_the_true_figures",
 }
 

@@ -62,6 +62,7 @@ CALLS = [
     ("expected_shots", {"players": 2, "beers": 1, "by": "game", "games": 5}),
     ("compare_setups", {"setups": ["beers=1", "beers=2"], "games": 30}),
     ("best_play", {"players": 2, "beers": 0.5, "games": 30, "search_games": 100}),
+    ("shot_choices", {"stack": [9, 12], "won": 2, "games": 30}),
     ("plan_night", {"players": ["Al", "Bo"], "beers": 1, "hours": 1, "games": 30}),
     ("shrink_and_drink", {"players": 2, "hands_per_game": 3, "games": 20}),
 ]

@@ -143,6 +143,11 @@ SHAPES = {
     "best_play": (lambda: ol.best_play(**SEARCHED), "intervals", "win"),
     "best_play/limited": (lambda: ol.best_play(**SEARCHED, max_shots=3), "trade_off", "win"),
     "best_play/all": (lambda: ol.best_play(**SEARCHED, seat="all"), "good_play", "win"),
+    "shot_choices": (
+        lambda: ol.shot_choices(3, beers=1, won=3, games=40, seed=1),
+        "choices",
+        "win",
+    ),
     "plan_night": (lambda: ol.plan_night(**PLANNED), "night", "standard_drinks"),
     "plan_night/cans": (lambda: ol.plan_night(**PLANNED, by="cans"), "cans", "run_short"),
     "plan_night/rules": (lambda: ol.plan_night(**PLANNED, by="rules"), "intervals", "heaviest"),

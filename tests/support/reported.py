@@ -53,6 +53,7 @@ SHAPES = {
     "expected_shots/story": ({"players": 3}, "beers", [1, 2]),
     "compare_setups": ({"setups": ["beers=1", "beers=2"]}, "games", [40, 60]),
     "best_play": ({"players": 2, "games": 60, "search_games": 100}, "beers", [0.5, 0.6]),
+    "shot_choices": (BAR | {"won": 2}, "beers", [0.5, 1]),
     "plan_night/player": (BAR | {"beers": 1}, "hours", [0.5, 1]),
     "plan_night/cans": (BAR | {"beers": 1}, "hours", [0.5, 1]),
     "plan_night/rules": (BAR | {"beers": 1}, "hours", [0.2, 0.4]),

@@ -69,11 +69,14 @@ def _shopping(result: Result) -> Iterator[str]:
             (f"{counted(kind['count'], 'can')} of {kind['beer']}" for kind in kinds), "and"
         )
         buy = f"Beyond what people bring, buy {each}, to refill the stacks."
+        if drunk <= result.numbers("beers").sum():
+            buy += " Or buy none, and share out only what is left after each game."
     elif result.has("extra_cans") and not result.numbers("extra_cans")[0]:
         buy = f"Buy nothing beyond the {counted(cans, 'can')} that people bring."
     # Much of the beer only sits in stacks.
-    with_chips = f" Only {drunk} are drunk, which is all you need if you play with chips." * (
-        drunk < cans
+    with_chips = (
+        f" If you play with chips and pour only what is drunk, {drunk} cans in all will do."
+        * (drunk < cans)
     )
     yield f"{buy}{with_chips} Set out {glasses} glasses. That is enough on nine nights in ten."
 

@@ -151,7 +151,7 @@ def plan_night(
         else:
             found = _summary("nights", night, stop, executor)
             columns = _by_player(found) | _proposed(found, executor) | _made_fair(found, executor)
-            record |= _shopping(found, columns)
+            record["extra_cans"] = _extra_cans(found)
         return Answer(columns, results.PLAN_NIGHT[by], seed=run.seed, **record)
 
     return Job(answer, run)
@@ -171,6 +171,7 @@ def _by_player(found: NightSummary) -> dict[str, Any]:
     of_table = _in_every_row(
         found,
         hours_played=found.hours,
+        minutes_played=found.hours.scaled(60),
         ends_early=found.chance("stopped"),
         games_played=found.mean("games"),
         extra_cans=found.extra_cans,
@@ -206,25 +207,20 @@ def _by_player(found: NightSummary) -> dict[str, Any]:
     }
 
 
-def _shopping(found: NightSummary, columns: dict[str, Any]) -> dict[str, Any]:
-    beers = found.night.setup.beers
-    extra = [
+def _extra_cans(found: NightSummary) -> list[dict[str, Any]]:
+    kinds, counts = found.night.setup.beers.kinds, found.enough("extra_cans").value
+    return [
         {"count": int(count), "abv": abv, "can_oz": oz, "beer": f"{abv * 100:g}% beer ({size(oz)})"}
-        for (oz, abv), count in zip(beers.kinds, found.enough("extra_cans").value, strict=True)
+        for (oz, abv), count in zip(kinds, counts, strict=True)
     ]
-    items = {
-        "cans_to_buy": "cans in all, if every stack is poured",
-        "cans_drunk": "cans, if you play with chips and pour only what is drunk",
-        "glasses": "shot glasses",
-    }
-    shopping = [{"count": int(columns[name][0]), "item": item} for name, item in items.items()]
-    return {"extra_cans": extra, "shopping": shopping}
 
 
 def _nights_a_step(found: NightSummary) -> int:
     """Fewer where nights are long, so that a search takes about as long at any table."""
-    share = min(1 / 3, 12 / max(1, float(found.mean("hands").value)))
-    return min(max(int(share * found.count), 100), _MOST_NIGHTS_A_STEP)
+    hands = float(found.mean("hands_in").value.sum())
+    share = min(1 / 3, 36 / max(1, hands))
+    fewest = default_count(100, found.night.setup.entries)
+    return min(max(int(share * found.count), fewest), _MOST_NIGHTS_A_STEP)
 
 
 def _scored(name: str, night: Night, given: NightSummary, executor: Executor) -> NightSummary:
@@ -237,7 +233,7 @@ def _proposed(given: NightSummary, executor: Executor) -> dict[str, Any]:
     if not filled:
         each = _nights_a_step(given) // 2
         setup, filled = run_search(
-            executor, "proposal", proposals.proposal(night, each), lambda: 8 * each
+            executor, "proposal", proposals.proposal(night, each), lambda: 12 * each
         )
         found = _scored("proposed nights", night.at(setup), given, executor)
     setup = found.night.setup

@@ -1,5 +1,6 @@
 """A shot size and house rules with which play lasts the evening, within people's limits."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -21,11 +22,12 @@ _MOST_ENDING_EARLY = 0.2
 # What a jigger or a measuring spoon can pour, down to half a tablespoon.
 _SHOTS = {"oz": (3, 2, 1.5, 1, 0.75, 0.5, 0.25), "ml": (100, 50, 40, 30, 25, 20, 15, 10, 7.5)}
 NO_CHANGE = "no change"
-CHANGES = {
-    "winner_shot": (False, "no winner's shot"),
-    "round_shot": (False, "no round before each hand"),
-    "limit": ("fixed", "fixed limit"),
-    "bet": (1, "bets of one shot"),
+# The house rules that a proposal may change, with the words for each new value.
+CHANGES: dict[str, dict[Any, str]] = {
+    "limit": {"fixed": "fixed limit", "pot": "pot limit", "no": "no limit on bets"},
+    "bet": {1: "bets of one shot"},
+    "round_shot": {False: "no round before each hand"},
+    "winner_shot": {False: "no winner's shot"},
 }
 
 
@@ -42,12 +44,13 @@ def playable_limits(setup: BarSetup) -> Iterator[str]:
 
 
 def _house_rules(setup: BarSetup) -> list[dict[str, Any]]:
-    """Every set of changes that slows the drinking, the fewest first."""
-    slower = {name: to for name, (to, _) in CHANGES.items() if getattr(setup, name) != to}
-    if "fixed" not in playable_limits(setup):
-        del slower["limit"]
-    picks = sorted(product((True, False), repeat=len(slower)), key=sum)
-    return [{name: slower[name] for name, on in zip(slower, p, strict=True) if on} for p in picks]
+    """Every set of changes, the fewest first. Which limit drinks slowest depends on the players."""
+    allowed = CHANGES | {"limit": dict.fromkeys(playable_limits(setup))}
+    ways = [
+        [{}, *({name: value} for value in values if value != getattr(setup, name))]
+        for name, values in allowed.items()
+    ]
+    return sorted((dict(ChainMap(*changes)) for changes in product(*ways)), key=len)
 
 
 def _shot_sizes(setup: BarSetup) -> list[float]:
@@ -84,8 +87,8 @@ def proposal(night: Night, games: int) -> Search[tuple[BarSetup, bool]]:
 
 def in_words(given: BarSetup, proposed: BarSetup) -> str:
     changed = [
-        words
-        for name, (_, words) in CHANGES.items()
+        words[getattr(proposed, name)]
+        for name, words in CHANGES.items()
         if getattr(given, name) != getattr(proposed, name)
     ]
     if proposed.beers.shot_oz != given.beers.shot_oz:

@@ -22,6 +22,7 @@ _ANYONE_OVER = chance("Chance that anyone passes the threshold")
 _WINS = amount("Games won in the night", "number of wins", "games", "wins")
 _OF_TABLE = {
     "hours_played": replace(HOURS, heading="Hours played"),
+    "minutes_played": amount("Minutes played", "length", "minutes"),
     "ends_early": chance("Chance that the night ends early"),
     "games_played": amount("Games played in the night", "number of games", "games"),
     "extra_cans": replace(CANS, heading="Cans to buy beyond those brought"),

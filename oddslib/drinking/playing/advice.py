@@ -10,11 +10,12 @@ from oddslib.errors import counted, listed
 from oddslib.strategies.bots import Bot
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry
-from oddslib.strategies.styles import STYLES
+from oddslib.strategies.styles import PRESETS, STYLES
 
 _STYLES = {
     "caller": "check or call every time",
     "random": "bet at random",
+    "typical": "play as most people do",
     "expert": "play sound poker, as “expert” does with ordinary chips",
 }
 # Each has the greatest looseness, aggression or bluffing that it describes.
@@ -85,7 +86,7 @@ def _described(value: float, words: Mapping[float, str]) -> str:
 
 def _parameters(entry: Entry) -> dict[str, float]:
     """Those of a preset, with any changes. Other strategies have none."""
-    if not isinstance(entry, Bot) or entry.style not in STYLES:
+    if not isinstance(entry, Bot) or entry.style not in PRESETS:
         return {}
     return {
         name: usual if getattr(entry, name) is None else getattr(entry, name)
