@@ -45,7 +45,9 @@ cdef class SiteLines:
     cdef bint is_fixed_limit, straddled, returns_stated, has_fraction
     cdef int64_t small_stake, big_stake, largest
     cdef int64_t total_pot, fees, cap  # -1 if not stated
-    cdef list other_lines, results
+    # (number, text) for each line of the play that has a digit and was not understood, and
+    # (name, the rest of the line) for each result in the summary that has cards.
+    cdef readonly list unread, shown
 
     cdef void read(self, str text, int first_line) except *
     cdef int64_t whole_blind(self, int at) noexcept

@@ -52,7 +52,7 @@ cdef class SiteLines:
         cdef Part part = HEADING
         cdef int64_t number
         self.button = self.small = self.big = self.fees = self.cap = -1
-        self.runs, self.line_number, self.other_lines, self.results = 1, first_line - 1, [], []
+        self.runs, self.line_number, self.unread, self.shown = 1, first_line - 1, [], []
         try:
             while unread.start < unread.end:
                 line = trimmed(take_until(&unread, c"\n"))
@@ -80,7 +80,7 @@ cdef class SiteLines:
                     # Chat, which ends with a quote, may look like anything.
                     if part == PLAY and (line.end - 1)[0] != c'"' and not self.read_line(line):
                         if has_digit(line):
-                            self.other_lines.append((self.line_number, text_of(line)))
+                            self.unread.append((self.line_number, text_of(line)))
         except InputError as error:
             raise InputError(f"line {self.line_number} {quoted(text_of(line))}: {error}") from None
         if part != RESULTS:
@@ -368,7 +368,7 @@ cdef class SiteLines:
                 mark = mark if mark else find_last(rest, "mucked [")
                 if mark:
                     self.reveal(at, span_of(mark + 8, rest.end))
-                    self.results.append((text_of(name), text_of(rest)))
+                    self.shown.append((text_of(name), text_of(rest)))
                 elif (rest.end - 1)[0] == c"]" and find_last(rest, " ["):
                     # Converters end the line with any cards that were shown.
                     self.reveal(at, span_of(find_last(rest, " [") + 2, rest.end))

@@ -153,13 +153,3 @@ cdef class SiteTable(SiteLines):
     def cap_reached(self):
         """What a player had put in on reaching the table's cap, or None."""
         return self.cap // self.chip if self.cap > 0 else None
-
-    @property
-    def unread(self):
-        """(number, text) for each line of the play that has a digit and was not understood."""
-        return self.other_lines
-
-    @property
-    def shown(self):
-        """(name, the rest of the line) for each result in the summary that has cards."""
-        return self.results

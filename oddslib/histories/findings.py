@@ -15,15 +15,9 @@ if TYPE_CHECKING:
 MOST_FAULTS_SHOWN = 10
 
 
-def players_of(result: Result) -> list[str]:
-    """Names, or seats where a hand history has no names."""
-    seats = result.names("seat") if result.has("seat") else ["unnamed"] * len(result)
-    return [name or seat for name, seat in zip(result.texts("player"), seats, strict=True)]
-
-
 def main_currency(result: Result) -> tuple[Result, str]:
     """The played hands in the commonest currency, since two are never added together."""
-    played = result.at(np.array(result.texts("seat")) != "") if result.has("seat") else result
+    played = result.at(np.array(result.texts("player")) != "")
     if "currency" not in played.frame or not len(played):
         return played, "chips"
     currency, rows = max(played.groups("currency").items(), key=lambda group: len(group[1]))
@@ -34,7 +28,7 @@ def totals(result: Result) -> Iterator[str]:
     result, currency = main_currency(result)
     net = result.numbers("net")
     if np.isfinite(net).any():
-        won = {name: np.nansum(net[rows]) for name, rows in grouped(players_of(result)).items()}
+        won = {name: np.nansum(net[rows]) for name, rows in grouped(result.texts("player")).items()}
         most = max(won.values())
         winners = some_of(named(name) for name, total in won.items() if total == most)
         hands = counted(result.frame["hand_id"].nunique(), "hand")

@@ -9,7 +9,7 @@ from oddslib._ext.engine.games import STREETS
 from oddslib.analysis.results import EQUITY, Quantity
 from oddslib.describing.names import capitalised
 from oddslib.describing.result import Estimates, Result, grouped
-from oddslib.histories.findings import main_currency, players_of
+from oddslib.histories.findings import main_currency
 from oddslib.plots.canvas import Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import (
@@ -34,7 +34,7 @@ def winnings(canvas: Canvas, result: Result) -> None:
     ids, net = result.texts("hand_id"), result.numbers("net")
     if len(set(ids)) == 1:
         canvas.title = f"{what} won in the hand"
-        dot_rows(canvas, replace(result, y="net"), players_of(result))
+        dot_rows(canvas, replace(result, y="net"), result.texts("player"))
         return
     canvas.title = f"{what} won over the hands"
     times = result.texts("time") if "time" in result.frame else [""] * len(ids)
@@ -42,7 +42,7 @@ def winnings(canvas: Canvas, result: Result) -> None:
     order = sorted(time_of, key=lambda name: (time_of[name], _in_order(name)))
     count = {name: n for n, name in enumerate(order, 1)}
     hands = np.array([count[name] for name in ids])
-    busiest = sorted(grouped(players_of(result)).items(), key=lambda player: -len(player[1]))
+    busiest = sorted(grouped(result.texts("player")).items(), key=lambda player: -len(player[1]))
     for number, (name, rows) in enumerate(first_curves(canvas, dict(busiest)).items()):
         totals = np.bincount(hands[rows], np.nan_to_num(net[rows]), len(count) + 1).cumsum()
         curve(
@@ -64,7 +64,7 @@ def streets(canvas: Canvas, result: Result) -> None:
     canvas.title = "Equity as each street begins"
     found = Estimates(*np.stack([result.estimates(f"equity_{name}") for name in STREETS], axis=-1))
     cards = result.names("cards") if result.has("cards") else [""] * len(result)
-    for row, name in enumerate(players_of(result)):
+    for row, name in enumerate(result.texts("player")):
         curve(canvas, np.arange(4.0), found.at(row), f"{name} {cards[row]}".strip(), look(row))
     canvas.scale(canvas.ax.yaxis, EQUITY)
     canvas.ax.set_xticks(range(4), STREETS)

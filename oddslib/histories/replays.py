@@ -1,6 +1,7 @@
 """What each player won in recorded hands, and their equity on the way."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -81,11 +82,8 @@ def replay(
         if not equity:
             state, left_out = histories.replay(executor, lambda _: batch_rows)
             return Answer(table_columns(state), results.REPLAY, seed=None, **left_out)
-        state, left_out = histories.replay(
-            executor,
-            lambda state: _with_equities(state, request, executor.run),
-            _HANDS_IN_EQUITY_BATCH,
-        )
+        consumer = partial(_with_equities, request=request, run=executor.run)
+        state, left_out = histories.replay(executor, consumer, _HANDS_IN_EQUITY_BATCH)
         columns = table_columns(state) | _equity_columns(state)
         return Answer(columns, results.REPLAY, seed=run.seed, **left_out)
 

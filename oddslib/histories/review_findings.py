@@ -9,8 +9,8 @@ import numpy as np
 from oddslib.describing.findings import ranking
 from oddslib.describing.names import capitalised, named
 from oddslib.describing.numbers import about, in_full
-from oddslib.describing.result import Z_95, Result
-from oddslib.errors import counted, listed
+from oddslib.describing.result import Result
+from oddslib.errors import counted
 from oddslib.histories.findings import left_out
 from oddslib.histories.reviewing import ANONYMOUS, EVERYONE
 
@@ -55,26 +55,6 @@ def _one_row(row: Result, name_currency: bool) -> Iterator[str]:
             f"{'added' if luck.value > 0 else 'cost'} {size}. The all-in-adjusted rate is "
             f"{_rate(row, adjusted)}, which {_verdict(row, adjusted)}."
         )
-    spread = row.numbers("std_dev")[0]
-    if not row.interval().decided and hands >= _FEWEST_HANDS_TO_RANK and spread > 0:
-        needed = float(f"{100 * (Z_95 * spread / 5) ** 2:.2g}")
-        if needed > hands:
-            yield (
-                f"With swings like these, it takes about {needed:,.0f} hands to know a win rate "
-                "to within 5 bb/100."
-            )
-    style = [
-        f"{words} {about(row.quantity_of(column), row.interval(0, column))}"
-        for column, words in (
-            ("vpip", "VPIP is"),
-            ("pfr", "PFR"),
-            ("three_bet", "the three-bet rate"),
-            ("aggression_factor", "the aggression factor"),
-        )
-        if np.isfinite(row.interval(0, column)).all()
-    ]
-    if style:
-        yield f"{capitalised(listed(style, 'and'))}."
 
 
 def _extremes(rows: Result, by: str) -> str:
@@ -100,8 +80,6 @@ def review(result: Result) -> Iterator[str]:
     compared = compared.at((compared.numbers("hands") >= _FEWEST_HANDS_TO_RANK) & ~pooled)
     if len(compared) > 1:
         yield from ranking(replace(compared, shape=replace(compared.shape, rows=(by,))))
-    elif len(first) > 1:
-        yield f"Fewer than two rows have the {_FEWEST_HANDS_TO_RANK} hands that a comparison needs."
 
 
 def busiest(result: Result) -> "pd.DataFrame":

@@ -6,7 +6,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddslib._ext.histories.playback import WORDS
 from oddslib.cards.notation import Cards, card_text
@@ -121,7 +120,7 @@ def table_columns(state: State) -> dict[str, Any]:
     seat = np.arange(len(scale)) - (seats.cumsum() - seats).repeat(seats)
     unplayed = np.isnan(scale)
     columns["seat"] = pd.arrays.IntegerArray(seat, unplayed) if unplayed.any() else seat
-    columns["time"] = _times(seconds)
+    columns["time"] = seconds.astype("M8[s]").astype("M8[us]")
     texts: list[list[str]] = [[] for _ in _HAND_TEXT + _SEAT_TEXT]
     for part in parts(state, "text"):
         for column, more in zip(texts, unpacked(part), strict=False):
@@ -133,9 +132,3 @@ def table_columns(state: State) -> dict[str, Any]:
     if not any(texts[-1]):
         del columns["discards"]
     return {name: columns[name] for name in _ORDER if name in columns}
-
-
-def _times(seconds: Floats) -> NDArray[np.datetime64]:
-    times = np.nan_to_num(seconds).astype(np.int64).view("datetime64[s]").astype("M8[us]")
-    times[np.isnan(seconds)] = np.datetime64("NaT", "us")
-    return times

@@ -1,5 +1,6 @@
 """Finished hands as PHH."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
@@ -180,12 +181,5 @@ def _toml(value: object) -> str:
         return str(value).lower()
     if any("\ud800" <= letter <= "\udfff" for letter in value):
         raise InputError(f"The name {quoted(value)} is not valid Unicode. Choose another.")
-    letters = (
-        f"\\{letter}" if letter in '"\\' else letter if letter.isprintable() else _escaped(letter)
-        for letter in value
-    )
-    return f'"{"".join(letters)}"'
-
-
-def _escaped(letter: str) -> str:
-    return f"\\U{ord(letter):08X}"
+    # A JSON string is one in TOML too, but for this one letter.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -2,4 +2,6 @@ from oddslib._ext.histories.playback import VERBS as VERBS
 
 MAX_CHARACTERS: int
 
-class SiteLines: ...
+class SiteLines:
+    unread: list[tuple[int, str]]
+    shown: list[tuple[str, str]]

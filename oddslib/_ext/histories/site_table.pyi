@@ -24,8 +24,6 @@ class SiteTable(SiteLines):
     collected: list[int]
     totals: tuple[bool, int, int | None, list[int]]
     cap_reached: int | None
-    unread: list[tuple[int, str]]
-    shown: list[tuple[str, str]]
     def __new__(
         cls, text: str, first_line: int, is_fixed_limit: bool, small: int, big: int, is_money: bool
     ) -> Self: ...
