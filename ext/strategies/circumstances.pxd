@@ -29,7 +29,7 @@ cdef struct Circumstances:
     # hands that could afford to call, inverted, and the same for each size. Otherwise they are 0.
     double call_risk
     double risks[SIZES]
-    # Likewise for a bet that is very small: how many times more often it is called. Otherwise 1.
+    # Likewise for a bet that is very small or fixed: how many times better a call's odds are.
     double bargain
 
 

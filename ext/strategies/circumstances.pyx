@@ -204,8 +204,9 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
             seen.beaten = ACE_KING if x[34] else seen.beaten
     else:
         seen.kind, board = FACING_BET if cost else UNBET, cards_of(view.board, view.board_size)
-        if cost and share < SMALLEST:
-            seen.bargain = SMALLEST * SMALLEST / (share * share)
+        if cost:
+            seen.bargain = max(SMALLEST * SMALLEST / (share * share), 1.0)
+            seen.bargain *= 1 + 2 * (b.stakes.limit == FIXED_LIMIT)
         x[5] = soft_log(clipped((reach - b.price) / called, 0.2, 16) / 4)
         x[6] = 6 * cards.draw
         betting_features(x + 7, view, &story)
@@ -219,8 +220,10 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
             holding_features(x + 28, view, board, judge)
     if not raise_range(b, &least, &most):
         return
+    # After the flop, those who make huge bets are stronger than those who call, or have draws.
+    cdef double daring = 2.5 * max(1 - 2.2 * cards.draw, 0.1) if view.board_size else 1
     most = min(most, max(reach, least))
     for i in range(SIZES):
         amount = b.price + <int64_t>(SHARES[i] * called + 0.5) if i < SIZES - 1 else most
         amount = most if amount > COMMITTED * reach else min(max(amount, least), most)
-        seen.amounts[i], seen.risks[i] = amount, risk_of(view, amount - b.price, called)
+        seen.amounts[i], seen.risks[i] = amount, daring * risk_of(view, amount - b.price, called)

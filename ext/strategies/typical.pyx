@@ -122,7 +122,9 @@ cdef class Typical(Strategy):
         bet = self.sharpness * (odds[1] + shift * (1 + 0.5 * may_fold))
         top = max(call, bet, 0.0 if may_fold else call)
         fold, call, bet = exp_of(-top) * may_fold, exp_of(call - top), exp_of(bet - top)
-        fold *= beaten * beaten / ((beaten * beaten + NEAR_NUTS * NEAR_NUTS) * seen.bargain)
+        fold *= beaten * beaten / (beaten * beaten + NEAR_NUTS * NEAR_NUTS)
+        top = (fold + call) / (fold + call * seen.bargain)
+        fold, call = fold * top, call * seen.bargain * top
         if not seen.amounts[0]:
             call, bet = call + bet, 0
         top = call + bet

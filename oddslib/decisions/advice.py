@@ -18,7 +18,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.shrinkage.discards import discard_values
 
 # As shares of the pot: values that differ only by rounding, and by too little to matter.
-_ROUNDING, _TRIFLE = 1e-9, 0.01
+_ROUNDING, TRIFLE = 1e-9, 0.01
 # The share of the deals that is played again for each doubt.
 _DOUBT_EFFORT = 0.25
 _SHARE_TRIALS = 50_000
@@ -38,7 +38,7 @@ def appraised(
         return solved_values(question, codes, executor, details), list(beliefs.notes)
     found = {"value": played_out("deals", beliefs, codes, budget, auto, executor)}
     if any(is_person(question.entries[seat]) for seat in spot.live):
-        fewer = Budget.checked(max(round(found["value"].trials * _DOUBT_EFFORT), 2), None, 0, ())
+        fewer = Budget.checked(max(round(found["value"].trials * _DOUBT_EFFORT), 64), None, 0, ())
         for name in DOUBTS:
             doubted = beliefs_about(question.doubting(name))
             found[name] = played_out(f"{name} deals", doubted, codes, fewer, auto, executor)
@@ -52,7 +52,7 @@ def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
     best, better = found["value"].best, {}
     for name in DOUBTS.keys() & found.keys():
         lead = found[name].gaps.taken((found[name].best, best))
-        if lead.value > max(_TRIFLE * pot, 2 * float(lead.stderr)):
+        if lead.value > max(TRIFLE * pot, 2 * float(lead.stderr)):
             better[name] = found[name].best
     return dict(sorted(better.items()))
 
@@ -94,7 +94,7 @@ def value_columns(
     better, best = rivals(found, spot.pot), usual.best
     if spot.terms is None:
         columns |= _shares(spot, columns["card"], seed)
-        if usual.value.value.max() <= _TRIFLE * spot.pot:
+        if usual.value.value.max() <= TRIFLE * spot.pot:
             order = np.argsort(-columns["share"], kind="stable")
             columns = {name: column[order] for name, column in columns.items()}
             shares, errors = columns["share"], columns["share_stderr"]

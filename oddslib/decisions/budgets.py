@@ -7,12 +7,15 @@ from typing import Self
 
 from oddslib.decisions.people import is_person
 from oddslib.montecarlo.options import Stop
+from oddslib.strategies.pace import is_slow
 from oddslib.strategies.seating import Entry, runs_python
 
 # In decisions asked of the players. Compiled ones make this many in about a second.
 _MOST_WORK, _MOST_PYTHON_WORK = 3_000_000, 2_000_000
 # The model of people is slower, and is asked again for each doubt.
 _MOST_PEOPLE_WORK = 700_000
+# With a seat that solves as it plays, a deal takes seconds.
+_SLOW_TRIALS = 50
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,8 @@ class Budget:
         cls, trials: int | None, precision: float | None, default: float, entries: Sequence[Entry]
     ) -> Self:
         if trials is None and precision is None:
+            if is_slow(entries):
+                return cls(Stop("trials", _SLOW_TRIALS, None))
             work = _MOST_PEOPLE_WORK if any(map(is_person, entries)) else _MOST_WORK
             work = _MOST_PYTHON_WORK if runs_python(entries) else work
             return cls(Stop("trials", None, default), work)

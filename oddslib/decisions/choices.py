@@ -78,22 +78,16 @@ def choices_at(spot: Spot, amounts: Sequence[int] | None, also: int | None = Non
     """With no `amounts`, the usual sizes and those of expert. `also` is weighed in any case."""
     expert: Mapping[int, float] = spot.replay([Bot("expert")] * len(spot.folded)).own_chances()
     if (terms := spot.terms) is None:
-        return [
-            Choice("discard", 0, CARD_NAMES[card], place, expert.get(card, 0.0))
-            for place, card in enumerate(spot.cards)
-        ]
+        return [choice_of(spot, at, expert.get(card, 0.0)) for at, card in enumerate(spot.cards)]
     if amounts is None:
         amounts = _usual_amounts(terms, spot.pot, [code for code in expert if code > CALL])
     codes = {CALL, *amounts, *[FOLD] * bool(terms.to_call), CALL if also is None else also}
+    return [choice_of(spot, code, expert.get(code, 0.0)) for code in sorted(codes)]
+
+
+def choice_of(spot: Spot, code: int, expert: float = 0) -> Choice:
+    if (terms := spot.terms) is None:
+        return Choice("discard", 0, CARD_NAMES[spot.cards[code]], code, expert)
     words = {FOLD: "fold", CALL: "call" if terms.to_call else "check"}
     verb, added = "raise" if terms.price else "bet", {FOLD: 0, CALL: terms.to_call}
-    return [
-        Choice(
-            words.get(code, verb),
-            spot.typed(added.get(code, code)),
-            "",
-            code,
-            expert.get(code, 0.0),
-        )
-        for code in sorted(codes)
-    ]
+    return Choice(words.get(code, verb), spot.typed(added.get(code, code)), "", code, expert)

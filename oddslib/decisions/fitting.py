@@ -42,11 +42,11 @@ MOST_HANDS = 20_000
 _HELD_OUT = 5
 # The weight of a seat whose cards were not known from the deal, and of one that `expert` played.
 _UNSEEN_WEIGHT, _EXPERT_WEIGHT = 0.25, 0.3
-_EXPERT_SEATS = 50_000
+_EXPERT_SEATS = 40_000
 # By kind of decision, how strongly weights are drawn to zero, or to those of the shipped fit.
 _PULLS_AFRESH, _PULLS = (2.5, 7, 6), (20, 20, 20)
 # The optimiser's iterations in each round. The last round has the held-out hands too.
-_ROUNDS_AFRESH, _ROUNDS = (400, 200, 200), (40, 40, 40, 40)
+_ROUNDS_AFRESH, _ROUNDS = (300, 100, 100), (40, 40, 40, 40)
 
 
 def _plays_in(outcome: Outcome) -> Iterator[Play]:

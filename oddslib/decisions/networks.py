@@ -16,6 +16,8 @@ from oddslib.montecarlo.intervals import Floats
 from oddslib.strategies.typical import Fit
 
 Singles = NDArray[np.float32]
+# This many decisions stay in the processor's cache.
+_BLOCK = 3000
 
 
 class Play(NamedTuple):
@@ -75,7 +77,7 @@ class _Loss:
         _, features, amounts, afforded, may_fold, done, self.weights = decisions
         self.inputs = np.vstack([features.T, np.ones(len(done), np.float32)])
         allowed = np.array([may_fold, np.ones_like(may_fold), amounts[:, 0] > 0])
-        self.barred = np.where(allowed, 0, -50).astype(np.float32)
+        self.barred = np.where(allowed, 0, -30).astype(np.float32)
         self.taken = np.sign(done) == np.array([[-1], [0], [1]])
         # A fold for nothing is a slip of the hand.
         self.weights = self.weights * (self.taken & allowed).any(axis=0)
@@ -95,13 +97,13 @@ class _Loss:
         hidden = sums * squash
         odds = second[:-1].T @ hidden + second[-1][:, None]
         chances = _softmax(self.barred + np.vstack([0 * odds[0], odds[:2]]))
-        logs = np.log((chances * self.taken).sum(axis=0) + 1e-30)
+        logs = np.log((chances * self.taken).sum(axis=0) + 1e-20)
         slopes = np.zeros_like(odds)
         slopes[:2] = (chances - self.taken)[1:]
         sizes = _softmax(odds[2:, self.bets] + self.offsets)
         slopes[2:, self.bets] = sizes
         for side, part in self.sides:
-            chance = (sizes * side).sum(axis=0) + 1e-30
+            chance = (sizes * side).sum(axis=0) + 1e-20
             logs[self.bets] += part * np.log(chance)
             slopes[2:, self.bets] -= part * sizes * side / chance
         slopes *= self.weights
@@ -117,21 +119,29 @@ def improved(
     decisions = Decisions(*map(np.concatenate, zip(*parts, strict=True)))
     fit = Fit(start.first.copy(), start.second.copy())
     for kind in np.unique(decisions.kinds):
-        loss = _Loss(Decisions._make(each[decisions.kinds == kind] for each in decisions))
+        rows = np.flatnonzero(decisions.kinds == kind)
+        blocks = np.array_split(rows, 1 + len(rows) // _BLOCK)
+        losses = [_Loss(Decisions._make(each[block] for each in decisions)) for block in blocks]
         centre = np.concatenate([layer[kind] for layer in anchor], axis=None)
-        _minimise(loss, fit.first[kind], fit.second[kind], centre, pulls[kind], iterations)
+        _minimise(losses, fit.first[kind], fit.second[kind], centre, pulls[kind], iterations)
     return fit
 
 
 def _minimise(
-    loss: _Loss, first: Singles, second: Singles, centre: Singles, pull: float, iterations: int
+    losses: Sequence[_Loss],
+    first: Singles,
+    second: Singles,
+    centre: Singles,
+    pull: float,
+    iterations: int,
 ) -> None:
     """It changes the layers in place."""
     from scipy.optimize import minimize
 
     def penalised(flat: Floats) -> tuple[float, Floats]:
         first.flat[:], second.flat[:] = np.split(flat, [first.size])
-        (value, *slopes), away = loss(first, second), flat - centre
+        value, *slopes = map(sum, zip(*(loss(first, second) for loss in losses), strict=True))
+        away = flat - centre
         return value + pull / 2 * float(away @ away), np.concatenate(
             slopes, axis=None
         ) + pull * away

@@ -1,9 +1,17 @@
-"""The hands of many histories, one by one."""
+"""The hands of many histories, and a player's decisions in them."""
 
+import heapq
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from oddslib.decisions.spots import Spot, spot_in
+from oddslib.engine.games import GAMES
 from oddslib.histories.batches import Found, Histories
+from oddslib.histories.filters import Filters
+from oddslib.histories.opening import decisions_in
+from oddslib.histories.record import Record
 from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.options import Run
@@ -15,9 +23,98 @@ def read_outcomes(
     """Returns the attrs that tell what was left out. Reading is quick, so it saves no progress."""
 
     def consume(batch: list[Found]) -> State:
-        for found in batch:
-            if found.outcome:
-                take(found.hand_id, found.outcome)
+        for hand_id, outcome, *_ in batch:
+            # No strategy knows a pot with no betting before the flop, or with two boards.
+            if outcome and not (outcome.playback.is_bomb_pot or outcome.record.double_board):
+                take(hand_id, outcome)
         return {}
 
     return histories.replay(Executor(run), lambda state: consume)[1]
+
+
+class Table(NamedTuple):
+    site: str
+    stakes: str
+    currency: str
+    # Chips to one unit of the currency, and to a big blind.
+    scale: int
+    big_blind: int
+
+
+class Decision(NamedTuple):
+    hand_id: str
+    player: str
+    position: str
+    table: Table
+    spot: Spot
+    # As `Playouts` takes it.
+    played: int
+    # The pot in big blinds, with what the seat was asked for or chose to put in.
+    size: float
+
+
+class Collector:
+    """It keeps the `most` decisions in the largest pots. Only what came before each one counts."""
+
+    def __init__(self, player: str | None, filters: Filters, most: float) -> None:
+        self.player, self.filters, self.most = player, filters, most
+        self.names: set[str] = set()
+        self.seen = 0
+        self._kept: list[tuple[float, int, Decision]] = []
+        # By table, how often a pot of each size paid each fee.
+        self._fees: dict[Table, Counter[tuple[int, int]]] = defaultdict(Counter)
+
+    def __call__(self, hand_id: str, outcome: Outcome) -> None:
+        record, playback = outcome.record, outcome.playback
+        table = Table(record.site, record.stakes, record.currency, record.scale, record.big_blind)
+        if outcome.rake is not None and playback.last_street:
+            self._fees[table][sum(playback.put_in), round(sum(outcome.rake))] += 1
+        self.names.update(record.players)
+        seats = [seat for seat in self.filters.seats(outcome) if self._is_wanted(record, seat)]
+        for hand in decisions_in(outcome) if seats else ():
+            assert hand._next is not None
+            _, seat, code = hand._next
+            if seat not in seats or (code is not None and seat != hand.to_act):
+                continue
+            self.seen += 1
+            size = (hand.pot + max(code or 0, hand.to_call or 0)) / record.big_blind
+            if len(self._kept) == self.most and size <= self._kept[0][0]:
+                continue
+            spot = spot_in(hand, seat)
+            if code is None:
+                thrown = record.discards[seat][len(spot.discards[seat])]
+                code = spot.cards.index(thrown)
+            who = record.players[seat], record.positions[seat]
+            keep = heapq.heappushpop if len(self._kept) == self.most else heapq.heappush
+            decision = Decision(hand_id, *who, table, spot, code, size)
+            keep(self._kept, (size, -self.seen, decision))
+
+    def _is_wanted(self, record: Record, seat: int) -> bool:
+        thrown = record.discards[seat] if record.discards else ()
+        known = len(record.holes[seat]) + sum(card is not None for card in thrown)
+        if known < GAMES[record.setup.game].hole_size:
+            return False
+        if self.player is not None:
+            return record.players[seat] == self.player
+        return (
+            bool(record.known_from_deal >> seat & 1) if record.hero is None else seat == record.hero
+        )
+
+    def rakes(self) -> dict[Table, tuple[float, int]]:
+        """Each table's share and cap, from all of its hands. One hand's fee tells how it ended."""
+        found = {}
+        for table, counts in self._fees.items():
+            if cap := max(fee for _, fee in counts):
+                hands = [each for each in counts.elements() if each[1] < cap]
+                pots, fees = zip(*hands if any(fee for _, fee in hands) else counts, strict=True)
+                found[table] = min(round(sum(fees) / sum(pots), 3), 0.5), cap
+        return found
+
+    def decisions(self) -> list[Decision]:
+        """From the largest pot down, with their tables' rake."""
+        rakes, found = self.rakes(), []
+        for *_, decision in sorted(self._kept, reverse=True):
+            setup, (share, cap) = decision.spot.setup, rakes.get(decision.table, (0, 0))
+            setup = setup._replace(stakes=setup.stakes._replace(rake=share, rake_cap=cap))
+            found.append(decision._replace(spot=replace(decision.spot, setup=setup)))
+        return found

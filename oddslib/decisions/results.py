@@ -1,12 +1,15 @@
-"""What `action_values` declares about its results."""
+"""What the analyses of decisions declare about their results."""
 
 from dataclasses import replace
 from typing import Any
 
 from oddslib.analysis.results import PROBABILITY, Plot, Quantity, Shape, views
-from oddslib.decisions import findings, plots
+from oddslib.decisions import findings, mistake_findings, plots
 from oddslib.decisions.findings import LOSS, VALUE, WEIGHT
+from oddslib.decisions.mistake_findings import LOSS_BB
 from oddslib.decisions.people import DOUBTS
+from oddslib.histories.findings import left_out, unread
+from oddslib.plots.kinds import BARS
 from oddslib.strategies.terms import STRATEGY_TERMS
 
 _COMMON: dict[str, Any] = {"notes": findings.notes, "terms": STRATEGY_TERMS}
@@ -89,5 +92,48 @@ FIT = Shape(
     },
     display={"street": "", "hands": ",", "bits": "+.2f", "stderr": ".2f", "typical_bits": "+.2f"},
     title="How well the fit reads hands that it has not seen",
+    notes=left_out,
+    faults=unread,
     terms=STRATEGY_TERMS,
+)
+
+_MISTAKES: dict[str, Any] = {
+    "estimates": {"loss_bb": LOSS_BB},
+    "notes": mistake_findings.notes,
+    "faults": unread,
+    "caveat": "A loss is against opponents who play as most people do. What the player knew about "
+    "them may have justified the choice.",
+}
+MISTAKES = views(
+    Shape(
+        "mistakes/decision",
+        rows=("hand_id", "street", "played"),
+        display={
+            **dict.fromkeys(("hand_id", "position", "cards", "board", "played", "best"), ""),
+            **{"loss_bb": ",.1f", "stderr": ",.1f", "verdict": ""},
+        },
+        cards=("cards", "board"),
+        plots=[Plot("mistakes", mistake_findings.draw, ("cards", "played", "best", "verdict"))],
+        title="The decisions that cost the most",
+        findings=mistake_findings.worst,
+        remarks=[mistake_findings.sums],
+        condensed=mistake_findings.first_rows,
+        **_MISTAKES,
+    ),
+    *(
+        Shape(
+            f"mistakes/{by}",
+            rows=(by,),
+            display={
+                by: "",
+                "decisions": ",",
+                "mistakes": ",",
+                "loss_bb": ",.1f",
+                "stderr": ",.1f",
+            },
+            plots=[BARS],
+            **_MISTAKES,
+        )
+        for by in ("street", "position", "action")
+    ),
 )

@@ -7,12 +7,13 @@ cards still miss of its exact share is added back.
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.solving.tree import view_state
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import Cards
@@ -21,6 +22,7 @@ from oddslib.decisions.people import DOUBTS, is_person
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import Appraisal
 from oddslib.engine.actions import CALL, FOLD
+from oddslib.engine.amounts import in_chips
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.menus import Menus, read_menus
@@ -34,42 +36,41 @@ class Detail(NamedTuple):
     sizes: Sequence[float]
     # The most hands in the seat's own range and in the opponent's.
     hands: tuple[int, int]
+    # How many turns are dealt, and how many rivers on each.
     turns: int
     rivers: int
-    # The exploitability to reach, and the error that is then left in a value as a share of the pot
-    # that the action makes. `tools/solved_errors.py` measures it.
+    # The exploitability to reach, and the error that is then left in a value as a share of the
+    # geometric mean of the pot now and after the action. `tools/solved_errors.py` measures it.
     target: float
     error: float
+    menus: Menus
 
 
+def menus_of(bets: Any, flop: Any = (), turn: Any = (), river: Any = ()) -> Menus:
+    """With each street's raises. A street that has any can be raised again, all-in."""
+    raises = {"flop": flop, "turn": turn, "river": river}
+    again = {street: ["all-in"] * bool(sizes) for street, sizes in raises.items()}
+    return read_menus(bets, raises, again, all_in_at=0.6)
+
+
+_ONE_BET = {"flop": [0.5], "turn": [0.67], "river": [0.75]}
+_RIVER = menus_of([0.33, 0.75, 1.5], river=[0.7, "all-in"])
 # By street.
 USUAL = {
-    1: Detail((0.4, 1), (200, 250), 14, 8, 0.01, 0.03),
-    2: Detail((0.33, 0.67, 1.25), (250, 300), 0, 48, 0.005, 0.01),
-    3: Detail((0.33, 0.5, 0.75, 1, 1.5, 2.5), (1326, 1326), 0, 0, 0.001, 0.003),
+    1: Detail((0.4, 1), (200, 250), 24, 12, 0.005, 0.02, menus_of(_ONE_BET, [0.7], [0.7])),
+    2: Detail(
+        (0.33, 0.67, 1.25), (250, 300), 0, 48, 0.003, 0.01, menus_of(_ONE_BET, (), [0.7], [0.7])
+    ),
+    3: Detail((0.33, 0.5, 0.75, 1, 1.5, 2.5), (1326, 1326), 0, 0, 0.0005, 0.003, _RIVER),
 }
 QUICK = {
-    1: Detail((0.67,), (100, 120), 8, 6, 0.02, 0.05),
-    2: Detail((0.4, 1), (130, 160), 0, 16, 0.01, 0.025),
-    3: Detail((0.33, 0.67, 1.25), (400, 400), 0, 0, 0.002, 0.005),
-}
-MENUS = {
-    1: read_menus(
-        {"flop": [0.5], "turn": [0.67], "river": [0.75]},
-        {"flop": [0.7], "turn": [], "river": []},
-        {"flop": ["all-in"], "turn": [], "river": []},
-        all_in_at=0.6,
-    ),
-    2: read_menus(
-        {"turn": [0.67], "river": [0.75]},
-        {"turn": [0.7], "river": ["all-in"]},
-        {"turn": ["all-in"], "river": []},
-        all_in_at=0.6,
-    ),
-    3: read_menus([0.33, 0.75, 1.5], [0.7, "all-in"], ["all-in"], all_in_at=0.6),
+    1: Detail((0.4, 1), (150, 200), 14, 8, 0.01, 0.03, menus_of(_ONE_BET, [0.7])),
+    2: Detail((0.4, 1), (150, 200), 0, 24, 0.005, 0.02, menus_of(_ONE_BET, (), [0.7], ["all-in"])),
+    3: Detail((0.33, 0.67, 1.25), (400, 400), 0, 0, 0.002, 0.005, _RIVER),
 }
 # A size within this ratio of another is left out.
 _ALIKE = 1.25
+_UNUSED_ERROR, _SELDOM = 0.02, 0.02
 
 
 def can_solve(question: Question) -> bool:
@@ -157,68 +158,71 @@ def solved_values(
     codes: Sequence[int],
     executor: Executor,
     details: Mapping[int, Detail] = USUAL,
-    menus: Mapping[int, Menus] = MENUS,
 ) -> dict[str, Appraisal]:
     """Under "value", and under each of DOUBTS against the range of such an opponent."""
     spot, rng, reader = question.spot, np.random.default_rng(question.seed), Reader(question)
-    assert spot.terms is not None
+    view, terms, runouts = reader.view, spot.terms, _Runouts(spot)
+    assert terms is not None
     detail, (other,), combo = details[spot.street], spot.live, COMBO_INDEX[spot.cards]
-    runouts = _Runouts(spot)
-    exact = runouts.mean_shares(np.ones(len(runouts.cards), np.float32))
-    own, theirs = reader.by_combo(spot.seat), reader.by_combo(other)
-    ranges = {"value": theirs}
+    ranges = {"value": reader.by_combo(other)}
     ranges |= {name: Reader(question.doubting(name)).by_combo(other) for name in DOUBTS}
-    # With nothing left to bet, the values are the exact shares whatever is dealt.
-    closes = spot.terms.least is None and 0 in (
-        reader.view.stacks[other],
-        reader.view.stacks[spot.seat] - (reader.view.to_call or 0),
-    )
-    strengths = pair_strengths(spot.board)[*COMBOS.T]
-    own = _evenly(own, strengths, detail.hands[0], rng.random())
+    exact, free = runouts.mean_shares(np.ones(len(runouts.cards), np.float32)), avoiding(spot.seen)
+    is_all_in = not view.stacks[other] or view.stacks[spot.seat] == view.to_call
+    ends = is_all_in or (spot.street == 3 and bool(terms.to_call or spot.seat > other))
+    called = {
+        name: _pot_after(spot, view, CALL) * (weights @ exact) / (weights @ free) - terms.to_call
+        for name, weights in ranges.items()
+    }
+    if is_all_in:
+        calls = np.array(codes) != FOLD
+        return {name: Appraisal.solved(x * calls + 0.0, 0.0 * calls) for name, x in called.items()}
+
+    strengths, theirs = pair_strengths(spot.board)[*COMBOS.T], ranges["value"]
+    own = _evenly(reader.by_combo(spot.seat), strengths, detail.hands[0], rng.random())
     # The hand may be one that the range lacks. It then plays its best, and changes nothing.
     own[combo] = max(own[combo], 1e-5 * own.sum())
-    order = np.where(avoiding(spot.seen), exact.round(2) - 1e-7 * strengths, 2 + strengths)
-    kept = theirs if closes else _evenly(theirs, order, detail.hands[1], rng.random())
-    if not kept @ avoiding(spot.seen):
-        kept = theirs
+    order = np.where(free, exact.round(2) - 1e-7 * strengths, 2 + strengths)
+    kept = _evenly(theirs, order, detail.hands[1], rng.random())
+    kept = kept if kept @ free else theirs
     boards, missed = None, 0 * exact
     if spot.street < 3:
-        boards, counts = runouts.picked(kept, *(4, 4) if closes else detail[2:4], rng)
+        boards, counts = runouts.picked(kept, detail.turns, detail.rivers, rng)
         missed = exact - runouts.mean_shares(counts)
-    place = int(spot.seat > other)
+    by_seat = 1 if spot.seat < other else -1
     rest = solve_rest(
-        view_state(reader.view),
+        view_state(view),
         spot.board,
-        np.array([kept, own] if place else [own, kept]),
-        menus[spot.street],
+        np.array([own, kept][::by_seat]),
+        detail.menus,
         detail.target,
         first=_first_amounts(spot, detail.sizes, codes),
         sample=boards.__getitem__ if boards else None,
         executor=executor,
     )
     actions, found = np.array(rest.actions()), {}
-    pots = np.array([_pot_after(spot, code) for code in actions])
+    pots = np.array([_pot_after(spot, view, code) for code in actions])
     staying = np.array([_staying(rest, code) for code in actions.tolist()])
-    ends = (actions == FOLD) | (actions == CALL) & (
-        closes or (spot.street == 3 and bool(spot.terms.to_call or place))
-    )
+    is_exact = (actions == FOLD) | ((actions == CALL) & ends)
+    # The answer to an action that the range seldom takes is not pinned down, so it varies more.
+    usage = (rest.probabilities() * own).sum(axis=1) / own.sum()
+    errors = (detail.error + _UNUSED_ERROR * _SELDOM / (_SELDOM + usage)) * ~is_exact
+    errors *= np.sqrt(pots * _pot_after(spot, view, CALL))
     for name, weights in ranges.items():
         against = kept * weights / np.maximum(theirs, 1e-300)
-        both = np.array([against, own] if place else [own, against])
-        values = rest.values(weights=both, best=True)[1:, combo]
-        against *= avoiding(spot.seen) / (against @ avoiding(spot.seen))
-        values += pots * (staying * against * missed).sum(axis=1)
-        errors = detail.error * pots * ~ends
+        values = rest.values(weights=np.array([own, against][::by_seat]), best=True)[1:, combo]
+        values += pots * (staying @ (against * free * missed)) / (against @ free)
+        values = np.where(is_exact, np.where(actions == CALL, called[name], 0), values)
         found[name] = Appraisal.solved(*(_between(codes, actions, y) for y in (values, errors)))
     return found
 
 
-def _pot_after(spot: Spot, code: int) -> int:
-    """If the action is a call, or is called."""
+def _pot_after(spot: Spot, view: SeatView, code: int) -> int:
+    """What the winner is paid, if the action is a call or is called."""
     assert spot.terms is not None
-    return (
-        0 if code == FOLD else spot.pot + spot.terms.to_call + 2 * max(code - spot.terms.price, 0)
-    )
+    stakes, (to_call, price, *_) = spot.setup.stakes, spot.terms
+    uncalled = max(in_chips(max(view.bets), stakes.scale) - price, 0)
+    pot = spot.pot - uncalled + to_call + 2 * max(code - price, 0)
+    return pot - min(int(stakes.rake * pot + 1e-6), stakes.rake_cap)
 
 
 def _staying(rest: Subgame, code: int) -> Floats:

@@ -15,6 +15,7 @@ from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
+from oddslib.strategies.pace import chunk_limit, is_slow
 from oddslib.strategies.seating import runs_python
 
 DEFAULT_PRECISION = 0.01
@@ -91,7 +92,7 @@ class ValueSampler:
 
     @property
     def block_size(self) -> int:
-        if self.beliefs.spot.has_discards:
+        if self.beliefs.spot.has_discards or is_slow(self.beliefs.entries):
             return 1
         most_deals = self.budget.stop.count or self.budget.most_work / self.deal_cost
         few = most_deals < _DEALS_FOR_LARGE_BLOCKS
@@ -103,7 +104,7 @@ class ValueSampler:
         fewest = min(_FEWEST_DEALS, max(self.budget.most_work / 2 / self.deal_cost, 256))
         large = self.block_size == _LARGE_BLOCK
         blocks = _FEWEST_LARGE_BLOCKS if large else int(fewest) // self.block_size
-        return blocks, max(deals // self.block_size, 1)
+        return blocks, chunk_limit(deals // self.block_size, self.beliefs.entries)
 
     def __call__(self, chunk: Chunk) -> Tally:
         replay, hidden = self.beliefs.dealer()

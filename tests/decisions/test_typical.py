@@ -1,0 +1,150 @@
+"""The model of people, and fitting it."""
+
+import runpy
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import oddslib as ol
+from oddslib._ext.strategies.typical import Typical, circumstances
+from oddslib.decisions.fitting import _bits, fit_typical, plays_by_hand
+from oddslib.decisions.networks import Decisions, Play, _Loss, random_fit
+from oddslib.histories.batches import Histories
+from oddslib.montecarlo.intervals import mean_estimate
+from oddslib.montecarlo.options import Run
+from oddslib.strategies.buckets import new_assessor
+from oddslib.strategies.typical import Fit, read_fit, shipped_fit
+from oddslib.table.lines import PlayedLine
+
+ROOT = Path(__file__).parents[2]
+REAL_HANDS = ROOT.parent / "shared" / "reference"
+FROZEN = ROOT / "tests" / "data" / "format-1.fit"
+FLOP = "BTN raise 5, BB call, Kh8d6c, check"
+
+
+def view_at(line, seat=None, players=6, stack=200, limit="no"):
+    table = PlayedLine(line, [stack] * players, ol.Rules(limit=limit))
+    table.deciding_seat(seat)
+    return table.hand._public
+
+
+def chart(*spot, strategy="typical", **table):
+    return ol.Bot(strategy).range_probabilities(view_at(*spot, **table))
+
+
+@pytest.mark.parametrize(
+    ("line", "seat", "folds"),
+    [("", "UTG", 0.82), ("", "CO", 0.7), ("", "BTN", 0.57), ("BTN raise 4.5", "BB", 0.38)],
+)
+def test_it_folds_about_as_often_as_strong_players(line, seat, folds):
+    assert chart(line, seat)["fold"].mean() == pytest.approx(folds, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("line", "table"),
+    [
+        ("", {"players": 9}),
+        ("all-in", {"players": 2}),
+        (f"{FLOP}, bet 60", {}),
+        (FLOP, {"stack": 12}),
+    ],
+)
+def test_it_rules_no_hand_out(line, table):
+    chances = chart(line, **table)
+    assert (chances > 0).all(axis=None)
+    assert chances.sum(axis=1).to_numpy() == pytest.approx(1)
+
+
+def test_it_carries_over_to_other_depths_and_limits():
+    calls = [chart("all-in", players=2, stack=stack)["call"].mean() for stack in (12, 20, 40, 200)]
+    assert calls == sorted(calls, reverse=True)
+    assert (0.28 < calls[1] < 0.55, calls[3] < 0.06) == (True, True)
+    fixed = chart("BTN raise, BB call, Kh8d6c, check, bet", limit="fixed")["fold"].mean()
+    assert fixed < chart(f"{FLOP}, bet 4")["fold"].mean() - 0.1
+
+
+def test_folds_grow_smoothly_with_the_price():
+    folds = [chart(f"{FLOP}, bet {amount}")["fold"].mean() for amount in range(3, 30)]
+    assert (np.diff(folds) > -0.002).all()
+    assert np.diff(folds).max() < 0.08
+
+
+def test_a_bet_far_above_the_pot_is_very_strong():
+    spot = {"hand": "3s3d", "players": 2, "by": "class"}
+    held = ol.action_values(**spot, line="raise 5, call, Kh8d6c, check, all-in")
+    shares = held.set_index("hand_class")["probability"]
+    assert shares[["set", "two pair", "overpair", "top pair"]].sum() > 0.75
+
+
+def test_the_fit_and_the_strategy_are_one_function():
+    hand = ol.Hand([200, 200], cards=["Ks9s", None], board="Kh8d6c")
+    hand.raise_to(5), hand.call(), hand.call(), hand.raise_to(4)
+    chance = ol.Bot("typical").probabilities(hand.view(0))[14]
+    hand.raise_to(14)
+    play = Play(hand.view(0), 0, tuple(hand._stepper.held(0)))
+    last = Decisions._make(
+        each[-1:] for each in Decisions.of([play], {"holdem": new_assessor("holdem")})
+    )
+    first, second = (layer[last.kinds[0]].astype(float) for layer in shipped_fit())
+    loss, slopes, _ = _Loss(last)(first, second)
+    assert np.exp(-loss) == pytest.approx(chance, rel=0.03)
+    first[0, 3] += 1e-5
+    assert (_Loss(last)(first, second)[0] - loss) / 1e-5 == pytest.approx(slopes[0, 3], abs=1e-3)
+
+
+def test_a_users_fit_moves_to_their_game_and_plays_anywhere(tmp_path):
+    ol.simulate(["caller"] * 4, hands=60, out=tmp_path / "calls.phhs", seed=1)
+    found = fit_typical(tmp_path / "calls.phhs", out=(path := tmp_path / "a,b.fit"), seed=1)
+    assert (found["bits"] > found["typical_bits"]).all()
+    assert chart("", strategy=path, players=4)["call"].mean() > 0.8
+    entries = [ol.load_strategy(path), f"{path},looseness=0.2"]
+    assert len(ol.compare(entries, {"game": "shrinkage"}, hands=20, seed=1)) == 2
+    river = "call, check, Kh8d6c, check, check, 2s, check, check, 2d"
+    assert ol.action_values("Ks9s", path, line=river)["method"][0] == "solved"
+
+
+def test_the_scores_intervals_cover_a_longer_score(tmp_path):
+    ol.simulate(["typical"] * 3, hands=300, out=tmp_path / "all.phhs", seed=1)
+    hands, _ = plays_by_hand(Histories.checked(tmp_path, "raise", None), Run(1, 1, False))
+    parts = [_bits([*chain(*hands[at::10])], shipped_fit())[:, 0] for at in range(10)]
+    count, total, _ = sum(parts)
+    found = [mean_estimate(*part[1:], part[0]) for part in parts]
+    assert sum(each.low < total / count < each.high for each in found) >= 8
+
+
+def test_a_fit_of_format_1_plays_as_it_did():
+    chances = chart(f"{FLOP}, bet 8", strategy=FROZEN).loc["Ks9s"]
+    assert chances[["fold", "call"]].tolist() == pytest.approx([0.0298, 0.933], abs=1e-3)
+
+
+
+
+def test_bad_fits_and_arguments_are_refused(tmp_path):
+    first, second = random_fit(1)
+    for bad in (
+        Fit(first[:2], second),
+        Fit(first * np.nan, second),
+        Fit(first.astype(int), second),
+    ):
+        bad.save(path := tmp_path / "bad.fit")
+        with pytest.raises(ol.InputError, match="is damaged"):
+            read_fit(path)
+        path.unlink()
+    with pytest.raises(ValueError, match="out of range"):
+        Typical(first, second, new_assessor("holdem"), 2)
+    for cards in ([0], [0, 0], [0, 52], [0, 1, 2]):
+        with pytest.raises(ValueError, match="card"):
+            circumstances(view_at(""), new_assessor("holdem"), cards)
+
+
+@pytest.mark.skipif(not REAL_HANDS.exists(), reason="the public hands are not in this checkout")
+@pytest.mark.parametrize(("folder", "hands"), [("six_max", 500), ("histories/ggpoker", 900)])
+def test_the_shipped_fit_reads_real_hands(folder, hands):
+    scores = runpy.run_path(str(ROOT / "tools" / "score_typical.py"))["scores"]
+    plays, _ = plays_by_hand(Histories.checked(REAL_HANDS / folder, "skip", None), Run(1, 1, False))
+    ruled_out, bits, error, at_random = np.mean([*scores(plays[:hands], shipped_fit())], axis=0)
+    assert not ruled_out
+    assert bits > (1.4 if folder == "six_max" else 0.8)
+    assert error < min(0.16, at_random)
