@@ -69,8 +69,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def suggestion(word: object, known: Collection[str], likeness: float = 0.6) -> str:
-    close = difflib.get_close_matches(str(word).lower(), known, 1, likeness)
-    return f" Did you mean {close[0]!r}?" if close else ""
+    by_lower = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(str(word).lower(), by_lower, 1, likeness)
+    return f" Did you mean {by_lower[close[0]]!r}?" if close else ""
 
 
 def _finite(value: Any) -> float | None:
