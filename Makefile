@@ -5,7 +5,7 @@ STUDIES := $(filter-out reports/demo,$(basename $(wildcard reports/*.toml)))
 PYTEST := -m pytest -n auto --nbmake
 
 .PHONY: demo test lint test-debug test-wheel test-minimum test-arm bench lab notebooks reports \
-	reference examples tables policies clusters denoising expert strength test-bounds clean
+	reference examples tables policies clusters expert strength test-bounds clean
 
 demo: .venv/built
 	$(BIN)/oddslib shots --name Ann Bo Cy Di --strategy expert --beers 3 4 4 6 \
@@ -84,10 +84,6 @@ policies: .venv/built
 
 clusters: .venv/built
 	$(BIN)/python tools/cluster_hands.py
-
-# Chooses how much of a learned strategy is dropped as noise.
-denoising: .venv/built
-	$(BIN)/python tools/choose_denoising.py $(ONLY)
 
 # Trains the shipped expert again. It resumes if it is stopped.
 expert: .venv/built

@@ -1,8 +1,8 @@
-"""Rebuild oddslib/tournaments/matchups.txt by enumerating every board of every matchup."""
+"""Rebuild oddslib/odds/matchups.txt by enumerating every board of every matchup."""
 
 import oddslib as ol
 from oddslib.cards.combos import CLASS_NAMES
-from oddslib.tournaments.matchups import TABLE
+from oddslib.odds.matchups import TABLE
 
 
 def line(row: int) -> str:

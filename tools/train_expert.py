@@ -4,9 +4,8 @@ import argparse
 import time
 from pathlib import Path
 
-from oddslib.learning.distilling import distilled
 from oddslib.learning.expert_recipe import RECIPES, SEED
-from oddslib.learning.learner import learn
+from oddslib.learning.range_learner import self_played
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.strategies.expert import FOLDER
@@ -25,12 +24,14 @@ for recipe in RECIPES:
         continue
     started, training = time.process_time(), recipe.training(given.effort)
     saved = recipe.checkpoint(given.effort)
-    counts = learn(training, Executor(Run.checked(SEED, given.threads, None), saved))
-    path, record = given.out / f"{recipe.name}{SUFFIX}", {"deals": training.deals, "seed": SEED}
-    distilled(counts, training, record).save(path)
+    executor = Executor(Run.checked(SEED, given.threads, None), saved)
+    learned = self_played(training, executor, {"deals": training.deals, "seed": SEED})
+    (path := given.out / f"{recipe.name}{SUFFIX}").unlink(missing_ok=True)
+    learned.save(path)
     saved.remove()
     print(
-        f"{recipe.name}: {len(counts.situations):,} situations, {path.stat().st_size:,} bytes, "
+        f"{recipe.name}: {len(learned.rows.situations):,} summaries, "
+        f"{path.stat().st_size:,} bytes, "
         f"{time.process_time() - started:.0f} s of one core",
         flush=True,
     )

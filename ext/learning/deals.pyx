@@ -10,7 +10,6 @@ from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Deal, Setup, read_setup, shuffle
 from oddslib._ext.engine.history cimport History
 from oddslib._ext.engine.strategy cimport Discarder, View, show_board, show_cards, throw_card
-from oddslib._ext.learning.board_luck cimport Runouts, has_luck, luck_after, run_out
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_below, seed_rng
 from oddslib._ext.strategies.buckets cimport COARSE, FINE, CardBuckets
 
@@ -60,38 +59,30 @@ def deal_batch(
     CardBuckets card_buckets not None,
     int detail,
     Discarder discarder not None,
-    int responder=-1,
-    Discarder frozen=None,
+    int responder,
+    Discarder frozen not None,
 ):
-    """The buckets by seat, street and deal; the strengths by seat and deal; the cards; the boards;
-    and by street and deal, the first seat's luck in the cards that follow, or 0 unless `has_luck`.
-
-    With a `responder`, the other seats discard as `frozen` does, and have no buckets.
+    """The responder's buckets by street and deal; the strengths by seat and deal; the cards; and
+    the boards. The other seats discard as `frozen` does.
     """
     cdef Setup rules = read_setup(setup)
     cdef int seats = rules.seats, deal, seat, street, i
     cdef int hands = max(seats, HANDS_PER_BOARD), per_board = 2 * hands
     # The first hands on a board are the responder's.
-    cdef int own = 0 if responder < 0 else max(1, min(hands // seats, hands - seats + 1))
-    cdef bint with_luck = has_luck(&rules.stakes, seats)
-    if not (0 < count <= MOST_DEALS and COARSE <= detail <= FINE and -1 <= responder < seats):
+    cdef int own = max(1, min(hands // seats, hands - seats + 1))
+    if not (0 < count <= MOST_DEALS and COARSE <= detail <= FINE and 0 <= responder < seats):
         raise ValueError("the count, the detail or the responder is out of range")
-    if own and frozen is None:
-        raise ValueError("a responder needs opponents")
     batch = (
-        np.empty((seats, RIVER + 1, count), np.uint16),
+        np.empty((RIVER + 1, count), np.uint16),
         np.empty((seats, count), np.int16),
         np.empty((seats, count, 5), np.uint8),
         np.empty((count, 5), np.uint8),
-        np.zeros((RIVER, count), np.float32),
     )
-    cdef uint16_t[:, :, ::1] buckets = batch[0]
+    cdef uint16_t[:, ::1] buckets = batch[0]
     cdef int16_t[:, ::1] strengths = batch[1]
     cdef uint8_t[:, :, ::1] cards = batch[2]
     cdef uint8_t[:, ::1] boards = batch[3]
-    cdef float[:, ::1] luck = batch[4]
     cdef Holding[MAX_SEATS] holdings
-    cdef Runouts[HANDS_PER_BOARD] runouts
     cdef const Holding* holding
     cdef uint8_t[MAX_SEATS] undrawn, seating
     cdef int64_t[MAX_SEATS] stacks
@@ -114,28 +105,22 @@ def deal_batch(
                 shuffle(&dealt, deck, hands, rules.game.hole_size, &rng)
                 for i in range(hands):
                     memcpy(holdings[i].cards, dealt.hole[i], 5)
-                    if own and i >= own:
+                    if i >= own:
                         play_cards(&holdings[i], dealt.board, &view, &betting, frozen, None, 0)
                     else:
                         play_cards(
                             &holdings[i], dealt.board, &view, &betting, discarder, card_buckets,
                             detail,
                         )
-                    memcpy(dealt.hole[i], holdings[i].cards, 5)
-                if with_luck:
-                    run_out(runouts, rules.game, &dealt, hands, deck, &rng)
             memcpy(undrawn, IN_ORDER + own, hands - own)
-            draw_cards(seating, seats - (own > 0), undrawn, hands - own, &rng)
-            if own:
-                seating[seats - 1] = seating[responder]
-                seating[responder] = deal % own
+            draw_cards(seating, seats - 1, undrawn, hands - own, &rng)
+            seating[seats - 1] = seating[responder]
+            seating[responder] = deal % own
             memcpy(&boards[deal, 0], dealt.board, 5)
-            for street in range(RIVER if with_luck else 0):
-                luck[street, deal] = luck_after(street, &runouts[seating[0]], &runouts[seating[1]])
+            for street in range(RIVER + 1):
+                buckets[street, deal] = holdings[deal % own].buckets[street]
             for seat in range(seats):
                 holding = &holdings[seating[seat]]
                 strengths[seat, deal] = holding.strength
                 memcpy(&cards[seat, deal, 0], holding.cards, 5)
-                for street in range(RIVER + 1):
-                    buckets[seat, street, deal] = holding.buckets[street]
     return batch

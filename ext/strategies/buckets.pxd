@@ -3,8 +3,9 @@
 # A bucket is a class of hand within a class of board. Strategy files number their rows by these
 # buckets, so a change to any of them needs a new file format.
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
+from oddslib._ext.cards.strength_counts cimport StrengthCounts
 from oddslib._ext.engine.games cimport Game
 from oddslib._ext.engine.strategy cimport View
 from oddslib._ext.strategies.assessment cimport Assessor
@@ -13,6 +14,10 @@ from oddslib._ext.strategies.assessment cimport Assessor
 cdef enum:
     # How finely a strategy tells cards and betting apart.
     COARSE, MEDIUM, FINE
+    # Added to one of those in format 2, where the class of board is no part of a bucket. A river's
+    # grades are then by the public cards alone, so they follow the order of the showdown, and the
+    # top one is for hands that nothing beats.
+    BY_BOARD
 
 cdef enum:
     SUIT_PATTERNS = 13
@@ -29,9 +34,19 @@ cdef class CardBuckets:
     cdef const uint8_t[:, ::1] merged
     cdef bint for_holdem
 
+    # The hands that are possible on the last river, and the cards that were gone from it.
+    cdef StrengthCounts river
+    cdef uint64_t river_board, river_gone
+
     cdef int bucket(self, const View* view, int detail) noexcept nogil
+    cdef int river_grade(self, const View* view, int grades) noexcept nogil
 
 
+cdef int check_detail(int detail) except -1
 cdef int bucket_count(const Game* game, int street, int detail) noexcept nogil
+# In format 2: one of three classes of board, and in the three lowest bits a part of that class.
+cdef int board_class(const uint8_t* board, int size) noexcept nogil
+# Whether no two other cards beat any two of those held, on the board as it stands.
+cdef bint holds_the_nuts(const View* view) noexcept nogil
 # Numbers two cards on a board of three or four by their ranks, and by the suits that can matter.
 cdef int pattern_of(const uint8_t* pair, const uint8_t* board, int size) noexcept nogil

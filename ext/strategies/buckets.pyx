@@ -1,10 +1,23 @@
 """The card abstraction of learned strategies. Its interface is explained in buckets.pxd."""
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport Cards, cards_of, popcount, suit_count, suit_with
+from oddslib._ext.cards.evaluator cimport (
+    Cards,
+    cards_of,
+    pair_strength,
+    popcount,
+    suit_count,
+    suit_with,
+)
+from oddslib._ext.cards.strength_counts cimport (
+    StrengthCounts,
+    combos_below,
+    count_strengths,
+    half_pots,
+)
 from oddslib._ext.cards.subsets cimport CHOOSE, pair_index
 from oddslib._ext.engine.games cimport RIVER, Game, read_game
 from oddslib._ext.engine.strategy cimport View
@@ -18,6 +31,7 @@ cdef enum:
     DRAW_CLASSES = 3
     QUEEN = 10
     ACE = 12
+    WEAKEST_TRIPS = 4996
 
 CLUSTERS = (FINE_CLUSTERS, MERGED_CLUSTERS)
 PATTERNS = (FLOP_PATTERNS, TURN_PATTERNS)
@@ -25,9 +39,18 @@ PATTERNS = (FLOP_PATTERNS, TURN_PATTERNS)
 # About seven outs, for each card to come, on the scale of Shrinkage's assessor.
 cdef double GOOD_DRAW = 0.07
 # By detail.
-cdef int[3] RIVER_GRADES = [30, 32, 44]
+cdef int[6] RIVER_GRADES = [30, 32, 44, 40, 40, 48]
 cdef int[3] SCORE_GRADES = [22, 22, 32]
-cdef int[3] TEXTURES = [1, 3, 12]
+cdef int[6] TEXTURES = [1, 3, 12, 1, 1, 1]
+# The families of four cards, by the rank of the best pair or of an ace's kicker. The first three
+# are queen high or less, king high, and a king with a jack or a queen.
+cdef int[13] PAIR_FAMILIES = [7, 7, 7, 7, 7, 8, 8, 8, 9, 9, 10, 11, 12]
+cdef int[12] ACE_FAMILIES = [3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5, 6]
+# The percentiles of all keeps between which nearly all of each family lies.
+cdef double[13][2] FAMILY_SPANS = [
+    [0, 50], [6, 56], [27, 70], [10, 50], [31, 74], [41, 79], [51, 83],
+    [0, 65], [15, 84], [69, 90], [86, 94], [91, 96.5], [95.5, 100.5],
+]
 
 
 cdef int pattern_of(const uint8_t* pair, const uint8_t* board, int size) noexcept nogil:
@@ -102,6 +125,13 @@ cdef int later_texture(const uint8_t* board, int size, int detail) noexcept nogi
     return 4 * (suit_with(cards_of(board, 3), 2) >= 0) + change
 
 
+cdef int board_class(const uint8_t* board, int size) noexcept nogil:
+    if size == 3:
+        return flop_texture(board, MEDIUM) << 3 | flop_texture(board, FINE) % 6
+    cdef int fine = later_texture(board, size, FINE) if size else 0
+    return (fine % 4 + 1) // 2 << 3 | fine // 2
+
+
 cdef inline int grade(double strength, double steepness, int grades) noexcept nogil:
     """Grades are finer near the top, where the big pots are played."""
     cdef double fourth = strength * strength * strength * strength
@@ -113,6 +143,9 @@ cdef inline int grade(double strength, double steepness, int grades) noexcept no
 cdef int hand_classes(const Game* game, int street, int detail) noexcept nogil:
     if street == RIVER:
         return RIVER_GRADES[detail]
+    if detail >= BY_BOARD and not street:
+        return STARTING_HANDS
+    detail %= BY_BOARD
     if game.has_discards:
         return DRAW_CLASSES * (SCORE_GRADES[detail] if street else KEEP_GRADES)
     if street:
@@ -137,6 +170,26 @@ cdef int keep_shape(const View* view) noexcept nogil:
     return suit_with(held, 3) >= 0 or two_suits(held)
 
 
+cdef int keep_class(const uint8_t* cards, double made) noexcept nogil:
+    """A family by its high cards, which count for more against a raise than `made` says, and then a
+    grade within the family.
+    """
+    cdef int i, j, pair = -1, top = -1, second = -1, family
+    for i in range(4):
+        second, top = max(second, min(top, cards[i] >> 2)), max(top, cards[i] >> 2)
+        for j in range(i):
+            pair = max(pair, cards[i] >> 2) if cards[i] >> 2 == cards[j] >> 2 else pair
+    if pair >= 0:
+        family = PAIR_FAMILIES[pair]
+    elif top == ACE:
+        family = ACE_FAMILIES[second]
+    else:
+        family = (top > QUEEN) * (1 + (second >= QUEEN - 1))
+    cdef const double* span = FAMILY_SPANS[family]
+    made = (100 * made - span[0]) / (span[1] - span[0])
+    return 13 * family + min(max(<int>(13 * made), 0), 12)
+
+
 @cython.final
 cdef class CardBuckets:
     """Hold'em needs its tables of clusters. Shrinkage goes by its assessor alone."""
@@ -152,13 +205,20 @@ cdef class CardBuckets:
     cdef int bucket(self, const View* view, int detail) noexcept nogil:
         cdef int size = view.board_size, street = max(size - 2, 0), hand, texture = 0
         cdef Assessment cards
-        if street == RIVER:
+        cdef int classes = hand_classes(view.game, street, detail)
+        cdef bint by_board = detail >= BY_BOARD
+        detail %= BY_BOARD
+        if street == RIVER and by_board:
+            hand = self.river_grade(view, classes)
+        elif street == RIVER:
             hand = grade(self.assessor.assess(view).made, 0.5, RIVER_GRADES[detail])
         elif view.game.has_discards:
             cards = self.assessor.assess(view)
             if street:
                 hand = (cards.draw > 0) + (cards.draw > GOOD_DRAW * (5 - size))
                 hand = hand * SCORE_GRADES[detail] + grade(cards.made, 0.3, SCORE_GRADES[detail])
+            elif by_board:
+                hand = keep_class(view.cards, cards.made)
             else:
                 hand = keep_shape(view) * KEEP_GRADES + grade(cards.made, 0.3, KEEP_GRADES)
         elif street and self.for_holdem:
@@ -170,15 +230,49 @@ cdef class CardBuckets:
                 hand = min(self.merged[street - 1, hand], MERGED_CLUSTERS - 1)
         else:
             hand = 0 if street else starting_hand(view.cards)
+        if by_board:
+            return hand
         if street == 1 and detail != COARSE:
             texture = flop_texture(view.board, detail)
         elif street and detail != COARSE:
             texture = later_texture(view.board, size, detail)
-        return texture * hand_classes(view.game, street, detail) + hand
+        return texture * classes + hand
+
+    cdef int river_grade(self, const View* view, int grades) noexcept nogil:
+        cdef Cards board = cards_of(view.board, 5)
+        cdef uint64_t gone = board.mask | view.face_up | (view.discarded if view.face_up else 0)
+        cdef int value = pair_strength(board, view.cards[0], view.cards[1])
+        if self.river_board != board.mask or self.river_gone != gone:
+            self.river_board, self.river_gone = board.mask, gone
+            count_strengths(&self.river, board, gone)
+        if combos_below(&self.river, value + 1) == self.river.combos:
+            return grades - 1
+        cdef double made = 0.5 * half_pots(&self.river, value) / self.river.combos
+        # In Shrinkage nearly every hand that is kept beats most random ones.
+        return grade(made * made if view.game.has_discards else made, 0.55, grades - 1)
+
+
+cdef bint holds_the_nuts(const View* view) noexcept nogil:
+    cdef Cards board = cards_of(view.board, view.board_size)
+    cdef uint64_t gone = cards_of(view.cards, view.card_count).mask | view.discarded | view.face_up
+    cdef StrengthCounts others
+    cdef int i, j, best = 0
+    for i in range(view.card_count if view.board_size else 0):
+        for j in range(i):
+            best = max(best, pair_strength(board, view.cards[i], view.cards[j]))
+    if best < WEAKEST_TRIPS:
+        return False
+    count_strengths(&others, board, gone | board.mask)
+    return combos_below(&others, best + 1) == others.combos
+
+
+cdef int check_detail(int detail) except -1:
+    if not COARSE <= detail <= BY_BOARD + FINE:
+        raise ValueError("the detail is out of range")
+    return detail
 
 
 def bucket_counts(game, int detail):
     """By street."""
-    if not COARSE <= detail <= FINE:
-        raise ValueError("the detail is out of range")
+    check_detail(detail)
     return [bucket_count(read_game(game), street, detail) for street in range(RIVER + 1)]

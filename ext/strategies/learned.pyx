@@ -4,10 +4,26 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
 import numpy as np
 
-from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting, Limit
+from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting, Limit, raise_range
 from oddslib._ext.engine.games cimport Game, read_game
-from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice, draw_action
-from oddslib._ext.strategies.buckets cimport COARSE, FINE, CardBuckets, bucket_count
+from oddslib._ext.engine.strategy cimport (
+    FAILED,
+    Mix,
+    RangeMix,
+    Strategy,
+    View,
+    add_choice,
+    draw_action,
+    show_cards,
+)
+from oddslib._ext.strategies.buckets cimport (
+    BY_BOARD,
+    CardBuckets,
+    board_class,
+    bucket_count,
+    check_detail,
+    holds_the_nuts,
+)
 from oddslib._ext.strategies.situations cimport (
     BET_SIZE,
     FIRST_VAGUE_LEVEL,
@@ -15,9 +31,10 @@ from oddslib._ext.strategies.situations cimport (
     LEVELS,
     OPTIONS,
     POT_BET,
+    TO_CALL,
+    TO_FOLD,
     Menu,
     SituationIndex,
-    Story,
     coarser,
     fill_menu,
     option_action,
@@ -26,14 +43,34 @@ from oddslib._ext.strategies.situations cimport (
     sized_bet,
     street_of,
 )
+from oddslib._ext.strategies.summaries cimport (
+    SUMMARY_LEVELS,
+    Past,
+    coarser_summary,
+    finest_level,
+    list_options,
+    read_past,
+    summary_of,
+)
 
 from oddslib._ext.engine.betting import LIMITS
+
+
+# All that a decision needs of the betting, which is the same for every hand.
+cdef struct Decision:
+    uint64_t situation
+    Menu menu
+    # Where the codes start at each level from the finest, or -1, as far as has been looked up.
+    int finest, levels
+    int64_t starts[SUMMARY_LEVELS]
 
 
 @cython.final
 cdef class StrategyTable:
     """Each situation has a code for each bucket. A code is a row of `palette`, which weighs the
     options. Code 0 leaves the decision to the next coarser summary of the situation.
+
+    A `detail` with BY_BOARD marks format 2, whose situations are those of summaries.pxd.
     """
 
     cdef const Game* game
@@ -48,11 +85,12 @@ cdef class StrategyTable:
     ):
         cdef int64_t start = 0
         cdef Py_ssize_t i
-        self.game, self.detail, self.index = read_game(game), detail, SituationIndex()
+        self.game, self.detail = read_game(game), check_detail(detail)
+        self.index = SituationIndex()
         self.limit = <Limit><int>LIMITS.index(limit)
         self.codes, self.palette = np.array(codes), np.array(palette)
-        if not COARSE <= detail <= FINE or self.palette.shape[1] != OPTIONS:
-            raise ValueError("the detail or the palette is out of range")
+        if self.palette.shape[1] != OPTIONS:
+            raise ValueError("the palette is out of range")
         for i in range(situations.shape[0]):
             if self.index.add(situations[i], start) != start or self.index.size <= <size_t>i:
                 raise ValueError("a situation is there twice")
@@ -62,40 +100,80 @@ cdef class StrategyTable:
         if not np.asarray(self.palette)[1:].any(axis=1).all():
             raise ValueError("a row has no action")
 
-    cdef void look_up(self, const View* view, int bucket, Mix* mix) noexcept nogil:
-        cdef Menu menu
-        cdef Story story
-        cdef int64_t start
-        cdef int level
-        # A no-limit table plays pot limit too, with its larger bets cut down to the pot.
-        cdef Betting as_learned = view.betting[0]
-        as_learned.stakes.limit = self.limit
-        fill_menu(&as_learned, &menu)
-        read_story(&story, view.history, view.betting.action_count)
-        cdef uint64_t situation = situation_of(&as_learned, &story, &menu, self.detail)
-        mix.count = 0
-        for level in range(LEVELS):
-            start = self.index.find(coarser(situation, level))
-            if start >= 0 and self.codes[start + bucket]:
-                fill_mix(view.betting, &self.palette[self.codes[start + bucket], 0], level, mix)
-                return
-        add_choice(mix, CALL, 1)
-
-
-cdef void fill_mix(const Betting* b, const uint8_t* weights, int level, Mix* mix) noexcept nogil:
-    cdef int option, total = 0
-    cdef int64_t action
-    for option in range(OPTIONS):
-        total += weights[option]
-    for option in range(OPTIONS):
-        if not weights[option]:
-            continue
-        if option == LARGEST_BET and level >= FIRST_VAGUE_LEVEL and b.stakes.limit == NO_LIMIT:
-            # The row may come from short stacks, where going all-in risked far less.
-            action = sized_bet(b, BET_SIZE[POT_BET])
+    cdef void read_betting(self, const View* view, Decision* decision) noexcept nogil:
+        cdef const Betting* b = view.betting
+        cdef Betting as_learned
+        cdef Past past
+        if b.stakes.limit != self.limit:
+            # A no-limit table plays pot limit too, with its larger bets cut down to the pot.
+            as_learned, b = b[0], &as_learned
+            as_learned.stakes.limit = self.limit
+        decision.finest = decision.levels = 0
+        if self.detail >= BY_BOARD:
+            read_past(&past, view.history, b)
+            list_options(b, &past, &decision.menu)
+            decision.situation = summary_of(
+                b, &past, &decision.menu, board_class(view.board, view.board_size)
+            )
+            decision.finest = decision.levels = finest_level(decision.situation)
         else:
-            action = option_action(b, option)
-        add_choice(mix, action, <double>weights[option] / total)
+            read_story(&past.story, view.history, b.action_count)
+            fill_menu(b, &decision.menu)
+            decision.situation = situation_of(b, &past.story, &decision.menu, self.detail)
+
+    cdef void look_up(
+        self, const View* view, Decision* decision, int bucket, Mix* mix
+    ) noexcept nogil:
+        cdef bint is_new = self.detail >= BY_BOARD
+        cdef int level, option, code = 0, total = 0
+        cdef const uint8_t* weights
+        cdef int64_t start, action
+        for level in range(decision.finest, <int>SUMMARY_LEVELS if is_new else <int>LEVELS):
+            if level == decision.levels:
+                decision.starts[level], decision.levels = self.index.find(
+                    coarser_summary(decision.situation, level)
+                    if is_new
+                    else coarser(decision.situation, level)
+                ), level + 1
+            start = decision.starts[level]
+            if start >= 0 and (code := self.codes[start + bucket]):
+                break
+        mix.count, weights = 0, &self.palette[code, 0]
+        if not code:
+            add_choice(mix, CALL, 1)
+            return
+        for option in range(OPTIONS):
+            total += weights[option]
+        for option in range(OPTIONS):
+            if not weights[option]:
+                continue
+            if not is_new:
+                action = sized_action(view.betting, option, level)
+            elif option == TO_FOLD and holds_the_nuts(view):
+                action = CALL
+            else:
+                action = nearest_on_menu(view.betting, &decision.menu, option)
+            add_choice(mix, action, <double>weights[option] / total)
+
+
+cdef int64_t sized_action(const Betting* b, int option, int level) noexcept nogil:
+    if option == LARGEST_BET and level >= FIRST_VAGUE_LEVEL and b.stakes.limit == NO_LIMIT:
+        # The row may come from short stacks, where going all-in risked far less.
+        return sized_bet(b, BET_SIZE[POT_BET])
+    return option_action(b, option)
+
+
+cdef int64_t nearest_on_menu(const Betting* b, const Menu* menu, int option) noexcept nogil:
+    """The coarsest summaries pool rows with other menus."""
+    cdef int64_t least, most
+    cdef int i = 0
+    while i + 1 < menu.count and (
+        menu.options[i + 1] <= option or menu.options[i] <= TO_CALL < option
+    ):
+        i += 1
+    if menu.actions[i] > CALL and b.stakes.limit != NO_LIMIT and raise_range(b, &least, &most):
+        return min(menu.actions[i], most)
+    return menu.actions[i]
 
 
 @cython.final
@@ -134,8 +212,31 @@ cdef class LearnedStrategy(Strategy):
     cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
         cdef void* table = self.table_for(view)
         cdef int bucket = self.buckets.bucket(view, (<StrategyTable>table).detail)
-        (<StrategyTable>table).look_up(view, bucket, mix)
+        cdef Decision decision
+        (<StrategyTable>table).read_betting(view, &decision)
+        (<StrategyTable>table).look_up(view, &decision, bucket, mix)
+        return 1
+
+    cdef int range_probabilities(
+        self, const View* view, const uint8_t* hands, int count, RangeMix mix
+    ) except -1 nogil:
+        cdef void* table = self.table_for(view)
+        cdef View own = view[0]
+        cdef Decision decision
+        cdef int hand, bucket
+        cdef Mix one
+        (<StrategyTable>table).read_betting(view, &decision)
+        mix.count, mix.hands = 0, count
+        for hand in range(count):
+            show_cards(&own, hands + 5 * hand, view.card_count)
+            bucket = self.buckets.bucket(&own, (<StrategyTable>table).detail)
+            (<StrategyTable>table).look_up(&own, &decision, bucket, &one)
+            mix.add(hand, &one)
         return 1
 
     cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
-        return self.buckets.bucket(view, (<StrategyTable>self.table_for(view)).detail)
+        cdef int detail = (<StrategyTable>self.table_for(view)).detail
+        cdef uint64_t key = self.buckets.bucket(view, detail)
+        if detail >= BY_BOARD:
+            key |= board_class(view.board, view.board_size) << 16 | holds_the_nuts(view) << 24
+        return key

@@ -1,8 +1,9 @@
-# The betting abstraction: a summary of the betting, and a short menu of actions.
+# The betting abstraction of format 1: a summary of the betting, and a short menu of actions.
 #
 # A situation packs the street, the price, the depth of the stacks, the position and who has been
 # betting into one integer. It is not the whole sequence, so it fits any table and any size of bet.
 # Strategy files are keyed by situations, so a change to them needs a new file format.
+# Learned responses use it. Self-play uses summaries.pxd, which shares the pieces here.
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
@@ -60,6 +61,33 @@ cdef inline void add_to_story(
         story.raised[street] |= 1U << seat
         story.bets[street] += story.bets[street] < 255
         story.last_bettor[street] = seat
+
+
+cdef inline uint64_t bits(int start, int count, int dropped=0):
+    """The mask of a part. Dropping its lowest bits merges neighbouring classes."""
+    return ((1ULL << count) - (1ULL << dropped)) << start
+
+
+cdef inline uint64_t class_of(double value, const double* edges, int count) noexcept nogil:
+    cdef int i, above = 0
+    for i in range(count):
+        above += value > edges[i]
+    return above
+
+
+cdef inline int64_t most_called(const Betting* b) noexcept nogil:
+    """The largest total for this round that the seat to act and some opponent can both reach."""
+    cdef inline int64_t most = 0
+    cdef int seat
+    for seat in range(b.seats):
+        if seat != b.to_act and b.live >> seat & 1:
+            most = max(most, b.stack[seat] + b.bet[seat])
+    return min(most, b.stack[b.to_act] + b.bet[b.to_act])
+
+
+cdef inline void offer(Menu* menu, int option, int64_t action) noexcept nogil:
+    menu.options[menu.count], menu.actions[menu.count] = option, action
+    menu.count += 1
 
 
 # These are about the seat to act.

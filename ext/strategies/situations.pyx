@@ -50,11 +50,6 @@ OPTION_COUNT = OPTIONS
 FIELD_SHIFTS = {"street": STREET, "menu": MENU, "depth": DEPTH, "level": LEVEL}
 
 
-cdef uint64_t bits(int start, int count, int dropped=0):
-    """The mask of a part. Dropping its lowest bits merges neighbouring classes."""
-    return ((1ULL << count) - (1ULL << dropped)) << start
-
-
 # What each level keeps of a situation, before the flop and after it.
 cdef uint64_t[2][LEVELS] KEPT
 cdef void choose_levels():
@@ -87,13 +82,6 @@ cdef double[7] DEPTHS = [0, 0.5, 1.1, 2.3, 5, 11, 32]
 cdef double[13] PREFLOP_DEPTHS = [0, 0.6, 1.2, 1.9, 2.7, 3.6, 4.8, 6.5, 9, 13, 20, 32, 75]
 
 
-cdef inline uint64_t class_of(double value, const double* edges, int count) noexcept nogil:
-    cdef int i, above = 0
-    for i in range(count):
-        above += value > edges[i]
-    return above
-
-
 cdef uint64_t coarser(uint64_t situation, int level) noexcept nogil:
     return situation & KEPT[street_of(situation) > 0][level] | <uint64_t>level << LEVEL
 
@@ -104,16 +92,6 @@ cdef uint64_t coarser_with_menu(uint64_t situation, int level) noexcept nogil:
 
 cdef int menu_size(uint64_t situation) noexcept nogil:
     return popcount(situation >> MENU & ((1 << OPTIONS) - 1))
-
-
-cdef int64_t most_called(const Betting* b) noexcept nogil:
-    """The largest total for this round that the seat to act and some opponent can both reach."""
-    cdef int64_t most = 0
-    cdef int seat
-    for seat in range(b.seats):
-        if seat != b.to_act and b.live >> seat & 1:
-            most = max(most, b.stack[seat] + b.bet[seat])
-    return min(most, b.stack[b.to_act] + b.bet[b.to_act])
 
 
 cdef inline int64_t within(
@@ -137,11 +115,6 @@ cdef int64_t option_action(const Betting* b, int option) noexcept nogil:
     if option < LARGEST_BET:
         return sized_bet(b, BET_SIZE[option])
     return most if raise_range(b, &least, &most) else CALL
-
-
-cdef inline void offer(Menu* menu, int option, int64_t action) noexcept nogil:
-    menu.options[menu.count], menu.actions[menu.count] = option, action
-    menu.count += 1
 
 
 cdef void fill_menu(const Betting* b, Menu* menu) noexcept nogil:

@@ -10,15 +10,15 @@ import numpy as np
 from oddslib._version import VERSION
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, setup_for
-from oddslib.learning.learner import Table, Training, log_uniform
+from oddslib.learning.range_learner import SelfPlay, Table, log_uniform
 from oddslib.montecarlo.checkpoints import CheckpointFile
-from oddslib.strategies.buckets import COARSE, FINE, MEDIUM
+from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE
 
 SEED = 1
 # How often each size of table is drawn, from three seats up.
-_SEAT_WEIGHTS = (20, 32, 15, 14, 8, 5, 4, 2)
+_SEAT_WEIGHTS = (13, 19, 13, 23, 8, 7, 12, 5)
 # The share of the deals with other stacks or forced bets: heads-up, and at larger tables.
-_UNUSUAL_SHARE = {"fixed": (0.12, 0.25), "pot": (0.4, 0.4), "no": (0.4, 0.4)}
+_UNUSUAL_SHARE = {"fixed": (0.1, 0.4), "no": (0.35, 0.45)}
 
 
 class Recipe(NamedTuple):
@@ -32,11 +32,11 @@ class Recipe(NamedTuple):
     def name(self) -> str:
         return f"{self.game}-{self.limit}-{'heads-up' if self.heads_up else 'multiway'}"
 
-    def training(self, effort: float = 1) -> Training:
+    def training(self, effort: float = 1) -> SelfPlay:
         most_seats = 2 if self.heads_up else GAMES[self.game].most_seats
         tables = partial(_random_tables, self.game, self.limit, most_seats)
         deals = round(self.million_deals * effort * 10**6)
-        return Training(self.game, self.limit, self.detail, tables, most_seats, deals)
+        return SelfPlay(self.game, self.limit, BY_BOARD + self.detail, tables, most_seats, deals)
 
     def checkpoint(self, effort: float = 1) -> CheckpointFile:
         fingerprint = f"{VERSION} {self.detail} {self.training(effort).deals}"
@@ -44,16 +44,14 @@ class Recipe(NamedTuple):
 
 
 RECIPES = [
-    Recipe("holdem", "fixed", True, FINE, 240),
-    Recipe("holdem", "pot", True, MEDIUM, 200),
-    Recipe("holdem", "no", True, MEDIUM, 200),
-    Recipe("holdem", "fixed", False, COARSE, 60),
-    Recipe("holdem", "no", False, COARSE, 50),
-    Recipe("shrinkage", "fixed", True, MEDIUM, 60),
-    Recipe("shrinkage", "pot", True, MEDIUM, 200),
-    Recipe("shrinkage", "no", True, MEDIUM, 200),
-    Recipe("shrinkage", "fixed", False, COARSE, 25),
-    Recipe("shrinkage", "no", False, COARSE, 90),
+    Recipe("holdem", "no", False, COARSE, 160),
+    Recipe("holdem", "no", True, COARSE, 200),
+    Recipe("holdem", "fixed", False, COARSE, 50),
+    Recipe("holdem", "fixed", True, FINE, 300),
+    Recipe("shrinkage", "no", False, COARSE, 220),
+    Recipe("shrinkage", "no", True, COARSE, 240),
+    Recipe("shrinkage", "fixed", False, COARSE, 50),
+    Recipe("shrinkage", "fixed", True, COARSE, 80),
 ]
 
 
@@ -64,7 +62,7 @@ def _usual_rules(game: str, limit: str, rng: np.random.Generator) -> Rules:
 
 def _unusual_rules(game: str, limit: str, rng: np.random.Generator) -> Rules:
     kind = rng.random()
-    if kind < 0.5:
+    if kind < (0.7 if limit == "fixed" else 0.25):
         return Rules(game, limit, (1, 1))  # as in Bar Limit
     if kind < 0.8:
         return Rules(game, limit, 100, ante=int(rng.choice([10, 15, 25, 50])))

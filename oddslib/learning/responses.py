@@ -6,19 +6,16 @@ from typing import Annotated, Any
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.engine.rules import (
-    Rules,
     RulesLike,
     Stack,
     checked_seats,
     chips_for,
     read_rules,
-    setup_for,
 )
 from oddslib.errors import InputError, PathLike, choice, whole_number
 from oddslib.learning import results
-from oddslib.learning.distilling import distilled
 from oddslib.learning.leaks import BREAKDOWNS, Leaks
-from oddslib.learning.learner import Table, Training, detail_for, learn
+from oddslib.learning.learner import Training, learned_response
 from oddslib.learning.local_responses import LOCAL_RESPONSES, LocalMatch, effort_for
 from oddslib.learning.options import MAX_DEALS, Players
 from oddslib.montecarlo.chunks import kernel_seed
@@ -191,7 +188,7 @@ def best_response(
 
     slow, given = runs_python([entry]), None if out is None else output_path(out, "out", [SUFFIX])
     count = _default_deals(entry, seats) if deals is None else deals
-    training = _responding(entry, table, seats, chips, whole_number("deals", count, 1, MAX_DEALS))
+    training = Training(table, seats, chips, whole_number("deals", count, 1, MAX_DEALS), entry)
     record = {"rules": table, "players": seats, "chips": [chips] * 2, "deals": training.deals}
     record |= {"seed": run.seed, "response_to": label(entry)}
     usual = effort_for(entry, table).deals
@@ -201,8 +198,8 @@ def best_response(
     if response == "best" and local_stop.count:
         local_stop = Stop("sets", min(local_stop.count, usual), None)
 
-    def learned_response(executor: Executor) -> Bot:
-        learned = distilled(learn(training, executor), training, plain(record))
+    def responder(executor: Executor) -> Bot:
+        learned = learned_response(training, executor, plain(record))
         if path := executor.output_path(given, SUFFIX):
             learned.save(path)
         return bot_playing(learned, "response")
@@ -210,7 +207,7 @@ def best_response(
     def contender(name: str, executor: Executor) -> _Contender:
         if name != "learned":
             return _Contender(name, LocalMatch(name, entry, table, seats, chips), local_stop, usual)
-        match = Match([learned_response(executor), *[entry] * (seats - 1)], table, chips)
+        match = Match([responder(executor), *[entry] * (seats - 1)], table, chips)
         return _Contender(name, match, stop, scored // seats)
 
     def answer(executor: Executor) -> Answer:
@@ -222,7 +219,7 @@ def best_response(
             found = {"bound": bound, "bb_per_100": won.value, **won.error_columns()}
             found["response"] = best.name
         else:
-            leaks = Leaks(learned_response(executor), entry, table, seats, chips, by)
+            leaks = Leaks(responder(executor), entry, table, seats, chips, by)
             tally, sets = executor.sample("leaks", leaks, stop)
             found = {**leaks.columns(tally, sets), "bound": bound, "response": "learned"}
         learned_from = training.deals if "learned" in names else 0
@@ -260,9 +257,3 @@ def _tried(
         rows.append({"response": each.name, "bb_per_100": won.value[0], "stderr": won.stderr[0]})
     sure = [row["bb_per_100"] - row["stderr"] for row in rows]
     return contenders[sure.index(max(sure))], rows
-
-
-def _responding(entry: Entry, rules: Rules, seats: int, chips: int, deals: int) -> Training:
-    tables = [Table(setup_for(rules, seats), [chips] * seats)]
-    detail = detail_for(rules, seats, deals)
-    return Training(rules.game, rules.limit, detail, lambda rng: tables, seats, deals, entry)

@@ -14,9 +14,8 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.engine.rules import Rules, RulesLike, checked_seats, chips_for, read_rules, setup_for
 from oddslib.errors import InputError, PathLike, is_list, quoted, whole_number
 from oddslib.learning import results
-from oddslib.learning.distilling import distilled
-from oddslib.learning.learner import Table, Training, detail_for, learn, log_uniform
 from oddslib.learning.options import MAX_DEALS, Players
+from oddslib.learning.range_learner import SelfPlay, Table, log_uniform, self_played
 from oddslib.montecarlo.checkpoints import CheckpointFile
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
@@ -24,14 +23,16 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option, plain
 from oddslib.outputs import output_path
 from oddslib.strategies.bots import Bot, bot_playing
+from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.table.matches import Match, stop_in_sets
 
-# Large bets make noisy results. With fewer deals, four seats of no limit do not beat `tight`.
-DEFAULT_DEALS = {"fixed": 5_000_000, "pot": 20_000_000, "no": 20_000_000}
+# Large bets make noisy results.
+DEFAULT_DEALS = {"fixed": 10_000_000, "pot": 30_000_000, "no": 30_000_000}
 OPPONENTS = ("expert", "tight", "loose", "maniac")
 _TABLES_IN_A_PART = 4
-_SHORT_STACK = 12  # in big blinds
+# With fewer, finer buckets add more noise than they are worth.
+_DEALS_FOR_FINE_DETAIL = 300_000_000
 
 
 def _read_stacks(stack: Any, rules: Rules) -> tuple[int, int]:
@@ -91,7 +92,8 @@ def train(
     deals: Annotated[
         int | None,
         Option(
-            f"How many deals to learn from. Default: {DEFAULT_DEALS['no']:,}, "
+            f"How long to learn, where ranges on a board count as 60 deals. "
+            f"Default: {DEFAULT_DEALS['no']:,}, "
             f"or {DEFAULT_DEALS['fixed']:,} in fixed limit.",
             float,
         ),
@@ -133,13 +135,13 @@ def train(
     stop, run = stop_in_sets(hands, None, seats), Run.checked(seed, threads, progress)
     record = plain({"rules": table, "players": seats, "chips": stacks, "deals": count})
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
-    detail, tables = detail_for(table, seats, count), partial(_tables, table, seats, *stacks)
-    small = seats == 2 and stacks[1] <= _SHORT_STACK * table.blinds[1]
-    training = Training(table.game, table.limit, detail, tables, seats, count, small=small)
+    detail = BY_BOARD + (COARSE if count < _DEALS_FOR_FINE_DETAIL else FINE)
+    tables = partial(_tables, table, seats, *stacks)
+    training = SelfPlay(table.game, table.limit, detail, tables, seats, count)
 
     def answer(executor: Executor) -> Answer:
         path = executor.output_path(given, SUFFIX) or given
-        learned = distilled(learn(training, executor), training, record | {"seed": run.seed})
+        learned = self_played(training, executor, record | {"seed": run.seed})
         learned.save(path)
         bot, won = bot_playing(learned, path.name), []
         for opponent in OPPONENTS:

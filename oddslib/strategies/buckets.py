@@ -16,7 +16,8 @@ from oddslib.shrinkage.policies import policy_for
 
 # Strategy files number their rows by these clusters, so they are a part of that format.
 CLUSTERS_FILE = Path(__file__).with_name("card_clusters.npz")
-COARSE, MEDIUM, FINE = range(3)
+# Self-play adds BY_BOARD to its detail, which marks format 2.
+COARSE, MEDIUM, FINE, BY_BOARD = range(4)
 
 
 @cache

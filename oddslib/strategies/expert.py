@@ -13,8 +13,8 @@ _loading = threading.Lock()
 
 
 def expert_path(game: str, limit: str, heads_up: bool) -> Path:
-    # Pot limit is no limit without the largest bets, so at larger tables one training serves both.
-    limit = "no" if limit == "pot" and not heads_up else limit
+    # Pot limit is no limit without the largest bets, so one training serves both.
+    limit = "no" if limit == "pot" else limit
     return FOLDER / f"{game}-{limit}-{'heads-up' if heads_up else 'multiway'}{SUFFIX}"
 
 

@@ -17,7 +17,7 @@ from oddslib.errors import InputError
 from oddslib.files import read_bytes
 from oddslib.outputs import saving
 
-FORMAT = Format("strategy", 1, most_bytes=400 * 10**6)
+FORMAT = Format("strategy", 2, most_bytes=400 * 10**6)
 SUFFIX = ".strategy"
 MAX_FILE_BYTES = 100 * 10**6
 
@@ -51,6 +51,8 @@ class Learned:
 
     def save(self, path: Path) -> None:
         header = {"game": self.game, "limit": self.limit, "detail": self.detail}
+        # Release 0.2.0 looks for `version`, and then asks for an upgrade.
+        header["version"] = FORMAT.version
         situations, codes, palette = self.rows
         arrays: dict[str, NDArray[Any]] = {
             "situations": situations,

@@ -5,9 +5,9 @@ import numpy as np
 from oddslib.cards.combos import CLASS_NAMES
 from oddslib.describing.numbers import decimals_for, figure
 from oddslib.describing.result import Result
+from oddslib.odds.matchups import COMBO_COUNTS, HANDS
 from oddslib.plots.canvas import GREY, SKY, SMALL, Canvas
 from oddslib.tournaments.findings import payoff_unit
-from oddslib.tournaments.matchups import COMBO_COUNTS, HANDS
 
 _FOLD = "#EEEBE3"
 _CELL = 0.94

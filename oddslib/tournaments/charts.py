@@ -14,11 +14,11 @@ from oddslib.errors import InputError, choice, listed, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
+from oddslib.odds.matchups import HANDS
 from oddslib.options import Option
 from oddslib.tournaments import results
 from oddslib.tournaments.equilibrium import solve_by_sampling, solve_exactly
 from oddslib.tournaments.findings import FIRST_IN, range_columns
-from oddslib.tournaments.matchups import HANDS
 from oddslib.tournaments.prizes import Prizes, read_prizes, read_stacks
 from oddslib.tournaments.scoring import Scores, exact_scores, sampled_scores
 from oddslib.tournaments.spots import HeadsUp, Spot

@@ -15,7 +15,7 @@ from oddslib._ext.tournaments.push_fold_deals import sample_gains
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.intervals import Floats
-from oddslib.tournaments.matchups import HANDS
+from oddslib.odds.matchups import HANDS
 from oddslib.tournaments.spots import HeadsUp, Spot
 
 EXACT_ITERATIONS = 1000

@@ -12,7 +12,7 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.numbers import Interval, about
 from oddslib.describing.result import Z_95, Floats, Result
 from oddslib.errors import listed
-from oddslib.tournaments.matchups import COMBO_COUNTS
+from oddslib.odds.matchups import COMBO_COUNTS
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,8 +13,8 @@ from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate, t_quantile
 from oddslib.montecarlo.options import Stop
+from oddslib.odds.matchups import HANDS
 from oddslib.tournaments.equilibrium import share_out
-from oddslib.tournaments.matchups import HANDS
 from oddslib.tournaments.spots import HeadsUp, Spot
 
 # One deal scores all 169 hands at once, so errors come from the spread of independent batches.

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from oddslib._ext.tournaments.push_fold_tree import Tree
 from oddslib.engine.rules import Setup
 from oddslib.montecarlo.intervals import Floats
-from oddslib.tournaments import matchups
-from oddslib.tournaments.matchups import COMBO_COUNTS, HANDS
+from oddslib.odds import matchups
+from oddslib.odds.matchups import COMBO_COUNTS, HANDS
 
 # The positions other than the blinds. Smaller tables lose them from the middle.
 _EARLY = ["UTG", "UTG+1", "UTG+2"]

@@ -7,12 +7,16 @@ from native import native_players
 import oddslib as ol
 from oddslib._ext.learning.deals import deal_batch
 from oddslib._ext.learning.leaks import ACTIONS, play_leaks
+from oddslib._ext.learning.range_starts import Walks
+from oddslib._ext.learning.range_table import Notes
+from oddslib._ext.learning.range_values import BUCKETS, Matchups
 from oddslib._ext.learning.regrets import RegretTable
 from oddslib._ext.learning.traversal import Traversal
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.learned import StrategyTable
 from oddslib.engine.rules import setup_for
-from oddslib.strategies.buckets import COARSE, FINE, new_assessor, new_buckets
+from oddslib.learning.range_learner import SelfPlay
+from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE, new_assessor, new_buckets
 
 EFFORT = {"patience": 2, "exploring": 0.5, "following": 2}
 SETUP = setup_for(ol.Rules(), 2)
@@ -23,22 +27,23 @@ def dealt(game="holdem", seats=2, detail=COARSE, count=40):
         new_buckets(game, new_assessor(game)),
         native_players(["tight"] * 2, game)[0][1],
     )
-    return deal_batch(setup_for(ol.Rules(game), seats), count, 1, buckets, detail, discarder)
+    return deal_batch(
+        setup_for(ol.Rules(game), seats), count, 1, buckets, detail, discarder, 0, discarder
+    )
 
 
 @pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 10), ("shrinkage", 8)])
 @pytest.mark.parametrize("capacity", [1, 3000, 10**6])
-@pytest.mark.parametrize("frozen", [None, "random"])
-def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity, frozen):
+def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity):
     table = RegretTable(game, COARSE, capacity, 1)
-    opponent = frozen and native_players([frozen] * 2, game)[0][0]
+    opponent = native_players(["random"] * 2, game)[0][0]
     traversal, setup = (
-        Traversal(table, opponent, EFFORT, 0.1, 0.5),
+        Traversal(table, opponent, EFFORT),
         setup_for(ol.Rules(game), seats),
     )
     for seed in range(4):
         traversal.updates.clear()
-        traversal.walk(setup, range(5, 8 * seats, 8), 3, dealt(game, seats, count=80), [0, 1], seed)
+        traversal.walk(setup, 21, dealt(game, seats, count=80), 0, seed)
         table.admit_new(traversal.updates)
         table.add([traversal.updates], 0, 1, 1, 1)
     regrets, _ = table.cells()
@@ -54,19 +59,18 @@ def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity, frozen):
         lambda batch: dealt(detail=FINE),
         lambda batch: (batch[0], -batch[1] - 1, *batch[2:]),
         lambda batch: (*batch[:2], batch[2] + 52, *batch[3:]),
-        lambda batch: (*batch[:3], batch[3][:5], batch[4]),
-        lambda batch: (*batch[:4], batch[4][:2]),
+        lambda batch: (*batch[:3], batch[3][:5]),
     ],
 )
 def test_a_batch_that_does_not_fit_is_refused(change):
     table, opponent = RegretTable("holdem", COARSE, 1000, 1), native_players(["tight"])[0][0]
     with pytest.raises(ValueError, match=r"batch|range"):
-        Traversal(table, opponent, EFFORT, 0, 0).walk(SETUP, [9, 9], 0, change(dealt()), [0], 1)
+        Traversal(table, opponent, EFFORT).walk(SETUP, 9, change(dealt()), 0, 1)
 
 
 def test_updates_for_another_table_are_refused():
     own, other = (RegretTable("holdem", COARSE, 1000, 1) for _ in range(2))
-    updates = Traversal(own, None, EFFORT, 0, 0).updates
+    updates = Traversal(own, native_players(["tight"])[0][0], EFFORT).updates
     for call in (lambda: other.admit_new(updates), lambda: other.add([updates], 0, 1, 1, 1)):
         with pytest.raises(ValueError, match="another table"):
             call()
@@ -89,3 +93,42 @@ def test_leaks_need_a_group_for_every_decision():
     assert play_leaks(SETUP, 20, [players] * 2, players[1], groups, 1, 50).any()
     with pytest.raises(ValueError, match="wrong shape"):
         play_leaks(SETUP, 20, [players] * 2, players[1], groups[:3], 1, 50)
+
+
+def self_play(game="holdem", seats=2, detail=COARSE):
+    training = SelfPlay(game, "no", BY_BOARD + detail, None, seats, 1)
+    dealer, shares = training.dealer(), np.full((BUCKETS, BUCKETS), 0.5, np.float32)
+    return training, Matchups(dealer.kinds()[0], shares, game == "holdem"), dealer
+
+
+@pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 10), ("shrinkage", 8)])
+@pytest.mark.parametrize("detail", [COARSE, FINE])
+def test_self_play_stays_within_a_table_of_any_capacity(game, seats, detail):
+    training, matchups, dealer = self_play(game, seats, detail)
+    for capacity, limit in [(1, "no"), (3000, "pot"), (10**6, "fixed"), (10**6, "no")]:
+        walk = Walks(table := training.table(capacity), matchups, dealer)
+        rules = ol.Rules(game, limit, ante=1, rake=0.1)
+        for seed in range(6):
+            walk.start(seed)
+            walk.learn(setup_for(rules, seats), range(9, 30 * seats, 30), 3, 4, seed)
+            table.admit_new(walk.notes)
+            table.add([walk.notes], 0, 1, 1, 1)
+        regrets, plays = table.cells()
+        assert len(regrets) <= capacity
+        assert np.isfinite([regrets, plays]).all()
+        assert regrets.any() == (capacity > 1)
+
+
+def test_self_play_refuses_parts_that_do_not_belong_together():
+    training, matchups, dealer = self_play()
+    table, other = training.table(1000), self_play(detail=FINE)[0].table(1000)
+    for call in (
+        lambda: Walks(other, matchups, dealer),
+        lambda: table.admit_new(Notes(other)),
+        lambda: table.add([Notes(other)], 0, 1, 1, 1),
+        lambda: Walks(table, matchups, dealer).learn(
+            setup_for(ol.Rules("shrinkage"), 2), [9, 9], 0, 1, 1
+        ),
+    ):
+        with pytest.raises(ValueError, match="another"):
+            call()

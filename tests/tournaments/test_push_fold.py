@@ -14,7 +14,7 @@ from oddslib.cards.combos import CLASS_NAMES
 from oddslib.engine.rules import setup_for
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
-from oddslib.tournaments import matchups
+from oddslib.odds import matchups
 from oddslib.tournaments.scoring import exact_scores, sampled_scores
 from oddslib.tournaments.spots import HeadsUp, Spot
 

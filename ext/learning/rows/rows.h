@@ -40,22 +40,21 @@ ROWS_INLINE const quad *row_of(int vectors, const rows_node *node, int i) {
     return (const quad *)node->regrets + vectors * node->buckets[node->deals[i]];
 }
 
-/* The positive regrets of a row, and whether it has any. A row with none seldom raises, as random
- * raises would make the tree huge. */
-ROWS_INLINE int row_weights(int vectors, const quad *row, const rows_node *node, quad *weights,
-                            float *total) {
+/* The positive regrets of a row. A row with none seldom raises, as random raises
+ * would make the tree huge. */
+ROWS_INLINE void row_weights(int vectors, const quad *row, const rows_node *node, quad *weights,
+                             float *total) {
     int actions = node->actions;
     quad sum = {0};
     for (int v = 0; v < vectors; v++)
         sum += weights[v] = where(action_lanes(v, actions) & (row[v] > 1e-20f), row[v]);
     *total = lane_sum(sum);
     if (__builtin_expect(*total > 0, 1))
-        return 1;
+        return;
     for (int v = 0; v < vectors; v++)
         weights[v] = where(action_lanes(v, actions), (quad){1, 1, 1, 1});
     weights[0][0] = weights[0][node->call] = 2 * actions;
     *total = actions + (2 * actions - 1) * (1 + node->call);
-    return 0;
 }
 
 /* Weyl steps through a strong mixer: each deal's bits cost no state. */
@@ -75,31 +74,23 @@ ROWS_INLINE int drawn_action(int vectors, const quad *weights, float total, int 
     return action < actions ? action : actions - 1;
 }
 
-ROWS_INLINE int draw_body(int vectors, const rows_node *given, uint64_t seed, uint32_t trembling,
-                          int *groups, int room, int *sizes, uint32_t *cells) {
+ROWS_INLINE void draw_body(int vectors, const rows_node *given, uint64_t seed, int *groups, int room,
+                           int *sizes) {
     const rows_node node = *given;
-    int played = 0;
     for (int i = 0; i < node.count; i++) {
         quad weights[2];
         float total;
-        int learned = row_weights(vectors, row_of(vectors, &node, i), &node, weights, &total);
-        uint64_t bits = bits_for(seed, i);
-        int action = drawn_action(vectors, weights, total, node.actions, bits);
-        cells[played] = 4 * vectors * node.buckets[node.deals[i]] + action;
-        played += learned;
-        if (__builtin_expect((bits >> 8 & 0xFFFF) < trembling, 0))
-            action = (bits & 255) * node.actions >> 8;
+        row_weights(vectors, row_of(vectors, &node, i), &node, weights, &total);
+        int action = drawn_action(vectors, weights, total, node.actions, bits_for(seed, i));
         groups[action * room + sizes[action]++] = node.deals[i];
     }
-    return played;
 }
 
-/* Draws an action for each deal by regret matching, or at random `trembling` times in 65,536, and
- * adds the deal to that action's group of `room` places. Lists the cells of the actions that rows
- * with any regret drew, and returns their number. */
-static inline int rows_draw(const rows_node *node, uint64_t seed, uint32_t trembling, int *groups,
-                            int room, int *sizes, uint32_t *cells) {
-    return BY_WIDTH(node->actions, draw_body, node, seed, trembling, groups, room, sizes, cells);
+/* Draws an action for each deal by regret matching, and adds the deal to that action's group of
+ * `room` places. */
+static inline void rows_draw(const rows_node *node, uint64_t seed, int *groups, int room,
+                             int *sizes) {
+    BY_WIDTH(node->actions, draw_body, node, seed, groups, room, sizes);
 }
 
 typedef struct {

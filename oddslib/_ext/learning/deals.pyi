@@ -13,6 +13,6 @@ def deal_batch(
     card_buckets: CardBuckets,
     detail: int,
     discarder: Discarder,
-    responder: int = -1,
-    frozen: Discarder | None = None,
+    responder: int,
+    frozen: Discarder,
 ) -> tuple[NDArray[Any], ...]: ...

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self, final
 
 from numpy.typing import NDArray
@@ -10,20 +10,7 @@ from oddslib.engine.rules import Setup
 @final
 class Traversal:
     updates: Updates
-    def __new__(
-        cls,
-        table: RegretTable,
-        frozen: Strategy | None,
-        effort: Mapping[str, float],
-        trembling: float,
-        resizing: float,
-    ) -> Self: ...
+    def __new__(cls, table: RegretTable, frozen: Strategy, effort: Mapping[str, float]) -> Self: ...
     def walk(
-        self,
-        setup: Setup,
-        stacks: Sequence[int],
-        dead: int,
-        batch: Sequence[NDArray[Any]],
-        learners: Iterable[int],
-        seed: int,
+        self, setup: Setup, stack: int, batch: Sequence[NDArray[Any]], learner: int, seed: int
     ) -> None: ...

@@ -1,0 +1,106 @@
+"""The values of hands against ranges. The interface is explained in range_values.pxd."""
+cimport cython
+from libc.stdint cimport INT64_MAX, int64_t
+from libc.string cimport memset
+
+import numpy as np
+
+from oddslib._ext.engine.betting cimport Betting, rake_of
+from oddslib._ext.learning.pools cimport HANDS
+
+
+cdef extern from "vectors/vectors.h" nogil:
+    void vectors_mix_rows(float* out, const float* rows, const float* weights, int count)
+
+BUCKETS = HANDS
+cdef float TINY = 1e-6
+
+
+@cython.final
+cdef class Matchups:
+    """`counts` has the hands in each bucket. The caller may improve `shares` between steps."""
+
+    def __cinit__(self, counts, shares, bint has_blockers):
+        if np.shape(counts) != (HANDS,) or np.shape(shares) != (HANDS, HANDS):
+            raise ValueError("expected a count and a row of shares for each bucket")
+        self.dealt, self.shares = (counts / np.sum(counts)).tolist(), shares
+        self.has_blockers, self.per_combo = has_blockers, (1 / np.maximum(counts, 1)).tolist()
+
+    cdef void unblocked(self, const float* weights, float* out) noexcept nogil:
+        cdef float[13] of_rank
+        cdef float total = 0
+        cdef int high, low
+        memset(of_rank, 0, sizeof(of_rank))
+        for high in range(13):
+            for low in range(13):
+                of_rank[low] += weights[13 * high + low]
+        for low in range(13):
+            total += of_rank[low]
+        for low in range(13):
+            for high in range(13):
+                of_rank[high] += weights[13 * high + low]
+        # A hand's own combo has both of its cards, and so is taken out twice.
+        for high in range(13):
+            for low in range(13):
+                out[13 * high + low] = (total + TINY) - (of_rank[high] + of_rank[low]) / 4
+        for low in range(HANDS):
+            out[low] = (out[low] if low < 169 else 1) + weights[low] * self.per_combo[low]
+
+    cdef void find_shares(self, Range* other, int street, int count) noexcept nogil:
+        cdef float[HANDS] sums, left
+        cdef float below = 0
+        cdef int i
+        other.has_shares = True
+        if street:
+            for i in range(count):
+                other.shares[i] = below + other.weights[i] / 2
+                below += other.weights[i]
+            return
+        vectors_mix_rows(sums, &self.shares[0, 0], other.weights, HANDS)
+        if self.has_blockers:
+            self.unblocked(other.weights, left)
+            for i in range(HANDS):
+                sums[i] /= left[i]
+        for i in range(HANDS):
+            other.shares[i] = sums[i] + TINY
+
+    cdef void settle(
+        self, const Betting* b, int seat, Range** ranges, int count, float* out, float* share
+    ) noexcept nogil:
+        cdef unsigned eligible = b.live, above
+        cdef int64_t floor = 0, level, pot = b.dead, paid_out = 0
+        cdef float unit = 1.0 / b.stakes.min_bet, prize
+        cdef float[HANDS] side
+        cdef const float* against
+        cdef int other, i
+        for i in range(count):
+            out[i] = -b.paid[seat] * unit
+        # The pots are layered as in `split_pots`.
+        while eligible >> seat & 1:
+            level, above = INT64_MAX, 0
+            for other in range(b.seats):
+                level = min(level, b.paid[other]) if eligible >> other & 1 else level
+            for i in range(count):
+                share[i] = 1
+            for other in range(b.seats):
+                above |= (b.paid[other] > level) << other
+                if other == seat or not eligible >> other & 1:
+                    continue
+                if not ranges[other].has_shares:
+                    self.find_shares(ranges[other], b.round, count)
+                against = ranges[other].shares
+                if b.round:
+                    for i in range(count):
+                        share[i] *= against[i]
+                else:
+                    # With cards to come, the odds against a hand add up over its opponents.
+                    for i in range(count):
+                        share[i] *= against[i] / (against[i] + share[i] * (1 - against[i]))
+            eligible &= above
+            level = level if eligible else INT64_MAX
+            for other in range(b.seats):
+                pot += max(min(b.paid[other], level) - floor, 0)
+            prize = (pot - rake_of(&b.stakes, paid_out + pot) + rake_of(&b.stakes, paid_out)) * unit
+            for i in range(count):
+                out[i] += prize * share[i]
+            floor, paid_out, pot, share = level, paid_out + pot, 0, &side[0]

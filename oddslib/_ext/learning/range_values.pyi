@@ -1,0 +1,12 @@
+from typing import Any, Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+BUCKETS: int
+
+@final
+class Matchups:
+    def __new__(
+        cls, counts: NDArray[Any], shares: NDArray[np.float32], has_blockers: bool
+    ) -> Self: ...

@@ -1,0 +1,2 @@
+FIELD_SHIFTS: dict[str, int]
+LEVEL_MASKS: list[list[int]]
