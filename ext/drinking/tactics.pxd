@@ -1,5 +1,5 @@
 # The compiled habits of a Bar Limit player. They decide from `Seen` alone, which holds nobody
-# else's tolerance. oddslib/drinking/tactics.py says what each number means.
+# else's tolerance. docs/drinking.md says what each number means.
 from libc.stdint cimport int64_t
 
 from oddslib._ext.cards.evaluator cimport MAX_SEATS

@@ -11,32 +11,34 @@ from oddslib.describing.names import named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.drinking.assumptions import MOST_TOLD
-from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, STANDARD_DRINKS, WIN
+from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, WIN
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
 
-_NOT_PLAYERS = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}
 # A spiral below this share of the drinks would go unnoticed at the table.
 _SLIGHT = 0.02
 _SHARE = Quantity("Share", share=True, most_decimals=1)
 
 
-def _who(name: str) -> str:
-    return _NOT_PLAYERS.get(name) or named(name)
-
-
 def seats_are_alike(result: Result) -> bool:
-    """Whether the inputs treat every seat the same, so that their results must be equal."""
+    """Whether the inputs show that every seat is treated the same, so that results are equal."""
     inputs = {name: value for name, value in result.inputs.items() if name != "name"}
-    if isinstance(players := inputs.get("players"), list):
+    players, limits = inputs.get("players"), inputs.get("tolerance")
+    listed = isinstance(players, str | dict) or (isinstance(limits, str) and "," in limits)
+    if not inputs or result.swept or listed or inputs.get("button") is not None:
+        return False
+    if isinstance(players, list):
         inputs["players"] = [{**p, "name": ""} if isinstance(p, dict) else "" for p in players]
-    for_each = [value for value in inputs.values() if isinstance(value, list)]
-    return bool(inputs) and not result.swept and all(v == v[:1] * len(v) for v in for_each)
+    return all(v == v[:1] * len(v) for v in inputs.values() if isinstance(v, list))
 
 
-def players(result: Result) -> Iterator[str]:
-    for column in ("shots", "win"):
-        yield from list(ranking(result.showing(column), alike=seats_are_alike(result)))[:1]
+def leader(result: Result) -> list[str]:
+    """Who is highest in the estimate in focus, or that all are equal, as alike seats must be."""
+    return list(ranking(result, alike=seats_are_alike(result)))[:1]
+
+
+def players(result: Result) -> list[str]:
+    return leader(result) + leader(result.showing("win"))
 
 
 def _spiral(result: Result) -> str:
@@ -56,7 +58,7 @@ def shrink_and_drink(result: Result) -> Iterator[str]:
     if result.has("hand"):
         end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
         result = Result.read(end.drop(columns="hand"), result.attrs)
-    yield from list(ranking(result, alike=seats_are_alike(result)))[:1]
+    yield from leader(result)
     yield _spiral(result)
 
 
@@ -109,13 +111,11 @@ def _fairness(wins: Result) -> Iterator[str]:
 def _largest_effect(result: Result) -> str:
     changes = [result.interval(row) for row in range(len(result))]
     row = max(range(len(result)), key=lambda n: (changes[n].decided, abs(changes[n].value)))
-    change, quantity = changes[row], result.at([row]).quantity
-    if change.decided:
-        what = f"{_who(result.texts('player')[row])}'s {noun_of(quantity)}"
-        return f"{'raises' if change.value > 0 else 'cuts'} {what} by {gap(quantity, change)}"
-    if all(each.is_nothing for each in changes):
-        return f"leaves everyone's {noun_of(quantity)} unchanged"
-    return f"shows no effect on anyone's {noun_of(quantity)}"
+    change, quantity, who = changes[row], result.at([row]).quantity, result.texts("player")[row]
+    if not change.decided:
+        return f"shows no effect on anyone's {noun_of(quantity)}"
+    what = f"{'the game' if who == 'table' else named(who)}'s {noun_of(quantity)}"
+    return f"{'raises' if change.value > 0 else 'cuts'} {what} by {gap(quantity, change)}"
 
 
 def duration(hours: Interval) -> str:
@@ -125,13 +125,11 @@ def duration(hours: Interval) -> str:
 
 def host(result: Result) -> Iterator[str]:
     rows = result.groups("measure")
-    heaviest = rows["heaviest drinker's standard drinks"].interval()
     yield (
         f"A game lasts {duration(rows['hours'].interval())}, and opens "
         f"{about(CANS_LEFT, rows['cans opened'].interval())} of the "
         f"{rows['cans brought'].numbers('mean')[0]:.3g} brought."
     )
-    yield f"The heaviest drinker has {about(STANDARD_DRINKS, heaviest)} on average."
 
 
 def amounts(result: Result) -> Iterator[str]:
@@ -152,7 +150,6 @@ def survival(result: Result) -> Iterator[str]:
             f"{some_of(map(named, who.index))} by hand {hand}" for hand, who in out.groupby(out)
         )
         yield f"In half the games, play is over for {some_of(exits)}."
-    yield f"The longest game in the sample had {counted(frame['hand'].max(), 'hand')}."
 
 
 def games(result: Result) -> Iterator[str]:

@@ -25,48 +25,25 @@ def _rule(span: tuple[int, int], unused: int) -> Any:
 
 @dataclass(frozen=True)
 class Tactics:
-    """A rule that is None is not in use.
+    """A rule that is None is not in use. docs/drinking.md says what each one does."""
 
-    Several go by the player's lead. A player's stamina is the lesser of their stack and the shots
-    that they can still drink, and their lead is that less the greatest stamina of any opponent.
-    """
-
-    # Take opponents to stop at this many shots. Without it, their stamina is their stack.
     guess: int | None = _rule(_AMOUNT, NEVER)
-    # Check or fold with at least this lead, unless at least `play_for` shots were carried over.
     sit_out: int | None = _rule(_LEAD, NEVER)
     play_for: int | None = _rule(_AMOUNT, NEVER)
-    # Bet like a maniac with at most this lead.
     gamble: int | None = _rule(_LEAD, -NEVER)
-    # Only check or call in this many rounds of betting, to keep the others in.
     trap: int | None = _rule((1, 4), 0)
-    # Never fold a pot of at least this many shots.
     commit: int | None = _rule(_AMOUNT, NEVER)
-    # Bet or raise the least, instead of checking or calling, in a pot of at least this many.
     press: int | None = _rule(_AMOUNT, NEVER)
-    # Assign everything to the drunkest opponent, if that takes them to this many shots.
     knockout: int | None = _rule(_AMOUNT, NEVER)
-    # The same when one opponent is left. These two come before the other rules of assigning.
     finish: int | None = _rule(_AMOUNT, NEVER)
-    # Assign nothing until an opponent has drunk this many.
     wait: int | None = _rule(_AMOUNT, 0)
-    # The share to assign when one opponent is left.
     heads_up_share: float | None = _rule(_CHANCE, -1)
-    # Keep this many shots more than the lesser of the largest opposing stack and what one can
-    # still drink.
     keep: int | None = _rule(_LEAD, -NEVER)
-    # Assign one fewer if that leaves an odd stack, while one can still drink this many more than
-    # the stack. An odd stack lasts longer, because a blind's last shot is not drunk.
     odd: int | None = _rule(_LEAD, NEVER)
-    # Give every shot to this seat for as long as it is in.
     pick_on: int | None = _rule((0, 9), -1)
-    # Decline shots that would leave at most this lead, and withdraw with at most this lead.
     give_up: int | None = _rule(_LEAD, -NEVER)
-    # Decline shots that would pass this total, and withdraw on reaching it.
     stop_at: int | None = _rule(_AMOUNT, NEVER)
-    # Check or fold the first hand and then leave, unless one can drink this many shots.
     need: int | None = _rule(_AMOUNT, 0)
-    # The chance of doing that in any case.
     skip: float | None = _rule(_CHANCE, 0)
 
     @staticmethod

@@ -10,6 +10,8 @@ from pandas.testing import assert_frame_equal
 
 import oddslib as ol
 from oddslib.cli import main
+from oddslib.describing.result import Result
+from oddslib.drinking.findings import seats_are_alike
 
 ROWS = [
     ["name", "beers", "abv", "tolerance"],
@@ -112,6 +114,15 @@ def test_a_keyword_replaces_a_column_and_a_stack_replaces_beers(sheet):
     assert set(found["stops_at"]) == {"no limit"}
     found = ol.expected_shots(FRAME.assign(stack=[5, 6, None], drunk=3), **RUN)
     assert found.attrs["rules"]["stacks"] == [5, 6, 12]
+
+
+def test_people_who_may_differ_are_not_called_equal(sheet):
+    def alike(**table):
+        return seats_are_alike(Result.read(ol.expected_shots(**table, **RUN)))
+
+    assert alike(name=["Al", "Bo"])
+    for table in ({"players": sheet}, {"players": FRAME}, {"button": 0}, {"tolerance": "9, 30"}):
+        assert not alike(**table)
 
 
 def test_a_number_in_a_frame_is_in_shots():

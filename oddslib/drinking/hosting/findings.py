@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from oddslib.describing.findings import ranking
 from oddslib.describing.names import named
 from oddslib.describing.numbers import about
 from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
-from oddslib.drinking.findings import duration, lowest_and_highest, seats_are_alike
+from oddslib.drinking.findings import duration, leader, lowest_and_highest
 from oddslib.drinking.hosting.nights import ENOUGH
 from oddslib.drinking.hosting.proposals import NO_CHANGE
 from oddslib.drinking.quantities import STANDARD_DRINKS, chance
@@ -23,7 +22,7 @@ HEAVIEST_DRINKS = replace(
 def night(result: Result) -> Iterator[str]:
     yield from lead(result)
     yield from _shopping(result)
-    yield from list(ranking(result, alike=seats_are_alike(result)))[:1]
+    yield from leader(result)
     yield from _fairness(result)
 
 
@@ -107,18 +106,13 @@ def night_assumptions(result: Result) -> Iterator[str]:
 
 
 def cans(result: Result) -> Iterator[str]:
-    def enough(column: str, share: float) -> str:
-        counts = result.numbers("cans")
-        fitting = counts[result.numbers(column) <= 1 - share + 1e-9]
-        return counted(int(fitting.min()), "can") if len(fitting) else "more than is listed"
+    def enough(column: str) -> str:
+        fitting = result.numbers("cans")[result.numbers(column) <= 1 - ENOUGH + 1e-9]
+        return counted(int(fitting.min()), "can")
 
     yield (
-        f"Buy {enough('run_short', ENOUGH)} to have enough on nine nights in ten, or "
-        f"{enough('run_short', 0.99)} for 99 in 100."
-    )
-    yield (
-        "If you play with chips and pour only what is drunk, buy "
-        f"{enough('run_short_with_chips', ENOUGH)} for nine nights in ten."
+        f"You need {enough('run_short')} in all on nine nights in ten, or "
+        f"{enough('run_short_with_chips')} if you play with chips and pour only what is drunk."
     )
 
 

@@ -24,18 +24,13 @@ def _steps(best: Result, row: int = 0) -> list[str]:
 
 
 def _one_seat(given: Result, best: Result) -> Iterator[str]:
-    gain, wins = best.interval(0, "gain"), about(WIN, best.interval())
+    wins = about(WIN, best.interval())
     shots, usual_shots = (about(SHOTS, each.interval(0, "shots")) for each in (best, given))
     lead = f"{best.texts('in_short')[0]} That way {named(best.texts('player')[0])}"
-    if gain.is_nothing:
-        yield f"{lead} wins {wins} of games. No better play than the assumed one was found."
-    elif best.has("max_shots"):
-        yield f"{lead} drinks {shots} on average, and wins {wins} of games."
-        yield f"The assumed play drinks {usual_shots}, and wins {about(WIN, given.interval())}."
-    else:
-        link = "up from" if gain.low > 0 else "which is not shown to be better than the assumed"
-        yield f"{lead} wins {wins} of games, {link} {about(WIN, given.interval())}."
-        yield f"That play drinks {shots} in a game, and the assumed one {usual_shots}."
+    yield (
+        f"{lead} wins {wins} of games and drinks {shots}. The assumed play wins "
+        f"{about(WIN, given.interval())} and drinks {usual_shots}."
+    )
     yield from _steps(best)
 
 
