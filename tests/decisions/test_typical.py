@@ -119,8 +119,6 @@ def test_a_fit_of_format_1_plays_as_it_did():
     assert chances[["fold", "call"]].tolist() == pytest.approx([0.0298, 0.933], abs=1e-3)
 
 
-
-
 def test_bad_fits_and_arguments_are_refused(tmp_path):
     first, second = random_fit(1)
     for bad in (

@@ -8,7 +8,7 @@ import pytest
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 
-SEEDS = 50
+SEEDS = 120
 CALLERS = {"strategy": "caller", "threads": 1}
 FLOP = {"hands": ["AsKs", "QQ+", "76s"], "board": "Qs7s2d", "method": "sample"}
 
@@ -91,15 +91,17 @@ def test_intervals_of_small_runs_cover_the_answer_of_a_large_one(name):
         return rows[[shape.headline, "ci_low", "ci_high"]].to_numpy().T
 
     truth = run(100 * count, SEEDS)[0]
-    _, low, high = np.swapaxes([run(count, seed) for seed in range(SEEDS)], 0, 1)
-    # Three binomial errors below 95%, as if the rows of a run all missed together.
-    assert ((low - 1e-12 <= truth) & (truth <= high + 1e-12)).mean() >= 0.86
+    value, low, high = np.swapaxes([run(count, seed) for seed in range(SEEDS)], 0, 1)
+    assert ((low - 1e-12 <= truth) & (truth <= high + 1e-12)).mean() >= 0.91
+    # This is sharper than counting misses. It fails if the intervals are a fifth too narrow.
+    margins = np.where(value < truth, high - value, value - low) + 1e-12
+    assert np.sqrt(np.mean(((value - truth) / margins) ** 2)) < 1.15 / 1.96
 
 
 def test_a_few_slow_hands_are_covered():
-    runs = [ol.exploitability(hands=3, flops=1, seed=seed) for seed in range(10)]
+    runs = [ol.exploitability(hands=3, flops=1, seed=seed) for seed in range(16)]
     pooled = sum(run["gain"] for run in runs) / len(runs)
-    assert np.mean([pooled.between(run["ci_low"], run["ci_high"]) for run in runs]) >= 0.86
+    assert np.mean([pooled.between(run["ci_low"], run["ci_high"]) for run in runs]) >= 0.91
 
 
 def test_the_spiral_of_a_few_short_nights_is_covered():
