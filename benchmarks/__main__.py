@@ -8,6 +8,7 @@ from oddslib._ext.cards.vector_kernel import BUILDS
 from oddslib.machine import available_cores
 
 GROUPS = (
+    "everyday",
     "equity",
     "omaha",
     "table",

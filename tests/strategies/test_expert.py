@@ -136,7 +136,8 @@ def test_it_never_folds_a_hand_that_cannot_lose(game, limit, seats):
             elif hand.street != "river":
                 hand.call()
             else:
-                assert "fold" not in expert.probabilities(view := hand.view(hand.to_act)), hand
+                view = hand.view(hand.to_act)
+                assert "fold" not in expert.probabilities(view), hand
                 raising = view.min_raise_to and view.random() < 0.6
                 hand._act((view.min_raise_to, view.max_raise_to)[seed % 2] if raising else "call")
 
