@@ -127,21 +127,19 @@ def evaluate(cards: CardsLike, *, board: CardsLike = "", game: str = "holdem") -
     >>> print(evaluate("As2d3dKh", board="Ks8s7s4s2c", game="omaha-hi-lo"))
     two pair, kings and twos (Ks Kh 2d 2c 8s), with a 7-4-3-2-A low (7s 4s 3d 2c As)
     """
-    rule, held, shown = showdown_of(game), parse_cards(cards, "the hand"), parse_board(board)
-    check_disjoint({"the hand": held, "the board": shown})
-    size = f"The hand {quoted(cards)} has {counted(len(held), 'card')}"
-    if rule == HOLDEM:
-        if len(held) > 2 and shown:
-            raise InputError(f"{size}. Beside a board, a hold'em hand has two. {FOR_OMAHA}")
-        if not 5 <= len(held + shown) <= 7:
-            raise InputError(f"{size}. Give 5, 6 or 7, with those of any board.")
+    rule, held = showdown_of(game), parse_cards(cards, "the hand")
+    shown = () if isinstance(board, str) and not board else parse_board(board)
+    if shown:
+        check_disjoint({"the hand": held, "the board": shown})
+    if advice := _size_advice(rule, len(held), len(shown)):
+        raise InputError(f"The hand {quoted(cards)} has {counted(len(held), 'card')}. {advice}")
+    if rule is HOLDEM:
         fives: list[Cards] = list(combinations(sorted(held + shown, reverse=True), 5))
-    elif len(held) not in rule.hand_sizes or not shown:
-        raise InputError(f"{size}. In Omaha, give 4, 5 or 6, and a board of 3, 4 or 5 beside them.")
     else:
         parts = product(combinations(held, 2), combinations(shown, 3))
         fives = sorted((tuple(sorted(two + three))[::-1] for two, three in parts), reverse=True)
-    strengths = evaluate_many(fives)
+    strengths = np.empty(len(fives), np.uint16)
+    fill_strengths(np.array(fives, np.uint8), strengths)
     strength, five = int(strengths.max()), fives[strengths.argmax()]
     copies = Counter(card // 4 for card in five)
     ordered = sorted(five, key=lambda card: -copies[card // 4])
@@ -155,6 +153,16 @@ def evaluate(cards: CardsLike, *, board: CardsLike = "", game: str = "holdem") -
         unpaired = (five for five in lows if len(set(map(_low_rank, five))) == 5)
         low = _names(min(unpaired, key=lambda five: list(map(_low_rank, five))))
     return HandValue(strength, category_of(strength), _names(ordered), low, low_strength)
+
+
+def _size_advice(rule: Showdown, held: int, shown: int) -> str:
+    """Nothing, if a hand and a board of these sizes have a value."""
+    if rule is not HOLDEM:
+        fits = held in rule.hand_sizes and shown
+        return "" if fits else "In Omaha, give 4, 5 or 6, and a board of 3, 4 or 5 beside them."
+    if held > 2 and shown:
+        return f"Beside a board, a hold'em hand has two. {FOR_OMAHA}"
+    return "" if 5 <= held + shown <= 7 else "Give 5, 6 or 7, with those of any board."
 
 
 def _low_rank(card: int) -> int:

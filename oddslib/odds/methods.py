@@ -60,7 +60,8 @@ class Request:
         """Where deals are very hard to find, the default count shrinks to keep the wait short."""
         if not self.by_default:
             return self.stop
-        count = self.trials * min(1, 4 * dealing.acceptance)
+        # Trials in clusters are worth less, and each deal serves many of them.
+        count = self.trials * min(1, (32 if dealing.in_clusters else 4) * dealing.acceptance)
         return Stop("trials", 1000 * math.ceil(count / 1000), None)
 
     def seconds(self, spot: AnySpot) -> float:

@@ -63,7 +63,7 @@ typedef struct {
      * of range or twice in its row. */
     int (*strengths)(const uint8_t *cards, const lanes_numbering *, uint16_t *out);
 
-    /* The rest are for Omaha. The known hands, on the five-card boards in `drawn`, with `weights`. */
+    /* The rest are for Omaha. The known hands, on the whole boards in `drawn`, with `weights`. */
     void (*play_boards)(const lanes_spot *, lanes_block *, int boards);
     /* The known hands and each hand in `drawn`, on a whole board. Hands that hold the river are
      * left out. */

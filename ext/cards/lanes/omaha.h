@@ -112,7 +112,7 @@ static void omaha_strengths(const lanes_spot *spot, lanes_row *rows, int count,
                             const lanes_numbering *numbering, lanes_row *out) {
     uint16_t major[WIDTH], minor[WIDTH];
     card hole[6], cards[5] = {0};
-    omaha_keys keys;
+    omaha_keys keys = {0};
     for (int at = 0; at < count; at += WIDTH) {
         unpack_rows(rows, at, spot->hand_size, hole);
         unpack_rows(rows + spot->hand_size, at, spot->board_size, cards);
