@@ -40,7 +40,7 @@ class Effort(NamedTuple):
 
 def effort_for(entry: Entry, rules: Rules) -> Effort:
     if isinstance(entry, Strategy):
-        return Effort((16, 150, 50), 1000)
+        return Effort((16, 350, 100), 1000)
     samples, deals = ((1700, 300), 4000) if GAMES[rules.game].has_discards else ((0, 0), 8000)
     # Asking a strategy that solves costs the same for any number of hands.
     return Effort((256, *samples), 100) if is_slow([entry]) else Effort((8, *samples), deals)

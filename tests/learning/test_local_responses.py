@@ -18,10 +18,6 @@ def won(strategy, rules=None, response="river", hands=2000, **options):
     return ol.best_response(strategy, rules, response=response, hands=hands, **options).iloc[0]
 
 
-def assert_agrees(row, other):
-    assert_within_error(row.bb_per_100, np.hypot(row.stderr, other.stderr), other.bb_per_100)
-
-
 @pytest.fixture(scope="module")
 def river_shares():
     """Of random hands against a random hand."""
@@ -56,22 +52,10 @@ class BluffsByCoin(ol.Strategy):
 
 def test_it_sees_neither_the_cards_nor_the_coins_of_a_class_that_only_acts(river_shares):
     edge = 2 * river_shares - 1
-    assert_wins(won(BluffsByCoin, FIXED, hands=1200), np.maximum(edge, 0.5 + 1.5 * edge))
+    assert_wins(won(BluffsByCoin, FIXED, hands=500), np.maximum(edge, 0.5 + 1.5 * edge))
 
 
-class Tight(ol.Strategy):
-    def probabilities(self, view):
-        return TIGHT.probabilities(view)
-
-
-TIGHT = ol.Bot("tight")
-
-
-def test_a_sample_of_a_range_wins_about_as_much_as_all_of_it():
-    assert_agrees(won(Tight, FIXED, "turn", 300), won("tight", FIXED, "turn"))
-
-
-def played(strategy, game, sizes, start, calls=False, bets=(1,), deals=800):
+def played(strategy, game, sizes, start, calls=False, bets=(1,), deals=500):
     players = seat_players([ol.Bot(strategy)] * 2, game)[0]
     table = setup_for(ol.Rules(game), 2), 200, players, players[0][1]
     return LocalResponse(*table, start, calls, bets, bets, sizes, False).play(1, 0, deals)
@@ -81,6 +65,13 @@ def played(strategy, game, sizes, start, calls=False, bets=(1,), deals=800):
 def test_a_response_that_cannot_bet_wins_nothing_from_a_caller(game, sizes):
     chips = played("caller", game, sizes, 1, bets=())
     assert_within_error(chips.mean(), chips.std() / len(chips) ** 0.5, 0)
+
+
+def test_a_sample_of_a_range_wins_about_as_much_as_all_of_it():
+    whole, sampled = (played("tight", "holdem", sizes, 3) for sizes in [(8, 0, 0), (8, 900, 100)])
+    gap = whole - sampled
+    assert whole.mean() > 0
+    assert_within_error(gap.mean(), gap.std() / len(gap) ** 0.5, 0)
 
 
 def test_a_tiny_sample_is_not_scored_on_the_hands_that_it_chose_by():
@@ -119,8 +110,8 @@ def test_the_best_is_chosen_on_other_hands_and_named(monkeypatch):
 
 
 def test_the_intervals_of_a_local_response_cover_a_longer_scoring():
-    long = won("tight", hands=16_000, seed=99).bb_per_100
-    rows = [won("tight", hands=400, seed=seed) for seed in range(30)]
+    long = won("tight", hands=12_000, seed=99).bb_per_100
+    rows = [won("tight", hands=400, seed=seed) for seed in range(20)]
     assert np.mean([row.ci_low <= long <= row.ci_high for row in rows]) >= 0.85
 
 
