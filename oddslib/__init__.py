@@ -19,6 +19,7 @@ from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import BarView
 from oddslib.drinking.hosting.night_plans import plan_night
 from oddslib.drinking.playing.best_plays import best_play
+from oddslib.drinking.playing.shot_choices import shot_choices
 from oddslib.drinking.shrink_and_drink import shrink_and_drink
 from oddslib.drinking.shrinkers import Shrinker
 from oddslib.engine.rules import Rules
@@ -47,6 +48,7 @@ from oddslib.shrinkage.pot_share import shrinkage_equity
 from oddslib.solving import playing as _playing  # noqa: F401
 from oddslib.solving.analyses import explore_solution, solve, solve_spot
 from oddslib.solving.charts import strategy_chart
+from oddslib.solving.discards import solve_discards
 from oddslib.solving.flops import solve_flops
 from oddslib.solving.solutions import Solution, load_solution
 from oddslib.strategies.bots import Bot, load_strategy
@@ -128,11 +130,13 @@ __all__ = [
     "review",
     "round_robin",
     "run_study",
+    "shot_choices",
     "shrink_and_drink",
     "shrinkage_chart",
     "shrinkage_equity",
     "simulate",
     "solve",
+    "solve_discards",
     "solve_flops",
     "solve_spot",
     "starting_hands",

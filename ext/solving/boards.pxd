@@ -13,6 +13,10 @@ cdef class Boards:
     cdef readonly int size
 
     cdef int fill(self, walk_board* board, const walk_board* above, Cards cards, swaps) except -1
+    cdef int read_trios(
+        self, const uint8_t[:, ::1] cards, uint64_t board, walk_board* start, int player
+    ) except -1
+    cdef int fill_trios(self, walk_board* board, const walk_board* above, Cards cards) except -1
     cdef int find_boosts(self, walk_board* board, const Cards* cards) except -1
 
 

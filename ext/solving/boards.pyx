@@ -11,14 +11,15 @@ from oddslib._ext.cards.evaluator cimport (
     cards_of,
     joined,
     pair_strength,
+    popcount,
     read_cards,
 )
 from oddslib._ext.solving.kernels cimport (
     WALK_HANDS,
     WALK_NO_CARD,
     WALK_RIVER,
-    WALK_STRIP,
     Arena,
+    in_strips,
     walk_board,
     walk_hand,
 )
@@ -106,12 +107,25 @@ cdef int find_twins(walk_hand* hands, int count, uint16_t[52][52] places, swap) 
     return 0
 
 
+cdef void pad_hands(
+    walk_hand* hands, const walk_board* board, const walk_board* above, int player
+) noexcept:
+    """Padding takes its reach from the row after the last, which is zero."""
+    cdef int i
+    for i in range(board.count[player], board.padded[player]):
+        hands[i] = walk_hand(
+            WALK_NO_CARD, WALK_NO_CARD, above.padded[player], board.padded[1 - player], i, 1, 0, 0
+        )
+
+
 @cython.final
 cdef class Boards:
     """`hands` has each player's hands on the first board, and `swaps` lists the permutations of
     the suits that change nothing there, other than the identity. `later` has, for each later
     board, the index of the board before it, its last card, its weight and its own swaps. The
     boards that follow from one board are adjacent.
+
+    Hands may have a third card, which is dead. There are then no swaps.
     """
 
     def __cinit__(self, board, hands, swaps, list later not None):
@@ -128,8 +142,11 @@ cdef class Boards:
         cdef Cards* cards = <Cards*>self.arena.take(len(later) + 1, sizeof(Cards))
         cards[0], start.street = cards_of(shown, size), size - 3
         for player in range(2):
-            start.count[player] = read_hands(hands[player], cards[0].mask, given[player])
-            start.hands[player], start.padded[player] = given[player], 0
+            start.hands[player], start.padded[player], start.dead[player] = given[player], 0, NULL
+            if np.shape(hands[0])[1:] == (3,):
+                self.read_trios(hands[player], cards[0].mask, &start, player)
+            else:
+                start.count[player] = read_hands(hands[player], cards[0].mask, given[player])
         self.fill(self.boards, &start, cards[0], swaps)
         for index, (parent, card, weight, swaps) in enumerate(tuple(later), 1):
             if not (0 <= parent < index and 0 <= card < 52) or cards[parent].mask & CARD[card].mask:
@@ -141,8 +158,8 @@ cdef class Boards:
                 raise ValueError("the boards are out of order")
             above.children += 1
             cards[index] = joined(cards[parent], CARD[card])
-            # Two hands and the board leave 45 turns and 44 rivers.
-            self.boards[index].weight = weight / (46 - above.street)
+            # Two hands and the board leave 45 turns and 44 rivers, or two fewer with dead cards.
+            self.boards[index].weight = weight / ((44 if above.dead[0] else 46) - above.street)
             self.fill(&self.boards[index], above, cards[index], swaps)
         for index in range(len(later) + 1):
             above = &self.boards[index]
@@ -159,6 +176,9 @@ cdef class Boards:
         cdef walk_hand* hand
         cdef int player, i, count
         board.street, board.symmetric = above.street + 1, len(swaps) > 0
+        if above.dead[0]:
+            board.symmetric = False
+            return self.fill_trios(board, above, cards)
         memset(places, 0xFF, sizeof(places))
         # Before the river, all hands count as tied.
         memset(strengths, 0, sizeof(strengths))
@@ -173,26 +193,76 @@ cdef class Boards:
             for swap in swaps:
                 find_twins(hands[player], count, places[player], swap)
             board.count[player] = count
-            board.padded[player] = (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
+            board.padded[player] = in_strips(count)
         for player in range(2):
-            for i in range(board.padded[player]):
+            for i in range(board.count[player]):
                 hand = &hands[player][i]
-                if i < board.count[player]:
-                    hand.same = min(
-                        places[1 - player][hand.first][hand.second], board.padded[1 - player]
-                    )
-                    hand.twins = 0
-                    hands[player][hand.twin].twins += 1
-                else:
-                    hand.first = hand.second = WALK_NO_CARD
-                    hand.parent, hand.same = above.padded[player], board.padded[1 - player]
-                    hand.twin, hand.twins, hand.beats, hand.beats_or_ties = i, 1, 0, 0
+                hand.same = min(
+                    places[1 - player][hand.first][hand.second], board.padded[1 - player]
+                )
+                hand.twins = 0
+                hands[player][hand.twin].twins += 1
+            pad_hands(hands[player], board, above, player)
             count_beaten(
                 hands[player], strengths[player], board.count[player],
                 strengths[1 - player], board.count[1 - player],
             )
             board.hands[player] = <walk_hand*>self.arena.copy(
                 hands[player], board.padded[player] * sizeof(walk_hand)
+            )
+        return 0
+
+    cdef int read_trios(
+        self, const uint8_t[:, ::1] cards, uint64_t board, walk_board* start, int player
+    ) except -1:
+        cdef int i, count = cards.shape[0]
+        if cards.shape[1] != 3 or not 0 < cards.shape[0] < ABSENT - 16 or np.max(cards) >= 52:
+            raise ValueError("expected some hands of three cards")
+        cdef walk_hand* hands = <walk_hand*>self.arena.take(count, sizeof(walk_hand))
+        cdef uint8_t* dead = <uint8_t*>self.arena.take(count, 1)
+        for i in range(count):
+            if cards[i, 0] < cards[i, 1] or popcount(cards_of(&cards[i, 0], 3).mask & ~board) != 3:
+                raise ValueError("expected three cards off the board, with the higher kept first")
+            hands[i].first, hands[i].second, dead[i] = cards[i, 0], cards[i, 1], cards[i, 2]
+        start.hands[player], start.dead[player], start.count[player] = hands, dead, count
+        return 0
+
+    cdef int fill_trios(self, walk_board* board, const walk_board* above, Cards cards) except -1:
+        cdef walk_hand* hands[2]
+        cdef walk_hand hand
+        cdef uint8_t* dead
+        cdef uint64_t held
+        cdef int player, i
+        cdef const Py_ssize_t[::1] order
+        # A hand that the board blocks is sorted last, and left out.
+        strengths = np.full((2, max(above.count[0], above.count[1]) + 1), ABSENT, np.uint16)
+        cdef uint16_t[:, ::1] found = strengths
+        for player in range(2):
+            for i in range(above.count[player]):
+                hand = above.hands[player][i]
+                held = CARD[hand.first].mask | CARD[hand.second].mask
+                if not cards.mask & (held | CARD[above.dead[player][i]].mask):
+                    board.count[player] += 1
+                    found[player, i] = (
+                        pair_strength(cards, hand.first, hand.second)
+                        if board.street == WALK_RIVER
+                        else 0
+                    )
+            order = np.argsort(strengths[player], kind="stable")
+            strengths[player] = strengths[player][order]
+            board.padded[player] = in_strips(board.count[player])
+            hands[player] = <walk_hand*>self.arena.take(board.padded[player], sizeof(walk_hand))
+            dead = <uint8_t*>self.arena.take(board.count[player], 1)
+            for i in range(board.count[player]):
+                hands[player][i] = above.hands[player][order[i]]
+                hands[player][i].parent, hands[player][i].twin = order[i], i
+                dead[i] = above.dead[player][order[i]]
+            board.hands[player], board.dead[player] = hands[player], dead
+        for player in range(2):
+            pad_hands(hands[player], board, above, player)
+            count_beaten(
+                hands[player], &found[player, 0], board.count[player],
+                &found[1 - player, 0], board.count[1 - player],
             )
         return 0
 
@@ -224,10 +294,12 @@ cdef class Boards:
             raise IndexError("there is no such board or player")
         cdef const walk_board* board = &self.boards[index]
         cdef int i
-        cards = np.empty((board.count[player], 2), np.uint8)
+        cards = np.empty((board.count[player], 3 if board.dead[player] else 2), np.uint8)
         cdef uint8_t[:, ::1] out = cards
         for i in range(board.count[player]):
             out[i, 0], out[i, 1] = board.hands[player][i].first, board.hands[player][i].second
+            if board.dead[player]:
+                out[i, 2] = board.dead[player][i]
         return cards
 
     def floats_needed(self, edge_counts):

@@ -17,7 +17,9 @@ from oddslib._ext.solving.kernels cimport (
     WALK_STREETS,
     WALK_STRIP,
     WALK_TRAIN,
+    WALK_TRIO_SUMS,
     Arena,
+    in_strips,
     read_build,
     start_schedule,
     walk_board,
@@ -39,10 +41,6 @@ TRAIN, EVALUATE, RESPOND = WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
 cdef int GROUP_NODES = 200
 # A river is so little work that a task has a few, which leaves fewer sums to add up.
 cdef int RIVERS_IN_A_TASK = 3
-
-
-cdef inline int in_strips(int count) noexcept:
-    return (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
 
 
 cdef inline int slot_of(const walk_group* group, int node) noexcept:
@@ -358,6 +356,8 @@ cdef class Walker:
         cdef int street
         cdef int64_t row = self.owner.longest_row
         scratch.slots = self.floats((self.owner.most_nodes + 1) * WALK_STRIP)
+        if self.owner.boards.dead[0]:
+            scratch.trio_sums = self.floats(<int64_t>max(self.owner.most_leaves) * WALK_TRIO_SUMS)
         if first_street < WALK_RIVER:
             scratch.sums = self.floats(self.owner.most_leaves[WALK_RIVER - 1] * row)
         for street in range(first_street, end_street):

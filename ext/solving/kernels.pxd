@@ -7,7 +7,7 @@ cdef extern from "walk/walk.h" nogil:
         WALK_STRIP, WALK_MOST_LANES, WALK_HANDS, WALK_STREETS, WALK_RIVER, WALK_NO_CARD, WALK_SLOT
         WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
         WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND
-        WALK_PATHS, WALK_TABLE_ROWS
+        WALK_TRIO_SUMS, WALK_PATHS, WALK_TABLE_ROWS
 
     ctypedef struct walk_node:
         int64_t action, pot, matched, to_call
@@ -19,6 +19,7 @@ cdef extern from "walk/walk.h" nogil:
 
     ctypedef struct walk_board:
         const walk_hand* hands[2]
+        const uint8_t* dead[2]
         const float* boost[2]
         int64_t offset[2]
         int count[2]
@@ -76,6 +77,7 @@ cdef extern from "walk/walk.h" nogil:
         float* values[WALK_STREETS]
         float* sums
         float* slots
+        float* trio_sums
 
     ctypedef struct walk_bundle:
         uint16_t card, kind
@@ -118,6 +120,10 @@ cdef extern from "walk/walk.h" nogil:
         int pass_count, tasks_per_pass
         walk_scratch* top
         float* sums
+
+
+cdef inline int in_strips(int count) noexcept nogil:
+    return (count + WALK_STRIP - 1) // WALK_STRIP * WALK_STRIP
 
 
 # Zeroed memory, aligned to a cache line, which lasts as long as this object.

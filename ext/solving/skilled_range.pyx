@@ -17,15 +17,15 @@ from oddslib._ext.shrinkage.discard_policy cimport (
 )
 
 
-def deals_by_pair(Policy policy not None, board):
-    """By the higher and the lower card: in proportion, how many deals of five end as that pair.
+def deals_by_discard(Policy policy not None, board):
+    """By the higher and lower card kept and the turn's discard: how many deals end so, in ratio.
 
     The board has four or five cards, in the order that they came.
     """
     cdef uint8_t[5] shown
     cdef uint64_t used = 0, keep, fifths
     cdef int[4] kept = [0, 1, 2, 3]
-    cdef int[3] three
+    cdef int[3] three, cards
     cdef int i, second, third, size = read_cards(board, shown, 5, &used)
     cdef unsigned on_flop, on_turn
     cdef int64_t deals
@@ -33,8 +33,8 @@ def deals_by_pair(Policy policy not None, board):
     if size < 4:
         raise ValueError("expected a board of four or five cards")
     cdef uint64_t unseen = ((1ULL << 52) - 1) ^ bits_of(shown, size)
-    result = np.zeros((52, 52), np.int64)
-    cdef int64_t[:, ::1] out = result
+    result = np.zeros((52, 52, 52), np.int64)
+    cdef int64_t[:, :, ::1] out = result
     set_flop(&pool, shown)
     policy.fill_pool(&pool, unseen)
     while True:
@@ -53,9 +53,10 @@ def deals_by_pair(Policy policy not None, board):
                 continue
             for i in range(3):
                 three[i] = kept[skip(i, second)]
+                cards[i] = pool.cards[three[i]]
             on_turn = turn_choice(&pool, three[0], three[1], three[2], lane_of(shown[3]))
             for third in range(3):
-                out[pool.cards[three[skip(1, third)]], pool.cards[three[skip(0, third)]]] += (
+                out[cards[skip(1, third)], cards[skip(0, third)], cards[third]] += (
                     (on_turn >> third & 1) * deals // (options(on_flop) * options(on_turn))
                 )
         if not next_subset(kept, 4, pool.size):

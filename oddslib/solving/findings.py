@@ -96,6 +96,25 @@ def flop_notes(result: Result) -> Iterator[str]:
         )
 
 
+def discards(result: Result) -> Iterator[str]:
+    least = result.attrs.get("least_loss", 0)
+    for player, rows in result.groups("player").items() if result.has("loss") else ():
+        shares, losses = _frequencies(rows) / _frequencies(rows).sum(), rows.numbers("loss")
+        differs = rows.numbers("differs") if rows.has("differs") else losses > least
+        yield (
+            f"The {player} player has a better discard than the showdown policy's on "
+            f"{(shares * differs).sum():.1%} of deals, and the policy loses "
+            f"{(shares * losses).sum():,.2f} chips a deal."
+        )
+
+
+def discard_notes(result: Result) -> Iterator[str]:
+    yield from notes(result)
+    if "least_loss" in result.attrs:
+        yield f"A discard differs if it gains over {result.attrs['least_loss']:.2g} chips."
+    yield "This leaves out the earlier betting, and what a player knows from two earlier discards."
+
+
 def notes(result: Result) -> Iterator[str]:
     attrs, spot = result.attrs, result.attrs.get("spot") or {}
     if attrs.get("to_act") and "pot" in attrs:

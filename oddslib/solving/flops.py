@@ -59,7 +59,7 @@ class _FlopSolver:
         if not (deals := _deals(spot.weights)):
             return np.zeros((1, _MEANS + len(_MEASURES) + len(actions_at(spot, self.line.node))))
         play, outcome = train(spot.game(), self.goal, executor)
-        warn_if_short(play, outcome, self.goal)
+        warn_if_short(outcome, play.game, self.goal)
         equity = Position(spot, play, Line("", 0, spot.board)).range_equities(executor)[0]
         position = Position(spot, play, replace(self.line, board=spot.board))
         chips = np.array([outcome.exploitability, *outcome.values]) / spot.betting.scale

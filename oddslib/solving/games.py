@@ -84,17 +84,19 @@ class Game:
             placed.append((board, lock.node, lock.probabilities[:, own]))
         return cfr.Game(self.tree, self.runouts.boards, placed)
 
-    def check_memory(self, bytes_each: int, gigabytes: float | None) -> None:
-        """`bytes_each` is for one action of one hand on one board."""
-        most = _USABLE_MEMORY * available_memory() if gigabytes is None else gigabytes * 1e9
+    def memory_needed(self, bytes_each: int, most: float) -> float:
+        """`bytes_each` is for one action of one hand on one board. Up to `most`, it is a bound."""
         edges, hands = self.tree.edge_counts, int(np.count_nonzero(self.weights))
         to_come = 5 - len(self.board)
         # The walk's own rows count for little, unless there is only one board.
         each = bytes_each + (0 if to_come else 8)
         # Most trees fit so easily that there is no need to lay out their boards.
-        if max(map(max, edges)) * (hands + 32) * 53**to_come * each <= most:
-            return
-        if (needed := self.runouts.boards.floats_needed(edges) * each) > most:
+        bound: int = max(map(max, edges)) * (hands + 32) * 53**to_come * each
+        return bound if bound <= most else self.runouts.boards.floats_needed(edges) * each
+
+    def check_memory(self, bytes_each: int, gigabytes: float | None) -> None:
+        most = _USABLE_MEMORY * available_memory() if gigabytes is None else gigabytes * 1e9
+        if (needed := self.memory_needed(bytes_each, most)) > most:
             limit = "that this machine can spare" if gigabytes is None else "of max_memory"
             raise InputError(
                 f"The tree is too large: its {self.tree.sequences:,} betting sequences need "

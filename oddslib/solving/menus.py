@@ -13,6 +13,7 @@ from oddslib.engine.amounts import Size
 from oddslib.engine.lines import ALL_IN, is_all_in
 from oddslib.errors import (
     InputError,
+    about,
     choice,
     is_list,
     positive_number,
@@ -128,7 +129,8 @@ def _read_sizes(name: str, given: Any) -> Sizes:
     by_player = _grouped(given, PLAYERS)
     if by_player is None:
         return dict.fromkeys(PLAYERS, _by_street(name, given))
-    by_player = {choice(f"A player of {name}", key, PLAYERS): own for key, own in by_player.items()}
+    with about(name):
+        by_player = {choice(f"A player of {name}", x, PLAYERS): by_player[x] for x in by_player}
     _check_all_given(name, by_player, PLAYERS, " player")
     return {player: _by_street(name, by_player[player]) for player in PLAYERS}
 
@@ -137,10 +139,11 @@ def _by_street(name: str, given: Any) -> dict[str, list[Size]]:
     by_street = given if isinstance(given, Mapping) else _grouped(given, LATER_STREETS)
     if by_street is None:
         return dict.fromkeys(LATER_STREETS, _read_menu(name, given))
-    return {
-        choice(f"A street of {name}", street, LATER_STREETS): _read_menu(name, sizes)
-        for street, sizes in by_street.items()
-    }
+    with about(name):
+        return {
+            choice(f"A street of {name}", street, LATER_STREETS): _read_menu(name, sizes)
+            for street, sizes in by_street.items()
+        }
 
 
 def _check_all_given(

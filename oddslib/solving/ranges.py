@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.solving.skilled_range import deals_by_pair
+from oddslib._ext.solving.skilled_range import deals_by_discard
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.notation import Cards, card_text
 from oddslib.cards.ranges import labelled_weights, named_ranges
@@ -89,5 +89,5 @@ def _read_range(hands: object, board: Cards, players: int) -> tuple[str, Floats]
             "have a card to discard on the flop. Add the turn.",
             argument="board",
         )
-    deals = deals_by_pair(policy_for(players), board)[COMBOS[:, 0], COMBOS[:, 1]]
+    deals = deals_by_discard(policy_for(players), board)[COMBOS[:, 0], COMBOS[:, 1]].sum(axis=1)
     return SKILLED, deals / deals.max()

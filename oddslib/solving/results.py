@@ -3,7 +3,7 @@
 from typing import Any
 
 from oddslib.analysis.results import EQUITY, FREQUENCY, Plot, Quantity, Shape, views
-from oddslib.plots.kinds import BARS
+from oddslib.plots.kinds import BARS, DISTRIBUTION
 from oddslib.solving import findings, plots
 
 _PLAY = {
@@ -134,4 +134,41 @@ FLOPS = views(
         )
         for view, rows in {"action": (), "texture": ("group", "texture"), "flop": ("flop",)}.items()
     )
+)
+
+_LOSS = Quantity("Chips lost by the showdown policy's discard", noun="loss", unit="chips")
+_DISCARDING: dict[str, Any] = _COMMON | {
+    "findings": findings.discards,
+    "notes": findings.discard_notes,
+}
+DISCARDS = views(
+    Shape(
+        "solve_discards/player",
+        rows=("player",),
+        estimates={
+            "differs": Quantity("Deals with a better discard", share=True, from_zero=True),
+            "loss": _LOSS,
+            "value": _PLAY["value"],
+        },
+        display={
+            **{"player": "", "value": ",.2f", "differs": ".1%"},
+            **dict.fromkeys(("loss", "loss_if_differs", "largest_loss"), ",.2f"),
+        },
+        plots=[BARS],
+        title="How often the showdown policy's discard is not the best",
+        **_DISCARDING,
+    ),
+    Shape(
+        "solve_discards/hand",
+        rows=("player", "hand"),
+        estimates={"loss": _LOSS, "value": _PLAY["value"], "frequency": FREQUENCY},
+        display={
+            **dict.fromkeys(("player", "hand", "discard"), ""),
+            **{"value": ",.2f", "bets": ".0%", "policy_discard": "", "loss": ",.2f"},
+        },
+        cards=("hand", "discard", "policy_discard"),
+        weights="frequency",
+        plots=[DISTRIBUTION, BARS],
+        **_DISCARDING,
+    ),
 )

@@ -234,7 +234,7 @@ class Solution:
 
 def solution_of(spot: Spot, game: Game, goal: Goal, executor: Executor) -> Solution:
     play, outcome = train(game, goal, executor)
-    warn_if_short(play, outcome, goal)
+    warn_if_short(outcome, game, goal)
     return Solution(spot, play, outcome)
 
 

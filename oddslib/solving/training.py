@@ -6,8 +6,9 @@ processor.
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class Trainer:
     def __init__(self, game: Game, goal: Goal, executor: Executor, state: State) -> None:
         self.game, self.goal, self.executor, self.state = game, goal, executor, state
         self.scales = _TOTAL_REACH / game.reaches.sum(axis=1)
-        self._own = [game.reaches[p, game.runouts.combos(0, p)] for p in range(2)]
+        self._own = [game.reaches[p, own] for p, own in enumerate(game.runouts.find(game.board)[1])]
         # In the order of play, as tilting one changes the ranges at those after it.
         numbered = sorted(enumerate(game.locks), key=lambda pair: pair[1].node)
         self._steered = {number: lock for number, lock in numbered if lock.shares}
@@ -91,9 +92,9 @@ class Trainer:
     def _start_walker(self) -> None:
         game, stored = self.game, (self.state["regrets"], self.state["averages"])
         reaches = game.reaches * self.scales[:, None]
-        self._walker = game.walker(*stored, self.executor.run.threads, 0, game.board, reaches)
+        self.walker = game.walker(*stored, self.executor.run.threads, 0, game.board, reaches)
 
-    def _passes(self, number: int) -> Iterator[Pass]:
+    def passes(self, number: int) -> Iterator[Pass]:
         """The players update in turn. Early iterations fade from the regrets and the averages."""
         before = number - 1
         grown, share, added = before * math.sqrt(before), before / number, _TOP_AVERAGE / number
@@ -103,9 +104,9 @@ class Trainer:
 
     def iterate(self, first: int, last: int) -> None:
         game = self.game
-        passes = [each for number in range(first, last + 1) for each in self._passes(number)]
+        passes = [each for number in range(first, last + 1) for each in self.passes(number)]
         if not self._steered:
-            game.run(self._walker, passes, self.executor)
+            game.run(self.walker, passes, self.executor)
             return
         current = Play(game, self.state["regrets"])
         for each in passes:
@@ -113,11 +114,11 @@ class Trainer:
                 if (player := node_of(game.tree, lock.node).player) == each[1]:
                     memory = self.state.setdefault(f"lock{number}", np.zeros(len(lock.shares) + 1))
                     frequencies.steer(current, number, memory, self.scales[1 - player])
-            game.run(self._walker, [each], self.executor)
+            game.run(self.walker, [each], self.executor)
 
     def payoffs(self, mode: int, *players: int) -> list[float]:
         """Beyond an even split of the pot."""
-        rows = self.game.run(self._walker, [(mode, each, ()) for each in players], self.executor)
+        rows = self.game.run(self.walker, [(mode, each, ()) for each in players], self.executor)
         return [
             math.fsum(self._own[p] * rows[p][0]) / self.scales[1 - p] / self.game.deals
             for p in players
@@ -141,8 +142,12 @@ class Trainer:
         return gain
 
     def _widen(self) -> None:
-        self.game.check_memory(10, self.goal.max_memory)
-        del self._walker
+        """Go on in single precision, if there is room for it and for one array of halves."""
+        try:
+            self.game.check_memory(10, self.goal.max_memory)
+        except InputError:
+            return
+        del self.walker
         for name in ("regrets", "averages"):
             wide = aligned_zeros(self.game.native.size, np.float32)
             wide[:] = self.state[name]
@@ -167,22 +172,32 @@ class Trainer:
             yield done, done if "outcome" in state else max(needed, check)
 
 
-def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
+def trained_state(trainer: Callable[[State], Trainer], executor: Executor) -> State:
     try:
-        final = executor.iterate(
-            "solve", "iterations", lambda state: Trainer(game, goal, executor, state).steps()
-        )
-    except MemoryError:
-        raise InputError(
-            f"The tree is too large for the memory that is free. {WHAT_TO_CUT}", argument="bets"
-        ) from None
-    first, second, exploitability = final["outcome"].tolist()
-    outcome = Outcome((first, second), exploitability, int(final["counts"][0]))
-    return Play(game, final["averages"]), outcome
+        return executor.iterate("solve", "iterations", lambda state: trainer(state).steps())
+    except (MemoryError, RuntimeError) as error:
+        # A thread's stack is memory too.
+        if isinstance(error, RuntimeError) and "new thread" not in str(error):
+            raise
+    raise InputError(
+        f"There is too little free memory to solve this tree on {executor.run.threads} threads. "
+        f"{WHAT_TO_CUT}",
+        argument="bets",
+    )
 
 
-def warn_if_short(play: Play, outcome: Outcome, goal: Goal) -> None:
-    if (reached := outcome.exploitability / play.game.pot) > goal.target:
+def outcome_of(state: State) -> Outcome:
+    first, second, exploitability = state["outcome"].tolist()
+    return Outcome((first, second), exploitability, int(state["counts"][0]))
+
+
+def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
+    state = trained_state(partial(Trainer, game, goal, executor), executor)
+    return Play(game, state["averages"]), outcome_of(state)
+
+
+def warn_if_short(outcome: Outcome, game: Game, goal: Goal) -> None:
+    if (reached := outcome.exploitability / game.pot) > goal.target:
         warnings.warn(
             f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "
             f"of {reached:.3g} of the pot, above the target of {goal.target:g}.",

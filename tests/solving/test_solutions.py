@@ -12,6 +12,8 @@ from reference_solving import SlowWalk
 
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
+from oddslib.cards.combos import COMBO_NAMES
+from oddslib.cards.notation import parse_cards
 from oddslib.cli import main
 from oddslib.montecarlo.executor import Executor
 
@@ -89,6 +91,7 @@ def test_groups_add_up_to_the_totals(solved, by):
     [
         "Bet 50,raise to 250 , CALL, 10♥, bets 300, raise 1,500",
         ["bet", "raise", "call 200", "Th", "bet 300.0", "raise"],
+        "flop 9sKs5d, BB bet 50%, BTN raise 5x, BB call, river Th, first bet 300bb, raise pot",
     ],
 )
 def test_lines_may_be_written_in_several_ways(solved, line):
@@ -105,6 +108,12 @@ def test_lines_may_be_written_in_several_ways(solved, line):
         ("check, check", "the river comes next"),
         ("check, check, Ks", "a card that is not on the board"),
         ("bet, fold", "the hand is over"),
+        ("bet 52%", "not in the tree"),
+        ("second check", "out of turn"),
+        ("BTN check", "out of turn"),
+        ("SB check, SB check", "out of turn"),
+        ("check, check, turn 2c", "the river comes next"),
+        ("flop Ks9s5h", "not in the tree"),
         (5, "Give a line as text"),
     ],
 )
@@ -137,8 +146,10 @@ def test_locks_hold_and_the_rest_is_solved_against_them():
     assert calls["probability"].to_dict() == pytest.approx({"AKs": 1, "QQ": 0, "JTs": 0, "55": 1})
     bets = solution.strategy("check, check, Jh").query("action == 'bet'").set_index("combo")
     assert bets["probability"][["AsAh", "AsAc", "6c5c"]].tolist() == pytest.approx([1, 0, 0.25])
-    slow = SlowWalk(solution, RANGES, spot["board"], 100, 2000)
-    assert slow.exploitability(locks) == pytest.approx(solution.exploitability, abs=1e-4)
+    slow = SlowWalk.of(solution, RANGES, **spot)
+    assert slow.exploitability(dict.fromkeys(locks, True)) == pytest.approx(
+        solution.exploitability, abs=1e-4
+    )
 
 
 def test_free_hands_are_left_to_the_solver(solved):
@@ -184,6 +195,34 @@ def test_format_1_still_opens():
     river = solution.strategy("check, bet, call, Jc, check", by="action")
     assert river["value"].tolist() == pytest.approx([200.0, 200.0], abs=1e-3)
     assert river.attrs["locks"] == ["bet 50"]
+
+
+def test_format_1_is_saved_whole_as_format_2(tmp_path):
+    old = ol.load_solution(FIXTURE)
+    old.save(tmp_path / "new.solution")
+    new = ol.load_solution(tmp_path / "new.solution")
+    for line in ("", "bet", "check, bet, call, Jc, check"):
+        pd.testing.assert_frame_equal(new.strategy(line), old.strategy(line), check_exact=True)
+
+
+def test_format_2_still_opens_and_describes_the_game():
+    """The file must never be written again. Its probabilities can be read without the solver."""
+    path = FIXTURE.with_name("format-2.solution")
+    solution = ol.load_solution(path)
+    assert solution.ranges(by="player")["value"].tolist() == pytest.approx(
+        solution.values, abs=1e-4
+    )
+    with np.load(path) as arrays:
+        decisions = json.loads(arrays["header"].item())["decisions"]["second_river"]
+        at = [line for line, _ in decisions].index([275, 0, 550])
+        edge, board = sum(len(each[1]) for each in decisions[:at]), parse_cards("Ks9s5d3dJc")
+        rows = arrays["second_river"][arrays["river_boards"].tolist().index(list(board))]
+        weights = rows[edge : edge + len(decisions[at][1])].astype(float)
+        combos = [COMBO_NAMES[combo] for combo in np.flatnonzero(arrays["weights"][1])]
+    own = weights[:, combos.index("QhQd")]
+    shown = solution.strategy("bet 2.75, call, Jc, bet 5.5").query("combo == 'QhQd'")
+    assert shown["probability"].tolist() == pytest.approx(own / own.sum(), abs=1e-8)
+    assert solution.strategy("bet", by="action")["probability"][0] == pytest.approx(0.4, abs=1e-3)
 
 
 def rewritten(path, **changes):
@@ -252,7 +291,7 @@ def test_it_resumes_from_any_step_to_the_same_answer():
         def offer(self, name, state):
             self.saved.append({key: array.copy() for key, array in state.items()})
 
-    job = ANALYSES["solve_spot"].job(RANGES, **TURN, target=0.02, threads=1)
+    job = ANALYSES["solve_spot"].job(RANGES, **TURN, target=0.005, threads=1)
     whole = job.answer(Executor(job.run, first := Recorder({}))).frame()
     assert len(first.saved) > 2
     for state in first.saved:

@@ -1,6 +1,8 @@
 """The solver's values, against other solvers and a plain best response."""
 
 import _thread
+import subprocess
+import sys
 import threading
 import time
 from itertools import combinations
@@ -11,9 +13,10 @@ from expected import cases
 from reference_solving import SlowWalk
 
 import oddslib as ol
+from oddslib._ext.solving.kernels import BUILDS
 from oddslib.cards.notation import card_text, parse_cards
 from oddslib.shrinkage.policies import policy_for
-from oddslib.solving import games, runouts
+from oddslib.solving import games, runouts, training
 
 SPOTS = {case["name"]: case for case in cases("solving")}
 RANGES = ["AA,KQs,T9s:0.5,65s", "QQ,AKs:0.75,JTs,55"]
@@ -41,6 +44,8 @@ def test_values_agree_with_other_solvers(name):
     "spot",
     [
         {"board": "Ks9h5d3c2s", "bets": [0.3, 1, "all-in"], "raises": [0.5, "all-in"]},
+        {"board": "KsKh5d5c2s", "bets": [0.5], "raises": ["3x"], "rake": 0.1, "rake_cap": 15},
+        {"board": "Ks9s5d3d", "bets": [1], "raises": [], "donks": [], "rake": 0.05},
         {"board": "Ks9s5s3s2s", "limit": "fixed", "bet": 20},
         {"board": "Ks9h5d3c", "bets": {"turn": [1], "river": ["all-in"]}, "raises": []},
         {"board": "Ks9s5s3s", "bets": {"turn": [0.5], "river": [2]}, "limit": "pot", "raises": []},
@@ -53,7 +58,7 @@ def test_a_slow_best_response_confirms_the_exploitability(spot):
     if len(spot["board"]) == 6:
         ranges = ["AsAh,7c6c", "QcQd,Ad5c,As4s,Ah4h"]
     solution = ol.solve(ranges, **spot, target=0.05, threads=1)
-    slow = SlowWalk(solution, ranges, spot["board"], spot["pot"], spot["stack"])
+    slow = SlowWalk.of(solution, ranges, **spot)
     if len(spot["board"]) == 6:
         # Only checks follow the flop, so there is no need to ask about each of its 2,352 rivers.
         ask, ones = slow.play, [np.ones(len(own)) for own in slow.hands]
@@ -63,7 +68,7 @@ def test_a_slow_best_response_confirms_the_exploitability(spot):
             else ask(line, actor)
         )
     assert solution.exploitability > 0.005
-    assert slow.value(0) == pytest.approx(solution.value, abs=1e-4)
+    assert (slow.value(0), slow.value(1)) == pytest.approx(solution.values, abs=1e-4)
     assert slow.exploitability() == pytest.approx(solution.exploitability, abs=1e-4)
 
 
@@ -92,16 +97,49 @@ def test_like_suits_are_solved_once_with_the_same_result(monkeypatch):
     np.testing.assert_allclose(*(s.ranges(line)["value"] for s in (merged, plain)), atol=0.05)
 
 
-@pytest.mark.parametrize("board", ["Ks9s5d3d", "Ks9s5s"])
+@pytest.mark.parametrize(
+    "spot",
+    [
+        {"board": "Ks9s5d3d", "bets": [0.3, 1], "raises": ["3x"], "rake": 0.05, "target": 0.001},
+        {"board": "Ks9s5d3d", "locks": {"bet": {"fold": 0.5}}, "target": 1e-5},
+        {"board": "Ks9s5s", "raises": []},
+    ],
+)
 @pytest.mark.filterwarnings("ignore:The solver stopped")
-def test_threads_and_instruction_sets_change_nothing(board, monkeypatch):
-    spot = SMALL | {"board": board, "max_iterations": 12}
+def test_threads_and_instruction_sets_change_nothing(spot, monkeypatch):
+    spot = SMALL | spot | {"max_iterations": 20}
     first = ol.solve(RANGES, **spot)
-    monkeypatch.setenv("ODDSLIB_KERNEL", "portable")
-    monkeypatch.setattr(games, "STEP_WORK", 50_000)
-    second = ol.solve(RANGES, **spot | {"threads": 3})
-    assert averages(first) == averages(second)
-    assert (first.value, first.exploitability) == (second.value, second.exploitability)
+    monkeypatch.setattr(games, "STEP_WORK", 500_000)
+    for threads, build in enumerate(BUILDS[1:] or BUILDS, 2):
+        monkeypatch.setenv("ODDSLIB_KERNEL", build)
+        second = ol.solve(RANGES, **spot | {"threads": threads})
+        assert averages(first) == averages(second)
+        assert (first.values, first.exploitability) == (second.values, second.exploitability)
+
+
+def test_a_long_solve_goes_on_in_single_precision(monkeypatch):
+    spot = SMALL | {"board": "Ks9h5d3c2s", "target": 0.001}
+    halves = ol.solve(RANGES, **spot)
+    monkeypatch.setattr(training, "_MOST_IN_HALVES", 10)
+    singles = ol.solve(RANGES, **spot)
+    assert len(averages(singles)) == 2 * len(averages(halves))
+    assert singles.value == pytest.approx(halves.value, abs=0.1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+@pytest.mark.parametrize("more", ["", "max_memory=100"])
+def test_a_limit_on_memory_gives_a_message(more):
+    code = f"""
+import resource, oddslib as ol
+used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (used + 3 * 10**8,) * 2)
+try:
+    ol.solve(["random", "random"], board="Ks9h5d", pot=10, stack=100, {more})
+except ol.InputError as error:
+    print(error)
+"""
+    found = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "fewer bet sizes" in found.stdout
 
 
 @pytest.mark.parametrize(

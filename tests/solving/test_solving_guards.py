@@ -10,7 +10,7 @@ from oddslib._ext.solving.boards import Boards
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN, Game, Walker
 from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.response import Responder
-from oddslib._ext.solving.skilled_range import deals_by_pair
+from oddslib._ext.solving.skilled_range import deals_by_discard
 from oddslib._ext.solving.strategy_reader import StrategyReader
 from oddslib._ext.solving.tree import State, Tree, street_state, tree_of_hand
 from oddslib.cards.combos import COMBOS
@@ -63,6 +63,11 @@ def test_boards_and_locks():
     tree, boards = tree_after_flop(*SPOT), Boards(*BOARDS)
     assert_survives_garbage(lambda *given: walk_spot(tree, Boards(*given)), BOARDS)
     assert_survives_garbage(walk_spot, (tree, boards, [(0, 0, np.full((2, 3), 0.5))]))
+    trios = [np.array([[51, 50, 1], [51, 1, 50], [49, 30, 50]], np.uint8)] * 2
+    assert_survives_garbage(lambda *own: walk_spot(tree, Boards(TURN, own, *BOARDS[2:])), trios)
+    assert_survives_garbage(
+        Game(tree, boards, [(0, 0, np.ones((2, 3)))]).set_bonus, (0, np.ones((2, 3)))
+    )
     assert_survives_garbage(boards.hands, (1, 1))
     assert_survives_garbage(boards.floats_needed, (tree.edge_counts,))
 
@@ -92,7 +97,7 @@ def test_best_responses(build):
 
 
 def test_skilled_ranges():
-    assert_survives_garbage(lambda policy: deals_by_pair(policy, TURN), (policy_for(2),))
+    assert_survives_garbage(lambda policy: deals_by_discard(policy, TURN), (policy_for(2),))
     for board in (None, TURN[:3], [0] * 4, [52, 1, 2, 3], list(range(6))):
         with pytest.raises(REFUSALS):
-            deals_by_pair(policy_for(2), board)
+            deals_by_discard(policy_for(2), board)

@@ -1,5 +1,5 @@
 """A plain, slow best response to a solution. It keeps its own count of the chips, uses a matrix
-of every deal, and knows the solution only through `strategy`."""
+of every deal, and knows the solution only by its probabilities."""
 
 from functools import cache
 
@@ -10,63 +10,76 @@ import oddslib as ol
 
 
 class SlowWalk:
-    def __init__(self, solution, ranges, board, pot, stack):
-        self.solution, self.pot, self.stack = solution, pot, stack
+    """`hands` has each player's cards, of which the first two play and any third is dead."""
+
+    def __init__(self, hands, weights, play, board, pot, stack, rake=0, rake_cap=None):
+        self.hands, self.pot, self.stack = hands, pot, stack
+        self.rake, self.rake_cap = rake, np.inf if rake_cap is None else rake_cap
         self.board = tuple(reference.cards(board))
-        frames = [ol.Range(each).without(board).to_frame() for each in ranges]
-        self.names = [frame["combo"].tolist() for frame in frames]
-        self.hands = [[frozenset(reference.cards(name)) for name in own] for own in self.names]
-        weights = [frame["weight"].to_numpy() for frame in frames]
-        self.deals = np.outer(*weights) * self._matrix(frozenset.isdisjoint)
+        self.deals = np.outer(*weights) * self._matrix(lambda a, b: not {*a} & {*b})
         self.deals /= self.deals.sum()
-        self.play, self.shares = cache(self._play), cache(self._shares)
+        self.play, self.shares = cache(play), cache(self._shares)
+
+    @classmethod
+    def of(cls, solution, ranges, board, pot, stack, rake=0, rake_cap=None, **_):
+        frames = [ol.Range(each).without(board).to_frame() for each in ranges]
+        names = [frame["combo"].tolist() for frame in frames]
+
+        def play(line, player):
+            frame, chances = solution.strategy(list(line)), {}
+            columns = (frame[c].tolist() for c in ("action", "amount", "combo", "probability"))
+            for row in zip(*columns, strict=True):
+                chances.setdefault(row[:2], {})[row[2]] = row[3]
+            return {
+                action: np.array([own.get(name, 0) for name in names[player]])
+                for action, own in chances.items()
+            }
+
+        hands = [[tuple(reference.cards(name)) for name in own] for own in names]
+        weights = [frame["weight"].to_numpy() for frame in frames]
+        return cls(hands, weights, play, board, pot, stack, rake, rake_cap)
 
     def _matrix(self, function):
         return np.array([[function(a, b) for b in self.hands[1]] for a in self.hands[0]], float)
 
     def _shares(self, board):
-        ranks = {
-            h: reference.rank([*h, *board])
-            for own in self.hands
-            for h in own
-            if h.isdisjoint(board)
-        }
+        clear = [hand for own in self.hands for hand in own if not {*hand} & {*board}]
+        ranks = {hand: reference.rank([*hand[:2], *board]) for hand in clear}
         return self._matrix(
             lambda a, b: (
                 a in ranks and b in ranks and (ranks[a] > ranks[b]) + (ranks[a] == ranks[b]) / 2
             )
         )
 
-    def _play(self, line, player):
-        frame, chances = self.solution.strategy(list(line)), {}
-        for row in zip(
-            *(frame[c].tolist() for c in ("action", "amount", "combo", "probability")), strict=True
-        ):
-            chances.setdefault(row[:2], {})[row[2]] = row[3]
-        return {
-            action: np.array([own.get(name, 0) for name in self.names[player]])
-            for action, own in chances.items()
-        }
+    def by_hand(self, player, responds=False, locked=(), prices=None):
+        """Each hand's part of a player's expected chips.
 
-    def value(self, player, responds=False, locked=()):
-        """A player's expected chips. Lines in `locked` are played as the solution plays them."""
-        self.player, self.responds, self.locked = player, responds, locked
-        return self._decide((), self.board, self.deals, (0, 0), 0, 0).sum()
+        For some lines, `locked` says which hands play as in the solution, and `prices` what each
+        action costs each time that it is taken.
+        """
+        self.player, self.responds, self.locked = player, responds, dict(locked)
+        self.prices = prices or {}
+        return self._decide((), self.board, self.deals, (0, 0), 0, 0)
+
+    def value(self, *arguments):
+        return self.by_hand(*arguments).sum()
 
     def exploitability(self, locked=()):
-        return (self.value(0, True, locked) + self.value(1, True, locked) - self.pot) / 2
+        return sum(self.value(player, True, locked) - self.value(player) for player in (0, 1)) / 2
 
     def _paid_out(self, deals, first_share, paid):
         share = 1 - first_share if self.player else first_share
-        return (deals * (share * (self.pot + sum(paid)) - paid[self.player])).sum(1 - self.player)
+        rake = min(self.rake * (self.pot + 2 * min(paid)), self.rake_cap)
+        won = share * (self.pot + sum(paid) - rake) - paid[self.player]
+        return (deals * won).sum(1 - self.player)
 
     def _deal(self, line, board, deals, paid):
         if len(board) == 5:
             return self._paid_out(deals, self.shares(board), paid)
-        total = 0
+        total, unseen = 0, 52 - 2 * len(self.hands[0][0]) - len(board)
         for card in set(range(52)) - set(board):
             clear = [np.array([card not in hand for hand in own]) for own in self.hands]
-            left = deals * np.outer(*clear) / (52 - 4 - len(board))
+            left = deals * np.outer(*clear) / unseen
             after = ((*line, reference.text([card])), (*board, card), left, paid)
             if left.any():
                 all_in = paid[0] == self.stack
@@ -89,6 +102,9 @@ class SlowWalk:
                 values.append(self._decide((*line, word), board, reach, now, 1 - actor, before))
         if actor != self.player:
             return sum(values)
-        if self.responds and ", ".join(line) not in self.locked:
-            return np.max(values, axis=0)
-        return sum(each * chances for each, chances in zip(values, play.values(), strict=True))
+        if (text := ", ".join(line)) in self.prices:
+            values = values - np.outer(self.prices[text], deals.sum(1 - actor))
+        played = sum(each * chances for each, chances in zip(values, play.values(), strict=True))
+        if not self.responds:
+            return played
+        return np.where(self.locked.get(text, False), played, np.max(values, axis=0))

@@ -8,6 +8,7 @@
  */
 #include "decisions.h"
 #include "sweep.h"
+#include "trios.h"
 
 /* A group of lines on a board. */
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     const walk_group *group;
     const walk_plan *plan;
     vec *reach, *values; /* by hand, and then by batch of leaves */
-    vec *slots;
+    vec *slots, *trio_sums;
     long own, other; /* the players' padded hands; one more follows them, which has no reach */
     long stride;     /* from one hand's batches to the next one's */
     int locked;
@@ -35,7 +36,8 @@ INLINE place place_at(const walk_game *game, const walk_pass *pass, const walk_b
     /* An odd stride spreads the hands over all the sets of the cache. */
     return (place){game, pass, board, group, group->plans + pass->player,
                    (vec *)scratch->reach[board->street], (vec *)scratch->values[board->street],
-                   (vec *)scratch->slots, board->padded[pass->player], board->padded[!pass->player],
+                   (vec *)scratch->slots, (vec *)scratch->trio_sums,
+                   board->padded[pass->player], board->padded[!pass->player],
                    BATCHES(group->leaves) | 1, locked};
 }
 
@@ -214,9 +216,13 @@ static void go_up(const place *p) {
     const char *next = p->pass->mode == WALK_TRAIN ? p->game->regrets : p->game->averages;
     int player = p->pass->player, batches = BATCHES(p->group->terminals);
     long times = (p->own + p->other) * ((batches + AT_ONCE - 1) / AT_ONCE);
-    sweep_all(batches, (sweep){p->board, player, BATCHES(p->group->showdowns), p->stride,
-                               (const vec *)p->plan->staked, (const vec *)p->plan->certain, p->reach,
-                               p->values, ahead_of(p, next, !player, 1, times)});
+    sweep s = {p->board, player, BATCHES(p->group->showdowns), p->stride,
+               (const vec *)p->plan->staked, (const vec *)p->plan->certain, p->reach, p->values,
+               ahead_of(p, next, !player, 1, times)};
+    if (p->board->dead[player])
+        sweep_trios(batches, s, p->trio_sums);
+    else
+        sweep_all(batches, s);
     /* Twins must get the very same values. Otherwise rounding would let their strategies drift
      * apart, and one card could no longer stand for another. */
     for (long i = 0; p->board->symmetric && i < p->board->count[player]; i++)

@@ -19,7 +19,8 @@ enum {
     WALK_STREETS = 4,
     WALK_RIVER = 3,
     WALK_NO_CARD = 52, /* what a padding hand holds */
-    WALK_CARDS = WALK_NO_CARD + 1
+    WALK_CARDS = WALK_NO_CARD + 1,
+    WALK_TRIO_SUMS = 52 * 52 + 22100 + 1 /* see trios.h */
 };
 enum { WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL };
 
@@ -50,6 +51,7 @@ typedef struct {
 
 typedef struct {
     const walk_hand *hands[2];
+    const uint8_t *dead[2]; /* by hand, in Shrinkage: the card that it has just discarded */
     const float *boost[2]; /* by hand, if only some next cards are dealt: see boards.pyx */
     int64_t offset[2]; /* of each player's regrets and averages: by group, strip, edge and hand */
     int count[2], padded[2];
@@ -128,6 +130,7 @@ typedef struct {
     float *reach[WALK_STREETS], *values[WALK_STREETS]; /* by hand, a strip more than the leaves */
     float *sums;                                       /* by hand, for the turn's deals */
     float *slots;                                      /* a strip for each node, and one more */
+    float *trio_sums;                                  /* for each terminal, with dead cards */
 } walk_scratch;
 
 /* A bundle is some tied hands of one kind that all hold one card. Each hand is a member of three:
