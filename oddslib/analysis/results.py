@@ -108,9 +108,6 @@ class Shape:
     plots: Sequence[Plot] = ()
     # The title of a general plot of the headline estimate. The default is its heading.
     title: str = ""
-    # How a sentence refers to one row's estimate, with fields for `noun` and for each of `rows`:
-    # "the {noun} of throwing {discard}". The default is "the {noun} of <the row's name>".
-    phrase: str = ""
     # For reports, the answer in plain sentences, of which the first tops a page. The default ranks
     # the rows. `oddslib/odds/findings.py` has examples.
     findings: Sentences | None = None

@@ -30,9 +30,14 @@ def shape_of(columns: Sequence[str], attrs: Mapping[Any, Any]) -> Shape:
     named = [shape for shape in every if shape.name == str(attrs.get("shape"))]
     if named or len(own) == 1:
         return (named or own)[0]
-    fitting = [shape for shape in own if {*shape.rows, shape.headline} <= {*columns}]
+    fitting = [shape for shape in own if _marks(shape) <= {*columns}]
     fitting.sort(key=lambda shape: len(shape.columns))
     return max(fitting, key=lambda shape: len(shape.columns & {*columns}), default=PLAIN)
+
+
+def _marks(shape: Shape) -> set[str]:
+    """Any table may have a `value`, so that headline counts only with the next estimate."""
+    return {*shape.rows, *[*shape.estimates][: 2 if shape.headline == "value" else 1]}
 
 
 def split_at_point(columns: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from oddslib.analysis.results import Quantity
 from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
-from oddslib.describing.result import Floats, Result, Rows, grouped
+from oddslib.describing.result import Floats, Result
 from oddslib.plots.canvas import BLUE, GREY, SMALL, Canvas
-from oddslib.plots.marks import MOST_CURVES, explain_error, leading_rows, look, one_measure
+from oddslib.plots.marks import explain_error, leading_rows, one_measure
 
 _MOST_STEPS = 1326
 _BINS = 40
@@ -59,25 +59,15 @@ def _name_some_hands(canvas: Canvas, result: Result, order: Any, edges: Floats) 
 
 
 def histogram(canvas: Canvas, result: Result) -> None:
-    """One count for each point of a study, for each row label that the points share."""
+    """One count for each point of a study, or for each row of a table of spots."""
     result = one_measure(canvas, result)
-    quantity = result.quantity
-    points, what = (result.points, "points") if result.points > 1 else (len(result), "rows")
-    canvas.title = f"{quantity.heading} over {points:,} {what}"
-    series = _series(canvas, result)
-    found = result.estimates()
-    shown = found.at(np.concatenate(list(series.values())))
+    what = "points" if result.points > 1 else "rows"
+    if result.points > 1:
+        result = result.at(leading_rows(canvas, result))
+    quantity, shown = result.quantity, result.estimates()
+    canvas.title = f"{quantity.heading} over {len(result):,} {what}"
     known = shown.value[np.isfinite(shown.value)]
-    edges = np.histogram_bin_edges(known, min(_BINS, 2 * round(points**0.5)))
-    for number, (name, rows) in enumerate(series.items()):
-        counts, style = np.histogram(found.value[rows], edges)[0], look(number)
-        if len(series) == 1:
-            canvas.ax.bar(
-                edges[:-1], counts, np.diff(edges), align="edge", color=BLUE, ec=canvas.paper
-            )
-        else:
-            del style["marker"]
-            canvas.key(canvas.ax.stairs(counts, edges, linewidth=1.8, **style), name)
+    canvas.ax.hist(known, min(_BINS, 2 * round(len(result) ** 0.5)), color=BLUE, ec=canvas.paper)
     canvas.scale(canvas.ax.xaxis, quantity, grid=False)
     canvas.scale(canvas.ax.yaxis, Quantity(what.title()), whole=True)
     if len(known) < len(shown.value):
@@ -87,12 +77,3 @@ def histogram(canvas: Canvas, result: Result) -> None:
         canvas.note(f"Each estimate's 95% interval is within {widest}.")
     else:
         explain_error(canvas, result, shown, "")
-
-
-def _series(canvas: Canvas, result: Result) -> dict[str, Rows]:
-    # In a table of spots, a hand that comes up again is not the same player.
-    if not result.shape.first_row:
-        labels = grouped(result.labels())
-        if len(labels) <= MOST_CURVES:
-            return labels
-    return {"": leading_rows(canvas, result)}

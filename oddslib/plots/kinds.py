@@ -1,5 +1,6 @@
 """The general kinds of plot, and the choice among those that a result's shape offers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from oddslib.analysis.declaration import declared_shapes
@@ -13,26 +14,17 @@ from oddslib.plots.marks import MOST_ROWS
 _MOST_LISTED_PAIRS = 15
 
 
-def _lacks_labels(result: Result) -> str:
-    named = result.row_labels or result.has_error()
-    return "" if named else "a column that names the rows, such as 'player'"
+def _needing(words: str, has: Callable[[Result], object]) -> Callable[[Result], str]:
+    return lambda result: "" if has(result) else words
 
 
-def _lacks_hands(result: Result) -> str:
-    return "" if hand_grid.hands_of(result) else "a range of hands such as 'AKs'"
-
-
-def _lacks_weights(result: Result) -> str:
-    return "" if result.has(result.shape.weights) else "a column such as 'frequency'"
-
-
-def _lacks_scale(result: Result) -> str:
-    return "" if result.has(result.shape.along) else "rows along a scale, as by='hand' gives"
-
-
-def _lacks_sides(result: Result) -> str:
-    has_sides = result.shape.opposed and result.has(*result.shape.rows)
-    return "" if has_sides else "columns such as 'strategy' and 'opponent'"
+_LABELS = _needing("a column that names the rows", lambda r: r.row_labels or r.has_error())
+_HANDS = _needing("a range of hands such as 'AKs'", hand_grid.hands_of)
+_WEIGHTS = _needing("a column such as 'frequency'", lambda r: r.has(r.shape.weights))
+_SCALE = _needing("rows along a scale, as by='hand' gives", lambda r: r.has(r.shape.along))
+_SIDES = _needing(
+    "columns such as 'strategy' and 'opponent'", lambda r: r.shape.opposed and r.has(*r.shape.rows)
+)
 
 
 def _fills_a_matrix(result: Result) -> bool:
@@ -47,24 +39,24 @@ _OF_STUDIES = [
     ),
     Plot("histogram", distributions.histogram, axes="y"),
 ]
-GRID = Plot("grid", hand_grid.hand_grid, axes="y", lacks=_lacks_hands)
+GRID = Plot("grid", hand_grid.hand_grid, axes="y", lacks=_HANDS)
 DISTRIBUTION = Plot(
     "distribution",
     distributions.distribution,
     axes="y",
-    lacks=_lacks_weights,
+    lacks=_WEIGHTS,
     suits=lambda result: len(result) > MOST_ROWS,
 )
-MATRIX = Plot("matrix", grids.matrix, axes="y", lacks=_lacks_sides, suits=_fills_a_matrix)
-COURSE = Plot("course", lines.course, axes="xy", lacks=_lacks_scale)
+MATRIX = Plot("matrix", grids.matrix, axes="y", lacks=_SIDES, suits=_fills_a_matrix)
+COURSE = Plot("course", lines.course, axes="xy", lacks=_SCALE)
 INTERVALS = Plot(
     "intervals",
     dots.intervals,
     axes="y",
-    lacks=_lacks_labels,
+    lacks=_LABELS,
     suits=lambda result: len(result) <= MOST_ROWS,
 )
-BARS = Plot("bars", bars.bars, axes="y", lacks=_lacks_labels)
+BARS = Plot("bars", bars.bars, axes="y", lacks=_LABELS)
 
 
 def _offered(shape: Shape) -> dict[str, Plot]:

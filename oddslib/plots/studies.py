@@ -13,7 +13,6 @@ from oddslib.describing.result import MEASURE, Result, Rows, grouped
 from oddslib.plots.canvas import DASHES, GREY, Canvas
 from oddslib.plots.dots import dot_rows
 from oddslib.plots.marks import (
-    MOST_CURVES,
     MOST_ROWS,
     curve,
     explain_error,
@@ -26,7 +25,9 @@ from oddslib.plots.marks import (
 )
 
 MOST_NAMED_POINTS = 40
-_MOST_TICKS, _MOST_LISTED = 12, 16
+_MOST_LISTED = 16
+# Swept values that span this factor, and are mostly small, get a logarithmic axis.
+_LOGARITHMIC = 50
 
 
 def _points(result: Result) -> Result:
@@ -114,12 +115,7 @@ def _row_names(result: Result, labels: list[str]) -> list[str]:
 
 
 def _series(names: list[str], settings: list[str]) -> dict[str, Rows]:
-    series = grouped([" · ".join(filter(None, pair)) for pair in zip(names, settings, strict=True)])
-    if len(series) <= MOST_CURVES:
-        return series
-    # Those that pass the cap should be the later rows, and not the later settings.
-    order = {name: number for number, name in enumerate(dict.fromkeys(names))}
-    return dict(sorted(series.items(), key=lambda entry: order[names[entry[1][0]]]))
+    return grouped([" · ".join(filter(None, pair)) for pair in zip(names, settings, strict=True)])
 
 
 def _curves(canvas: Canvas, result: Result, x: str, labels: list[str], others: list[str]) -> None:
@@ -139,26 +135,17 @@ def _curves(canvas: Canvas, result: Result, x: str, labels: list[str], others: l
     axis = Quantity(capitalised(column_name(x))) if x in result.swept else result.quantity_of(x)
     canvas.scale(canvas.ax.xaxis, axis, whole=bool((along % 1 == 0).all()), grid=False)
     canvas.scale(canvas.ax.yaxis, quantity)
-    values = np.unique(along)
-    if len(values) > 2 and values[0] > 0 and values[-1] >= 50 * values[0] and x in result.swept:
-        steps = np.diff(np.log(values))
-        if steps.max() < 3 * steps.min():
-            _log_scale(canvas, axis)
-            values = np.log(values)
-    if 1 < len(values) <= _MOST_TICKS and np.diff(values).min() > np.ptp(values) / (
-        7 if canvas.narrow else 16
+    if (
+        x in result.swept
+        and along.max() >= _LOGARITHMIC * along.min() > 0
+        and np.median(along) < along.max() / 4
     ):
-        canvas.ax.set_xticks(np.unique(along))
+        canvas.ax.set_xscale("log")
+        canvas.ax.xaxis.set_major_formatter(lambda value, _: tick(axis, value))
+        canvas.ax.minorticks_off()
     if quantity.signed:
         canvas.zero_line(vertical=False)
     explain_error(canvas, result, found, "Bands")
-
-
-def _log_scale(canvas: Canvas, quantity: Quantity) -> None:
-    canvas.ax.set_xscale("log")
-    canvas.ax.xaxis.set_major_formatter(lambda value, _: tick(quantity, value))
-    canvas.ax.minorticks_off()
-    canvas.note("The horizontal scale is logarithmic.")
 
 
 def _dots(

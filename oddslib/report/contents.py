@@ -86,21 +86,13 @@ def page_of(sources: Sequence[Source], for_phones: bool) -> Page:
         warnings.append(f"Only the first {MOST_SECTIONS} of {len(groups):,} analyses are shown.")
     if left_out := attachments.plots_left_out:
         warnings.append(f"To keep the page small, the last {left_out} plots are left out.")
-    # A lone section does not repeat the top, which has room for its assumptions.
+    top = [opening, *(text for _, texts in (*answer, *lines) for text in texts)]
     notes: list[str] = []
     if lines and not several and len(sections) == 1:
-        notes, sections[0].notes, sections[0].findings = (
-            sections[0].notes,
-            [],
-            sections[0].findings[1:],
-        )
-    top = [
-        *notes,
-        opening,
-        *(t for _, texts in lines for t in texts),
-        *(t for block in answer for t in block.texts),
-    ]
-    terms = _explain(top, sections, [tables[0].result.shape for tables in shown])
+        # A lone section does not repeat the top, which has room for its assumptions.
+        notes, sections[0].notes = sections[0].notes, []
+        del sections[0].findings[0]
+    terms = _explain(top + notes, sections, [tables[0].result.shape for tables in shown])
     return Page(opening, answer, lines, notes + terms, warnings, description, sections, sheet)
 
 
@@ -257,16 +249,6 @@ def _assumptions(table: Table) -> Iterator[tuple[str, str]]:
     if settings := {k: v for k, v in settings_of(table.result).items() if k not in assumed}:
         yield "Settings", pairs(settings)
     if assumed:
-        yield "Assumed, not measured", pairs({k: _for_all(v) for k, v in assumed.items()})
+        yield "Assumed, not measured", pairs({k: text_of(v) for k, v in assumed.items()})
     if table.failures:
         yield "Not run", shortened(" ".join(table.failures[:10]), 3000)
-
-
-def _for_all(value: object) -> str:
-    """One value for the whole table, if every seat or set-up has the same."""
-    if isinstance(value, Mapping):
-        return f"({', '.join(f'{key} {_for_all(item)}' for key, item in value.items())})"
-    if isinstance(value, list):
-        texts = [_for_all(item) for item in value]
-        return texts[0] if len(set(texts)) == 1 else " / ".join(texts)
-    return "none" if value is None else text_of(value)

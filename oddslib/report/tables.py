@@ -17,8 +17,6 @@ from oddslib.report.sources import Table
 from oddslib.result_text import readable_cells
 
 _MOST_CARRIED_COLUMNS = 12
-# The least width that the style sheet gives the first column.
-_NAME_LETTERS = 13
 
 
 @dataclass(frozen=True)
@@ -43,14 +41,6 @@ class PageTable:
     def rows(self) -> list[list[str]]:
         rows = zip(*(column.cells for column in self.columns), strict=True)
         return [[shortened(cell, 120) for cell in row] for row in rows]
-
-    @property
-    def letters(self) -> int:
-        """About how wide it is, from which the page knows on what screens it must be scrolled."""
-        widths = [
-            max(map(len, [*each.heading.split(), *each.cells]), default=0) for each in self.columns
-        ]
-        return max(widths[0], _NAME_LETTERS) + sum(min(width, 120) + 3 for width in widths[1:]) + 3
 
 
 def result_table(table: Table, caption: str, most_rows: int, download: Download) -> PageTable:

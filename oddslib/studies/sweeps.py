@@ -57,7 +57,7 @@ def text_of(value: Any) -> str:
         return ", ".join(f"{key}={text_of(item)}" for key, item in value.items())
     if isinstance(value, list):
         return (" v " if any(isinstance(v, str) for v in value) else " ").join(map(text_of, value))
-    return str(value)
+    return "none" if value is None else str(value)
 
 
 def _span(given: Mapping[str, Any], place: str) -> list[float]:

@@ -22,7 +22,6 @@ DISCARD_LOSS = views(
         estimates={"loss": LOSS, "value": VALUE},
         display={"discards": "", "value": ".2%", "loss": ".2%", "stderr": ".2%"},
         title="What each way of discarding costs",
-        findings=findings.losses,
         caveat=TO_SHOWDOWN,
         terms=_WAYS,
     ),
@@ -36,7 +35,6 @@ DISCARD_LOSS = views(
         display={"discards": "", "stage": "", "agrees": ".0%", "loss": ".2%", "stderr": ".2%"},
         featured=("loss", "agrees"),
         title="What each discard costs",
-        findings=findings.losses_by_stage,
         caveat=TO_SHOWDOWN,
         terms=_WAYS,
     ),
@@ -59,7 +57,6 @@ WINNING_HANDS = Shape(
     },
     plots=[CLASSES_PLOT],
     title="Which hand wins the pot",
-    findings=findings.winning_hands,
     caveat=TO_SHOWDOWN,
 )
 
@@ -113,7 +110,6 @@ COMPARE = views(
             estimates={"bb_per_100": WIN_RATE, "frequency": FREQUENCY},
             display={"strategy": "", part: "", "bb_per_100": "+.1f", "stderr": ".1f", **shown},
             title=f"Where each strategy wins, by {part}",
-            findings=findings.parts,
             caveat=THESE_OPPONENTS,
             terms=STRATEGY_TERMS,
         )

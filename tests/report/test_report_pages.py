@@ -148,7 +148,6 @@ PROBE = """<!doctype html>
     edge: Math.max(...all("body *:not(.grid *)").map((each) => box(each).right)),
     tables: all(".grid").map((each) => ({
       scrolled: each.scrollLeft > 0,
-      cue: [each.previousElementSibling].some((cue) => cue.matches(".cue") && box(cue).height),
       hidden: each.scrollHeight - each.clientHeight,
       label: box(each.querySelector("tbody th")).left - box(each).left,
     })),
@@ -178,7 +177,6 @@ def test_in_a_browser_on_a_phone(page_path, tmp_path):
     assert max(seen["page"], seen["edge"]) <= 390
     assert any(table["scrolled"] for table in seen["tables"])
     for table in seen["tables"]:
-        assert table["cue"] or not table["scrolled"]
         assert (table["hidden"], table["label"]) == (0, pytest.approx(0, abs=1))
 
 
