@@ -6,8 +6,6 @@ from oddslib._ext.engine.strategy cimport Discarder, View
 cdef void best_pair(const View* view, int* first, int* second) noexcept nogil
 # After the flop: the share of two unseen cards that the best pair beats, with ties as halves.
 cdef double made_strength(const View* view) noexcept nogil
-# On the turn or river, with two cards held: whether no hand beats them, whatever card comes.
-cdef bint cannot_lose(const View* view) noexcept nogil
 # The sampled pot share at showdown against random hands. All of them discard as `discarder` does.
 cdef double sampled_equity(
     const View* view, int opponents, int trials, Discarder discarder

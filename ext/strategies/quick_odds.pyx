@@ -2,13 +2,8 @@
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, joined, pair_strength
-from oddslib._ext.cards.strength_counts cimport (
-    StrengthCounts,
-    combos_below,
-    count_strengths,
-    half_pots,
-)
+from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, pair_strength
+from oddslib._ext.cards.strength_counts cimport StrengthCounts, count_strengths, half_pots
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.strategy cimport Discarder, View, exact_cards_key, show_board, throw_card
@@ -43,25 +38,6 @@ cdef double made_strength(const View* view) noexcept nogil:
     count_strengths(&others, board, seen_by(view))
     cdef int own = pair_strength(board, view.cards[first], view.cards[second])
     return 0.5 * half_pots(&others, own) / others.combos
-
-
-cdef bint is_unbeaten(const View* view, Cards board) noexcept nogil:
-    cdef StrengthCounts others
-    cdef int own = pair_strength(board, view.cards[0], view.cards[1])
-    count_strengths(&others, board, seen_by(view) | board.mask)
-    return combos_below(&others, own + 1) == others.combos
-
-
-cdef bint cannot_lose(const View* view) noexcept nogil:
-    cdef Cards board = cards_of(view.board, view.board_size)
-    cdef int river
-    if view.board_size == 5:
-        return is_unbeaten(view, board)
-    for river in range(52):
-        if not CARD[river].mask & seen_by(view):
-            if not is_unbeaten(view, joined(board, CARD[river])):
-                return False
-    return True
 
 
 cdef int discard_to_river(

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, cards_of, read_cards
 from oddslib._ext.cards.subsets cimport bits_of
 from oddslib._ext.engine.betting cimport Betting, is_legal, next_round, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE
@@ -28,7 +28,7 @@ from oddslib._ext.engine.strategy cimport (
     throw_card,
 )
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
-from oddslib._ext.strategies.quick_odds cimport cannot_lose
+from oddslib._ext.strategies.buckets cimport holds_the_nuts
 from oddslib._ext.strategies.seat_view cimport SeatView, snapshot
 
 
@@ -115,6 +115,19 @@ def throw_cards(Discarder discarder not None, SeatView seen not None, uint8_t[:,
             memcpy(&hands[hand, 0], view.cards, 5)
 
 
+cdef bint cannot_lose(View view) noexcept nogil:
+    cdef uint64_t seen = cards_of(view.cards, 2).mask | view.discarded | view.face_up
+    cdef int river
+    if view.board_size == 5:
+        return holds_the_nuts(&view)
+    seen |= cards_of(view.board, 4).mask
+    for river in range(52):
+        view.board[4], view.board_size = river, 5
+        if not (CARD[river].mask & seen or holds_the_nuts(&view)):
+            return False
+    return True
+
+
 def unbeatable(SeatView seen not None, const uint8_t[:, ::1] hands):
     """On the turn or river, which hands cannot lose."""
     cdef View view = seen.view
@@ -124,7 +137,7 @@ def unbeatable(SeatView seen not None, const uint8_t[:, ::1] hands):
     found = np.empty(hands.shape[0], bool)
     for hand in range(hands.shape[0]):
         show_cards(&view, &hands[hand, 0], 2)
-        found[hand] = cannot_lose(&view)
+        found[hand] = cannot_lose(view)
     return found
 
 
