@@ -117,7 +117,7 @@ class PlayedRange:
     def notes(self, found: Carried, sizes: bool = True) -> Iterator[str]:
         """Where the play does not fit the strategy. Without `sizes`, any size fits."""
         name, position = label(self.entry), position_names(len(self.view.stacks))[self.seat]
-        for view, done, read_as, share, *_ in found.readings:
+        for view, done, read_as, share, _, larger, _ in found.readings:
             when = "before the flop" if view.street == "preflop" else f"on the {view.street}"
             play = f"{position}'s {choice_at(view, done)} {when}"
             if read_as is None:
