@@ -27,6 +27,7 @@ NEW_DEFAULTS = {
     "action_values": ("strategies",),
     "discard_values": ("opponents",),
 }
+UNDOCUMENTED_ATTRS = {"shopping"}
 # The docs make a solution only with `solve` and `load_solution`.
 RELEASE["signatures"]["Solution"] = None
 # The chart takes a long time, however few its trials.
@@ -98,7 +99,7 @@ def test_every_example_in_the_docs_runs(page, tmp_path, monkeypatch):
 def test_every_result_keeps_its_columns_and_their_meaning(name, stored, tmp_path):
     before, hands = RELEASE["results"][name], (stored / "hands.phhs").read_text()
     table = released.run(tmp_path, hands, {name: released.ANALYSES[name]})[name]
-    assert set(before["attrs"]) <= set(table.attrs)
+    assert set(before["attrs"]) - UNDOCUMENTED_ATTRS <= set(table.attrs)
     assert set(before["columns"]) <= set(table.columns)
     if released.COLUMNS_ONLY.match(name):
         return
