@@ -32,6 +32,8 @@ class Holding(NamedTuple):
     straight_draw: bool
     flush_draw: int = 0
     three_of_a_suit: bool = False
+    # Against a crowd one pair seldom wins, and a flush does unless a full house is possible.
+    flush_draw_in_a_crowd: bool = False
 
 
 @cache
@@ -68,14 +70,15 @@ def holding_without_suits(own: Ranks, board: Ranks) -> Holding:
     return Holding(made, pair >= max(board), ways > 1, pair, ways > 0)
 
 
-def holding(low: str, high: str, ranks: Ranks, suits: str) -> Holding:
-    made, *others, _, _ = holding_without_suits((RANK[low], RANK[high]), ranks)
+def holding(low: str, high: str, ranks: Ranks, suits: str, opponents: int) -> Holding:
+    made, *others, _, _, _ = holding_without_suits((RANK[low], RANK[high]), ranks)
     # By the number of cards that its suit has, the highest card held.
     both = 1 + (low[1] == high[1])
     suited = {suits.count(low[1]) + both: RANK[low], suits.count(high[1]) + both: RANK[high]}
     if flush := suited.get(5) or suited.get(6):
         made = max(made, (FLUSH, flush))
-    return Holding(made, *others, suited.get(4, 0), len(ranks) == 3 and 3 in suited)
+    in_a_crowd = 4 in suited and opponents >= 3 and not repeats(ranks)
+    return Holding(made, *others, suited.get(4, 0), len(ranks) == 3 and 3 in suited, in_a_crowd)
 
 
 def repeats(items: Sequence[object]) -> int:
@@ -91,6 +94,9 @@ KEEP_AT_THE_DEAL: dict[str, Callable[[Ranks, str], int]] = {
 }
 KEEP_LATER = {
     "Your best hand, if it is two pair or better.": "two_pair_or_better",
+    "A flush draw, against three or more opponents, unless the board has a pair.": (
+        "flush_draw_in_a_crowd"
+    ),
     "Top pair or an overpair.": "top_pair",
     "Your highest flush draw.": "flush_draw",
     "An open-ended straight draw.": "open_ended",
@@ -110,12 +116,14 @@ def ranks_and_suits(cards: Cards) -> tuple[Ranks, str]:
     return tuple(sorted(map(RANK.get, cards))), "".join(sorted("".join(cards)[1::2]))
 
 
-def card_to_throw(cards: Cards, board: Cards) -> str:
+def card_to_throw(cards: Cards, board: Cards, opponents: int) -> str:
     """An earlier line outranks all later ones, and of equal discards the lowest goes."""
     cards = sorted(cards, key=RANK.get)
     if board:
         shared = ranks_and_suits(board)
-        held = {two: later_scores(holding(*two, *shared)) for two in combinations(cards, 2)}
+        held = {
+            two: later_scores(holding(*two, *shared, opponents)) for two in combinations(cards, 2)
+        }
 
     def scores_without(thrown: str) -> list[object]:
         kept = [card for card in cards if card != thrown]
@@ -289,7 +297,7 @@ class Sheet(Betting):
     name = "sheet"
 
     def discard(self, view: ol.SeatView) -> str:
-        return card_to_throw(view.cards, view.board)
+        return card_to_throw(view.cards, view.board, view.opponents)
 
 
 def lowest(view: ol.SeatView) -> str:
@@ -297,6 +305,17 @@ def lowest(view: ol.SeatView) -> str:
     ranks = [RANK[card] for card in view.cards]
     order = {4: 0, 3: 0, 1: 1, 2: 2}
     return min(view.cards, key=lambda card: (order[ranks.count(RANK[card])], RANK[card]))
+
+
+WORDS = [
+    "Board: the shared cards. The flop is three, the turn the fourth and the river the fifth.",
+    "Button: the dealer. The next two seats are the small blind and the big blind.",
+    "Opponents: those who have not folded.",
+    "Top pair: a pair with the board's highest card. Overpair: your own pair, above the board.",
+    "Flush draw: four of a suit, counting the board and two of your cards at most.",
+    "Straight draw: one card short of a straight. Open-ended if two ranks would do, a gutshot if "
+    "one.",
+]
 
 
 def sheet_text() -> str:
@@ -336,6 +355,9 @@ Count only what your own cards add to the board. Two pair must use both of them.
 
 ## Bet after the flop
 {betting(AFTER_THE_FLOP)}
+
+## Words
+{bullets(WORDS)}
 
 ## Limits
 These rules are for fixed limit, with four or five players. With pot limit or no limit, use only \

@@ -34,7 +34,9 @@ def losses(seats: int, hands: int, seed: int) -> dict[str, list[tuple[float, flo
             hand.step(players)
             if view.board and view.seat == 0:
                 dead = view.discarded + view.face_up
-                values = ol.discard_values(view.cards, board=view.board, dead=dead, threads=1)
+                values = ol.discard_values(
+                    view.cards, board=view.board, dead=dead, opponents=1, threads=1
+                )
                 loss = dict(zip(values["discard"], values["loss"], strict=True))
                 (thrown,) = set(view.cards) - set(hand.view(0).cards)
                 unaware = policy_for(2).discards(

@@ -32,7 +32,7 @@ def gains(hand: ol.Hand, trials: int) -> tuple[float, float, bool]:
     """As shares of the pot: with the betting to come, and at showdown against the implied range."""
     view = hand.view(0)
     seen = {"board": view.board, "dead": view.discarded}
-    advice = ol.discard_values(view.cards, **seen, threads=1)["discard"][0]
+    advice = ol.discard_values(view.cards, **seen, opponents=1, threads=1)["discard"][0]
     # The card is chosen on some deals and scored on others.
     choosing, scoring = (
         ol.action_values(hand, trials=trials, seed=2 * hand.seed + n, threads=1) for n in (0, 1)

@@ -7,6 +7,7 @@ of the three tables. The stream has its own checksum.
 import lzma
 import re
 import threading
+from collections import defaultdict
 from functools import lru_cache
 from math import comb, prod
 from pathlib import Path
@@ -25,7 +26,7 @@ FOLDER = Path(__file__).with_name("solved")
 
 _HEADER = re.compile(rb"oddslib discard policy, format (\d{1,9}), for \d players\n")
 _SIZES = (prod(TURN_SHAPE), comb(52, 5), comb(52, 4))
-_loading = threading.Lock()
+_loading: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 class Tables(NamedTuple):
@@ -85,7 +86,7 @@ def _loaded(path: Path, changed: int) -> Policy:
 
 def load_policy(path: Path) -> Policy:
     """Loaded on first use, and kept until the file changes."""
-    with _loading:
+    with _loading[path]:
         return _loaded(path, path.stat().st_mtime_ns if path.exists() else 0)
 
 
