@@ -51,9 +51,11 @@ def table_of(
         leading = (
             pd.DataFrame(given, columns=[*question.labels]).take(numbers).reset_index(drop=True)
         )
-        # A result's table size is its input again, with any blank filled in.
-        if "opponents" in leading and "opponents" in frame:
-            leading["opponents"] = frame.pop("opponents")
+        # A result's table size is its input again. In a table, it fills in the blanks.
+        if "opponents" in question.varied and "opponents" in leading and "opponents" in frame:
+            counts = frame.pop("opponents")
+            if question.table:
+                leading["opponents"] = counts
         taken = {*frame.columns, "point"}
         leading.columns = [_free_name(label, taken, question.labels) for label in question.labels]
         frame = pd.concat([leading.assign(point=numbers + 1), frame], axis=1)

@@ -81,3 +81,12 @@ def test_tables_too_large_for_the_deck_are_left_out():
 )
 def test_runs_of_numbers_are_joined(numbers, text):
     assert spans(np.array(numbers, int)) == text
+
+
+@pytest.mark.parametrize("sizes", [[1, 4], {"duel": 1, "crowd": 4}])
+def test_a_sweep_of_sizes_keeps_its_column(sizes, tmp_path):
+    sweep = {"kind": "discard_values", **DRAW, "trials": 2000, "sweep": {"opponents": sizes}}
+    table = ol.run_study({"analyses": {"draw": sweep}}, tmp_path, seed=1)["draw"]
+    assert table.groupby("opponents", sort=False)["discard"].first().to_dict() == dict(
+        zip(sizes, ["9d", "3c"], strict=True)
+    )
