@@ -49,9 +49,9 @@ RECIPES = [
     Recipe("holdem", "fixed", False, COARSE, 50),
     Recipe("holdem", "fixed", True, FINE, 300),
     Recipe("shrinkage", "no", False, COARSE, 220),
-    Recipe("shrinkage", "no", True, COARSE, 240),
-    Recipe("shrinkage", "fixed", False, COARSE, 50),
-    Recipe("shrinkage", "fixed", True, COARSE, 80),
+    Recipe("shrinkage", "no", True, COARSE, 180),
+    Recipe("shrinkage", "fixed", False, COARSE, 32),
+    Recipe("shrinkage", "fixed", True, COARSE, 48),
 ]
 
 
