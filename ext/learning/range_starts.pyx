@@ -43,8 +43,9 @@ cdef class Walks:
     cdef RangeWalk walk
     cdef bint pool_is_new
 
-    def __cinit__(self, table, matchups, dealer):
+    def __cinit__(self, table, matchups, dealer, int river_trips=0):
         self.walk = RangeWalk(table, matchups, dealer)
+        self.walk.river_trips = river_trips
 
     @property
     def notes(self):

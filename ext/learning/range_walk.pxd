@@ -61,6 +61,7 @@ cdef class RangeWalk:
     cdef const Pool* pool
     cdef Rng rng
     cdef int learner
+    cdef int river_trips  # more side trips at each decision on the river, where they are short
     cdef Range* ranges[MAX_SEATS]
 
     cdef int size(self, int street) noexcept nogil

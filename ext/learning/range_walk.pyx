@@ -189,6 +189,8 @@ cdef class RangeWalk:
             self.meet_actions(b, path, &node, out)
         if not path.aside and random_fraction(&self.rng) < SIDE_TRIPS[b.round > 0]:
             self.side_trip(b, path[0], &node, held, out)
+        for _ in range(self.river_trips if b.round == RIVER and not path.aside else 0):
+            self.side_trip(b, path[0], &node, held, out)
         return 0
 
     cdef int try_actions(

@@ -27,6 +27,7 @@ class Recipe(NamedTuple):
     heads_up: bool
     detail: int
     million_deals: float
+    river_trips: int = 0
 
     @property
     def name(self) -> str:
@@ -36,7 +37,15 @@ class Recipe(NamedTuple):
         most_seats = 2 if self.heads_up else GAMES[self.game].most_seats
         tables = partial(_random_tables, self.game, self.limit, most_seats)
         deals = round(self.million_deals * effort * 10**6)
-        return SelfPlay(self.game, self.limit, BY_BOARD + self.detail, tables, most_seats, deals)
+        return SelfPlay(
+            self.game,
+            self.limit,
+            BY_BOARD + self.detail,
+            tables,
+            most_seats,
+            deals,
+            self.river_trips,
+        )
 
     def checkpoint(self, effort: float = 1) -> CheckpointFile:
         fingerprint = f"{VERSION} {self.detail} {self.training(effort).deals}"
@@ -49,7 +58,7 @@ RECIPES = [
     Recipe("holdem", "fixed", False, COARSE, 50),
     Recipe("holdem", "fixed", True, FINE, 300),
     Recipe("shrinkage", "no", False, COARSE, 220),
-    Recipe("shrinkage", "no", True, COARSE, 180),
+    Recipe("shrinkage", "no", True, COARSE, 110, river_trips=3),
     Recipe("shrinkage", "fixed", False, COARSE, 32),
     Recipe("shrinkage", "fixed", True, COARSE, 48),
 ]

@@ -65,6 +65,8 @@ class SelfPlay:
     draw_tables: Callable[[np.random.Generator], Sequence[Table]]
     most_seats: int
     deals: int
+    # More side trips on the river. They repay their cost heads-up, where many hands get there.
+    river_trips: int = 0
 
     def dealer(self, like: PoolDealer | None = None) -> PoolDealer:
         buckets = new_buckets(self.game, new_assessor(self.game))
@@ -78,7 +80,8 @@ class SelfPlay:
         """
         visits = math.isqrt(self.deals)
         later = visits // 4 if self.limit == "fixed" else visits
-        return RangeTable(self.game, self.detail, cells, [visits // 20, *[later] * 3])
+        river = later // (1 + self.river_trips)
+        return RangeTable(self.game, self.detail, cells, [visits // 20, later, later, river])
 
 
 def _holdem_shares(hands: NDArray[np.uint8]) -> NDArray[np.float32]:
@@ -108,7 +111,9 @@ def _steps(training: SelfPlay, executor: Executor, state: State) -> Steps:
     shares = np.zeros((BUCKETS, BUCKETS), np.float32) if counted else _holdem_shares(hands)
     against = Matchups(sizes, shares, not counted)
     count = min(max(training.deals // DEALS_IN_A_PART // _STEPS, _FEWEST_PARTS), _MOST_PARTS)
-    walks = [Walks(table, against, training.dealer(first)) for _ in range(count)]
+    walks = [
+        Walks(table, against, training.dealer(first), training.river_trips) for _ in range(count)
+    ]
     notes, threads = [walk.notes for walk in walks], min(executor.run.threads, count)
 
     def walk(chunk: Chunk) -> Tally:

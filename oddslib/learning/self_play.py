@@ -137,7 +137,8 @@ def train(
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
     detail = BY_BOARD + (COARSE if count < _DEALS_FOR_FINE_DETAIL else FINE)
     tables = partial(_tables, table, seats, *stacks)
-    training = SelfPlay(table.game, table.limit, detail, tables, seats, count)
+    trips = 3 if seats == 2 and table.limit != "fixed" else 0
+    training = SelfPlay(table.game, table.limit, detail, tables, seats, count, trips)
 
     def answer(executor: Executor) -> Answer:
         path = executor.output_path(given, SUFFIX) or given
