@@ -25,7 +25,7 @@ def random_spots(count):
 
 @pytest.fixture
 def spots(monkeypatch):
-    monkeypatch.setattr(spot_batches, "_SPOTS_IN_CHUNK", 7)
+    monkeypatch.setitem(spot_batches._SPOTS_IN_CHUNK, "equity", 7)
     odd = [
         ("AA", "KK", "2c3d7h"),
         ("ks as", "Q♦Q♣", ""),
