@@ -31,6 +31,9 @@ cdef struct Circumstances:
     double risks[SIZES]
     # Likewise for a bet that is very small or fixed: how many times better a call's odds are.
     double bargain
+    # On the turn and river the best hands lean to large sizes, and middling ones to small. The
+    # fit starts from these log odds, since it has few hands of each size to learn that from.
+    double leanings[SIZES]
 
 
 cdef void read_circumstances(Circumstances* seen, const View* view, Assessor judge) noexcept nogil

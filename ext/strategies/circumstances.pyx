@@ -19,6 +19,7 @@ from oddslib._ext.engine.strategy cimport View
 from oddslib._ext.strategies.assessment cimport Assessment, Assessor
 
 cdef double[SIZES - 1] SHARES = [0.25, 0.4, 0.55, 0.75, 1.0, 1.5, 3.0]
+cdef double[SIZES] LOG_SHARES = [-1.39, -0.92, -0.6, -0.29, 0, 0.41, 0.41, 0.41]
 # A bet of this share of the stack commits the rest.
 cdef double COMMITTED = 0.7
 # Real bets are seldom outside these shares of the pot.
@@ -222,8 +223,11 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
         return
     # After the flop, those who make huge bets are stronger than those who call, or have draws.
     cdef double daring = 2.5 * max(1 - 2.2 * cards.draw, 0.1) if view.board_size else 1
+    cdef double lean = 1.3 / (1 + seen.beaten * seen.beaten / 0.0036)
+    lean = (lean - 0.7 * clipped(1 - abs(seen.beaten - 0.28) / 0.22, 0, 1)) * (b.round > 1)
     most = min(most, max(reach, least))
     for i in range(SIZES):
         amount = b.price + <int64_t>(SHARES[i] * called + 0.5) if i < SIZES - 1 else most
         amount = most if amount > COMMITTED * reach else min(max(amount, least), most)
+        seen.leanings[i] = lean * LOG_SHARES[i]
         seen.amounts[i], seen.risks[i] = amount, daring * risk_of(view, amount - b.price, called)

@@ -140,7 +140,8 @@ cdef class Typical(Strategy):
             for i in range(1, SIZES):
                 top = max(top, <double>odds[2 + i])
             for i in range(SIZES):
-                sizes[i] = exp_of(odds[2 + i] - top) * affords(beaten, seen.risks[i])
+                sizes[i] = exp_of(odds[2 + i] - top + seen.leanings[i])
+                sizes[i] *= affords(beaten, seen.risks[i])
                 total += sizes[i]
             for i in range(SIZES):
                 add_choice(mix, seen.amounts[i], bet * sizes[i] / total)
@@ -156,7 +157,7 @@ cdef class Typical(Strategy):
 
 
 def circumstances(SeatView seen not None, Assessor assessor not None, cards):
-    """The kind of a decision, its features, its amounts and how far the hand affords each.
+    """The kind of a decision, its features, its amounts and how well each suits the hand.
 
     `cards` take the place of the view's own, and are in the same order.
     """
@@ -168,5 +169,5 @@ def circumstances(SeatView seen not None, Assessor assessor not None, cards):
         raise ValueError("the seat is not to act, or has the wrong number of cards")
     show_cards(&view, held, view.card_count)
     read_circumstances(&read, &view, assessor)
-    afforded = [affords(read.beaten, risk) for risk in read.risks]
-    return read.kind, read.features, read.amounts, afforded
+    suits = [affords(read.beaten, read.risks[i]) * exp_of(read.leanings[i]) for i in range(SIZES)]
+    return read.kind, read.features, read.amounts, suits

@@ -36,9 +36,9 @@ class Decisions(NamedTuple):
 
     kinds: NDArray[np.intp]
     features: Singles
-    # The amount of each size, and how far the hand affords it.
+    # The amount of each size, and how well it suits the hand before any fit.
     amounts: NDArray[np.int64]
-    afforded: Singles
+    suited: Singles
     may_fold: NDArray[np.bool_]
     done: NDArray[np.int64]
     weights: Singles
@@ -74,7 +74,7 @@ class _Loss:
     """The negative log likelihood of one kind of decision. Its arrays have a column for each."""
 
     def __init__(self, decisions: Decisions) -> None:
-        _, features, amounts, afforded, may_fold, done, self.weights = decisions
+        _, features, amounts, suited, may_fold, done, self.weights = decisions
         self.inputs = np.vstack([features.T, np.ones(len(done), np.float32)])
         allowed = np.array([may_fold, np.ones_like(may_fold), amounts[:, 0] > 0])
         self.barred = np.where(allowed, 0, -30).astype(np.float32)
@@ -82,7 +82,7 @@ class _Loss:
         # A fold for nothing is a slip of the hand.
         self.weights = self.weights * (self.taken & allowed).any(axis=0)
         self.bets = np.flatnonzero(done > CALL)
-        amounts, self.offsets = amounts[self.bets].T, np.log(afforded[self.bets].T)
+        amounts, self.offsets = amounts[self.bets].T, np.log(suited[self.bets].T)
         # A bet counts for the sizes on either side of it, by how near each is.
         done = done[self.bets].clip(amounts[0], amounts[-1])
         low = np.where(amounts <= done, amounts, 0).max(axis=0, initial=1)
