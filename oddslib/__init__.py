@@ -13,6 +13,8 @@ from oddslib._version import VERSION
 from oddslib.cards.hand_values import HandValue, evaluate, evaluate_many
 from oddslib.cards.ranges import Range, read_range
 from oddslib.decisions.analyses import action_values
+from oddslib.decisions.fitting import fit_typical
+from oddslib.decisions.mistakes import mistakes
 from oddslib.drinking.bar_limit import expected_shots
 from oddslib.drinking.comparisons import compare_setups
 from oddslib.drinking.drinkers import Drinker
@@ -115,12 +117,14 @@ __all__ = [
     "expected_shots",
     "exploitability",
     "explore_solution",
+    "fit_typical",
     "hand_classes",
     "icm",
     "load_hand",
     "load_results",
     "load_solution",
     "load_strategy",
+    "mistakes",
     "plan_night",
     "plot",
     "pot_odds",
