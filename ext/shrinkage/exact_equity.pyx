@@ -33,27 +33,24 @@ def known_shares(Policy policy not None, hands, board, dead, int part, int parts
     cdef uint8_t[5] cards, shown
     cdef uint64_t[8] held
     cdef uint64_t used = 0
-    cdef int players = len(hands), known = read_cards(board, shown, 5, &used), size = 0, i
+    cdef int players = len(hands), known = read_cards(board, shown, 5, &used), size, i
+    cdef uint64_t unseen = ((1ULL << 52) - 1) ^ bits_of(shown, known), turns
     if not (2 <= players <= 8 and known in (0, 3, 4, 5) and 0 <= part < parts):
         raise ValueError("the players, the board or the part are out of range")
     for i in range(players):
         size = read_cards(hands[i], cards, 5, &used)
         held[i] = bits_of(cards, size)
+        unseen ^= held[i]
         if size < 2:
             raise ValueError("a hand has too few cards")
-    read_cards(dead, deck, 52, &used)
-    size = 0
-    for i in range(52):
-        if not used & CARD[i].mask:
-            deck[size] = i
-            size += 1
+    unseen ^= bits_of(deck, read_cards(dead, deck, 52, &used))
+    size = members(unseen, deck)
     if size < 5 - known:
         raise ValueError("too few cards are left")
     result = np.zeros((players, 4))
     cdef double[:, ::1] out = result
     cdef int[3] chosen = [0, 1, 2]
     cdef int number = 0, turn
-    cdef uint64_t unseen = bits_of(deck, size), turns
     cdef Ending[52][8] endings
     cdef Pool pool
     with nogil:

@@ -29,6 +29,7 @@ from oddslib.odds.shares import Shares
 from oddslib.options import Option
 from oddslib.shrinkage import results
 from oddslib.shrinkage.batch_means import Means, tally_of
+from oddslib.shrinkage.discards import Method, Precision
 from oddslib.shrinkage.opponents import (
     Opponent,
     dealer_for,
@@ -192,15 +193,11 @@ def shrinkage_equity(
         CardsLike, Option("The board so far, in the order dealt: none, or 3, 4 or 5 cards.")
     ] = "",
     dead: Annotated[CardsLike, Option("Earlier discards, and other cards out of the deck.")] = "",
-    method: Annotated[
-        str, Option("'auto' is exact where every hand is known.", choices=METHODS)
-    ] = "auto",
+    method: Method = "auto",
     trials: Annotated[
         int | None, Option("How many deals to sample, if sampling. Default: 500,000.", float)
     ] = None,
-    precision: Annotated[
-        float | None, Option("Sample until every equity's standard error is this small.", float)
-    ] = None,
+    precision: Precision = None,
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
