@@ -167,7 +167,9 @@ class Trainer:
                 # Exploitability falls about as the square of the iterations.
                 excess = max(self.check(done) / goal.target, 1)
                 needed = int(min(done * math.sqrt(excess), goal.max_iterations))
-                check = min(max(min(needed, 4 * done), done + 3 + done // 25), goal.max_iterations)
+                # A check costs about one iteration, so it is better early than late.
+                ahead = max(min((needed - done) * 4 // 5, 3 * done), 3 + done // 40)
+                check = min(done + ahead, goal.max_iterations)
             state["counts"] = np.array([done, check, needed])
             yield done, done if "outcome" in state else max(needed, check)
 

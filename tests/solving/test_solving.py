@@ -86,13 +86,14 @@ def test_permuting_suits_changes_no_value(board):
 
 @pytest.mark.filterwarnings("ignore:The solver stopped")
 def test_like_suits_are_solved_once_with_the_same_result(monkeypatch):
-    spot = SMALL | {"board": "Ks9s5s", "target": 1e-9, "max_iterations": 3, "raises": []}
+    # Later on, rounding decides between actions of equal value, and the two drift apart.
+    spot = SMALL | {"board": "Ks9s5s", "target": 1e-9, "max_iterations": 2, "raises": []}
     merged = ol.solve(["AA,65s", "QQ,JTs"], **spot)
     monkeypatch.setattr(runouts, "swaps_keeping", lambda *_: ())
     plain = ol.solve(["AA,65s", "QQ,JTs"], **spot)
     assert len(averages(plain)) > 3 * len(averages(merged))
-    assert merged.value == pytest.approx(plain.value, abs=1e-3)
-    assert merged.exploitability == pytest.approx(plain.exploitability, abs=1e-3)
+    assert merged.value == pytest.approx(plain.value, abs=1e-4)
+    assert merged.exploitability == pytest.approx(plain.exploitability, abs=1e-4)
     line = "check, bet, call, Jh, check, check, Td"
     np.testing.assert_allclose(*(s.ranges(line)["value"] for s in (merged, plain)), atol=0.05)
 
