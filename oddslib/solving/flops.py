@@ -84,6 +84,7 @@ def _means(sample: FlopSample, found: Floats, members: Any) -> dict[str, Any]:
             {name: others.taken(place) for place, name in enumerate(_MEASURES)},
             frequency=deals[members].sum() / deals.sum(),
             flops=int(members.sum()),
+            method="exact" if sample.strata is None else "sample",
         ),
     }
 
@@ -124,10 +125,10 @@ def _answer(solver: _FlopSolver, sample: FlopSample, by: str, executor: Executor
     columns = {
         name: np.concatenate([np.broadcast_to(part[name], len(actions)) for part in parts]).tolist()
         for name in parts[0]
-        if by != "flop" or not name.endswith(("stderr", "ci_low", "ci_high", "flops"))
+        if by != "flop" or not name.endswith(("stderr", "ci_low", "ci_high", "flops", "method"))
     }
     return Answer(
-        columns | {"method": "exact" if counted.strata is None else "sample"},
+        columns,
         results.FLOPS[by],
         seed=executor.run.seed,
         spot={"ranges": spot.labels} | spot.betting.arguments(),

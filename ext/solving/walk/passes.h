@@ -45,14 +45,16 @@ INLINE vec *slot(const place *p, long at) {
     return (vec *)((char *)p->slots + at * (sizeof(vec) / WALK_SLOT));
 }
 
-INLINE int slot_of(const place *p, int node) { return (node - p->group->first_node + 1) * WALK_SLOT; }
+INLINE int slot_of(const place *p, int node) {
+    return (node - p->group->first_node + 1) * WALK_SLOT;
+}
 
 /* Where a vector of a player's hands is stored for the group's first edge, in bytes. */
 INLINE long strip_at(const place *p, int player, long hand) {
     const walk_group *group = p->group;
-    long start = p->board->offset[player] + (long)group->first_edge[player] * p->board->padded[player];
+    long start = (long)group->first_edge[player] * p->board->padded[player];
     long strip = hand / WALK_STRIP * WALK_STRIP * group->edges[player];
-    return (start + strip + hand % WALK_STRIP) * p->game->bytes;
+    return (p->board->offset[player] + start + strip + hand % WALK_STRIP) * p->game->bytes;
 }
 
 /* A player's numbers in this group or the next, spread over so many times. */
@@ -164,7 +166,7 @@ static void give_values(const place *p, long hand) {
     const walk_node *node = p->game->nodes + p->pass->node;
     store(p->pass->values + hand, *slot(p, slot_of(p, p->pass->node)));
     for (int a = 0; node->kind == WALK_DECISION && a < node->children; a++)
-        store(p->pass->values + (a + 1) * p->own + hand, *slot(p, slot_of(p, node->first_child + a)));
+        store(p->pass->values + (a + 1) * p->own + hand, slot(p, slot_of(p, node->first_child))[a]);
 }
 
 INLINE void walk_up(int bytes, int plain, const place *from) {
@@ -187,6 +189,7 @@ INLINE void walk_up(int bytes, int plain, const place *from) {
             }
             char *stored = strip + (long)step->edge * bytes;
             __builtin_prefetch(stored + next_strip);
+            __builtin_prefetch(stored + next_strip + 64);
             const walk_lock *lock = !plain && p->locked ? lock_at(from, step) : 0;
             for (int a = 0; lock && a < step->actions; a++) {
                 if (mode == WALK_TRAIN) children[a] += load(lock->bonus + a * p->own + hand);
@@ -207,7 +210,10 @@ INLINE void walk_up(int bytes, int plain, const place *from) {
     }
 }
 
-#define WALK(way, p)                                                                        (p->pass->mode != WALK_TRAIN || !p->dealt || p->locked ? way(p->game->bytes, 0, p)      : p->game->bytes == 2                                 ? way(2, 1, p)                                                                         : way(4, 1, p))
+#define WALK(way, p)                                                                   \
+    (p->pass->mode != WALK_TRAIN || !p->dealt || p->locked ? way(p->game->bytes, 0, p) \
+     : p->game->bytes == 2                                 ? way(2, 1, p)              \
+                                                           : way(4, 1, p))
 
 static void go_down(const place *p) { WALK(walk_down, p); }
 
@@ -231,7 +237,10 @@ static void go_up(const place *p) {
     WALK(walk_up, p);
 }
 
-INLINE int deal_batches(const place *p) { return (p->group->leaves - p->group->first_deal) / WIDTH; }
+INLINE int deal_batches(const place *p) {
+    return (p->group->leaves - p->group->first_deal) / WIDTH;
+}
+
 INLINE long sums_size(const place *p) { return deal_batches(p) * (p->own + 1); }
 
 static void make_up_for_sample(const place *p, vec *leaves, int player) {
@@ -261,7 +270,7 @@ static void score_deals(const place *p, const vec *sums, int parts) {
     make_up_for_sample(p, p->values, p->pass->player);
 }
 
-/* Walks some of the boards that follow from `above`. `sums` is by its hands and batches of deals. */
+/* Walks some of the boards that follow from `above`. `sums` is by hand and batch of deals. */
 static void walk_cards(const place *above, int first, int end, vec *sums, walk_scratch *scratch) {
     const walk_game *game = above->game;
     int street = above->board->street + 1;

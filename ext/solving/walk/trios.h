@@ -5,15 +5,14 @@
  */
 typedef struct { vec *less[4], *plus[3]; } blockers;
 
-INLINE blockers blockers_of(const walk_board *board, int player, long hand, vec *sums, long batches) {
+INLINE blockers blockers_of(const walk_board *board, int player, long hand, vec *sums, long row) {
     int high = board->hands[player][hand].first, low = board->hands[player][hand].second;
     int dead = board->dead[player][hand];
     long a = dead < low ? dead : low, c = dead > high ? dead : high, b = high + low + dead - a - c;
     long all = 52 * 52 + c * (c - 1) * (c - 2) / 6 + b * (b - 1) / 2 + a;
     return (blockers){
-        {sums + a * 53 * batches, sums + b * 53 * batches, sums + c * 53 * batches,
-         sums + all * batches},
-        {sums + (b * 52 + a) * batches, sums + (c * 52 + a) * batches, sums + (c * 52 + b) * batches}};
+        {sums + a * 53 * row, sums + b * 53 * row, sums + c * 53 * row, sums + all * row},
+        {sums + (b * 52 + a) * row, sums + (c * 52 + a) * row, sums + (c * 52 + b) * row}};
 }
 
 INLINE vec unblocked(const vec *total, blockers by, long b) {
@@ -29,11 +28,13 @@ static void sweep_trios(long batches, sweep s, vec *sums) {
     for (long j = 0, before = 0, after = 0;; j++) {
         for (long end = j < others ? other[j].beats_or_ties : hands; before < end; before++) {
             blockers by = blockers_of(s.board, s.player, before, sums, batches);
-            for (long b = 0; b < s.shown; b++) s.values[before * s.stride + b] = unblocked(total, by, b);
+            for (long b = 0; b < s.shown; b++)
+                s.values[before * s.stride + b] = unblocked(total, by, b);
         }
         for (long end = j < others ? other[j].beats : hands; after < end; after++) {
             blockers by = blockers_of(s.board, s.player, after, sums, batches);
-            for (long b = 0; b < s.shown; b++) s.values[after * s.stride + b] += unblocked(total, by, b);
+            for (long b = 0; b < s.shown; b++)
+                s.values[after * s.stride + b] += unblocked(total, by, b);
         }
         if (j == others) break;
         blockers by = blockers_of(s.board, !s.player, j, sums, batches);
