@@ -148,13 +148,15 @@ class Solution:
         """The hands with which the "first" or the "second" player plays a line."""
         seat = PLAYERS.index(choice("player", player, PLAYERS))
         position = Position(self._spot, self._play, follow_line(self._spot, line))
-        weights = position.weights[seat].round(4)
-        if not weights.any():
+        weights = position.weights[seat]
+        if not weights.round(4).any():
             raise InputError(
                 f"In this solution the {player} player never plays {position.line.text!r}, and a "
                 "range cannot be empty.",
                 argument="line",
             )
+        # The largest weight keeps four digits, however seldom the line is played.
+        weights = weights.round(4 + int(-np.log10(weights.max())))
         return Range(
             {COMBO_NAMES[combo]: float(weights[combo]) for combo in np.flatnonzero(weights)}
         )
