@@ -39,8 +39,6 @@ class _Effort(NamedTuple):
     # The exploitability to reach, as a share of the pot.
     target: float
     iterations: int
-    # The share of the opponent's range that is spread over all hands, in case it has strayed.
-    spread: float
 
 
 # All-in, unless the stacks are so deep that a solve would not settle.
@@ -57,17 +55,17 @@ _EFFORTS = {
         ),
         0.01,
         100,
-        0.1,
     ),
     "river": _Effort(
         read_menus([0.35, 0.75, 1.5, _MOST], [0.6, _MOST], _MOST, max_raises=3, all_in_at=0.67),
         0.004,
         300,
-        0.02,
     ),
 }
-# The same for its own range, so that a hand which it should not hold here is still solved for.
-_OWN_SPREAD = 0.002
+# How much of any two cards is added to a range. Its own then has a play for every hand.
+_OWN_SPREAD, _THEIR_SPREAD = 0.002, 0.02
+# On the turn an opponent may have strayed from "expert", above all one who has only called.
+_BETTOR_SPREAD, _CALLER_SPREAD = 0.08, 0.3
 # For an opponent's turn: the odds that it plays as "expert", and the least chance of any action.
 _ODDS_OF_EXPERT, _ANY_ACTION = 0.4, 0.01
 # Rarer actions are what is left of the first iterations.
@@ -132,7 +130,14 @@ def _ranges(street: _Street) -> Floats:
         weights = _after_turn(*turn, view)
     else:
         weights = np.array([_as_expert(view, seat, _DEALT).by_combo() for seat in street.seats])
-    theirs = _EFFORTS[view.street].spread
+    theirs = _THEIR_SPREAD
+    if view.street == "turn":
+        kinds = {
+            kind
+            for _, seat, kind, _ in view.actions
+            if seat != street.seat and seat in street.seats
+        }
+        theirs = _BETTOR_SPREAD if kinds & {"bet", "raise"} else _CALLER_SPREAD
     spread = np.where(np.equal(street.seats, street.seat), _OWN_SPREAD, theirs)[:, None]
     known = _shares(weights * possible * avoiding(parse_cards(street.face_up)))
     return np.asarray(known + spread * possible / possible.sum())
@@ -182,7 +187,7 @@ def _surprises(street: _Street, line: Line) -> Line:
 def _solved(street: _Street, included: Line) -> dict[Line, _Decision]:
     """Every decision of the street. The seat's own before a surprise stay as they were."""
     view, fixed = street.view, {}
-    menus, target, iterations, _ = _EFFORTS[view.street]
+    menus, target, iterations = _EFFORTS[view.street]
     for at, action in enumerate(included):
         if street.seats[(street.seats.index(view.seat) + at) % 2] == street.seat:
             before = _solved(street, _surprises(street, included[:at]))[included[:at]]
