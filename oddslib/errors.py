@@ -46,6 +46,15 @@ def about(argument: str) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def within(place: str, argument: str | None = None) -> Iterator[None]:
+    """Start the message of any InputError that is raised inside the block with this place."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}", argument=argument or error.argument) from None
+
+
 def _refusal(name: str, message: str) -> InputError:
     """Some checks are given a description, such as "the study", in place of a name."""
     return InputError(message, argument=name if name.isidentifier() else None)

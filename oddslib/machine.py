@@ -1,10 +1,11 @@
 """The cores and the memory that this process may use, which in a container are not all there is."""
 
+import gc
 import math
 import os
 import resource
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -56,3 +57,18 @@ def available_memory() -> int:
         if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
             limits.append(max(limit - used * page, 0))
     return min(limits)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For work that makes many small objects and no cycles, such as a batch of hands or spots.
+
+    The garbage collector would scan them again and again, which can take longer than the work.
+    """
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from oddslib._version import VERSION
-from oddslib.analysis.jobs import Answer, Job
+from oddslib.analysis.jobs import Job
 from oddslib.analysis.results import Shape
 from oddslib.errors import protecting_inputs
 from oddslib.options import RUN_ARGUMENTS, Parameter, parameters_of, plain, with_parameters
@@ -40,10 +40,6 @@ class Analysis:
     def name(self) -> str:
         return self.function.__name__
 
-    def answer(self, *args: Any, **kwargs: Any) -> Answer:
-        with protecting_inputs():
-            return self.job(*args, **kwargs).run_here()
-
 
 # Filled as the analyses are imported, which `import oddslib` does.
 ANALYSES: dict[str, Analysis] = {}
@@ -53,6 +49,15 @@ OTHER_RESULTS: dict[str, Sequence[Shape]] = {}
 
 def declared_shapes() -> dict[str, Sequence[Shape]]:
     return {name: each.results for name, each in ANALYSES.items()} | OTHER_RESULTS
+
+
+def with_record(
+    frame: "pd.DataFrame", analysis: str, inputs: dict[str, Any], **attrs: Any
+) -> "pd.DataFrame":
+    """The frame, with attrs that say how it was made."""
+    record = {"analysis": analysis, "version": VERSION, "inputs": plain(inputs)}
+    frame.attrs = record | attrs | frame.attrs
+    return frame
 
 
 def analysis(
@@ -72,18 +77,19 @@ def analysis(
 
         @functools.wraps(function)
         def recorded(*args: P.args, **kwargs: P.kwargs) -> "pd.DataFrame":
-            frame = declared.answer(*args, **kwargs).frame()
+            with protecting_inputs():
+                job = function(*args, **kwargs)
+                frame = job.run_here().frame()
             given = defaults | dict(zip(defaults, args, strict=False)) | kwargs
-            inputs = {name: plain(given[name]) for name in given if name not in RUN_ARGUMENTS}
-            record = {"analysis": function.__name__, "version": VERSION, "inputs": inputs}
-            frame.attrs = record | frame.attrs
-            return frame
+            inputs = {name: given[name] for name in given if name not in RUN_ARGUMENTS}
+            seed = {"seed": job.run.seed} if "seed" in defaults else {}
+            return with_record(frame, function.__name__, inputs, **seed)
 
         summary = inspect.cleandoc(function.__doc__ or "").partition("\n")[0]
         recorded.__doc__ = with_parameters(function.__doc__, parameters)
         signature = inspect.signature(function).replace(return_annotation="pandas.DataFrame")
         recorded.__signature__ = signature  # type: ignore[attr-defined]
-        declared = ANALYSES[function.__name__] = Analysis(
+        ANALYSES[function.__name__] = Analysis(
             recorded, function, command, subject, games, summary, parameters, examples, shapes
         )
         return recorded

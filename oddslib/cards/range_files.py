@@ -11,13 +11,12 @@ from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_tables import (
     HAND_HEADINGS,
     Entry,
-    bare_heading,
     table_columns,
     weights_of_entries,
 )
-from oddslib.errors import InputError, quoted
+from oddslib.errors import InputError, quoted, within
 from oddslib.files import decoded, read_bytes
-from oddslib.spreadsheets.cells import number_in_cell, range_in_cell
+from oddslib.spreadsheets.cells import bare_heading, number_in_cell, range_in_cell
 from oddslib.spreadsheets.tables import read_table
 
 MAX_BYTES = 1_000_000
@@ -41,10 +40,8 @@ def file_weights(path: Path, column: object, encoding: str | None) -> NDArray[np
     lines = decoded(read_bytes(path, MAX_BYTES), path.name, encoding).splitlines()
     if suffix == ".rng":
         return weights_of_entries(_monker_entries(path, lines), path.name)
-    try:
+    with within(path.name):
         return parse_range("\n".join(_COMMENT.sub("", line) for line in lines))
-    except InputError as error:
-        raise InputError(f"{path.name}: {error}") from None
 
 
 def _monker_entries(path: Path, lines: Sequence[str]) -> Iterator[Entry]:
@@ -74,15 +71,13 @@ def _table_entries(path: Path, column: object, encoding: str | None) -> Iterator
         place, padded = f"{path.name}, line {line}", [*cells, *[""] * len(table.header)]
         if bare_heading(padded[hands]) in ("total", "sum"):
             continue
-        try:
+        with within(place):
             if any(cells[len(table.header) :]):
                 raise InputError(
                     "It has more cells than the header. Is there a decimal comma outside quotes?"
                 )
             hand = range_in_cell(padded[hands], table.decimal_commas)
             weight = 1 if weights is None else _weight(padded[weights], in_percent)
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
         yield Entry(place, hand, weight)
 
 

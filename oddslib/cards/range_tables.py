@@ -1,7 +1,6 @@
 """Ranges that are given hand by hand: in a list, a mapping, or the rows of a table."""
 
 import numbers
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,7 +11,8 @@ from numpy.typing import NDArray
 from oddslib.cards.combos import CLASS_COMBOS, COMBO_INDEX, COMBO_NAMES
 from oddslib.cards.notation import parse_cards, two_cards
 from oddslib.cards.range_parser import parse_weights
-from oddslib.errors import InputError, listed, quoted, real_number, suggestion
+from oddslib.errors import InputError, listed, quoted, real_number, suggestion, within
+from oddslib.spreadsheets.cells import bare_heading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
 def weights_of_entries(entries: Iterable[Entry], source: str) -> NDArray[np.float64]:
     weights = np.full(1326, np.nan)
     for place, hands, weight in entries:
-        try:
+        with within(place):
             combos, own = _combos_of(hands)
             given = own * _checked_weight(weight)
             clashes = np.flatnonzero(np.abs(weights[combos] - given) > 0)
@@ -41,8 +41,6 @@ def weights_of_entries(entries: Iterable[Entry], source: str) -> NDArray[np.floa
                     f"{COMBO_NAMES[combos[clashes[0]]]} already has another weight. Give each hand "
                     "one weight."
                 )
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
         weights[combos] = given
     if not (weights > 0).any():
         raise InputError(
@@ -77,10 +75,6 @@ def _checked_weight(weight: Any) -> float:
 
 def _is_switch(value: object) -> bool:
     return isinstance(value, bool | np.bool_)
-
-
-def bare_heading(heading: object) -> str:
-    return re.sub(r"[\W_]+", "", str(heading)).casefold()
 
 
 def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int, int | None]:

@@ -29,6 +29,7 @@ from oddslib.errors import (
 )
 from oddslib.files import Encoding
 from oddslib.options import Option, documented
+from oddslib.spreadsheets.frames import is_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,7 +77,7 @@ class Range:
     _weights: NDArray[np.float64]
 
     def __init__(self, hands: RangeSource, name: str | None = None, *, column: Any = None) -> None:
-        if _is_frame(hands):
+        if is_frame(hands):
             own_name, self._weights = None, range_tables.frame_weights(hands, column)  # type: ignore[arg-type]
         elif column is not None:
             raise InputError("column needs a DataFrame. For a file, use read_range.")
@@ -253,7 +254,7 @@ def _read(hands: object) -> tuple[str | None, NDArray[np.float64]]:
         return None, np.where(np.arange(1326) == COMBO_INDEX[cards], 1.0, 0.0)
     if isinstance(hands, str):
         return _read_text(hands)
-    if _is_frame(hands) or _listed_hands(hands) is not None:
+    if is_frame(hands) or _listed_hands(hands) is not None:
         raise InputError(
             "A list or table of hands is not one hand. For one spot in each row, use equity_many. "
             "For a range of these hands, use Range(...)."
@@ -288,10 +289,6 @@ def range_in_file(text: str, encoding: str | None = None) -> Range | None:
     if not file:
         return None
     return read_range(file["name"], column=file["column"], name=name.strip(), encoding=encoding)
-
-
-def _is_frame(hands: object) -> bool:
-    return hasattr(hands, "columns") and hasattr(hands, "iloc")
 
 
 def _listed_hands(hands: object) -> list[Any] | None:

@@ -285,7 +285,6 @@ def action_values(
         return Answer(
             columns,
             results.ACTION_VALUES["range" if by == "own" else by],
-            seed=run.seed,
             rules=spot.rules,
             spot={
                 "seat": spot.seat,

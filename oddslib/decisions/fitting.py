@@ -224,10 +224,9 @@ def fit_typical(
         columns = {
             "street": [STREETS[street] for street in streets],
             "hands": counts.astype(np.int64),
-            "bits": bits.value,
-            **bits.error_columns(),
+            **bits.columns("bits"),
             "typical_bits": _bits(scored, shipped_fit())[1, streets] / counts,
         }
-        return Answer(columns, results.FIT, seed=run.seed, hands_read=len(hands), **faults)
+        return Answer(columns, results.FIT, hands_read=len(hands), **faults)
 
     return Job(answer, run)

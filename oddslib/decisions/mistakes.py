@@ -16,7 +16,7 @@ from oddslib.decisions import results
 from oddslib.decisions.choices import choice_of
 from oddslib.decisions.losses import VERDICTS, Loss, LossKernel, seconds_for
 from oddslib.decisions.recorded import Collector, Decision, read_outcomes
-from oddslib.describing.result import Z_95, grouped
+from oddslib.describing.result import grouped
 from oddslib.errors import InputError, choice, optional_text, quoted, suggestion, whole_number
 from oddslib.files import Encoding
 from oddslib.histories.batches import Errors, Histories
@@ -33,7 +33,7 @@ from oddslib.histories.filters import (
 from oddslib.histories.sources import Paths
 from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor, State, Steps
-from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.intervals import Z_95, Floats
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option
 
@@ -131,7 +131,6 @@ def mistakes(
         return Answer(
             sums.get(by, columns),
             results.MISTAKES[by],
-            seed=run.seed,
             covered={
                 "decisions": len(judged),
                 "of": collector.seen,

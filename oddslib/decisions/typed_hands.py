@@ -49,10 +49,8 @@ def typed_spot(
 
 
 def _by_seat(given: Mapping[Any, Any], seats: int, argument: str) -> dict[int, Any]:
-    try:
+    with about(argument):
         found = {read_seat(key, seats): value for key, value in given.items()}
-    except InputError as error:
-        raise InputError(str(error), argument=argument) from None
     if len(found) < len(given):
         raise InputError(f"{argument} names a seat twice.", argument=argument)
     return found

@@ -10,11 +10,10 @@ import numpy as np
 from oddslib._ext.decisions.playouts import Playouts
 from oddslib.decisions.beliefs import Beliefs
 from oddslib.decisions.budgets import Budget
-from oddslib.describing.result import Z_95
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
+from oddslib.montecarlo.intervals import Z_95, Estimate, Floats, mean_estimate
 from oddslib.strategies.pace import chunk_limit, is_slow
 from oddslib.strategies.seating import runs_python
 

@@ -14,15 +14,13 @@ from oddslib.describing.matching import POINT, shape_of, split_at_point
 from oddslib.describing.names import CHOICES, capitalised, cell_text, column_name, with_suits
 from oddslib.describing.numbers import Interval
 from oddslib.errors import InputError, quoted
-from oddslib.montecarlo.intervals import t_quantile
+from oddslib.montecarlo.intervals import Floats, t_quantile
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.intp]
 
-Z_95 = 1.96
 # The column in which each row of some shapes names what it measures.
 MEASURE = "measure"
 # How many of each count make one independent sample. Hands dealt the same cards are one sample,

@@ -100,6 +100,6 @@ def expected_shots(
         else:
             sampler = GameSampler(setup)
             columns = _SUMMARIES[by](Summary(sampler, *executor.sample("games", sampler, stop)))
-        return Answer(columns, results.EXPECTED_SHOTS[by], seed=run.seed, **setup.record)
+        return Answer(columns, results.EXPECTED_SHOTS[by], **setup.record)
 
     return Job(answer, run)

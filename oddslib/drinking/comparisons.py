@@ -228,15 +228,13 @@ def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Ex
             "baseline": labels[0],
             "player": [who if isinstance(who, str) else names[n][who] for n, who, _ in rows],
             "measure": [measure for *_, measure in rows],
-            "difference": gap.value,
-            **gap.error_columns(),
+            **gap.columns("difference"),
             "decided": gap.excludes_zero,
             **side_columns(
                 {"value": value, "baseline_value": baseline}, games=count, method="sample"
             ),
         },
         results.COMPARE_SETUPS,
-        seed=executor.run.seed,
         **{
             part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
             for part in ("rules", "assumptions", "limits", "habits")

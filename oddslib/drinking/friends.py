@@ -16,6 +16,7 @@ from oddslib.errors import (
     read_path,
     suggestion,
     whole_number,
+    within,
 )
 from oddslib.options import Option, from_text, plain
 from oddslib.spreadsheets.cells import Number, number_in_cell, shows_decimal_commas, text_in_cell
@@ -107,10 +108,8 @@ def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -
             continue
         own = {}
         for name, cell in ((traits[at], c) for at, c in enumerate(cells) if c and at in traits):
-            try:
+            with within(f"In {where}, {name}", name):
                 own[name] = _value(name, cell, commas, typed)
-            except InputError as error:
-                raise InputError(f"In {where}, {name}: {error}", argument=name) from None
         if "stack" in own:
             # In the middle of a game, what was brought no longer matters.
             own.pop("beers", None)

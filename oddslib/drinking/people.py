@@ -18,6 +18,7 @@ from oddslib.errors import (
     quoted,
     real_number,
     whole_number,
+    within,
 )
 from oddslib.options import read_record, set_fields
 from oddslib.strategies.registry import StrategyLike, numbered, read_strategy
@@ -96,10 +97,8 @@ def seat_people(
 
 
 def _friend(kind: type[Player], place: str, traits: Mapping[str, Any]) -> Player:
-    try:
+    with within(f"In {place}"):
         return kind(**traits)
-    except InputError as error:
-        raise InputError(f"In {place}: {error}", argument=error.argument) from None
 
 
 def _is(tolerance: Any, text: str) -> bool:

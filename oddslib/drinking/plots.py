@@ -5,9 +5,9 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.names import shortened
 from oddslib.describing.numbers import figure, tick
-from oddslib.describing.result import Estimates, Floats, Result, grouped
+from oddslib.describing.result import Estimates, Result, grouped
 from oddslib.drinking.quantities import CAUSES
-from oddslib.montecarlo.intervals import chance_estimate
+from oddslib.montecarlo.intervals import Floats, chance_estimate
 from oddslib.plots.bars import THICKNESS, label_bars, stacked_bars
 from oddslib.plots.canvas import COLOURS, GREEN, GREY, ORANGE, SKY, Canvas
 from oddslib.plots.dots import dot_rows

@@ -136,8 +136,7 @@ class _Nights:
         return {
             "player": np.repeat(player_names(self.shrinkers), len(hands)).tolist(),
             **({"hand": played} if by == "hand" else {}),
-            "drinks": drinks.value,
-            **drinks.error_columns(),
+            **drinks.columns("drinks"),
             **side_columns(others, games=games, method="sample"),
             **rate.interval_columns("bb_per_100"),
             "strategy": np.repeat([label(entry) for entry in self.entries], len(hands)).tolist(),
@@ -236,7 +235,6 @@ def shrink_and_drink(
         return Answer(
             nights.columns(*executor.sample("nights", nights, stop), by),
             results.SHRINK_AND_DRINK[by],
-            seed=run.seed,
             rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
             limits=limits,
             assumptions=assumed,

@@ -92,8 +92,7 @@ class Summary(Histograms):
         return {
             "player": setup.names,
             "strategy": [label(entry) for entry in setup.entries],
-            "shots": shots.value,
-            **shots.error_columns(),
+            **shots.columns("shots"),
             **self._sides(others),
             "stops_at": setup.tolerance_words,
             "drunk_before": np.array([drinker.drunk for drinker in setup.drinkers]),
@@ -110,8 +109,7 @@ class Summary(Histograms):
             "player": np.repeat([*self._setup.names, HEAVIEST], len(shots)).tolist(),
             "shots": np.tile(shots, len(counts)),
             "standard_drinks": np.tile(shots, len(counts)) * self._setup.beers.mean_drinks_per_shot,
-            "probability": chance.value,
-            **chance.error_columns(),
+            **chance.columns("probability"),
             **self._sides({"at_least": at_least}),
         }
 
@@ -123,8 +121,7 @@ class Summary(Histograms):
         return {
             "player": np.repeat(self._setup.names, longest).tolist(),
             "hand": np.tile(np.arange(1, longest + 1), self._seats),
-            "still_in": still_in.value,
-            **still_in.error_columns(),
+            **still_in.columns("still_in"),
             **self._sides({way: self._chance(games) for way, games in gone.items()}),
         }
 
@@ -157,8 +154,7 @@ class Summary(Histograms):
         mean = Estimate(*means)
         return {
             "measure": list(measures),
-            "mean": mean.value,
-            **mean.error_columns(),
+            **mean.columns("mean"),
             **self._sides({k: Estimate(*q) for k, q in zip(_QUANTILES, quantiles, strict=True)}),
         }
 

@@ -36,14 +36,17 @@ def is_all_in(text: str) -> bool:
 
 def read_line(given: Any, argument: str = "line") -> list[Step]:
     """The steps of a line, which is text with commas or a list of texts."""
+    wanted = "a line as text, such as 'check, bet 100, call, 3c'"
+    return list(map(read_step, between_commas(given, argument, wanted)))
+
+
+def between_commas(given: Any, argument: str, wanted: str) -> list[str]:
+    """The parts of a text or a list of texts. A comma that marks thousands parts nothing."""
     items = [] if given is None else list(given) if is_list(given) else [given]
     if not all(isinstance(item, str) for item in items):
-        raise InputError(
-            f"Give a line as text, such as 'check, bet 100, call, 3c', not {quoted(given)}.",
-            argument=argument,
-        )
+        raise InputError(f"Give {wanted}, not {quoted(given)}.", argument=argument)
     words = (word.strip() for item in items for word in _THOUSANDS.sub("", item).split(","))
-    return [read_step(word) for word in words if word]
+    return [word for word in words if word]
 
 
 def read_step(text: str) -> Step:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 from oddslib._ext.engine.betting import LIMITS
-from oddslib.engine.amounts import HUNDREDTHS, checked_amount, in_chips, scale_for
-from oddslib.engine.amounts import MAX_CHIPS as MAX_CHIPS
+from oddslib.engine.amounts import HUNDREDTHS, MAX_CHIPS, checked_amount, in_chips, scale_for
 from oddslib.engine.games import GAMES
 from oddslib.errors import InputError, choice, is_list, quoted, real_number, whole_number
 from oddslib.options import Option, documented, read_record, set_fields

@@ -162,7 +162,7 @@ def bankroll(
         found = form._asdict()
         left_out = found.pop("left_out") or {}
         columns = _columns(future, tally, count)
-        return Answer(columns, results.BANKROLL, seed=run.seed, form=found, **left_out)
+        return Answer(columns, results.BANKROLL, form=found, **left_out)
 
     return Job(answer, run)
 
@@ -293,8 +293,7 @@ def _columns(future: Future, tally: Any, count: int) -> dict[str, Any]:
     }
     return {
         "bankroll": np.array(sizes),
-        "risk_of_ruin": ruin.value,
-        **ruin.error_columns(),
+        **ruin.columns("risk_of_ruin"),
         **side_columns(
             others,
             risk_if_rate_known=np.array([future.risk_if_rate_known(size) for size in sizes]),

@@ -1,10 +1,9 @@
 """The hands of many files, replayed in batches so that memory stays small and a run can resume."""
 
-import gc
 import json
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Any, NamedTuple, Self
@@ -18,6 +17,7 @@ from oddslib.histories.equities import adjust_all_ins
 from oddslib.histories.record import CancelledError, Entry, OtherGameError, UnreadFileError
 from oddslib.histories.replaying import Outcome, play
 from oddslib.histories.sources import Reader, Source, find_sources, nothing_found
+from oddslib.machine import collector_paused
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.options import Option
 
@@ -75,18 +75,6 @@ def parts(state: State, name: str) -> Iterator[NDArray[Any]]:
     while (key := f"{name} {number}") in state:
         yield state[key]
         number += 1
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A batch is many small objects with no cycles, and looking for some takes a third longer."""
-    was_running = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_running:
-            gc.enable()
 
 
 def hand_id_of(source: Source, entry: Entry) -> str:

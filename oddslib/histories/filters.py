@@ -12,13 +12,13 @@ from functools import lru_cache
 from math import inf
 from typing import Annotated, Any, Self
 
-from oddslib.errors import InputError, is_list, listed, quoted, real_number
+from oddslib.engine.lines import between_commas
+from oddslib.errors import InputError, listed, quoted, real_number
 from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import POT_TYPES, Outcome, deepest_stake
 from oddslib.options import Option
 
 _STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 Since = Annotated[
     str | date | None, Option("Count only hands from this day or time on, such as 2024-03-01.")
@@ -128,11 +128,7 @@ def _moment(name: str, given: Any, time_of_day: time) -> datetime:
 
 
 def _texts(name: str, given: Any) -> list[str]:
-    items = [] if given is None else list(given) if is_list(given) else [given]
-    if not all(isinstance(item, str) for item in items):
-        raise InputError(f"Give {name} as text or a list, not {quoted(given)}.", argument=name)
-    words = (word.strip() for item in items for word in _THOUSANDS.sub("", item).split(","))
-    return [word for word in words if word]
+    return between_commas(given, name, f"{name} as text or a list")
 
 
 def _names(name: str, given: Any, known: Collection[str]) -> frozenset[str]:

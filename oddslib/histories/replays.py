@@ -85,7 +85,7 @@ def replay(
         consumer = partial(_with_equities, request=request, run=executor.run)
         state, left_out = histories.replay(executor, consumer, _HANDS_IN_EQUITY_BATCH)
         columns = table_columns(state) | _equity_columns(state)
-        return Answer(columns, results.REPLAY, seed=run.seed, **left_out)
+        return Answer(columns, results.REPLAY, **left_out)
 
     return Job(answer, run)
 

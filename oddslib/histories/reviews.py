@@ -1,6 +1,5 @@
 """Win rates and playing styles from a folder of real hands."""
 
-import difflib
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_NAMES
-from oddslib.errors import InputError, choice, optional_text, quoted
+from oddslib.errors import InputError, choice, optional_text, quoted, suggestion
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
@@ -164,12 +163,8 @@ def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, An
             "is, review them by day, stakes, position or pot_type."
         )
     if player is not None and names and not faults["no_result"]:
-        by_lower = {name.lower(): name for name in sorted(names)}
-        close = difflib.get_close_matches(player.lower(), by_lower, 1)
-        hint = (
-            f"Did you mean {quoted(by_lower[close[0]])}?" if close else "Leave it out to see all."
-        )
-        return InputError(f"No hand has the player {quoted(player)}. {hint}", argument="player")
+        hint = suggestion(player, sorted(names)) or " Leave it out to see all."
+        return InputError(f"No hand has the player {quoted(player)}.{hint}", argument="player")
     causes = [*faults["errors"], *(f"The hands are {game}." for game in faults["other_games"])]
     first = f" {causes[0]}" if causes else ""
     return InputError(f"There is no hand with a known result to review.{first}", argument="path")
@@ -188,8 +183,7 @@ def _columns(state: State, by: str, heroes: list[str]) -> dict[str, Any]:
         **({} if by == "player" else {by: labels}),
         "currency": currencies,
         "hands": hands.astype(np.int64),
-        "bb_per_100": rate.value,
-        **rate.error_columns(),
+        **rate.columns("bb_per_100"),
         "verdict": _verdicts(rate),
         # Sums of cents pick up rounding errors as floats.
         **{name: totals[name].round(8) for name in ("net", "all_in_net", "rake")},

@@ -27,7 +27,7 @@ from oddslib.engine.rules import (
 )
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.batches import Found, collector_paused, packed, parts, unpacked
+from oddslib.histories.batches import Found, packed, parts, unpacked
 from oddslib.histories.equities import adjust_all_ins
 from oddslib.histories.payments import shared_fees
 from oddslib.histories.phh import read_record
@@ -35,6 +35,7 @@ from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, 
 from oddslib.histories.replaying import Outcome
 from oddslib.histories.rows import batch_rows, table_columns
 from oddslib.histories.writing import hand_fields, hand_text, phh_path, save
+from oddslib.machine import collector_paused
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
 from oddslib.options import Option
@@ -142,7 +143,7 @@ def simulate(
         state = executor.iterate("hands", "hands", steps)
         if target:
             save((text for part in parts(state, "phh") for text in unpacked(part)), target)
-        return Answer(table_columns(state), results.SIMULATE, seed=run.seed, rules=table)
+        return Answer(table_columns(state), results.SIMULATE, rules=table)
 
     return Job(answer, run)
 

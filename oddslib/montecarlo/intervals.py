@@ -47,6 +47,10 @@ class Estimate(NamedTuple):
         """The columns that go with a result's headline estimate."""
         return {"stderr": self.stderr, "ci_low": self.low, "ci_high": self.high}
 
+    def columns(self, name: str) -> dict[str, Floats]:
+        """A result's headline estimate, with its error and interval."""
+        return {name: self.value, **self.error_columns()}
+
     def interval_columns(self, name: str) -> dict[str, Floats]:
         """The interval of an estimate beside the headline one."""
         return {f"{name}_ci_low": self.low, f"{name}_ci_high": self.high}

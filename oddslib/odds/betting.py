@@ -78,8 +78,7 @@ def _betting_columns(pot: float, bet: float, folds: float, equity: Estimate) -> 
         "fold_equity": [folds],
         "equity_called": equity.value,
         "folds_needed": loss / (pot + loss),
-        "bet_value": value.value,
-        **value.error_columns(),
+        **value.columns("bet_value"),
         "equity_called_stderr": equity.stderr,
         "folds_needed_stderr": needed_stderr,
     }
@@ -181,7 +180,7 @@ def bet_value(
             columns = {name: columns[name] for name in ("equity_called", "folds_needed")}
         shape = results.BET_VALUE["price" if fold_equity is None else "value"]
         columns = {**stakes, **columns, "method": "exact"}
-        return Job(lambda _: Answer(columns, shape, seed=run.seed), run)
+        return Job(lambda _: Answer(columns, shape), run)
 
     if fold_equity is not None or equity is not None:
         raise InputError("Give hands, or fold_equity and equity, but not both.")
@@ -204,8 +203,6 @@ def bet_value(
             columns["equity_called"] = columns["equity_called_stderr"] = [np.nan]
         columns |= _checking_columns(pot, bet, folding.chance, called, folded)
         how = "sample" if sampled or also_sampled else "exact"
-        return Answer(
-            {**stakes, **columns, "method": how}, results.BET_VALUE["value"], seed=run.seed
-        )
+        return Answer({**stakes, **columns, "method": how}, results.BET_VALUE["value"])
 
     return Job(answer, run)

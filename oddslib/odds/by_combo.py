@@ -146,7 +146,7 @@ def _breakdown(
         }
         order = np.argsort(-shares.equity.value.round(12), kind="stable")
         ranked = {name: np.broadcast_to(c, len(order))[order] for name, c in columns.items()}
-        return Answer(ranked, shape, seed=run.seed)
+        return Answer(ranked, shape)
 
     return Job(answer, run)
 

@@ -59,7 +59,7 @@ def _enumerated(spot: AnySpot, following: dict[int, AnySpot], executor: Executor
         raise spot.no_deal()
     mass = rows[cards, exact.WEIGHT]
     chance = Estimate.exact(mass / mass.sum())
-    return _answer(cards, Shares.of_exact(rows[cards]), chance, executor.run.seed)
+    return _answer(cards, Shares.of_exact(rows[cards]), chance)
 
 
 def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
@@ -67,10 +67,10 @@ def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Exec
     pots, inflation = sampler.pots_and_inflation(tally)
     pots, inflation = pots[cards], inflation[:, cards]
     chance = chance_estimate(pots.sum(axis=1), trials, inflation[-1])
-    return _answer(cards, Shares.of_sample(pots, inflation=inflation), chance, executor.run.seed)
+    return _answer(cards, Shares.of_sample(pots, inflation=inflation), chance)
 
 
-def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> Answer:
+def _answer(cards: list[int], shares: Shares, chance: Estimate) -> Answer:
     equity, variance = shares.equity.value, shares.equity.stderr**2
     change = equity - np.nansum(chance.value * equity)
     now_variance = np.nansum(chance.value**2 * variance)
@@ -89,7 +89,6 @@ def _answer(cards: list[int], shares: Shares, chance: Estimate, seed: int) -> An
             "change_stderr": np.sqrt(variance * (1 - 2 * chance.value) + now_variance),
         },
         results.EQUITY_BY_NEXT_CARD,
-        seed=seed,
     )
 
 

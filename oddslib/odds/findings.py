@@ -8,8 +8,9 @@ from oddslib.analysis.results import EQUITY
 from oddslib.cards.holdings import MADE_HANDS
 from oddslib.describing.names import named
 from oddslib.describing.numbers import SAME, Interval, about, gap, uncertain_gap
-from oddslib.describing.result import Z_95, Result
+from oddslib.describing.result import Result
 from oddslib.errors import counted, listed
+from oddslib.montecarlo.intervals import Z_95
 
 
 def many_spots(result: Result) -> Iterator[str]:

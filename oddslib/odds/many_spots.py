@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 
 from oddslib._ext.odds.known_hands import NO_CARD
-from oddslib._version import VERSION
+from oddslib.analysis.declaration import with_record
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.showdowns import HOLDEM, Game, Showdown, showdown_of
 from oddslib.errors import InputError, counted, is_list, listed, quoted
@@ -18,7 +18,8 @@ from oddslib.odds.batches import CardArray, SpotBatch
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS
 from oddslib.odds.spots import FOR_MORE_CARDS
-from oddslib.options import Option, documented, plain
+from oddslib.options import Option, documented
+from oddslib.spreadsheets.cells import bare_heading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,15 +96,8 @@ def equity_many(
     columns["trials"] = found.trials
     columns["method"] = pd.Series(["exact", "sample"]).array.take(found.sampled.astype(np.intp))
     frame = pd.DataFrame(columns, index, copy=False)
-    inputs = plain({"game": game, "method": method, "trials": trials, "precision": precision})
-    frame.attrs = {
-        "analysis": "equity_many",
-        "shape": results.EQUITY_MANY.name,
-        "version": VERSION,
-        "inputs": inputs,
-        "seed": run.seed,
-    }
-    return frame
+    inputs = {"game": game, "method": method, "trials": trials, "precision": precision}
+    return with_record(frame, "equity_many", inputs, shape=results.EQUITY_MANY.name, seed=run.seed)
 
 
 def refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
@@ -123,7 +117,7 @@ def input_columns(spots: "pd.DataFrame", names: re.Pattern[str]) -> dict[str, in
     """The places of the columns that are input, whatever the case and spacing of their names."""
     places: dict[str, int] = {}
     for place, heading in enumerate(spots.columns):
-        if match := names.fullmatch(re.sub(r"[\W_]+", "", str(heading)).casefold()):
+        if match := names.fullmatch(bare_heading(heading)):
             name = f"player{match[1]}" if match.lastindex else match[0]
             if places.setdefault(name, place) != place:
                 raise InputError(f"The spots have two columns for {name}.", argument="spots")

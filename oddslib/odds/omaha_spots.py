@@ -17,8 +17,8 @@ from oddslib.cards.notation import Cards, CardsLike, card_text, check_disjoint, 
 from oddslib.cards.omaha_ranges import OmahaRange, read_omaha_range, weight_levels
 from oddslib.cards.range_files import FILE_NAME
 from oddslib.cards.showdowns import Showdown
-from oddslib.errors import InputError, counted, is_list, quoted
-from oddslib.odds.spots import BaseSpot, listed_hands, no_hand_left, of_player, read_shown
+from oddslib.errors import InputError, counted, is_list, quoted, within
+from oddslib.odds.spots import BaseSpot, listed_hands, no_hand_left, read_shown
 
 _CARDS_ONLY = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs]){1,6}", re.IGNORECASE)
 _PAIR_OF_CARDS = re.compile(r"\w{4,}\s*,|,\s*\w{4}")
@@ -69,7 +69,7 @@ class OmahaSpot(BaseSpot[OmahaSeat]):
             hands = [f"{name}={hand}" for name, hand in hands.items()]
         given: dict[int, tuple[str, Cards | OmahaRange]] = {}
         for number, hand in zip(numbers, listed_hands(hands, rule), strict=False):
-            with of_player(number):
+            with within(f"Player {number}", "hands"):
                 given[number] = _read_hand(hand, rule)
         size = _hand_size(given)
         shown, out = read_shown(board, dead, len(given), size)
@@ -81,7 +81,7 @@ class OmahaSpot(BaseSpot[OmahaSeat]):
             if isinstance(hand, tuple):
                 seats[label, hand] = OmahaSeat(label, size, hand)
             elif (label, hand) not in seats:
-                with of_player(number):
+                with within(f"Player {number}", "hands"):
                     levels, weights = weight_levels(hand, size, bool(rule.qualifier))
                 seats[label, hand] = OmahaSeat(label, size, (), levels, weights, gone)
                 if not seats[label, hand].count:

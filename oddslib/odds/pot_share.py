@@ -115,8 +115,6 @@ def equity(
 
     def answer(executor: Executor) -> Answer:
         columns = plan.shares(executor).columns()
-        return Answer(
-            {"hand": [seat.label for seat in spot.seats], **columns}, results.EQUITY, seed=run.seed
-        )
+        return Answer({"hand": [seat.label for seat in spot.seats], **columns}, results.EQUITY)
 
     return Job(answer, run)

@@ -2,8 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Generic, Protocol, Self, TypeVar
@@ -24,7 +23,7 @@ from oddslib.cards.notation import (
 )
 from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
 from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown
-from oddslib.errors import InputError, about, is_list, quoted
+from oddslib.errors import InputError, about, is_list, quoted, within
 from oddslib.options import Option
 
 MAX_PLAYERS = HOLDEM.most_players
@@ -217,15 +216,6 @@ def card_count(hand: object) -> int:
         return 0
 
 
-@contextmanager
-def of_player(number: int) -> Iterator[None]:
-    """Attribute any InputError that is raised inside the block to this player."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"Player {number}: {error}", argument="hands") from None
-
-
 def no_hand_left(number: int, label: str) -> InputError:
     return InputError(
         f"Player {number}: no hand in {quoted(label)} is left once the board, the dead cards and "
@@ -234,7 +224,7 @@ def no_hand_left(number: int, label: str) -> InputError:
 
 
 def _read_range(hand: object, number: int) -> Seat:
-    with of_player(number):
+    with within(f"Player {number}", "hands"):
         try:
             label, weights = labelled_weights(hand)
         except InputError as error:

@@ -8,7 +8,8 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.names import told_apart
 from oddslib.describing.numbers import plus_or_minus
-from oddslib.describing.result import Estimates, Floats, Result
+from oddslib.describing.result import Estimates, Result
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import BLUE, GREEN, ORANGE, PINK, RED, SKY, SMALL, Canvas, ink_on
 from oddslib.plots.marks import (
     explain_error,

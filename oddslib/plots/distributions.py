@@ -6,7 +6,8 @@ import numpy as np
 
 from oddslib.analysis.results import Quantity
 from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
-from oddslib.describing.result import Floats, Result
+from oddslib.describing.result import Result
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import BLUE, GREY, SMALL, Canvas
 from oddslib.plots.marks import explain_error, leading_rows, one_measure
 

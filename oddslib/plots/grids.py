@@ -10,7 +10,8 @@ from oddslib.analysis.results import Quantity
 from oddslib.describing.contests import by_strength, decided
 from oddslib.describing.names import shortened
 from oddslib.describing.numbers import decimals_for, figure, plus_or_minus, tick
-from oddslib.describing.result import Estimates, Floats, Result, grouped
+from oddslib.describing.result import Estimates, Result, grouped
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import GREY, SMALL, TEXT, WIDTH, Canvas, ink_on, text_inches
 from oddslib.plots.marks import explain_error, first_curves, title_of
 

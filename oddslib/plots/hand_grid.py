@@ -6,7 +6,8 @@ import numpy as np
 
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES
 from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
-from oddslib.describing.result import Estimates, Floats, Result, grouped
+from oddslib.describing.result import Estimates, Result, grouped
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import Canvas
 from oddslib.plots.grids import Cells, cell_figures, cell_means, mean_of, weights_of
 from oddslib.plots.marks import explain_error

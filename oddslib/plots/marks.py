@@ -9,7 +9,8 @@ from oddslib.analysis.results import Quantity
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import shortened, some_of
 from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
-from oddslib.describing.result import MEASURE, Estimates, Floats, Result, Rows, grouped
+from oddslib.describing.result import MEASURE, Estimates, Result, Rows, grouped
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import COLOURS, DASHES, MARKERS, Canvas
 
 T = TypeVar("T")

@@ -98,14 +98,12 @@ def pot_odds(
             {
                 **columns,
                 "equity": share.value,
-                "call_value": value.value,
-                **value.error_columns(),
+                **value.columns("call_value"),
                 "method": how,
                 "equity_stderr": share.stderr,
                 **more,
             },
             results.POT_ODDS["value"],
-            seed=run.seed,
         )
 
     if hands is not None:
@@ -123,12 +121,8 @@ def pot_odds(
     if parse_cards(board, "the board") or parse_cards(dead, "the dead cards"):
         raise InputError("A board or dead cards need hands to go with them.", argument="hands")
     if equity is None:
-        return Job(
-            lambda _: Answer(
-                columns | {"method": "exact"}, results.POT_ODDS["price"], seed=run.seed
-            ),
-            run,
-        )
+        price = Answer(columns | {"method": "exact"}, results.POT_ODDS["price"])
+        return Job(lambda _: price, run)
     known = Estimate.exact(np.array([real_number("equity", equity, 0, 1)]))
     return Job(lambda _: valued(known, "exact"), run)
 

@@ -193,8 +193,7 @@ def shrinkage_chart(
         return Answer(
             {
                 **labels(rows, thrown, order),
-                "value": value.value,
-                **value.error_columns(),
+                **value.columns("value"),
                 "percentile": 1 - (combos.cumsum() - combos / 2) / combos.sum(),
                 **({"combos": combos.astype(int)} if by == "hand" else {}),
                 "frequency": combos / combos.sum(),
@@ -203,7 +202,6 @@ def shrinkage_chart(
                 "method": "sample",
             },
             results.SHRINKAGE_CHART[by],
-            seed=run.seed,
         )
 
     return Job(answer, run)

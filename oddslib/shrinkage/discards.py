@@ -125,7 +125,7 @@ def discard_values(
     def answer(executor: Executor) -> Answer:
         found = values_of(spot, exact, stop, executor)
         others = () if spot.sized else other_tables(spot, executor)
-        return Answer(discard_columns(spot, found, others), results.DISCARD_VALUES, seed=run.seed)
+        return Answer(discard_columns(spot, found, others), results.DISCARD_VALUES)
 
     return Job(answer, run)
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._version import VERSION
+from oddslib.analysis.declaration import with_record
 from oddslib.cards.notation import CARD_NAMES
 from oddslib.errors import InputError, choice, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
@@ -17,7 +17,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
 from oddslib.odds.many_spots import cells_of, input_columns, refuse_bad_rows
-from oddslib.options import Option, documented, plain
+from oddslib.options import Option, documented
 from oddslib.shrinkage import results
 from oddslib.shrinkage.discards import Method, Precision, Trials, discard_columns
 from oddslib.shrinkage.spots import DiscardSpot, opponents_in_row
@@ -99,14 +99,9 @@ def discard_values_many(
     refuse_bad_rows(errors, spots.index)
 
     frame = pd.DataFrame(_columns(batch.answers(on_turn, Executor(run))), spots.index)
-    frame.attrs = {
-        "analysis": "discard_values_many",
-        "shape": results.DISCARD_VALUES_MANY.name,
-        "version": VERSION,
-        "inputs": plain({"method": method, "trials": trials, "precision": precision}),
-        "seed": run.seed,
-    }
-    return frame
+    inputs = {"method": method, "trials": trials, "precision": precision}
+    name = results.DISCARD_VALUES_MANY.name
+    return with_record(frame, name, inputs, shape=name, seed=run.seed)
 
 
 def turn_columns(calls: Sequence[Mapping[str, Any]]) -> tuple[list[int], dict[str, Any]]:

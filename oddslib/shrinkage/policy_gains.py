@@ -160,13 +160,11 @@ def exploitability(
         return Answer(
             {
                 "stage": STAGES,
-                "gain": gain.value,
-                **gain.error_columns(),
+                **gain.columns("gain"),
                 "hands": count,
                 "method": "sample",
             },
             results.EXPLOITABILITY,
-            seed=run.seed,
         )
 
     return Job(answer, run)

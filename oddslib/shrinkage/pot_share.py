@@ -232,7 +232,6 @@ def shrinkage_equity(
         return Answer(
             {"hand": labels, **plan.shares(executor).columns()},
             results.SHRINKAGE_EQUITY,
-            seed=run.seed,
         )
 
     return Job(answer, run)

@@ -11,21 +11,17 @@ from oddslib.cards.range_tables import chart_weights
 from oddslib.cards.range_text import range_text
 from oddslib.describing.names import capitalised, named
 from oddslib.describing.result import Result
-from oddslib.errors import listed
 from oddslib.plots.canvas import Canvas
 from oddslib.plots.kinds import BARS
 from oddslib.solving import plots
-from oddslib.solving.findings import action_shares, place_of
+from oddslib.solving.findings import RARE, action_shares, actions_in_words, place_of
 from oddslib.strategies.terms import STRATEGY_TERMS
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_DOING = {"bet": "bets", "raise": "raises to"}
 _SHORTER = {"three of a suit or more": "3+ suited", "three or four of a kind": "trips or quads"}
 _SHORTER |= {"T high or less": "low"}
-# Rarer actions are left out of sentences and of the printed table.
-_RARE = 0.005
 
 
 def _spot(result: Result) -> str:
@@ -37,13 +33,8 @@ def _spot(result: Result) -> str:
 
 
 def _play(result: Result) -> Iterator[str]:
-    parts = []
-    for choice, share in sorted(action_shares(result).items(), key=lambda pair: -pair[1]):
-        kind, _, amount = choice.partition(" ")
-        if share >= _RARE:
-            parts.append(f"{_DOING.get(kind, f'{kind}s')} {amount}".rstrip() + f" with {share:.0%}")
-    if parts:
-        yield f"{capitalised(_spot(result))} {listed(parts, 'and')} of its hands."
+    if actions := actions_in_words(result):
+        yield f"{capitalised(_spot(result))} {actions} of its hands."
 
 
 def _label(canvas: Canvas, result: Result) -> None:
@@ -85,9 +76,7 @@ def _by_action(result: Result) -> "pd.DataFrame":
 
 
 def _usual_rows(result: Result) -> "pd.DataFrame":
-    return result.frame[
-        (result.numbers("probability") >= _RARE) & (result.numbers("frequency") > 0)
-    ]
+    return result.frame[(result.numbers("probability") >= RARE) & (result.numbers("frequency") > 0)]
 
 
 _PLAY = {"choice": "", "probability": ".1%", "stderr": ".1%"}

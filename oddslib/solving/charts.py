@@ -151,8 +151,7 @@ def _columns(rows: Tally, played: PlayedRange, by: str) -> dict[str, Any]:
         "choice": choices * len(names),
         "action": [each.partition(" ")[0] for each in choices] * len(names),
         "amount": [paid.get(low, as_typed(low, view._scale)) for low, _ in spans] * len(names),
-        "probability": chances.value,
-        **chances.error_columns(),
+        **chances.columns("probability"),
     }
 
 
@@ -254,7 +253,6 @@ def strategy_chart(
         return Answer(
             {**_columns(sums, played, rows), **method},
             STRATEGY_CHART[rows],
-            seed=run.seed,
             rules=table,
             strategy=label(entry),
             position=followed.positions[decider],

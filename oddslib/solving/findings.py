@@ -5,10 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from oddslib.describing.names import with_suits
-from oddslib.describing.result import Floats, Result
+from oddslib.describing.result import Result
 from oddslib.errors import counted, listed
+from oddslib.montecarlo.intervals import Floats
 
 _DOING = {"bet": "bets", "raise": "raises to"}
+# Rarer actions are left out of sentences and of printed charts.
+RARE = 0.005
 
 
 def action_shares(result: Result) -> dict[str, float]:
@@ -32,15 +35,20 @@ def place_of(result: Result) -> str:
     return f"after {', '.join(map(with_suits, line.split(', ')))}" if line else "at the start"
 
 
-def _doing(result: Result) -> str:
+def actions_in_words(result: Result) -> str:
+    """Such as "checks with 60% and bets 75 with 40%", or "" if the rows have no action."""
     parts = []
     for choice, share in sorted(action_shares(result).items(), key=lambda pair: -pair[1]):
         kind, _, amount = choice.partition(" ")
-        if share >= 0.005:
+        if share >= RARE:
             parts.append(f"{_DOING.get(kind, f'{kind}s')} {amount}".rstrip() + f" with {share:.0%}")
-    player = result.attrs.get("to_act")
+    return listed(parts, "and") if parts else ""
+
+
+def _doing(result: Result) -> str:
+    actions, player = actions_in_words(result), result.attrs.get("to_act")
     who = f"the {player} player, to act {place_of(result)}," if player else "the player to act"
-    return f"{who} {listed(parts, 'and')} of the range" if parts else ""
+    return f"{who} {actions} of the range" if actions else ""
 
 
 def play(result: Result) -> Iterator[str]:

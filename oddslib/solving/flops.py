@@ -78,8 +78,7 @@ def _means(sample: FlopSample, found: Floats, members: Any) -> dict[str, Any]:
     others = weighted_mean(found[:, _MEANS:first_action], weights * found[:, _DEALS], sample.strata)
     deals = sample.weights * found[:, _DEALS]
     return {
-        "probability": chances.value,
-        **chances.error_columns(),
+        **chances.columns("probability"),
         **side_columns(
             {name: others.taken(place) for place, name in enumerate(_MEASURES)},
             frequency=deals[members].sum() / deals.sum(),
@@ -130,7 +129,6 @@ def _answer(solver: _FlopSolver, sample: FlopSample, by: str, executor: Executor
     return Answer(
         columns,
         results.FLOPS[by],
-        seed=executor.run.seed,
         spot={"ranges": spot.labels} | spot.betting.arguments(),
         line=solver.line.text,
         to_act=PLAYERS[node_of(spot.tree, solver.line.node).player],

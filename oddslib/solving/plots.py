@@ -11,7 +11,8 @@ from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, avoiding
 from oddslib.cards.holdings import MADE_HANDS
 from oddslib.cards.notation import RANKS, parse_cards
 from oddslib.describing.names import with_suits
-from oddslib.describing.result import Floats, Result, grouped
+from oddslib.describing.result import Result, grouped
+from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.bars import THICKNESS, stacked_bars
 from oddslib.plots.canvas import BLUE, GREY, ORANGE, SMALL, Canvas
 from oddslib.plots.marks import listed_rows

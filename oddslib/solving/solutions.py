@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from oddslib._ext.strategies.seat_view import SeatView
-from oddslib._version import VERSION
+from oddslib.analysis.declaration import with_record
 from oddslib.analysis.jobs import Answer
 from oddslib.cards.combos import COMBO_NAMES
 from oddslib.cards.notation import card_text, parse_cards
@@ -225,13 +225,7 @@ class Solution:
         executor = Executor(Run.checked(0, None, False))
         frame = answer_at(self, lines_for(self._spot, line, by), by, executor).frame()
         inputs = self._spot.arguments() | {"line": frame.attrs["line"], "by": by}
-        frame.attrs = {
-            "analysis": "solve_spot",
-            "version": VERSION,
-            "inputs": inputs,
-            **frame.attrs,
-        }
-        return frame
+        return with_record(frame, "solve_spot", inputs)
 
 
 def solution_of(spot: Spot, game: Game, goal: Goal, executor: Executor) -> Solution:

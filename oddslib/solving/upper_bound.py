@@ -135,17 +135,14 @@ def upper_bound_job(
         columns = {
             "strategy": [label(entry)],
             "bound": "upper",
-            "bb_per_100": best.value,
-            **best.error_columns(),
+            **best.columns("bb_per_100"),
             "held_out": held_out.value,
             "held_out_stderr": held_out.stderr,
             "flops": np.array([count]),
             "method": "exact" if count == FLOPS else "sample",
         }
         by_seat = [value * scale for value in bound.by_seat]
-        return Answer(
-            columns, shape, seed=executor.run.seed, rules=rules, bb_per_100_by_seat=by_seat
-        )
+        return Answer(columns, shape, rules=rules, bb_per_100_by_seat=by_seat)
 
     return Job(answer, run.on_one_thread_if(runs_python([entry])))
 

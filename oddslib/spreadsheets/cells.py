@@ -49,6 +49,11 @@ def _typed_text(cell: str) -> str:
     return kept[kept.lastindex or 0] if kept else cell
 
 
+def bare_heading(heading: object) -> str:
+    """Its letters and digits, as case, spaces and marks do not matter in a column's name."""
+    return re.sub(r"[\W_]+", "", str(heading)).casefold()
+
+
 def text_in_cell(cell: str) -> str:
     """The text that a cell stands for."""
     text = _typed_text(cell)

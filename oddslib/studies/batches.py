@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from oddslib.analysis.jobs import Answer
 from oddslib.errors import InputError, PathLike, quoted, read_path, switch, whole_number
 from oddslib.files import Encoding
+from oddslib.machine import collector_paused
 from oddslib.montecarlo.options import MAX_THREADS, Progress, Run, Stop, Threads
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.options import Option, documented, parameters_of
@@ -23,11 +24,13 @@ from oddslib.studies.planning import Plan, checked_inputs, plan_for
 from oddslib.studies.points import RunSettings
 from oddslib.studies.running import Runner
 from oddslib.studies.saved_work import SavedWork
-from oddslib.studies.study import Study, garbage_collector_paused, with_effort
+from oddslib.studies.study import Study, with_effort
 from oddslib.studies.study_files import read_study
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_MOST_LISTED = 50
 
 
 class RunSummary(NamedTuple):
@@ -102,10 +105,12 @@ def run_study(
 RUN_PARAMETERS = parameters_of(run_study)
 
 
-def failure_note(failures: Sequence[str], most: int = 50) -> str:
-    more = [f"... and {len(failures) - most:,} more."] if len(failures) > most else []
+def failure_note(failures: Sequence[str]) -> str:
+    more = (
+        [f"... and {len(failures) - _MOST_LISTED:,} more."] if len(failures) > _MOST_LISTED else []
+    )
     heading = f"{len(failures):,} of the rows or points could not be run:"
-    return "\n  ".join([heading, *failures[:most], *more])
+    return "\n  ".join([heading, *failures[:_MOST_LISTED], *more])
 
 
 def run_batch(**arguments: Any) -> RunSummary:
@@ -167,7 +172,7 @@ def _checked_cluster(given: Mapping[str, Any]) -> tuple[int | None, str | None]:
     return None if workers is None else whole_number("workers", workers, 1, MAX_THREADS), scheduler
 
 
-@garbage_collector_paused()
+@collector_paused()
 def _study_of(given: Mapping[str, Any]) -> Study:
     stop = Stop.checked("trials", given["trials"], given["precision"], 0)
     study = read_study(given["study"], given["encoding"])
@@ -204,7 +209,7 @@ def _heading(study: Study, settings: RunSettings, given: Mapping[str, Any]) -> d
     }
 
 
-@garbage_collector_paused()
+@collector_paused()
 def _store(
     plan: Plan, failed: Mapping[int, str], work: SavedWork, results: ResultFolder, private: set[str]
 ) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 
 from oddslib._version import VERSION
 from oddslib.errors import InputError
+from oddslib.machine import collector_paused
 from oddslib.studies.attempts import Attempt, InMemory, Paused
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
@@ -20,7 +21,7 @@ from oddslib.studies.named_files import digest_of
 from oddslib.studies.points import RunSettings, file_options
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import answered_spots, may_batch
-from oddslib.studies.study import Question, Study, garbage_collector_paused
+from oddslib.studies.study import Question, Study
 
 _CHECKED_ROWS = 20
 _TIMED_POINTS = 5
@@ -121,7 +122,7 @@ class Plan:
             return outcome.seconds if isinstance(outcome, Paused) else time.monotonic() - started
 
 
-@garbage_collector_paused()
+@collector_paused()
 def plan_for(
     question: Question,
     inputs: Inputs,

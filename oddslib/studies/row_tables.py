@@ -11,6 +11,7 @@ from oddslib.errors import InputError, quoted, suggestion
 from oddslib.options import Option, from_words
 from oddslib.shrinkage.spots import opponents_in_row
 from oddslib.spreadsheets.cells import (
+    bare_heading,
     carried_column,
     number_in_cell,
     range_in_cell,
@@ -52,10 +53,6 @@ class Rows(NamedTuple):
     arguments: set[str]
 
 
-def _bare(heading: str) -> str:
-    return re.sub(r"[\W_]+", "", heading).casefold()
-
-
 def _by_player(options: Mapping[str, Option]) -> str:
     """In some analyses, `hands` is a count."""
     return next((name for name in _BY_PLAYER if name in options and options[name].many), "")
@@ -66,10 +63,10 @@ def _meanings(header: Sequence[str], kind: str | None) -> dict[int, str]:
     if not (name := kind or _spot_kind(header)):
         return {}
     options = options_of(ANALYSES[name])
-    known = {_bare(each): each for each in options if kind or each not in _NOT_OF_A_SPOT}
+    known = {bare_heading(each): each for each in options if kind or each not in _NOT_OF_A_SPOT}
     known |= {"players": "players"} if "opponents" in options else {}
     found = {}
-    for place, heading in enumerate(map(_bare, header)):
+    for place, heading in enumerate(map(bare_heading, header)):
         if (player := _PLAYER.fullmatch(heading)) and _by_player(options):
             found[place] = f"player{int(player[1])}"
         elif heading in known:
@@ -84,7 +81,7 @@ def _is_a_note(table: Table, place: int, name: str, kind: str) -> bool:
 
 
 def _spot_kind(header: Sequence[str]) -> str | None:
-    headings = [_bare(heading) for heading in header]
+    headings = [bare_heading(heading) for heading in header]
     if any(map(_PLAYER.fullmatch, headings)):
         return "equity"
     return "discard_values" if "hand" in headings else None
@@ -190,10 +187,10 @@ def _labels(
                 raise InputError(f"{path.name} has two columns for {label}. Keep one.")
             label = f"{label} (column {place + 1})"
         labels[place] = label
-        hint = suggestion(_bare(heading), {*known} - {*given.values(), "hands"}, 0.8)
-        if _bare(heading) in known:
+        hint = suggestion(bare_heading(heading), {*known} - {*given.values(), "hands"}, 0.8)
+        if bare_heading(heading) in known:
             hint = " To use it, name the table and its kind in a study file."
-        if place not in given and (hint or _LOOKS_LIKE_INPUT.fullmatch(_bare(heading))):
+        if place not in given and (hint or _LOOKS_LIKE_INPUT.fullmatch(bare_heading(heading))):
             warnings.warn(
                 f"The column {quoted(heading)} of {path.name} is only carried into the result, "
                 f"and does not change the answers.{hint}",

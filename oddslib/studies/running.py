@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from oddslib.files import replacing
+from oddslib.machine import collector_paused
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.studies.attempts import Answered, Attempt, Failed, Paused
 from oddslib.studies.cluster import Cluster, Task
 from oddslib.studies.planning import Plan
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import Columns, answered_spots, as_block, may_batch
-from oddslib.studies.study import garbage_collector_paused
 
 _BAR_STEPS = 1000
 
@@ -53,7 +53,7 @@ class Runner:
         refused = {p: messages[plan.keys[p]] for p in plan.to_do if plan.keys[p] in messages}
         return dict(sorted((refused | failures).items()))
 
-    @garbage_collector_paused()
+    @collector_paused()
     def _answer_known_hands(self, plan: Plan, places: Sequence[int]) -> None:
         parts: list[Columns] = []
 

@@ -1,11 +1,9 @@
 """What a study is, once it has been read: named analyses, each asked at one or more points."""
 
 import dataclasses
-import gc
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -82,21 +80,6 @@ class Study:
     def folder(self) -> str:
         """Where the files and modules that it names are looked for."""
         return os.path.abspath(self.path.parent if self.path else "")
-
-
-@contextmanager
-def garbage_collector_paused() -> Iterator[None]:
-    """For work on every point of a large table, which makes many objects and no cycles.
-
-    The collector would scan them again and again, and that takes longer than the work.
-    """
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def options_of(analysis: Analysis) -> dict[str, Option]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.drinking.friends import columns_of_friends
-from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion
+from oddslib.errors import InputError, is_list, listed, quoted, read_path, suggestion, within
 from oddslib.files import (
     MAX_NESTING,
     checked_encoding,
@@ -58,10 +58,8 @@ def read_study(given: Any, encoding: str | None = None) -> Study:
         return Study(name, [question], path=path, given=shown)
     text = decoded(read_bytes(path, MAX_STUDY_BYTES), path.name, encoding, utf8_first=True)
     keys = parsed_toml(text, path.name)
-    try:
+    with within(f"In {path.name}"):
         return _from_keys(keys, path, {}, encoding)
-    except InputError as error:
-        raise InputError(f"In {path.name}: {error}", argument=error.argument) from None
 
 
 def _without_frames(given: Mapping[str, Any]) -> tuple[Mapping[str, Any], dict[str, Any]]:

@@ -50,8 +50,7 @@ def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> di
     return {
         "strategy": [names[i] for i in pairs[:, 0]],
         "opponent": [names[i] for i in pairs[:, 1]],
-        "difference": gap.value,
-        **gap.error_columns(),
+        **gap.columns("difference"),
         "decided": gap.low > 0,
     }
 
@@ -61,7 +60,7 @@ def _by_strategy(labels: list[str], match: Match, tally: Tally, sets: int) -> _T
     measures = {"enters": "entered", "raises": "raised", "shows_down": "showdown"}
     others = {name: match.share_of_hands(tally, sets, key) for name, key in measures.items()}
     others["std_dev"] = match.deviation(tally, sets)
-    return {"strategy": labels, "bb_per_100": won.value, **won.error_columns()}, others
+    return {"strategy": labels, **won.columns("bb_per_100")}, others
 
 
 def _by_entry(estimates: Sequence[Estimate]) -> Estimate:
@@ -73,7 +72,7 @@ def _winnings_by(
     names: list[str], column: str, groups: Sequence[str], won: Estimate
 ) -> dict[str, Any]:
     labels = {"strategy": [name for name in names for _ in groups], column: [*groups] * len(names)}
-    return {**labels, "bb_per_100": won.value, **won.error_columns()}
+    return {**labels, **won.columns("bb_per_100")}
 
 
 def _by_position(names: list[str], match: Match, tally: Tally, sets: int) -> _Table:
@@ -172,7 +171,6 @@ def compare(
         return Answer(
             {**columns, **side_columns(others, hands=sets * seats, method="sample")},
             results.COMPARE[by],
-            seed=run.seed,
             rules=table,
             differences=[
                 dict(zip(pairs, row, strict=True)) for row in zip(*pairs.values(), strict=True)
@@ -241,14 +239,12 @@ def round_robin(
             {
                 "strategy": [names[i] for i, _ in keys],
                 "opponent": [names[i] for _, i in keys],
-                "bb_per_100": won.value,
-                **won.error_columns(),
+                **won.columns("bb_per_100"),
                 "decided": won.excludes_zero,
                 "hands": played.astype(np.int64),
                 "method": "sample",
             },
             results.ROUND_ROBIN,
-            seed=run.seed,
             rules=table,
         )
 

@@ -122,12 +122,10 @@ def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
     return Answer(
         {
             **labels,
-            "loss": loss.value,
-            **loss.error_columns(),
+            **loss.columns("loss"),
             **side_columns(others, trials=count, method="sample"),
         },
         results.DISCARD_LOSS["stage" if trial.by_stage else "discards"],
-        seed=executor.run.seed,
     )
 
 

@@ -53,12 +53,10 @@ def _answer(sampler: _Winners, stop: Stop, executor: Executor) -> Answer:
     return Answer(
         {
             "hand_class": list(CATEGORIES),
-            "probability": wins.value,
-            **wins.error_columns(),
+            **wins.columns("probability"),
             **side_columns(others, trials=count, method="sample"),
         },
         results.WINNING_HANDS,
-        seed=executor.run.seed,
     )
 
 

@@ -154,7 +154,6 @@ def push_fold(
         return Answer(
             rows(spot, strategy, scores) | {"method": "exact" if exact else "sample"},
             results.PUSH_FOLD[by],
-            seed=run.seed,
             deals=0 if exact else count,
             values=scores.value.value,
             exploitability=scores.exploitability.value,
@@ -169,8 +168,7 @@ def _seat_rows(spot: Spot, _strategy: Floats, scores: Scores) -> dict[str, Any]:
         "seat": np.arange(len(spot.stacks)),
         "position": spot.positions,
         "stack": np.array(spot.stacks) / _CHIPS_PER_BIG_BLIND,
-        "value": scores.value.value,
-        **scores.value.error_columns(),
+        **scores.value.columns("value"),
         **side_columns({"exploitability": scores.exploitability, "held_out": scores.held_out}),
     }
 
@@ -195,7 +193,7 @@ def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:
 
 def _hand_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
     order, names = _situations(spot)
-    gain = {"gain": scores.gain.value, **scores.gain.error_columns()}
+    gain = {**scores.gain.columns("gain")}
     numbers = {"probability": strategy, **gain, "frequency": scores.frequency}
     return {
         **{name: np.repeat(cells, HANDS) for name, cells in names.items()},

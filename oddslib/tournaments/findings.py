@@ -10,8 +10,9 @@ from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO
 from oddslib.cards.range_text import range_text
 from oddslib.describing.findings import ranking
 from oddslib.describing.numbers import Interval, about
-from oddslib.describing.result import Z_95, Floats, Result
+from oddslib.describing.result import Result
 from oddslib.errors import listed
+from oddslib.montecarlo.intervals import Z_95, Floats
 from oddslib.odds.matchups import COMBO_COUNTS
 
 if TYPE_CHECKING:

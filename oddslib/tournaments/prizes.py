@@ -9,7 +9,7 @@ import numpy as np
 from oddslib._ext.tournaments.icm import icm_values
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.errors import InputError, counted, is_list, quoted, real_number
+from oddslib.errors import InputError, about, counted, is_list, quoted, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.options import Option
@@ -31,10 +31,8 @@ def read_amounts(name: str, given: Any, least: float, most: float) -> list[float
             f"Give {name} as a list of numbers, such as [50, 30, 20], not {quoted(given)}.",
             argument=name,
         )
-    try:
+    with about(name):
         return [real_number(f"Each of the {name}", amount, least, most) for amount in given]
-    except InputError as error:
-        raise InputError(str(error), argument=name) from None
 
 
 def read_stacks(given: Any, least: float, most: float, most_players: int) -> list[float]:
@@ -116,8 +114,7 @@ def icm(
             {
                 "seat": np.arange(len(chips)),
                 "stack": np.array(chips),
-                "value": value.value,
-                **value.error_columns(),
+                **value.columns("value"),
                 "chip_share": np.array(chips) / sum(chips),
                 "prize_share": value.value / sum(paid),
                 **{f"place_{place}": chances for place, chances in enumerate(places, 1)},

@@ -12,14 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.tournaments.push_fold_tree import Tree
+from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Setup
 from oddslib.montecarlo.intervals import Floats
 from oddslib.odds import matchups
 from oddslib.odds.matchups import COMBO_COUNTS, HANDS
-
-# The positions other than the blinds. Smaller tables lose them from the middle.
-_EARLY = ["UTG", "UTG+1", "UTG+2"]
-_LATE = ["LJ", "HJ", "CO", "BTN"]
 
 
 class Decision(NamedTuple):
@@ -61,11 +58,7 @@ class Spot:
 
     @property
     def positions(self) -> list[str]:
-        others = len(self.stacks) - 2
-        if not others:
-            return ["BB", "SB"]
-        late = _LATE[-max(others - 1, min(others, 2)) :]
-        return ["SB", "BB", *_EARLY[: others - len(late)], *late]
+        return ["BB", "SB"] if len(self.stacks) == 2 else position_names(len(self.stacks))
 
     def all_in_before(self, number: int) -> list[int]:
         """The seats that chose to go all-in before a decision, in their order."""

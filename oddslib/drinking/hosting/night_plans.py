@@ -152,7 +152,7 @@ def plan_night(
             found = _summary("nights", night, stop, executor)
             columns = _by_player(found) | _proposed(found, executor) | _made_fair(found, executor)
             record["extra_cans"] = _extra_cans(found)
-        return Answer(columns, results.PLAN_NIGHT[by], seed=run.seed, **record)
+        return Answer(columns, results.PLAN_NIGHT[by], **record)
 
     return Job(answer, run)
 
@@ -193,8 +193,7 @@ def _by_player(found: NightSummary) -> dict[str, Any]:
     }
     return {
         "player": setup.names,
-        "standard_drinks": found.drinks.value,
-        **found.drinks.error_columns(),
+        **found.drinks.columns("standard_drinks"),
         **side_columns(
             others | of_table,
             beers=np.array(setup.beers.cans, float),
@@ -277,8 +276,7 @@ def _by_cans(found: NightSummary) -> dict[str, Any]:
     cans, short, with_chips = found.running_short()
     return {
         "cans": cans,
-        "run_short": short.value,
-        **short.error_columns(),
+        **short.columns("run_short"),
         **side_columns({"run_short_with_chips": with_chips}, games=found.count, method="sample"),
     }
 
@@ -304,8 +302,7 @@ def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
     limits, round_shots, winner_shots = map(list, zip(*ranked, strict=True))
     return {
         "rules": [_rules_label(*rules) for rules in ranked],
-        "heaviest": heaviest.value,
-        **heaviest.error_columns(),
+        **heaviest.columns("heaviest"),
         **side_columns(
             others,
             drinking_rank=np.arange(1, len(ranked) + 1),

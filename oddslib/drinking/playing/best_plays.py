@@ -242,8 +242,7 @@ class _Request:
         return {
             "play": labels,
             "player": [names[seat] for seat in trial.seats] * trial.tables,
-            "win": win.value,
-            **win.error_columns(),
+            **win.columns("win"),
             **side_columns(found, games=games, method="sample"),
             **found["gain"].interval_columns("gain"),
             "strategy": [label(read_strategy(each.strategy)) for each in drinkers],
@@ -259,7 +258,6 @@ class _Request:
         return Answer(
             columns,
             results.BEST_PLAY,
-            seed=executor.run.seed,
             **self.setup.record,
             drinkers=drinkers,
         )

@@ -241,9 +241,7 @@ def _assigning(
         sampled[1],
     )
     columns["assigned"] = np.array(shown).sum(axis=1)
-    return Answer(
-        columns, results.SHOT_CHOICES, seed=executor.run.seed, **setup.record, offers=shown
-    )
+    return Answer(columns, results.SHOT_CHOICES, **setup.record, offers=shown)
 
 
 def _chances(_: list[int], totals: Floats) -> Floats:
@@ -276,7 +274,7 @@ def _accepting(
         found["gain"] = found["win"]
         both = {k: Estimate(*np.hstack([found[k], declining[k]])) for k in names}
         columns = _columns(["accept", "decline"], both, [True, not found["win"].value[0]], games)
-    return Answer(columns, results.SHOT_CHOICES, seed=executor.run.seed, **setup.record)
+    return Answer(columns, results.SHOT_CHOICES, **setup.record)
 
 
 def _columns(
@@ -285,7 +283,6 @@ def _columns(
     win = found.pop("win")
     return {
         "choice": choices,
-        "win": win.value,
-        **win.error_columns(),
+        **win.columns("win"),
         **side_columns(found, could_be_best=np.array(could_be_best), games=games, method="sample"),
     }
