@@ -161,3 +161,30 @@ def from_words(option: Option, text: str) -> Any:
         if len(words) > 1 or not option.or_one:
             return [from_text(option, word) for word in words]
     return from_text(option, text.strip())
+
+
+def with_keywords(keywords: type, defaults: Mapping[str, Any]) -> Callable[[Declared], Declared]:
+    """Spell out `**given: Unpack[keywords]` in a signature, for help, commands and studies.
+
+    `keywords` is a TypedDict of arguments that several analyses share. The default of any that is
+    not in `defaults` is None.
+    """
+
+    def spelled_out(function: Declared) -> Declared:
+        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
+        *own, _ = signature.parameters.values()
+        at = next(at for at, each in enumerate(own) if each.name in ("by", "games", "threads"))
+        own[at:at] = [
+            inspect.Parameter(name, kind, default=defaults.get(name), annotation=annotation)
+            for name, annotation in keywords.__annotations__.items()
+        ]
+        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
+        return function
+
+    return spelled_out
+
+
+def with_defaults(keywords: type, defaults: Mapping[str, Any], given: Any) -> dict[str, Any]:
+    for name in given.keys() - keywords.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {name!r}")
+    return {name: given.get(name, defaults.get(name)) for name in keywords.__annotations__}

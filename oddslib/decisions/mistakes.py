@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -20,22 +20,13 @@ from oddslib.describing.result import grouped
 from oddslib.errors import InputError, choice, optional_text, quoted, suggestion, whole_number
 from oddslib.files import Encoding
 from oddslib.histories.batches import Errors, Histories
-from oddslib.histories.filters import (
-    AtStakes,
-    Filters,
-    InPosition,
-    MaxDepth,
-    MinDepth,
-    PotType,
-    Since,
-    Until,
-)
+from oddslib.histories.filters import Filters, Wanted
 from oddslib.histories.sources import Paths
 from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.intervals import Z_95, Floats
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 
 GROUPINGS = ("street", "position", "action")
 # The default work in seconds of one core, and more decisions than can fit in it.
@@ -49,6 +40,7 @@ _USUAL_SECONDS, _USUAL_MOST = 110, 1000
     examples=["hands/ --decisions 3", "hands.zip --player Hero --decisions 3 --by street"],
     results=results.MISTAKES,
 )
+@with_keywords(Wanted, {})
 def mistakes(
     path: Paths,
     player: Annotated[
@@ -71,18 +63,12 @@ def mistakes(
             float,
         ),
     ] = None,
-    since: Since = None,
-    until: Until = None,
-    stakes: AtStakes = None,
-    position: InPosition = None,
-    min_depth: MinDepth = None,
-    max_depth: MaxDepth = None,
-    pot_type: PotType = None,
     errors: Errors = "skip",
     encoding: Encoding = None,
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **wanted: Unpack[Wanted],
 ) -> Job:
     """A player's decisions, ranked by the value that they gave up.
 
@@ -115,7 +101,7 @@ def mistakes(
     most: float = math.inf
     if not (isinstance(decisions, str) and decisions.strip().lower() == "all"):
         most = _USUAL_MOST if decisions is None else whole_number("decisions", decisions, 1, 10**9)
-    filters = Filters.checked(since, until, stakes, position, min_depth, max_depth, pot_type)
+    filters = Filters.checked(**wanted)
     histories, run = Histories.checked(path, errors, encoding), Run.checked(seed, threads, progress)
 
     def answer(executor: Executor) -> Answer:

@@ -11,7 +11,7 @@ from oddslib.drinking.summaries import GameSampler, Summary
 from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import MAX_COUNT, Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.strategies.pace import default_count
 
 DEFAULT_GAMES = 10_000
@@ -38,7 +38,7 @@ Games = Annotated[int | None, Option("How many games to play. Default: 10,000.",
     ],
     results=results.EXPECTED_SHOTS,
 )
-@options.with_keywords(options.BarTable)
+@with_keywords(options.BarTable, options.DEFAULTS)
 def expected_shots(
     players: options.Players = None,
     *,

@@ -1,8 +1,7 @@
 """The arguments that describe a table, which the analyses of the drinking games share."""
 
-import inspect
-from collections.abc import Callable, Collection, Sequence
-from typing import Annotated, Any, TypeAlias, TypedDict, TypeVar
+from collections.abc import Collection, Sequence
+from typing import Annotated, Any, TypeAlias, TypedDict
 
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.drinking.drinkers import Drinker
@@ -15,7 +14,6 @@ from oddslib.engine.rules import Limit
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Numbers: TypeAlias = float | Sequence[float] | None
 _Words: TypeAlias = str | Sequence[str] | None
 _Habits: TypeAlias = Habit | Sequence[Habit]
@@ -115,26 +113,3 @@ DEFAULTS: dict[str, Any] = {
     "threshold": 4,
     "minutes_per_hand": 2,
 }
-
-
-def with_keywords(keywords: type) -> Callable[[Function], Function]:
-    """Spell out a function's `**table` in its signature, for help, commands and studies."""
-
-    def spelled_out(function: Function) -> Function:
-        signature, kind = inspect.signature(function), inspect.Parameter.KEYWORD_ONLY
-        *own, _ = signature.parameters.values()
-        at = next(at for at, each in enumerate(own) if each.name in ("by", "games"))
-        own[at:at] = [
-            inspect.Parameter(name, kind, default=DEFAULTS.get(name), annotation=annotation)
-            for name, annotation in keywords.__annotations__.items()
-        ]
-        function.__signature__ = signature.replace(parameters=own)  # type: ignore[attr-defined]
-        return function
-
-    return spelled_out
-
-
-def with_defaults(keywords: type, given: Any) -> dict[str, Any]:
-    for name in given.keys() - keywords.__annotations__.keys():
-        raise TypeError(f"got an unexpected keyword argument {name!r}")
-    return {name: given.get(name, DEFAULTS.get(name)) for name in keywords.__annotations__}

@@ -19,7 +19,7 @@ from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.beers import Beers
 from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
-from oddslib.drinking.options import BarTable, with_defaults
+from oddslib.drinking.options import DEFAULTS, BarTable
 from oddslib.drinking.people import player_names, read_seat, seat_people
 from oddslib.drinking.quantities import CAUSES
 from oddslib.drinking.tactics import Tactics
@@ -33,6 +33,7 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import InputError, counted, real_number, switch, whole_number
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
+from oddslib.options import with_defaults
 from oddslib.strategies.pace import chunk_limit
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, Player, check_entries, runs_python, seat_players
@@ -64,7 +65,7 @@ class BarSetup:
 
     @classmethod
     def read(cls, players: Any, table: Mapping[str, Any], most_games: int = 1) -> Self:
-        given = with_defaults(BarTable, table)
+        given = with_defaults(BarTable, DEFAULTS, table)
         drinkers = seat_people(Drinker, players, given, GAMES["holdem"].most_seats)
         button, names = given["button"], player_names(drinkers)
         setup = cls(

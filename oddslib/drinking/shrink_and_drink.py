@@ -14,14 +14,7 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, shots_per_unit, standard_drinks
 from oddslib.drinking.friends import Sheet
-from oddslib.drinking.options import (
-    Numbers,
-    People,
-    per_seat,
-    players_option,
-    with_defaults,
-    with_keywords,
-)
+from oddslib.drinking.options import DEFAULTS, Numbers, People, per_seat, players_option
 from oddslib.drinking.people import kinds_of_beer, one_if_alike, player_names, seat_people
 from oddslib.drinking.shrinkers import ASSUMED, Shrinker
 from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances
@@ -32,7 +25,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, share_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_defaults, with_keywords
 from oddslib.strategies.pace import chunk_limit, default_count
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import Entry, check_entries, runs_python, seat_players
@@ -154,7 +147,7 @@ class _Nights:
     ],
     results=results.SHRINK_AND_DRINK,
 )
-@with_keywords(_Racers)
+@with_keywords(_Racers, DEFAULTS)
 def shrink_and_drink(
     players: Annotated[
         int | Sequence[Shrinker] | Sheet | None, players_option(8, "Shrinker")
@@ -201,7 +194,7 @@ def shrink_and_drink(
     >>> bool(result["drinks"][0] > result["drinks"][1])
     True
     """
-    given = with_defaults(_Racers, table)
+    given = with_defaults(_Racers, DEFAULTS, table)
     shrinkers = seat_people(Shrinker, players, given, GAMES["shrinkage"].most_seats)
     rules, by = Rules("shrinkage", given["limit"]), choice("by", by, _ROW_KINDS)
     drink_oz = real_number("drink_oz", drink_oz, 0, 1000)

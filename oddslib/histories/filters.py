@@ -1,6 +1,6 @@
 """Choosing hands and seats by date, stakes, position, depth and kind of pot.
 
-An analysis declares the seven arguments below, makes them into `Filters`, and asks that which
+An analysis takes the keywords of `Wanted`, makes them into `Filters`, and asks that which
 seats of each replayed hand count.
 """
 
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import lru_cache
 from math import inf
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypedDict
 
 from oddslib.engine.lines import between_commas
 from oddslib.errors import InputError, listed, quoted, real_number
@@ -20,30 +20,34 @@ from oddslib.options import Option
 
 _STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
 
-Since = Annotated[
-    str | date | None, Option("Count only hands from this day or time on, such as 2024-03-01.")
-]
-Until = Annotated[
-    str | date | None, Option("Count only hands up to the end of this day, or up to this time.")
-]
-AtStakes = Annotated[
-    str | Sequence[str] | None,
-    Option("Count only hands at these stakes, such as 0.50/1 or FL2/4.", many=True, or_one=True),
-]
-InPosition = Annotated[
-    str | Sequence[str] | None,
-    Option("Count only seats in these positions, such as CO BTN.", many=True, or_one=True),
-]
-MinDepth = Annotated[
-    float | None, Option("Count only effective stacks of at least this many big blinds.", float)
-]
-MaxDepth = Annotated[
-    float | None, Option("Count only effective stacks of at most this many big blinds.", float)
-]
-PotType = Annotated[
-    str | Sequence[str] | None,
-    Option(f"Count only these kinds of pot: {listed(POT_TYPES)}.", many=True, or_one=True),
-]
+
+class Wanted(TypedDict, total=False):
+    since: Annotated[
+        str | date | None, Option("Count only hands from this day or time on, such as 2024-03-01.")
+    ]
+    until: Annotated[
+        str | date | None, Option("Count only hands up to the end of this day, or up to this time.")
+    ]
+    stakes: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "Count only hands at these stakes, such as 0.50/1 or FL2/4.", many=True, or_one=True
+        ),
+    ]
+    position: Annotated[
+        str | Sequence[str] | None,
+        Option("Count only seats in these positions, such as CO BTN.", many=True, or_one=True),
+    ]
+    min_depth: Annotated[
+        float | None, Option("Count only effective stacks of at least this many big blinds.", float)
+    ]
+    max_depth: Annotated[
+        float | None, Option("Count only effective stacks of at most this many big blinds.", float)
+    ]
+    pot_type: Annotated[
+        str | Sequence[str] | None,
+        Option(f"Count only these kinds of pot: {listed(POT_TYPES)}.", many=True, or_one=True),
+    ]
 
 
 @dataclass(frozen=True)

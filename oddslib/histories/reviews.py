@@ -1,6 +1,6 @@
 """Win rates and playing styles from a folder of real hands."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -11,16 +11,7 @@ from oddslib.errors import InputError, choice, optional_text, quoted, suggestion
 from oddslib.files import Encoding
 from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
-from oddslib.histories.filters import (
-    AtStakes,
-    Filters,
-    InPosition,
-    MaxDepth,
-    MinDepth,
-    PotType,
-    Since,
-    Until,
-)
+from oddslib.histories.filters import Filters, Wanted
 from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import POT_TYPES
 from oddslib.histories.review_findings import MOST_PLAYERS_SHOWN
@@ -29,7 +20,7 @@ from oddslib.histories.sources import Paths
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 
 GROUPINGS = ("player", "position", "stakes", "day", "hand", "pot_type")
 _ORDERS = {"position": POSITIONS, "hand": CLASS_NAMES, "pot_type": POT_TYPES}
@@ -54,6 +45,7 @@ Player = Annotated[
     ],
     results=results.REVIEW,
 )
+@with_keywords(Wanted, {})
 def review(
     path: Paths,
     player: Player = None,
@@ -61,17 +53,11 @@ def review(
     by: Annotated[
         str, Option("What the rows are. 'hand' is the starting hand.", choices=GROUPINGS)
     ] = "player",
-    since: Since = None,
-    until: Until = None,
-    stakes: AtStakes = None,
-    position: InPosition = None,
-    min_depth: MinDepth = None,
-    max_depth: MaxDepth = None,
-    pot_type: PotType = None,
     errors: Errors = "skip",
     encoding: Encoding = None,
     threads: Threads = None,
     progress: Progress = None,
+    **wanted: Unpack[Wanted],
 ) -> Job:
     """Win rates, all-in luck and playing style from hand histories.
 
@@ -104,7 +90,7 @@ def review(
     """
     named = optional_text("player", player)
     grouping = choice("by", by, GROUPINGS)
-    filters = Filters.checked(since, until, stakes, position, min_depth, max_depth, pot_type)
+    filters = Filters.checked(**wanted)
     histories = Histories.checked(path, errors, encoding)
     return Job(
         lambda executor: reviewed(histories, named, grouping, filters, executor),

@@ -1,69 +1,46 @@
 """Solving a spot after the flop: for Python, and as tables for commands and studies."""
 
-from typing import Annotated
+from typing import Annotated, Any, Unpack
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.errors import PathLike, choice, read_path, switch, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Threads
-from oddslib.options import Option, documented
+from oddslib.options import Option, documented, with_defaults, with_keywords
 from oddslib.outputs import output_path
 from oddslib.shrinkage.policies import TABLE_SIZES
 from oddslib.solving import options, played, results
 from oddslib.solving.games import Game
 from oddslib.solving.locks import read_locks
-from oddslib.solving.menus import read_menus
 from oddslib.solving.ranges import read_ranges
 from oddslib.solving.solutions import Solution, answer_at, lines_for, solution_of
-from oddslib.solving.spots import Betting, Spot, read_betting, read_board
+from oddslib.solving.spots import Spot, read_board
 from oddslib.solving.storage import SUFFIX, read_solution
-from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal
+from oddslib.solving.training import Goal
 
 
-def _checked_game(
-    ranges: object, board: object, betting: Betting, players: object, locks: object, goal: Goal
-) -> tuple[Spot, Game]:
+def _checked_game(ranges: object, keywords: Any) -> tuple[Spot, Game, Goal]:
+    given = with_defaults(options.OneSpot, options.DEFAULTS, keywords)
+    ranges, board, pot, stack, given["bet"] = played.start_of(ranges, given)
+    solving = {name: given[name] for name in options.Solving.__annotations__}
+    betting, goal = options.read_solving(pot, stack, solving)
     cards = read_board(board)
-    dealt_in = min(whole_number("players", players, 2, GAMES["holdem"].most_seats), TABLE_SIZES[-1])
-    spot = Spot(*read_ranges(ranges, cards, dealt_in), cards, betting)
-    game = spot.game(read_locks(spot, locks))
-    goal.check_memory(game)
-    return spot, game
+    seats = whole_number("players", given["players"], 2, GAMES["holdem"].most_seats)
+    spot = Spot(*read_ranges(ranges, cards, min(seats, TABLE_SIZES[-1])), cards, betting)
+    goal.check_memory(game := spot.game(read_locks(spot, given["locks"])))
+    return spot, game, goal
 
 
 @documented
+@with_keywords(options.OneSpot, options.DEFAULTS)
 def solve(
     ranges: options.Ranges = None,
     *,
-    board: options.Board = None,
-    pot: options.Pot = None,
-    stack: options.Stack = None,
-    bets: options.Bets = None,
-    raises: options.Raises = None,
-    reraises: options.Reraises = None,
-    donks: options.Donks = None,
-    max_raises: options.MaxRaises = None,
-    all_in_at: options.AllInAt = None,
-    rake: Rake = 0,
-    rake_cap: RakeCap = None,
-    limit: Limit = "no",
-    bet: options.Bet = None,
-    locks: options.Locks = None,
-    players: options.Players = 2,
-    play: played.Play = None,
-    strategy: played.PlayedBy = "expert",
-    stacks: played.Stacks = None,
-    game: played.PlayedGame = "holdem",
-    blinds: played.Blinds = None,
-    ante: played.Ante = 0,
-    target: options.Target = DEFAULT_TARGET,
-    max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
-    max_memory: options.MaxMemory = None,
     threads: Threads = None,
     progress: Progress = None,
+    **given: Unpack[options.OneSpot],
 ) -> Solution:
     """Find equilibrium play for two ranges on a flop, turn or river. See docs/solving.md.
 
@@ -78,12 +55,8 @@ def solve(
     >>> round(s.value), s.exploitability <= 0.5
     (64, True)
     """
-    goal, run = Goal.checked(target, max_iterations, max_memory), Run.checked(0, threads, progress)
-    menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
-    table = played.table_of(play, strategy, players, stacks, game, limit, blinds, ante)
-    ranges, board, pot, stack, bet = played.start_of(table, ranges, board, pot, stack, bet)
-    betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
-    spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
+    spot, laid_out, goal = _checked_game(ranges, given)
+    run = Run.checked(0, threads, progress)
     return solution_of(spot, laid_out, goal, Executor(run))
 
 
@@ -98,35 +71,12 @@ def solve(
     ],
     results=results.SOLUTION,
 )
+@with_keywords(options.OneSpot, options.DEFAULTS)
 def solve_spot(
     ranges: options.Ranges = None,
     *,
-    board: options.Board = None,
-    pot: options.Pot = None,
-    stack: options.Stack = None,
-    bets: options.Bets = None,
-    raises: options.Raises = None,
-    reraises: options.Reraises = None,
-    donks: options.Donks = None,
-    max_raises: options.MaxRaises = None,
-    all_in_at: options.AllInAt = None,
-    rake: Rake = 0,
-    rake_cap: RakeCap = None,
-    limit: Limit = "no",
-    bet: options.Bet = None,
-    locks: options.Locks = None,
-    players: options.Players = 2,
-    play: played.Play = None,
-    strategy: played.PlayedBy = "expert",
-    stacks: played.Stacks = None,
-    game: played.PlayedGame = "holdem",
-    blinds: played.Blinds = None,
-    ante: played.Ante = 0,
-    line: options.Line = "",
     by: options.By = "action",
-    target: options.Target = DEFAULT_TARGET,
-    max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
-    max_memory: options.MaxMemory = None,
+    line: options.Line = "",
     out: Annotated[
         PathLike | None, Option("Save the solution in this file.", files="written")
     ] = None,
@@ -135,6 +85,7 @@ def solve_spot(
     ] = False,
     threads: Threads = None,
     progress: Progress = None,
+    **given: Unpack[options.OneSpot],
 ) -> Job:
     """Equilibrium play for two ranges on a flop, turn or river.
 
@@ -152,20 +103,16 @@ def solve_spot(
     >>> result["choice"].tolist(), result["probability"].round(1).tolist()
     (['check', 'bet 100'], [0.4, 0.6])
     """
-    goal, run = Goal.checked(target, max_iterations, max_memory), Run.checked(0, threads, progress)
-    menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
-    table = played.table_of(play, strategy, players, stacks, game, limit, blinds, ante)
-    ranges, board, pot, stack, bet = played.start_of(table, ranges, board, pot, stack, bet)
-    betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
-    spot, laid_out = _checked_game(ranges, board, betting, players, locks, goal)
+    spot, laid_out, goal = _checked_game(ranges, given)
+    run = Run.checked(0, threads, progress)
     breakdown = choice("by", by, options.BREAKDOWNS)
     followed = lines_for(spot, line, breakdown)
-    given = None if out is None else output_path(out, "out")
-    saves = switch("keep", keep) or given is not None
+    chosen = None if out is None else output_path(out, "out")
+    saves = switch("keep", keep) or chosen is not None
 
     def answer(executor: Executor) -> Answer:
         solution = solution_of(spot, laid_out, goal, executor)
-        if saves and (path := executor.output_path(given, SUFFIX)):
+        if saves and (path := executor.output_path(chosen, SUFFIX)):
             solution.save(path)
         return answer_at(solution, followed, breakdown, executor)
 

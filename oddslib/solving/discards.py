@@ -2,7 +2,7 @@
 
 from functools import partial
 from itertools import combinations
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +11,18 @@ from oddslib._ext.solving.skilled_range import deals_by_discard
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text, parse_cards
-from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.errors import InputError, about, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.options import Progress, Run, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.shrinkage.policies import TABLE_SIZES, policy_for
 from oddslib.solving import options, results
 from oddslib.solving.discard_games import KEPT_AND_DEAD, DiscardGame, DiscardTrainer
-from oddslib.solving.menus import PLAYERS, read_menus
+from oddslib.solving.menus import PLAYERS
 from oddslib.solving.ranges import SKILLED, ratio
-from oddslib.solving.spots import Betting, read_betting
+from oddslib.solving.spots import Betting
 from oddslib.solving.training import (
-    DEFAULT_ITERATIONS,
-    DEFAULT_TARGET,
     Goal,
     outcome_of,
     trained_state,
@@ -160,6 +157,7 @@ def _answer(
     examples=["KsQh5h,As9d9c AhJh7s,KdTc2s --board Kh8h7d2c --pot 40 --stack 200 --by hand"],
     results=results.DISCARDS,
 )
+@with_keywords(options.Solving, options.DEFAULTS)
 def solve_discards(
     ranges: Annotated[
         Any,
@@ -174,25 +172,13 @@ def solve_discards(
     board: Annotated[CardsLike, Option("The flop and then the turn. Required.")] = None,
     pot: options.RequiredPot = None,
     stack: options.RequiredStack = None,
-    bets: options.Bets = None,
-    raises: options.Raises = None,
-    reraises: options.Reraises = None,
-    donks: options.Donks = None,
-    max_raises: options.MaxRaises = None,
-    all_in_at: options.AllInAt = None,
-    rake: Rake = 0,
-    rake_cap: RakeCap = None,
-    limit: Limit = "no",
-    bet: options.Bet = None,
     players: Annotated[int, Option("How many were dealt in, which picks the policy.", float)] = 2,
     by: Annotated[
         str, Option("Give each player's totals, or every hand.", choices=_BREAKDOWNS)
     ] = "player",
-    target: options.Target = DEFAULT_TARGET,
-    max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
-    max_memory: options.MaxMemory = None,
     threads: Threads = None,
     progress: Progress = None,
+    **given: Unpack[options.Solving],
 ) -> Job:
     """Shrinkage's turn discard, solved together with the betting that follows.
 
@@ -212,9 +198,8 @@ def solve_discards(
     >>> found.set_index("hand").loc["KsKd5h", "discard"]
     '5h'
     """
-    goal, run = Goal.checked(target, max_iterations, max_memory), Run.checked(0, threads, progress)
-    menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
-    betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
+    betting, goal = options.read_solving(pot, stack, given)
+    run = Run.checked(0, threads, progress)
     dealt_in = whole_number("players", players, TABLE_SIZES[0], TABLE_SIZES[-1])
     goal.check_memory(game := _checked_game(ranges, board, betting, dealt_in))
     return Job(partial(_answer, game, betting, dealt_in, goal, choice("by", by, _BREAKDOWNS)), run)

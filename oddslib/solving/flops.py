@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
@@ -10,13 +10,12 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import avoiding
 from oddslib.cards.notation import Cards, card_text
-from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.errors import InputError, choice, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.solving import options, results
 from oddslib.solving.exploring import Position, action_columns
 from oddslib.solving.flop_samples import (
@@ -28,11 +27,11 @@ from oddslib.solving.flop_samples import (
     weighted_mean,
 )
 from oddslib.solving.lines import Line, actions_at, line_to_decision
-from oddslib.solving.menus import PLAYERS, read_menus
+from oddslib.solving.menus import PLAYERS
 from oddslib.solving.ranges import read_ranges, unblocked_reach
-from oddslib.solving.spots import Spot, read_betting
+from oddslib.solving.spots import Spot
 from oddslib.solving.suits import ALL_SWAPS, swapped_combos
-from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal, train, warn_if_short
+from oddslib.solving.training import Goal, train, warn_if_short
 from oddslib.solving.trees import node_of
 
 _BREAKDOWNS = ("action", "texture", "flop")
@@ -144,6 +143,7 @@ def _answer(solver: _FlopSolver, sample: FlopSample, by: str, executor: Executor
     examples=["TT+,AK 77-JJ,AQ --pot 200 --stack 300 --bets 0.5 --flops 8 --by texture"],
     results=results.FLOPS,
 )
+@with_keywords(options.Solving, options.DEFAULTS)
 def solve_flops(
     ranges: options.TwoRanges,
     *,
@@ -152,26 +152,14 @@ def solve_flops(
     flops: Annotated[
         int, Option("How many flops to solve. With 1755, the means are exact.", float)
     ] = 30,
-    bets: options.Bets = None,
-    raises: options.Raises = None,
-    reraises: options.Reraises = None,
-    donks: options.Donks = None,
-    max_raises: options.MaxRaises = None,
-    all_in_at: options.AllInAt = None,
-    rake: Rake = 0,
-    rake_cap: RakeCap = None,
-    limit: Limit = "no",
-    bet: options.Bet = None,
     line: Annotated[str, Option("The play on the flop to follow first, such as 'check'.")] = "",
     by: Annotated[
         str, Option("Give means over all flops or by texture, or each flop.", choices=_BREAKDOWNS)
     ] = "action",
-    target: options.Target = DEFAULT_TARGET,
-    max_iterations: options.MaxIterations = DEFAULT_ITERATIONS,
-    max_memory: options.MaxMemory = None,
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
+    **given: Unpack[options.Solving],
 ) -> Job:
     """How a spot is played over all flops, from a weighted subset of them.
 
@@ -188,10 +176,8 @@ def solve_flops(
     >>> found["choice"].tolist(), found["flops"].tolist()
     (['check', 'bet 5'], [4, 4])
     """
-    goal = Goal.checked(target, max_iterations, max_memory)
+    betting, goal = options.read_solving(pot, stack, given)
     run, breakdown = Run.checked(seed, threads, progress), choice("by", by, _BREAKDOWNS)
-    menus = read_menus(bets, raises, reraises, donks, max_raises, all_in_at)
-    betting = read_betting(pot, stack, limit, bet, rake, rake_cap, menus)
     labels, weights = read_ranges(ranges, (), 2)
     alike = all((weights[:, swapped_combos(swap)] == weights).all() for swap in ALL_SWAPS)
     sample = sample_flops(whole_number("flops", flops, 4, DISTINCT_FLOPS), run.seed, alike)

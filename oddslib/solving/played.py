@@ -1,9 +1,9 @@
 """What a line of play implies, if the players follow a strategy."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -20,9 +20,8 @@ from oddslib.errors import InputError, is_list, one_each, quoted
 from oddslib.options import Option
 from oddslib.strategies.custom import Strategy, gives_probabilities
 from oddslib.strategies.ranges import Carried, carried, combo_hands, dealt_hands
-from oddslib.strategies.registry import StrategyLike, label, read_strategy
+from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import (
-    STRATEGY_FORMS,
     Entry,
     Player,
     check_entries,
@@ -38,21 +37,6 @@ _SELDOM = 0.002
 # How many hands stand for a range that is sampled: for a compiled strategy, and for one in Python.
 USUAL_TRIALS = (400_000, 50_000)
 
-Play = Annotated[
-    str | None,
-    Option(
-        "The hand up to a flop, turn or river that two players see, as in 'BTN raise 5, BB call, "
-        "Ks9h5d'. It gives the ranges, the board, the pot and the stack."
-    ),
-]
-PlayedBy = Annotated[
-    StrategyLike, Option(f"The strategy whose ranges the play is read as: {STRATEGY_FORMS}.")
-]
-PlayedGame = Annotated[str, Option("The game of the play.", choices=GAMES)]
-Blinds = Annotated[
-    Any, Option("The blinds of the play. Default: 1 and 2.", float, many=True, or_one=True)
-]
-Ante = Annotated[float, Option("The ante that every player paid in the play.", float)]
 Stacks = Annotated[
     float | Sequence[float] | None,
     Option(
@@ -128,32 +112,18 @@ class PlayedRange:
                 yield f"“{name}” seldom makes {play}, so the range after it is unreliable."
 
 
-class Table(NamedTuple):
-    """A hand that has been played up to a spot."""
-
-    entry: Entry
-    hand: Hand
-
-
-def table_of(
-    play: Any,
-    strategy: Any,
-    players: Any,
-    stacks: Any,
-    game: Any,
-    limit: Any,
-    blinds: Any,
-    ante: Any,
-) -> Table | None:
-    entry = read_strategy(strategy)
-    rules = Rules(game, limit, Rules.blinds if blinds is None else blinds, ante=ante)
+def _after_play(entry: Entry, given: Mapping[str, Any]) -> Hand | None:
+    play, stacks, blinds, ante = (given[name] for name in ("play", "stacks", "blinds", "ante"))
+    rules = Rules(
+        given["game"], given["limit"], Rules.blinds if blinds is None else blinds, ante=ante
+    )
     if play is None:
-        given = {"stacks": stacks is not None, "blinds": blinds is not None, "ante": rules.ante}
-        for name in filter(given.get, given):
+        used = {"stacks": stacks is not None, "blinds": blinds is not None, "ante": rules.ante}
+        for name in filter(used.get, used):
             raise InputError(f"{name} is for the play. Give play, or leave it out.", argument=name)
         return None
     check_entries([entry], rules.game, rules.limit)
-    hand = played_line(play, players, stacks, rules, "play").hand
+    hand = played_line(play, given["players"], stacks, rules, "play").hand
     if not hand.board or any(street == hand.street for street, *_ in hand.actions):
         problem = "End it with the flop, turn or river to solve from. What follows goes in line"
     elif (left := hand.view(0).folded.count(False)) != 2:
@@ -161,15 +131,15 @@ def table_of(
     elif len(hand.cards[hand.to_act or 0]) > 2:
         problem = "Shrinkage players still have a card to discard on the flop, so add the turn"
     else:
-        return Table(entry, hand)
+        return hand
     raise InputError(f"There is no spot after {quoted(play)}. {problem}.", argument="play")
 
 
-def start_of(
-    table: Table | None, ranges: Any, board: Any, pot: Any, stack: Any, bet: Any
-) -> tuple[Any, ...]:
-    """Those arguments of a spot, taken from the play if there is one."""
-    if table is None:
+def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
+    """A spot's ranges, board, pot, stack and bet, taken from the play if there is one."""
+    board, pot, stack, bet = (given[name] for name in ("board", "pot", "stack", "bet"))
+    entry = read_strategy(given["strategy"])
+    if (hand := _after_play(entry, given)) is None:
         if ranges is None:
             raise InputError(
                 "Give two ranges, or the play that led to the spot.", argument="ranges"
@@ -179,10 +149,10 @@ def start_of(
         if value is not None:
             hint = " For the chips at the start of the hand, give stacks." * (name == "stack")
             raise InputError(f"The play gives the {name}, so leave that out.{hint}", argument=name)
-    view = table.hand.view(0)
+    view = hand.view(0)
     seats = [seat for seat, folded in enumerate(view.folded) if not folded]
     if ranges is None:
-        ranges = [_range_of(PlayedRange(*table, seat)) for seat in seats]
+        ranges = [_range_of(PlayedRange(entry, hand, seat)) for seat in seats]
     shorter = min(view.stacks[seat] for seat in seats)
     return ranges, view.board, view.pot, shorter, view.big_blind if bet is None else bet
 

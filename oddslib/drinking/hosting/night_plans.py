@@ -22,7 +22,7 @@ from oddslib.errors import InputError, choice, is_list, positive_number, real_nu
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.strategies.pace import default_count
 
 _DEFAULT_NIGHTS = {"player": 4000, "cans": 4000, "rules": 2000}
@@ -41,7 +41,7 @@ _MOST_NIGHTS_A_STEP = 20_000
     ],
     results=results.PLAN_NIGHT,
 )
-@options.with_keywords(options.BarTable)
+@with_keywords(options.BarTable, options.DEFAULTS)
 def plan_night(
     players: Annotated[
         int | Sequence[str | Drinker] | Sheet | None,

@@ -26,7 +26,7 @@ from oddslib.errors import InputError, about, is_list, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.strategies.pace import default_count, is_slow
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
 from oddslib.strategies.seating import check_entries, runs_python
@@ -51,7 +51,7 @@ _PILOT_GAMES, _SLOW_SEARCH_GAMES = 100, 200
     ],
     results=results.BEST_PLAY,
 )
-@options.with_keywords(options.BarTable)
+@with_keywords(options.BarTable, options.DEFAULTS)
 def best_play(
     players: options.Players = None,
     *,

@@ -26,7 +26,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option
+from oddslib.options import Option, with_keywords
 from oddslib.strategies.pace import default_count, is_slow
 
 # The shots that each seat is given.
@@ -87,7 +87,7 @@ class _Offers(PlayTrial):
     ],
     results=results.SHOT_CHOICES,
 )
-@options.with_keywords(options.BarTable)
+@with_keywords(options.BarTable, options.DEFAULTS)
 def shot_choices(
     players: options.Players = None,
     *,
