@@ -11,6 +11,7 @@ from oddslib._ext.engine.hand cimport (
     copy_hand,
     play_action,
     play_discard,
+    play_out,
     play_step,
     prepare_hand,
     read_deal,
@@ -113,8 +114,8 @@ cdef class Stepper:
             raise ValueError("the discard is not legal")
         play_discard(&self.hand, seat, index)
 
-    def step(self, players):
-        """Let a (Strategy, Discarder) pair for each seat make the next decision."""
+    def step(self, players, bint to_end=False):
+        """Let a (Strategy, Discarder) pair for each seat make the next decision, or all of them."""
         cdef Player[MAX_SEATS] seated
         cdef int seat
         cdef Hand before
@@ -125,7 +126,10 @@ cdef class Stepper:
             raise ValueError("the hand is over")
         # The players decide on a copy, so that one that reaches back to this hand does no harm.
         copy_hand(&before, &self.hand)
-        play_step(&before, seated)
+        if to_end:
+            play_out(&before, seated)
+        else:
+            play_step(&before, seated)
         copy_hand(&self.hand, &before)
 
     def showdown(self):

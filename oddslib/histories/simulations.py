@@ -122,12 +122,12 @@ def simulate(
         rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
         batch: list[_Played] = []
         for number in range(1, count + 1):
-            deck, choices = rng.permutation(52), int(rng.integers(2**63))
+            deck, choices = rng.permutation(52).tolist(), int(rng.integers(2**63))
             if number > done:
-                holes = deck[: seats * dealt].reshape(seats, -1).tolist()
-                stepper = Stepper(setup, stacks, holes, deck[-5:].tolist(), choices)
-                while not stepper.over:
-                    stepper.step(players)
+                holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
+                stepper = Stepper(setup, stacks, holes, deck[-5:], choices)
+                if not stepper.over:
+                    stepper.step(players, to_end=True)
                 batch.append(_Played(number, tuple(names), stepper))
                 if len(batch) == _HANDS_IN_BATCH or number == count:
                     with collector_paused():
