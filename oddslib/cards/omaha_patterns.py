@@ -52,10 +52,8 @@ def spanned(text: str) -> list[str]:
     if not (span := _SPAN.fullmatch(text)):
         return [text]
     first, sign, last = span.groups()
-    ranks, form = (
-        [_RANKS.index(rank) for rank in re.findall(RANK, first)],
-        re.sub(RANK, "{}", first),
-    )
+    ranks = [_RANKS.index(rank) for rank in re.findall(RANK, first)]
+    form = re.sub(RANK, "{}", first)
     if not ranks:
         raise BadPatternError("has no ranks to run through")
     if last:

@@ -165,7 +165,7 @@ def _losses(judged: Sequence[Decision], executor: Executor) -> Floats:
 
 
 def _columns(judged: Sequence[Decision], losses: Floats) -> dict[str, Any]:
-    rows = []
+    rows: list[dict[str, Any]] = []
     for (hand_id, player, position, table, spot, played, _), numbers in zip(
         judged, losses, strict=True
     ):

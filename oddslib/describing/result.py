@@ -278,10 +278,8 @@ class Result:
             return Estimates(value, *(self.numbers(prefix + end) for end in ("ci_low", "ci_high")))
         if not self.has_error(column):
             return Estimates.plain(value)
-        margin, quantity = (
-            (self._reaches() if reach is None else reach) * self.stderr(column),
-            self.quantity_of(column),
-        )
+        margin = (self._reaches() if reach is None else reach) * self.stderr(column)
+        quantity = self.quantity_of(column)
         low, high = value - margin, value + margin
         if quantity.share and not quantity.signed:
             low, high = np.maximum(low, np.where(value < 0, -1, 0)), np.minimum(high, 1)

@@ -30,10 +30,8 @@ class Beers:
     @classmethod
     def read(cls, drinkers: Sequence[Drinker], given: Mapping[str, Any]) -> Self:
         shot = real_number("shot_oz", ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
-        kinds, house = (
-            kinds_of_beer(drinkers, given),
-            one_each("beers", given["beers"], len(drinkers)),
-        )
+        kinds = kinds_of_beer(drinkers, given)
+        house = one_each("beers", given["beers"], len(drinkers))
         if given["beers"] is not None and all(each.beers or each.stack for each in drinkers):
             raise InputError(
                 "Every player has their own beers or stack, so leave out beers.", argument="beers"

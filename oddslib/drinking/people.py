@@ -78,10 +78,11 @@ def seat_people(
     if rows is not None:
         # A keyword replaces the sheet's column, and either of beers and stack replaces both.
         kept = fields - ({"beers", "stack"} if traits.keys() & {"beers", "stack"} else set())
-        return [
-            _friend(kind, place, {k: v for k, v in cells.items() if k in kept} | own)
-            for (place, cells), own in zip(rows, chosen, strict=True)
-        ]
+        friends = []
+        for (place, cells), own in zip(rows, chosen, strict=True):
+            with within(f"In {place}"):
+                friends.append(kind(**{k: v for k, v in cells.items() if k in kept} | own))
+        return friends
     if not is_list(players):
         return [kind(**own) for own in chosen]
     for name in (name for name in columns if traits[name] is not None):
@@ -94,11 +95,6 @@ def seat_people(
         dataclasses.replace(each, tolerance=None) if _is(each.tolerance, USUAL_LIMIT) else each
         for each in people
     ]
-
-
-def _friend(kind: type[Player], place: str, traits: Mapping[str, Any]) -> Player:
-    with within(f"In {place}"):
-        return kind(**traits)
 
 
 def _is(tolerance: Any, text: str) -> bool:

@@ -141,10 +141,8 @@ def bankroll(
        risk_of_ruin  risk_if_rate_known  lifetime_risk
     0           0.1                0.02           0.19
     """
-    run, stop = (
-        Run.checked(seed, threads, progress),
-        Stop.checked("trials", trials, precision, DEFAULT_TRIALS),
-    )
+    run = Run.checked(seed, threads, progress)
+    stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     length, sizes = whole_number("hands", hands, 100, MAX_HANDS) / 100, _read_bankrolls(bankrolls)
     if source is None:
         form = _stated(win_rate, std_dev, played, player or currency)

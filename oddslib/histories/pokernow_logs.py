@@ -56,11 +56,9 @@ def entries(path: Path, data: bytes, known: dict[str, str]) -> Iterator[Entry]:
         if text.startswith(_END):
             yield refused(_number(text)[0], UnfinishedError("The log starts within the hand."))
     for (start, end), roster in zip(spans, rosters, strict=True):
-        own, time, (number, hand_id) = (
-            lines[start:end],
-            _time(log.at[start], log.order[start]),
-            _number(lines[start][1]),
-        )
+        own = lines[start:end]
+        time = _time(log.at[start], log.order[start])
+        (number, hand_id) = _number(lines[start][1])
         if not any(text.startswith(_END) or '" collected ' in text for _, text in reversed(own)):
             yield refused(number, UnfinishedError("The log stops before the hand ends."))
             continue

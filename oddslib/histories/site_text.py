@@ -36,12 +36,10 @@ class SiteHand:
         table = SiteTable(text, first_line, limit == "fixed", small, big, is_money)
         if table.has_a_card_twice:
             _refuse_cards(table)
-        antes, big_blind, scale, dealt = (
-            table.antes,
-            table.min_bet,
-            table.scale,
-            table.known_from_deal,
-        )
+        antes = table.antes
+        big_blind = table.min_bet
+        scale = table.scale
+        dealt = table.known_from_deal
         small, big = small * scale // 100, big * scale // 100
         # GGPoker's heading may be a level ahead of the posts, and a converter's may lack a blind.
         if limit == "fixed":

@@ -40,7 +40,6 @@ Paths = Annotated[
     Option(
         "A file of PHH, PokerStars, GGPoker or PokerNow hands, a folder or a zip file to search, "
         "or several.",
-        str,
         many=True,
         or_one=True,
         files="read",

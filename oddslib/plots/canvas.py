@@ -84,10 +84,8 @@ class Canvas:
 
     def size(self, height: float, width: float = WIDTH) -> None:
         """Ask for room, in inches: the height of the Axes and the width of the figure."""
-        self._width, self._height = (
-            NARROW_WIDTH if self.narrow else width,
-            max(height, self._least_height),
-        )
+        self._width = NARROW_WIDTH if self.narrow else width
+        self._height = max(height, self._least_height)
 
     def room(self) -> float:
         """About how wide the Axes will be, in inches."""

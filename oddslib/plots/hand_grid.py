@@ -53,11 +53,9 @@ def _telling_suit(
 def hand_grid(canvas: Canvas, result: Result) -> None:
     hands, quantity = hands_of(result), result.quantity
     classes = [_CLASS_OF.get(hand, "") for hand in hands]
-    means, found, weights = (
-        cell_means(result, classes, CLASS_NAMES),
-        result.estimates(),
-        weights_of(result),
-    )
+    means = cell_means(result, classes, CLASS_NAMES)
+    found = result.estimates()
+    weights = weights_of(result)
     least = _MATTERS * (1 if quantity.share else np.ptp(np.nan_to_num(found.value)))
     names, suits = {}, {}
     for name, rows in grouped(classes if classes != hands else []).items():

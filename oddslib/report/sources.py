@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ from oddslib.describing.names import capitalised, cell_text, column_name, told_a
 from oddslib.describing.result import Result
 from oddslib.errors import InputError, is_list, quoted, read_path, whole_number
 from oddslib.studies.manifests import Manifest, read_manifest, read_table
-from oddslib.studies.named_files import without_folders
+from oddslib.studies.named_files import texts_in, without_folders
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,18 +156,9 @@ def _names(paths: Sequence[Path]) -> list[str]:
     return told_apart(names)
 
 
-def _texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        value = [item for key, item in value.items() if key not in _PROSE]
-    if isinstance(value, list):
-        yield from (text for item in value for text in _texts_in(item))
-    elif isinstance(value, str):
-        yield value
-
-
 def _folders_in(record: Any) -> list[str]:
     """The folders above the absolute paths in a record. A page must not show them."""
-    above = {os.path.dirname(text.rstrip(os.sep)) for text in _texts_in(record)}
+    above = {os.path.dirname(text.rstrip(os.sep)) for text in texts_in(record, _PROSE)}
     folders = [folder for folder in above if os.path.isabs(folder) and folder.strip(os.sep)]
     # Files of one name stay apart by the folders below the one that they share.
     if folders and (shared := os.path.commonpath(folders)).strip(os.sep):

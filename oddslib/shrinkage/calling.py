@@ -82,10 +82,8 @@ def pot_odds(
        equity_needed  call_value
     0           0.25        10.0
     """
-    pot, bet = (
-        real_number("pot", pot, 0, 1e15),
-        real_number("bet", positive_number("bet", bet), 0, 1e15),
-    )
+    pot = real_number("pot", pot, 0, 1e15)
+    bet = real_number("bet", positive_number("bet", bet), 0, 1e15)
     request = Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     game = choice("game", game, _GAMES)

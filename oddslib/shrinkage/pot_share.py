@@ -229,9 +229,6 @@ def shrinkage_equity(
     labels = [s.name if isinstance(s, Opponent) else card_text(s) for s in plan.seats]
 
     def answer(executor: Executor) -> Answer:
-        return Answer(
-            {"hand": labels, **plan.shares(executor).columns()},
-            results.SHRINKAGE_EQUITY,
-        )
+        return Answer({"hand": labels, **plan.shares(executor).columns()}, results.SHRINKAGE_EQUITY)
 
     return Job(answer, run)

@@ -48,10 +48,8 @@ def _numbers_or_ones(result: Result, column: str) -> Floats:
 
 def _mixes(result: Result, column: str, choices: Sequence[str]) -> dict[str, Floats]:
     """For each name in a column, how often its rows take each action."""
-    chances, shares = (
-        np.nan_to_num(result.numbers("probability")),
-        _numbers_or_ones(result, "frequency"),
-    )
+    chances = np.nan_to_num(result.numbers("probability"))
+    shares = _numbers_or_ones(result, "frequency")
     taken = np.array([choices.index(choice) for choice in result.texts("choice")], np.intp)
     mixes = {}
     for name, rows in grouped(result.texts(column)).items():

@@ -39,10 +39,8 @@ def table_of(
     if batched:
         rows, places = _from_blocks(batched, work)
         frame = pd.concat([frame, rows], ignore_index=True) if len(frame) else rows
-        numbers, shared = (
-            np.concatenate([numbers, places]),
-            {"shape": question.analysis.results[0].name},
-        )
+        numbers = np.concatenate([numbers, places])
+        shared = {"shape": question.analysis.results[0].name}
         order = numbers.argsort(kind="stable")
         frame, numbers = frame.take(order).reset_index(drop=True), numbers[order]
 

@@ -14,12 +14,14 @@ _PACKAGE = Path(__file__).parents[1]
 _WITHOUT_DATA = ("__pycache__", "_ext", "templates")
 
 
-def texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
+def texts_in(value: Any, skipped: Collection[str] = ()) -> Iterator[str]:
+    """In plain data, apart from what is under the `skipped` keys."""
+    if isinstance(value, Mapping):
+        value = [item for key, item in value.items() if key not in skipped]
+    if isinstance(value, list):
+        yield from (text for item in value for text in texts_in(item, skipped))
+    elif isinstance(value, str):
         yield value
-    elif isinstance(value, list | Mapping):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from texts_in(item)
 
 
 def checksum_of(path: Path) -> str:

@@ -209,10 +209,8 @@ def tournament(
     setups = [
         [setup_for(level, count, table._scale) for count in range(2, seats + 1)] for level in levels
     ]
-    run, stop = (
-        Run.checked(seed, threads, progress),
-        Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, entries)),
-    )
+    run = Run.checked(seed, threads, progress)
+    stop = Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, entries))
     sampler = _Games(
         entries, table.game, setups, hands_per_level, chips, switch("dead_button", dead_button)
     )
@@ -222,10 +220,8 @@ def tournament(
         tally, games = executor.sample("games", sampler, stop)
 
         counts, places = tally[:, :seats], np.arange(1, seats + 1)
-        win, length = (
-            chance_estimate(counts[:, 0], games),
-            mean_estimate(tally[:, -2], tally[:, -1], games),
-        )
+        win = chance_estimate(counts[:, 0], games)
+        length = mean_estimate(tally[:, -2], tally[:, -1], games)
         others = {
             **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
             "mean_place": mean_estimate(counts @ places, counts @ places**2, games, step=1),
