@@ -21,6 +21,7 @@ from oddslib.cards.notation import (
     parse_cards,
     two_cards,
 )
+from oddslib.cards.range_tables import is_single_card
 from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
 from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown
 from oddslib.errors import InputError, about, is_list, quoted, within
@@ -223,12 +224,14 @@ def no_hand_left(number: int, label: str) -> InputError:
     )
 
 
-def _read_range(hand: object, number: int) -> Seat:
+def _read_range(hand: Any, number: int) -> Seat:
     with within(f"Player {number}", "hands"):
         try:
             label, weights = labelled_weights(hand)
         except InputError as error:
-            if 4 <= (count := card_count(hand)) <= 6:
+            # A list of hands is no Omaha hand, whatever its number of cards.
+            is_one_hand = not is_list(hand) or any(map(is_single_card, hand))
+            if is_one_hand and 4 <= (count := card_count(hand)) <= 6:
                 raise InputError(
                     f"{quoted(hand)} has {count} cards, and a hold'em hand has two. "
                     + FOR_MORE_CARDS
