@@ -222,7 +222,7 @@ def fit_typical(
         each = [mean_estimate(*own) for own in zip(*sums, counts, strict=True)]
         bits = Estimate(*np.reshape(each, (-1, 4)).T)
         columns = {
-            "street": [STREETS[street] for street in streets],
+            "street": np.array(STREETS, object)[streets],
             "hands": counts.astype(np.int64),
             **bits.columns("bits"),
             "typical_bits": _bits(scored, shipped_fit())[1, streets] / counts,
