@@ -8,8 +8,7 @@ PYTEST := -m pytest -n auto --nbmake
 	reference examples tables policies clusters expert strength test-bounds clean
 
 demo: .venv/built
-	$(BIN)/oddslib shots --name Ann Bo Cy Di --strategy expert --beers 3 4 4 6 \
-		--tolerance 3+-1 cans --games 2000 --seed 1
+	$(BIN)/oddslib shots --name Ann Bo Cy Di --beers 3 4 4 6 --games 2000 --seed 1
 	@echo
 	$(BIN)/oddslib equity AsKs QQ+,AKo random --board Qs7s2d
 	@echo

@@ -52,7 +52,7 @@ def solver_rows(game: str) -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    for game, hands, target in [("holdem", 400_000, 5), ("shrinkage", 100_000, 1)]:
+    for game, hands, target in [("holdem", 400_000, 8), ("shrinkage", 200_000, 4)]:
         job = partial(
             ol.compare, ["expert"] * 4, ol.Rules(game, "fixed"), hands=hands, **ONE_THREAD
         )
@@ -72,7 +72,7 @@ def rows() -> Iterator[Row]:
         "for game in 'holdem', 'shrinkage':\n for limit in 'fixed', 'no':\n  for seats in 2, 8:\n"
         "   ol.compare(['expert'] * seats, ol.Rules(game, limit), hands=2000)"
     )
-    yield memory_row("`expert` at every table", every_table, 400)
+    yield memory_row("`expert` at every table", every_table, 500)
     training = (
         "import tempfile\nwith tempfile.TemporaryDirectory() as folder:\n"
         " ol.train(players=6, deals=10**6, hands=6, out=folder + '/six.strategy')"

@@ -52,10 +52,10 @@ def test_intervals_cover_what_other_seats_take_from_a_range(strategy):
     pair = 6 * (2 * others + 1)
     truth = pair / (pair + 4 * others * (3 * (others - 1) + 3))
     arguments = {"line": "fold, call, call", "players": 4, "by": "class", "trials": 150}
-    runs = [ol.action_values("KsKd", strategy, **arguments, seed=seed) for seed in range(8)]
+    runs = [ol.action_values("KsKd", strategy, **arguments, seed=seed) for seed in range(60)]
     assert runs[0]["position"].unique().tolist() == ["SB", "BTN"]
     rows = [run[run["hand_class"] == "pair of tens or better"] for run in runs]
-    assert np.mean([(row["ci_low"] <= truth) & (truth <= row["ci_high"]) for row in rows]) >= 0.8
+    assert np.mean([(row["ci_low"] <= truth) & (truth <= row["ci_high"]) for row in rows]) >= 0.9
     assert np.mean([row["probability"] for row in rows]) == pytest.approx(truth, rel=0.4)
 
 

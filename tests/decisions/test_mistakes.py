@@ -91,9 +91,9 @@ def test_intervals_cover_a_sum_of_zero_where_all_actions_are_equal(planted, monk
 
     monkeypatch.setattr(losses, "appraised", noisy)
     runs = [
-        judged(planted, decisions="all", by="position", seed=seed).iloc[0] for seed in range(12)
+        judged(planted, decisions="all", by="position", seed=seed).iloc[0] for seed in range(60)
     ]
-    assert np.mean([run["ci_low"] < 0 < run["ci_high"] for run in runs]) > 0.8
+    assert np.mean([run["ci_low"] < 0 < run["ci_high"] for run in runs]) >= 0.9
     assert judged(planted, decisions="all")["loss_bb"].sum() > 2 * runs[0]["stderr"]
 
 

@@ -80,7 +80,7 @@ def test_heads_up_it_is_within_a_point_of_the_exact_optimum(stacks, mine, theirs
 def test_the_stated_gains_cover_the_true_ones():
     table = [caller(9, tolerance="4-9"), caller(9, tolerance="4-9", assign_share=1)]
     options = {"styles": ["caller"], "games": 150, "search_games": 1}
-    runs = [ol.best_play(table, **options, seed=seed, threads=1) for seed in range(30)]
+    runs = [ol.best_play(table, **options, seed=seed, threads=1) for seed in range(100)]
     plays = list(dict.fromkeys([table[0], *(table_of(run)[0] for run in runs)]))
     setup = read_setup(**{"players": table})
     wins = PlayTrial.of_seat(setup, 0, plays)(Chunk(None, 0, 60_000, 999))[1] / 60_000
@@ -88,7 +88,7 @@ def test_the_stated_gains_cover_the_true_ones():
     gain, low, high = (
         np.array([run[f"gain{c}"][1] for run in runs]) for c in ("", "_ci_low", "_ci_high")
     )
-    assert np.mean((low <= truth) & (truth <= high)) >= 0.83
+    assert np.mean((low <= truth) & (truth <= high)) >= 0.9
     # A winner's curse would show as gains that are too large on average.
     assert (gain - truth).mean() < 0.025
 

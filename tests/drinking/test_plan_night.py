@@ -190,8 +190,8 @@ def test_the_intervals_cover_the_true_figures():
         return np.vstack([plan[["standard_drinks", "ci_low", "ci_high"]], cans])
 
     truth = figures(15_000, 999)[:, 0]
-    _, low, high = np.array([figures(40, seed) for seed in range(60)]).transpose(2, 0, 1)
-    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() >= 0.86
+    _, low, high = np.array([figures(40, seed) for seed in range(200)]).transpose(2, 0, 1)
+    assert ((low <= truth) & (truth <= high)).mean(axis=0).min() >= 0.9
 
 
 @pytest.mark.parametrize("by", ["player", "cans"])

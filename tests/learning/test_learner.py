@@ -93,7 +93,7 @@ def test_a_study_keeps_the_file_in_its_result_folder(tmp_path):
 
 def test_the_intervals_of_training_cover_a_longer_match():
     hits = []
-    for seed in range(12):
+    for seed in range(40):
         short = {"players": 2, "stack": 8, "deals": 500, "hands": 600, "seed": seed}
         row = (
             ol.train(FIXED, **short, out=(out := f"{seed}.strategy"))
@@ -102,7 +102,7 @@ def test_the_intervals_of_training_cover_a_longer_match():
         )
         long = ol.compare([out, "maniac"], FIXED, stack=8, hands=20_000, seed=99)
         hits.append(row["ci_low"] <= long["bb_per_100"][0] <= row["ci_high"])
-    assert sum(hits) >= 10
+    assert sum(hits) >= 36
 
 
 @pytest.mark.parametrize(

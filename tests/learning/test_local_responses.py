@@ -111,8 +111,8 @@ def test_the_best_is_chosen_on_other_hands_and_named(monkeypatch):
 
 def test_the_intervals_of_a_local_response_cover_a_longer_scoring():
     long = won("tight", hands=12_000, seed=99).bb_per_100
-    rows = [won("tight", hands=400, seed=seed) for seed in range(20)]
-    assert np.mean([row.ci_low <= long <= row.ci_high for row in rows]) >= 0.85
+    rows = [won("tight", hands=200, seed=seed) for seed in range(60)]
+    assert np.mean([row.ci_low <= long <= row.ci_high for row in rows]) >= 0.9
 
 
 @pytest.mark.parametrize(

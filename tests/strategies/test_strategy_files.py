@@ -25,12 +25,14 @@ def changed(tmp_path, header=(), **arrays):
     return path
 
 
-def test_a_file_of_format_1_still_plays_as_it_did():
+@pytest.mark.parametrize(("version", "rules"), [(1, FIXED), (2, ol.Rules())])
+def test_a_file_of_each_format_still_plays_as_it_did(version, rules):
     """A change to the buckets or the situations would silently change what old files do."""
-    recorded = json.loads(FROZEN.with_suffix(".decisions.json").read_text(encoding="utf-8"))
-    bot = ol.load_strategy(FROZEN)
+    path = FROZEN.with_stem(f"format-{version}")
+    recorded = json.loads(path.with_suffix(".decisions.json").read_text(encoding="utf-8"))
+    bot = ol.load_strategy(path)
     for cards, board, actions, chances in recorded:
-        hand = ol.Hand([200, 200], FIXED, cards=cards, board=board)
+        hand = ol.Hand([200] * len(cards), rules, cards=cards, board=board)
         for action in actions:
             hand._act(action)
         found = bot.probabilities(hand.view(hand.to_act))
