@@ -70,6 +70,13 @@ def moments_of(SeatView seen not None, int seat, face_up=()):
         next_round(&b)
 
 
+def without_chance(SeatView seen not None):
+    """A copy whose random numbers are always the same, and so are the discards drawn by them."""
+    cdef SeatView copy = snapshot(&seen.view, seen.to_call is not None)
+    seed_rng(&copy.rng, 0)
+    return copy
+
+
 cdef int check_hands(const View* view, const uint8_t[:, ::1] hands) except -1:
     cdef uint64_t used, board = bits_of(view.board, view.board_size)
     cdef Py_ssize_t hand
@@ -145,7 +152,7 @@ cdef class RangeStrategy(Strategy):
     """A strategy that works out a whole range at once, in Python.
 
     `weigh(view, hands)` returns the codes of some actions and a row of chances for each, or None to
-    leave the decision to `otherwise`. The view's random numbers are always the same.
+    leave the decision to `otherwise`.
     """
 
     cdef object weigh
@@ -161,9 +168,7 @@ cdef class RangeStrategy(Strategy):
         cdef const double[::1] chances
         cdef double* row
         given = np.frombuffer((<const char*>hands)[:5 * count], np.uint8).reshape(count, 5)
-        cdef SeatView seen = snapshot(view, True)
-        seed_rng(&seen.rng, 0)
-        answer = self.weigh(seen, given)
+        answer = self.weigh(snapshot(view, True), given)
         if answer is None:
             return False
         mix.count, mix.hands = 0, count

@@ -13,7 +13,7 @@ import numpy as np
 from oddslib._ext.engine import strategy as native
 from oddslib._ext.solving.tree import DECISION, view_state
 from oddslib._ext.strategies.assessment import Assessor
-from oddslib._ext.strategies.ranges import RangeStrategy, moments_of, unbeatable
+from oddslib._ext.strategies.ranges import RangeStrategy, moments_of, unbeatable, without_chance
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, avoiding
 from oddslib.cards.notation import parse_cards
@@ -119,7 +119,7 @@ def _street_of(
             then for then, code in moments if code is not None and len(then.actions) == start
         )
     public = first.game, first._stakes, first.stacks, first.pot, first.actions, first.board
-    return _Street(seat, face_up, public, first), line
+    return _Street(seat, face_up, public, without_chance(first)), line
 
 
 @lru_cache(maxsize=64)

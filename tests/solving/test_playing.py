@@ -37,19 +37,26 @@ def test_it_is_expert_before_the_turn_and_in_a_pot_of_three(line, players):
 
 @pytest.mark.parametrize("game", ["holdem", "shrinkage"])
 def test_an_answer_follows_from_the_public_state_alone(game):
-    def asked(lines, seed):
+    def asked(lines):
         forget()
         options = {"strategy": "solver", "stacks": 24, "rules": {"game": game}, "trials": 500}
-        hand = ol.Hand([24, 24], ol.Rules(game), board="Ks9h5d3c", seed=seed)
-        while hand.street != "turn" or hand.to_act is None:
-            hand.call() if hand.to_act is not None else hand.discard(hand.cards[hand.to_discard][0])
-        SOLVER.probabilities(hand.view(0))
         return {line: ol.strategy_chart(limped + line, seed=1, **options) for line in lines}
 
     limped = "call, check, Ks9h5d, check, check, 3c"
     lines = ["", ", check, bet 3", ", check, bet 3, call, 2d"]
-    forward, backward = asked(lines, 1), asked(lines[::-1], 2)
+    forward, backward = asked(lines), asked(lines[::-1])
     assert all(forward[line].equals(backward[line]) for line in lines)
+
+
+def test_the_ranges_of_a_street_are_the_same_from_any_deal_and_any_later_decision():
+    def ranges(seed, checks):
+        forget()
+        hand = ol.Hand([24, 24], ol.Rules("shrinkage"), board="Ks9h5d3c", seed=seed)
+        while hand.to_act is None or len(hand.actions) < 4 + checks:
+            hand.discard(hand.cards[hand.to_discard][0]) if hand.to_act is None else hand.call()
+        return playing._ranges(playing._street_of(hand.view(hand.to_act), "turn", 1, ())[0])
+
+    assert (ranges(1, 0) == ranges(2, 1)).all()
 
 
 def test_a_match_is_the_same_on_any_threads():
