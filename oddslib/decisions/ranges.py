@@ -144,11 +144,13 @@ class RangeSampler:
         deals = weights[1] ** 2 / weights[2]
         counted = chance_estimate(found.value * deals, deals)
         exact = np.array([[opponent.exact] for opponent in self.opponents])
+        # An exact share may change only in rare deals, so allow for one unseen deal that ends it.
+        unseen = found.value / deals
         return Estimate(
             found.value,
-            np.where(exact, found.stderr, np.maximum(found.stderr, counted.stderr)),
-            np.where(exact, found.low, np.minimum(found.low, counted.low)).clip(0, 1),
-            np.where(exact, found.high, np.maximum(found.high, counted.high)).clip(0, 1),
+            np.where(exact, np.hypot(found.stderr, unseen), np.fmax(found.stderr, counted.stderr)),
+            np.where(exact, found.low - unseen, np.minimum(found.low, counted.low)).clip(0, 1),
+            np.where(exact, found.high + unseen, np.maximum(found.high, counted.high)).clip(0, 1),
         )
 
 
