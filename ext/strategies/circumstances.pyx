@@ -36,8 +36,8 @@ cdef enum:
 
 # What the betting so far comes to, for the seat to act.
 cdef struct Story:
-    # Who last bet or raised before the flop, on the street before this one, and at all, or -1.
-    int raiser, bettor_before, bettor
+    # Who raised first and last before the flop, and last bet on the street before this, or -1.
+    int opener, raiser, bettor_before
     int preflop_raises, callers, checks
     # After the flop, on earlier streets.
     int own_bets, other_bets
@@ -68,10 +68,11 @@ cdef Story story_of(const View* view) noexcept nogil:
         if action.street and not story.flop_pot:
             story.flop_pot = action.pot
         if action.kind >= BETS:
-            story.bettor, story.callers = action.seat, 0
+            story.callers = 0
             if action.street == b.round - 1:
                 story.bettor_before = action.seat
             if not action.street:
+                story.opener = story.opener if story.preflop_raises else action.seat
                 story.raiser, story.preflop_raises = action.seat, story.preflop_raises + 1
             elif action.street < b.round:
                 story.own_bets += action.seat == view.seat
@@ -114,7 +115,10 @@ cdef void table_features(float* x, const View* view, const Story* story) noexcep
     cdef int behind = popcount(b.pending) - 1, raises = story.preflop_raises
     x[0], x[1], x[2] = view.game.has_discards, b.stakes.limit == FIXED_LIMIT, b.seats == 2
     x[3], x[4] = behind / 3.0, 2.0 / (1 + behind)
-    x[5], x[6], x[7], x[8] = raises == 0, raises == 1, raises == 2, raises >= 3
+    x[6], x[7], x[8] = raises >= 1, raises >= 2, raises >= 3
+    if raises >= 2:
+        # Everyone's range in a reraised pot follows from how late it was opened.
+        x[5] = 0.75 * (min(b.seats - 1 - story.opener, 5) if story.opener >= 2 else 0) - 1
     x[9], x[10], x[11] = min(story.callers, 3), story.entered, b.aggression[view.seat] > 0
     x[12] = not story.entered and b.bet[view.seat] > 0
     x[13] = soft_log(clipped(b.price / blind, 1, 100))

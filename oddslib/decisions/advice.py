@@ -51,16 +51,17 @@ def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
     """The action that is clearly better than the usual best, for each doubt that has one."""
     best, better = found["value"].best, {}
     for name in DOUBTS.keys() & found.keys():
-        lead = found[name].gaps.taken((found[name].best, best))
+        # Of actions that are about level, it is the one whose value is surest.
+        rival = int((found[name].value.value - found[name].value.stderr).argmax())
+        lead = found[name].gaps.taken((rival, best))
         if lead.value > max(TRIFLE * pot, 2 * float(lead.stderr)):
-            better[name] = found[name].best
+            better[name] = rival
     return dict(sorted(better.items()))
 
 
 def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
-    flags: Any = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
-    flags[list(rivals(found, pot).values())] = True
-    return flags
+    names = ["value", *rivals(found, pot)]
+    return np.any([~(found[name].gaps.low > _ROUNDING * pot).any(0) for name in names], axis=0)
 
 
 def value_columns(

@@ -13,7 +13,7 @@ from oddslib.strategies.seating import Entry, runs_python
 # In decisions asked of the players. Compiled ones make this many in about a second.
 _MOST_WORK, _MOST_PYTHON_WORK = 3_000_000, 2_000_000
 # The model of people is slower, and is asked again for each doubt.
-_MOST_PEOPLE_WORK = 700_000
+_MOST_PEOPLE_WORK = 600_000
 # With a seat that solves as it plays, a deal takes seconds.
 _SLOW_TRIALS = 50
 

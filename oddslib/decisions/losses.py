@@ -4,6 +4,7 @@ It is valued twice, on different deals. The best of several noisy values is too 
 the best action is chosen on each valuation and scored on the other.
 """
 
+import math
 import zlib
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -44,7 +45,10 @@ def seconds_for(spot: Spot) -> float:
     """About how long a decision takes one core. It is fixed, so that a run can be repeated."""
     if spot.has_discards:
         return 0.7
-    return (0.5, 0.5, 0.25, 0.12)[spot.street if len(spot.live) == 1 else 0]
+    # The less there is left to bet, the shorter are the lines.
+    behind = max(spot.terms.most or 0, spot.pot / 2) if spot.terms else spot.pot
+    usual = (0.5, 0.6, 0.3, 0.1)[spot.street if len(spot.live) == 1 else 0]
+    return usual * math.sqrt(min(behind / spot.pot / 6, 1))
 
 
 @dataclass(frozen=True)

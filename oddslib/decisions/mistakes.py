@@ -30,7 +30,7 @@ from oddslib.options import Option, with_keywords
 
 GROUPINGS = ("street", "position", "action")
 # The default work in seconds of one core, and more decisions than can fit in it.
-_USUAL_SECONDS, _USUAL_MOST = 110, 1000
+_USUAL_SECONDS, _USUAL_MOST = 110, 4000
 
 
 @analysis(

@@ -57,20 +57,20 @@ _ONE_BET = {"flop": [0.5], "turn": [0.67], "river": [0.75]}
 _RIVER = menus_of([0.33, 0.75, 1.5], river=[0.7, "all-in"])
 # By street.
 USUAL = {
-    1: Detail((0.4, 1), (200, 250), 24, 12, 0.005, 0.02, menus_of(_ONE_BET, [0.7], [0.7])),
+    1: Detail((0.4, 1), (200, 250), 24, 12, 0.005, 0.03, menus_of(_ONE_BET, [0.7], [0.7])),
     2: Detail(
-        (0.33, 0.67, 1.25), (250, 300), 0, 48, 0.003, 0.01, menus_of(_ONE_BET, (), [0.7], [0.7])
+        (0.33, 0.67, 1.25), (320, 380), 0, 48, 0.002, 0.02, menus_of(_ONE_BET, (), [0.7], [0.7])
     ),
-    3: Detail((0.33, 0.5, 0.75, 1, 1.5, 2.5), (1326, 1326), 0, 0, 0.0005, 0.003, _RIVER),
+    3: Detail((0.33, 0.5, 0.75, 1, 1.5, 2.5), (1326, 1326), 0, 0, 0.0008, 0.003, _RIVER),
 }
 QUICK = {
-    1: Detail((0.4, 1), (150, 200), 14, 8, 0.01, 0.03, menus_of(_ONE_BET, [0.7])),
-    2: Detail((0.4, 1), (150, 200), 0, 24, 0.005, 0.02, menus_of(_ONE_BET, (), [0.7], ["all-in"])),
+    1: Detail((0.4, 1), (150, 200), 14, 8, 0.01, 0.07, menus_of(_ONE_BET, [0.7])),
+    2: Detail((0.4, 1), (150, 200), 0, 24, 0.005, 0.045, menus_of(_ONE_BET, (), [0.7], ["all-in"])),
     3: Detail((0.33, 0.67, 1.25), (400, 400), 0, 0, 0.002, 0.005, _RIVER),
 }
 # A size within this ratio of another is left out.
 _ALIKE = 1.25
-_UNUSED_ERROR, _SELDOM = 0.02, 0.02
+_UNUSED_ERROR, _SELDOM = 0.03, 0.02
 
 
 def can_solve(question: Question) -> bool:

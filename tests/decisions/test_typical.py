@@ -116,7 +116,7 @@ def test_the_scores_intervals_cover_a_longer_score(tmp_path):
 
 def test_a_fit_of_format_1_plays_as_it_did():
     chances = chart(f"{FLOP}, bet 8", strategy=FROZEN).loc["Ks9s"]
-    assert chances[["fold", "call"]].tolist() == pytest.approx([0.0298, 0.933], abs=1e-3)
+    assert chances[["fold", "call"]].tolist() == pytest.approx([0.0323, 0.9253], abs=1e-3)
 
 
 def test_bad_fits_and_arguments_are_refused(tmp_path):
