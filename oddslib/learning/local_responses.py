@@ -77,12 +77,16 @@ class LocalMatch:
             isinstance(entry, Strategy) and not gives_probabilities(entry),
         )
         won = response.play(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
-        return np.array([[won.sum()], [(won * won).sum()]])
+        squares = won * won
+        return np.array([[won.sum()], [squares.sum()], [(squares * squares).sum()]])
 
     def winnings(self, tally: Tally, sets: int) -> Estimate:
         """In bb/100."""
         per_100 = 100 / (self.seats * big_blind_chips(self.rules))
-        return mean_estimate(tally[0], tally[1], sets).scaled(per_100)
+        # A few big pots hold much of the win, so a short run that missed some looks too sure.
+        # The interval allows for unseen ones, somewhat larger than those that make the variance.
+        big_pot = 1.5 * np.sqrt(tally[2] / np.maximum(tally[1], 1e-300))
+        return mean_estimate(tally[0], tally[1], sets, step=big_pot).scaled(per_100)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(self.winnings(tally, count).stderr[0])
