@@ -27,6 +27,8 @@ cdef double SMALLEST = 0.25, LARGEST = 1.5
 # Before the flop, the share of hands that calls a push is about this over its big blinds,
 # and half of that for a deep push.
 cdef double PUSH_CALLERS = 4.5, DEEP_PUSH = 110
+# Few real calls before the flop are of more big blinds than this, however large the pot.
+cdef double DEEP_CALL = 30
 # For a whole stack, ace-king plays as well as this share of the best hands.
 cdef double ACE_KING = 0.015
 cdef enum:
@@ -203,6 +205,7 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
     x[4] = 2 * sqrt(<double>cost / max(reach - b.bet[view.seat], cost, 1))
     if not view.board_size:
         x[5] = soft_log(clipped(<double>reach / b.stakes.min_bet, 2, 150) / 50)
+        seen.call_risk = max(seen.call_risk, (<double>cost / b.stakes.min_bet - DEEP_CALL) / 1.6)
         table_features(x + 6, view, &story)
         if not view.game.has_discards:
             starting_features(x + 24, view)

@@ -77,7 +77,11 @@ def notes(result: Result) -> Iterator[str]:
 
 
 def first_rows(result: Result) -> "pd.DataFrame":
-    return result.frame.head(_MOST_SHOWN)
+    """With each hand's number alone, which a narrow column would cut off the end of its id."""
+    rows = result.frame.head(_MOST_SHOWN)
+    if not result.has("hand_id"):
+        return rows
+    return rows.assign(hand_id=[str(each).rpartition("#")[2] for each in rows["hand_id"]])
 
 
 def draw(canvas: Canvas, result: Result) -> None:
