@@ -57,6 +57,9 @@ ELSEWHERE = {
         "learning/test_best_response.py::test_the_intervals_of_a_response_cover_a_longer_scoring"
     ),
     "strategy_chart": "solving/test_charts.py::test_the_intervals_of_a_chart_cover_a_larger_sample",
+    "solve_flops": (
+        "solving/test_solution_reports.py::test_the_means_over_a_subset_cover_those_over_all_flops"
+    ),
     "review": "histories/test_reviews.py::test_review_intervals_cover",
     "bankroll": "histories/test_reviews.py::test_ruin_covers_the_formula_and_grows_with_doubt",
     "compare_setups": "drinking/test_bar_limit_setups.py::test_intervals_cover_rare_differences",
