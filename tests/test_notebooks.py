@@ -157,9 +157,9 @@ def test_a_spot_can_be_solved_and_browsed_with_the_controls():
     grid, controls.view.value = controls.picture.value, "Classes"
     assert controls.picture.value != grid
     assert "Pick the next card" in press("Back")
-    controls.boxes["pot"].value = "7.50"
+    controls.boxes["pot"].value = "7.505"
     controls.solve_button.click()
-    assert "pot must be a whole number" in controls.message.value
+    assert "at most two decimals" in controls.message.value
 
 
 def test_the_study_leaves_its_report_to_be_opened(tmp_path, monkeypatch):

@@ -64,8 +64,12 @@ def columns_of_friends(
         header = [*map(str, source.index.names), *map(str, source.columns)]
     else:
         try:
+            # The header of a table of spots must outrank a later cell that reads as a trait.
+            known = {*_COLUMNS, *arguments}
             with warnings.catch_warnings(action="ignore"):
-                table = read_table(source, lambda cells: len(_traits_in(cells)), _WANTED, encoding)
+                table = read_table(
+                    source, lambda cells: len(known & {*map(_key, cells)}), _WANTED, encoding
+                )
         except InputError:
             return None
         header = table.header

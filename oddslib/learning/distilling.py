@@ -62,7 +62,7 @@ def pure_rows(counts: Singles, coarser: Singles) -> NDArray[np.uint8]:
     passive, bets = chances[..., :2], chances[..., 2:]
     sizes = _shares(bets)
     kinds = np.concatenate([passive, _total(bets) * _shares(sizes * sizes * sizes)], axis=-1)
-    return (np.arange(OPTION_COUNT) == kinds.argmax(axis=-1)[..., None]).astype(np.uint8)
+    return np.asarray(np.arange(OPTION_COUNT) == kinds.argmax(axis=-1)[..., None], np.uint8)
 
 
 def _pooled(street: Street) -> Iterator[tuple[Situations, Singles, NDArray[np.intp]]]:

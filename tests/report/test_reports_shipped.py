@@ -32,7 +32,7 @@ def test_a_guide_has_the_words_of_its_study_and_all_its_files(study):
 @pytest.mark.usefixtures("no_plots")
 def test_every_figure_in_the_demos_answer_exists(tmp_path):
     ol.run_study(REPORTS / "demo.toml", tmp_path / "demo", trials=300, threads=1)
-    assert re.match(r"Buy \d+ cans", report([tmp_path / "demo"]).li.get_text())
+    assert re.match(r"Play lasts about \d+ minutes", report([tmp_path / "demo"]).li.get_text())
 
 
 def test_the_claims_of_the_guide_to_strategies_hold_in_its_tables():

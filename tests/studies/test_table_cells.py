@@ -118,7 +118,7 @@ def test_a_cell_in_the_wrong_unit_is_refused(table, kind, problem, points):
 def test_spots_honour_opponents_and_players(kind, points):
     rows = points("hand,Opponents,players\nAsKs2c,4,\nAsKs2c,,5\nAsKs2c,4,5\nAsKs2c,4,4", kind)
     assert [row.arguments for row in rows[:3]] == [{"hand": "AsKs2c", "opponents": 4}] * 3
-    assert rows[3].problem == "4 players are 3 opponents, not 4."
+    assert rows[3].problem.startswith("4 players are you and 3 opponents, not 4.")
 
 
 @pytest.mark.parametrize("column", ["trials", "seed", "players", "opponents", "versus", "Flop"])
