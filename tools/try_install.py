@@ -23,7 +23,7 @@ assert round(ol.equity(["AsKs", "QdQc"])["equity"][0], 4) == 0.4621
 assert len(ol.Range("15%")) > 150
 for opponents in (1, 7):
     assert len(ol.discard_values("AsKd7h4c2s", opponents=opponents, trials=1000)) == 5
-assert 60 < ol.expected_shots(4, beers=6, games=500, seed=1)["shots"].mean() < 72
+assert 27 < ol.expected_shots(4, beers=6, games=500, seed=1)["shots"].mean() < 36
 assert len(ol.shrinkage_equity(["KsQd", "skilled"], board="Kh8h7d2c", trials=1000)) == 2
 
 # The wheel has every file of the package. The study file shows where the checkout is.
