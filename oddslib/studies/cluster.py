@@ -12,9 +12,9 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import chain, islice
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -106,13 +106,16 @@ class Cluster:
     ) -> Finished:
         import cloudpickle
 
-        if first := next(chunks, None):
-            # As bytes, so that the scheduler has no need of the user's code.
-            shared = (self._needs(settings, files), cloudpickle.dumps(first.kernel))
-            bare = (replace(chunk, kernel=_sent_apart) for chunk in chain([first], chunks))
-            yield from self._in_batches(
-                _run_chunks, shared, lambda: next(bare, None), lambda chunk: chunk.size
-            )
+        def packed() -> Iterator[Chunk]:
+            kernel = None
+            for chunk in chunks:
+                if chunk.kernel is not kernel:
+                    kernel = chunk.kernel
+                    sent = _SentKernel(cloudpickle.dumps(kernel), settings.modules)
+                yield replace(chunk, kernel=sent)
+
+        shared, next_chunk = [self._needs(settings, files)], partial(next, packed(), None)
+        yield from self._in_batches(_run_chunks, shared, next_chunk, lambda chunk: chunk.size)
 
     def _in_batches(
         self,
@@ -145,9 +148,15 @@ class Cluster:
                 future.release()
 
 
-def _sent_apart(chunk: Chunk) -> Tally:
-    """Stands in for a kernel, which travels once for a batch and not with each chunk."""
-    raise NotImplementedError
+@dataclass(frozen=True)
+class _SentKernel:
+    """As bytes, so that the scheduler has no need of the user's code. Chunks may share one."""
+
+    data: bytes
+    modules: object
+
+    def __call__(self, chunk: Chunk) -> Tally:
+        return replace(chunk, kernel=_kernel(self.data, self.modules)).run()
 
 
 def _task(work: Callable[..., Any], *arguments: Any) -> tuple[str, tuple[int, int], bytes]:
@@ -215,8 +224,7 @@ def _kernel(data: bytes, modules: object) -> Kernel:
     return kernel
 
 
-def _run_chunks(needs: _Needs, data: bytes, chunks: list[Chunk]) -> list[Tally]:
+def _run_chunks(needs: _Needs, chunks: list[Chunk]) -> list[Tally]:
     _prepare(needs)
     with needs.settings.applied():
-        kernel = _kernel(data, needs.settings.modules)
-        return [replace(chunk, kernel=kernel).run() for chunk in chunks]
+        return [chunk.run() for chunk in chunks]

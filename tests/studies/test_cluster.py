@@ -164,6 +164,15 @@ def test_a_scheduler_gives_the_same_tables(dask, on_one_thread, tmp_path):
     assert tables(tmp_path) == on_one_thread
 
 
+def test_chunks_that_each_have_their_own_kernel_give_the_same_table(dask, tmp_path):
+    ol.simulate(["maniac", "caller"], hands=9, out=(hands := tmp_path / "some.phhs"), seed=1)
+    judged = {"kind": "mistakes", "path": str(hands), "player": "caller", "decisions": 4}
+    study = {"seed": 1, "analyses": {"judged": judged}}
+    ol.run_study(study, tmp_path / "here")
+    ol.run_study(study, tmp_path / "there", scheduler=dask.address)
+    assert tables(tmp_path / "there") == tables(tmp_path / "here")
+
+
 def test_searches_for_the_best_play_give_the_same_tables(dask, tmp_path):
     small = {"players": 2, "styles": "caller", "games": 30, "search_games": 100}
     searches = study(one={"kind": "best_play", **small, "sweep": {"beers": [0.5, 0.6]}})
