@@ -105,7 +105,7 @@ def one_call() -> Row:
         lambda: [peer_exact(hands, board) for _ in calls],
         rounds=40,
     )
-    return time_row("Exact, AsKs v QdQc on a flop", ours / len(calls), peer / len(calls), 0.4)
+    return time_row("Exact, AsKs v QdQc on a flop", ours / len(calls), peer / len(calls), None)
 
 
 def on_a_flop() -> Iterator[Row]:

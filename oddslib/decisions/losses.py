@@ -27,6 +27,7 @@ from oddslib.strategies.bots import Bot
 _WORK = 250_000
 # Fewer errors than this may be luck, as the best of about ten actions is picked.
 _SURE_ERRORS = 3
+_MOST_POTS = 2.5
 VERDICTS = ("best", "close", "depends", "mistake")
 
 
@@ -51,6 +52,12 @@ def seconds_for(spot: Spot) -> float:
     return usual * math.sqrt(min(behind / spot.pot / 6, 1))
 
 
+def _is_outsized(spot: Spot, code: int) -> bool:
+    """Real hands say too little about a raise of many pots to blame a player for missing it."""
+    terms = spot.terms
+    return terms is not None and code - terms.price > _MOST_POTS * (spot.pot + terms.to_call)
+
+
 @dataclass(frozen=True)
 class LossKernel:
     spot: Spot
@@ -58,7 +65,11 @@ class LossKernel:
 
     def __call__(self, chunk: Chunk) -> Tally:
         spot, budget = self.spot, Budget(Stop("trials", None, 0.02), _WORK)
-        codes = [choice.code for choice in choices_at(spot, None, self.played)]
+        codes = [
+            choice.code
+            for choice in choices_at(spot, None, self.played)
+            if choice.code == self.played or choice.expert or not _is_outsized(spot, choice.code)
+        ]
         # The same decision gets the same answer, wherever it stands among the hands.
         key, runs = zlib.crc32(f"{spot.cards} {spot.line()}".encode()), []
         for seed in (kernel_seed(chunk.job_seed, key, half) for half in range(2)):

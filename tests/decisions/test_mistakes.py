@@ -65,6 +65,16 @@ def test_blunders_come_first_and_a_good_call_that_lost_is_no_mistake(planted):
     assert summed["mistakes"].to_dict() == {"fold": 1, "call": 1}
 
 
+def test_nobody_is_blamed_for_missing_a_raise_of_many_pots(planted, monkeypatch):
+    def the_larger_the_better(question, codes, *others):
+        appraisal = Appraisal.solved(np.array(codes, float), np.zeros(len(codes)))
+        return dict.fromkeys(["value", "tighter", "wilder"], appraisal), []
+
+    monkeypatch.setattr(losses, "appraised", the_larger_the_better)
+    bets = judged(planted, decisions="all").query("played == 'check'")
+    assert (bets["best"].str.split().str[1].astype(float) / bets["pot"]).between(1, 2.5).all()
+
+
 def test_results_never_enter(tmp_path):
     ending = f"{TO_RIVER}, p1 cc, p2 cbr 28, p1 cc, p2 sm -, p1 sm -"
     won, lost = (
