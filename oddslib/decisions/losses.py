@@ -27,6 +27,7 @@ from oddslib.strategies.bots import Bot
 _WORK = 250_000
 # Fewer errors than this may be luck, as the best of about ten actions is picked.
 _SURE_ERRORS = 3
+# The largest raise, in pots, that a player is expected to find.
 _MOST_POTS = 2.5
 VERDICTS = ("best", "close", "depends", "mistake")
 
