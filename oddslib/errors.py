@@ -35,6 +35,10 @@ class InputError(ValueError):
         super().__init__(*args)
         self.argument = argument
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows. The message names the cause, and our own frames would bury it."""
+        return [f"InputError: {self}"]
+
 
 @contextmanager
 def about(argument: str) -> Iterator[None]:
