@@ -1,0 +1,49 @@
+"""The part of a widget that needs anywidget."""
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from anywidget import AnyWidget
+from traitlets import Dict, Int, Unicode
+
+from oddslib.errors import InputError
+
+if TYPE_CHECKING:
+    from oddslib.widgets import Answerer
+
+
+class Page(AnyWidget):
+    view = Dict().tag(sync=True)
+    message = Unicode().tag(sync=True)
+    # The script waits for this to change, since an answer may leave the view as it was.
+    answered = Int().tag(sync=True)
+
+    def __init__(self, answer: "Answerer", summary: str) -> None:
+        self._answer, self._summary = answer, summary
+        super().__init__(view=answer({}))
+        self.on_msg(lambda page, request, buffers: self.ask(request))
+
+    def __repr__(self) -> str:
+        return self._summary
+
+    def ask(self, request: dict[str, Any]) -> None:
+        """Do what a click does. If the request is refused, the view stays, under the reason."""
+        with self.hold_sync():
+            self.answered += 1
+            self.message = "That did not finish. The notebook's log console says why."
+            try:
+                self.view, self.message = self._answer(request), ""
+            except InputError as error:
+                self.message = str(error)
+
+
+@cache
+def page_class(stem: Path) -> type[Page]:
+    """A notebook keeps one style sheet for each name of a class."""
+    stems = Path(__file__).with_name("common"), stem
+    sources = {
+        name: "\n".join(each.with_suffix(suffix).read_text("utf-8") for each in stems)
+        for name, suffix in [("_esm", ".js"), ("_css", ".css")]
+    }
+    return type(stem.name, (Page,), sources)
