@@ -183,7 +183,10 @@ def _variant(fields: Mapping[str, Any]) -> tuple[str, str]:
             f"the variant {quoted(variant)} cannot be replayed. Only 'NT' and 'FT', no-limit and "
             f"fixed-limit hold'em, and {SHRINKAGE!r} can."
         )
-    return "holdem", VARIANTS[variant]
+    # Nor has PHH a code for pot-limit hold'em.
+    return "holdem", "pot" if (variant, fields.get("_limit")) == ("NT", "pot") else VARIANTS[
+        variant
+    ]
 
 
 def _field(fields: Mapping[str, Any], name: str) -> Any:

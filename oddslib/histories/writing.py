@@ -111,8 +111,11 @@ def hand_fields(
 
     early, late = typed([stakes.min_bet, stakes.big_bet])
     shrinkage = {"variant": SHRINKAGE, "_version": SHRINKAGE_VERSION, "_limit": rules.limit}
+    holdem = {"variant": "FT" if fixed else "NT"} | (
+        {"_limit": "pot"} if rules.limit == "pot" else {}
+    )
     return {
-        **(shrinkage if GAMES[rules.game].has_discards else {"variant": "FT" if fixed else "NT"}),
+        **(shrinkage if GAMES[rules.game].has_discards else holdem),
         "ante_trimming_status": not setup.dead_antes,
         "antes": typed(setup.antes[::order]),
         "blinds_or_straddles": typed(setup.blinds[::order]),
@@ -130,7 +133,7 @@ def _typed(chips: int, scale: int) -> int | Decimal:
 
 
 def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
-    unsaid = rules.limit == "pot" and "_limit" not in fields
+    unsaid = rules.limit == "pot" and fields["variant"] != SHRINKAGE
     note = "# Played as pot limit, which PHH has no code for.\n" * unsaid
     return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
 

@@ -141,3 +141,11 @@ def test_a_file_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path, mo
     assert path.with_suffix(".phhs.bak").read_text() == "old"
     assert len(list(tmp_path.iterdir())) == 2
     assert len(ol.replay(tmp_path)) == 6
+
+
+@pytest.mark.parametrize("game", ["holdem", "shrinkage"])
+@pytest.mark.parametrize("limit", LIMITS)
+def test_a_hand_opens_under_the_limit_that_it_was_played_at(game, limit, tmp_path):
+    hand = ol.Hand([50, 50], ol.Rules(game, limit), seed=1).play(["caller"] * 2)
+    ol.write_phh(hand, tmp_path / "hand.phh")
+    assert ol.load_hand(tmp_path).rules.limit == limit
