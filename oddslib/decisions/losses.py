@@ -85,11 +85,18 @@ class Weighing:
     notes: Sequence[str]
 
     @classmethod
-    def of(cls, spot: Spot, entries: Sequence[Entry], seed: int, also: int | None = None) -> Self:
-        """The usual actions, and the one with the code `also`."""
+    def of(
+        cls,
+        spot: Spot,
+        entries: Sequence[Entry],
+        seed: int,
+        also: int | None = None,
+        amounts: Sequence[int] | None = None,
+    ) -> Self:
+        """The actions of `choices_at`, less the outsized raises that nobody would find."""
         choices = [
             choice
-            for choice in choices_at(spot, None, also)
+            for choice in choices_at(spot, amounts, also)
             if choice.code == also or choice.expert or not _is_outsized(spot, choice.code)
         ]
         codes, budget = [each.code for each in choices], Budget(Stop("trials", None, 0.02), _WORK)

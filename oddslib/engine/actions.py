@@ -133,8 +133,9 @@ def discard_index(view: SeatView, card: Any) -> int:
     return view.cards.index(CARD_NAMES[cards[0]])
 
 
-def told(seat: int, kind: str, amount: float) -> str:
-    return f"seat {seat} {kind}s{' to' * (kind == 'raise')}" + f" {_grouped(amount)}" * bool(amount)
+def told(seat: int, kind: str, amount: float, names: Sequence[str] = ()) -> str:
+    who = names[seat] if names else f"seat {seat}"
+    return f"{who} {kind}s{' to' * (kind == 'raise')}" + f" {_grouped(amount)}" * bool(amount)
 
 
 def situation(view: SeatView) -> str:

@@ -158,6 +158,7 @@ def read_record(fields: Mapping[str, Any]) -> Record:
         _currency(fields),
         site=_text(fields, "venue"),
         time=_time(fields),
+        hero={f"p{seat + 1}": seat for seat in range(seats)}.get(_text(fields, "_hero")),
         known_from_deal=known.from_deal,
         shown=known.shown,
         mucked=known.mucked,

@@ -19,7 +19,7 @@ from oddslib.histories.formats import PHH_SUFFIXES
 from oddslib.histories.opening import RecordedHand
 from oddslib.histories.phh import SHRINKAGE, SHRINKAGE_VERSION
 from oddslib.outputs import output_path, saving
-from oddslib.table.hands import Hand
+from oddslib.table.hands import Hand, turned_up
 
 
 def write_phh(
@@ -60,7 +60,7 @@ def write_phh(
     if players is not None and not (is_list(players) and all(isinstance(p, str) for p in players)):
         raise InputError(f"Give players as a list of names, not {quoted(players)}.")
     target = phh_path(path, "path", len(given), overwrite)
-    save((_text_of(hand, at, players) for at, hand in enumerate(given, 1)), target)
+    save((phh_text(hand, at, players) for at, hand in enumerate(given, 1)), target)
 
 
 def phh_path(given: object, argument: str, hands: int, overwrite: object) -> Path:
@@ -83,7 +83,9 @@ def save(hands: Iterable[str], path: Path) -> None:
                 )
 
 
-def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:
+def phh_text(
+    hand: object, number: int, players: Sequence[str] | None, hero: int | None = None
+) -> str:
     if not isinstance(hand, Hand):
         raise InputError(f"Hand {number} must be an oddslib.Hand, not {quoted(hand)}.")
     if isinstance(hand, RecordedHand):
@@ -94,14 +96,23 @@ def _text_of(hand: object, number: int, players: Sequence[str] | None) -> str:
     if players is not None and len(players) != seats:
         raise InputError(f"Hand {number} needs {seats} names in players, not {len(players)}.")
     stacks = [in_chips(each, hand._stepper.setup.stakes.scale) for each in hand.starting_stacks]
-    fields = hand_fields(hand.rules, stacks, hand._stepper, number, players)
-    return hand_text(hand.rules, fields)
+    return hand_text(
+        hand.rules, hand_fields(hand.rules, stacks, hand._stepper, number, players, hero)
+    )
 
 
 def hand_fields(
-    rules: Rules, stacks: Sequence[Any], ended: Stepper, number: int, players: Sequence[str] | None
+    rules: Rules,
+    stacks: Sequence[Any],
+    ended: Stepper,
+    number: int,
+    players: Sequence[str] | None,
+    hero: int | None = None,
 ) -> dict[str, Any]:
-    """`stacks` are in the engine's chips, and the fields are in the amounts that people see."""
+    """`stacks` are in the engine's chips, and the fields are in the amounts that people see.
+
+    With a `hero`, the only cards are those that this seat saw.
+    """
     setup = ended.setup
     stakes, fixed = setup.stakes, rules.limit == "fixed"
     order = -1 if len(stacks) == 2 else 1
@@ -121,9 +132,10 @@ def hand_fields(
         "blinds_or_straddles": typed(setup.blinds[::order]),
         **({"small_bet": early, "big_bet": late} if fixed else {"min_bet": early}),
         "starting_stacks": typed(stacks),
-        "actions": list(_actions(setup, stacks, ended)),
+        "actions": list(_actions(setup, stacks, ended, hero)),
         "hand": number,
         **({} if players is None else {"players": list(players)}),
+        **({} if hero is None else {"_hero": f"p{hero + 1}"}),
         "finishing_stacks": typed(in_chips(each, stakes.scale) for each in ended.view(0).stacks),
     }
 
@@ -138,12 +150,18 @@ def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
     return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
 
 
-def _actions(setup: Setup, stacks: Sequence[int], ended: Stepper) -> Iterator[str]:
+def _actions(
+    setup: Setup, stacks: Sequence[int], ended: Stepper, hero: int | None
+) -> Iterator[str]:
     view, seats = ended.view(0), range(len(stacks))
     board, actions, scale = view.board, view.actions, setup.stakes.scale
     holes = [card_text(ended.held(seat)) for seat in seats]
     discards = [[CARD_NAMES[card] for card in ended.discards(seat)] for seat in seats]
-    yield from (f"d dh p{seat + 1} {holes[seat]}{''.join(discards[seat])}" for seat in seats)
+    for seat in seats:
+        at_deal = holes[seat]
+        if hero not in (None, seat):
+            at_deal, discards[seat] = "?" * len(at_deal), ["??"] * len(discards[seat])
+        yield f"d dh p{seat + 1} {at_deal}{''.join(discards[seat])}"
     last_street = actions[-1][0] if actions else STREETS[0]
     # Players who are all-in before the river show at once, unless they have yet to discard.
     showing_street = STREETS[-1] if any(discards) else last_street
@@ -171,8 +189,8 @@ def _actions(setup: Setup, stacks: Sequence[int], ended: Stepper) -> Iterator[st
                 verb = "cc # raise to" if idle else "cbr"
                 yield f"p{seat + 1} {verb} {_typed(bets[seat], scale)}"
         if street == showing_street:
-            for seat, shows in ended.showdown():
-                yield f"p{seat + 1} sm" + f" {holes[seat]}" * (shows or last_street != STREETS[-1])
+            for seat, shows in turned_up(ended).items():
+                yield f"p{seat + 1} sm" + f" {holes[seat]}" * shows
         behind = {seat: chips - bets[seat] for seat, chips in behind.items()}
         bets = dict.fromkeys(behind, 0)
 

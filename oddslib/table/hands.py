@@ -258,7 +258,7 @@ class Hand:
         return f"Seat {self.to_act} may {legal_actions(self._public)}."
 
     def _seat_notes(self) -> list[str]:
-        view, shows, notes = self._public, dict(self.showdown), []
+        view, shows, notes = self._public, turned_up(self._stepper), []
         for seat, won in enumerate(self._stepper.won):
             parts = ["button"] if seat == len(view.stacks) - 1 else []
             if self._stepper.setup.face_up and (thrown := self._stepper.discards(seat)):
@@ -279,8 +279,10 @@ class Hand:
         game = GAMES[self.rules.game].title
         return f"{self.rules.limit.capitalize()}-limit {game} {small:,}/{big:,}, {self.street}"
 
-    def _history(self) -> list[str]:
-        streets = [[told(*a[1:]) for a in self.actions if a[0] == street] for street in STREETS]
+    def _history(self, names: Sequence[str] = ()) -> list[str]:
+        streets = [
+            [told(*a[1:], names) for a in self.actions if a[0] == street] for street in STREETS
+        ]
         return [
             f"{name}: {', '.join(acts)}"
             for name, acts in zip(STREETS, streets, strict=True)
@@ -308,6 +310,12 @@ class Hand:
             history=self._history(),
             prompt=self._prompt(),
         )
+
+
+def turned_up(ended: Stepper) -> dict[int, bool]:
+    """Whether each seat at the showdown is seen. All are, if the betting ended before the river."""
+    is_early = all(street != STREETS[-1] for street, *_ in ended.view(0).actions)
+    return {seat: shows or is_early for seat, shows in ended.showdown()}
 
 
 def read_face_up(face_up: Any, game: str, seats: int) -> list[Cards]:
