@@ -258,7 +258,7 @@ class Hand:
         return f"Seat {self.to_act} may {legal_actions(self._public)}."
 
     def _seat_notes(self) -> list[str]:
-        view, shows, notes = self._public, turned_up(self._stepper), []
+        view, shows, notes = self._public, dict(self.showdown), []
         for seat, won in enumerate(self._stepper.won):
             parts = ["button"] if seat == len(view.stacks) - 1 else []
             if self._stepper.setup.face_up and (thrown := self._stepper.discards(seat)):
