@@ -8,7 +8,6 @@ from native import native_players
 import oddslib as ol
 from oddslib._ext.cards.evaluator import fill_strengths
 from oddslib._ext.cards.vector_kernel import BUILDS
-from oddslib._ext.engine.betting import payouts
 from oddslib._ext.odds import sampled
 from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
 from oddslib._ext.odds.range_dealer import Dealer
@@ -52,8 +51,8 @@ def finish(stepper, players):
     return stepper.won, stepper.showdown()
 
 
-def step_through(setup, stacks, holes, board, seed, conceded, players):
-    return finish(Stepper(setup, stacks, holes, board, seed, conceded), players)
+def step_through(setup, stacks, holes, board, seed, players):
+    return finish(Stepper(setup, stacks, holes, board, seed), players)
 
 
 def step_by_hand(index, action, seat):
@@ -66,12 +65,12 @@ def step_by_hand(index, action, seat):
 
 def assess(percentiles):
     player = Bot(0.2, 0.6, 0.1, 0.7, new_assessor(percentiles)), CALLER[1]
-    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [], [player, player])
+    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [player, player])
 
 
 def decide_in_python(action, index):
     player = PythonStrategy(lambda _: action), PythonDiscarder(lambda _: index)
-    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [], [player, player])
+    return step_through(SHRINKAGE, [20, 20], HOLES, BOARD, 1, [player, player])
 
 
 def freeze_out(first_level, hands_per_level, stacks, players, seed, games):
@@ -113,10 +112,9 @@ CALLS = {
     "enumerate_deals": (enumerate_deals, [SPOT, [(0, 1), (0, 1)]]),
     "enumerated Spot": (enumerate_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
     "sampled Spot": (sample_spot, [[ACES, KINGS], [0, 5, 10], [1]]),
-    "payouts": (payouts, [[5, 9, 9], [3, None, 1]]),
     "Bot": (Bot, [0.2, 0.6, 0.1, 0.7, new_assessor(PERCENTILES)]),
     "Assessor": (assess, [PERCENTILES]),
-    "Stepper": (step_through, [SHRINKAGE, [20, 20], HOLES, BOARD, 1, [0], PLAYERS]),
+    "Stepper": (step_through, [SHRINKAGE, [20, 20], HOLES, BOARD, 1, PLAYERS]),
     "steps": (step_by_hand, [0, 4, 1]),
     "decisions": (decide_in_python, [0, 0]),
     "play_sets": (play_sets, [HOLDEM, 20, [PLAYERS, PLAYERS], "all", 1, 2]),
@@ -186,12 +184,6 @@ REFUSED = [
     ("sampled Spot", 1, [0, 0, 5]),
     ("sampled Spot", 2, [-1]),
     ("sampled Spot", 2, [card for card in range(49) if card not in (0, 5, 10, 46, 47)]),
-    ("payouts", 0, [5]),
-    ("payouts", 0, [5] * 11),
-    ("payouts", 0, [5, -9, 9]),
-    ("payouts", 0, [5, 2**62, 2**62]),
-    ("payouts", 1, [3]),
-    ("payouts", 1, [3, -2, 1]),
     ("Bot", 0, np.nan),
     ("Bot", 4, None),
     ("Bot", 4, PERCENTILES),
@@ -206,8 +198,8 @@ REFUSED = [
     ("Stepper", 2, [HOLES[0], HOLES[0]]),
     ("Stepper", 2, [HOLES[0], HOLES[1][:2]]),
     ("Stepper", 3, BOARD[:4]),
-    ("Stepper", 6, [CALLER]),
-    ("Stepper", 6, [CALLER, CALLER[::-1]]),
+    ("Stepper", 5, [CALLER]),
+    ("Stepper", 5, [CALLER, CALLER[::-1]]),
     *(("steps", at, value) for at, value in [(0, -1), (0, 5), (1, -2), (1, 3), (1, 21), (2, 2)]),
     *(("decisions", at, value) for at, value in [(0, -2), (0, 3), (0, None), (1, -1), (1, 5)]),
     ("play_sets", 0, HOLDEM._replace(antes=[0] * 11, blinds=[1] * 11)),

@@ -1,7 +1,7 @@
 """The betting engine. Its interface is explained in betting.pxd."""
 from libc.stdint cimport INT64_MAX, int64_t
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit, popcount
+from oddslib._ext.cards.evaluator cimport lowest_bit, popcount
 
 LIMITS = ("fixed", "pot", "no")
 # Sums of this many chips from ten seats stay exact, as integers and as doubles.
@@ -231,26 +231,3 @@ cdef void split_pots(const Betting* b, const int* strengths, int64_t* won) noexc
             winners &= winners - 1
             odd -= 1
         floor, pot = level, 0
-
-
-def payouts(contributions, strengths):
-    """What each seat is paid, uncalled bets included. A strength of None has folded."""
-    cdef Betting b
-    cdef Stakes stakes = read_stakes(("no", 1, 1, 0, False))
-    cdef int64_t[MAX_SEATS] chips
-    cdef int[MAX_SEATS] ranking
-    cdef int seat, seats = len(contributions)
-    if not 2 <= seats <= MAX_SEATS:
-        raise ValueError("expected 2 to 10 seats")
-    for seat in range(seats):
-        chips[seat], ranking[seat] = check_chips(contributions[seat]), strengths[seat] or 0
-        if ranking[seat] < 0:
-            raise ValueError("a strength is out of range")
-    start_betting(&b, &stakes, seats, chips, 0)
-    for seat in range(seats):
-        put_in(&b, seat, chips[seat])
-        if strengths[seat] is None:
-            b.live &= ~(1U << seat)
-    return_uncalled(&b)
-    split_pots(&b, ranking, b.stack)
-    return [b.stack[seat] for seat in range(seats)]

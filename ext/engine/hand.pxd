@@ -32,7 +32,6 @@ cdef struct Hand:
     # Set by `prepare_hand`.
     Rng* choices
     History* history
-    unsigned conceded  # seats that give up at showdown whatever they hold
 
     Betting betting
     Deal deal

@@ -118,7 +118,7 @@ cdef void pay_winners(Hand* hand) noexcept nogil:
         for seat in range(hand.betting.seats):
             cards = hand.views[seat].cards
             hand.strengths[seat] = 0
-            if (hand.betting.live & ~hand.conceded) >> seat & 1:
+            if hand.betting.live >> seat & 1:
                 hand.strengths[seat] = pair_strength(board, cards[0], cards[1])
         split_pots(&hand.betting, hand.strengths, hand.won)
     else:

@@ -25,58 +25,25 @@ from oddslib._ext.engine.betting cimport (
 )
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
-
-VERBS = ("fold", "call", "raise", "board", "hole", "discard", "show", "muck")
-
-cdef enum:
-    FOLDS, CALLS, RAISES, BOARD, HOLE, DISCARDS, SHOWS, MUCKS
-
-# What is counted for each seat. Bets, calls and folds are those after the flop.
-COUNTS = (
-    "preflop_decision",
-    "entered",
-    "raised",
-    "three_bet_chance",
-    "three_bet",
-    "faced_three_bet",
-    "folded_to_three_bet",
-    "steal_chance",
-    "steal",
-    "four_bet_chance",
-    "four_bet",
-    "c_bet_chance",
-    "c_bet",
-    "second_barrel_chance",
-    "second_barrel",
-    "faced_c_bet",
-    "folded_to_c_bet",
-    "check_raise_chance",
-    "check_raise",
-    "bets",
-    "calls",
-    "folds",
-    "saw_flop",
-    "showdown",
+from oddslib._ext.histories.moves cimport (
+    BET_WORD,
+    CALL_WORD,
+    CHECK_WORD,
+    FLOP_WORD,
+    FOLD_WORD,
+    RAISE_WORD,
+    Move,
+    Moves,
 )
 
+# In the order of VERBS in ext/table/stepper.pyx.
 cdef enum:
-    PREFLOP_DECISION, ENTERED, RAISED, THREE_BET_CHANCE, THREE_BET, FACED_THREE_BET
-    FOLDED_TO_THREE_BET, STEAL_CHANCE, STEAL, FOUR_BET_CHANCE, FOUR_BET, C_BET_CHANCE, C_BET
-    SECOND_BARREL_CHANCE, SECOND_BARREL, FACED_C_BET, FOLDED_TO_C_BET, CHECK_RAISE_CHANCE
-    CHECK_RAISE, BET_COUNT, CALL_COUNT, FOLD_COUNT, SAW_FLOP, SHOWDOWN, COUNT_KINDS
-
-# The words of a line of play. A discard has none.
-WORDS = ("fold", "check", "call", "bet ", "raise ", "", "flop ", "turn ", "river ")
-
-cdef enum:
-    FOLD_WORD, CHECK_WORD, CALL_WORD, BET_WORD, RAISE_WORD, NO_WORD, FLOP_WORD
-
-cdef enum:
+    FOLDS, CALLS, RAISES, BOARD, HOLE, DISCARDS, SHOWS, MUCKS
     MAX_RUNS = 3
 
 
 @cython.final
-cdef class Playback:
+cdef class Playback(Moves):
     """Plays `steps`, each of which starts with (index in VERBS, seat, amount or card count).
 
     It stops at the first step that cannot be taken, whose index is `refused`. With `lenient`, for
@@ -88,17 +55,10 @@ cdef class Playback:
     cdef Setup setup
     cdef Betting betting
     cdef bint lenient
-    cdef int opener, preflop_raiser
-    # Whether the flop's only bet so far is a continuation bet, and who has checked this round.
-    cdef bint c_bet_stands
-    cdef unsigned checked
-    # For each decision and each street, its place in WORDS.
-    cdef bytearray words
     cdef int dealt[MAX_SEATS]
     cdef int held[MAX_SEATS]
     cdef int64_t stacks[MAX_SEATS]
     cdef int64_t returns[MAX_SEATS]
-    cdef uint8_t tally[MAX_SEATS][COUNT_KINDS]
 
     cdef readonly bint over
     cdef readonly int refused, irregular, board_size, preflop_raises
@@ -128,8 +88,7 @@ cdef class Playback:
             after_ante = max(self.stacks[seat] - self.setup.antes[seat], 0)
             self.returns[seat] = min(self.setup.blinds[seat], after_ante) - b.bet[seat]
         self.claimants, self.claimants_by_street, self.decisions = b.live, [b.live], []
-        self.words = bytearray()
-        self.refused = self.irregular = self.opener = self.preflop_raiser = -1
+        self.seats, self.refused, self.irregular = b.seats, -1, -1
         self.deal_on()
         for index in range(len(steps)):
             step = steps[index]
@@ -142,19 +101,13 @@ cdef class Playback:
                 self.refused = index
                 return
         if self.over and several(b.live):
-            self.count_each(b.live, SAW_FLOP)
-            self.count_each(b.live, SHOWDOWN)
+            self.showed_down = b.live
 
     cdef void note_bets(self, int sign) noexcept:
         """Called with 1 before a move and -1 after it, this finds the bets that went back."""
         cdef int seat
         for seat in range(self.betting.seats):
             self.returns[seat] += sign * self.betting.bet[seat]
-
-    cdef void count_each(self, unsigned seats, int kind) noexcept:
-        while seats:
-            self.tally[lowest_bit(seats)][kind] = 1
-            seats &= seats - 1
 
     cdef void deal_on(self) noexcept:
         cdef Betting* b = &self.betting
@@ -200,7 +153,6 @@ cdef class Playback:
                 return False
             self.held[seat] -= 1
             self.decisions.append((index, seat, 0))
-            self.words.append(NO_WORD)
             return True
         if self.first_to_discard() >= 0:
             return False
@@ -253,10 +205,9 @@ cdef class Playback:
         for street in range(1, RIVER + 1):
             if self.board_size < BOARD_SIZE[street] <= self.board_size + count:
                 self.claimants_by_street.append(self.claimants)
-                self.words.append(FLOP_WORD + street - 1)
-        self.checked = 0
+                self.add(Move(FLOP_WORD + street - 1, street, 0, False, False, 0))
         self.board_size += count
-        self.count_each(self.betting.live, SAW_FLOP)
+        self.saw_flop |= self.betting.live
         return True
 
     cdef bint covers_all(self, int seat, int64_t amount) noexcept:
@@ -298,11 +249,10 @@ cdef class Playback:
             else CALL_WORD if to_call(b)
             else CHECK_WORD
         )
-        self.words.append(word)
-        if b.round:
-            self.count_after_flop(seat, word, may_raise)
-        else:
-            self.count_before_flop(seat, word, may_raise)
+        self.add(Move(word, b.round, seat, to_call(b) > 0, may_raise, action))
+        if not b.round:
+            self.was_entered |= word >= CALL_WORD
+            self.preflop_raises += word >= BET_WORD
         self.decisions.append((index, seat, action))
         self.last_street = b.round
         if action == FOLD:
@@ -314,66 +264,6 @@ cdef class Playback:
         self.note_bets(-1)
         self.deal_on()
         return True
-
-    cdef void count_before_flop(self, int seat, int word, bint may_raise) noexcept:
-        cdef uint8_t* tally = self.tally[seat]
-        cdef bint raises = word >= BET_WORD, is_late = seat == 0 or seat >= self.betting.seats - 2
-        tally[PREFLOP_DECISION] = 1
-        tally[ENTERED] |= word >= CALL_WORD
-        tally[RAISED] |= raises
-        if may_raise or raises:
-            if is_late and not self.was_entered and to_call(&self.betting):
-                tally[STEAL_CHANCE], tally[STEAL] = 1, raises
-            elif self.preflop_raises == 1:
-                tally[THREE_BET_CHANCE], tally[THREE_BET] = 1, raises
-            elif self.preflop_raises == 2:
-                tally[FOUR_BET_CHANCE], tally[FOUR_BET] = 1, raises
-        if self.preflop_raises == 2 and seat == self.opener:
-            tally[FACED_THREE_BET], tally[FOLDED_TO_THREE_BET] = 1, word == FOLD_WORD
-        self.was_entered |= word >= CALL_WORD
-        if raises:
-            self.opener = self.opener if self.preflop_raises else seat
-            self.preflop_raiser = seat
-            self.preflop_raises += 1
-
-    cdef void count_after_flop(self, int seat, int word, bint may_raise) noexcept:
-        cdef uint8_t* tally = self.tally[seat]
-        cdef bint raises = word >= BET_WORD, on_flop = self.betting.round == 1
-        cdef int kind = BET_COUNT if raises else CALL_COUNT if word == CALL_WORD else FOLD_COUNT
-        if word != CHECK_WORD and tally[kind] < 255:
-            tally[kind] += 1
-        if self.betting.price:
-            if on_flop and self.c_bet_stands:
-                tally[FACED_C_BET], tally[FOLDED_TO_C_BET] = 1, word == FOLD_WORD
-                self.c_bet_stands = not raises
-            if self.checked >> seat & 1 and (may_raise or raises):
-                tally[CHECK_RAISE_CHANCE] += 1
-                tally[CHECK_RAISE] += raises
-            self.checked &= ~(1U << seat)
-            return
-        self.checked |= (word == CHECK_WORD) << seat
-        if seat == self.preflop_raiser and on_flop:
-            tally[C_BET_CHANCE] = 1
-            tally[C_BET] = self.c_bet_stands = raises
-        elif seat == self.preflop_raiser and self.betting.round == 2 and self.c_bet_stands:
-            tally[SECOND_BARREL_CHANCE], tally[SECOND_BARREL] = 1, raises
-
-    def line(self, tuple actions not None, str board not None, amount_text):
-        """The play in words. `actions` has each seat's position before each of WORDS."""
-        cdef list steps = []
-        cdef int word, street, at = 0
-        for word in self.words:
-            if word >= FLOP_WORD:
-                street = word - FLOP_WORD + 1
-                cards = board[2 * BOARD_SIZE[street - 1] : 2 * BOARD_SIZE[street]]
-                steps.append(WORDS[word] + cards)
-                continue
-            _, seat, action = self.decisions[at]
-            at += 1
-            if word != NO_WORD:
-                text = actions[seat][word]
-                steps.append(text + amount_text(action) if word >= BET_WORD else text)
-        return ", ".join(steps)
 
     @property
     def live(self):
@@ -417,11 +307,6 @@ cdef class Playback:
     def returned(self):
         """Each seat's uncalled bets."""
         return [self.returns[seat] for seat in range(self.betting.seats)]
-
-    @property
-    def counts(self):
-        """A byte for each of COUNTS, seat after seat."""
-        return (<char*>self.tally)[: self.betting.seats * COUNT_KINDS]
 
     def winnings(self, holes, boards, unsigned conceded):
         """What each seat takes from the pots, which the boards share equally.

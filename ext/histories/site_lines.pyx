@@ -22,7 +22,7 @@ from oddslib._ext.histories.scanning cimport (
     trimmed,
 )
 
-from oddslib._ext.histories.playback import VERBS
+from oddslib._ext.table.stepper import VERBS
 from oddslib.errors import InputError, quoted
 
 MAX_CHARACTERS = 100_000

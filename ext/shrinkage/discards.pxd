@@ -11,10 +11,8 @@ from oddslib._ext.cards.evaluator cimport Cards, pair_strength
 
 cdef enum:
     PAIRS = 10
-    CATEGORIES = 9
 
 
-cdef uint8_t CATEGORY[7463]
 # The places in a hand of each pair's cards.
 cdef int LOW[PAIRS]
 cdef int HIGH[PAIRS]

@@ -10,8 +10,6 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
-
 from oddslib._ext.cards.evaluator cimport (
     CARD,
     FLUSH_STRENGTH,
@@ -26,6 +24,7 @@ from oddslib._ext.cards.evaluator cimport (
     suit_ranks,
     suit_with,
 )
+from oddslib._ext.cards.hand_classes cimport CATEGORIES, CATEGORY
 from oddslib._ext.cards.subsets cimport (
     CHOOSE,
     bits_of,
@@ -42,7 +41,7 @@ cdef int[PAIRS] TRIPLE_BITS
 
 
 cdef void build_tables():
-    cdef int a, b, c, triple, strength
+    cdef int a, b, c, triple
     for c in range(5):
         for b in range(c):
             LOW[pair_index(b, c)], HIGH[pair_index(b, c)] = b, c
@@ -50,9 +49,6 @@ cdef void build_tables():
                 triple = triple_index(a, b, c)
                 PAIRS_OF[triple][:] = [pair_index(b, c), pair_index(a, c), pair_index(a, b)]
                 TRIPLE_BITS[triple] = 1 << a | 1 << b | 1 << c
-    for a, b in enumerate(CATEGORY_FLOORS):
-        for strength in range(b, 7463):
-            CATEGORY[strength] = a
 
 
 build_tables()

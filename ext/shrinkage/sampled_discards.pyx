@@ -11,6 +11,7 @@ from math import comb
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, joined, prefetch
+from oddslib._ext.cards.hand_classes cimport CATEGORIES, CATEGORY
 from oddslib._ext.cards.subsets cimport bits_of, members, subset_index
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, seed_rng
 from oddslib._ext.shrinkage.dealer cimport (
@@ -35,7 +36,7 @@ from oddslib._ext.shrinkage.discard_policy cimport (
     set_flop,
     skip,
 )
-from oddslib._ext.shrinkage.discards cimport CATEGORIES, CATEGORY, HIGH, LOW, PAIRS, Holding, Plan
+from oddslib._ext.shrinkage.discards cimport HIGH, LOW, PAIRS, Holding, Plan
 
 cdef enum:
     RUNS = 2 * TURNS

@@ -18,22 +18,25 @@ from oddslib._ext.engine.hand cimport (
     read_setup,
     start_hand,
 )
-from oddslib._ext.engine.history cimport actions_in_words, code_of
+from oddslib._ext.engine.games cimport BOARD_SIZE
+from oddslib._ext.engine.history cimport BETS, FOLDS, Action, code_of
 from oddslib._ext.engine.strategy cimport Player, View, read_player
 from oddslib._ext.montecarlo.rng cimport Rng, seed_rng
 from oddslib._ext.strategies.seat_view cimport snapshot
 
+# What a step of a hand's record can do.
+VERBS = ("fold", "call", "raise", "board", "hole", "discard", "show", "muck")
+cdef int BOARD = VERBS.index("board"), DISCARD = VERBS.index("discard")
+
 
 @cython.final
 cdef class Stepper:
-    """`conceded` lists the seats that give up at showdown whatever they hold."""
-
     cdef Hand hand
     cdef Rng choices
     cdef object history
     cdef tuple arguments
 
-    def __cinit__(self, setup, stacks, holes, board, uint64_t seed=0, conceded=()):
+    def __cinit__(self, setup, stacks, holes, board, uint64_t seed=0):
         cdef Setup rules = read_setup(setup)
         cdef Deal deal = read_deal(holes, board, rules.seats, rules.game.hole_size)
         cdef int64_t[MAX_SEATS] chips
@@ -43,10 +46,9 @@ cdef class Stepper:
             chips[seat] = check_chips(stacks[seat])
             if not chips[seat]:
                 raise ValueError("every seat needs chips")
-            self.hand.conceded |= <bint>(seat in conceded) << seat
         seed_rng(&self.choices, seed)
         start_hand(&self.hand, &rules, &deal, chips, 0)
-        self.arguments = (setup, stacks, holes, board, seed, conceded)
+        self.arguments = (setup, stacks, holes, board, seed)
 
     def __reduce__(self):
         discards = [self.discards(seat) for seat in range(self.hand.betting.seats)]
@@ -71,6 +73,27 @@ cdef class Stepper:
         """The betting so far, as `act` takes it."""
         cdef int count = self.hand.betting.action_count
         return [code_of(&self.hand.history.actions[i]) for i in range(count)]
+
+    def record(self):
+        """The steps after the deal as a history has them, each seat's cards, and the board."""
+        cdef const Hand* hand = &self.hand
+        cdef const Action* actions = hand.history.actions
+        cdef const View* view
+        cdef int street, seat, verb, at = 0, seats = hand.betting.seats
+        cdef list steps = []
+        for street in range(hand.street + 1):
+            if street:
+                steps.append((BOARD, 0, BOARD_SIZE[street] - BOARD_SIZE[street - 1], 0, ""))
+            for seat in range(seats):
+                view = &hand.views[seat]
+                if view.game.hole_size - view.card_count > street:
+                    steps.append((DISCARD, seat, 1, 0, ""))
+            while at < hand.betting.action_count and actions[at].street == street:
+                verb = (actions[at].kind != FOLDS) + (actions[at].kind >= BETS)
+                steps.append((verb, actions[at].seat, actions[at].amount, 0, ""))
+                at += 1
+        holes = [tuple(view.cards[: view.card_count]) for view in hand.views[:seats]]
+        return steps, holes, tuple(hand.deal.board[: BOARD_SIZE[hand.street]])
 
     def held(self, seat):
         cdef const View* view = &self.hand.views[<int>range(self.hand.betting.seats)[seat]]
@@ -139,10 +162,11 @@ cdef class Stepper:
         if not hand.over or not several(hand.betting.live):
             return []
         # After an all-in, the final round is the last one that had any betting.
-        actions = actions_in_words(hand.history, hand.betting.action_count)
-        for street, seat, kind, _ in actions:
-            if street == actions[len(actions) - 1][0] and kind in ("bet", "raise"):
-                first = seat
+        cdef const Action* actions = hand.history.actions
+        cdef int at, count = hand.betting.action_count
+        for at in range(count):
+            if actions[at].street == actions[count - 1].street and actions[at].kind >= BETS:
+                first = actions[at].seat
         order = []
         for seat in [*range(first, seats), *range(first)]:
             if hand.betting.live >> seat & 1:

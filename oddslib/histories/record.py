@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
-from oddslib._ext.histories.playback import VERBS
+from oddslib._ext.table.stepper import VERBS
 from oddslib.cards.notation import Cards
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names

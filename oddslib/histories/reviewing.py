@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.histories.playback import COUNTS
+from oddslib._ext.histories.counts import COUNTS, seat_counts
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
 from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, unpacked
@@ -152,11 +152,10 @@ class Reviewer:
         )
         stacks = by_seat((record.stacks for record in records), sizes)[place]
         all_in = np.array([each.playback.live if each.all_in_street else 0 for each in outcomes])
-        counts = np.frombuffer(b"".join(each.playback.counts for each in outcomes), np.uint8)
         seats = Seats(
             hand,
             row,
-            counts.reshape(-1, len(COUNTS))[place],
+            seat_counts([each.playback for each in outcomes])[place],
             big_blind / scale,
             net / scale,
             expected / scale,

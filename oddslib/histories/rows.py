@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib._ext.histories.playback import WORDS
+from oddslib._ext.histories.moves import WORDS
 from oddslib.cards.notation import Cards, card_text
 from oddslib.histories.batches import Found, packed, parts, unpacked
 from oddslib.histories.record import EPOCH, Record, written

@@ -3,18 +3,15 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from operator import sub
+from operator import add, sub
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from oddslib._ext.engine.games import STREETS
 from oddslib._ext.histories.playback import Playback
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.notation import CARD_NAMES
-from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import (
     Rules,
@@ -31,7 +28,7 @@ from oddslib.histories.batches import Found, packed, parts, unpacked
 from oddslib.histories.equities import adjust_all_ins
 from oddslib.histories.payments import shared_fees
 from oddslib.histories.phh import read_record
-from oddslib.histories.record import BOARD, CALL, DISCARD, FOLD, RAISE, Record, Step
+from oddslib.histories.record import Record
 from oddslib.histories.replaying import Outcome
 from oddslib.histories.rows import batch_rows, table_columns
 from oddslib.histories.writing import hand_fields, hand_text, phh_path, save
@@ -49,12 +46,7 @@ from oddslib.strategies.seating import (
 )
 
 MAX_HANDS = 100_000
-_HANDS_IN_BATCH = 200
-_VERBS = {"fold": FOLD, "check": CALL, "call": CALL, "bet": RAISE, "raise": RAISE}
-_DEALS: dict[str, Step] = {
-    street: (BOARD, 0, count, 0, "") for street, count in zip(STREETS, (0, 3, 1, 1), strict=True)
-}
-_CARDS = {name: card for card, name in enumerate(CARD_NAMES)}
+_HANDS_IN_BATCH = 500
 
 
 class _Played(NamedTuple):
@@ -122,7 +114,7 @@ def simulate(
         rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
         batch: list[_Played] = []
         for number in range(1, count + 1):
-            deck, choices = rng.permutation(52).tolist(), int(rng.integers(2**63))
+            deck, choices = rng.permutation(52).tolist(), rng.bit_generator.random_raw() >> 1
             if number > done:
                 holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
                 stepper = Stepper(setup, stacks, holes, deck[-5:], choices)
@@ -172,21 +164,12 @@ def _saved(
 
 def _outcome(like: Record, stacks: list[int], hand: _Played) -> Outcome:
     """`like` is a hand at the same table."""
-    view, seats, scale = hand.ended.view(0), range(len(stacks)), like.scale
-    discards = [hand.ended.discards(seat) for seat in seats] if like.discards else []
-    board = tuple([_CARDS[name] for name in view.board])
-    streets: dict[str, list[Step]] = {street: [deal] for street, deal in _DEALS.items()}
-    for seat, thrown in enumerate(discards):
-        for street in STREETS[: len(thrown)]:
-            streets[street].append((DISCARD, seat, 1, 0, ""))
-    for street, seat, kind, to in view.actions:
-        streets[street].append(
-            (_VERBS[kind], seat, to if scale == 1 else in_chips(to, scale), 0, "")
-        )
-    steps = [step for street in STREETS[: max(len(board) - 1, 1)] for step in streets[street]][1:]
-    playback, won = Playback(like.setup, stacks, 0, steps, True), hand.ended.won
-    net, holes = list(map(sub, won, playback.put_in)), [(*hand.ended.held(s),) for s in seats]
+    (steps, holes, board), won = hand.ended.record(), hand.ended.won
+    playback = Playback(like.setup, stacks, 0, steps, True)
+    net = list(map(sub, won, playback.put_in))
     table = like.big_blind, like.big_blind_seat, like.stakes, like.currency
-    record = Record(like.setup, scale, hand.names, stacks, steps, holes, [board], *table)
-    record.discards, record.finishing_stacks = discards, view.stacks
+    record = Record(like.setup, like.scale, hand.names, stacks, steps, holes, [board], *table)
+    record.finishing_stacks = [chips / like.scale for chips in map(add, stacks, net)]
+    if like.discards:
+        record.discards = [hand.ended.discards(seat) for seat in range(len(stacks))]
     return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)

@@ -92,7 +92,10 @@ class _Trial:
         def tried(discarders: Sequence[native.Discarder]) -> Tally:
             seats = [(native.Strategy(), each) for each in (skilled, *discarders)]
             setup = setup_for(Rules("shrinkage"), self.players)
-            return try_players(setup, seats, seats[0], chunk.seed, chunk.size)[1:]
+            own, best, winners = try_players(setup, seats, seats[0], chunk.seed, chunk.size)
+            shares = (own == best) / winners
+            values, losses = shares[1:], shares[0] - shares[1:]
+            return np.sum([values, values * values, losses, losses * losses], axis=2).T  # type: ignore[no-any-return]
 
         def by_stage(way: Way) -> Tally:
             staged = [StageDiscarder(self._discarder(way), skilled, stage) for stage in STAGES]

@@ -6,7 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from oddslib._ext.table.no_betting import count_showdowns
+from oddslib._ext.cards.evaluator import CATEGORY_FLOORS
+from oddslib._ext.table.no_betting import try_players
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.hand_values import CATEGORIES
@@ -37,7 +38,10 @@ class _Winners:
 
     def __call__(self, chunk: Chunk) -> Tally:
         ((player, *_),) = seat_players([self.caller] * self.players, self.rules.game)
-        return count_showdowns(setup_for(self.rules, self.players), player, chunk.seed, chunk.size)
+        setup = setup_for(self.rules, self.players)
+        own, best, _ = try_players(setup, [player], player, chunk.seed, chunk.size)[:, 0]
+        counts = [np.bincount(each, minlength=1 << 13) for each in (best, own, own[own == best])]
+        return np.add.reduceat(counts, CATEGORY_FLOORS, axis=1)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(chance_estimate(tally[0], count).stderr.max())

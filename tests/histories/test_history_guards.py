@@ -6,9 +6,10 @@ import pytest
 from site_hands import ALL_IN, BOARD, SEATS, hand
 
 import oddslib as ol
-from oddslib._ext.histories.playback import VERBS, Playback
+from oddslib._ext.histories.playback import Playback
 from oddslib._ext.histories.scanning import hundredths
 from oddslib._ext.histories.site_table import SiteTable
+from oddslib._ext.table.stepper import VERBS
 from oddslib.engine.rules import setup_for
 
 SETUP = setup_for(ol.Rules(), 3)

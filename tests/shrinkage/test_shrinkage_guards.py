@@ -197,6 +197,7 @@ REFUSED = [
     ("try_players", 1, []),
     ("try_players", 1, [CALLER] * 33),
     ("try_players", 2, None),
+    ("try_players", 4, -1),
     ("SkilledDiscarder", 0, []),
     ("SkilledDiscarder", 0, [POLICY, None]),
     ("SkilledDiscarder", 0, [PLAN]),

@@ -6,11 +6,8 @@ from math import comb
 import numpy as np
 import pytest
 import reference
-from native import native_players
 
 import oddslib as ol
-from oddslib._ext.table.no_betting import count_showdowns
-from oddslib.engine.rules import Rules, setup_for
 
 # How many seven-card hands there are of each class, weakest first.
 SEVEN_CARDS = [23294460, 58627800, 31433400, 6461620, 6180020, 4047644, 3473184, 224848, 41584]
@@ -85,17 +82,3 @@ def test_a_hand_that_was_never_held_has_no_chance_of_holding_up():
 def test_bad_arguments(arguments):
     with pytest.raises(ol.InputError):
         ol.winning_hands(**arguments)
-
-
-def test_the_native_count_checks_its_own_input():
-    setup, player = setup_for(Rules("shrinkage"), 2), native_players(["caller"] * 2, "shrinkage")[0]
-    assert not count_showdowns(setup, player, 1, 0).any()
-    assert count_showdowns(setup, player, 1, 7)[:2].sum(axis=1).tolist() == [7, 7]
-    for bad in (None, (), player[:1], (None, None), (player[0], None), player[::-1]):
-        with pytest.raises((TypeError, ValueError)):
-            count_showdowns(setup, bad, 1, 1)
-    for seats in (-1, 0, 1, 10, 1000):
-        with pytest.raises(ValueError, match=r"seats|players"):
-            count_showdowns(setup._replace(seats=seats), player, 1, 1)
-    with pytest.raises(OverflowError):
-        count_showdowns(setup, player, 1, -1)

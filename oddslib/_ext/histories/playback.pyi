@@ -1,12 +1,10 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self, final
 
-VERBS: tuple[str, ...]
-COUNTS: tuple[str, ...]
-WORDS: tuple[str, ...]
+from oddslib._ext.histories.moves import Moves
 
 @final
-class Playback:
+class Playback(Moves):
     over: bool
     refused: int
     irregular: int
@@ -26,7 +24,6 @@ class Playback:
     put_in: list[int]
     staked: list[int]
     returned: list[int]
-    counts: bytes
     def __new__(
         cls,
         setup: tuple[Any, ...],
@@ -35,9 +32,6 @@ class Playback:
         steps: list[Any],
         lenient: bool,
     ) -> Self: ...
-    def line(
-        self, actions: tuple[tuple[str, ...], ...], board: str, amount_text: Callable[[int], str]
-    ) -> str: ...
     def winnings(
         self, holes: Sequence[Sequence[int]], boards: Sequence[Sequence[int]], conceded: int
     ) -> list[int]: ...

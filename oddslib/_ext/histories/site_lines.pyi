@@ -1,4 +1,4 @@
-from oddslib._ext.histories.playback import VERBS as VERBS
+from oddslib._ext.table.stepper import VERBS as VERBS
 
 MAX_CHARACTERS: int
 

@@ -1,8 +1,10 @@
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any, Self, final
 
 from oddslib._ext.engine.strategy import Discarder, Strategy
 from oddslib._ext.strategies.seat_view import SeatView
+
+VERBS: tuple[str, ...]
 
 @final
 class Stepper:
@@ -19,9 +21,9 @@ class Stepper:
         holes: Sequence[Sequence[int]],
         board: Sequence[int],
         seed: int = 0,
-        conceded: Collection[int] = (),
     ) -> Self: ...
     def __setstate__(self, state: tuple[Any, ...]) -> None: ...
+    def record(self) -> tuple[list[Any], list[tuple[int, ...]], tuple[int, ...]]: ...
     def held(self, seat: int) -> list[int]: ...
     def discards(self, seat: int) -> list[int]: ...
     def view(self, seat: int) -> SeatView: ...
