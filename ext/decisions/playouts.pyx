@@ -127,7 +127,10 @@ cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
 
 @cython.final
 cdef class Playouts:
-    """`actions` are as the engine takes them, or for a discard places among the cards held."""
+    """`actions` are as the engine takes them, or for a discard places among the cards held.
+
+    The players of `later`, a replay of the same spot, play on. Those of `hidden` only deal.
+    """
 
     cdef Replay replay
     cdef HiddenCards hidden
@@ -144,9 +147,11 @@ cdef class Playouts:
     cdef bint sampled
     cdef uint64_t most_work
 
-    def __cinit__(self, HiddenCards hidden not None, actions):
-        cdef const Hand* hand = &hidden.replay.hand
-        self.hidden, self.replay, self.seat = hidden, hidden.replay, hidden.replay.seat
+    def __cinit__(self, HiddenCards hidden not None, actions, Replay later=None):
+        self.hidden, self.replay, self.seat = hidden, later or hidden.replay, hidden.replay.seat
+        cdef const Hand* hand = &self.replay.hand
+        if self.replay.spot != hidden.replay.spot:
+            raise ValueError("the replays are of different spots")
         for action in actions:
             if self.count == MOST_ACTIONS or not (
                 0 <= action < hand.views[self.seat].card_count

@@ -47,7 +47,7 @@ cdef class Replay:
     cdef double doubt
     # How many decisions the players have been asked for.
     cdef readonly uint64_t work
-    cdef object history, owned
+    cdef object history, owned, spot
 
     cdef void add_moment(self, int seat, int64_t done, uint64_t face_up) noexcept
     # Gives an opponent's view the cards that it was dealt, and takes it through its moments.

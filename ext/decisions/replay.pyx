@@ -67,6 +67,7 @@ cdef class Replay:
         memset(&deal, 0, sizeof(deal))
         self.seat, self.owned = seat, [players[other] for other in range(rules.seats)]
         actions, own = list(actions)[::-1], list(discards[seat])
+        self.spot = setup, [*stacks], seat, [*cards], [*discards], [*board], [*actions]
         if read_cards([*cards, *own], deal.hole[seat], size, &used) != size:
             raise ValueError(f"a hand needs {size} cards")
         board_size = read_cards(board, deal.board, 5, &used)

@@ -31,6 +31,8 @@ cdef double PUSH_CALLERS = 4.5, DEEP_PUSH = 110
 cdef double DEEP_CALL = 30
 # For a whole stack, ace-king plays as well as this share of the best hands.
 cdef double ACE_KING = 0.015
+# Until Shrinkage's last discard, hands run so close that this many times more can call a push.
+cdef double CLOSE_RUNNING = 2.5
 cdef enum:
     TEN = 8
     ACE = 12
@@ -210,11 +212,14 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
         if not view.game.has_discards:
             starting_features(x + 24, view)
             seen.beaten = ACE_KING if x[34] else seen.beaten
+        else:
+            seen.call_risk /= CLOSE_RUNNING
     else:
         seen.kind, board = FACING_BET if cost else UNBET, cards_of(view.board, view.board_size)
         if cost:
             seen.bargain = max(SMALLEST * SMALLEST / (share * share), 1.0)
             seen.bargain *= 1 + 2 * (b.stakes.limit == FIXED_LIMIT)
+            seen.bargain *= CLOSE_RUNNING * CLOSE_RUNNING if view.card_count > 2 else 1
         x[5] = soft_log(clipped((reach - b.price) / called, 0.2, 16) / 4)
         x[6] = 6 * cards.draw
         betting_features(x + 7, view, &story)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from oddslib.cards.notation import card_text
+from oddslib.decisions.adapting import against_people
 from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.choices import Choice
@@ -19,8 +20,6 @@ from oddslib.shrinkage.discards import discard_values
 
 # As shares of the pot: values that differ only by rounding, and by too little to matter.
 _ROUNDING, TRIFLE = 1e-9, 0.01
-# The share of the deals that is played again for each doubt.
-_DOUBT_EFFORT = 0.25
 _SHARE_TRIALS = 50_000
 
 
@@ -36,14 +35,13 @@ def appraised(
     beliefs, spot = beliefs_about(question), question.spot
     if auto and can_solve(question):
         return solved_values(question, codes, executor, details), list(beliefs.notes)
-    found = {"value": played_out("deals", beliefs, codes, budget, auto, executor)}
     if any(is_person(question.entries[seat]) for seat in spot.live):
-        fewer = Budget.checked(max(round(found["value"].trials * _DOUBT_EFFORT), 64), None, 0, ())
-        for name in DOUBTS:
-            doubted = beliefs_about(question.doubting(name))
-            found[name] = played_out(f"{name} deals", doubted, codes, fewer, auto, executor)
+        found = against_people(question, beliefs, codes, budget, auto, executor)
+    else:
+        found = {"value": played_out("deals", beliefs, codes, budget, auto, executor)}
     if spot.terms is None and is_person(question.entries[spot.seat]):
-        found = {name: each.at_least_zero() for name, each in found.items()}
+        # The seat can still fold.
+        found = {name: x.shifted(np.maximum(-x.value.value, 0)) for name, x in found.items()}
     return found, list(beliefs.notes)
 
 

@@ -19,7 +19,7 @@ from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import CARD_NAMES, Cards
 from oddslib.cards.starting_order import percentiles
-from oddslib.decisions.people import DOUBTS, is_person, loosened
+from oddslib.decisions.people import DOUBTS, Manner, is_person, loosened
 from oddslib.decisions.spots import Spot
 from oddslib.engine.actions import CALL, FOLD
 from oddslib.engine.amounts import amount_text
@@ -96,6 +96,8 @@ class Beliefs:
     opponents: Sequence[Opponent]
     # Where the play did not fit the strategies, in sentences.
     notes: Sequence[str]
+    # How the opponents who are people go on, if not as they have played so far.
+    manner: Manner | None = None
 
     def dealer(self) -> tuple[Replay, HiddenCards]:
         """With fresh players, for one thread."""

@@ -8,7 +8,7 @@ from oddslib._ext.decisions.replay import Replay
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
-from oddslib.decisions.people import careful
+from oddslib.decisions.people import CAREFUL, Manner, in_manner
 from oddslib.engine.amounts import amount_text, as_typed, in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
@@ -103,10 +103,12 @@ class Spot:
     def typed(self, chips: Any) -> Any:
         return as_typed(chips, self.setup.stakes.scale)
 
-    def replay(self, entries: Sequence[Entry]) -> Replay:
+    def replay(self, entries: Sequence[Entry], others: Manner | None = None) -> Replay:
         """With fresh players, for one thread."""
         (players,) = seat_players(entries, self.setup.game)
-        players[self.seat] = careful(entries[self.seat], players[self.seat], self.setup.game)
+        for seat, entry in enumerate(entries):
+            if manner := CAREFUL if seat == self.seat else others:
+                players[seat] = in_manner(entry, players[seat], self.setup.game, manner)
         seen = self.seat, self.cards, self.discards, self.board, self.action_codes
         stacks = [in_chips(stack, self.setup.stakes.scale) for stack in self.starting_stacks]
         return Replay(self.setup, stacks, *seen, players)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddslib._ext.decisions.playouts import Playouts
+from oddslib._ext.decisions.replay import Replay
 from oddslib.decisions.beliefs import Beliefs
 from oddslib.decisions.budgets import Budget
 from oddslib.errors import InputError
@@ -49,12 +50,21 @@ class Appraisal(NamedTuple):
     def best(self) -> int:
         return int(self.value.value.argmax())
 
-    def at_least_zero(self) -> "Appraisal":
-        """For a seat that can still fold."""
-        lift = np.maximum(-self.value.value, 0)
-        return self._replace(
-            value=self.value.shifted(lift), gaps=self.gaps.shifted(lift[:, None] - lift)
-        )
+    def shifted(self, amounts: Floats, errors: Floats | float = 0) -> "Appraisal":
+        """The amounts may have errors of their own."""
+
+        def moved(old: Estimate, by: Floats, error: Floats) -> Estimate:
+            new, reach = old.value + by, np.hypot(old.high - old.value, Z_95 * error)
+            return Estimate(new, np.hypot(old.stderr, error), new - reach, new + reach)
+
+        own = errors + 0 * amounts
+        spread = np.hypot(own[:, None], own) * (1 - np.eye(len(own)))
+        gaps = moved(self.gaps, amounts[:, None] - amounts, spread)
+        return self._replace(value=moved(self.value, amounts, own), gaps=gaps)
+
+    def only_first(self, count: int) -> "Appraisal":
+        value, gaps = self.value.taken(np.s_[:count]), self.gaps.taken(np.s_[:count, :count])
+        return self._replace(value=value, gaps=gaps)
 
 
 def weighted_mean(
@@ -74,6 +84,12 @@ def weighted_mean(
     spread = squares - 2 * mean * products + mean * mean * weight_squares
     spread = np.where(spread > 1e-13 * squares, spread, 0) * (count / weight) ** 2
     return mean_estimate(0 * mean, spread, int(count), comparisons).shifted(mean)
+
+
+def _playouts(beliefs: Beliefs, codes: Sequence[int]) -> tuple[Playouts, set[Replay]]:
+    replay, hidden = beliefs.dealer()
+    later = beliefs.spot.replay(beliefs.entries, beliefs.manner) if beliefs.manner else replay
+    return Playouts(hidden, codes, later), {replay, later}
 
 
 @dataclass(frozen=True)
@@ -106,11 +122,11 @@ class ValueSampler:
         return blocks, chunk_limit(deals // self.block_size, self.beliefs.entries)
 
     def __call__(self, chunk: Chunk) -> Tally:
-        replay, hidden = self.beliefs.dealer()
+        playouts, replays = _playouts(self.beliefs, self.codes)
         # A deal that took long to find is worth playing out in more ways.
         effort = math.sqrt(1 + self.beliefs.candidates / 20)
-        sums = Playouts(hidden, self.codes).sample(chunk.seed, chunk.size, self.block_size, effort)
-        return np.vstack([sums, np.full(len(sums), replay.work)])
+        sums = playouts.sample(chunk.seed, chunk.size, self.block_size, effort)
+        return np.vstack([sums, np.full(len(sums), sum(each.work for each in replays))])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         stderr = float(self.values(tally).stderr.max()) if tally[0, 1] else math.nan
@@ -143,7 +159,7 @@ def played_out(
     """With `exact`, every hand and line is counted where that can be done."""
     if exact:
         work = _MOST_EXACT_PYTHON_WORK if runs_python(beliefs.entries) else _MOST_EXACT_WORK
-        if (found := Playouts(beliefs.dealer()[1], codes).exact(work)) is not None:
+        if (found := _playouts(beliefs, codes)[0].exact(work)) is not None:
             return Appraisal(Estimate.exact(found), Estimate.exact(found[:, None] - found), "exact")
     sampler = ValueSampler(beliefs, codes, budget)
     tally, blocks = executor.sample(name, sampler, budget.in_blocks(sampler.block_size))
