@@ -67,7 +67,7 @@ def against_people(
     costs, errors = np.zeros((2, len(codes)))
     for name, manner in ADAPTATIONS.items():
         if len(rows := np.flatnonzero((costs < most) & (surprise > 0))):
-            left = again(name, replace(beliefs, manner=manner), [codes[at] for at in rows]).value
+            left = again(name, replace(beliefs, manner=manner), np.take(codes, rows).tolist()).value
             # An odd play is not advised on the luck of these few deals.
             cost = surprise[rows] * (first.value.value[rows] - left.value + left.stderr)
             error = surprise[rows] * left.stderr * (cost < most[rows])

@@ -11,7 +11,9 @@ MAX_ACTIONS: int
 
 @final
 class Playouts:
-    def __new__(cls, hidden: HiddenCards, actions: Iterable[int], later: Replay | None = None) -> Self: ...
+    def __new__(
+        cls, hidden: HiddenCards, actions: Iterable[int], later: Replay | None = None
+    ) -> Self: ...
     def sample(
         self, seed: int, blocks: int, block_size: int, effort: float
     ) -> NDArray[np.float64]: ...
