@@ -64,12 +64,14 @@ from oddslib.tournaments.freezeouts import tournament
 from oddslib.tournaments.prizes import icm
 
 if typing.TYPE_CHECKING:
+    from oddslib.coaching.sessions import practice
     from oddslib.report.writing import write_report
     from oddslib.studies.batches import run_study
     from oddslib.studies.manifests import load_results
 else:
     # These load on first use, which keeps a command that has no need of them quick to start.
     _LATER = {
+        "practice": "oddslib.coaching.sessions",
         "write_report": "oddslib.report.writing",
         "run_study": "oddslib.studies.batches",
         "load_results": "oddslib.studies.manifests",
@@ -128,6 +130,7 @@ __all__ = [
     "plan_night",
     "plot",
     "pot_odds",
+    "practice",
     "push_fold",
     "read_range",
     "replay",

@@ -158,6 +158,14 @@ def _analysis_flags(analysis: Analysis, parser: argparse.ArgumentParser) -> None
     parser.add_argument("--plot", metavar="FILE", help="Also draw it, as .png, .svg or .pdf.")
 
 
+def _play_flags(parser: argparse.ArgumentParser) -> None:
+    from oddslib.cli.practice import play
+    from oddslib.coaching.sessions import practice
+
+    parameters = parameters_of(practice)
+    _add_flags(parser, parameters, lambda **given: play(**_arguments(parameters, given)))
+
+
 def _run_flags(parser: argparse.ArgumentParser) -> None:
     from oddslib.cli.studies import run
     from oddslib.studies.batches import RUN_PARAMETERS
@@ -184,8 +192,11 @@ def all_commands() -> list[Command]:
         for a in ANALYSES.values()
     ]
     run = "Run a study, or a table of spots, into a folder."
+    play = "Play against any strategy, and see what each decision cost."
+    plays = ["--players 6", "--game shrinkage --limit fixed --hands 10 --out session.phhs"]
     return [
         *sorted(analyses),
+        Command("play", play, plays, _play_flags, "Strategy", "hold'em, Shrinkage"),
         Command("run", run, runs, _run_flags, _STUDIES, "any game"),
         Command(
             "report",

@@ -1,0 +1,51 @@
+// The practice table. Every control sends what would be typed in the terminal.
+
+const face = (name) => (name === "??" ? el("span", { className: "card back", title: "hidden" }, "?") : card(name));
+const faces = (names) => el("span", { className: "cards" }, names.map(face));
+const row = (tag, cells, className = "") => el("tr", { className }, cells.map((cell) => el(tag, {}, cell)));
+
+function seatRow(seat) {
+  const cells = [seat.position, seat.name, faces(seat.cards), seat.stack, seat.note];
+  return row("td", cells, seat.is_you ? "you" : seat.folded ? "quiet" : "");
+}
+
+function box(name, label, properties, submit) {
+  const input = el("input", { name, ariaLabel: label, ...properties });
+  const onsubmit = (event) => (event.preventDefault(), submit(input.value));
+  return el("form", { onsubmit }, input, el("button", {}, label));
+}
+
+function controls(view, say) {
+  if (!view.menu.length) return [!view.is_over && button("Next hand", () => say("next")), el("span", { className: "result" }, view.prompt)];
+  const action = (text) =>
+    button(text.startsWith("discard") ? ["discard ", card(text.slice(-2))] : text, () => say(text), { className: "action" });
+  return [
+    view.menu.map(action),
+    view.menu.some((text) => /^(bet|raise)/.test(text)) &&
+      box("amount", "Bet", { placeholder: "12, 2.5bb or 75%", size: 14 }, say),
+    button("Hint", () => say("hint")),
+    button("Best", () => say("best")),
+  ];
+}
+
+function hintTable({ headings, rows, notes }) {
+  const table = el("table", { className: "hint" }, row("th", headings), rows.map((cells) => row("td", cells)));
+  return [table, notes.map((note) => el("p", { className: "quiet" }, note))];
+}
+
+function draw(view, send) {
+  const say = (text) => send({ text, step: view.step });
+  return el(
+    "div",
+    { className: "practice" },
+    el("p", { className: "heading" }, view.heading),
+    el("p", { className: "board" }, view.board.length ? faces(view.board) : el("span", { className: "quiet" }, "No board yet")),
+    el("table", { className: "seats" }, view.seats.map(seatRow)),
+    el("div", { className: "controls" }, controls(view, say)),
+    view.hint && hintTable(view.hint),
+    view.verdicts.map(([kind, text]) => el("p", { className: `verdict ${kind}` }, text)).reverse(),
+    view.history.map((street) => el("p", { className: "quiet" }, street)),
+    el("p", { className: "summary" }, view.summary),
+    view.summary && box("file", "Save", { value: view.file || "session.phhs", size: 20 }, (save) => send({ save })),
+  );
+}
