@@ -12,7 +12,7 @@ from oddslib.options import RUN_ARGUMENTS, Parameter, parameters_of
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _COMMANDS = {name: each.command for name, each in ANALYSES.items()}
-_COMMANDS |= {"run_study": "run", "write_report": "report"}
+_COMMANDS |= {"practice": "play", "run_study": "run", "write_report": "report"}
 
 _INTRODUCTION = """\
 # Python and command reference
@@ -98,7 +98,7 @@ def section(name: str) -> str:
     blocks.append(parts[""].strip())
     if name in _COMMANDS:
         own = [
-            p for p in parameters_of(thing) if p.name not in RUN_ARGUMENTS or name == "run_study"
+            p for p in parameters_of(thing) if p.name not in RUN_ARGUMENTS or name not in ANALYSES
         ]
         blocks.append(f"| Argument | Meaning |\n|---|---|\n{rows(own)}")
     elif "Parameters" in parts:

@@ -10,9 +10,11 @@ function seatRow(seat) {
 }
 
 function box(name, label, properties, submit) {
-  const input = el("input", { name, ariaLabel: label, ...properties });
-  const onsubmit = (event) => (event.preventDefault(), submit(input.value));
-  return el("form", { onsubmit }, input, el("button", {}, label));
+  const onkeydown = (event) => {
+    if (event.key === "Enter") submit(input.value);
+  };
+  const input = el("input", { name, ariaLabel: label, onkeydown, ...properties });
+  return el("span", { className: "box" }, input, button(label, () => submit(input.value)));
 }
 
 function controls(view, say) {
@@ -20,11 +22,11 @@ function controls(view, say) {
   const action = (text) =>
     button(text.startsWith("discard") ? ["discard ", card(text.slice(-2))] : text, () => say(text), { className: "action" });
   return [
-    view.menu.map(action),
-    view.menu.some((text) => /^(bet|raise)/.test(text)) &&
-      box("amount", "Bet", { placeholder: "12, 2.5bb or 75%", size: 14 }, say),
+    el("span", { className: "menu" }, view.menu.map(action)),
     button("Hint", () => say("hint")),
     button("Best", () => say("best")),
+    view.menu.some((text) => /^(bet|raise)/.test(text)) &&
+      box("amount", "Bet", { placeholder: "12, 2.5bb or 75%", size: 16 }, say),
   ];
 }
 

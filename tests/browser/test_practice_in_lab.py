@@ -28,8 +28,6 @@ def test_a_hand_of_shrinkage_is_played_judged_and_saved(lab):
 
     lab.click(".practice button", "Save")
     lab.find(".practice .summary", "'session.phhs' has 1 hand.")
-    assert ol.review(lab.folder / "session.phhs")[["player", "hands"]].values.tolist() == [
-        ["You", 1]
-    ]
+    assert ol.review(lab.folder / "session.phhs").loc[0, ["player", "hands"]].tolist() == ["You", 1]
     lab.click(".practice button", "Next hand")
     lab.find(".practice .heading", "Hand 2")
