@@ -370,21 +370,26 @@ cdef class Walker:
         for player in range(2):
             self.owner.pad(self.reaches[player], [reaches[player]], 1, self.board, player)
 
-    def start(self, passes):
+    def start(self, passes, bint whole_street=False):
         """Plan passes, each of a mode, a player and the fields of `walk_discounts`.
 
         Returns an array for each player, which their last pass fills once `work` has done all the
-        tasks: their values at the node, and then after each action.
+        tasks: their values at the node, and then after each action. With `whole_street`, which is
+        for the root, they have a row for every node of its street.
         """
         cdef const walk_node* node = &self.game.nodes[self.node]
         cdef const walk_board* board = &self.game.boards[self.board]
         cdef Arena arena = Arena()
         cdef float[:, :, ::1] values
-        cdef int player
+        cdef int player, rows = 1 + (node.children if node.kind == WALK_DECISION else 0)
+        if whole_street:
+            if self.node:
+                raise ValueError("a whole street starts at the root")
+            rows = self.game.groups[self.game.first_group[node.street]].nodes
         passes = tuple(passes)
         cdef walk_pass* planned = <walk_pass*>arena.take(len(passes), sizeof(walk_pass))
         cdef walk_pass* one = planned
-        values = output = np.zeros((2, node.children + 1, self.owner.longest_row), np.float32)
+        values = output = np.zeros((2, rows, self.owner.longest_row), np.float32)
         for one.mode, one.player, discounts in passes:
             if one.mode not in (WALK_TRAIN, WALK_EVALUATE, WALK_RESPOND) or one.player & ~1:
                 raise ValueError("there is no such mode or player")
@@ -396,11 +401,11 @@ cdef class Walker:
                     one.discounts.new_average, one.discounts.unreached,
                 ) = discounts
             one.board, one.node, one.reach = self.board, self.node, self.reaches[1 - one.player]
-            one.values = &values[one.player, 0, 0]
+            one.values, one.others = &values[one.player, 0, 0], rows - 1
+            one.first_other = 1 if whole_street else node.first_child
             one += 1
         if not passes or len(self.idle) < self.threads:
             raise ValueError("there are no passes, or earlier ones are still running")
-        rows = 1 + (node.children if node.kind == WALK_DECISION else 0)
         self.pass_arena, self.outputs = arena, [
             output[player].ravel()[: rows * board.padded[player]]
             .reshape(rows, board.padded[player])[:, : board.count[player]]

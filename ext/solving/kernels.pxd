@@ -71,6 +71,7 @@ cdef extern from "walk/walk.h" nogil:
         int board, node
         const float* reach
         float* values
+        int first_other, others
 
     ctypedef struct walk_scratch:
         float* reach[WALK_STREETS]

@@ -15,7 +15,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.lines import Action, Line, actions_at
 from oddslib.solving.menus import PLAYERS
-from oddslib.solving.plays import Play, equities
+from oddslib.solving.plays import Play
 from oddslib.solving.ranges import can_be_dealt, ratio, scaled_reaches, unblocked_reach
 from oddslib.solving.spots import Spot
 from oddslib.solving.trees import node_of
@@ -37,24 +37,25 @@ def check_deal(spot: Spot, line: Line) -> None:
 class Position:
     """Both ranges at the end of a line. Arrays are over COMBOS, and amounts are as typed."""
 
-    def __init__(self, spot: Spot, play: Play, line: Line) -> None:
+    def __init__(self, spot: Spot, play: Play, line: Line, weights: Floats | None = None) -> None:
         check_deal(spot, line)
         self._spot, self._play, self.line = spot, play, line
         self.node = node_of(spot.tree, line.node)
         self.pot = as_typed(self.node.pot, spot.betting.scale)
         self._held = spot.weights * avoiding(line.board) > 0
-        self.weights = play.weights_at(line.node, line.board)
+        self.weights = play.weights_at(line.node, line.board) if weights is None else weights
         reaches = scaled_reaches(self.weights)
         deals = reaches * unblocked_reach(reaches[::-1])
         self.frequencies = ratio(deals, deals.sum(axis=1, keepdims=True), 0)
 
     def _values(self, player: int, executor: Executor) -> Floats:
         """Chips from here on: a row for the node, and one for each action."""
-        chips = self._play.values(player, self.line.node, self.line.board, self.weights, executor)
+        line = self.line
+        chips = self._play.final_values(player, line.node, line.board, self.weights, executor)
         return chips / self._spot.betting.scale
 
     def _equities(self, executor: Executor) -> Floats:
-        return equities(self.line.board, self.weights, self._held, executor)
+        return self._play.equities(self.line.board, self.weights, executor)
 
     def range_equities(self, executor: Executor) -> Floats:
         return _means(self._equities(executor), self.frequencies)

@@ -119,10 +119,14 @@ class Game:
         return cfr.Walker(self.native, regrets, averages, index, node, own, threads, walk_build())
 
     def run(
-        self, walker: cfr.Walker, passes: Sequence[Pass], executor: Executor
+        self,
+        walker: cfr.Walker,
+        passes: Sequence[Pass],
+        executor: Executor,
+        whole_street: bool = False,
     ) -> tuple[NDArray[np.float32], ...]:
         """Returns each player's values from their last pass."""
-        outputs, tasks = walker.start(passes), walker.tasks_per_pass
+        outputs, tasks = walker.start(passes, whole_street), walker.tasks_per_pass
         stride = max(2 * tasks * STEP_WORK // max(self.native.size, 1), 2 * walker.threads)
         for limit in range(stride, len(passes) * tasks + stride, stride):
 
@@ -153,13 +157,15 @@ class Game:
         board: Cards,
         reaches: Floats,
         executor: Executor,
+        whole_street: bool = False,
     ) -> Floats:
         """Payoffs beyond an even split, summed over the opponent's reach.
 
-        There is a row for the node, and one for each action.
+        There is a row for the node and one for each action, or with `whole_street` one for each
+        node of the first street.
         """
         walker = self.walker(None, averages, executor.run.threads, node, board, reaches)
-        rows = self.run(walker, [(mode, player, ())], executor)[player]
+        rows = self.run(walker, [(mode, player, ())], executor, whole_street)[player]
         sums = np.zeros((len(rows), len(COMBOS)))
         sums[:, self.runouts.find(board)[1][player]] = rows
         return sums * self.pot

@@ -3,15 +3,15 @@
 Arrays of hands are over COMBOS, and values are in the engine's chips.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.engine.strategy import Discarder, Strategy
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND
-from oddslib._ext.solving.tree import street_state
+from oddslib._ext.solving.tree import DECISION, street_state
 from oddslib._ext.strategies.ranges import RangeStrategy
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, avoiding
@@ -29,6 +29,8 @@ from oddslib.strategies.ranges import Hands, carried, combo_hands
 
 # A hand that blocks nearly all of the opponent's reach has a value that is mostly rounding.
 _LEAST_UNBLOCKED = 1e-5
+# The walk cuts off a reach of 1e-12. From so large a start, it follows lines that are this rare.
+_ROOT_REACH, _RAREST_LINE = 2.0**40, 1e-16
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,7 @@ class Play:
 
     game: Game
     stored: Stored
+    _flop_sums: dict[int, Floats] = field(default_factory=dict, init=False, repr=False)
 
     def probabilities(self, node: int, board: Cards) -> Floats:
         return self.game.probabilities(self.stored, node, board)
@@ -91,15 +94,42 @@ class Play:
         """
         reaches, mode = scaled_reaches(weights), RESPOND if best else EVALUATE
         sums = self.game.sums(self.stored, mode, player, node, board, reaches, executor)
-        against = unblocked_reach(reaches[1 - player])
-        against *= against > _LEAST_UNBLOCKED * reaches[1 - player].sum()
+        return self._in_chips(sums, reaches[1 - player], player, node)
+
+    def final_values(
+        self, player: int, node: int, board: Cards, weights: Floats, executor: Executor
+    ) -> Floats:
+        """`values`, once training is over, where `weights` are from `weights_at`.
+
+        A walk from anywhere on the flop covers the whole tree, so one is kept for all of the flop.
+        """
+        game, here = self.game, node_of(self.game.tree, node)
+        reach = ratio(game.reaches * weights, game.weights, 0)[1 - player]
+        if len(board) > 3 or reach.max() < _RAREST_LINE:
+            return self.values(player, node, board, weights, executor)
+        if player not in self._flop_sums:
+            reaches = game.reaches * _ROOT_REACH
+            sums = game.sums(self.stored, EVALUATE, player, 0, board, reaches, executor, True)
+            self._flop_sums[player] = sums / _ROOT_REACH
+        rows = [node, *(here.child_indexes if here.kind == DECISION else ())]
+        return self._in_chips(self._flop_sums[player][rows], reach, player, node)
+
+    def _in_chips(self, sums: Floats, reach: Floats, player: int, node: int) -> Floats:
+        against = unblocked_reach(reach)
+        against *= against > _LEAST_UNBLOCKED * reach.sum()
         return ratio(sums, against) + node_of(self.game.tree, node).even_split(player)
 
+    @cached_property
+    def _checked_down(self) -> "Play":
+        """The same hands on the same boards, with a pot of 1 and no betting."""
+        board = self.game.board
+        start = street_state(Stakes("no", 1, 1, 0, False), len(board) - 2, 1, 1)
+        game = Game(read_menus(bets=[]).tree(start), board, self.game.weights)
+        game.runouts = self.game.runouts
+        return Play(game, np.zeros(game.native.size, np.float16))
 
-def equities(board: Cards, weights: Floats, held: NDArray[np.bool_], executor: Executor) -> Floats:
-    """Each held hand's share of the pot against the other range, as its value with no betting."""
-    start = street_state(Stakes("no", 1, 1, 0, False), len(board) - 2, 1, 1)
-    # These weights have all the hands, and tell apart the same suits.
-    game = Game(read_menus(bets=[]).tree(start), board, held + weights)
-    play = Play(game, np.zeros(game.native.size, np.float16))
-    return np.array([play.values(player, 0, board, weights, executor)[0] for player in range(2)])
+    def equities(self, board: Cards, weights: Floats, executor: Executor) -> Floats:
+        """Each hand's share of the pot against the other range, with `weights` from a line."""
+        play, checks = self._checked_down, [CALL, CALL] * (len(board) - len(self.game.board))
+        node = node_after(play.game.tree, checks)
+        return np.array([play.values(each, node, board, weights, executor)[0] for each in range(2)])

@@ -163,10 +163,10 @@ INLINE void give_roots(const place *p, long hand) {
 }
 
 static void give_values(const place *p, long hand) {
-    const walk_node *node = p->game->nodes + p->pass->node;
-    store(p->pass->values + hand, *slot(p, slot_of(p, p->pass->node)));
-    for (int a = 0; node->kind == WALK_DECISION && a < node->children; a++)
-        store(p->pass->values + (a + 1) * p->own + hand, slot(p, slot_of(p, node->first_child))[a]);
+    const walk_pass *pass = p->pass;
+    store(pass->values + hand, *slot(p, slot_of(p, pass->node)));
+    for (int k = 0; k < pass->others; k++)
+        store(pass->values + (k + 1) * p->own + hand, *slot(p, slot_of(p, pass->first_other + k)));
 }
 
 INLINE void walk_up(int bytes, int plain, const place *from) {

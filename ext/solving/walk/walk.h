@@ -122,7 +122,8 @@ typedef struct {
     walk_discounts discounts;
     int board, node; /* where it starts */
     const float *reach;
-    float *values; /* out: a row for the node, and one for each child if it is a decision */
+    float *values; /* out: a row for the node, and then one for each of the others */
+    int first_other, others; /* nodes of its group, which are usually its children */
 } walk_pass;
 
 /* One thread's memory, aligned for vectors. */
