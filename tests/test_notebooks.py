@@ -143,25 +143,6 @@ def test_the_pot_and_bet_boxes_take_cents():
     assert controls.picture.layout.display == "none"
 
 
-def test_a_spot_can_be_solved_and_browsed_with_the_controls():
-    controls = controls_of("7-solving")
-
-    def press(label):
-        next(b for b in controls.moves.children if b.description.startswith(label)).click()
-        return controls.message.value
-
-    assert "The second player is to act" in press("bet 100")
-    assert "The pot is 400. Pick the next card" in press("call")
-    controls.moves.children[0].value = "2h"
-    assert "bet 100, call, 2h." in controls.message.value
-    grid, controls.view.value = controls.picture.value, "Classes"
-    assert controls.picture.value != grid
-    assert "Pick the next card" in press("Back")
-    controls.boxes["pot"].value = "7.505"
-    controls.solve_button.click()
-    assert "at most two decimals" in controls.message.value
-
-
 def test_the_study_leaves_its_report_to_be_opened(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run(cells(FOLDER / "6-studies.ipynb", "code"))

@@ -28,9 +28,9 @@ _Cell: TypeAlias = tuple[str, list[str], float]
 _SHARE = Quantity("How often", share=True)
 
 
-def _colours(choices: Sequence[str]) -> dict[str, Any]:
+def action_colours(choices: Sequence[str]) -> dict[str, str]:
     """By action, from the largest bet to the fold."""
-    from matplotlib.colors import LinearSegmentedColormap
+    from matplotlib.colors import LinearSegmentedColormap, to_hex
 
     def size(choice: str) -> float:
         kind, _, amount = choice.partition(" ")
@@ -39,7 +39,9 @@ def _colours(choices: Sequence[str]) -> dict[str, Any]:
     ordered = sorted(set(choices), key=lambda choice: (-size(choice), choice))
     bets = LinearSegmentedColormap.from_list("bets", [_LARGEST_BET, _SMALLEST_BET])
     steps = max(sum(choice not in _PASSIVE for choice in ordered) - 1, 1)
-    return {choice: _PASSIVE.get(choice) or bets(n / steps) for n, choice in enumerate(ordered)}
+    return {
+        choice: _PASSIVE.get(choice) or to_hex(bets(n / steps)) for n, choice in enumerate(ordered)
+    }
 
 
 def _numbers_or_ones(result: Result, column: str) -> Floats:
@@ -74,7 +76,7 @@ def _draw_grid(
 
     from oddslib.plots.lettering import Lettering
 
-    colours, ax = _colours(result.texts("choice")), canvas.ax
+    colours, ax = action_colours(result.texts("choice")), canvas.ax
     mixes = _mixes(result, column, list(colours))
     boxes, fills, lettering = [], [], Lettering(ax, largest=SMALL)
 
@@ -128,7 +130,7 @@ def card_grid(canvas: Canvas, result: Result) -> None:
 
 
 def _action_bars(canvas: Canvas, result: Result, column: str, figure: str, meaning: str) -> None:
-    colours = _colours(result.texts("choice"))
+    colours = action_colours(result.texts("choice"))
     mixes = _mixes(result, column, list(colours))
     firsts = result.at([rows[0] for rows in grouped(result.texts(column)).values()])
     named = firsts.texts("group") if result.has("group") else []

@@ -1,6 +1,7 @@
 """A solved spot, which can be explored, locked and saved."""
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.outputs import output_path
 from oddslib.solving import results
+from oddslib.solving.browsing import Browser
 from oddslib.solving.exploring import Position, check_deal, next_cards
 from oddslib.solving.games import Game, Lock, Stored
 from oddslib.solving.lines import (
@@ -43,10 +45,13 @@ from oddslib.solving.training import (
 )
 from oddslib.solving.trees import node_of
 from oddslib.strategies.ranges import range_frame
+from oddslib.widgets import widget
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from oddslib.widgets.pages import Page
 
 
 # The breakdowns of both ranges, by what `Solution.ranges` calls them.
@@ -188,6 +193,22 @@ class Solution:
         import oddslib
 
         return oddslib.plot(self.strategy(line), ax=ax)
+
+    def widget(self, line: str = "") -> "Page":
+        """Browse it in a notebook, from the end of a line. It needs the `notebooks` extra.
+
+        Click an action or a card to follow it, and a hand in the grid to see how each of its
+        combos plays and what each action is worth.
+
+        >>> import oddslib as ol
+        >>> ol.solve(["KK,65s", "AQs"], board="KsQd7h4c2s", pot=100, stack=100).widget("check")
+        A browser of the solution on KsQd7h4c2s, which needs a running notebook.
+        """
+        spot, executor = self._spot, Executor(Run.checked(0, None, False))
+        browser = Browser(spot, self._play, self.exploitability, follow_line(spot, line), executor)
+        board = card_text(spot.board)
+        summary = f"A browser of the solution on {board}, which needs a running notebook."
+        return widget(Path(__file__).with_name("browsing"), browser.answer, summary)
 
     def lock(
         self,

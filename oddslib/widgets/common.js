@@ -32,7 +32,7 @@ export default {
     function redraw() {
       const focused = controls().indexOf(document.activeElement);
       const message = el("p", { className: "message", role: "alert" }, model.get("message"));
-      root.replaceChildren(message, draw(model.get("view"), send, kept));
+      root.replaceChildren(message, draw(JSON.parse(model.get("view_text")), send, kept));
       controls()[focused]?.focus({ preventScroll: true });
     }
 

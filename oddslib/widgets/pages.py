@@ -1,11 +1,12 @@
 """The part of a widget that needs anywidget."""
 
+import json
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anywidget import AnyWidget
-from traitlets import Dict, Int, Unicode
+from traitlets import Int, Unicode
 
 from oddslib.errors import InputError
 
@@ -14,18 +15,23 @@ if TYPE_CHECKING:
 
 
 class Page(AnyWidget):
-    view = Dict().tag(sync=True)
+    # As text, a large view reaches the browser several times sooner.
+    view_text = Unicode().tag(sync=True)
     message = Unicode().tag(sync=True)
     # The script waits for this to change, since an answer may leave the view as it was.
     answered = Int().tag(sync=True)
 
     def __init__(self, answer: "Answerer", summary: str) -> None:
         self._answer, self._summary = answer, summary
-        super().__init__(view=answer({}))
+        super().__init__(view_text=json.dumps(answer({}), allow_nan=False))
         self.on_msg(lambda page, request, buffers: self.ask(request))
 
     def __repr__(self) -> str:
         return self._summary
+
+    @property
+    def view(self) -> Any:
+        return json.loads(self.view_text)
 
     def ask(self, request: dict[str, Any]) -> None:
         """Do what a click does. If the request is refused, the view stays, under the reason."""
@@ -33,7 +39,8 @@ class Page(AnyWidget):
             self.answered += 1
             self.message = "That did not finish. The notebook's log console says why."
             try:
-                self.view, self.message = self._answer(request), ""
+                self.view_text = json.dumps(self._answer(request), allow_nan=False)
+                self.message = ""
             except InputError as error:
                 self.message = str(error)
 

@@ -1,0 +1,115 @@
+"""What the solution browser shows at each click. `browsing.js` draws it.
+
+A request has the `steps` of a line, and how many of them lead to the point that is shown, `at`.
+The later steps stay on show, so that the user can look back without losing the line.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oddslib._ext.engine.games import STREETS
+from oddslib._ext.solving.tree import DEAL, DECISION
+from oddslib.cards.combos import CLASS_NAMES, COMBO_NAMES, avoiding
+from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos, draw_names, draws_in
+from oddslib.cards.notation import CARD_NAMES, card_text
+from oddslib.montecarlo.executor import Executor
+from oddslib.solving.exploring import Position
+from oddslib.solving.lines import Line, actions_at, follow_line
+from oddslib.solving.menus import PLAYERS
+from oddslib.solving.plays import Play
+from oddslib.solving.plots import action_colours
+from oddslib.solving.ranges import can_be_dealt
+from oddslib.solving.spots import Spot
+from oddslib.solving.trees import node_of
+
+
+@dataclass(frozen=True)
+class Browser:
+    spot: Spot
+    play: Play
+    exploitability: float
+    first_line: Line
+    executor: Executor
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        spot = self.spot
+        steps = request.get("steps", self.first_line.text.split(", ") * bool(self.first_line.text))
+        lines = (follow_line(spot, steps[:end]) for end in range(len(steps) + 1))
+        positions = [Position(spot, self.play, line) for line in lines]
+        here = positions[at := request.get("at", len(steps))]
+        return {
+            "spot": spot.arguments() | {"exploitability": self.exploitability},
+            "locks": [lock.text for lock in self.play.game.locks],
+            "steps": steps,
+            "at": at,
+            "points": [self._point(position) for position in positions],
+            "board": card_text(here.line.board),
+            "players": self._players(here),
+            "next_cards": self._next_cards(here.line) if here.node.kind == DEAL else None,
+            "names": {"hands": CLASS_NAMES, "made": MADE_HANDS, "draws": DRAWS},
+        }
+
+    def _point(self, position: Position) -> dict[str, Any]:
+        """One box of the line: a decision, a card to come or the end of the hand."""
+        line, node, betting = position.line, position.node, self.spot.betting
+        if node.kind != DECISION:
+            street = STREETS[node.street + 1] if node.kind == DEAL else None
+            return {"pot": position.pot, "street": street}
+        locks = {(lock.node, lock.board) for lock in self.play.game.locks}
+        return {
+            "pot": position.pot,
+            "behind": betting.stack - (node.matched / betting.scale - betting.pot) / 2,
+            "player": node.player,
+            "locked": (line.node, line.board) in locks,
+            "actions": self._actions(line.node),
+            "shares": _listed(position.shares()),
+        }
+
+    def _actions(self, node: int) -> list[dict[str, Any]]:
+        actions = actions_at(self.spot, node)
+        colours = action_colours([str(action) for action in actions])
+        return [
+            action._asdict() | {"choice": str(action), "colour": colours[str(action)]}
+            for action in actions
+        ]
+
+    def _players(self, position: Position) -> list[list[dict[str, Any]]]:
+        """Each player's combos. Those of the player to act have their mixes and values."""
+        table = position.ranges("combo", self.executor)
+        names = ("player", "combo", "hand", "hand_class")
+        columns = {name: table[name] for name in names} | {
+            name: _listed(table[name]) for name in ("weight", "frequency", "value", "equity")
+        }
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        draws = dict(
+            zip(COMBO_NAMES, classify_combos(position.line.board)[1].tolist(), strict=True)
+        )
+        for row in rows:
+            row |= {"draws": draws_in(bits := draws[row["combo"]]), "draw_names": draw_names(bits)}
+        players = [[row for row in rows if row["player"] == player] for player in PLAYERS]
+        if position.node.kind == DECISION:
+            acting, play = players[position.node.player], position.strategy("combo", self.executor)
+            for name, column in {"mix": "probability", "values": "value"}.items():
+                numbers = _listed(play[column].reshape(len(acting), -1))
+                for row, by_action in zip(acting, numbers, strict=True):
+                    row[name] = by_action
+        return players
+
+    def _next_cards(self, line: Line) -> dict[str, Any]:
+        """For each card that can come, how the first player's range then plays, unless all-in."""
+        spot, after = self.spot, node_of(self.spot.tree, line.node).first_child
+        actions = self._actions(after) if node_of(spot.tree, after).kind == DECISION else []
+        weights, shares = self.play.weights_at(line.node, line.board), {}
+        for card, name in enumerate(CARD_NAMES):
+            dealt = line.then(name, after, card)
+            if card not in line.board and can_be_dealt(spot.weights * avoiding(dealt.board)).any():
+                position = Position(spot, self.play, dealt, weights * avoiding(dealt.board))
+                shares[name] = _listed(position.shares()) if actions else []
+        return {"actions": actions, "shares": shares}
+
+
+def _listed(numbers: Any) -> Any:
+    """With None for NaN, which JSON lacks."""
+    return np.ma.masked_invalid(numbers).tolist()
