@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from anywidget import AnyWidget
+from IPython.core.getipython import get_ipython
 from traitlets import Int, Unicode
 
 from oddslib.errors import InputError
@@ -25,6 +26,21 @@ class Page(AnyWidget):
         self._answer, self._summary = answer, summary
         super().__init__(view_text=json.dumps(answer({}), allow_nan=False))
         self.on_msg(lambda page, request, buffers: self.ask(request))
+        self._close_when_run_again()
+
+    def _close_when_run_again(self) -> None:
+        """A kernel keeps every widget for good, and a solution behind one may take gigabytes."""
+        shell: Any = get_ipython()
+        if not (cell := getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")):
+            return
+
+        def before_a_cell(running: Any) -> None:
+            if running.cell_id == cell:
+                shell.events.unregister("pre_run_cell", before_a_cell)
+                del self._answer
+                self.close()
+
+        shell.events.register("pre_run_cell", before_a_cell)
 
     def __repr__(self) -> str:
         return self._summary

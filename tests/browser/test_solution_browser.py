@@ -103,3 +103,7 @@ def test_the_notebook_never_shows_an_old_answer_for_a_new_spot(lab):
     lab.command("notebook:interrupt-kernel")
     lab.find(f"{outputs} .jp-OutputArea", "KeyboardInterrupt")
     assert not lab.all(".solution")
+    # Nor does the kernel keep the old answers.
+    kept = "sum(type(each).__name__ == 'Browser' for each in gc.get_objects())"
+    lab.run_cell(1, f"import gc; print('kept', {kept})")
+    assert lab.find(f"{outputs} .jp-OutputArea", "kept").text.strip() == "kept 0"
