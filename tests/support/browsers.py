@@ -32,24 +32,34 @@ def program(*names):
     return (pytest.fail if os.environ.get("ODDSLIB_REQUIRE_BROWSER") else pytest.skip)(missing)
 
 
-def start(name):
-    """A Selenium driver for "chromium" or "firefox"."""
+def start(name, bidi=False):
+    """A Selenium driver for "chromium" or "firefox". Only with `bidi` can it set a viewport."""
     # A sanitizer's runtime, which the debug build preloads, would stop the browser.
     environment = {key: value for key, value in os.environ.items() if key != "LD_PRELOAD"}
     if name == "firefox":
         options = webdriver.FirefoxOptions()
         options.binary_location = program("firefox-esr", "firefox")
         options.add_argument("-headless")
-        options.enable_bidi = True
+        options.enable_bidi = bidi
         service = webdriver.FirefoxService(program("geckodriver"), env=environment)
         return webdriver.Firefox(options, service)
     options = webdriver.ChromeOptions()
     options.binary_location = program("chromium", "chromium-browser", "google-chrome")
+    options.enable_bidi = bidi
     flags = "headless disable-gpu disable-dev-shm-usage disable-quic disable-component-update"
     for flag in [*flags.split(), "window-size=1280,1100", *["no-sandbox"] * (os.geteuid() == 0)]:
         options.add_argument(f"--{flag}")
     service = webdriver.ChromeService(program("chromedriver"), env=environment)
     return webdriver.Chrome(options, service)
+
+
+@contextmanager
+def phone(name):
+    """A browser with a screen of 390 by 844 pixels, which is narrower than a window can be."""
+    with start(name, bidi=True) as driver:
+        size = {"width": 390, "height": 844}
+        driver.browsing_context.set_viewport(context=driver.current_window_handle, viewport=size)
+        yield driver
 
 
 def until(condition, failure=str):
