@@ -148,17 +148,17 @@ def test_intervals_cover_the_exact_answers_of_two_players():
     strength = matchups.equities().mean(axis=1)
     strategy = np.array([0.8 * (strength > 0.5), strength > 0.6])
     exact = exact_scores(spot, HeadsUp(spot), strategy)
-    runs = [sampled_scores(Executor(Run(s, 1, False)), spot, strategy, 10_000) for s in range(60)]
-    for name, least in [("gain", 0.93), ("value", 0.87), ("exploitability", 0.85)]:
+    runs = [sampled_scores(Executor(Run(s, 1, False)), spot, strategy, 10_000) for s in range(200)]
+    for name in ("gain", "value", "exploitability"):
         truth, found = getattr(exact, name).value, [getattr(run, name) for run in runs]
         covered = np.mean([(each.low <= truth) & (truth <= each.high) for each in found])
-        assert least <= covered <= (0.97 if name == "gain" else 1), name
+        assert 0.93 <= covered <= (0.97 if name == "gain" else 0.99), name
     gains = np.array([run.gain.value for run in runs])
-    assert_within_error(gains.mean(axis=0), gains.std(axis=0) / 59**0.5, exact.gain.value)
+    assert_within_error(gains.mean(axis=0), gains.std(axis=0) / 199**0.5, exact.gain.value)
     # A suited hand shares its deals with the offsuit one, so this shows a slip in the flushes.
-    errors = (gains - exact.gain.value).reshape(60, 2, 13, 13)
+    errors = (gains - exact.gain.value).reshape(200, 2, 13, 13)
     suitedness = np.triu(errors - errors.swapaxes(2, 3)).sum(axis=(2, 3))
-    assert_within_error(suitedness.mean(axis=0), suitedness.std(axis=0) / 59**0.5, 0)
+    assert_within_error(suitedness.mean(axis=0), suitedness.std(axis=0) / 199**0.5, 0)
 
 
 def test_the_two_figures_of_exploitability_err_on_either_side_of_the_truth():
