@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Literal, TypeVar, get_args
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 from oddslib.errors import InputError, is_list, quoted, suggestion
 
@@ -29,8 +30,9 @@ class Option:
     """What an argument means, and how a command line gives it."""
 
     help: str
+    # How typed text is read: as str, float or bool. By default the annotation's first type says.
     # A float option takes whole numbers too, and passes them on as they are.
-    kind: type[str] | type[float] | type[bool] = str
+    kind: type[Any] | None = None
     _: dataclasses.KW_ONLY
     # Whether it takes a list. With `or_one`, a list of one is passed as a single value.
     many: bool = False
@@ -67,9 +69,23 @@ class Parameter:
         return self.option.help + ("" if unset else f" Default: {default}.")
 
 
+def option_of(annotation: Any) -> Option:
+    """
+    >>> from typing import Annotated
+    >>> option_of(Annotated[Sequence[int] | None, Option("Counts.")]).kind
+    <class 'float'>
+    """
+    first, option = get_args(annotation)
+    while get_origin(first) in (Union, UnionType, Sequence):
+        first = get_args(first)[0]
+    kind = bool if first is bool else float if first in (int, float) else str
+    found: Option = dataclasses.replace(option, kind=option.kind or kind)
+    return found
+
+
 def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
     return [
-        Parameter(name, get_args(parameter.annotation)[1], parameter.default)
+        Parameter(name, option_of(parameter.annotation), parameter.default)
         for name, parameter in inspect.signature(function).parameters.items()
     ]
 
@@ -139,15 +155,15 @@ def plain(value: Any) -> Any:
     return plain(list(value)) if is_list(value) else str(value)
 
 
-def from_text(option: Option, text: str) -> Any:
+def from_text(kind: type[Any] | None, text: str) -> Any:
     """A word typed for an option, as a number or a switch if it is one. The analysis checks it."""
     word = text.strip().lower()
-    if option.kind is bool:
+    if kind is bool:
         return _SWITCHES.get(word, text)
-    if option.kind is float:
-        for kind in (int, float):
+    if kind is float:
+        for number in (int, float):
             with suppress(ValueError):
-                return kind(word)
+                return number(word)
         return None if word == "none" else text
     return text
 
@@ -159,8 +175,8 @@ def from_words(option: Option, text: str) -> Any:
     if option.many:
         words = (text.replace(",", " ") if option.kind is float else text).split()
         if len(words) > 1 or not option.or_one:
-            return [from_text(option, word) for word in words]
-    return from_text(option, text.strip())
+            return [from_text(option.kind, word) for word in words]
+    return from_text(option.kind, text.strip())
 
 
 def with_keywords(keywords: type, defaults: Mapping[str, Any]) -> Callable[[Declared], Declared]:

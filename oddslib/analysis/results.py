@@ -10,13 +10,14 @@ A shape's plots and sentences are functions of a `Result`: the frame, with its s
 ...     "toy",
 ...     rows=("action",),
 ...     estimates={"value": Quantity("Chips won", noun="value", unit="chips", signed=True)},
-...     display={"action": "", "value": "+.2f", "stderr": ".2f"},
+...     display={"value": "+.2f", "stderr": ".2f"},
 ... ).headline
 'value'
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
@@ -87,7 +88,8 @@ class Shape:
     rows: tuple[str, ...] = ()
     # The columns of numbers that it finds. The first is the headline, which `stderr` belongs to.
     estimates: Mapping[str, Quantity] = field(default_factory=dict)
-    # The columns of the table that people see, each with a format spec ("" for text).
+    # The columns of the table that people see, each with a format spec ("" for text). The first of
+    # `rows` may be left out, and then come first, as text.
     display: Mapping[str, str] = field(default_factory=dict)
 
     # The columns that hold cards or hands, which are shown with suit symbols.
@@ -128,6 +130,10 @@ class Shape:
     # What was wrong with the input of a result that is incomplete. If there is anything, the
     # command prints its table, then these on standard error, and exits with status 2.
     faults: Sentences | None = None
+
+    def __post_init__(self) -> None:
+        labels = takewhile(lambda name: name not in self.display, self.rows)
+        object.__setattr__(self, "display", {**dict.fromkeys(labels, ""), **self.display})
 
     @property
     def headline(self) -> str:

@@ -44,7 +44,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _value(option: Option, text: str) -> Any:
-    value = from_text(option, text)
+    value = from_text(option.kind, text)
     if option.kind is float and "," in text:
         advice = "Write it without commas" + ", and put spaces between values" * option.many
         raise argparse.ArgumentTypeError(f"{text!r} is not a number. {advice}")
@@ -194,18 +194,12 @@ def all_commands() -> list[Command]:
     run = "Run a study, or a table of spots, into a folder."
     play = "Play against any strategy, and see what each decision cost."
     plays = ["--players 6", "--game shrinkage --limit fixed --hands 10 --out session.phhs"]
+    report = "Write a report on result folders."
     return [
         *sorted(analyses),
         Command("play", play, plays, _play_flags, "Strategy", "hold'em, Shrinkage"),
         Command("run", run, runs, _run_flags, _STUDIES, "any game"),
-        Command(
-            "report",
-            "Write a report on result folders.",
-            reports,
-            _report_flags,
-            _STUDIES,
-            "any game",
-        ),
+        Command("report", report, reports, _report_flags, _STUDIES, "any game"),
     ]
 
 

@@ -119,7 +119,8 @@ def action_values(
         int | str | None,
         Option(
             "Your seat, as a number from 0 or a position such as BTN. Default: the one to act, or "
-            "the first to discard."
+            "the first to discard.",
+            str,
         ),
     ] = None,
     players: Annotated[

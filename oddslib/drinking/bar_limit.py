@@ -23,7 +23,7 @@ _SUMMARIES = {
 }
 _ROW_KINDS = (*_SUMMARIES, "game", "story")
 
-Games = Annotated[int | None, Option("How many games to play. Default: 10,000.", float)]
+Games = Annotated[int | None, Option("How many games to play. Default: 10,000.")]
 
 
 @analysis(
@@ -43,10 +43,10 @@ def expected_shots(
     players: options.Players = None,
     *,
     by: Annotated[str, Option("What the rows are.", choices=_ROW_KINDS)] = "player",
-    game: Annotated[int | None, Option("Which game the story tells. Default: 1.", float)] = None,
+    game: Annotated[int | None, Option("Which game the story tells. Default: 1.")] = None,
     games: Games = None,
     precision: Annotated[
-        float | None, Option("Play until every player's shots have this standard error.", float)
+        float | None, Option("Play until every player's shots have this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, TypeAlias, get_args
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
@@ -19,14 +19,14 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
-from oddslib.options import Option, from_words, plain
+from oddslib.options import Option, from_words, option_of, plain
 from oddslib.strategies.pace import default_count
 from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80
 _SETTINGS = {
-    name: get_args(annotation)[1]
+    name: option_of(annotation)
     for name, annotation in {"players": Players, **BarTable.__annotations__}.items()
 }
 # A strategy's own changes, as in "tight,bluffing=0.3", have no space after their comma.
@@ -177,7 +177,7 @@ def compare_setups(
     common: Annotated[SetupLike, Option("Arguments for every set-up that lacks its own.")] = "",
     games: Games = None,
     precision: Annotated[
-        float | None, Option("Play until every difference in shots has this standard error.", float)
+        float | None, Option("Play until every difference in shots has this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

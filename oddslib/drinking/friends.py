@@ -18,7 +18,7 @@ from oddslib.errors import (
     whole_number,
     within,
 )
-from oddslib.options import Option, from_text, plain
+from oddslib.options import from_text, plain
 from oddslib.spreadsheets.cells import Number, number_in_cell, shows_decimal_commas, text_in_cell
 from oddslib.spreadsheets.frames import frame_table, is_frame
 from oddslib.spreadsheets.tables import Table, read_table
@@ -159,4 +159,4 @@ def _value(name: str, cell: str, decimal_commas: bool, typed: bool) -> Any:
             raise InputError(f"{quoted(cell)} is not one tolerance, such as '3 cans'.")
         return tolerance
     text = number_in_cell(cell, decimal_commas) if kind is float else text_in_cell(cell)
-    return from_text(Option("", kind), str(text))
+    return from_text(kind, str(text))

@@ -19,17 +19,14 @@ _Words: TypeAlias = str | Sequence[str] | None
 _Habits: TypeAlias = Habit | Sequence[Habit]
 
 
-def per_seat(help: str, kind: type[Any] = float, choices: Collection[str] = ()) -> Option:
-    return Option(
-        f"{help} One value, or one per seat.", kind, many=True, or_one=True, choices=choices
-    )
+def per_seat(help: str, choices: Collection[str] = ()) -> Option:
+    return Option(f"{help} One value, or one per seat.", many=True, or_one=True, choices=choices)
 
 
 def players_option(most: int, kind: str) -> Option:
     return Option(
         f"How many play, from 2 to {most}, or a CSV or .xlsx sheet with a row for each; in Python "
-        f"also a DataFrame or a list of {kind}. Default: 4.",
-        float,
+        f"also a DataFrame or a list of {kind}. Default: 4."
     )
 
 
@@ -39,10 +36,9 @@ Players = Annotated[int | Sequence[Drinker] | Sheet | None, players_option(10, "
 class People(TypedDict, total=False):
     """The keywords of both games."""
 
-    name: Annotated[_Words, per_seat("What to call them.", str)]
+    name: Annotated[_Words, per_seat("What to call them.")]
     strategy: Annotated[
-        StrategyLike | Sequence[StrategyLike] | None,
-        per_seat("How they play (default expert).", str),
+        StrategyLike | Sequence[StrategyLike] | None, per_seat("How they play (default expert).")
     ]
     bet_mistakes: Annotated[
         Numbers, per_seat("Assumed chance of a random action, for each standard drink (default 0).")
@@ -53,6 +49,7 @@ class People(TypedDict, total=False):
             "The most that they will drink, such as 4 cans, 2-3 drinks or 18+-4 shots, or none for "
             "no limit. Other units are oz, ml and UK units, and a bare number is in shots. One "
             "value, or one per seat.",
+            str,
             many=True,
             or_one=True,
             typed=typed_tolerances,
@@ -71,32 +68,26 @@ class BarTable(People, total=False):
     assign_share: Annotated[
         Numbers, per_seat("The share of winnings that they assign (default 0.5).")
     ]
-    target: Annotated[_Words, per_seat("Who gets the shots (default spread).", str, TARGETS)]
+    target: Annotated[_Words, per_seat("Who gets the shots (default spread).", TARGETS)]
     tactics: Annotated[
         TacticsLike | Sequence[TacticsLike],
-        per_seat("Rules that react to the game, such as sit_out=10,give_up=-15, or none.", str),
+        per_seat("Rules that react to the game, such as sit_out=10,give_up=-15, or none."),
     ]
-    assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.", str)]
-    decline: Annotated[_Habits, per_seat("Your own declining, as module:function.", str)]
-    withdraw: Annotated[_Habits, per_seat("Your own withdrawing, as module:function.", str)]
-    shot_oz: Annotated[float, Option("A shot's size, in US fluid ounces.", float)]
-    shot_ml: Annotated[
-        float | None, Option("A shot's size in millilitres, in place of shot_oz.", float)
-    ]
-    bet: Annotated[
-        int, Option("The least bet, in shots. Fixed limit doubles it on the turn.", float)
-    ]
-    round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.", bool)]
-    winner_shot: Annotated[bool, Option("Whether a pot's winner drinks a shot.", bool)]
+    assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.")]
+    decline: Annotated[_Habits, per_seat("Your own declining, as module:function.")]
+    withdraw: Annotated[_Habits, per_seat("Your own withdrawing, as module:function.")]
+    shot_oz: Annotated[float, Option("A shot's size, in US fluid ounces.")]
+    shot_ml: Annotated[float | None, Option("A shot's size in millilitres, in place of shot_oz.")]
+    bet: Annotated[int, Option("The least bet, in shots. Fixed limit doubles it on the turn.")]
+    round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.")]
+    winner_shot: Annotated[bool, Option("Whether a pot's winner drinks a shot.")]
     button: Annotated[
         int | str | None,
-        Option("Who has the button now: a seat from 0, or a name. Default: drawn by lot.", float),
+        Option("Who has the button now: a seat from 0, or a name. Default: drawn by lot."),
     ]
-    carried: Annotated[int, Option("Shots that are waiting for the next pot.", float)]
-    threshold: Annotated[
-        float, Option("The US standard drinks that over_threshold refers to.", float)
-    ]
-    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)]
+    carried: Annotated[int, Option("Shots that are waiting for the next pot.")]
+    threshold: Annotated[float, Option("The US standard drinks that over_threshold refers to.")]
+    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.")]
 
 
 # Any other keyword is None unless it is given.

@@ -41,9 +41,6 @@ COMPARE_SETUPS = replace(
         "baseline_value": Quantity("Baseline value"),
     },
     display={
-        "setup": "",
-        "player": "",
-        "measure": "",
         "value": ".2f",
         "baseline_value": ".2f",
         "difference": "+.2f",
@@ -87,7 +84,6 @@ _SHRINK_AND_DRINK = Shape(
         ),
     },
     display={
-        "player": "",
         "drinks": ".1f",
         "stderr": ".1f",
         "standard_drinks": ".1f",
@@ -141,7 +137,6 @@ EXPECTED_SHOTS = views(
             "hands_per_game": replace(HANDS, heading="Hands in a game", of_table=True),
         },
         display={
-            "player": "",
             "strategy": "",
             "shots": ".1f",
             "stderr": ".1f",
@@ -168,13 +163,7 @@ EXPECTED_SHOTS = views(
         name="expected_shots/shots",
         rows=("player", "shots"),
         estimates={"probability": PROBABILITY, "at_least": chance("Chance of that many or more")},
-        display={
-            "player": "",
-            "shots": "d",
-            "probability": ".2%",
-            "stderr": ".2%",
-            "at_least": ".1%",
-        },
+        display={"shots": "d", "probability": ".2%", "stderr": ".2%", "at_least": ".1%"},
         along="shots",
         plots=[
             Plot("shots", plots.shots, ("player", "shots", "probability")),
@@ -187,13 +176,7 @@ EXPECTED_SHOTS = views(
         name="expected_shots/hand",
         rows=("player", "hand"),
         estimates={"still_in": chance("Chance of being still in"), **WAYS_OUT},
-        display={
-            "player": "",
-            "hand": "d",
-            "still_in": ".1%",
-            "stderr": ".1%",
-            **dict.fromkeys(WAYS_OUT, ".1%"),
-        },
+        display={"hand": "d", "still_in": ".1%", "stderr": ".1%", **dict.fromkeys(WAYS_OUT, ".1%")},
         along="hand",
         plots=[COURSE],
         title="Who is still in",
@@ -204,14 +187,7 @@ EXPECTED_SHOTS = views(
         name="expected_shots/host",
         rows=("measure",),
         estimates={name: Quantity(name.title()) for name in ("mean", "p10", "median", "p90")},
-        display={
-            "measure": "",
-            "mean": ".2f",
-            "stderr": ".2f",
-            "p10": ".1f",
-            "median": ".1f",
-            "p90": ".1f",
-        },
+        display={"mean": ".2f", "stderr": ".2f", "p10": ".1f", "median": ".1f", "p90": ".1f"},
         measures={
             "shots drunk": amount("Shots drunk", "total drunk", "shots"),
             "cans brought": amount("Cans brought", "beer brought", "cans"),

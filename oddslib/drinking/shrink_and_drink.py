@@ -52,7 +52,7 @@ class _Racers(People, total=False):
     ]
     watches: Annotated[
         bool | Sequence[bool] | None,
-        per_seat("Whether they allow for the face-up cards (default yes).", bool),
+        per_seat("Whether they allow for the face-up cards (default yes)."),
     ]
 
 
@@ -154,17 +154,17 @@ def shrink_and_drink(
     ] = None,
     *,
     stack: Stack = 100,
-    hands_per_game: Annotated[int, Option("The length of a night.", float)] = 30,
-    drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.", float)] = 1,
+    hands_per_game: Annotated[int, Option("The length of a night.")] = 30,
+    drink_oz: Annotated[float, Option("A drink's assumed size, in fluid ounces.")] = 1,
     thinking_time: Annotated[
-        float, Option("Assumed seconds that a discard needs to be free of haste.", float)
+        float, Option("Assumed seconds that a discard needs to be free of haste.")
     ] = 1.5,
     by: Annotated[
         str, Option("A row for each player, or for each after each hand.", choices=_ROW_KINDS)
     ] = "player",
-    games: Annotated[int | None, Option("How many nights to play. Default: 5,000.", float)] = None,
+    games: Annotated[int | None, Option("How many nights to play. Default: 5,000.")] = None,
     precision: Annotated[
-        float | None, Option("Play until every player's drinks have this standard error.", float)
+        float | None, Option("Play until every player's drinks have this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

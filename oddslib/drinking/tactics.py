@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from oddslib._ext.drinking.tactics import NEVER
 from oddslib.errors import InputError, about, quoted, real_number, suggestion, whole_number
-from oddslib.options import Option, from_text
+from oddslib.options import from_text
 
 TacticsLike: TypeAlias = str | Mapping[str, Any] | None
 # A lead that is always reached.
@@ -88,7 +88,7 @@ _RULES = {field.name: field.metadata for field in dataclasses.fields(Tactics)}
 def _from_text(text: str) -> Tactics:
     parts = [] if text.strip().lower() in ("", "none") else text.split(",")
     pairs = (part.partition("=") for part in parts)
-    return _checked([(key, from_text(Option("", float), value)) for key, _, value in pairs], text)
+    return _checked([(key, from_text(float, value)) for key, _, value in pairs], text)
 
 
 def _checked(pairs: list[tuple[Any, Any]], given: object) -> Tactics:

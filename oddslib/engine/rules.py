@@ -21,14 +21,12 @@ _SPELLINGS |= {f"{limit}limit": limit for limit in LIMITS} | {"holdem": "holdem"
 
 Limit = Annotated[str, Option("The betting limit.", choices=LIMITS)]
 Stack = Annotated[
-    float, Option("Each player's stack in big blinds, which is reset for every hand.", float)
+    float, Option("Each player's stack in big blinds, which is reset for every hand.")
 ]
 Rake = Annotated[
-    float, Option("The house's share of each pot that sees a flop, such as 0.05 for 5%.", float)
+    float, Option("The house's share of each pot that sees a flop, such as 0.05 for 5%.")
 ]
-RakeCap = Annotated[
-    float | None, Option("The most rake from one pot, in chips. Default: no cap.", float)
-]
+RakeCap = Annotated[float | None, Option("The most rake from one pot, in chips. Default: no cap.")]
 
 
 class Stakes(NamedTuple):
@@ -86,12 +84,12 @@ class Rules:
         ),
     ] = (1, 2)
     _: dataclasses.KW_ONLY
-    ante: Annotated[float, Option("The ante that every player pays.", float)] = 0
+    ante: Annotated[float, Option("The ante that every player pays.")] = 0
     big_blind_ante: Annotated[
-        float, Option("An ante that the big blind pays for the whole table.", float)
+        float, Option("An ante that the big blind pays for the whole table.")
     ] = 0
     straddle: Annotated[
-        float, Option("A third blind, of at least twice the big one. Not posted heads-up.", float)
+        float, Option("A third blind, of at least twice the big one. Not posted heads-up.")
     ] = 0
     raise_cap: Annotated[
         str,

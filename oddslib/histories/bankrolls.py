@@ -88,32 +88,29 @@ def bankroll(
         Option("Which of the player's currencies in a review. Default: the cash most played for."),
     ] = None,
     win_rate: Annotated[
-        float | None, Option("The win rate in bb/100, in place of a source.", float)
+        float | None, Option("The win rate in bb/100, in place of a source.")
     ] = None,
     std_dev: Annotated[
-        float | None, Option("The standard deviation of 100 hands, in big blinds.", float)
+        float | None, Option("The standard deviation of 100 hands, in big blinds.")
     ] = None,
     played: Annotated[
         int | None,
-        Option(
-            "How many hands the win rate was measured on. Default: it is taken as exact.", float
-        ),
+        Option("How many hands the win rate was measured on. Default: it is taken as exact."),
     ] = None,
     bankrolls: Annotated[
         float | Sequence[float] | None,
         Option(
             "The bankrolls to try, in big blinds. Default: a range of sizes.",
-            float,
             many=True,
             or_one=True,
         ),
     ] = None,
-    hands: Annotated[int, Option("How many more hands will be played.", float)] = 100_000,
+    hands: Annotated[int, Option("How many more hands will be played.")] = 100_000,
     trials: Annotated[
-        int | None, Option(f"How many futures to sample. Default: {DEFAULT_TRIALS:,}.", float)
+        int | None, Option(f"How many futures to sample. Default: {DEFAULT_TRIALS:,}.")
     ] = None,
     precision: Annotated[
-        float | None, Option("Sample until every chance has this standard error.", float)
+        float | None, Option("Sample until every chance has this standard error.")
     ] = None,
     encoding: Encoding = None,
     seed: Seed = None,
@@ -284,14 +281,13 @@ def _form_in(frame: "pd.DataFrame", player: str | None, currency: str | None) ->
 def _columns(future: Future, tally: Any, count: int) -> dict[str, Any]:
     sizes = future.bankrolls
     ruined, fallen, histogram = np.split(tally, [len(sizes), 2 * len(sizes)])
-    ruin, rows = chance_estimate(ruined, count), np.zeros(len(sizes), int)
     others = {"downswing": chance_estimate(fallen, count)} | {
-        name: histogram_quantile(histogram[None], future.downswings, share).taken(rows)
+        name: histogram_quantile(histogram, future.downswings, share)
         for name, share in (("median_downswing", 0.5), ("bad_downswing", 0.95))
     }
     return {
         "bankroll": np.array(sizes),
-        **ruin.columns("risk_of_ruin"),
+        **chance_estimate(ruined, count).columns("risk_of_ruin"),
         **side_columns(
             others,
             risk_if_rate_known=np.array([future.risk_if_rate_known(size) for size in sizes]),

@@ -39,10 +39,10 @@ class Wanted(TypedDict, total=False):
         Option("Count only seats in these positions, such as CO BTN.", many=True, or_one=True),
     ]
     min_depth: Annotated[
-        float | None, Option("Count only effective stacks of at least this many big blinds.", float)
+        float | None, Option("Count only effective stacks of at least this many big blinds.")
     ]
     max_depth: Annotated[
-        float | None, Option("Count only effective stacks of at most this many big blinds.", float)
+        float | None, Option("Count only effective stacks of at most this many big blinds.")
     ]
     pot_type: Annotated[
         str | Sequence[str] | None,

@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from oddslib._ext.histories.scanning import hundredths
-from oddslib.cards.notation import CARD_NAMES, Cards, check_disjoint
-from oddslib.engine.amounts import MAX_CHIPS
+from oddslib.cards.notation import CARD_NAMES, Cards
 from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted, whole_number
 from oddslib.histories.record import (
@@ -21,7 +20,9 @@ from oddslib.histories.record import (
     Payments,
     Record,
     Step,
+    refuse_cards,
     stakes_name,
+    whole_chips,
 )
 
 # A name may hold anything, so a player is known by the ID that follows it.
@@ -128,8 +129,8 @@ class _Hand:
         self.game, self.names = game, [game.names[seat.id] for seat in roster]
         self.seats = {seat.id: at for at, seat in enumerate(roster)}
         self.scale = 100 if "." in roster[0].stack else 1
-        self.stacks = [self.chips(hundredths(seat.stack)) for seat in roster]
-        self.small, self.big = self.chips(blind("small")), self.chips(blind("big"))
+        self.stacks = [whole_chips(hundredths(seat.stack), self.scale) for seat in roster]
+        self.small, self.big = (whole_chips(blind(kind), self.scale) for kind in ("small", "big"))
         if not (self.big and all(self.stacks)):
             raise InputError("the big blind and every stack must be above 0.")
         self.antes, self.blinds, self.dead, self.bets, self.put_in, self.won, self.side = (
@@ -142,12 +143,6 @@ class _Hand:
         self.kinds: set[str] = set()
         self.dealt: Cards = ()
         self.unknown_line = ""
-
-    def chips(self, amount: int) -> int:
-        chips, rest = divmod(amount * self.scale, 100)
-        if rest or chips > MAX_CHIPS:
-            raise InputError(f"An amount is not a whole number of chips up to {MAX_CHIPS:,}.")
-        return chips
 
     def seat(self, player_id: str) -> int:
         """An ID may change within a hand."""
@@ -163,7 +158,7 @@ class _Hand:
             self._deal(kind, cards, number, text)
             return
         seat = self.seats[player_id] if player_id in self.seats else self.seat(player_id)
-        chips = amount and self.chips(amount)
+        chips = amount and whole_chips(amount, self.scale)
         if kind in ("fold", "check"):
             self.steps.append((FOLD if kind == "fold" else CALL, seat, 0, number, text))
         elif kind in ("bet", "small", "big", "straddle", "live"):
@@ -255,7 +250,11 @@ def _record(hand: _Hand, limit: str, time: datetime | None) -> Record:
     dealt = 0
     if hero is not None and len(hand.dealt) == 2:
         hand.holes[hero], dealt = tuple(dict.fromkeys(hand.dealt + hand.holes[hero])), 1 << hero
-    _check_cards(hand)
+    held, sizes = sum(hand.holes, ()), {*map(len, hand.boards)}
+    if max(map(len, hand.holes)) > 2 or len(sizes) > 1 or max(sizes) > 5:
+        raise InputError("a hand or a board has the wrong number of cards.")
+    if any(len({*held, *board}) < len(held) + len(board) for board in hand.boards):
+        refuse_cards(hand.names, hand.holes, hand.boards)
     setup = Setup(
         Stakes(limit, big, big, UNCAPPED, False),
         "holdem",
@@ -290,18 +289,3 @@ def _record(hand: _Hand, limit: str, time: datetime | None) -> Record:
         double_board="board" in hand.kinds,
         payments=payments,
     )
-
-
-def _check_cards(hand: _Hand) -> None:
-    if (
-        max(map(len, hand.holes)) > 2
-        or len({*map(len, hand.boards)}) > 1
-        or len(hand.boards[0]) > 5
-    ):
-        raise InputError("a hand or a board has the wrong number of cards.")
-    held = sum(hand.holes, ())
-    for board in hand.boards:
-        if len({*held, *board}) < len(held) + len(board):
-            hands = zip(hand.names, hand.holes, strict=True)
-            check_disjoint({f"the hand of {quoted(n)}": c for n, c in hands} | {"the board": board})
-            raise InputError("the board has a card twice.")

@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from oddslib._ext.table.stepper import VERBS
-from oddslib.cards.notation import Cards
+from oddslib.cards.notation import Cards, check_disjoint
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Setup
@@ -152,6 +153,21 @@ def refused(key: str | None, error: InputError) -> Entry:
         raise error
 
     return Entry(key, read)
+
+
+def whole_chips(hundredths: int, scale: int) -> int:
+    chips, rest = divmod(hundredths * scale, 100)
+    if rest or chips > MAX_CHIPS:
+        raise InputError(f"An amount is not a whole number of chips up to {MAX_CHIPS:,}.")
+    return chips
+
+
+def refuse_cards(names: Sequence[str], holes: Sequence[Cards], boards: Sequence[Cards]) -> None:
+    """Say which card is there twice."""
+    hands = {f"the hand of {quoted(name)}": held for name, held in zip(names, holes, strict=True)}
+    for board in boards:
+        check_disjoint(hands | {"the board": board})
+    raise InputError("the board has a card twice.")
 
 
 def seats_in(mask: int) -> list[int]:

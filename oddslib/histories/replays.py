@@ -36,7 +36,7 @@ _HANDS_IN_EQUITY_BATCH = 50
 def replay(
     path: Paths,
     *,
-    equity: Annotated[bool, Option("Add each known hand's equity on each street.", bool)] = False,
+    equity: Annotated[bool, Option("Add each known hand's equity on each street.")] = False,
     errors: Errors = "raise",
     encoding: Encoding = None,
     precision: Precision = None,

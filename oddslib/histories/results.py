@@ -24,7 +24,6 @@ SIMULATE = Shape(
     rows=("hand_id", "seat"),
     estimates={"net": CHIPS},
     display={
-        "hand_id": "",
         "seat": "d",
         "player": "",
         "cards": "",

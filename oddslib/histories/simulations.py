@@ -1,10 +1,8 @@
 """Hands between strategies, listed or written as PHH."""
 
-from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import add, sub
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
@@ -12,12 +10,11 @@ from oddslib._ext.histories.playback import Playback
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import (
-    Rules,
     RulesLike,
     Stack,
-    big_blind_chips,
     chips_for,
     read_rules,
     setup_for,
@@ -27,11 +24,10 @@ from oddslib.histories import results
 from oddslib.histories.batches import Found, packed, parts, unpacked
 from oddslib.histories.equities import adjust_all_ins
 from oddslib.histories.payments import shared_fees
-from oddslib.histories.phh import read_record
-from oddslib.histories.record import Record
+from oddslib.histories.record import Record, stakes_name
 from oddslib.histories.replaying import Outcome
 from oddslib.histories.rows import batch_rows, table_columns
-from oddslib.histories.writing import hand_fields, hand_text, phh_path, save
+from oddslib.histories.writing import hand_text, phh_path, save
 from oddslib.machine import collector_paused
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Progress, Run, Seed
@@ -49,12 +45,6 @@ MAX_HANDS = 100_000
 _HANDS_IN_BATCH = 500
 
 
-class _Played(NamedTuple):
-    number: int
-    names: tuple[str, ...]
-    ended: Stepper
-
-
 @analysis(
     command="simulate",
     subject="Hand histories",
@@ -67,12 +57,12 @@ def simulate(
     rules: RulesLike = None,
     *,
     stack: Stack = 100,
-    hands: Annotated[int, Option(f"How many hands to play, up to {MAX_HANDS:,}.", float)] = 10,
+    hands: Annotated[int, Option(f"How many hands to play, up to {MAX_HANDS:,}.")] = 10,
     out: Annotated[
         PathLike | None,
         Option("A .phhs file to write the hands to, or .phh for one hand.", files="written"),
     ] = None,
-    overwrite: Annotated[bool, Option("Replace that file if it exists.", bool)] = False,
+    overwrite: Annotated[bool, Option("Replace that file if it exists.")] = False,
     seed: Seed = None,
     progress: Progress = None,
 ) -> Job:
@@ -106,30 +96,50 @@ def simulate(
     seat_players(entries, table.game)
     labels, dealt = numbered([label(entry) for entry in entries]), GAMES[table.game].hole_size
 
+    stakes, blinds = setup.stakes, [in_chips(blind, setup.stakes.scale) for blind in table.blinds]
+    small, big = (stakes.min_bet, stakes.big_bet) if table.limit == "fixed" else blinds
+    name = stakes_name(table.game, table.limit, small, big, stakes.scale)
+    described = blinds[1], int(seats > 2), name, "chips"
+
+    def outcome(ended: Stepper, names: Sequence[str]) -> Outcome:
+        """What replaying the hand would give."""
+        (moves, holes, board), won = ended.record(), ended.won
+        playback = Playback(setup, stacks, 0, moves, True)
+        net = list(map(sub, won, playback.put_in))
+        record = Record(setup, stakes.scale, names, stacks, moves, holes, [board], *described)
+        record.finishing_stacks = [chips / stakes.scale for chips in map(add, stacks, net)]
+        if dealt > 2:
+            record.discards = [ended.discards(seat) for seat in range(seats)]
+        return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)
+
     def steps(state: State) -> Steps:
         if runs_python(entries):
             # What a user's strategy has learned from earlier hands is not saved.
             state.clear()
-        names, players = deque(labels), deque(seat_players(entries, table.game)[0])
-        rng, done = np.random.default_rng(run.seed), sum(map(len, parts(state, "hands")))
-        batch: list[_Played] = []
-        for number in range(1, count + 1):
-            deck, choices = rng.permutation(52).tolist(), rng.bit_generator.random_raw() >> 1
-            if number > done:
-                holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
-                stepper = Stepper(setup, stacks, holes, deck[-5:], choices)
-                if not stepper.over:
-                    stepper.step(players, to_end=True)
-                batch.append(_Played(number, tuple(names), stepper))
-                if len(batch) == _HANDS_IN_BATCH or number == count:
-                    with collector_paused():
-                        saved = _saved(batch, table, stacks, run, with_text=target is not None)
-                    part = (number - 1) // _HANDS_IN_BATCH
-                    state.update({f"{name} {part}": array for name, array in saved.items()})
-                    batch = []
-                    yield number, count
-            names.rotate(-1)
-            players.rotate(-1)
+        players, rng = seat_players(entries, table.game)[0], np.random.default_rng(run.seed)
+        for part, first in enumerate(range(0, count, _HANDS_IN_BATCH)):
+            numbers = range(first + 1, min(first + _HANDS_IN_BATCH, count) + 1)
+            deals = [
+                (n, rng.permutation(52).tolist(), rng.bit_generator.random_raw()) for n in numbers
+            ]
+            if f"hands {part}" in state:
+                continue
+            batch, texts = [], []
+            with collector_paused():
+                for number, deck, choices in deals:
+                    holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
+                    hand = Stepper(setup, stacks, holes, deck[-5:], choices >> 1)
+                    turn = (number - 1) % seats
+                    names = labels[turn:] + labels[:turn]
+                    if not hand.over:
+                        hand.step(players[turn:] + players[:turn], to_end=True)
+                    batch.append(Found(str(number), outcome(hand, names)))
+                    if target:
+                        texts.append(hand_text(table, stacks, hand, number, names))
+                adjust_all_ins([each.outcome for each in batch if each.outcome], run)
+                saved = batch_rows(batch) | {"phh": packed(texts)}
+            state.update({f"{name} {part}": array for name, array in saved.items()})
+            yield numbers[-1], count
 
     def answer(executor: Executor) -> Answer:
         state = executor.iterate("hands", "hands", steps)
@@ -138,38 +148,3 @@ def simulate(
         return Answer(table_columns(state), results.SIMULATE, rules=table)
 
     return Job(answer, run)
-
-
-def _saved(
-    batch: Sequence[_Played], rules: Rules, stacks: list[int], run: Run, with_text: bool
-) -> State:
-    """The rows that replaying these hands would give, and their PHH if it is wanted."""
-    fields = [
-        hand_fields(rules, stacks, ended, number, names)
-        for number, names, ended in (batch if with_text else batch[:1])
-    ]
-    setup = batch[0].ended.setup
-    like = replace(
-        read_record(fields[0]),
-        setup=setup,
-        scale=setup.stakes.scale,
-        big_blind=big_blind_chips(rules),
-    )
-    outcomes = [_outcome(like, stacks, hand) for hand in batch]
-    adjust_all_ins(outcomes, run)
-    found = [Found(str(hand.number), each) for hand, each in zip(batch, outcomes, strict=True)]
-    texts = [hand_text(rules, each) for each in fields if with_text]
-    return batch_rows(found) | {"phh": packed(texts)}
-
-
-def _outcome(like: Record, stacks: list[int], hand: _Played) -> Outcome:
-    """`like` is a hand at the same table."""
-    (steps, holes, board), won = hand.ended.record(), hand.ended.won
-    playback = Playback(like.setup, stacks, 0, steps, True)
-    net = list(map(sub, won, playback.put_in))
-    table = like.big_blind, like.big_blind_seat, like.stakes, like.currency
-    record = Record(like.setup, like.scale, hand.names, stacks, steps, holes, [board], *table)
-    record.finishing_stacks = [chips / like.scale for chips in map(add, stacks, net)]
-    if like.discards:
-        record.discards = [hand.ended.discards(seat) for seat in range(len(stacks))]
-    return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)

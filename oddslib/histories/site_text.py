@@ -8,11 +8,17 @@ from typing import ClassVar
 
 from oddslib._ext.histories.scanning import hundredths
 from oddslib._ext.histories.site_table import SiteTable
-from oddslib.cards.notation import check_disjoint
-from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted
-from oddslib.histories.record import UNCAPPED, CancelledError, Payments, Record, stakes_name
+from oddslib.histories.record import (
+    UNCAPPED,
+    CancelledError,
+    Payments,
+    Record,
+    refuse_cards,
+    stakes_name,
+    whole_chips,
+)
 from oddslib.histories.site_headers import read_header
 
 _CANCELLED = re.compile(r"^\s*Hand cancelled\s*$", re.MULTILINE)
@@ -35,7 +41,7 @@ class SiteHand:
             raise CancelledError("The site cancelled the hand.")
         table = SiteTable(text, first_line, limit == "fixed", small, big, is_money)
         if table.has_a_card_twice:
-            _refuse_cards(table)
+            refuse_cards(table.names, table.holes, table.runouts)
         antes = table.antes
         big_blind = table.min_bet
         scale = table.scale
@@ -96,10 +102,7 @@ class SiteHand:
         """Read what follows a player's name in the summary, if it has cards."""
 
     def chips(self, text: str) -> int:
-        chips, rest = divmod(hundredths(text) * self.record.scale, 100)
-        if rest or chips > MAX_CHIPS:
-            raise InputError(f"{quoted(text)} is not a whole number of chips up to {MAX_CHIPS:,}.")
-        return chips
+        return whole_chips(hundredths(text), self.record.scale)
 
     def seat(self, name: str) -> int:
         if name not in self.record.players:
@@ -117,10 +120,3 @@ class SiteHand:
         if name not in players or not _DIGIT.search(action):
             return False
         return not any(line.startswith(f"{other} ") for other in players if ": " in other)
-
-
-def _refuse_cards(table: SiteTable) -> None:
-    hands = {f"the hand of {quoted(n)}": c for n, c in zip(table.names, table.holes, strict=True)}
-    for board in table.runouts:
-        check_disjoint(hands | {"the board": board})
-    raise InputError("the board has a card twice.")

@@ -1,7 +1,7 @@
 """Finished hands as PHH."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -96,20 +96,18 @@ def phh_text(
     if players is not None and len(players) != seats:
         raise InputError(f"Hand {number} needs {seats} names in players, not {len(players)}.")
     stacks = [in_chips(each, hand._stepper.setup.stakes.scale) for each in hand.starting_stacks]
-    return hand_text(
-        hand.rules, hand_fields(hand.rules, stacks, hand._stepper, number, players, hero)
-    )
+    return hand_text(hand.rules, stacks, hand._stepper, number, players, hero)
 
 
-def hand_fields(
+def hand_text(
     rules: Rules,
     stacks: Sequence[Any],
     ended: Stepper,
     number: int,
     players: Sequence[str] | None,
     hero: int | None = None,
-) -> dict[str, Any]:
-    """`stacks` are in the engine's chips, and the fields are in the amounts that people see.
+) -> str:
+    """`stacks` are in the engine's chips, and the text has the amounts that people see.
 
     With a `hero`, the only cards are those that this seat saw.
     """
@@ -125,7 +123,7 @@ def hand_fields(
     holdem = {"variant": "FT" if fixed else "NT"} | (
         {"_limit": "pot"} if rules.limit == "pot" else {}
     )
-    return {
+    fields = {
         **(shrinkage if GAMES[rules.game].has_discards else holdem),
         "ante_trimming_status": not setup.dead_antes,
         "antes": typed(setup.antes[::order]),
@@ -138,16 +136,13 @@ def hand_fields(
         **({} if hero is None else {"_hero": f"p{hero + 1}"}),
         "finishing_stacks": typed(in_chips(each, stakes.scale) for each in ended.view(0).stacks),
     }
+    unsaid = rules.limit == "pot" and "_limit" not in fields
+    note = "# Played as pot limit, which PHH has no code for.\n" * unsaid
+    return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
 
 
 def _typed(chips: int, scale: int) -> int | Decimal:
     return chips if scale == 1 else Decimal(chips) / scale
-
-
-def hand_text(rules: Rules, fields: Mapping[str, Any]) -> str:
-    unsaid = rules.limit == "pot" and fields["variant"] != SHRINKAGE
-    note = "# Played as pot limit, which PHH has no code for.\n" * unsaid
-    return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
 
 
 def _actions(

@@ -7,13 +7,14 @@ arrays, which are numbered in that order.
 import time
 import warnings
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
 from oddslib.archives import Format
 from oddslib.errors import InputError
 from oddslib.files import replacing
-from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.executor import Checkpoints, State
 from oddslib.outputs import keep_as_backup
 
 FORMAT = Format("checkpoint", 1, compressed=False)
@@ -21,7 +22,7 @@ FORMAT = Format("checkpoint", 1, compressed=False)
 SAVING_SHARE = 0.05
 
 
-class CheckpointFile:
+class CheckpointFile(Checkpoints):
     """`fingerprint` stands for all that the states depend on, such as the arguments and seed.
 
     The file is first read when a loop starts. One that is damaged or has another fingerprint is
@@ -30,19 +31,12 @@ class CheckpointFile:
 
     def __init__(self, path: Path, fingerprint: str, every_seconds: float = 10) -> None:
         self.path, self._fingerprint, self._every_seconds = path, fingerprint, every_seconds
-        self._states: dict[str, State] | None = None
         self._is_foreign = False
         self._due = time.monotonic() + every_seconds
 
-    @property
-    def states(self) -> dict[str, State]:
-        """By the names of the loops."""
-        if self._states is None:
-            self._states = self._read() if self.path.exists() else {}
-        return self._states
-
-    def load(self, name: str) -> State:
-        return self.states.get(name, {})
+    @cached_property
+    def states(self) -> dict[str, State]:  # type: ignore[override]
+        return self._read() if self.path.exists() else {}
 
     def offer(self, name: str, state: State) -> None:
         self.states[name] = state
@@ -68,7 +62,7 @@ class CheckpointFile:
     def remove(self) -> None:
         """Delete the file once the job is done, unless it is not this job's."""
         if self.states:
-            self._states = {}
+            self.states = {}
             if not self._is_foreign:
                 self.path.unlink(missing_ok=True)
 

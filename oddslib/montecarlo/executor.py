@@ -42,14 +42,18 @@ class Sampler(Protocol):
         """The standard error that `precision` refers to."""
 
 
-class Checkpoints(Protocol):
-    """Where the state of a job's loops is kept, by their names."""
+class Checkpoints:
+    """Keeps the states of a job's loops by their names. This one keeps them only in memory."""
+
+    def __init__(self, states: dict[str, State] | None = None) -> None:
+        self.states = states or {}
 
     def load(self, name: str) -> State:
-        """The last state that was saved, or an empty one."""
+        return self.states.get(name, {})
 
     def offer(self, name: str, state: State) -> None:
-        """Called after every step. It saves the state as often as that is worth the time."""
+        """Called after every step."""
+        self.states[name] = state
 
 
 class Executor:
@@ -65,7 +69,8 @@ class Executor:
         must go on exactly as it would have, and it stops at once if the state is final.
         """
         state = self._checkpoints.load(name) if self._checkpoints else {}
-        with closing(self.progress_bar(unit)) as bar, closing(steps(state)) as progress:
+        bar = ProgressBar(self.run.progress, unit)
+        with closing(bar), closing(steps(state)) as progress:
             for done, needed in progress:
                 if self._checkpoints:
                     self._checkpoints.offer(name, state)
@@ -117,9 +122,6 @@ class Executor:
         """Run the parts of one step on threads of this process, so that they can share memory."""
         chunks = self.chunks(kernel, repeat(1, parts))
         return [tally for _, tally in on_threads(chunks, self.run.threads)]
-
-    def progress_bar(self, unit: str) -> ProgressBar:
-        return ProgressBar(self.run.progress, unit)
 
     def output_path(self, given: Path | None, suffix: str) -> Path | None:
         """Where to save what a job produces, such as a strategy. A study has a place for it."""

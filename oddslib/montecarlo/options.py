@@ -13,15 +13,12 @@ MAX_COUNT = 10**13
 METHODS = ("auto", "exact", "sample")
 
 Seed = Annotated[
-    int | None,
-    Option("A seed makes the run repeatable. Default: a random one, which is recorded.", float),
+    int | None, Option("A seed makes the run repeatable. Default: a random one, which is recorded.")
 ]
-Threads = Annotated[
-    int | None, Option("How many threads to use. Default: the cores available.", float)
-]
+Threads = Annotated[int | None, Option("How many threads to use. Default: the cores available.")]
 Progress = Annotated[
     bool | None,
-    Option("Show a progress bar. Default: on a terminal or in a notebook, after a second.", bool),
+    Option("Show a progress bar. Default: on a terminal or in a notebook, after a second."),
 ]
 
 

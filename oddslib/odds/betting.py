@@ -110,8 +110,8 @@ def _checking_columns(
     results=results.BET_VALUE,
 )
 def bet_value(
-    pot: Annotated[float, Option("The pot before the bet.", float)],
-    bet: Annotated[float, Option("The amount to bet.", float)],
+    pot: Annotated[float, Option("The pot before the bet.")],
+    bet: Annotated[float, Option("The amount to bet.")],
     *,
     hands: Annotated[
         Sequence[RangeLike] | None,
@@ -127,10 +127,10 @@ def bet_value(
     board: Board = "",
     dead: Dead = "",
     fold_equity: Annotated[
-        float | None, Option("In place of hands: the chance of a fold, from 0 to 1.", float)
+        float | None, Option("In place of hands: the chance of a fold, from 0 to 1.")
     ] = None,
     equity: Annotated[
-        float | None, Option("In place of hands: your equity when called. Default: 0.", float)
+        float | None, Option("In place of hands: your equity when called. Default: 0.")
     ] = None,
     method: Method = "auto",
     trials: Trials = None,

@@ -83,7 +83,7 @@ _Found: TypeAlias = tuple[NDArray[np.intp], Shares, Floats, Floats]
 
 
 def _enumerated(job: exact.ExactJob, rows: _ComboRows, executor: Executor) -> _Found:
-    combos = executor.total_of_parts("combos", job, job.work.parts)[len(job.spot.seats) :]
+    combos = executor.total_of_parts("combos", job, len(job.parts))[len(job.spot.seats) :]
     combos[combos[:, exact.SHOWDOWNS] == 0] = 0
     totals = rows.weighted(combos)
     totals[:, exact.SHOWDOWNS] = rows.total(combos[:, exact.SHOWDOWNS])
@@ -208,7 +208,7 @@ def equity_by_combo(
     results=results.STARTING_HANDS,
 )
 def starting_hands(
-    opponents: Annotated[int, Option("How many opponents there are, from 1 to 9.", float)] = 1,
+    opponents: Annotated[int, Option("How many opponents there are, from 1 to 9.")] = 1,
     *,
     versus: Annotated[
         RangeLike, Option("The range that each opponent holds.", ranges=True)

@@ -1,9 +1,7 @@
 """Equity after each turn or river card."""
 
-from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import partial
-from itertools import accumulate
 from typing import Annotated
 
 import numpy as np
@@ -31,29 +29,15 @@ DEFAULT_TRIALS = 20_000_000
 _HOLDEM_REPEATS, _OMAHA_REPEATS = 20, 4
 
 
-@dataclass(frozen=True)
-class _EachCard:
-    """The exact jobs of all the cards as one. Its tally has the first seat's row for each card."""
-
-    cards: list[int]
-    work: list[exact.BoardByBoard | exact.DealByDeal]
-
-    @property
-    def starts(self) -> list[int]:
-        return [0, *accumulate(work.parts for work in self.work)]
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        starts = self.starts
-        which = bisect_right(starts, chunk.index) - 1
-        row = self.work[which].run(chunk.index - starts[which])[0]
-        tally = np.zeros((52, len(row)))
-        tally[self.cards[which]] = row
-        return tally
+def _first_seat(parts: list[tuple[int, Callable[[], Tally]]], chunk: Chunk) -> Tally:
+    """The first seat's tally from one part of a card's exact job, in that card's row."""
+    card, part = parts[chunk.index]
+    return np.outer(np.arange(52) == card, part()[0])
 
 
 def _enumerated(spot: AnySpot, following: dict[int, AnySpot], executor: Executor) -> Answer:
-    job = _EachCard(list(following), [exact.plan_exact(after).work for after in following.values()])
-    rows = executor.total_of_parts("cards", job, job.starts[-1])
+    parts = [(card, p) for card, after in following.items() for p in exact.plan_exact(after).parts]
+    rows = executor.total_of_parts("cards", partial(_first_seat, parts), len(parts))
     cards = [card for card in following if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
     if not cards:
         raise spot.no_deal()

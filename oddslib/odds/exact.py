@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 
 import numpy as np
 
 from oddslib._ext.odds import omaha_spot
-from oddslib._ext.odds import spot as native
 from oddslib._ext.odds.enumeration import enumerate_deals, probe_size
 from oddslib._ext.odds.omaha_exact import enumerate_hands
 from oddslib._ext.odds.two_ranges import enumerate_boards
@@ -43,36 +42,8 @@ _LEAST_SUBTRACTED_WEIGHT = 1e-4
 
 
 @dataclass(frozen=True)
-class BoardByBoard:
-    spot: native.Spot
-    parts: int
-
-    def run(self, part: int) -> Tally:
-        return enumerate_boards(self.spot, part, self.parts)
-
-
-@dataclass(frozen=True)
-class DealByDeal:
-    """Each seat's combos are cut into slices, and a part is one slice from every seat."""
-
-    enumerate: Callable[[list[tuple[int, int]]], Tally]
-    cuts: list[list[tuple[int, int]]]
-
-    @property
-    def parts(self) -> int:
-        return math.prod(map(len, self.cuts))
-
-    def run(self, part: int) -> Tally:
-        slices = []
-        for seat_cuts in self.cuts:
-            part, which = divmod(part, len(seat_cuts))
-            slices.append(seat_cuts[which])
-        return self.enumerate(slices)
-
-
-@dataclass(frozen=True)
 class ExactJob:
-    """A kernel that enumerates a spot in `work.parts` chunks."""
+    """A kernel that enumerates a spot in a chunk for each of its `parts`."""
 
     spot: AnySpot
     deals: float
@@ -80,23 +51,25 @@ class ExactJob:
     by_board: bool
 
     @cached_property
-    def work(self) -> BoardByBoard | DealByDeal:
-        spot, parts = self.spot, self.seconds / _PART_SECONDS
+    def parts(self) -> list[Callable[[], Tally]]:
+        """Unless it goes board by board, a part takes one slice from every seat's combos."""
+        spot, wanted = self.spot, self.seconds / _PART_SECONDS
         if isinstance(spot, OmahaSpot):
-            sizes = [seat.count for seat in spot.seats]
+            sizes, listed = [seat.count for seat in spot.seats], spot.native(list_random=True)
             # The longest range fills the kernel's lanes, so it is cut last.
             places = sorted(enumerate(map(range, sizes)), key=lambda seat: len(seat[1]))
-            omaha = partial(enumerate_omaha, spot.native(list_random=True))
-            return DealByDeal(omaha, _cuts(sizes, places, parts))
+            return [partial(enumerate_omaha, listed, each) for each in _cuts(sizes, places, wanted)]
         if self.by_board:
-            return BoardByBoard(spot.native, 4 if self.seconds > 0.004 else 1)
+            count = 4 if self.seconds > 0.004 else 1
+            return [partial(enumerate_boards, spot.native, part, count) for part in range(count)]
         sizes = [len(seat.combos) for seat in spot.seats]
         # Cuts between ranks cost nothing. Cuts within them repeat the counting of boards.
         cheapest = chain(enumerate(map(_rank_starts, spot.seats)), enumerate(map(range, sizes)))
-        return DealByDeal(partial(enumerate_deals, spot.native), _cuts(sizes, cheapest, parts))
+        slices = _cuts(sizes, cheapest, wanted)
+        return [partial(enumerate_deals, spot.native, each) for each in slices]
 
     def __call__(self, chunk: Chunk) -> Tally:
-        return self.work.run(chunk.index)
+        return self.parts[chunk.index]()
 
     def refuse_if_too_large(self, seconds: float) -> None:
         if not self.deals or seconds > MAX_SECONDS:
@@ -110,7 +83,7 @@ class ExactJob:
             )
 
 
-def enumerate_omaha(spot: omaha_spot.OmahaSpot, slices: list[tuple[int, int]]) -> Tally:
+def enumerate_omaha(spot: omaha_spot.OmahaSpot, slices: Sequence[tuple[int, int]]) -> Tally:
     return enumerate_hands(spot, slices, kernel_build())
 
 
@@ -159,7 +132,7 @@ def _rank_starts(seat: Seat) -> list[int]:
 
 def _cuts(
     sizes: list[int], choices: Iterable[tuple[int, Sequence[int]]], wanted: float
-) -> list[list[tuple[int, int]]]:
+) -> Iterable[Sequence[tuple[int, int]]]:
     """Cut for about this many parts. Each choice is a seat, and the places where it may be cut."""
     starts = [[0] for _ in sizes]
     for seat, places in choices if wanted > 1 else ():
@@ -168,4 +141,4 @@ def _cuts(
         starts[seat] = [places[len(places) * i // pieces] for i in range(pieces)]
         if wanted <= 1:
             break
-    return [list(pairwise([*begins, size])) for begins, size in zip(starts, sizes, strict=True)]
+    return product(*(pairwise([*begins, size]) for begins, size in zip(starts, sizes, strict=True)))

@@ -5,10 +5,9 @@ from typing import Annotated, Any, TypeAlias
 
 from oddslib.cards.notation import CardsLike
 from oddslib.cards.ranges import RangeLike
-from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown
-from oddslib.errors import is_list
+from oddslib.cards.showdowns import HOLDEM, Showdown
 from oddslib.odds.omaha_spots import OmahaSpot
-from oddslib.odds.spots import NUMBERS, Seat, Spot, card_count
+from oddslib.odds.spots import NUMBERS, Seat, Spot
 from oddslib.options import Option
 
 AnySpot: TypeAlias = Spot | OmahaSpot
@@ -35,9 +34,3 @@ def read_spot(
     if rule == HOLDEM:
         return Spot.read(hands, board, dead, numbers, ranges_read)
     return OmahaSpot.read(hands, board, dead, rule, numbers)
-
-
-def omaha_advice(hands: Any) -> str:
-    """A sentence for an error about these hands, if one of them is four to six cards."""
-    fits = is_list(hands) and any(4 <= card_count(hand) <= 6 for hand in hands)
-    return f" {FOR_OMAHA}" if fits else ""

@@ -14,12 +14,9 @@ from oddslib.options import Option
 Method = Annotated[
     str, Option("'auto' is exact when that is cheap, and otherwise samples.", choices=METHODS)
 ]
-Trials = Annotated[
-    int | None, Option("How many deals to sample. Giving it makes 'auto' sample.", float)
-]
+Trials = Annotated[int | None, Option("How many deals to sample. Giving it makes 'auto' sample.")]
 Precision = Annotated[
-    float | None,
-    Option("Sample until every standard error is at most this share of the pot.", float),
+    float | None, Option("Sample until every standard error is at most this share of the pot.")
 ]
 
 # In the seconds of `exact`: what is always worth an exact answer, and what one trial is worth.

@@ -13,7 +13,7 @@ from oddslib.odds import exact, results
 from oddslib.odds.games import AnySpot, HandsOfGame, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.omaha_spots import OmahaSpot
-from oddslib.odds.sampling import SeatSampler
+from oddslib.odds.sampling import TrialSampler, seat_sampler
 from oddslib.odds.shares import Shares
 from oddslib.odds.spots import Board, Dead
 
@@ -27,13 +27,13 @@ class SharesPlan:
     spot: AnySpot
     request: Request
     # Known hands need none, as they take less time than a loop's overhead.
-    kernel: exact.ExactJob | SeatSampler | None
+    kernel: exact.ExactJob | TrialSampler | None
 
     @classmethod
     def checked(cls, spot: AnySpot, request: Request) -> Self:
         if spot.all_known and request.method != "sample":
             return cls(spot, request, None)
-        kernel = request.exact_job(spot) or SeatSampler.planned(spot, request.trials)
+        kernel = request.exact_job(spot) or seat_sampler(spot, request.trials)
         return cls(spot, request, kernel)
 
     def shares(self, executor: Executor, name: str = "equity", seed: int | None = None) -> Shares:
@@ -41,11 +41,11 @@ class SharesPlan:
         kernel = self.kernel
         if kernel is None:
             return _of_known_hands(self.spot)
-        if isinstance(kernel, SeatSampler):
+        if isinstance(kernel, TrialSampler):
             tally, _ = executor.sample(name, kernel, self.request.stop_for(kernel.dealing), seed)
             pots, inflation = kernel.pots_and_inflation(tally)
             return Shares.of_sample(pots, inflation=inflation)
-        seats = executor.total_of_parts(name, kernel, kernel.work.parts)[: len(self.spot.seats)]
+        seats = executor.total_of_parts(name, kernel, len(kernel.parts))[: len(self.spot.seats)]
         if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
             raise self.spot.no_deal()
         return Shares.of_exact(seats)

@@ -30,7 +30,7 @@ HAND_CLASSES = views(
         "hand_classes/one",
         rows=("group", "hand_class"),
         estimates={"probability": PROBABILITY},
-        display={"group": "", "hand_class": "", "combos": ".1f", "probability": ".2%"},
+        display={"combos": ".1f", "probability": ".2%"},
         plots=[CLASSES_PLOT],
         title="How the hands hit the board",
         findings=findings.classes,
@@ -51,7 +51,7 @@ EQUITY = Shape(
     "equity",
     rows=("hand",),
     estimates=SHARES | _HI_LO,
-    display={"hand": "", **_HI_LO_SHOWN},
+    display={**_HI_LO_SHOWN},
     cards=("hand",),
     first_row="first player",
     plots=[EQUITY_PLOT],
@@ -78,7 +78,7 @@ EQUITY_BY_NEXT_CARD = Shape(
         "change": Quantity("Change in equity", unit="points", share=True, signed=True),
         "probability": PROBABILITY,
     },
-    display={"card": "", "probability": ".2%", **_HI_LO_SHOWN, "change": "+.2%", "out": ""},
+    display={"probability": ".2%", **_HI_LO_SHOWN, "change": "+.2%", "out": ""},
     cards=("card",),
     plots=[Plot("next_card", plots.next_card, ("card",), axes="y")],
     findings=findings.next_cards,
@@ -88,33 +88,28 @@ STARTING_HANDS = Shape(
     "starting_hands",
     rows=("hand",),
     estimates={**SHARES, "frequency": FREQUENCY},
-    display={"hand": "", **SHARES_SHOWN},
+    display={**SHARES_SHOWN},
     cards=("hand",),
     weights="frequency",
     plots=[GRID, DISTRIBUTION],
 )
 
-EQUITY_BY_COMBO = {
-    rows[0]: Shape(
-        f"equity_by_combo/{rows[0]}",
-        rows=rows,
-        estimates={**SHARES, "frequency": FREQUENCY},
-        display={
-            **dict.fromkeys(cards + holdings, ""),
-            "weight": ".3g",
-            "frequency": ".2%",
-            **SHARES_SHOWN,
-        },
-        cards=cards,
-        weights="frequency",
-        plots=[GRID, DISTRIBUTION],
-        terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
-    )
-    for rows, cards, holdings in [
-        (("combo",), ("combo", "hand"), ("made_hand", "draws")),
-        (("hand",), ("hand",), ()),
-    ]
-}
+_BY_HAND = replace(
+    STARTING_HANDS,
+    name="equity_by_combo/hand",
+    display={"weight": ".3g", "frequency": ".2%", **SHARES_SHOWN},
+    terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
+)
+EQUITY_BY_COMBO = views(
+    replace(
+        _BY_HAND,
+        name="equity_by_combo/combo",
+        rows=("combo",),
+        display={"hand": "", "made_hand": "", "draws": "", **_BY_HAND.display},
+        cards=("combo", "hand"),
+    ),
+    _BY_HAND,
+)
 
 
 def _with_and_without_value(shape: Shape, name: str, headline: str) -> dict[str, Shape]:

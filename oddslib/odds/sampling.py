@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Self
 
 import numpy as np
 
@@ -98,16 +97,9 @@ class TrialSampler:
         return worst_share_stderr((pots / inflation[0, :, None])[pots.any(axis=1)])
 
 
-@dataclass(frozen=True)
-class SeatSampler(TrialSampler):
-    """One row per seat. Where a deal of the ranges is costly, it serves several boards."""
-
-    by: str = "seat"
-
-    @classmethod
-    def planned(cls, spot: AnySpot, trials: float) -> Self:
-        dealing = plan_dealing(spot, trials)
-        if trials < _LEAST_FOR_SHARED_DEALS:
-            return cls(dealing)
-        boards = round(math.sqrt(dealing.cost * _BOARD_VARIANCE[spot.to_come]))
-        return cls(dealing, boards=min(max(boards, 1), 16))
+def seat_sampler(spot: AnySpot, trials: float) -> TrialSampler:
+    """Where a deal of the ranges is costly, it serves several boards."""
+    dealing = plan_dealing(spot, trials)
+    boards = round(math.sqrt(dealing.cost * _BOARD_VARIANCE[spot.to_come]))
+    most = 1 if trials < _LEAST_FOR_SHARED_DEALS else 16
+    return TrialSampler(dealing, "seat", min(max(boards, 1), most))

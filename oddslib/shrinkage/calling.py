@@ -9,18 +9,18 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import RangeLike
-from oddslib.cards.showdowns import HOLDEM, SHOWDOWNS
-from oddslib.errors import InputError, choice, positive_number, real_number
+from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, SHOWDOWNS
+from oddslib.errors import InputError, choice, is_list, positive_number, real_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import results
-from oddslib.odds.games import omaha_advice, read_spot
+from oddslib.odds.games import read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, SharesPlan
-from oddslib.odds.spots import Board, Dead
+from oddslib.odds.spots import Board, Dead, card_count
 from oddslib.options import Option
-from oddslib.shrinkage.pot_share import EquityPlan, has_shrinkage_hand
+from oddslib.shrinkage.pot_share import EquityPlan
 
 _GAMES = ("auto", *SHOWDOWNS, "shrinkage")
 
@@ -38,10 +38,10 @@ _GAMES = ("auto", *SHOWDOWNS, "shrinkage")
     results=results.POT_ODDS,
 )
 def pot_odds(
-    pot: Annotated[float, Option("The pot, not counting the bet to call.", float)],
-    bet: Annotated[float, Option("The amount to call.", float)],
+    pot: Annotated[float, Option("The pot, not counting the bet to call.")],
+    bet: Annotated[float, Option("The amount to call.")],
     *,
-    equity: Annotated[float | None, Option("Your equity, from 0 to 1, if known.", float)] = None,
+    equity: Annotated[float | None, Option("Your equity, from 0 to 1, if known.")] = None,
     hands: Annotated[
         Sequence[RangeLike] | None,
         Option(
@@ -107,9 +107,7 @@ def pot_odds(
     if hands is not None:
         if equity is not None:
             raise InputError("Give equity or hands, not both.", argument="equity")
-        plan = _plan(hands, board, dead, game, request) or _shrinkage_plan(
-            hands, board, dead, game, method, trials, precision
-        )
+        plan = _plan(hands, board, dead, game, request, (method, trials, precision))
 
         def answer(executor: Executor) -> Answer:
             shares = plan.shares(executor)
@@ -126,27 +124,25 @@ def pot_odds(
 
 
 def _plan(
-    hands: Sequence[RangeLike], board: Board, dead: Dead, game: str, request: Request
-) -> SharesPlan | None:
-    """None for Shrinkage. Hold'em is tried first, as "AsKs QdQc" is also a range of two combos."""
+    hands: Any, board: Board, dead: Dead, game: str, request: Request, effort: tuple[Any, Any, Any]
+) -> SharesPlan | EquityPlan:
+    """Hold'em is tried first, as "AsKs QdQc" is also a range of two combos."""
     if game == "shrinkage":
-        return None
+        return EquityPlan.checked(hands, board, dead, *effort)
     try:
         spot = read_spot(hands, board, dead, SHOWDOWNS.get(game, HOLDEM))
     except InputError:
-        if game != "auto" or not has_shrinkage_hand(hands):
+        if game != "auto" or not is_list(hands) or not any(map(_is_of_shrinkage, hands)):
             raise
-        return None
-    return SharesPlan.checked(spot, request)
-
-
-def _shrinkage_plan(
-    hands: Sequence[RangeLike], board: Board, dead: Dead, game: str, *effort: Any
-) -> EquityPlan:
+    else:
+        return SharesPlan.checked(spot, request)
     try:
         return EquityPlan.checked(hands, board, dead, *effort)
     except InputError as error:
-        if game == "auto" and (advice := omaha_advice(hands)):
-            message = f"{error} The hands were read as Shrinkage.{advice}"
-            raise InputError(message, argument=error.argument) from None
+        if any(4 <= card_count(hand) <= 6 for hand in hands):
+            error.args = (f"{error} The hands were read as Shrinkage. {FOR_OMAHA}",)
         raise
+
+
+def _is_of_shrinkage(hand: object) -> bool:
+    return str(hand).strip().lower().startswith(("skilled", "greedy")) or 3 <= card_count(hand) <= 5

@@ -133,17 +133,17 @@ class _RareGaps:
     results=results.SHRINKAGE_CHART,
 )
 def shrinkage_chart(
-    players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,
+    players: Annotated[int, Option("The table's size, from 2 to 8.")] = 2,
     *,
     by: Annotated[
         str, Option("One row per distinct hand, or per kind of hand.", choices=("hand", "kind"))
     ] = "hand",
     trials: Annotated[
-        int | None, Option("How many flops to sample. Each serves many hands.", float)
+        int | None, Option("How many flops to sample. Each serves many hands.")
     ] = None,
     precision: Annotated[
         float | None,
-        Option("The largest standard error. Default: 0.002 by hand and 0.001 by kind.", float),
+        Option("The largest standard error. Default: 0.002 by hand and 0.001 by kind."),
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

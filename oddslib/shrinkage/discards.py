@@ -27,11 +27,9 @@ from oddslib.shrinkage.valuing import (
 )
 
 Method = Annotated[str, Option("'auto' is exact where there is an exact answer.", choices=METHODS)]
-Trials = Annotated[
-    int | None, Option("How many deals to sample, if sampling. Default: 100,000.", float)
-]
+Trials = Annotated[int | None, Option("How many deals to sample, if sampling. Default: 100,000.")]
 Precision = Annotated[
-    float | None, Option("Sample until every value's standard error is this small.", float)
+    float | None, Option("Sample until every value's standard error is this small.")
 ]
 
 
@@ -74,8 +72,7 @@ def discard_values(
         int | None,
         Option(
             "How many opponents there are, from 1 to 7. Default: the values are against one, and "
-            "the best discard is also found against every other number.",
-            float,
+            "the best discard is also found against every other number."
         ),
     ] = None,
     method: Method = "auto",

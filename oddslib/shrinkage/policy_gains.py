@@ -109,14 +109,16 @@ def exploitability(
     policy: Annotated[
         int | PathLike,
         Option(
-            "The table size whose solved policy to play heads-up, or a policy file.", files="read"
+            "The table size whose solved policy to play heads-up, or a policy file.",
+            str,
+            files="read",
         ),
     ] = 2,
     *,
-    hands: Annotated[int | None, Option("How many hands to sample. Default: 100.", float)] = None,
-    flops: Annotated[int, Option("How many flops to sample for each hand.", float)] = 16,
+    hands: Annotated[int | None, Option("How many hands to sample. Default: 100.")] = None,
+    flops: Annotated[int, Option("How many flops to sample for each hand.")] = 16,
     precision: Annotated[
-        float | None, Option("Sample hands until the standard errors are this small.", float)
+        float | None, Option("Sample hands until the standard errors are this small.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

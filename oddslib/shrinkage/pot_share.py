@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -154,17 +153,6 @@ def _read_seat(hand: Any, name: str, board: Cards, dead: Cards) -> Cards | Oppon
     return seat
 
 
-def has_shrinkage_hand(hands: Any) -> bool:
-    """Whether any of the hands names a way of discarding, or is three to five cards."""
-    for hand in hands if is_list(hands) else ():
-        if isinstance(hand, str) and hand.strip().lower().startswith(("skilled", "greedy")):
-            return True
-        with suppress(InputError):
-            if 3 <= len(parse_cards(hand)) <= 5:
-                return True
-    return False
-
-
 @analysis(
     command="shrinkage-equity",
     subject="Discards",
@@ -195,7 +183,7 @@ def shrinkage_equity(
     dead: Annotated[CardsLike, Option("Earlier discards, and other cards out of the deck.")] = "",
     method: Method = "auto",
     trials: Annotated[
-        int | None, Option("How many deals to sample, if sampling. Default: 500,000.", float)
+        int | None, Option("How many deals to sample, if sampling. Default: 500,000.")
     ] = None,
     precision: Precision = None,
     seed: Seed = None,

@@ -4,23 +4,14 @@ from dataclasses import replace
 
 from oddslib.analysis.declaration import OTHER_RESULTS
 from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
-from oddslib.odds.results import EQUITY_PLOT, SHARES
+from oddslib.odds.results import EQUITY
 from oddslib.plots.kinds import DISTRIBUTION, INTERVALS
 from oddslib.shrinkage import findings, plots
 from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS, VALUE
 
 TO_SHOWDOWN = "Every hand goes to showdown: nobody bets or folds."
 
-SHRINKAGE_EQUITY = Shape(
-    "shrinkage_equity",
-    rows=("hand",),
-    estimates=SHARES,
-    display={"hand": "", "equity": ".2%", "win": ".2%", "tie": ".2%", "stderr": ".3%"},
-    cards=("hand",),
-    first_row="first player",
-    plots=[EQUITY_PLOT],
-    caveat=TO_SHOWDOWN,
-)
+SHRINKAGE_EQUITY = replace(EQUITY, name="shrinkage_equity", caveat=TO_SHOWDOWN)
 
 _CHART_ESTIMATES = {
     "value": VALUE,
@@ -29,44 +20,33 @@ _CHART_ESTIMATES = {
 }
 _CHART_VALUES = {"value": ".1%", "stderr": ".2%", "percentile": ".1%"}
 
+_CHART = Shape("", weights="frequency", notes=findings.opponents, caveat=TO_SHOWDOWN)
 SHRINKAGE_CHART = views(
-    Shape(
-        "shrinkage_chart/hand",
+    replace(
+        _CHART,
+        name="shrinkage_chart/hand",
         rows=("hand",),
         estimates=_CHART_ESTIMATES,
-        display={"hand": "", "kind": "", "frequency": ".2%", "discard": "", **_CHART_VALUES},
+        display={"kind": "", "frequency": ".2%", "discard": "", **_CHART_VALUES},
         cards=("hand", "discard", "keep"),
-        weights="frequency",
-        notes=findings.opponents,
         plots=[DISTRIBUTION],
         title="Shrinkage starting hands",
-        caveat=TO_SHOWDOWN,
     ),
-    Shape(
-        "shrinkage_chart/kind",
+    replace(
+        _CHART,
+        name="shrinkage_chart/kind",
         rows=("kind",),
         estimates={**_CHART_ESTIMATES, "how_often": Quantity("How often", share=True)},
-        display={
-            "kind": "",
-            "frequency": ".2%",
-            "discard": "",
-            "how_often": ".0%",
-            **_CHART_VALUES,
-        },
-        weights="frequency",
-        notes=findings.opponents,
+        display={"frequency": ".2%", "discard": "", "how_often": ".0%", **_CHART_VALUES},
         plots=[INTERVALS, DISTRIBUTION],
         title="Shrinkage hands by kind",
-        caveat=TO_SHOWDOWN,
     ),
 )
-
 DISCARD_VALUES = Shape(
     "discard_values",
     rows=("discard",),
     estimates={"value": VALUE, "loss": LOSS, **FINAL_HANDS},
     display={
-        "discard": "",
         "keep": "",
         "value": ".2%",
         "loss": ".2%",
@@ -110,7 +90,7 @@ EXPLOITABILITY = Shape(
             from_zero=True,
         )
     },
-    display={"stage": "", "gain": ".4%", "stderr": ".4%"},
+    display={"gain": ".4%", "stderr": ".4%"},
     title="How far the discards can be exploited",
     findings=findings.gains,
     terms={"best response": "A best response is the play that wins the most against another."},

@@ -81,7 +81,7 @@ def solve_spot(
         PathLike | None, Option("Save the solution in this file.", files="written")
     ] = None,
     keep: Annotated[
-        bool, Option("In a study, save each solution in the result folder. They are large.", bool)
+        bool, Option("In a study, save each solution in the result folder. They are large.")
     ] = False,
     threads: Threads = None,
     progress: Progress = None,

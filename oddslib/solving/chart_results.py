@@ -94,7 +94,7 @@ STRATEGY_CHART = views(
         Shape(
             f"strategy_chart/{cards[0]}",
             rows=(cards[0], "choice"),
-            display={cards[0]: "", "reach": ".3f", "frequency": ".2%", **_PLAY},
+            display={"reach": ".3f", "frequency": ".2%", **_PLAY},
             cards=cards,
             weights="frequency",
             plots=[Plot("actions", _grid, ("hand", "choice", "probability", "frequency"))],

@@ -182,10 +182,10 @@ def strategy_chart(
     ] = "expert",
     seat: Annotated[
         int | str | None,
-        Option("A number from 0, or a position such as BTN. Default: the one to act."),
+        Option("A number from 0, or a position such as BTN. Default: the one to act.", str),
     ] = None,
     players: Annotated[
-        int | None, Option("How many were dealt in. Default: 2, or one for each stack.", float)
+        int | None, Option("How many were dealt in. Default: 2, or one for each stack.")
     ] = None,
     stacks: Stacks = None,
     rules: RulesLike = None,
@@ -201,8 +201,7 @@ def strategy_chart(
         int | None,
         Option(
             "How many hands to sample, in Shrinkage or for a strategy that only acts. Default: "
-            "400,000, or 50,000 for a strategy in Python.",
-            float,
+            "400,000, or 50,000 for a strategy in Python."
         ),
     ] = None,
     seed: Seed = None,

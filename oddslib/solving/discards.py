@@ -172,7 +172,7 @@ def solve_discards(
     board: Annotated[CardsLike, Option("The flop and then the turn. Required.")] = None,
     pot: options.RequiredPot = None,
     stack: options.RequiredStack = None,
-    players: Annotated[int, Option("How many were dealt in, which picks the policy.", float)] = 2,
+    players: Annotated[int, Option("How many were dealt in, which picks the policy.")] = 2,
     by: Annotated[
         str, Option("Give each player's totals, or every hand.", choices=_BREAKDOWNS)
     ] = "player",

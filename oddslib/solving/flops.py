@@ -149,9 +149,7 @@ def solve_flops(
     *,
     pot: options.RequiredPot = None,
     stack: options.RequiredStack = None,
-    flops: Annotated[
-        int, Option("How many flops to solve. With 1755, the means are exact.", float)
-    ] = 30,
+    flops: Annotated[int, Option("How many flops to solve. With 1755, the means are exact.")] = 30,
     line: Annotated[str, Option("The play on the flop to follow first, such as 'check'.")] = "",
     by: Annotated[
         str, Option("Give means over all flops or by texture, or each flop.", choices=_BREAKDOWNS)

@@ -31,10 +31,8 @@ TwoRanges = Annotated[
     Sequence[RangeLike],
     Option("Two ranges, of which the first acts first.", many=True, ranges=True),
 ]
-RequiredPot = Annotated[float | None, Option("The chips in the pot. Required.", float)]
-RequiredStack = Annotated[
-    float | None, Option("The chips that the shorter stack has. Required.", float)
-]
+RequiredPot = Annotated[float | None, Option("The chips in the pot. Required.")]
+RequiredStack = Annotated[float | None, Option("The chips that the shorter stack has. Required.")]
 Line = Annotated[str, Option("The play to follow first, such as 'check, bet 100, call, 3c'.")]
 By = Annotated[
     str,
@@ -84,16 +82,13 @@ class Solving(TypedDict, total=False):
     ]
     max_raises: Annotated[
         int | None,
-        Option(
-            "The most raises in a round. Default: 3 in fixed limit, and otherwise no cap.", float
-        ),
+        Option("The most raises in a round. Default: 3 in fixed limit, and otherwise no cap."),
     ]
     all_in_at: Annotated[
         float | None,
         Option(
             "Make a size all-in if it takes this share of the stack that is left, such as 0.7. "
-            "Default: never.",
-            float,
+            "Default: never."
         ),
     ]
     rake: Rake
@@ -104,25 +99,22 @@ class Solving(TypedDict, total=False):
         Option(
             "In fixed limit, the bet on the flop, which doubles later. Otherwise the least bet, "
             "which is one chip unless given. It is also the big blind, for a line with sizes such "
-            "as 2.5bb.",
-            float,
+            "as 2.5bb."
         ),
     ]
-    target: Annotated[float, Option("Stop at this exploitability, as a share of the pot.", float)]
-    max_iterations: Annotated[
-        int, Option("Stop here, with a warning, if short of the target.", float)
-    ]
+    target: Annotated[float, Option("Stop at this exploitability, as a share of the pot.")]
+    max_iterations: Annotated[int, Option("Stop here, with a warning, if short of the target.")]
     max_memory: Annotated[
         float | None,
-        Option("Refuse a tree that needs more gigabytes. Default: 80% of the machine's.", float),
+        Option("Refuse a tree that needs more gigabytes. Default: 80% of the machine's."),
     ]
 
 
 class _Start(TypedDict, total=False):
     board: Annotated[CardsLike, Option("Three, four or five cards. Required without play.")]
-    pot: Annotated[float | None, Option("The chips in the pot. Required without play.", float)]
+    pot: Annotated[float | None, Option("The chips in the pot. Required without play.")]
     stack: Annotated[
-        float | None, Option("The chips that the shorter stack has. Required without play.", float)
+        float | None, Option("The chips that the shorter stack has. Required without play.")
     ]
     locks: Annotated[
         Any,
@@ -134,7 +126,7 @@ class _Start(TypedDict, total=False):
         ),
     ]
     players: Annotated[
-        int, Option("How many were dealt in, for the play or for a skilled range's policy.", float)
+        int, Option("How many were dealt in, for the play or for a skilled range's policy.")
     ]
     play: Annotated[
         str | None,
@@ -151,7 +143,7 @@ class _Start(TypedDict, total=False):
     blinds: Annotated[
         Any, Option("The blinds of the play. Default: 1 and 2.", float, many=True, or_one=True)
     ]
-    ante: Annotated[float, Option("The ante that every player paid in the play.", float)]
+    ante: Annotated[float, Option("The ante that every player paid in the play.")]
 
 
 class OneSpot(_Start, Solving, total=False):

@@ -42,7 +42,6 @@ Stacks = Annotated[
     Option(
         "The chips at the start of the hand: one for all, or one each from the button's left. "
         "Default: 100 big blinds.",
-        float,
         many=True,
         or_one=True,
     ),

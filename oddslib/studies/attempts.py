@@ -3,15 +3,15 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk
-from oddslib.montecarlo.executor import Checkpoints, Executor, State
+from oddslib.montecarlo.executor import Checkpoints, Executor, State, Steps
 from oddslib.montecarlo.options import Run
-from oddslib.montecarlo.progress import ProgressBar
 from oddslib.montecarlo.workers import Finished
 from oddslib.studies.answers import OUTPUT_MARK, packed
 from oddslib.studies.points import RunSettings
@@ -49,33 +49,11 @@ class Paused(NamedTuple):
 Outcome: TypeAlias = Answered | Failed | Paused
 
 
-@dataclass
-class InMemory:
-    """Checkpoints for whoever pauses a job to take away."""
-
-    states: dict[str, State] = field(default_factory=dict)
-
-    def load(self, name: str) -> State:
-        return self.states.get(name, {})
-
-    def offer(self, name: str, state: State) -> None:
-        self.states[name] = state
-
-
 class _PauseError(BaseException):
     """Ends a job between two steps. It is no Exception, so that the job does not catch it."""
 
     def __init__(self, paused: Paused) -> None:
         self.paused = paused
-
-
-class _Reporter(ProgressBar):
-    def __init__(self, report: Callable[[int, int], None]) -> None:
-        super().__init__(False, None)
-        self._report = report
-
-    def update(self, done: int, total: int) -> None:
-        self._report(done, total)
 
 
 @dataclass
@@ -133,9 +111,16 @@ class _StudyExecutor(Executor):
         path.parent.mkdir(parents=True, exist_ok=True)
         return path
 
-    def progress_bar(self, unit: str) -> ProgressBar:
+    def iterate(self, name: str, unit: str, steps: Callable[[State], Steps]) -> State:
         self._loops, self._has_chunks, self._first_step = self._loops + 1, False, None
-        return _Reporter(self._after_step)
+
+        def watched(state: State) -> Steps:
+            with closing(steps(state)) as progress:
+                for done, needed in progress:
+                    yield done, needed
+                    self._after_step(done, needed)
+
+        return super().iterate(name, unit, watched)
 
     def _after_step(self, done: int, needed: int) -> None:
         attempt, now, share = self._attempt, time.monotonic(), min(done / max(needed, 1), 1)
@@ -152,5 +137,5 @@ class _StudyExecutor(Executor):
             return
         to_spread = self._has_chunks and left > attempt.spread_over
         if to_spread or (spent > attempt.pause_after and done < needed):
-            states = getattr(attempt.checkpoints, "states", {})
+            states = attempt.checkpoints.states
             raise _PauseError(Paused(states, spent + left, to_spread, self._started_at, share))

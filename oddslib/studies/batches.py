@@ -50,25 +50,24 @@ def run_study(
     out: Annotated[PathLike, Option("The result folder.")] = "results",
     *,
     seed: Annotated[
-        int | None, Option("Replaces the study's seed. With neither, one is drawn and kept.", float)
+        int | None, Option("Replaces the study's seed. With neither, one is drawn and kept.")
     ] = None,
     trials: Annotated[
-        int | None, Option("Replaces each analysis's count of trials, hands or games.", float)
+        int | None, Option("Replaces each analysis's count of trials, hands or games.")
     ] = None,
     precision: Annotated[
-        float | None,
-        Option("Sample to this standard error instead, in each analysis's own unit.", float),
+        float | None, Option("Sample to this standard error instead, in each analysis's own unit.")
     ] = None,
     threads: Threads = None,
     workers: Annotated[
-        int | None, Option("Start a Dask cluster of this many processes on this machine.", float)
+        int | None, Option("Start a Dask cluster of this many processes on this machine.")
     ] = None,
     scheduler: Annotated[str | None, Option("Join the Dask scheduler at this address.")] = None,
     allow_code: Annotated[
-        bool, Option("Let the study run the code that it names as module:Name.", bool)
+        bool, Option("Let the study run the code that it names as module:Name.")
     ] = False,
     dry_run: Annotated[
-        bool, Option("Check the study and give the size of the plan. Nothing is written.", bool)
+        bool, Option("Check the study and give the size of the plan. Nothing is written.")
     ] = False,
     encoding: Encoding = None,
     progress: Progress = None,

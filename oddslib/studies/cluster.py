@@ -21,9 +21,9 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from oddslib._version import VERSION
 from oddslib.montecarlo.checkpoints import SAVING_SHARE
 from oddslib.montecarlo.chunks import Chunk, Kernel, Tally
-from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.executor import Checkpoints, State
 from oddslib.montecarlo.workers import Finished
-from oddslib.studies.attempts import Answered, Attempt, InMemory, Outcome, Paused, WorkerSetupError
+from oddslib.studies.attempts import Answered, Attempt, Outcome, Paused, WorkerSetupError
 from oddslib.studies.dask_client import Connection, check_python, check_version
 from oddslib.studies.named_files import digest_of, shipped_digest
 from oddslib.studies.points import RunSettings
@@ -202,7 +202,7 @@ def _run_points(needs: _Needs, kind: str, spread_over: float, tasks: list[Task])
         for number, task in enumerate(tasks):
             stem, seconds = Path(scratch, f"{number}-output"), task.seconds or SLICE_SECONDS
             attempt = Attempt(
-                InMemory(task.states), stem, pause_after=seconds, spread_over=spread_over
+                Checkpoints(task.states), stem, pause_after=seconds, spread_over=spread_over
             )
             outcome = attempt.run(needs.settings, kind, task.call)
             suffixes = outcome.outputs if isinstance(outcome, Answered) else []

@@ -14,7 +14,8 @@ from typing import Any
 from oddslib._version import VERSION
 from oddslib.errors import InputError
 from oddslib.machine import collector_paused
-from oddslib.studies.attempts import Attempt, InMemory, Paused
+from oddslib.montecarlo.executor import Checkpoints
+from oddslib.studies.attempts import Attempt, Paused
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
 from oddslib.studies.named_files import digest_of
@@ -116,7 +117,7 @@ class Plan:
 
     def _time(self, place: int) -> float:
         with tempfile.TemporaryDirectory() as scratch:
-            attempt = Attempt(InMemory(), Path(scratch, "output"), pause_after=_TIMED_SECONDS)
+            attempt = Attempt(Checkpoints(), Path(scratch, "output"), pause_after=_TIMED_SECONDS)
             started = time.monotonic()
             outcome = attempt.run(self.settings, self.question.kind, self.call(place))
             return outcome.seconds if isinstance(outcome, Paused) else time.monotonic() - started

@@ -1,8 +1,9 @@
 """Which way of playing wins, and how sure that is."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -27,12 +28,8 @@ from oddslib.table.matches import DEFAULT_HANDS, Match, stop_in_sets
 MAX_IN_ROUND_ROBIN = 30
 ROW_KINDS = ("strategy", "pair", "position", "street")
 
-# A result's columns up to the headline's interval, and its other estimates.
-_Table: TypeAlias = tuple[dict[str, Any], dict[str, Estimate]]
 
-Precision = Annotated[
-    float | None, Option("Play until every standard error is this many bb/100.", float)
-]
+Precision = Annotated[float | None, Option("Play until every standard error is this many bb/100.")]
 LuckRemoval = Annotated[
     str,
     Option(
@@ -55,39 +52,30 @@ def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> di
     }
 
 
-def _by_strategy(labels: list[str], match: Match, tally: Tally, sets: int) -> _Table:
-    won = match.winnings(tally, sets)
-    measures = {"enters": "entered", "raises": "raised", "shows_down": "showdown"}
-    others = {name: match.share_of_hands(tally, sets, key) for name, key in measures.items()}
-    others["std_dev"] = match.deviation(tally, sets)
-    return {"strategy": labels, **won.columns("bb_per_100")}, others
-
-
 def _by_entry(estimates: Sequence[Estimate]) -> Estimate:
     """Estimates for each entry as one column, with an entry's rows together."""
     return Estimate(*(np.stack(parts, axis=1).ravel() for parts in zip(*estimates, strict=True)))
 
 
-def _winnings_by(
-    names: list[str], column: str, groups: Sequence[str], won: Estimate
-) -> dict[str, Any]:
-    labels = {"strategy": [name for name in names for _ in groups], column: [*groups] * len(names)}
-    return {**labels, **won.columns("bb_per_100")}
-
-
-def _by_position(names: list[str], match: Match, tally: Tally, sets: int) -> _Table:
+def _entry_columns(
+    by: str, names: list[str], match: Match, tally: Tally, sets: int
+) -> tuple[dict[str, Any], dict[str, Estimate]]:
+    """A result's columns up to the headline's interval, and its other estimates."""
+    won, share = partial(match.winnings, tally, sets), partial(match.share_of_hands, tally, sets)
+    if by == "strategy":
+        measures = {"enters": "entered", "raises": "raised", "shows_down": "showdown"}
+        others = {name: share(key) for name, key in measures.items()}
+        others["std_dev"] = match.deviation(tally, sets)
+        return {"strategy": names, **won().columns("bb_per_100")}, others
     seats = len(names)
-    won = _by_entry([match.winnings(tally, sets, f"seat_{seat}") for seat in range(seats)])
-    return _winnings_by(names, "position", position_names(seats), won.scaled(seats)), {}
-
-
-def _by_street(names: list[str], match: Match, tally: Tally, sets: int) -> _Table:
-    won = _by_entry([match.winnings(tally, sets, f"chips_{street}") for street in STREETS])
-    ends = _by_entry([match.share_of_hands(tally, sets, f"ends_{street}") for street in STREETS])
-    return _winnings_by(names, "street", STREETS, won), {"frequency": ends}
-
-
-_BREAKDOWNS = {"position": _by_position, "street": _by_street}
+    if by == "position":
+        groups, others = position_names(seats), {}
+        rate = _by_entry([won(f"seat_{seat}") for seat in range(seats)]).scaled(seats)
+    else:
+        groups, rate = [*STREETS], _by_entry([won(f"chips_{street}") for street in STREETS])
+        others = {"frequency": _by_entry([share(f"ends_{street}") for street in STREETS])}
+    labels = {"strategy": [name for name in names for _ in groups], by: groups * seats}
+    return {**labels, **rate.columns("bb_per_100")}, others
 
 
 @analysis(
@@ -109,8 +97,7 @@ def compare(
     hands: Annotated[
         int | None,
         Option(
-            "How many hands to play, rotations included. Default: 200,000, or 1,000 with solver.",
-            float,
+            "How many hands to play, rotations included. Default: 200,000, or 1,000 with solver."
         ),
     ] = None,
     precision: Precision = None,
@@ -164,10 +151,9 @@ def compare(
         names, in_order = numbered(labels), tally[np.argsort(order)]
         columns = pairs = _pair_columns([names[i] for i in order], match, tally, sets)
         others: dict[str, Estimate] = {}
-        if by == "strategy":
-            columns, others = _by_strategy(labels, match, in_order, sets)
-        elif breakdown:
-            columns, others = _BREAKDOWNS[by](names, match, in_order, sets)
+        if by != "pair":
+            shown = names if breakdown else labels
+            columns, others = _entry_columns(by, shown, match, in_order, sets)
         return Answer(
             {**columns, **side_columns(others, hands=sets * seats, method="sample")},
             results.COMPARE[by],
@@ -193,7 +179,7 @@ def round_robin(
     *,
     stack: Stack = 100,
     hands: Annotated[
-        int | None, Option("Hands in each match. Default: 200,000, or 1,000 with solver.", float)
+        int | None, Option("Hands in each match. Default: 200,000, or 1,000 with solver.")
     ] = None,
     precision: Precision = None,
     luck_removal: LuckRemoval = "all",

@@ -153,10 +153,10 @@ def discard_loss(
         ),
     ],
     *,
-    players: Annotated[int, Option("The table's size, from 2 to 8.", float)] = 2,
-    trials: Annotated[int | None, Option("How many deals. Default: 200,000.", float)] = None,
+    players: Annotated[int, Option("The table's size, from 2 to 8.")] = 2,
+    trials: Annotated[int | None, Option("How many deals. Default: 200,000.")] = None,
     precision: Annotated[
-        float | None, Option("Sample until every loss has this standard error.", float)
+        float | None, Option("Sample until every loss has this standard error.")
     ] = None,
     by: Annotated[str, Option("What the rows are.", choices=ROW_KINDS)] = "discards",
     seed: Seed = None,

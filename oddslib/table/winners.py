@@ -74,13 +74,13 @@ def _answer(sampler: _Winners, stop: Stop, executor: Executor) -> Answer:
 def winning_hands(
     game: Annotated[str, Option("The game.", choices=GAMES)] = "holdem",
     *,
-    players: Annotated[int, Option("The table's size.", float)] = 2,
+    players: Annotated[int, Option("The table's size.")] = 2,
     discards: Annotated[
         str, Option("How everyone discards in Shrinkage.", choices=DISCARDS)
     ] = DEFAULT_DISCARDS,
-    trials: Annotated[int | None, Option("How many deals. Default: 200,000.", float)] = None,
+    trials: Annotated[int | None, Option("How many deals. Default: 200,000.")] = None,
     precision: Annotated[
-        float | None, Option("Sample until every probability has this standard error.", float)
+        float | None, Option("Sample until every probability has this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

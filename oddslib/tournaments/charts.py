@@ -51,17 +51,16 @@ def push_fold(
         Option(
             "2 to 9 stacks in big blinds, before posting, from the small blind to the button. "
             "Heads-up, the big blind comes first.",
-            float,
             many=True,
         ),
     ],
     prizes: Prizes = None,
     *,
-    ante: Annotated[float, Option("The ante that every player pays, in big blinds.", float)] = 0,
+    ante: Annotated[float, Option("The ante that every player pays, in big blinds.")] = 0,
     big_blind_ante: Annotated[
-        float, Option("An ante that the big blind pays for the table, in big blinds.", float)
+        float, Option("An ante that the big blind pays for the table, in big blinds.")
     ] = 0,
-    small_blind: Annotated[float, Option("The small blind, in big blinds.", float)] = 0.5,
+    small_blind: Annotated[float, Option("The small blind, in big blinds.")] = 0.5,
     by: Annotated[
         str,
         Option(
@@ -72,8 +71,7 @@ def push_fold(
         int | None,
         Option(
             "For three or more players: how many deals to solve on, and how many fresh ones to "
-            "score on. Default: a million for each opponent.",
-            float,
+            "score on. Default: a million for each opponent."
         ),
     ] = None,
     seed: Seed = None,

@@ -127,41 +127,37 @@ def tournament(
         float | Sequence[float],
         Option(
             "The starting stack, in big blinds of the first level: one for all, or one per entry.",
-            float,
             many=True,
             or_one=True,
         ),
     ] = 100,
     level_hands: Annotated[
-        int | None, Option("The blinds rise after this many hands. Default: 20.", float)
+        int | None, Option("The blinds rise after this many hands. Default: 20.")
     ] = None,
     level_minutes: Annotated[
-        float | None, Option("The blinds rise after this many minutes instead.", float)
+        float | None, Option("The blinds rise after this many minutes instead.")
     ] = None,
-    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.", float)] = 2,
+    minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.")] = 2,
     schedule: Annotated[
         Sequence[int] | None,
         Option(
-            "The big blinds after the first. The other forced bets rise in proportion.",
-            float,
-            many=True,
+            "The big blinds after the first. The other forced bets rise in proportion.", many=True
         ),
     ] = None,
     blind_growth: Annotated[
-        float, Option("The factor between levels, once the schedule runs out.", float)
+        float, Option("The factor between levels, once the schedule runs out.")
     ] = 1.5,
     prizes: Prizes = None,
     dead_button: Annotated[
         bool,
         Option(
             "Always move the big blind to the next player, even if that leaves the small blind "
-            "or the button on an empty seat.",
-            bool,
+            "or the button on an empty seat."
         ),
     ] = False,
-    games: Annotated[int | None, Option("How many games to play. Default: 5,000.", float)] = None,
+    games: Annotated[int | None, Option("How many games to play. Default: 5,000.")] = None,
     precision: Annotated[
-        float | None, Option("Play until every chance of winning has this standard error.", float)
+        float | None, Option("Play until every chance of winning has this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,

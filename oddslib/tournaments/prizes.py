@@ -20,7 +20,7 @@ _SMALLEST, _LARGEST = 1e-9, 1e15
 
 Prizes = Annotated[
     Sequence[float] | None,
-    Option("The prizes, from first place down. Later places get nothing.", float, many=True),
+    Option("The prizes, from first place down. Later places get nothing.", many=True),
 ]
 
 
@@ -79,7 +79,7 @@ def _rounded(name: str, amounts: list[float]) -> list[float]:
     results=results.ICM,
 )
 def icm(
-    stacks: Annotated[Sequence[float], Option("The chips of 2 to 10 players.", float, many=True)],
+    stacks: Annotated[Sequence[float], Option("The chips of 2 to 10 players.", many=True)],
     prizes: Prizes = None,
 ) -> Job:
     """What each stack is worth in prizes, by the Independent Chip Model (ICM).

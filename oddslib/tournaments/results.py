@@ -32,7 +32,7 @@ TOURNAMENT = Shape(
         "hands_per_game": Quantity("Hands in a game", noun="length", unit="hands"),
         "hours": Quantity("Hours", noun="length", unit="hours"),
     },
-    display={"label": "", "stack": ",.10g", **_FINISHES},
+    display={"stack": ",.10g", **_FINISHES},
     plots=[Plot("places", plots.places, ("place_1", "place_2"))],
     title="Who wins the tournament",
     findings=findings.finishes,
@@ -81,7 +81,7 @@ _RANGES = Shape(
     "push_fold/situation",
     rows=("position", "situation"),
     estimates={"share": Quantity("Share of hands that go all-in", share=True, from_zero=True)},
-    display={"position": "", "situation": "", "frequency": ".1%", "share": ".1%", "range": ""},
+    display={"frequency": ".1%", "share": ".1%", "range": ""},
     weights="frequency",
     plots=[BARS],
     findings=findings.first_ranges,
@@ -103,14 +103,7 @@ PUSH_FOLD = views(
             "gain": Quantity("Gain of going all-in over folding", noun="gain", signed=True),
             "probability": Quantity("Chance of going all-in", share=True),
         },
-        display={
-            "position": "",
-            "situation": "",
-            "hand": "",
-            "probability": ".0%",
-            "gain": "+.3f",
-            "stderr": ".3f",
-        },
+        display={"probability": ".0%", "gain": "+.3f", "stderr": ".3f"},
         cards=("hand",),
         plots=[
             Plot(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import oddslib as ol
-from oddslib.odds.sampling import SeatSampler
+from oddslib.odds.sampling import seat_sampler
 from oddslib.odds.spots import Spot
 
 SEEDS = 300
@@ -69,7 +69,7 @@ def test_for_classes_whose_combos_have_unequal_weights():
 
 def test_errors_hold_when_a_deal_serves_several_boards():
     hands = ["JJ+,AKs", "TT+,AQs+:0.5", "QQ+,KQs"]
-    assert SeatSampler.planned(Spot.read(hands, "", ""), 500_001).boards > 1
+    assert seat_sampler(Spot.read(hands, "", ""), 500_001).boards > 1
     exact = ol.equity(hands, method="exact")
     runs = [ol.equity(hands, trials=500_001, seed=seed, threads=1) for seed in range(150)]
     assert runs[0]["trials"].tolist() == [500_001] * 3

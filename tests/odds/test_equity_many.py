@@ -40,7 +40,7 @@ SPOTS = list(random_spots(150))
 def test_known_hands_agree_with_the_enumeration_for_ranges():
     result = ol.equity_many(as_frame(SPOTS))
     for (hands, board, dead), row in zip(SPOTS, result.to_numpy(), strict=True):
-        listed = plan_exact(Spot.read(hands, board, dead)).work.run(0)
+        listed = plan_exact(Spot.read(hands, board, dead)).parts[0]()
         truth = Shares.of_exact(listed[: len(hands)])
         gaps = [np.nan] * (10 - len(hands))
         np.testing.assert_array_equal(row[:10].astype(float), [*truth.equity.value, *gaps])

@@ -16,7 +16,7 @@ from oddslib.cards.showdowns import SHOWDOWNS
 from oddslib.cli import main
 from oddslib.odds import exact
 from oddslib.odds.games import read_spot
-from oddslib.odds.sampling import SeatSampler
+from oddslib.odds.sampling import seat_sampler
 
 GAMES = ["omaha", "omaha-hi-lo"]
 ACES, RUNDOWN = "AsAhKsKh", "9d8d7c6c"
@@ -111,7 +111,7 @@ def test_samples_agree_with_exact_answers(hands, trials, game):
 )
 def test_intervals_cover_with_overlapping_ranges(hands, trials, runs, in_clusters):
     spot = read_spot(hands, "", "", SHOWDOWNS["omaha-hi-lo"])
-    assert SeatSampler.planned(spot, trials).dealing.in_clusters == in_clusters
+    assert seat_sampler(spot, trials).dealing.in_clusters == in_clusters
     options = {"game": "omaha-hi-lo", "trials": trials, "threads": 1}
     results = [ol.equity(hands, seed=seed, **options) for seed in range(runs)]
     rows, truth = pd.concat(results), 1 / len(hands)
@@ -141,8 +141,8 @@ def test_one_seed_gives_one_answer(hands, monkeypatch):
 
 def test_jobs_pickle_for_a_cluster():
     spot = read_spot(["AAKK", "random"], "2c7d9hTs", "", SHOWDOWNS["omaha"])
-    work = exact.plan_exact(spot).work
-    np.testing.assert_array_equal(pickle.loads(pickle.dumps(work)).run(0), work.run(0))
+    part = exact.plan_exact(spot).parts[0]
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(part))(), part())
     dealers = spot.dealer, pickle.loads(pickle.dumps(spot.dealer))
     np.testing.assert_array_equal(*(TrialStream(d, 1, BUILDS[0]).by_seat(99, 1) for d in dealers))
 

@@ -338,9 +338,13 @@ def test_a_dry_run_counts_saved_work_and_changes_nothing(tmp_path):
 
 def test_progress_shows_the_time_left_on_standard_error(tmp_path, capsys, monkeypatch):
     steps, update = [], running.ProgressBar.update
-    monkeypatch.setattr(
-        running.ProgressBar, "update", lambda *given: steps.append(given[1]) or update(*given)
-    )
+
+    def recorded(bar, done, total):
+        if bar.may_show:
+            steps.append(done)
+        update(bar, done, total)
+
+    monkeypatch.setattr(running.ProgressBar, "update", recorded)
     written(tmp_path / "s.toml", "[analyses.night]\nkind='shots'\ngames=50\nsweep.beers=[1, 2]")
     _, out, errors = command(capsys, "s.toml", "--progress", "--format", "csv")
     assert "night" in errors

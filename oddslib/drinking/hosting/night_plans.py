@@ -48,30 +48,25 @@ def plan_night(
         Option(
             "The friends' names, how many play, or a CSV or .xlsx sheet with a row for each; in "
             "Python also a DataFrame or a list of Drinker. Default: 4.",
-            float,
             many=True,
             or_one=True,
         ),
     ] = None,
     *,
-    hours: Annotated[float, Option("The length of the evening.", float)] = 3,
+    hours: Annotated[float, Option("The length of the evening.")] = 3,
     minutes_between_games: Annotated[
-        float, Option("How long it is taken to need to pour new stacks.", float)
+        float, Option("How long it is taken to need to pour new stacks.")
     ] = 5,
     refills: Annotated[
-        bool,
-        Option(
-            "Whether the host tops up the stacks. If not, there is only what was brought.", bool
-        ),
+        bool, Option("Whether the host tops up the stacks. If not, there is only what was brought.")
     ] = True,
     by: Annotated[str, Option("What the rows are.", choices=tuple(_DEFAULT_NIGHTS))] = "player",
     games: Annotated[
         int | None,
-        Option("How many nights to play. Default: 4,000, or 2,000 for each set of rules.", float),
+        Option("How many nights to play. Default: 4,000, or 2,000 for each set of rules."),
     ] = None,
     precision: Annotated[
-        float | None,
-        Option("Play until every player's standard drinks have this standard error.", float),
+        float | None, Option("Play until every player's standard drinks have this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
@@ -161,26 +156,9 @@ def _summary(name: str, night: Night, stop: Stop, executor: Executor) -> NightSu
     return NightSummary(night, *executor.sample(name, night, stop))
 
 
-def _in_every_row(found: NightSummary, **estimates: Estimate) -> dict[str, Estimate]:
-    seats = len(found.night.setup.drinkers)
-    return {k: Estimate(*(np.full(seats, part) for part in each)) for k, each in estimates.items()}
-
-
 def _by_player(found: NightSummary) -> dict[str, Any]:
     setup = found.night.setup
-    of_table = _in_every_row(
-        found,
-        hours_played=found.hours,
-        minutes_played=found.hours.scaled(60),
-        ends_early=found.chance("stopped"),
-        games_played=found.mean("games"),
-        extra_cans=found.extra_cans,
-        cans_to_buy=found.enough("cans_poured"),
-        cans_drunk=found.enough("cans_drunk"),
-        # Everyone needs a glass to drink from, besides those in the pot.
-        glasses=found.enough("pot").shifted(len(setup.drinkers)),
-        anyone_over_threshold=found.chance("anyone_over"),
-    )
+    cans_to_buy = found.enough("cans_poured")
     others = {
         "shots": found.mean("shots"),
         "shots_p90": found.enough("shots"),
@@ -190,19 +168,29 @@ def _by_player(found: NightSummary) -> dict[str, Any]:
         "hours_in": found.mean("hands_in").scaled(setup.minutes_per_hand / 60),
         "games_won": found.mean("games_won"),
         "win": found.chance("won_first"),
+        "hours_played": found.hours,
+        "minutes_played": found.hours.scaled(60),
+        "ends_early": found.chance("stopped"),
+        "games_played": found.mean("games"),
+        "extra_cans": found.extra_cans,
+        "cans_to_buy": cans_to_buy,
+        "cans_drunk": found.enough("cans_drunk"),
+        # Everyone needs a glass to drink from, besides those in the pot.
+        "glasses": found.enough("pot").shifted(len(setup.drinkers)),
+        "anyone_over_threshold": found.chance("anyone_over"),
     }
     return {
         "player": setup.names,
         **found.drinks.columns("standard_drinks"),
         **side_columns(
-            others | of_table,
+            others,
             beers=np.array(setup.beers.cans, float),
             stack=np.array(setup.stacks),
             stops_at=setup.tolerance_words,
             games=found.count,
             method="sample",
         ),
-        **of_table["cans_to_buy"].interval_columns("cans_to_buy"),
+        **cans_to_buy.interval_columns("cans_to_buy"),
     }
 
 
@@ -237,12 +225,11 @@ def _proposed(given: NightSummary, executor: Executor) -> dict[str, Any]:
         found = _scored("proposed nights", night.at(setup), given, executor)
     setup = found.night.setup
     return side_columns(
-        _in_every_row(
-            found,
-            proposal_hours=found.hours,
-            proposal_ends_early=found.chance("stopped"),
-            proposal_extra_cans=found.extra_cans,
-        ),
+        {
+            "proposal_hours": found.hours,
+            "proposal_ends_early": found.chance("stopped"),
+            "proposal_extra_cans": found.extra_cans,
+        },
         proposal=proposals.in_words(night.setup, setup),
         proposal_fills=filled,
         proposal_shot_oz=float(setup.beers.shot_oz),

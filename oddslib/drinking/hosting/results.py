@@ -56,7 +56,6 @@ PLAN_NIGHT = views(
             **{name: replace(each, of_table=True) for name, each in _OF_TABLE.items()},
         },
         display={
-            "player": "",
             "beers": ".3g",
             "standard_drinks": ".1f",
             "over_threshold": ".0%",
@@ -98,7 +97,6 @@ PLAN_NIGHT = views(
             "hours_played": _OF_TABLE["hours_played"],
         },
         display={
-            "rules": "",
             "heaviest": ".1f",
             "win_gap": ".0%",
             "fairness_rank": "d",

@@ -56,11 +56,10 @@ def best_play(
     players: options.Players = None,
     *,
     seat: Annotated[
-        int | str,
-        Option("Whose play to search: a seat from 0, a name, or all for every seat.", float),
+        int | str, Option("Whose play to search: a seat from 0, a name, or all for every seat.")
     ] = 0,
     max_shots: Annotated[
-        float | None, Option("The most shots that the seat may drink in a game, on average.", float)
+        float | None, Option("The most shots that the seat may drink in a game, on average.")
     ] = None,
     styles: Annotated[
         Sequence[StrategyLike] | None,
@@ -71,17 +70,16 @@ def best_play(
         ),
     ] = None,
     games: Annotated[
-        int | None, Option("How many fresh games score the result. Default: 10,000.", float)
+        int | None, Option("How many fresh games score the result. Default: 10,000.")
     ] = None,
     precision: Annotated[
-        float | None, Option("Score until every chance and gain has this standard error.", float)
+        float | None, Option("Score until every chance and gain has this standard error.")
     ] = None,
     search_games: Annotated[
         int | None,
         Option(
             "About how many games one seat's search plays. Default: 150 times games, or fewer "
-            "where games are long.",
-            float,
+            "where games are long."
         ),
     ] = None,
     seed: Seed = None,
@@ -255,9 +253,4 @@ class _Request:
 
     def _answer(self, executor: Executor, columns: dict[str, Any], found: BarSetup) -> Answer:
         drinkers = [found.drinker_arguments(seat) for seat in range(len(found.drinkers))]
-        return Answer(
-            columns,
-            results.BEST_PLAY,
-            **self.setup.record,
-            drinkers=drinkers,
-        )
+        return Answer(columns, results.BEST_PLAY, **self.setup.record, drinkers=drinkers)

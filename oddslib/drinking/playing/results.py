@@ -20,8 +20,6 @@ BEST_PLAY = replace(
         "over_threshold": OVER_THRESHOLD,
     },
     display={
-        "play": "",
-        "player": "",
         "win": ".0%",
         "stderr": ".1%",
         "gain": "+.0%",
@@ -60,7 +58,7 @@ SHOT_CHOICES = replace(
         "standard_drinks": replace(STANDARD_DRINKS, heading="Standard drinks from now on"),
         "over_threshold": OVER_THRESHOLD,
     },
-    display={"choice": "", "win": ".0%", "stderr": ".1%", "shots": ".0f", "could_be_best": ""},
+    display={"win": ".0%", "stderr": ".1%", "shots": ".0f", "could_be_best": ""},
     plots=[Plot("choices", plots.choices, ("choice", "win", "shots", "could_be_best"))],
     title="The chance of winning after each choice",
     findings=findings.choices,

@@ -91,20 +91,20 @@ class _Offers(PlayTrial):
 def shot_choices(
     players: options.Players = None,
     *,
-    seat: Annotated[int | str, Option("Whose choice it is: a seat from 0, or a name.", float)] = 0,
+    seat: Annotated[int | str, Option("Whose choice it is: a seat from 0, or a name.")] = 0,
     won: Annotated[
-        int | None, Option("The shots just won that may be assigned. They are in the stack.", float)
+        int | None, Option("The shots just won that may be assigned. They are in the stack.")
     ] = None,
     offered: Annotated[
-        int | None, Option("The shots on offer. They are still in the giver's stack.", float)
+        int | None, Option("The shots on offer. They are still in the giver's stack.")
     ] = None,
-    giver: Annotated[int | str | None, Option("Who offers them: a seat, or a name.", float)] = None,
+    giver: Annotated[int | str | None, Option("Who offers them: a seat, or a name.")] = None,
     games: Annotated[
         int | None,
-        Option("How many games score each choice. Default: 500 to 20,000, by their length.", float),
+        Option("How many games score each choice. Default: 500 to 20,000, by their length."),
     ] = None,
     precision: Annotated[
-        float | None, Option("Play until every chance has this standard error.", float)
+        float | None, Option("Play until every chance has this standard error.")
     ] = None,
     seed: Seed = None,
     threads: Threads = None,
