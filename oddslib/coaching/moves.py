@@ -4,8 +4,8 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES
 from oddslib.decisions.choices import choice_of
 from oddslib.decisions.spots import Spot
-from oddslib.engine.actions import CALL, FOLD, legal_actions, sized_code
-from oddslib.engine.amounts import Size, exact_chips
+from oddslib.engine.actions import legal_actions, sized_code
+from oddslib.engine.amounts import Size, amount_text, exact_chips
 from oddslib.engine.lines import DEAL, DISCARD, read_step
 from oddslib.engine.positions import seat_named
 from oddslib.errors import InputError, listed, quoted
@@ -26,10 +26,9 @@ def offered_amounts(spot: Spot, view: SeatView) -> list[int]:
 def menu(spot: Spot, view: SeatView) -> list[str]:
     """The usual actions, as they are typed."""
     if spot.terms is None:
-        codes = list(range(len(spot.cards)))
-    else:
-        codes = [*[FOLD] * bool(spot.terms.to_call), CALL, *offered_amounts(spot, view)]
-    return [str(choice_of(spot, code)) for code in codes]
+        return [str(choice_of(spot, code)) for code in range(len(spot.cards))]
+    passive = ["fold", f"call {amount_text(view.to_call)}"] if view.to_call else ["check"]
+    return [*passive, *(str(choice_of(spot, code)) for code in offered_amounts(spot, view))]
 
 
 def allowed(view: SeatView) -> str:

@@ -290,8 +290,8 @@ class Session:
         return table_seen(hand, self._seat, self._names, title) | {
             "step": self._number + len(self._verdicts),
             "verdicts": [
-                [each.verdict, each.comment]
-                for number, _, each in self._verdicts
+                [STREETS[spot.street], each.verdict, each.comment]
+                for number, spot, each in self._verdicts
                 if number == self._number
             ],
             "prompt": f"You may {allowed(turn.view)}." if turn else ending,

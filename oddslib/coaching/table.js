@@ -35,6 +35,9 @@ function hintTable({ headings, rows, notes }) {
   return [table, notes.map((note) => el("p", { className: "quiet" }, note))];
 }
 
+const verdict = ([street, kind, text]) =>
+  el("p", { className: `verdict ${kind}` }, el("span", { className: "quiet" }, `${street}: `), text);
+
 function draw(view, send) {
   const say = (text) => send({ text, step: view.step });
   return el(
@@ -45,8 +48,8 @@ function draw(view, send) {
     el("table", { className: "seats" }, view.seats.map(seatRow)),
     el("div", { className: "controls" }, controls(view, say)),
     view.hint && hintTable(view.hint),
-    view.verdicts.map(([kind, text]) => el("p", { className: `verdict ${kind}` }, text)).reverse(),
-    view.history.map((street) => el("p", { className: "quiet" }, street)),
+    view.history.map((street) => el("p", {}, street)),
+    view.verdicts.map(verdict).reverse(),
     el("p", { className: "summary" }, view.summary),
     view.summary && box("file", "Save", { value: view.file || "session.phhs", size: 20 }, (save) => send({ save })),
   );
