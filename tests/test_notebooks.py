@@ -134,6 +134,33 @@ def test_controls_come_first_with_their_code_folded(path):
             assert cell["metadata"]["jupyter"]["source_hidden"]
 
 
+@pytest.mark.parametrize(
+    "stem", ["2-equity-and-ranges", "3-shrinkage", "5-drinking-games", "9-reviewing-hands"]
+)
+def test_bad_input_in_any_box_gets_one_sentence_and_no_stale_picture(stem, monkeypatch):
+    monkeypatch.chdir(FOLDER)
+    monkeypatch.setattr(oddslib, "plot", lambda result: plt.figure(figsize=(1, 1)).gca())
+    controls = controls_of(stem)
+    named = [*vars(controls).values(), *getattr(controls, "boxes", {}).values()]
+    boxes = [each for each in named if isinstance(each, controls.widgets.Text)]
+    assert boxes
+    for box in dict.fromkeys(boxes):
+        before, box.value = box.value, "<i>"
+        assert controls.picture.layout.display == "none"
+        assert re.fullmatch(r"((?!\. |<).)+\.", controls.message.value), box
+        box.value = before
+        assert controls.picture.layout.display is None
+
+
+def test_a_trailing_comma_adds_no_friend(monkeypatch):
+    controls, asked = controls_of("5-drinking-games"), []
+    plan = oddslib.plan_night
+    monkeypatch.setattr(oddslib, "plan_night", lambda x, **more: asked.append(x) or plan(x, **more))
+    controls.names.value = "Ann, Bo, Cy, "
+    assert asked == [["Ann", "Bo", "Cy"]]
+    assert "Play lasts about" in controls.message.value
+
+
 def test_the_pot_and_bet_boxes_take_cents():
     controls = controls_of("2-equity-and-ranges")
     controls.boxes["pot"].value, controls.boxes["bet"].value = "$22.50", "7.50"

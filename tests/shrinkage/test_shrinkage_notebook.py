@@ -18,18 +18,3 @@ def test_the_controls_answer_for_the_table_that_is_chosen(controls):
     assert "Against 1 opponent, throw 9d." in controls.message.value
     controls.opponents.value = 4
     assert "Against 4 opponents, throw 3c." in controls.message.value
-
-
-@pytest.mark.parametrize(
-    ("box", "text", "cause"),
-    [("hand", "Ts 9d", "has 2 cards"), ("board", "<b>", "not a card"), ("versus", "?", "opponent")],
-)
-def test_bad_input_gets_one_sentence_and_no_stale_picture(controls, box, text, cause):
-    control = getattr(controls, box)
-    before, control.value = control.value, text
-    assert cause in controls.message.value
-    assert ". " not in controls.message.value
-    assert "<b>" not in controls.message.value
-    assert controls.picture.layout.display == "none"
-    control.value = before
-    assert controls.picture.layout.display is None
