@@ -124,14 +124,13 @@ def action_values(
         ),
     ] = None,
     players: Annotated[
-        int | None, Option("How many were dealt in. Default: 2, or one for each stack.", float)
+        int | None, Option("How many were dealt in. Default: 2, or one for each stack.")
     ] = None,
     stacks: Annotated[
         int | Sequence[int] | None,
         Option(
             "The chips at the start of the hand: one for all, or one each from the button's left. "
             "Default: 100 big blinds.",
-            float,
             many=True,
             or_one=True,
         ),
@@ -162,14 +161,13 @@ def action_values(
     ] = None,
     decision: Annotated[
         int | None,
-        Option("In a history, which decision: from 0, or from -1 at the end. Default: -1.", float),
+        Option("In a history, which decision: from 0, or from -1 at the end. Default: -1."),
     ] = None,
     amounts: Annotated[
         Sequence[int | str] | None,
         Option(
             "The totals to bet or raise to, or all-in. Default: the least, the most, some shares "
             "of the pot, and the sizes that expert uses here.",
-            float,
             many=True,
         ),
     ] = None,
@@ -188,13 +186,12 @@ def action_values(
             choices=METHODS,
         ),
     ] = "auto",
-    trials: Annotated[int | None, Option("How many deals to sample.", float)] = None,
+    trials: Annotated[int | None, Option("How many deals to sample.")] = None,
     precision: Annotated[
         float | None,
         Option(
             "Sample until every value's standard error is this share of the pot. Default: 0.01, "
-            "with a limit on the work.",
-            float,
+            "with a limit on the work."
         ),
     ] = None,
     seed: Seed = None,

@@ -172,8 +172,7 @@ def fit_typical(
         Option("Save the fit as this .fit file, which serves as a strategy.", files="written"),
     ] = None,
     afresh: Annotated[
-        bool,
-        Option("Start from nothing, and not from typical. It needs thousands of open hands.", bool),
+        bool, Option("Start from nothing, and not from typical. It needs thousands of open hands.")
     ] = False,
     errors: Errors = "skip",
     encoding: Encoding = None,

@@ -32,7 +32,6 @@ ACTION_VALUES = views(
             "expert": Quantity("How often expert does it", noun="frequency", share=True),
         },
         display={
-            "choice": "",
             "value": "+,.2f",
             "loss": ",.2f",
             "stderr": ",.2f",
@@ -69,14 +68,14 @@ ACTION_VALUES = views(
         "action_values/hand",
         rows=("position", "hand"),
         estimates={"probability": PROBABILITY, "weight": WEIGHT},
-        display={"position": "", "hand": "", "probability": ".2%", "weight": ".2f"},
+        display={"probability": ".2%", "weight": ".2f"},
         cards=("hand",),
     ),
     Shape(
         "action_values/class",
         rows=("position", "hand_class"),
         estimates={"probability": PROBABILITY},
-        display={"position": "", "hand_class": "", "probability": ".1%", "stderr": ".2%"},
+        display={"probability": ".1%", "stderr": ".2%"},
         plots=[_CLASSES],
         title="What the opponents hold",
         **_RANGES,
@@ -90,7 +89,7 @@ FIT = Shape(
         "bits": Quantity("Bits told about the real cards", noun="score", unit="bits", signed=True),
         "typical_bits": Quantity("Bits told by typical", noun="score", unit="bits", signed=True),
     },
-    display={"street": "", "hands": ",", "bits": "+.2f", "stderr": ".2f", "typical_bits": "+.2f"},
+    display={"hands": ",", "bits": "+.2f", "stderr": ".2f", "typical_bits": "+.2f"},
     title="How well the fit reads hands that it has not seen",
     notes=left_out,
     faults=unread,
@@ -124,13 +123,7 @@ MISTAKES = views(
         Shape(
             f"mistakes/{by}",
             rows=(by,),
-            display={
-                by: "",
-                "decisions": ",",
-                "mistakes": ",",
-                "loss_bb": ",.1f",
-                "stderr": ",.1f",
-            },
+            display={"decisions": ",", "mistakes": ",", "loss_bb": ",.1f", "stderr": ",.1f"},
             plots=[BARS],
             **_MISTAKES,
         )

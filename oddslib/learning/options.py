@@ -6,4 +6,4 @@ from oddslib.options import Option
 
 MAX_DEALS = 10**10
 
-Players = Annotated[int, Option("How many seats the table has.", float)]
+Players = Annotated[int, Option("How many seats the table has.")]

@@ -95,26 +95,24 @@ def best_response(
     by: Annotated[str, Option("What the rows are.", choices=ROW_KINDS)] = "strategy",
     flops: Annotated[
         int | None,
-        Option(f"How many flops the upper bound walks, of 1,755. Default: {DEFAULT_FLOPS}.", float),
+        Option(f"How many flops the upper bound walks, of 1,755. Default: {DEFAULT_FLOPS}."),
     ] = None,
     deals: Annotated[
         int | None,
         Option(
             "How many deals to learn from. Default: heads-up 6,000,000, or 400,000 against a "
-            "strategy in Python, and fewer at larger tables.",
-            float,
+            "strategy in Python, and fewer at larger tables."
         ),
     ] = None,
     hands: Annotated[
         int | None,
         Option(
             "Fresh hands to score on. Default: 1,000,000 for the learned response and 8,000 a seat "
-            "for a local one, or fewer where they are slow. A local one plays more only if named.",
-            float,
+            "for a local one, or fewer where they are slow. A local one plays more only if named."
         ),
     ] = None,
     precision: Annotated[
-        float | None, Option("Score until every standard error is this many bb/100.", float)
+        float | None, Option("Score until every standard error is this many bb/100.")
     ] = None,
     out: Annotated[
         PathLike | None, Option("Save the learned response in this file.", files="written")
