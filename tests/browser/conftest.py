@@ -2,9 +2,9 @@ import browsers
 import pytest
 
 
-@pytest.fixture(scope="session")
-def chromium():
-    with browsers.start("chromium") as driver:
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def phone(request):
+    with browsers.phone(request.param) as driver:
         yield driver
 
 

@@ -3,9 +3,7 @@
 import base64
 import gzip
 import io
-import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -16,14 +14,11 @@ from urllib.parse import unquote
 import matplotlib as mpl
 import pandas as pd
 import pytest
-from bs4 import BeautifulSoup
 from reported import (
     analysis_of,
-    browse,
     findings,
     no_plots,  # noqa: F401
     parsed,
-    printed_pages,
     report,
     run,
 )
@@ -128,56 +123,6 @@ def test_the_page_needs_nothing_from_outside(page_path):
     assert not any(mark in page.style.get_text() for mark in ("url(", "@import"))
     assert "://" not in page_path.read_text("utf-8")
     assert "default-src 'none'" in page.select_one("[http-equiv]")["content"]
-
-
-# The report runs no script, so a page of our own frames it at a phone's size and measures it.
-PROBE = """<!doctype html>
-<iframe src="report.html" style="width: 390px; height: 844px; border: 0"></iframe>
-<pre></pre><script>onload = () => {
-  const page = frames[0].document, all = (tags) => [...page.querySelectorAll(tags)];
-  const box = (element) => element.getBoundingClientRect();
-  const answer = box(page.querySelector("#answer")).bottom;
-  all("details").forEach((each) => each.open = true);
-  all(".grid").forEach((each) => each.scrollLeft = 9999);
-  document.querySelector("pre").textContent = JSON.stringify({
-    answer,
-    images: all("img").map((image) => [image.currentSrc, box(image).width]),
-    cells: all("td").map((cell) => cell.textContent),
-    bold: all("b").length,
-    page: page.documentElement.scrollWidth,
-    edge: Math.max(...all("body *:not(.grid *)").map((each) => box(each).right)),
-    tables: all(".grid").map((each) => ({
-      scrolled: each.scrollLeft > 0,
-      hidden: each.scrollHeight - each.clientHeight,
-      label: box(each.querySelector("tbody th")).left - box(each).left,
-    })),
-  });
-};</script>"""
-
-
-def smallest_text(address, pixels):
-    """The size in pixels of the smallest letters in a plot that is shown this wide."""
-    drawing = base64.b64decode(address.partition(",")[2]).decode()
-    points = float(re.search(r'width="([\d.]+)pt"', drawing)[1])
-    # matplotlib draws letters of 100 points, scaled down.
-    sizes = re.findall(r"<g [^>]*scale\(([\d.]+) -", drawing)
-    return 100 * min(map(float, sizes)) * pixels / points
-
-
-def test_in_a_browser_on_a_phone(page_path, tmp_path):
-    probe = page_path.with_name("probe.html")
-    probe.write_text(PROBE)
-    shown = browse(probe.as_uri(), tmp_path, "--allow-file-access-from-files", "--dump-dom")
-    seen = json.loads(BeautifulSoup(shown, "html.parser").pre.get_text())
-    assert seen["answer"] <= 844
-    assert len(seen["images"]) == 3
-    assert min(smallest_text(*image) for image in seen["images"]) >= 10
-    assert "<b>&" in seen["cells"]
-    assert seen["bold"] == 0
-    assert max(seen["page"], seen["edge"]) <= 390
-    assert any(table["scrolled"] for table in seen["tables"])
-    for table in seen["tables"]:
-        assert (table["hidden"], table["label"]) == (0, pytest.approx(0, abs=1))
 
 
 def test_markdown_has_its_files_beside_it_and_loses_none_of_the_users(tmp_path):
@@ -289,16 +234,6 @@ def test_a_guide_has_headings_steps_and_a_closing_sheet(name, tmp_path):
     assert texts == ["Why.", "How", "Count to 3. Then stop."]
     assert sheet.find_next("h3").get_text() == "*Bet*"
     assert [each.get_text() for each in sheet.find_next("ol")("li")] == ["<b>one", "two more"]
-
-
-@pytest.mark.usefixtures("no_plots")
-def test_a_sheet_prints_on_a_page_of_its_own_or_alone(tmp_path):
-    sheet = "\n\n".join(
-        ["## Rule\n" + "- Bet when you have the best hand at the table.\n" * 6] * 10
-    )
-    address = ol.write_report(with_sheet(tmp_path / "a", sheet), tmp_path / "a.html").as_uri()
-    assert printed_pages(address, tmp_path) == 2
-    assert printed_pages(f"{address}#sheet", tmp_path) == 1
 
 
 @pytest.mark.parametrize(

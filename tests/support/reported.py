@@ -1,10 +1,6 @@
 """A small study of every shape of result, and ways to read a report."""
 
 import json
-import os
-import re
-import shutil
-import subprocess
 import warnings
 
 import pytest
@@ -121,30 +117,12 @@ def parsed(path):
     return BeautifulSoup(text, "html.parser")
 
 
-def browse(address, folder, *options):
-    """What Chromium prints for a page. Its profile goes in the folder."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    browser = next(filter(None, map(shutil.which, names)), None)
-    if not browser:
-        assert os.environ.get("ODDSLIB_REQUIRE_BROWSER") != "1", f"None of {names} is on PATH."
-        pytest.skip("Chromium is not on PATH")
-    command = [browser, "--headless", "--disable-gpu", "--disable-background-networking"]
-    command += [f"--user-data-dir={folder / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0)]
-    # A sanitizer's runtime, which the debug build preloads, would stop the browser.
-    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
-    return subprocess.run(
-        [*command, *options, address], capture_output=True, timeout=180, env=environment
-    ).stdout
-
-
-def printed_pages(address, folder):
-    browse(address, folder, f"--print-to-pdf={folder / 'printed.pdf'}")
-    return len(re.findall(rb"/Type\s*/Page\b", (folder / "printed.pdf").read_bytes()))
-
-
 def findings(page):
     """The answer, then each section's findings that it does not repeat."""
     settings = {id(item) for item in page.find_all("h2")[-1].find_all_next("li")}
     items = [item for item in page.select("ul > li") if id(item) not in settings]
-    texts = (item.find_all(string=True, recursive=False) for item in items)
+    texts = (
+        [text for text in item.find_all(string=True) if text.parent.name in ("li", "p")]
+        for item in items
+    )
     return list(dict.fromkeys("".join(text).strip(" —") for text in texts))
