@@ -30,6 +30,7 @@ from oddslib.strategies.ranges import Hands, carried, combo_hands
 # A hand that blocks nearly all of the opponent's reach has a value that is mostly rounding.
 _LEAST_UNBLOCKED = 1e-5
 # The walk cuts off a reach of 1e-12. From so large a start, it follows lines that are this rare.
+# A larger start could overflow, as the walk divides by averages as small as 1e-25.
 _ROOT_REACH, _RAREST_LINE = 2.0**40, 1e-16
 
 
@@ -105,7 +106,7 @@ class Play:
         """
         game, here = self.game, node_of(self.game.tree, node)
         reach = ratio(game.reaches * weights, game.weights, 0)[1 - player]
-        if len(board) > 3 or reach.max() < _RAREST_LINE:
+        if len(board) > 3 or 0 < reach.max() < _RAREST_LINE:
             return self.values(player, node, board, weights, executor)
         if player not in self._flop_sums:
             reaches = game.reaches * _ROOT_REACH

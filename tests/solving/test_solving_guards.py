@@ -28,10 +28,10 @@ def tree_after_flop(stakes, street, pot, stack, menu, *options):
     return Tree(street_state(stakes, street, pot, stack), [[[menu] * 4] * 2] * 4, *options)
 
 
-def walk(game, regrets, averages, board, node, reaches, threads, build, passes, limit):
+def walk(game, regrets, averages, board, node, reaches, threads, build, passes, limit, whole=False):
     walker = Walker(game, regrets, averages, board, node, reaches, threads, build)
     walker.work(5)
-    outputs = walker.start(passes)
+    outputs = walker.start(passes, whole)
     walker.work(limit)
     return outputs
 
@@ -79,6 +79,10 @@ def test_walks(build):
     passes = [(TRAIN, 0, (0.5, 0.5, 1, 0)), (EVALUATE, 1, ()), (RESPOND, 0, ())]
     arguments = (game, regrets, averages, 0, 1, [np.ones(3)] * 2, 2, build, passes, 99)
     assert_survives_garbage(walk, arguments, same_answer=False)
+    from_the_root = (*arguments[:4], 0, *arguments[5:], True)
+    assert_survives_garbage(walk, from_the_root, same_answer=False)
+    with pytest.raises(ValueError, match="root"):
+        walk(*arguments, True)
     assert_survives_garbage(game.places_at, (0, 0))
     assert_survives_garbage(game.places, (1, 1))
 
