@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from operator import add, sub
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -34,6 +34,7 @@ from oddslib.montecarlo.options import Progress, Run, Seed
 from oddslib.options import Option
 from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import (
+    Player,
     Strategies,
     check_entries,
     read_entries,
@@ -112,6 +113,23 @@ def simulate(
             record.discards = [ended.discards(seat) for seat in range(seats)]
         return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)
 
+    # The hands are freed before the collector resumes, so it never has to look through them.
+    @collector_paused()
+    def played(players: list[Player], deals: Sequence[tuple[int, Any, int]]) -> State:
+        batch, texts = [], []
+        for number, shuffled, choices in deals:
+            deck, turn = shuffled.tolist(), (number - 1) % seats
+            holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
+            hand = Stepper(setup, stacks, holes, deck[-5:], choices >> 1)
+            names = labels[turn:] + labels[:turn]
+            if not hand.over:
+                hand.step(players[turn:] + players[:turn], to_end=True)
+            batch.append(Found(str(number), outcome(hand, names)))
+            if target:
+                texts.append(hand_text(table, stacks, hand, number, names))
+        adjust_all_ins([each.outcome for each in batch if each.outcome], run)
+        return batch_rows(batch) | {"phh": packed(texts)}
+
     def steps(state: State) -> Steps:
         if runs_python(entries):
             # What a user's strategy has learned from earlier hands is not saved.
@@ -119,27 +137,11 @@ def simulate(
         players, rng = seat_players(entries, table.game)[0], np.random.default_rng(run.seed)
         for part, first in enumerate(range(0, count, _HANDS_IN_BATCH)):
             numbers = range(first + 1, min(first + _HANDS_IN_BATCH, count) + 1)
-            deals = [
-                (n, rng.permutation(52).tolist(), rng.bit_generator.random_raw()) for n in numbers
-            ]
-            if f"hands {part}" in state:
-                continue
-            batch, texts = [], []
-            with collector_paused():
-                for number, deck, choices in deals:
-                    holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
-                    hand = Stepper(setup, stacks, holes, deck[-5:], choices >> 1)
-                    turn = (number - 1) % seats
-                    names = labels[turn:] + labels[:turn]
-                    if not hand.over:
-                        hand.step(players[turn:] + players[:turn], to_end=True)
-                    batch.append(Found(str(number), outcome(hand, names)))
-                    if target:
-                        texts.append(hand_text(table, stacks, hand, number, names))
-                adjust_all_ins([each.outcome for each in batch if each.outcome], run)
-                saved = batch_rows(batch) | {"phh": packed(texts)}
-            state.update({f"{name} {part}": array for name, array in saved.items()})
-            yield numbers[-1], count
+            deals = [(n, rng.permutation(52), rng.bit_generator.random_raw()) for n in numbers]
+            if f"hands {part}" not in state:
+                saved = played(players, deals)
+                state.update({f"{name} {part}": array for name, array in saved.items()})
+                yield numbers[-1], count
 
     def answer(executor: Executor) -> Answer:
         state = executor.iterate("hands", "hands", steps)
