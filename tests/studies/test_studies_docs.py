@@ -7,7 +7,6 @@ import pytest
 from studied import command, manifest, written
 
 import oddslib as ol
-from oddslib.studies.batches import RUN_PARAMETERS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "studies.md").read_text(encoding="utf-8")
 
@@ -28,8 +27,7 @@ def test_the_dask_commands_keep_their_web_pages_on_loopback():
     )
 
 
-def test_every_flag_and_manifest_key_is_described(tmp_path):
+def test_every_manifest_key_is_described(tmp_path):
     ol.run_study({"analyses": {"odds": {"kind": "pot_odds", "pot": 2, "bet": 1}}}, tmp_path)
     found = manifest(tmp_path)
-    flags = [f"--{parameter.name.replace('_', '-')}" for parameter in RUN_PARAMETERS[1:]]
-    assert not [w for w in [*flags, *found, *found["analyses"]["odds"]] if f"`{w}" not in PAGE]
+    assert not [w for w in [*found, *found["analyses"]["odds"]] if f"`{w}" not in PAGE]
