@@ -25,7 +25,9 @@ def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[st
         cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in _values(frame[column])]
         if column == "stderr" and "ci_low" in frame:
             ends = zip(_values(frame["ci_low"]), _values(frame["ci_high"]), strict=True)
-            cells["95% interval"] = [f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends]
+            cells["95% interval"] = [
+                "-" if a is b is None else f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends
+            ]
     return cells
 
 

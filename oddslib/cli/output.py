@@ -58,7 +58,7 @@ def write_table(frame: "pd.DataFrame", display: Mapping[str, str], format: str) 
 def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
     """Print an analysis's result as its shape declares, and return the exit status."""
     from oddslib.describing.findings import condensed, said
-    from oddslib.describing.result import Result
+    from oddslib.describing.result import MEASURE, Result
 
     result = Result.read(frame)
     shape, seed = result.shape, result.attrs.get("seed")
@@ -69,7 +69,8 @@ def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
         shown = condensed(result)
         for sentence in said(shape.lead, result):
             print_out(f"{textwrap.fill(sentence, _NOTE_WIDTH)}\n\n")
-        write_table(shown.frame, shown.shape.display, format)
+        worded = {MEASURE: shown.names(MEASURE)} if shown.names_measures else {}
+        write_table(shown.frame.assign(**worded), shown.shape.display, format)
         for remark in shape.remarks:
             # A table has been laid out already.
             lines = [t if "\n" in t else textwrap.fill(t, _NOTE_WIDTH) for t in remark(result)]

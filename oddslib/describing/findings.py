@@ -12,6 +12,7 @@ import numpy as np
 from oddslib.analysis.results import Sentences
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import (
+    GAMES,
     LIMITS,
     capitalised,
     cell_text,
@@ -64,6 +65,19 @@ def findings_of(result: Result) -> list[str]:
             spread_of(result, f"the {noun_of(result.quantity)}") if unnamed else ranking(result)
         )
     return told or [f"The table has {counted(len(result), 'row')}."]
+
+
+def table_played(result: Result) -> Iterator[str]:
+    """The game and the table, which the rows do not tell and which may have been left unsaid."""
+    given = {**result.inputs, **result.attrs, **result.recorded("rules")}
+    if "game" not in given or result.points > 1:
+        return
+    game = GAMES.get(given["game"], given["game"])
+    limit = f", {LIMITS[given['limit']]}" if "limit" in given else ""
+    seats = f", for {given['players']:g} players" if given.get("players") else ""
+    stack = given.get("stack")
+    depth = f", with stacks of {stack:g} big blinds" if isinstance(stack, int | float) else ""
+    yield f"The game is {game}{limit}{seats}{depth}."
 
 
 def condensed(result: Result) -> Result:

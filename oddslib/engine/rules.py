@@ -164,8 +164,8 @@ def checked_rake(rake: Any, cap: Any) -> tuple[float, float | None]:
 
 
 def checked_seats(rules: Rules, seats: object) -> int:
-    most = GAMES[rules.game].most_seats
-    return whole_number(f"The number of players in {rules.game}", seats, 2, most)
+    game = GAMES[rules.game]
+    return whole_number(f"The number of players in {game.title}", seats, 2, game.most_seats)
 
 
 def setup_for(rules: Rules, seats: int, scale: int = 1) -> Setup:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from oddslib.histories.reviewing import ANONYMOUS, EVERYONE
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_PLAYERS_SHOWN = 20
+_MOST_PLAYERS_SHOWN = 20
 
 # The most risk of ruin that a bankroll is called enough for.
 _USUAL_RISK = 0.05
-_FEWEST_HANDS_TO_RANK = 100
+_FEWEST_HANDS_SHOWN, _FEWEST_HANDS_TO_RANK = 10, 100
 _POOLS = {EVERYONE: "the players together", ANONYMOUS: "the anonymous players"}
 
 
@@ -82,14 +82,20 @@ def review(result: Result) -> Iterator[str]:
         yield from ranking(replace(compared, shape=replace(compared.shape, rows=(by,))))
 
 
+def players_shown(hands: Any) -> list[int]:
+    """Their rows. In a long history, those who were met for a few hands would crowd a table."""
+    fewest = min(_FEWEST_HANDS_SHOWN, max(hands[:1], default=0) / 10)
+    return [row for row, count in enumerate(hands) if count >= fewest][:_MOST_PLAYERS_SHOWN]
+
+
 def busiest(result: Result) -> "pd.DataFrame":
-    return result.frame.head(MOST_PLAYERS_SHOWN)
+    return result.frame.iloc[players_shown(result.numbers("hands"))]
 
 
 def review_notes(result: Result) -> Iterator[str]:
     attrs = result.attrs
-    if result.shape.condensed and len(result) > MOST_PLAYERS_SHOWN and not result.swept:
-        yield f"The table shows the first {MOST_PLAYERS_SHOWN} of {len(result):,} rows."
+    if result.shape.condensed and not result.swept and len(shown := busiest(result)) < len(result):
+        yield f"The table shows {len(shown)} of {len(result):,} rows. The data have them all."
     yield from left_out(result)
     if others := attrs.get("filtered_out"):
         yield f"Hands that do not pass the filters are left out: {others:,}."

@@ -14,7 +14,7 @@ from oddslib.histories.batches import Errors, Histories
 from oddslib.histories.filters import Filters, Wanted
 from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import POT_TYPES
-from oddslib.histories.review_findings import MOST_PLAYERS_SHOWN
+from oddslib.histories.review_findings import players_shown
 from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
 from oddslib.histories.sources import Paths
 from oddslib.montecarlo.executor import Executor, State
@@ -131,14 +131,15 @@ def _style(columns: dict[str, Any], by: str) -> list[dict[str, str]]:
         figures = (format(scale * each, spec) for each in (value, low, high))
         return "-" if np.isnan(value) else "{} ({}-{})".format(*figures)
 
-    shown = MOST_PLAYERS_SHOWN if by == "player" else len(CLASS_NAMES) + 1
+    hands = columns["hands"]
+    shown = players_shown(hands) if by == "player" else range(len(hands))[: len(CLASS_NAMES) + 1]
     return [
         {name: columns[name][row] for name in ("player", by, "currency")}
         | {
             short: cell(name, row)
             for name, short in (results.BEFORE_THE_FLOP | results.AFTER_THE_FLOP).items()
         }
-        for row in range(min(len(columns["player"]), shown))
+        for row in shown
     ]
 
 

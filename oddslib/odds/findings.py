@@ -6,7 +6,7 @@ import numpy as np
 
 from oddslib.analysis.results import EQUITY
 from oddslib.cards.holdings import MADE_HANDS
-from oddslib.describing.names import named
+from oddslib.describing.names import named, shortened
 from oddslib.describing.numbers import SAME, Interval, about, gap, uncertain_gap
 from oddslib.describing.result import Result
 from oddslib.errors import counted, listed
@@ -103,3 +103,9 @@ def compared_classes(result: Result) -> Iterator[str]:
 
 def _has_board(result: Result) -> bool:
     return bool(result.inputs.get("board", True))
+
+
+def opponents(result: Result) -> Iterator[str]:
+    count, versus = (result.inputs.get(name) for name in ("opponents", "versus"))
+    if count and isinstance(versus, str) and result.points == 1:
+        yield f"The equities are against {counted(int(count), 'opponent')} ({shortened(versus)})."

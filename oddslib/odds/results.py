@@ -92,11 +92,13 @@ STARTING_HANDS = Shape(
     cards=("hand",),
     weights="frequency",
     plots=[GRID, DISTRIBUTION],
+    notes=findings.opponents,
 )
 
 _BY_HAND = replace(
     STARTING_HANDS,
     name="equity_by_combo/hand",
+    notes=None,
     display={"weight": ".3g", "frequency": ".2%", **SHARES_SHOWN},
     terms={"combo": "A combo is one pair of cards with their suits, such as A♠K♠."},
 )

@@ -81,3 +81,9 @@ def gains(result: Result) -> Iterator[str]:
         yield f"The best response to the policy gains {gap(LOSS, gain)} of pot share."
     else:
         yield f"The gain of the best response to the policy {uncertain_gap(LOSS, gain)}."
+
+
+def random_discards(result: Result) -> Iterator[str]:
+    """In hold'em the word means an unknown player, so it is easily given for one here."""
+    if "random" in [str(hand).strip().lower() for hand in result.inputs.get("hands") or ()]:
+        yield "“random” discards at random. For a player who discards well, give “skilled”."

@@ -67,6 +67,11 @@ class EquityPlan:
     ) -> Self:
         if not is_list(hands):
             raise InputError(f"Give the hands as a list, not {quoted(hands)}.", argument="hands")
+        if len(hands) == 1:
+            raise InputError(
+                "Equity needs 2 to 8 players, not 1. Add 'skilled' for an unknown opponent.",
+                argument="hands",
+            )
         checked_players(len(hands), "hands")
         shown, out = parse_board(board), parse_cards(dead, "the dead cards")
         names = [f"player {number}'s hand" for number in range(1, len(hands) + 1)]

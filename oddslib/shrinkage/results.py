@@ -11,7 +11,9 @@ from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS, VALUE
 
 TO_SHOWDOWN = "Every hand goes to showdown: nobody bets or folds."
 
-SHRINKAGE_EQUITY = replace(EQUITY, name="shrinkage_equity", caveat=TO_SHOWDOWN)
+SHRINKAGE_EQUITY = replace(
+    EQUITY, name="shrinkage_equity", notes=findings.random_discards, caveat=TO_SHOWDOWN
+)
 
 _CHART_ESTIMATES = {
     "value": VALUE,

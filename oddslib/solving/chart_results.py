@@ -9,6 +9,7 @@ import numpy as np
 from oddslib.analysis.results import Plot, Quantity, Shape, views
 from oddslib.cards.range_tables import chart_weights
 from oddslib.cards.range_text import range_text
+from oddslib.describing.findings import table_played
 from oddslib.describing.names import capitalised, named
 from oddslib.describing.result import Result
 from oddslib.plots.canvas import Canvas
@@ -35,6 +36,10 @@ def _spot(result: Result) -> str:
 def _play(result: Result) -> Iterator[str]:
     if actions := actions_in_words(result):
         yield f"{capitalised(_spot(result))} {actions} of its hands."
+
+
+def _question(result: Result) -> Iterator[str]:
+    yield " ".join([f"This is the play of {_spot(result)}.", *table_played(result)])
 
 
 def _label(canvas: Canvas, result: Result) -> None:
@@ -84,6 +89,7 @@ _COMMON: dict[str, Any] = {
     "estimates": {
         "probability": Quantity("How often", noun="frequency", share=True, from_zero=True)
     },
+    "lead": _question,
     "findings": _play,
     "notes": lambda result: result.attrs.get("notes", ()),
     "terms": STRATEGY_TERMS,

@@ -254,6 +254,7 @@ def strategy_chart(
             STRATEGY_CHART[rows],
             rules=table,
             strategy=label(entry),
+            players=len(followed.positions),
             position=followed.positions[decider],
             line=", ".join(step.text for step in read_line(line)),
             board="".join(view.board),

@@ -129,6 +129,7 @@ def _answer(trial: _Trial, stop: Stop, executor: Executor) -> Answer:
             **side_columns(others, trials=count, method="sample"),
         },
         results.DISCARD_LOSS["stage" if trial.by_stage else "discards"],
+        game="shrinkage",
     )
 
 

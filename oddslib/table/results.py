@@ -1,7 +1,7 @@
 """What this package's analyses declare about their results."""
 
 from oddslib.analysis.results import FREQUENCY, WIN_RATE, Quantity, Shape, views
-from oddslib.describing.findings import table_in_attrs
+from oddslib.describing.findings import table_in_attrs, table_played
 from oddslib.odds.results import CLASSES_PLOT
 from oddslib.plots.kinds import MATRIX
 from oddslib.shrinkage.quantities import LOSS, VALUE
@@ -23,6 +23,7 @@ DISCARD_LOSS = views(
         display={"value": ".2%", "loss": ".2%", "stderr": ".2%"},
         title="What each way of discarding costs",
         caveat=TO_SHOWDOWN,
+        notes=table_played,
         terms=_WAYS,
     ),
     Shape(
@@ -36,6 +37,7 @@ DISCARD_LOSS = views(
         featured=("loss", "agrees"),
         title="What each discard costs",
         caveat=TO_SHOWDOWN,
+        notes=table_played,
         terms=_WAYS,
     ),
 )
@@ -52,6 +54,7 @@ WINNING_HANDS = Shape(
     plots=[CLASSES_PLOT],
     title="Which hand wins the pot",
     caveat=TO_SHOWDOWN,
+    notes=table_played,
 )
 
 _PAIRS = {"strategy": "", "opponent": "", "difference": "+.1f", "stderr": ".1f", "decided": ""}
@@ -75,6 +78,7 @@ COMPARE = views(
         },
         title="Which strategy wins",
         findings=findings.win_rates,
+        notes=table_played,
         caveat=THESE_OPPONENTS,
         terms=STRATEGY_TERMS,
         remarks=[
@@ -94,6 +98,7 @@ COMPARE = views(
         title="How far apart the strategies are",
         findings=findings.leads,
         caveat=THESE_OPPONENTS,
+        notes=table_played,
         terms=STRATEGY_TERMS,
     ),
     *(
@@ -104,6 +109,7 @@ COMPARE = views(
             display={"bb_per_100": "+.1f", "stderr": ".1f", **shown},
             title=f"Where each strategy wins, by {part}",
             caveat=THESE_OPPONENTS,
+            notes=table_played,
             terms=STRATEGY_TERMS,
         )
         for part, shown in [("position", {}), ("street", {"frequency": ".1%"})]
@@ -119,5 +125,6 @@ ROUND_ROBIN = Shape(
     title="Each strategy against the others",
     findings=findings.matches,
     caveat=THESE_OPPONENTS,
+    notes=table_played,
     terms=STRATEGY_TERMS,
 )

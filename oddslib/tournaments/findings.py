@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FIRST_IN = "first in"
+# In big blinds.
+_SHORT_STACK = 20
 # The short table leaves out situations that are rarer than this.
 _RARE = 0.001
 _NEGLIGIBLE = 1e-6
@@ -111,6 +113,11 @@ def nearness(result: Result) -> Iterator[str]:
     """How much the seat with the most to gain could gain."""
     if not (seats := result.attrs.get("seats")):
         return
+    if (depth := sorted(seat["stack"] for seat in seats)[-2]) > _SHORT_STACK:
+        yield (
+            f"With {depth:g} big blinds at stake, smaller raises do far better than going all-in. "
+            f"These ranges are advice only up to about {_SHORT_STACK}."
+        )
     most = max(seats, key=lambda seat: seat["exploitability"])
     found = Interval.around(most["exploitability"], Z_95 * most["exploitability_stderr"])
     unit, changing = payoff_unit(result), "by pushing or calling with other hands"
