@@ -29,6 +29,8 @@ cdef struct Circumstances:
     # hands that could afford to call, inverted, and the same for each size. Otherwise they are 0.
     double call_risk
     double risks[SIZES]
+    # Those only choose among the sizes. Before the flop, these keep a hand from raising at all.
+    double commitments[SIZES]
     # Likewise for a bet that is very small or fixed: how many times better a call's odds are.
     double bargain
     # On the turn and river the best hands lean to large sizes, and middling ones to small. The

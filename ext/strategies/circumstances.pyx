@@ -183,6 +183,13 @@ cdef double risk_of(const View* view, double cost, double pot) noexcept nogil:
     return 2.1 * sqrt(excess * sqrt(excess))
 
 
+cdef double commitment(const View* view, int64_t total, int64_t reach) noexcept nogil:
+    """The risk of putting a total in before the flop. A large one draws the stack in after it."""
+    cdef double blind = view.betting.stakes.min_bet, deep = DEEP_CALL * blind
+    cdef double drawn = min(max(reach - total, 0), 2 * max(total - deep, 0.0))
+    return max(total - view.betting.bet[view.seat] + drawn - deep, 0.0) / blind / 1.6
+
+
 cdef void read_circumstances(Circumstances* seen, const View* view, Assessor judge) noexcept nogil:
     cdef const Betting* b = view.betting
     cdef Assessment cards = judge.assess(view)
@@ -207,7 +214,7 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
     x[4] = 2 * sqrt(<double>cost / max(reach - b.bet[view.seat], cost, 1))
     if not view.board_size:
         x[5] = soft_log(clipped(<double>reach / b.stakes.min_bet, 2, 150) / 50)
-        seen.call_risk = max(seen.call_risk, (<double>cost / b.stakes.min_bet - DEEP_CALL) / 1.6)
+        seen.call_risk = max(seen.call_risk, commitment(view, b.bet[view.seat] + cost, reach))
         table_features(x + 6, view, &story)
         if not view.game.has_discards:
             starting_features(x + 24, view)
@@ -243,3 +250,5 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
         amount = most if amount > COMMITTED * reach else min(max(amount, least), most)
         seen.leanings[i] = lean * LOG_SHARES[i]
         seen.amounts[i], seen.risks[i] = amount, daring * risk_of(view, amount - b.price, called)
+        if not (view.board_size or view.game.has_discards):
+            seen.commitments[i] = commitment(view, amount, reach)

@@ -110,7 +110,7 @@ cdef class Typical(Strategy):
         cdef Circumstances seen
         cdef float[OUTPUTS] odds
         cdef double[SIZES] sizes
-        cdef double fold, call, bet, top, total = 0
+        cdef double fold, call, bet, top, total = 0, afforded = 0
         cdef bint may_fold = to_call(view.betting) > 0
         cdef int i
         read_circumstances(&seen, view, self.assessor)
@@ -125,7 +125,19 @@ cdef class Typical(Strategy):
         fold *= beaten * beaten / (beaten * beaten + NEAR_NUTS * NEAR_NUTS)
         top = (fold + call) / (fold + call * seen.bargain)
         fold, call = fold * top, call * seen.bargain * top
-        if not seen.amounts[0]:
+        if seen.amounts[0]:
+            top = odds[2]
+            for i in range(1, SIZES):
+                top = max(top, <double>odds[2 + i])
+            for i in range(SIZES):
+                sizes[i] = exp_of(odds[2 + i] - top + seen.leanings[i])
+                sizes[i] *= affords(beaten, seen.risks[i])
+                total += sizes[i]
+                if seen.commitments[i]:
+                    sizes[i] *= affords(beaten, seen.commitments[i])
+                afforded += sizes[i]
+            bet *= afforded / total
+        else:
             call, bet = call + bet, 0
         top = call + bet
         fold = max(fold / (fold + top), 1 - affords(beaten, seen.call_risk))
@@ -135,16 +147,8 @@ cdef class Typical(Strategy):
         mix.count = 0
         add_choice(mix, FOLD, fold / total)
         add_choice(mix, CALL, call / total)
-        if bet:
-            bet, total, top = bet / total, 0, odds[2]
-            for i in range(1, SIZES):
-                top = max(top, <double>odds[2 + i])
-            for i in range(SIZES):
-                sizes[i] = exp_of(odds[2 + i] - top + seen.leanings[i])
-                sizes[i] *= affords(beaten, seen.risks[i])
-                total += sizes[i]
-            for i in range(SIZES):
-                add_choice(mix, seen.amounts[i], bet * sizes[i] / total)
+        for i in range(SIZES if bet else 0):
+            add_choice(mix, seen.amounts[i], bet / total * sizes[i] / afforded)
         return 1
 
     cdef int64_t act(self, const View* view) except FAILED nogil:

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import oddslib as ol
+from oddslib._ext.strategies.ranges import ask_range
 from oddslib._ext.strategies.typical import Typical, circumstances
 from oddslib.decisions.fitting import _bits, fit_typical, plays_by_hand
 from oddslib.decisions.networks import Decisions, Play, _Loss, random_fit
@@ -15,6 +16,8 @@ from oddslib.histories.batches import Histories
 from oddslib.montecarlo.intervals import mean_estimate
 from oddslib.montecarlo.options import Run
 from oddslib.strategies.buckets import new_assessor
+from oddslib.strategies.ranges import carried, dealt_hands
+from oddslib.strategies.seating import seat_players
 from oddslib.strategies.typical import Fit, read_fit, shipped_fit
 from oddslib.table.lines import PlayedLine
 
@@ -68,6 +71,26 @@ def test_it_carries_over_to_other_depths_and_limits():
 def test_a_wide_opener_defends_wider_against_a_reraise():
     early, late = (chart(f"{seat} raise 5, BB raise 20")["fold"].mean() for seat in ("UTG", "BTN"))
     assert late < early - 0.05
+
+
+def test_deep_stacks_go_in_before_the_flop_with_few_hands():
+    line = "BTN raise 4, SB raise 16, fold, raise 48, raise 146"
+    deep, usual = chart(line, stack=420), chart(line)
+    assert deep["fold"]["TsTh"] > 0.6 > usual["fold"]["TsTh"]
+    assert deep["fold"]["KsKh"] < 0.1
+
+
+@pytest.mark.parametrize(("raises", "most_folds"), [([5, 200], 0.91), ([5, 20, 200], 0.75)])
+def test_more_hands_call_a_push_in_shrinkage_where_they_run_close(raises, most_folds):
+    hand = ol.Hand([200, 200], {"game": "shrinkage"}, seed=1)
+    while hand.to_discard is not None:
+        hand.discard(hand.view(hand.to_discard).cards[0])
+    for amount in raises:
+        hand.raise_to(amount)
+    (players,), view = seat_players([ol.Bot("typical")] * 2, "shrinkage"), hand._public
+    held, weights, _ = carried(players[0], view, view.seat, dealt_hands(5000, (), 1))
+    _, (folds, _) = ask_range(players[0][0], view, held)
+    assert np.average(folds, weights=weights) < most_folds
 
 
 def test_folds_grow_smoothly_with_the_price():
