@@ -30,9 +30,9 @@ _EFFORT_AGAIN = 0.25
 def surprises(question: Question, codes: Sequence[int]) -> tuple[int, Floats]:
     """What people mostly do with the seat's cards, and from 0 to 1 how odd each action would be."""
     spot, reader = question.spot, Reader(question)
-    if spot.terms is None:
+    person = next((seat for seat in spot.live if is_person(question.entries[seat])), None)
+    if spot.terms is None or person is None:
         return codes[0], np.zeros(len(codes))
-    person = next(seat for seat in spot.live if is_person(question.entries[seat]))
     hand = np.array([(*spot.cards, *spot.discards[spot.seat][::-1], 0, 0, 0)[:5]], np.uint8)
     spans, rows = ask_range(reader.players[person][0], reader.view, hand)
     actions, chances = np.array(sorted(zip([low for low, _ in spans], rows[:, 0], strict=True))).T
@@ -69,7 +69,7 @@ def against_people(
         if len(rows := np.flatnonzero((costs < most) & (surprise > 0))):
             left = again(name, replace(beliefs, manner=manner), np.take(codes, rows).tolist()).value
             # An odd play is not advised on the luck of these few deals.
-            cost = surprise[rows] * (first.value.value[rows] - left.value + left.stderr)
+            cost = surprise[rows] * (first.value.value[rows] - left.value + 2 * left.stderr)
             error = surprise[rows] * left.stderr * (cost < most[rows])
             errors[rows] = np.where(cost > costs[rows], error, errors[rows])
             costs[rows] = np.clip(cost, costs[rows], most[rows])

@@ -21,8 +21,8 @@ class Manner(NamedTuple):
 DOUBTS = {"tighter": -0.25, "wilder": 0.25}
 # A person who asks for advice is taken to go on without the model's mistakes.
 CAREFUL = Manner(0, 2.5)
-# The answers to a player who is seen to bluff too much, and to one who sets traps.
-ADAPTATIONS = {"stubborn": Manner(0.4, 1), "wary": Manner(-0.4, 2.5)}
+# The answers to a player who bluffs too much, who waits for mistakes, and who sets traps.
+ADAPTATIONS = {"stubborn": Manner(0.4, 1), "careful": CAREFUL, "wary": Manner(-0.4, 2.5)}
 
 
 def is_person(entry: Entry) -> TypeGuard[Bot]:

@@ -55,6 +55,41 @@ def test_routine_spots_come_out_right(hand, line, arguments, right, wrong):
     assert ("call" in wrong) == (found["value"]["call"] < 0)
 
 
+THREE_WAY = "CO raise 5, BTN call, BB call, 9h8d4c, check, bet 6"
+
+
+@pytest.mark.parametrize(
+    ("hand", "line", "arguments", "right"),
+    [
+        # Raising with any two cards.
+        ("6s3d", "SB raise 6", {}, "fold"),
+        ("8s2s", "SB raise 6", {}, ("fold", "call")),
+        ("Js2d", "CO raise 5, BTN call", {"seat": "BB"}, "fold"),
+        ("Ks8s", "UTG raise 5, BTN raise 16, fold, fold", {}, "fold"),
+        ("As9d", "BTN raise 5, BB raise 22, raise 48", {}, "fold"),
+        ("9d7c4h3s2s", "discard 2s, raise 5", {"rules": {"game": "shrinkage"}, "players": 2}, "f"),
+        # Limping first in.
+        ("AsAd", "", {}, "raise"),
+        ("5s5d", "", {"seat": "BTN"}, "raise"),
+        # Going all-in for many pots.
+        ("AsAd", "UTG raise 6", {"players": 9}, "raise"),
+        ("4s4d", THREE_WAY, {}, ("call", "raise")),
+    ],
+)
+def test_a_play_that_only_fools_people_who_never_adapt_is_not_advised(hand, line, arguments, right):
+    found = advice(hand, line, **arguments, trials=3000)
+    assert best_of(found).startswith(right)
+    assert found["loss"].iloc[-1] > 0
+
+
+def test_an_odd_play_is_advised_where_no_adapting_helps():
+    spot = {"hand": "Qs8d", "line": "UTG all-in", "seat": "BB", "trials": 3000}
+    assert best_of(advice(**spot)) == "fold"
+    found = advice(**spot, ranges={"UTG": "72o"})
+    equity = ol.equity(["Qs8d", "72o"], seed=1)["equity"][0]
+    assert found["value"][1] == pytest.approx(401 * equity - 198, rel=0.1)
+
+
 def test_naming_typical_is_naming_none_and_others_are_taken_at_their_word():
     found = advice("Kd9d", TO_RIVER)
     assert_frame_equal(found, advice("Kd9d", TO_RIVER, strategies="typical"))

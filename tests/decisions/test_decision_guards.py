@@ -71,6 +71,7 @@ def test_a_replay_must_lead_to_the_seats_decision(change):
         lambda replay: Playouts(dealer(replay), [0] * 65),
         lambda replay: Playouts(dealer(replay), [0]).sample(0, 1, 1, np.inf),
         lambda replay: Playouts(None, [0]),
+        lambda replay: Playouts(dealer(replay), [0], Replay(**GOOD | {"stacks": [77, 77]})),
     ],
 )
 def test_hands_tables_and_actions_are_checked(call):
