@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from oddslib.decisions.adapting import surprises
 from oddslib.decisions.advice import TRIFLE, appraised, value_columns
 from oddslib.decisions.beliefs import Question
 from oddslib.decisions.budgets import Budget
@@ -21,17 +22,17 @@ from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import Appraisal
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Z_95, Estimate
+from oddslib.montecarlo.intervals import Z_95, Estimate, Floats
 from oddslib.montecarlo.options import Run, Stop
 from oddslib.strategies.bots import Bot
 from oddslib.strategies.seating import Entry
 
 # The decisions asked of the players, where the hand is played out.
 _WORK = 250_000
-# Fewer errors than this may be luck, as the best of about ten actions is picked.
-_SURE_ERRORS = 3
-# The largest raise, in pots, that a player is expected to find.
-_MOST_POTS = 2.5
+# Fewer errors than this may be luck, as the best of several actions is picked.
+_SURE_ERRORS = 2.5
+# Nobody is expected to find a play that people never make, unless it gains this share of the pot.
+_ODD_TOLL = 0.15
 VERDICTS = ("best", "close", "depends", "mistake")
 
 
@@ -41,6 +42,8 @@ class Loss(NamedTuple):
     best_code: float
     loss: float
     stderr: float
+    # What is left of the loss after its error and the doubt about the opponent.
+    sure_loss: float
     fair_loss: float
     # A place in VERDICTS.
     verdict: float
@@ -54,12 +57,6 @@ def seconds_for(spot: Spot) -> float:
     behind = max(spot.terms.most or 0, spot.pot / 2) if spot.terms else spot.pot
     usual = (0.5, 0.6, 0.3, 0.1)[spot.street if len(spot.live) == 1 else 0]
     return usual * math.sqrt(min(behind / spot.pot / 6, 1))
-
-
-def _is_outsized(spot: Spot, code: int) -> bool:
-    """Real hands say too little about a raise of many pots to blame a player for missing it."""
-    terms = spot.terms
-    return terms is not None and code - terms.price > _MOST_POTS * (spot.pot + terms.to_call)
 
 
 def _averaged(first: Appraisal, second: Appraisal) -> Appraisal:
@@ -83,6 +80,8 @@ class Weighing:
     choices: Sequence[Choice]
     runs: Sequence[Mapping[str, Appraisal]]
     notes: Sequence[str]
+    # How odd each choice would be with these cards, from 0 to 1.
+    surprise: Floats
 
     @classmethod
     def of(
@@ -94,11 +93,7 @@ class Weighing:
         amounts: Sequence[int] | None = None,
     ) -> Self:
         """The actions of `choices_at`, less the outsized raises that nobody would find."""
-        choices = [
-            choice
-            for choice in choices_at(spot, amounts, also)
-            if choice.code == also or choice.expert or not _is_outsized(spot, choice.code)
-        ]
+        choices = choices_at(spot, None, also)
         codes, budget = [each.code for each in choices], Budget(Stop("trials", None, 0.02), _WORK)
         # The same decision gets the same answer, wherever it stands among the hands.
         key, runs = zlib.crc32(f"{spot.cards} {spot.line()}".encode()), []
@@ -106,7 +101,7 @@ class Weighing:
             question, executor = Question(spot, entries, own), Executor(Run(own, 1, False))
             found, notes = appraised(question, codes, budget, True, executor, QUICK)
             runs.append(found)
-        return cls(spot, seed, choices, runs, notes)
+        return cls(spot, seed, choices, runs, notes, surprises(question, codes)[1])
 
     @property
     def codes(self) -> list[int]:
@@ -121,20 +116,22 @@ class Weighing:
         return value_columns(self.spot, self.choices, self._found, [*self.notes], self.seed)
 
     def loss(self, code: int) -> Loss:
+        """Against the alternative that is surest to be better, and that people would think of."""
         found, played, pot = self._found, self.codes.index(code), self.spot.pot
-        leads = {name: each.gaps.value[:, played] for name, each in found.items()}
-        lead = leads.pop("value")
-        best = int(lead.argmax()) if lead.max() > 1e-9 * pot else played
-        stderr = found["value"].gaps.stderr[best, played]
-        if lead[best] <= max(_SURE_ERRORS * stderr, TRIFLE * pot):
-            verdict = "best" if best == played else "close"
-        elif any(doubted.max() <= TRIFLE * pot for doubted in leads.values()):
-            verdict = "depends"
-        else:
-            verdict = "mistake"
+        leads, errors, *_ = found["value"].gaps.taken(np.s_[:, played])
+        kindest = np.min([each.gaps.value[:, played] for each in found.values()], axis=0)
+        noise = np.maximum(_SURE_ERRORS * errors, TRIFLE * pot)
+        # A lead within its margin counts for nothing, and one far beyond it counts nearly in full.
+        sure = leads - (noise**2 + (leads - kindest) ** 2) / np.maximum(leads, 1e-9 * pot)
+        tolls = _ODD_TOLL * pot * self.surprise * (np.arange(len(leads)) != played)
         first, second = (run["value"].gaps.value[:, played] for run in self.runs)
-        fair = (first[second.argmax()] + second[first.argmax()]) / 2
-        return Loss(self.codes[best], lead[best], stderr, fair, VERDICTS.index(verdict))
+        fair = (first[(second - tolls).argmax()] + second[(first - tolls).argmax()]) / 2
+        scores = {"mistake": sure, "depends": leads - noise, "close": leads - 1e-9 * pot}
+        for verdict, score in scores.items():
+            if score[best := int((score - tolls).argmax())] > tolls[best]:
+                numbers = leads[best], errors[best], sure[best] * (verdict == "mistake"), fair
+                return Loss(self.codes[best], *numbers, VERDICTS.index(verdict))
+        return Loss(code, 0, 0, 0, fair, VERDICTS.index("best"))
 
 
 @dataclass(frozen=True)

@@ -80,10 +80,11 @@ def mistakes(
     -------
     DataFrame
         One row per decision, worst first, with its `hand_id`, `street`, `cards`, `board` and
-        `line`, what was `played` and what was `best`. `loss` is in the hand's `currency`, and
-        `loss_bb` in big blinds has the error and the interval. The `verdict` is "mistake",
-        "depends" if a tighter or wilder opponent would undo it, "close" or "best". To sum losses,
-        use `fair_loss_bb`, which is free of the luck in picking the best.
+        `line`, what was `played` and what was `best`. `loss` is what it surely gave up, in the
+        hand's `currency`, and `loss_bb` is that in big blinds. It is `likely_loss_bb`, the plain
+        estimate, less a margin for its error and for not knowing the opponent. The `verdict` is
+        "mistake" if any loss is left, and otherwise "depends" (on the opponent), "close" or "best".
+        To sum losses, use `fair_loss_bb`, which is free of the luck in picking the best.
 
         With `by`, one row for each street, position or kind of action, with its `decisions`, its
         `mistakes`, and that sum as `loss_bb`. ``attrs["covered"]`` tells how much was judged.
@@ -172,7 +173,7 @@ def _columns(judged: Sequence[Decision], losses: Floats) -> dict[str, Any]:
         found, money = Loss(*numbers), 1 / table.scale
         own, best = (choice_of(spot, int(code)) for code in (played, found.best_code))
         in_money = [(*action[:3], action[3] * money) for action in spot.actions]
-        loss, stderr = found.loss / table.big_blind, found.stderr / table.big_blind
+        sure, lead, stderr = np.array([found.sure_loss, found.loss, found.stderr]) / table.big_blind
         rows.append(
             {
                 "hand_id": hand_id,
@@ -186,17 +187,20 @@ def _columns(judged: Sequence[Decision], losses: Floats) -> dict[str, Any]:
                 "action": own.action,
                 "played": str(own._replace(amount=own.amount * money)),
                 "best": str(best._replace(amount=best.amount * money)),
-                "loss": found.loss * money,
+                "loss": found.sure_loss * money,
                 "currency": table.currency,
-                "loss_bb": loss,
+                "loss_bb": sure,
                 "stderr": stderr,
-                "ci_low": loss - Z_95 * stderr,
-                "ci_high": loss + Z_95 * stderr,
+                "ci_low": min(lead - Z_95 * stderr, sure),
+                "ci_high": lead + Z_95 * stderr,
                 "verdict": VERDICTS[int(found.verdict)],
+                "likely_loss_bb": lead,
                 "fair_loss_bb": found.fair_loss / table.big_blind,
             }
         )
-    rows.sort(key=lambda row: -row["loss_bb"])
+    rows.sort(
+        key=lambda row: (-row["loss_bb"], -VERDICTS.index(row["verdict"]), -row["likely_loss_bb"])
+    )
     return {name: [row[name] for row in rows] for name in rows[0]}
 
 

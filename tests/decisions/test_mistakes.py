@@ -65,14 +65,44 @@ def test_blunders_come_first_and_a_good_call_that_lost_is_no_mistake(planted):
     assert summed["mistakes"].to_dict() == {"fold": 1, "call": 1}
 
 
-def test_nobody_is_blamed_for_missing_a_raise_of_many_pots(planted, monkeypatch):
-    def the_larger_the_better(question, codes, *others):
-        appraisal = Appraisal.solved(np.array(codes, float), np.zeros(len(codes)))
-        return dict.fromkeys(["value", "tighter", "wilder"], appraisal), []
+def valued(monkeypatch, values, errors=lambda spot, codes: 0 * codes, wilder=None):
+    """Give each action the value of a function of the spot and the codes."""
 
-    monkeypatch.setattr(losses, "appraised", the_larger_the_better)
-    bets = judged(planted, decisions="all").query("played == 'check'")
-    assert (bets["best"].str.split().str[1].astype(float) / bets["pot"]).between(1, 2.5).all()
+    def appraised(question, codes, *others):
+        known = question.spot, np.array(codes, float)
+        ways = {"value": values, "tighter": values, "wilder": wilder or values}
+        return {
+            name: Appraisal.solved(way(*known), errors(*known)) for name, way in ways.items()
+        }, []
+
+    monkeypatch.setattr(losses, "appraised", appraised)
+
+
+def test_the_best_is_a_play_that_people_would_think_of(planted, monkeypatch):
+    def extremes_lead(spot, codes):
+        is_extreme = np.isin(codes, [spot.terms.least, spot.terms.most])
+        return spot.pot * (0.3 * (codes > 0) + 0.02 * is_extreme)
+
+    valued(monkeypatch, extremes_lead)
+    bets = judged(planted, decisions="all").query("played == 'check' and street == 'river'")
+    assert (bets["best"].str.split().str[1].astype(float) / bets["pot"]).between(0.3, 1.5).all()
+
+
+def test_a_sure_loss_ranks_above_a_larger_one_that_is_noisy_or_in_doubt(planted, monkeypatch):
+    def folding_leads(spot, codes):
+        return -1.0 * spot.pot * (codes >= 0)
+
+    valued(
+        monkeypatch,
+        folding_leads,
+        errors=lambda spot, codes: spot.pot * (codes >= 0) * (spot.street == 3),
+        wilder=lambda spot, codes: folding_leads(spot, codes) * (spot.street != 1),
+    )
+    calls = judged(planted, decisions="all").query("played == 'call'")
+    verdicts = calls.groupby("street", sort=False)["verdict"].first()
+    assert [*verdicts.items()] == [("preflop", "mistake"), ("flop", "depends"), ("river", "close")]
+    assert ((calls["loss_bb"] > 0) == (calls["verdict"] == "mistake")).all()
+    assert calls["likely_loss_bb"].to_numpy() == pytest.approx(calls["pot"] / 2)
 
 
 def test_results_never_enter(tmp_path):
@@ -104,7 +134,7 @@ def test_intervals_cover_a_sum_of_zero_where_all_actions_are_equal(planted, monk
         judged(planted, decisions="all", by="position", seed=seed).iloc[0] for seed in range(60)
     ]
     assert np.mean([run["ci_low"] < 0 < run["ci_high"] for run in runs]) >= 0.9
-    assert judged(planted, decisions="all")["loss_bb"].sum() > 2 * runs[0]["stderr"]
+    assert judged(planted, decisions="all")["likely_loss_bb"].sum() > 2 * runs[0]["stderr"]
 
 
 def test_the_rake_is_read_from_all_the_hands_at_the_stakes(tmp_path):
