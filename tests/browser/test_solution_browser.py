@@ -84,20 +84,19 @@ def test_clicking_through_a_hand_shows_the_solutions_numbers(lab):
 
 def test_the_notebook_never_shows_an_old_answer_for_a_new_spot(lab):
     source, outputs = nbformat.read(NOTEBOOK, 4).cells[1].source, ".jp-Cell:nth-child(2)"
-    assert 'board="Ts9s5d3c"' in source
     lab.open(notebook=NOTEBOOK)
 
-    def solve(board):
-        lab.run_cell(1, source.replace('board="Ts9s5d3c"', board))
+    def solve(board, goal="target=0.002"):
+        lab.run_cell(1, source.replace("Ts9s5d3c", board).replace("target=0.002", goal))
 
-    solve('board="Ts9s5d3c"')
+    solve("Ts9s5d3c")
     lab.find(".solution .heading", "3♣")
-    solve('board="Ts9s5dTs"')
+    solve("Ts9s5dTs")
     assert len(lab.find(f"{outputs} .jp-OutputArea", "InputError").text.splitlines()) == 1
     assert not lab.all(".solution")
-    solve('board="Ah7h2d4c"')
+    solve("Ah7h2d4c")
     lab.find(".solution .heading", "4♣")
-    solve('board="Ah7h2d8c", target=1e-12, max_iterations=10**9, threads=1')
+    solve("Ah7h2d8c", "target=1e-12, max_iterations=10**9, threads=1")
     lab.find(f"{outputs} .jp-OutputArea", " iterations")
     assert not lab.all(".solution")
     lab.command("notebook:interrupt-kernel")
