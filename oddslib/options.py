@@ -44,7 +44,7 @@ class Option:
     files: Literal["read", "written"] | None = None
     # Whether it takes ranges, which may be in files. Its command then has --encoding.
     ranges: bool = False
-    # Whether a command takes it without a flag, although it may be left out.
+    # Whether a command takes it without its flag too, although it may be left out.
     by_place: bool = False
     # Reads all that a command or a cell gives for it, where typed text has rules of its own.
     typed: Callable[[str], Any] | None = None

@@ -79,9 +79,9 @@ def add_parameter(
         parser.add_argument(parameter.name, **settings)
         return
     if option.by_place:
-        settings |= {"nargs": "*" if option.many else "?", "default": argparse.SUPPRESS}
-        parser.add_argument(parameter.name, **settings)
-        return
+        optional = {"nargs": "*" if option.many else "?", "default": argparse.SUPPRESS}
+        parser.add_argument(parameter.name, **settings | optional)
+        settings["help"] = f"The same as {parameter.name}."
     if option.choices:
         settings["metavar"] = "NAME"
         settings["help"] += f" One of: {', '.join(option.choices)}."

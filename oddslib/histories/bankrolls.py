@@ -77,6 +77,7 @@ def bankroll(
             "A result of review or compare, as a DataFrame or a .csv file, or hand histories to "
             "review.",
             files="read",
+            by_place=True,
         ),
     ] = None,
     *,

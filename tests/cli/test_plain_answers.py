@@ -36,3 +36,10 @@ def test_a_review_leaves_passers_by_out_of_its_tables(tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "maniac" not in printed
     assert "The table shows 2 of 3 rows." in printed
+
+
+@pytest.mark.parametrize("flag", [[], ["--source"]])
+def test_bankroll_takes_its_hands_as_review_does(flag, tmp_path, capsys):
+    ol.simulate(["tight", "loose"], hands=200, out=tmp_path / "hands.phhs", seed=1)
+    assert main(["bankroll", *flag, str(tmp_path), "--player", "tight", "--trials", "100"]) == 0
+    assert "risk of ruin" in capsys.readouterr().out
