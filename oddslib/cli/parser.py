@@ -79,7 +79,10 @@ def add_parameter(
         parser.add_argument(parameter.name, **settings)
         return
     if option.by_place:
-        optional = {"nargs": "*" if option.many else "?", "default": argparse.SUPPRESS}
+        optional: dict[str, Any] = {
+            "nargs": "*" if option.many else "?",
+            "default": argparse.SUPPRESS,
+        }
         parser.add_argument(parameter.name, **settings | optional)
         settings["help"] = f"The same as {parameter.name}."
     if option.choices:

@@ -130,7 +130,7 @@ def outcome(net: float) -> str:
 
 
 def summary(hands: int, net: float, verdicts: Sequence[Verdict]) -> str:
-    text = f"In {counted(hands, 'hand')} you {outcome(net)}."
+    text = f"In {counted(hands, 'hand')} you {outcome(net)}." if hands else "No hand was finished."
     if judged := [each for each in verdicts if each.verdict != UNKNOWN]:
         mistakes = sum(each.verdict == "mistake" for each in judged)
         text += f" You made {counted(mistakes, 'clear mistake')} in "

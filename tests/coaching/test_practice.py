@@ -165,7 +165,7 @@ def test_bad_lines_and_the_end_of_input_lose_nothing(play, unvalued):
     assert ol.review("s.phhs")["hands"][0] == 2
     assert "kept as 's.phhs.bak'" in play(flags, b"fold\nquit\nfold\n")[1]
     assert ol.review("s.phhs")["hands"][0] == 1
-    play(flags, b"")
+    assert "No hand was finished." in play(flags, b"")[1]
     assert [path.read_bytes() for path in Path().glob("*.bak*")] == [first]
 
 
@@ -208,3 +208,10 @@ def test_a_click_on_a_table_that_has_moved_on_does_nothing(unvalued):
     page.ask({"text": "fold", "step": page.view["step"]})
     assert session.decisions["played"].tolist() == ["call"]
     assert len(page.view["board"]) == 3
+
+
+def test_without_the_extra_a_notebook_shows_the_table_as_text(monkeypatch, unvalued):
+    monkeypatch.setitem(sys.modules, "oddslib.widgets.pages", None)
+    shown = ol.practice(seed=1)._repr_mimebundle_()["text/plain"]
+    assert shown.startswith("Hand 1.")
+    assert "needs the 'notebooks' extra" in shown
