@@ -11,7 +11,8 @@ from oddslib.montecarlo.intervals import Floats, share_stderr
 
 _FEWEST_STEPS, _MOST_STEPS = 100, 4000
 _DOWNSWING_BINS = 4000
-_STEPS_IN_CHUNK = 500_000
+# A block fits the cache.
+_STEPS_IN_CHUNK, _STEPS_IN_BLOCK = 2_000_000, 15_000
 
 
 @dataclass(frozen=True)
@@ -28,10 +29,9 @@ class Future:
     length: float
     bankrolls: tuple[float, ...]
 
-    @cached_property
-    def steps(self) -> int:
+    def steps(self, rate: float) -> int:
         """Enough for a step to be short beside a downswing, which a high win rate keeps brief."""
-        needed = 8 * self.length * (max(self.win_rate + 2 * self.stderr, 0) / self.std_dev) ** 2
+        needed = 8 * self.length * (max(rate, 0) / self.std_dev) ** 2
         return int(min(max(needed, _FEWEST_STEPS), _MOST_STEPS))
 
     @cached_property
@@ -43,25 +43,34 @@ class Future:
 
     @property
     def chunk_range(self) -> tuple[int, int]:
-        return 100, max(_STEPS_IN_CHUNK // self.steps, 100)
+        return 100, max(_STEPS_IN_CHUNK // self.steps(self.win_rate + self.stderr), 100)
 
     def __call__(self, chunk: Chunk) -> Tally:
-        rng, shape = np.random.default_rng(chunk.seed), (chunk.size, self.steps)
-        step = self.length / self.steps
+        rng, blocks = np.random.default_rng(chunk.seed), []
+        rates = np.sort(self.win_rate + self.stderr * rng.standard_normal(chunk.size))[::-1]
+        while len(rates):
+            steps = self.steps(rates[0])
+            block, rates = np.split(rates, [_STEPS_IN_BLOCK // steps])
+            blocks.append(self._falls(block, steps, rng))
+        lost, largest = np.concatenate(blocks, axis=1)
+        sizes = np.array(self.bankrolls)[:, None]
+        bins = np.minimum(self.downswings.searchsorted(largest), _DOWNSWING_BINS - 1)
+        counts = (lost >= sizes).sum(axis=1), (largest >= sizes).sum(axis=1)
+        return np.concatenate([*counts, np.bincount(bins, minlength=_DOWNSWING_BINS)])
+
+    def _falls(self, rates: Floats, steps: int, rng: np.random.Generator) -> Floats:
+        """Each run's largest fall from its start, and from a peak."""
+        shape, step = (len(rates), steps), self.length / steps
         variance = self.std_dev**2 * step
-        rates = self.win_rate + self.stderr * rng.standard_normal((chunk.size, 1))
-        moves = rates * step + math.sqrt(variance) * rng.standard_normal(shape)
+        moves = rates[:, None] * step + math.sqrt(variance) * rng.standard_normal(shape)
         ends = moves.cumsum(axis=1)
         # The extremes within a step are those of a Brownian bridge, so no dip is stepped over.
         up, down = np.sqrt(moves * moves + 2 * variance * rng.standard_exponential((2, *shape)))
         highs, lows = ends + (up - moves) / 2, ends - (down + moves) / 2
         peaks = np.maximum.accumulate(highs, axis=1)
-        earlier_peaks = np.column_stack([np.zeros(chunk.size), peaks[:, :-1]])
+        earlier_peaks = np.column_stack([np.zeros(len(rates)), peaks[:, :-1]])
         largest = np.maximum(earlier_peaks - lows, peaks - ends).max(axis=1)
-        sizes = np.array(self.bankrolls)[:, None]
-        bins = np.minimum(self.downswings.searchsorted(largest), _DOWNSWING_BINS - 1)
-        counts = (lows.min(axis=1) <= -sizes).sum(axis=1), (largest >= sizes).sum(axis=1)
-        return np.concatenate([*counts, np.bincount(bins, minlength=_DOWNSWING_BINS)])
+        return np.array([-lows.min(axis=1), largest])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         chances = tally[: 2 * len(self.bankrolls)]
