@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from oddslib.decisions.choices import choice_of
 from oddslib.decisions.findings import FOLD_ANYWAY, LOSS
 from oddslib.decisions.losses import VERDICTS, Weighing
@@ -44,12 +42,10 @@ class Advice:
     def __init__(self, weighing: Weighing) -> None:
         self.weighing, self.columns = weighing, weighing.columns()
         self.names: list[str] = self.columns["choice"]
-        self._top = int(np.argmin(self.columns["loss"]))
         self._by_share = any(FOLD_ANYWAY in note for note in self.columns["note"])
-
-    @property
-    def best(self) -> str:
-        return self.names[self._top]
+        self.best = (
+            self.names[0] if self._by_share else str(choice_of(weighing.spot, weighing.best))
+        )
 
     def hint(self) -> dict[str, Any]:
         """A table of texts, best first, and the notes that qualify it."""
@@ -63,12 +59,15 @@ class Advice:
         }
         if "share" in columns:
             shown["share at showdown"] = [f"{share:.1%}" for share in columns["share"]]
-        order = np.argsort(columns["loss"], kind="stable").tolist()
+        losses, top = columns["loss"], self.names.index(self.best)
+        order = sorted(range(len(losses)), key=lambda at: (at != top, losses[at]))
         notes = [
-            note if at == self._top else f"{capitalised(self.names[at])}: {note}"
+            f"{capitalised(self.names[at])}: {note}" if losses[at] else note
             for at in order
             if (note := columns["note"][at])
         ]
+        if ahead := [self.names[at] for at in order if losses[at] < losses[top]]:
+            notes.append(f"People seldom {_gathered(ahead)} here, so that value is less sure.")
         rows = [[cells[at] for cells in shown.values()] for at in order]
         return {"headings": list(shown), "rows": rows, "notes": notes}
 
@@ -87,13 +86,14 @@ class Advice:
             for name, flag in zip(self.names, self.columns["could_be_best"], strict=True)
             if flag and name != played
         ]
+        beside = f" beside {best}" * (best != self.best)
         comment = {
             "best": f"looks best, but {_gathered(rivals)} may be as good" if rivals else "was best",
             "close": f"is not clearly worse than {best}"
             + f", which leads by {cost}" * (loss > stderr),
-            "depends": f"cost {cost}, but would do against a tighter or a wilder player. "
-            f"Best was {best}",
-            "mistake": f"was a mistake that cost {cost}. Best was {best}",
+            "depends": f"cost {cost}{beside}, but would do against a tighter or a wilder player. "
+            f"Best was {self.best}",
+            "mistake": f"was a mistake that cost {cost}{beside}. Best was {self.best}",
         }[verdict]
         comment = " ".join([f"{capitalised(played)} {comment}.", *self.weighing.notes])
         return Verdict(played, best, loss, stderr, verdict, fair, comment)

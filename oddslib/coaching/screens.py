@@ -1,5 +1,6 @@
 """A practice table as its player may see it: as data, as text and as a widget."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -25,7 +26,8 @@ def table_seen(hand: Hand, own: int, names: Sequence[str], title: str) -> dict[s
     view, seen = hand.view(own), turned_up(hand._stepper)
     positions, seats = position_names(len(names)), []
     for seat, (held, note) in enumerate(zip(hand.cards, hand._seat_notes(), strict=True)):
-        parts = [part for part in note.split(", ") if part not in ("", "button")]
+        # The hand's own note calls a blind or a call a bet.
+        parts = [re.sub("^bet", "in for", x) for x in note.split(", ") if x not in ("", "button")]
         if seen.get(seat):
             parts = ["loses" if part == "mucks" else part for part in parts]
         elif seat != own:

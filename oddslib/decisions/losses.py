@@ -92,8 +92,8 @@ class Weighing:
         also: int | None = None,
         amounts: Sequence[int] | None = None,
     ) -> Self:
-        """The actions of `choices_at`, less the outsized raises that nobody would find."""
-        choices = choices_at(spot, None, also)
+        """The actions of `choices_at`."""
+        choices = choices_at(spot, amounts, also)
         codes, budget = [each.code for each in choices], Budget(Stop("trials", None, 0.02), _WORK)
         # The same decision gets the same answer, wherever it stands among the hands.
         key, runs = zlib.crc32(f"{spot.cards} {spot.line()}".encode()), []
@@ -111,6 +111,15 @@ class Weighing:
     def _found(self) -> dict[str, Appraisal]:
         return {name: _averaged(*(run[name] for run in self.runs)) for name in self.runs[0]}
 
+    @property
+    def _tolls(self) -> Floats:
+        return _ODD_TOLL * self.spot.pot * self.surprise
+
+    @property
+    def best(self) -> int:
+        """The code of the action to advise, whose verdict is always "best"."""
+        return self.codes[int((self._found["value"].value.value - self._tolls).argmax())]
+
     def columns(self) -> dict[str, Any]:
         """Those of `action_values`."""
         return value_columns(self.spot, self.choices, self._found, [*self.notes], self.seed)
@@ -123,7 +132,7 @@ class Weighing:
         noise = np.maximum(_SURE_ERRORS * errors, TRIFLE * pot)
         # A lead within its margin counts for nothing, and one far beyond it counts nearly in full.
         sure = leads - (noise**2 + (leads - kindest) ** 2) / np.maximum(leads, 1e-9 * pot)
-        tolls = _ODD_TOLL * pot * self.surprise * (np.arange(len(leads)) != played)
+        tolls = self._tolls * (np.arange(len(leads)) != played)
         first, second = (run["value"].gaps.value[:, played] for run in self.runs)
         fair = (first[(second - tolls).argmax()] + second[(first - tolls).argmax()]) / 2
         scores = {"mistake": sure, "depends": leads - noise, "close": leads - 1e-9 * pot}

@@ -94,10 +94,12 @@ def test_the_hint_the_best_action_and_the_verdict_agree():
     sessions[0].send("hint")
     rows = {name: cells for name, *cells in sessions[0]._screen()["hint"]["rows"]}
     top = next(iter(rows))
+    assert {each.removesuffix(" 1") for each in sessions[0]._screen()["menu"]} == set(rows)
     assert sessions[0].send("best").startswith(top.capitalize())
     assert sessions[0].decisions.loc[0, ["loss", "verdict"]].tolist() == [0, "best"]
     assert f"Best was {top}." in sessions[1].send("fold")
-    assert sessions[1].decisions.loc[0, "loss"] == pytest.approx(float(rows[top][0]), abs=0.006)
+    fold = sessions[1].decisions.iloc[0]
+    assert fold.loss == pytest.approx(float(rows[fold.best][0]), abs=0.006)
 
 
 def test_the_cost_is_that_of_action_values_against_the_same_opponent():
