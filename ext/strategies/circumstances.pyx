@@ -66,11 +66,14 @@ cdef Story story_of(const View* view) noexcept nogil:
     cdef const Betting* b = view.betting
     cdef Story story = Story(-1, -1, -1, 0, 0, 0, 0, 0, False, False, 0)
     cdef const Action* action
+    cdef unsigned limpers = 0
     cdef int i
     for i in range(b.action_count):
         action = &view.history.actions[i]
         if action.street and not story.flop_pot:
             story.flop_pot = action.pot
+        if action.kind == CALLS and not story.preflop_raises and action.seat >= 2:
+            limpers |= 1U << action.seat
         if action.kind >= BETS:
             story.callers = 0
             if action.street == b.round - 1:
@@ -78,6 +81,8 @@ cdef Story story_of(const View* view) noexcept nogil:
             if not action.street:
                 story.opener = story.opener if story.preflop_raises else action.seat
                 story.raiser, story.preflop_raises = action.seat, story.preflop_raises + 1
+                # A limp and then a reraise is as strong as one raise more.
+                story.preflop_raises += limpers >> action.seat & 1
             elif action.street < b.round:
                 story.own_bets += action.seat == view.seat
                 story.other_bets += action.seat != view.seat

@@ -81,7 +81,7 @@ cdef class Typical(Strategy):
             raise ValueError("the weights have the wrong shape")
         if not (np.abs(first).max() < 1e3 and np.abs(second).max() < 1e3):
             raise ValueError("a weight is out of range")
-        if not (0 <= looseness <= 1 and 0 < sharpness <= 100):
+        if not (-1 <= looseness <= 1 and 0 < sharpness <= 100):
             raise ValueError("a parameter is out of range")
         memcpy(self.first, &first[0, 0, 0], sizeof(self.first))
         memcpy(self.second, &second[0, 0, 0], sizeof(self.second))

@@ -21,8 +21,9 @@ from oddslib.montecarlo.intervals import Floats
 
 # A play that is made this often, beside the most common one, surprises nobody.
 _EXPECTED = 0.6
-# Opponents adapt until a play loses this share of what it gained, and no further.
-_OVERSHOOT = 0.25
+# Opponents adapt until a play loses these shares of what it gained, and of what it bets beyond
+# some pots, and no further.
+_OVERSHOOT, _OVERBET_SHARE, _OVERBET_POTS = 0.25, 0.02, 5
 # The share of the deals that is played again for each doubt and each adaptation.
 _EFFORT_AGAIN = 0.25
 
@@ -64,6 +65,9 @@ def against_people(
     found = {"value": first.only_first(len(codes))}
     found |= {name: again(name, beliefs_about(question.doubting(name)), codes) for name in DOUBTS}
     most = (1 + _OVERSHOOT) * first.gaps.value[: len(codes), played.index(usual)]
+    most += _OVERBET_SHARE * np.maximum(np.array(codes) - _OVERBET_POTS * question.spot.pot, 0)
+    # With the stacks in, or no more raises allowed, it is too late to adapt.
+    most *= bool(question.spot.terms and question.spot.terms.least)
     costs, errors = np.zeros((2, len(codes)))
     for name, manner in ADAPTATIONS.items():
         if len(rows := np.flatnonzero((costs < most) & (surprise > 0))):

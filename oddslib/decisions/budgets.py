@@ -12,8 +12,8 @@ from oddslib.strategies.seating import Entry, runs_python
 
 # In decisions asked of the players. Compiled ones make this many in about a second.
 _MOST_WORK, _MOST_PYTHON_WORK = 3_000_000, 2_000_000
-# The model of people is slower, and is asked again for each doubt.
-_MOST_PEOPLE_WORK = 600_000
+# The model of people is slower, and is asked again for each doubt and each way to adapt.
+_MOST_PEOPLE_WORK = 500_000
 # With a seat that solves as it plays, a deal takes seconds.
 _SLOW_TRIALS = 50
 

@@ -22,7 +22,7 @@ DOUBTS = {"tighter": -0.25, "wilder": 0.25}
 # A person who asks for advice is taken to go on without the model's mistakes.
 CAREFUL = Manner(0, 2.5)
 # The answers to a player who bluffs too much, who waits for mistakes, and who sets traps.
-ADAPTATIONS = {"stubborn": Manner(0.4, 1), "careful": CAREFUL, "wary": Manner(-0.4, 2.5)}
+ADAPTATIONS = {"stubborn": Manner(0.4, 1), "careful": CAREFUL, "wary": Manner(-0.8, 2.5)}
 
 
 def is_person(entry: Entry) -> TypeGuard[Bot]:
@@ -31,14 +31,14 @@ def is_person(entry: Entry) -> TypeGuard[Bot]:
 
 def _looseness(bot: Bot, change: float) -> float:
     usual = FIT_DEFAULTS["looseness"] if bot.looseness is None else bot.looseness
-    return min(max(usual + change, 0), 1)
+    return min(usual + change, 1)
 
 
 def loosened(entry: Entry, change: float) -> Entry:
     """Any other strategy is taken at its word."""
     if not is_person(entry):
         return entry
-    set_fields(twin := copy.copy(entry), {"looseness": _looseness(entry, change)})
+    set_fields(twin := copy.copy(entry), {"looseness": max(_looseness(entry, change), 0)})
     return twin
 
 

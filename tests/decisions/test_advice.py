@@ -70,6 +70,7 @@ THREE_WAY = "CO raise 5, BTN call, BB call, 9h8d4c, check, bet 6"
         ("9d7c4h3s2s", "discard 2s, raise 5", {"rules": {"game": "shrinkage"}, "players": 2}, "f"),
         # Limping first in.
         ("AsAd", "", {}, "raise"),
+        ("KsKd", "", {"players": 9}, "raise"),
         ("5s5d", "", {"seat": "BTN"}, "raise"),
         # Going all-in for many pots.
         ("AsAd", "UTG raise 6", {"players": 9}, "raise"),
@@ -79,15 +80,17 @@ THREE_WAY = "CO raise 5, BTN call, BB call, 9h8d4c, check, bet 6"
 def test_a_play_that_only_fools_people_who_never_adapt_is_not_advised(hand, line, arguments, right):
     found = advice(hand, line, **arguments, trials=3000)
     assert best_of(found).startswith(right)
-    assert found["loss"].iloc[-1] > 0
+    assert found["loss"].iloc[-1] > 2 * found["loss_stderr"].iloc[-1]
 
 
 def test_an_odd_play_is_advised_where_no_adapting_helps():
-    spot = {"hand": "Qs8d", "line": "UTG all-in", "seat": "BB", "trials": 3000}
-    assert best_of(advice(**spot)) == "fold"
-    found = advice(**spot, ranges={"UTG": "72o"})
+    spot = {"hand": "Qs8d", "seat": "BB", "trials": 3000}
+    for line in ("UTG raise 30", "UTG all-in"):
+        assert best_of(advice(**spot, line=line)) == "fold"
+        found = advice(**spot, line=line, ranges={"UTG": "72o"})
+        assert not found["could_be_best"][0]
     equity = ol.equity(["Qs8d", "72o"], seed=1)["equity"][0]
-    assert found["value"][1] == pytest.approx(401 * equity - 198, rel=0.1)
+    assert found["value"][1] == pytest.approx(401 * equity - 198, abs=3 * found["stderr"][1])
 
 
 def test_naming_typical_is_naming_none_and_others_are_taken_at_their_word():

@@ -73,6 +73,11 @@ def test_a_wide_opener_defends_wider_against_a_reraise():
     assert late < early - 0.05
 
 
+def test_a_limp_and_a_reraise_is_stronger_than_another_reraise():
+    limped = chart("UTG call, BTN raise 8, fold, fold, raise 28")
+    assert limped["fold"].mean() > chart("BTN raise 8, BB raise 28")["fold"].mean() + 0.03
+
+
 def test_deep_stacks_go_in_before_the_flop_with_few_hands():
     line = "BTN raise 4, SB raise 16, fold, raise 48, raise 146"
     deep, usual = chart(line, stack=420), chart(line)
