@@ -15,6 +15,6 @@ def controls():
 
 
 def test_the_controls_answer_for_the_table_that_is_chosen(controls):
-    assert "Against 1 opponent, throw 9d." in controls.message.value
+    assert "Against 1 opponent, throw 9♦." in controls.message.value
     controls.opponents.value = 4
-    assert "Against 4 opponents, throw 3c." in controls.message.value
+    assert "Against 4 opponents, throw 3♣." in controls.message.value
