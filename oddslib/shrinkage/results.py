@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oddslib.analysis.declaration import OTHER_RESULTS
 from oddslib.analysis.results import FREQUENCY, Plot, Quantity, Shape, views
-from oddslib.odds.results import EQUITY
+from oddslib.odds.results import EQUITY, SHARES, SHARES_SHOWN
 from oddslib.plots.kinds import DISTRIBUTION, INTERVALS
 from oddslib.shrinkage import findings, plots
 from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS, VALUE
@@ -12,7 +12,12 @@ from oddslib.shrinkage.quantities import FINAL_HANDS, LOSS, VALUE
 TO_SHOWDOWN = "Every hand goes to showdown: nobody bets or folds."
 
 SHRINKAGE_EQUITY = replace(
-    EQUITY, name="shrinkage_equity", notes=findings.random_discards, caveat=TO_SHOWDOWN
+    EQUITY,
+    name="shrinkage_equity",
+    estimates=SHARES,
+    display=SHARES_SHOWN,
+    notes=findings.random_discards,
+    caveat=TO_SHOWDOWN,
 )
 
 _CHART_ESTIMATES = {
