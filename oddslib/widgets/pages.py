@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Page(AnyWidget):
-    # As text, a large view reaches the browser several times sooner.
+    # As text, since ipywidgets would search every part of a dict for binary data.
     view_text = Unicode().tag(sync=True)
     message = Unicode().tag(sync=True)
     # The script waits for this to change, since an answer may leave the view as it was.
