@@ -205,9 +205,9 @@ class Session:
 
         Text that cannot be played raises `InputError`, and changes nothing.
         """
-        word = text.strip().lower() if isinstance(text, str) else None
-        if word is None:
+        if not isinstance(text, str):
             raise InputError(f"Give an action as text, such as 'raise 6', not {quoted(text)}.")
+        word = text.strip().lower()
         if word in ("help", "?"):
             return HELP
         if word in QUIT:
@@ -246,7 +246,7 @@ class Session:
     def _play(self, turn: _Turn, code: int) -> str:
         verdict, stepper = turn.verdict(code), self._hand._stepper
         self._verdicts.append((self._number, turn.spot, verdict))
-        stepper.discard(code) if turn.spot.terms is None else stepper.act(code)
+        (stepper.act if turn.spot.terms else stepper.discard)(code)
         self._play_on()
         return verdict.comment
 
