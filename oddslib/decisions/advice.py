@@ -58,8 +58,9 @@ def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
 
 
 def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
-    names = ["value", *rivals(found, pot)]
-    return np.any([~(found[name].gaps.low > _ROUNDING * pot).any(0) for name in names], axis=0)
+    is_level = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
+    is_level[list(rivals(found, pot).values())] = True
+    return is_level
 
 
 def value_columns(

@@ -207,6 +207,8 @@ def test_a_bluff_catcher_depends_on_the_opponent_and_every_output_says_so(capsys
     )
     assert found["tighter"][1] < 0 < found["wilder"][1]
     assert found["could_be_best"][:2].all()
+    is_far_behind = found["loss"] > 4 * found["loss_stderr"]
+    assert found["note"][found["could_be_best"] & is_far_behind].str.contains("Best against").all()
     assert found["note"].str.contains("Best against a").any()
     assert any("best if" in text for text in texts(drawn(found)))
     words = ["--players", "6", "--line", line, "--ranges", "BB=random"]
