@@ -138,7 +138,7 @@ class Weighing:
         scores = {"mistake": sure, "depends": leads - noise, "close": leads - 1e-9 * pot}
         for verdict, score in scores.items():
             if score[best := int((score - tolls).argmax())] > tolls[best]:
-                numbers = leads[best], errors[best], sure[best] * (verdict == "mistake"), fair
+                numbers = leads[best], errors[best], sure[best] if verdict == "mistake" else 0, fair
                 return Loss(self.codes[best], *numbers, VERDICTS.index(verdict))
         return Loss(code, 0, 0, 0, fair, VERDICTS.index("best"))
 
