@@ -33,6 +33,8 @@ cdef struct Circumstances:
     double commitments[SIZES]
     # Likewise for a bet that is very small or fixed: how many times better a call's odds are.
     double bargain
+    # Whether a call would be a limp from outside the blinds, which few of the real hands show.
+    bint limps
     # On the turn and river the best hands lean to large sizes, and middling ones to small. The
     # fit starts from these log odds, since it has few hands of each size to learn that from.
     double leanings[SIZES]

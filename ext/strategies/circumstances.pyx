@@ -220,6 +220,7 @@ cdef void read_circumstances(Circumstances* seen, const View* view, Assessor jud
     if not view.board_size:
         x[5] = soft_log(clipped(<double>reach / b.stakes.min_bet, 2, 150) / 50)
         seen.call_risk = max(seen.call_risk, commitment(view, b.bet[view.seat] + cost, reach))
+        seen.limps = cost and view.seat >= 2 and not story.preflop_raises
         table_features(x + 6, view, &story)
         if not view.game.has_discards:
             starting_features(x + 24, view)

@@ -43,6 +43,8 @@ SHAPES = ((KINDS, FEATURES + 1, HIDDEN), (KINDS, HIDDEN + 1, OUTPUTS))
 cdef double SLIP = 3e-4, RECKLESS = 1e-3
 # Hands that are better than all but this share are almost never folded.
 cdef double NEAR_NUTS = 0.006
+# Any fair hand limps about this often, but those in this share of the best seldom do.
+cdef double LIMPS = 0.02, PREMIUM = 0.06
 
 
 cdef inline double exp_of(double x) noexcept nogil:
@@ -125,6 +127,9 @@ cdef class Typical(Strategy):
         fold *= beaten * beaten / (beaten * beaten + NEAR_NUTS * NEAR_NUTS)
         top = (fold + call) / (fold + call * seen.bargain)
         fold, call = fold * top, call * seen.bargain * top
+        if seen.limps:
+            call += LIMPS * (1 - seen.beaten) * (fold + call + bet)
+            call *= 1 - 0.9 / (1 + seen.beaten * seen.beaten / (PREMIUM * PREMIUM))
         if seen.amounts[0]:
             top = odds[2]
             for i in range(1, SIZES):

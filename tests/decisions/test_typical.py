@@ -73,6 +73,13 @@ def test_a_wide_opener_defends_wider_against_a_reraise():
     assert late < early - 0.05
 
 
+@pytest.mark.parametrize("players", [6, 9])
+def test_limpers_seldom_have_the_best_hands(players):
+    held = ol.action_values("7s2d", line="call, call", players=players, by="range", seed=1)
+    best = held[held["hand"].isin(["AA", "KK", "QQ", "AKs", "AKo"])]
+    assert best.groupby("position")["probability"].sum().max() < 0.1
+
+
 def test_a_limp_and_a_reraise_is_stronger_than_another_reraise():
     limped = chart("UTG call, BTN raise 8, fold, fold, raise 28")
     assert limped["fold"].mean() > chart("BTN raise 8, BB raise 28")["fold"].mean() + 0.03
