@@ -58,7 +58,7 @@ def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
 
 
 def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
-    is_level = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
+    is_level: Any = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
     is_level[list(rivals(found, pot).values())] = True
     return is_level
 
