@@ -13,7 +13,7 @@ import numpy as np
 from oddslib._ext.strategies.ranges import ask_range
 from oddslib.decisions.beliefs import Beliefs, Question, Reader, beliefs_about
 from oddslib.decisions.budgets import Budget
-from oddslib.decisions.people import ADAPTATIONS, DOUBTS, is_person
+from oddslib.decisions.people import ADAPTATIONS, DOUBTS, is_person, loosened
 from oddslib.decisions.values import Appraisal, played_out
 from oddslib.engine.actions import CALL
 from oddslib.montecarlo.executor import Executor
@@ -24,6 +24,8 @@ _EXPECTED = 0.6
 # Opponents adapt until a play loses these shares of what it gained, and of what it bets beyond
 # some pots, and no further.
 _OVERSHOOT, _OVERBET_SHARE, _OVERBET_POTS = 0.25, 0.02, 5
+# After the flop the seat may go on this much looser, if that is better.
+_CAUTION = -0.5
 # The share of the deals that is played again for each doubt and each adaptation.
 _EFFORT_AGAIN = 0.25
 
@@ -62,12 +64,20 @@ def against_people(
     def again(name: str, changed: Beliefs, actions: Sequence[int]) -> Appraisal:
         return played_out(f"{name} deals", changed, actions, fewer, exact, executor)
 
-    found = {"value": first.only_first(len(codes))}
-    found |= {name: again(name, beliefs_about(question.doubting(name)), codes) for name in DOUBTS}
+    found = {"value": first}
+    found |= {name: again(name, beliefs_about(question.doubting(name)), played) for name in DOUBTS}
+    spot, entries = question.spot, list(question.entries)
+    if spot.board and spot.terms and spot.terms.least and is_person(entries[spot.seat]):
+        # An action is not to blame if the model would go on to pay off better hands.
+        entries[spot.seat] = loosened(entries[spot.seat], _CAUTION)
+        cautious = again("cautious", replace(beliefs, entries=entries), played).value
+        gains = np.maximum(cautious.value - cautious.stderr - first.value.value, 0)
+        found = {name: x.shifted(gains, cautious.stderr * (gains > 0)) for name, x in found.items()}
+        first = found["value"]
     most = (1 + _OVERSHOOT) * first.gaps.value[: len(codes), played.index(usual)]
-    most += _OVERBET_SHARE * np.maximum(np.array(codes) - _OVERBET_POTS * question.spot.pot, 0)
+    most += _OVERBET_SHARE * np.maximum(np.array(codes) - _OVERBET_POTS * spot.pot, 0)
     # With the stacks in, or no more raises allowed, it is too late to adapt.
-    most *= bool(question.spot.terms and question.spot.terms.least)
+    most *= bool(spot.terms and spot.terms.least)
     costs, errors = np.zeros((2, len(codes)))
     for name, manner in ADAPTATIONS.items():
         if len(rows := np.flatnonzero((costs < most) & (surprise > 0))):
@@ -77,4 +87,4 @@ def against_people(
             error = surprise[rows] * left.stderr * (cost < most[rows])
             errors[rows] = np.where(cost > costs[rows], error, errors[rows])
             costs[rows] = np.clip(cost, costs[rows], most[rows])
-    return {name: each.shifted(-costs, errors) for name, each in found.items()}
+    return {name: x.only_first(len(codes)).shifted(-costs, errors) for name, x in found.items()}

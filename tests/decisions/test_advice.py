@@ -85,6 +85,13 @@ def test_a_play_that_only_fools_people_who_never_adapt_is_not_advised(hand, line
         assert all_in["loss"] > 2 * all_in["loss_stderr"]
 
 
+def test_a_call_is_not_charged_for_paying_off_later():
+    line = "call, call, fold, call, fold, check, Ts9sJs, check, check, bet 3, call, fold"
+    found = advice("JdQd", line, amounts=[12], trials=4000)
+    # Calling and then giving up would lose only the call.
+    assert found["value"][1] > -3
+
+
 def test_an_odd_play_is_advised_where_no_adapting_helps():
     spot = {"hand": "Qs8d", "seat": "BB", "trials": 3000}
     for line in ("UTG raise 30", "UTG all-in"):
