@@ -1,12 +1,13 @@
 # Whole ranges on a sampled board, each starting hand stood for by one of its kind.
 #
-# The hands of a pool avoid the board but not each other, so after the flop the learner takes no
+# The learning seat has one pool and its opponents another, or each hand would meet itself too
+# often. The hands avoid the board but not each other, so after the flop the learner takes no
 # account of the cards that one player's hand denies to another.
 cimport cython
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint64_t
 
 from oddslib._ext.engine.games cimport RIVER, Game
-from oddslib._ext.engine.strategy cimport Discarder
+from oddslib._ext.engine.strategy cimport Discarder, View
 from oddslib._ext.strategies.buckets cimport CardBuckets
 
 
@@ -16,17 +17,17 @@ cdef enum:
 
 
 cdef struct Pool:
-    # By street: the class of the board, and each hand's bucket.
-    int board[RIVER + 1]
-    uint8_t bucket[RIVER + 1][HANDS]
-    # An unbiased estimate of the share of the hand's kind that the board leaves.
+    uint64_t cards[HANDS]  # as dealt
+    uint8_t bucket[RIVER + 1][HANDS]  # by street
+    # An unbiased estimate of how much likelier than most the board makes the hand's kind.
     float weight[HANDS]
     int16_t strength[HANDS]
 
 
 @cython.final
 cdef class PoolDealer:
-    cdef Pool pool
+    cdef Pool pools[2]  # the learning seat's, and its opponents'
+    cdef int board[RIVER + 1]  # its class on each street
     cdef const Game* game
     cdef int detail, seats
     cdef CardBuckets buckets
@@ -36,3 +37,4 @@ cdef class PoolDealer:
     cdef const int32_t[::1] starts
 
     cdef int fill(self, uint64_t seed) except -1 nogil
+    cdef int fill_pool(self, Pool* pool, const uint8_t* board, View* view) except -1 nogil

@@ -1,6 +1,6 @@
 """Whole ranges on a sampled board. The interface is explained in pools.pxd."""
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
@@ -12,10 +12,10 @@ from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER, Game, read_game
 from oddslib._ext.engine.hand cimport Deal, shuffle
 from oddslib._ext.engine.strategy cimport Discarder, View, show_board, show_cards, throw_card
 from oddslib._ext.montecarlo.rng cimport Rng, random_below, seed_rng
-from oddslib._ext.strategies.buckets cimport BY_BOARD, CardBuckets, board_class, check_detail
+from oddslib._ext.strategies.buckets cimport BY_SIZE, CardBuckets, board_class, check_detail
 
 cdef enum:
-    DRAWS = 8  # of a kind of hand, to find one that avoids the board and tell how many do
+    TRIED = 12  # hands of a kind, to find one that avoids the board and tell how many do
     BANK_SIZE = 200_000
 
 
@@ -48,7 +48,7 @@ cdef class PoolDealer:
     ):
         self.game, self.detail, self.seats = read_game(game), check_detail(detail), seats
         self.buckets, self.discarder = buckets, discarder
-        if not 2 <= seats <= self.game.most_seats or detail < BY_BOARD:
+        if not 2 <= seats <= self.game.most_seats or detail < BY_SIZE:
             raise ValueError("the seats or the detail are out of range")
         if like is not None and like.game != self.game:
             raise ValueError("the other dealer has another game")
@@ -78,49 +78,57 @@ cdef class PoolDealer:
         return hands[order], np.searchsorted(classes[order], range(HANDS + 1)).astype(np.int32)
 
     def kinds(self):
-        """How many hands of the bank each starting bucket has, and the first hand of each."""
-        starts = np.asarray(self.starts)
-        return np.diff(starts), np.take(self.bank, starts[:HANDS], axis=0, mode="clip")
+        """The hands of the bank as they were dealt, and the starting bucket of each."""
+        sizes = np.diff(self.starts)
+        return np.asarray(self.bank)[:, :self.game.hole_size], np.arange(HANDS).repeat(sizes)
 
     cdef int fill(self, uint64_t seed) except -1 nogil:
-        cdef Pool* pool = &self.pool
-        cdef const uint8_t* drawn
         cdef uint8_t[52] deck
-        cdef int hand, street, clear, size
+        cdef int street
         cdef Deal deal
         cdef Seat seat
         take_seat(&seat, self.game, 2, seed)
         shuffle(&deal, deck, 0, 0, &seat.rng)
-        cdef uint64_t board = bits_of(deal.board, 5)
-        memset(pool, 0, sizeof(Pool))
         for street in range(RIVER + 1):
-            pool.board[street] = board_class(deal.board, BOARD_SIZE[street])
+            self.board[street] = board_class(deal.board, BOARD_SIZE[street])
+        self.fill_pool(&self.pools[0], deal.board, &seat.view)
+        return self.fill_pool(&self.pools[1], deal.board, &seat.view)
+
+    cdef int fill_pool(self, Pool* pool, const uint8_t* board, View* view) except -1 nogil:
+        cdef uint64_t shown = bits_of(board, 5)
+        cdef int[TRIED + 1] clear
+        cdef int hand, street, size, tried, first, count, i, dealt = self.game.hole_size
+        cdef float usually = 1
+        memset(pool, 0, sizeof(Pool))
+        for i in range(dealt):
+            usually *= (47 - i) / <float>(52 - i)
         for hand in range(HANDS):
-            pool.bucket[0][hand], clear = hand, 0
-            size = self.starts[hand + 1] - self.starts[hand]
-            for _ in range(DRAWS if size else 0):
-                drawn = &self.bank[self.starts[hand] + random_below(&seat.rng, size), 0]
-                if not bits_of(drawn, self.game.hole_size) & board:
-                    show_cards(&seat.view, drawn, self.game.held[0])
-                    clear += 1
-            if not clear:
+            size, count = self.starts[hand + 1] - self.starts[hand], 0
+            tried = min(size, <int>TRIED)
+            first = self.starts[hand] + random_below(view.rng, size - tried + 1)
+            for i in range(first, first + tried):
+                clear[count] = i
+                count += not bits_of(&self.bank[i, 0], dealt) & shown
+            if not count:
                 continue
+            i = clear[random_below(view.rng, count)]
+            pool.cards[hand] = bits_of(&self.bank[i, 0], dealt)
+            pool.weight[hand] = count / (usually * tried)
+            show_cards(view, &self.bank[i, 0], self.game.held[0])
             for street in range(1, RIVER + 1):
-                show_board(&seat.view, deal.board, BOARD_SIZE[street])
-                if seat.view.card_count > self.game.held[street]:
-                    throw_card(&seat.view, self.discarder.choose(&seat.view))
-                pool.bucket[street][hand] = self.buckets.bucket(&seat.view, self.detail)
-            pool.weight[hand] = clear / <float>DRAWS
-            pool.strength[hand] = pair_strength(
-                cards_of(deal.board, 5), seat.view.cards[0], seat.view.cards[1]
-            )
+                show_board(view, board, BOARD_SIZE[street])
+                if view.card_count > self.game.held[street]:
+                    throw_card(view, self.discarder.choose(view))
+                pool.bucket[street][hand] = self.buckets.bucket(view, self.detail)
+            pool.strength[hand] = pair_strength(cards_of(board, 5), view.cards[0], view.cards[1])
         return 0
 
     def deal(self, uint64_t seed):
-        """Deal a new pool. Returns each hand's weight, and its strength at showdown."""
+        """Deal new pools. Returns their hands' cards, weights and strengths at showdown."""
         with nogil:
             self.fill(seed)
         return (
-            np.frombuffer((<char*>self.pool.weight)[:sizeof(self.pool.weight)], np.float32),
-            np.frombuffer((<char*>self.pool.strength)[:sizeof(self.pool.strength)], np.int16),
+            np.array([np.array(<uint64_t[:HANDS]>self.pools[i].cards) for i in range(2)]),
+            np.array([np.array(<float[:HANDS]>self.pools[i].weight) for i in range(2)]),
+            np.array([np.array(<int16_t[:HANDS]>self.pools[i].strength) for i in range(2)]),
         )

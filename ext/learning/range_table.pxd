@@ -18,12 +18,14 @@ from oddslib._ext.strategies.summaries cimport MOST_OPTIONS
 
 cdef struct Note:
     Place place
-    size_t first  # of its numbers: a row of regrets for each action, and one of the player's reach
+    size_t first  # of its numbers, which are a row of regrets for each action
     int credit  # towards rows of its own, of which a full visit has FULL_VISIT
 
 
 cdef enum:
     FULL_VISIT = 64
+    # The credit of a note that has one row instead: the player's reach, for the average strategy.
+    REACH = -1
 
 
 @cython.final
@@ -56,7 +58,8 @@ cdef class RangeTable:
     # The chances of the actions now.
     cdef const float* current(self, Place place) noexcept nogil
     cdef void learn(
-        self, uint64_t key, int64_t start, const float* update, float weight, float play_weight
+        self, uint64_t key, int64_t start, const float* update, float weight
     ) noexcept nogil
+    cdef void count_play(self, Place place, const float* reach, float weight) noexcept nogil
     cdef int64_t admit(self, uint64_t key) except -2
     cdef int give_credit(self, const Note* note) except -1

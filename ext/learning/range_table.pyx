@@ -10,7 +10,7 @@ from oddslib._ext.engine.strategy cimport grown
 from oddslib._ext.learning.pools cimport HANDS
 from oddslib._ext.learning.regrets cimport Place
 from oddslib._ext.montecarlo.rng cimport mixed_bits
-from oddslib._ext.strategies.buckets cimport BY_BOARD, bucket_count, check_detail
+from oddslib._ext.strategies.buckets cimport BY_SIZE, bucket_count, check_detail
 from oddslib._ext.strategies.situations cimport SituationIndex, street_of
 from oddslib._ext.strategies.summaries cimport (
     LAST_LEARNED_LEVEL,
@@ -22,9 +22,10 @@ from oddslib._ext.strategies.summaries cimport (
 
 
 cdef extern from "vectors/vectors.h" nogil:
-    void vectors_learn(float*, float*, float*, const float* update, int, int, float, float)
+    void vectors_add_product(float* out, float scale, const float* a, const float* b, int count)
+    void vectors_learn(float* regrets, float* chances, const float* update, int, int, float weight)
 
-cdef float[(MOST_OPTIONS + 1) * HANDS] NO_UPDATE
+cdef float[MOST_OPTIONS * HANDS] NO_UPDATE
 
 
 @cython.final
@@ -63,7 +64,7 @@ cdef class RangeTable:
     def __cinit__(self, game, int detail, Py_ssize_t capacity, visits_to_split):
         cdef int street, classes
         self.game, self.detail = read_game(game), check_detail(detail)
-        if detail < BY_BOARD:
+        if detail < BY_SIZE:
             raise ValueError("the detail is out of range")
         for street in range(RIVER + 1):
             classes = bucket_count(self.game, street, detail)
@@ -92,12 +93,19 @@ cdef class RangeTable:
         return &self.chances[place.start]
 
     cdef void learn(
-        self, uint64_t key, int64_t start, const float* update, float weight, float play_weight
+        self, uint64_t key, int64_t start, const float* update, float weight
     ) noexcept nogil:
+        cdef int width = self.widths[street_of(key)]
         vectors_learn(
-            &self.regrets[start], &self.chances[start], &self.plays[start], update, row_count(key),
-            self.widths[street_of(key)], weight, play_weight,
+            &self.regrets[start], &self.chances[start], update, row_count(key), width, weight
         )
+
+    cdef void count_play(self, Place place, const float* reach, float weight) noexcept nogil:
+        cdef int action, width = self.widths[street_of(place.situation)]
+        cdef int64_t row
+        for action in range(row_count(place.situation)):
+            row = place.start + action * width
+            vectors_add_product(&self.plays[row], weight, reach, &self.chances[row], width)
 
     cdef int64_t admit(self, uint64_t key) except -2:
         """Where its rows start, or -1 if there is no room."""
@@ -107,7 +115,7 @@ cdef class RangeTable:
             start = self.index.add(key, self.used)
             self.admitted.append(key)
             self.used += cells
-            self.learn(key, start, NO_UPDATE, 0, 0)
+            self.learn(key, start, NO_UPDATE, 0)
         return start
 
     cdef int give_credit(self, const Note* note) except -1:
@@ -122,7 +130,7 @@ cdef class RangeTable:
         if self.admit(finer) == start:
             for cell in range(self.used - start):
                 self.regrets[start + cell] = self.regrets[place.start + cell] * own / shared
-            self.learn(finer, start, NO_UPDATE, 0, 0)
+            self.learn(finer, start, NO_UPDATE, 0)
         return 0
 
     def admit_new(self, Notes notes not None):
@@ -137,13 +145,14 @@ cdef class RangeTable:
                 note.place.start = self.admit(
                     coarser_summary(note.place.situation, LAST_LEARNED_LEVEL)
                 )
-            elif note.place.level > finest_level(note.place.situation) and note.credit:
+            elif note.place.level > finest_level(note.place.situation) and note.credit > 0:
                 self.give_credit(note)
 
     def add(self, parts, unsigned share, unsigned shares, float regret_weight, float play_weight):
         """Add the notes of one share of the keys. Other threads may add the others."""
         cdef Notes notes
         cdef const Note* note
+        cdef const float* numbers
         cdef int64_t start
         cdef size_t i
         for notes in parts:
@@ -152,11 +161,13 @@ cdef class RangeTable:
             with nogil:
                 for i in range(notes.count):
                     note, start = &notes.notes[i], notes.notes[i].place.start
-                    if start >= 0 and (mixed_bits(start) >> 32) * shares >> 32 == share:
-                        self.learn(
-                            note.place.situation, start, notes.numbers + note.first, regret_weight,
-                            play_weight,
-                        )
+                    if start < 0 or (mixed_bits(start) >> 32) * shares >> 32 != share:
+                        continue
+                    numbers = notes.numbers + note.first
+                    if note.credit == REACH:
+                        self.count_play(note.place, numbers, play_weight)
+                    else:
+                        self.learn(note.place.situation, start, numbers, regret_weight)
 
     def keys(self, Py_ssize_t first=0):
         """In the order of their rows."""
@@ -173,4 +184,4 @@ cdef class RangeTable:
             self.credits.add(key, max(count, 0))
         self.cells()[0][:], self.cells()[1][:] = regrets, plays
         for key in self.admitted:
-            self.learn(key, self.index.find(key), NO_UPDATE, 0, 0)
+            self.learn(key, self.index.find(key), NO_UPDATE, 0)

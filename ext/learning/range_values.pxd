@@ -22,9 +22,10 @@ cdef class Matchups:
     # The share of the pot that the column wins from the row, times the chance that it leaves the
     # row's cards in the deck.
     cdef const float[:, ::1] shares
-    # In hold'em, whose buckets are a grid by their two ranks.
-    cdef bint has_blockers
-    cdef float per_combo[HANDS]
+    # That chance is in proportion to 1 - sum(ranks[:, row] * ranks[:, column]), with `own` added
+    # for a bucket against itself.
+    cdef const float[:, ::1] ranks
+    cdef float own[HANDS]
 
     # For each bucket, the weight of a range that its cards leave.
     cdef void unblocked(self, const float* weights, float* out) noexcept nogil

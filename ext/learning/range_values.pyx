@@ -1,7 +1,6 @@
 """The values of hands against ranges. The interface is explained in range_values.pxd."""
 cimport cython
 from libc.stdint cimport INT64_MAX, int64_t
-from libc.string cimport memset
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from oddslib._ext.learning.pools cimport HANDS
 
 cdef extern from "vectors/vectors.h" nogil:
     void vectors_mix_rows(float* out, const float* rows, const float* weights, int count)
+    void vectors_unblocked(float*, const float* ranks, const float* own, const float*, int count)
 
 BUCKETS = HANDS
 cdef float TINY = 1e-6
@@ -20,31 +20,15 @@ cdef float TINY = 1e-6
 cdef class Matchups:
     """`counts` has the hands in each bucket. The caller may improve `shares` between steps."""
 
-    def __cinit__(self, counts, shares, bint has_blockers):
-        if np.shape(counts) != (HANDS,) or np.shape(shares) != (HANDS, HANDS):
-            raise ValueError("expected a count and a row of shares for each bucket")
+    def __cinit__(self, counts, shares, ranks, own):
+        shapes = [np.shape(each) for each in (counts, shares, ranks, own)]
+        if shapes != [(HANDS,), (HANDS, HANDS), (13, HANDS), (HANDS,)]:
+            raise ValueError("expected a count, shares and ranks for each bucket")
         self.dealt, self.shares = (counts / np.sum(counts)).tolist(), shares
-        self.has_blockers, self.per_combo = has_blockers, (1 / np.maximum(counts, 1)).tolist()
+        self.ranks, self.own = ranks, own.tolist()
 
     cdef void unblocked(self, const float* weights, float* out) noexcept nogil:
-        cdef float[13] of_rank
-        cdef float total = 0
-        cdef int high, low
-        memset(of_rank, 0, sizeof(of_rank))
-        for high in range(13):
-            for low in range(13):
-                of_rank[low] += weights[13 * high + low]
-        for low in range(13):
-            total += of_rank[low]
-        for low in range(13):
-            for high in range(13):
-                of_rank[high] += weights[13 * high + low]
-        # A hand's own combo has both of its cards, and so is taken out twice.
-        for high in range(13):
-            for low in range(13):
-                out[13 * high + low] = (total + TINY) - (of_rank[high] + of_rank[low]) / 4
-        for low in range(HANDS):
-            out[low] = (out[low] if low < 169 else 1) + weights[low] * self.per_combo[low]
+        vectors_unblocked(out, &self.ranks[0, 0], self.own, weights, HANDS)
 
     cdef void find_shares(self, Range* other, int street, int count) noexcept nogil:
         cdef float[HANDS] sums, left
@@ -57,12 +41,9 @@ cdef class Matchups:
                 below += other.weights[i]
             return
         vectors_mix_rows(sums, &self.shares[0, 0], other.weights, HANDS)
-        if self.has_blockers:
-            self.unblocked(other.weights, left)
-            for i in range(HANDS):
-                sums[i] /= left[i]
+        self.unblocked(other.weights, left)
         for i in range(HANDS):
-            other.shares[i] = sums[i] + TINY
+            other.shares[i] = sums[i] / left[i] + TINY
 
     cdef void settle(
         self, const Betting* b, int seat, Range** ranges, int count, float* out, float* share

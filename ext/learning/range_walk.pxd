@@ -6,12 +6,10 @@
 #
 # Before the flop no board is dealt, so there is next to no noise. A hand that sees a flop is worth
 # its share at showdown, plus what such hands have been found to gain from the betting in such
-# spots. Walks from the flop on, over a pool's board, measure that gain while they learn to play the
-# spot.
+# spots. Some lines go on over a pool's board, to measure that gain and learn the later streets.
 #
-# The menus are short. To learn the answers to other sizes, a walk sometimes makes a side trip, in
-# which the player to act may choose between an unusual size and the value of playing as usual. The
-# answer must then leave no hand better off for using it. Side trips change no value above them.
+# The menus are short. To learn the answers to other sizes, chance sometimes offers the player to
+# act one more, which it may take or decline. Only the usual menu is saved.
 cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
@@ -33,14 +31,21 @@ cdef struct Path:
     float effort
     # The chance of the opponents' play, and about that of the learning seat's.
     float weight, own
-    bint aside
 
 cdef struct Node:
     Menu menu
     Place place
     int width
+    float held[HANDS]  # the range of the seat to act, by bucket
     const float* chances  # by action and bucket
-    float frequencies[MOST_OPTIONS]  # in the range of the seat to act
+    float frequencies[MOST_OPTIONS + 1]  # in the range of the seat to act
+    # With an unusual size on offer, it is the last of the menu, and has a row of its own: for
+    # declining it, and for taking it.
+    bint has_offer
+    Place offer
+    const float* usual_chances
+    const float* offer_chances
+    float mixed[(MOST_OPTIONS + 1) * HANDS]
 
 
 cdef inline float luck_slope(const Betting* b, int seat) noexcept nogil:
@@ -49,7 +54,7 @@ cdef inline float luck_slope(const Betting* b, int seat) noexcept nogil:
     return 0.5 * behind / (behind + 3)
 
 
-cdef float total_of(const float* weights) noexcept nogil
+cdef void blur_families(float* sums) noexcept nogil
 
 
 @cython.final
@@ -58,20 +63,21 @@ cdef class RangeWalk:
     cdef Matchups matchups
     cdef PoolDealer dealer
     cdef Notes notes
-    cdef const Pool* pool
     cdef Rng rng
     cdef int learner
-    cdef int river_trips  # more side trips at each decision on the river, where they are short
     cdef Range* ranges[MAX_SEATS]
+    # How often the opponents call before the flop whatever they hold.
+    cdef float looseness
+    cdef bint has_pool
+    cdef int flops_walked
 
+    cdef const Pool* pool(self, int seat) noexcept nogil
     cdef int size(self, int street) noexcept nogil
-    cdef void by_bucket(self, int street, const float* vector, float* sums) noexcept nogil
-    cdef const float* by_hand(self, int street, const float* row, float* out) noexcept nogil
-    cdef void read_node(
-        self, const Betting* b, uint64_t key, int actions, const float* held, Node* node
-    ) noexcept nogil
-    cdef void read_decision(
-        self, const Betting* b, const Path* path, const float* held, Node* node
+    cdef void by_bucket(self, const Betting* b, const float* vector, float* sums) noexcept nogil
+    cdef const float* by_hand(self, const Betting* b, const float* row, float* out) noexcept nogil
+    cdef void read_decision(self, const Betting* b, const Path* path, Node* node) noexcept nogil
+    cdef void make_offer(
+        self, const Betting* b, int size, int64_t action, float any_hand, Node* node
     ) noexcept nogil
     cdef void narrow(
         self, const Betting* b, const float* chances, float floor, float scale, Range* after
@@ -86,30 +92,23 @@ cdef class RangeWalk:
     cdef int deal_on(self, Betting b, const Path* path, float* out, float* share) except -1 nogil
     cdef int decide(self, const Betting* b, const Path* path, float* out) except -1 nogil
     cdef int try_actions(
-        self, const Betting* b, const Path* path, const Node* node, const float* held, float* out
+        self, const Betting* b, const Path* path, const Node* node, float* out
     ) except -1 nogil
     cdef int learn(
         self,
         const Betting* b,
         const Path* path,
         const Node* node,
-        int actions,
-        const float* held,
+        bint of_offer,
         const float (*values)[HANDS],
         float* out,
     ) except -1 nogil
     cdef int meet_actions(
         self, const Betting* b, const Path* path, const Node* node, float* out
     ) except -1 nogil
-    cdef int64_t draw_unusual(
-        self, const Betting* b, const Node* usual, const float* held, Node* node
-    ) noexcept nogil
-    cdef float narrow_unusual(
-        self, const Betting* b, const Node* usual, const Node* node, int64_t action, Range* after
-    ) noexcept nogil
-    cdef int side_trip(
-        self, const Betting* b, Path path, const Node* usual, const float* held, const float* value
-    ) except -1 nogil
-    cdef void add_gains(
+    cdef int add_gains(
         self, const Betting* b, const Path* path, const float* share, float* out
-    ) noexcept nogil
+    ) except -1 nogil
+    cdef int walk_flop(
+        self, const Betting* b, Path path, const float* expected, float* gains, float* weights
+    ) except -1 nogil

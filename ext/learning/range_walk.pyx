@@ -1,5 +1,6 @@
 """One seat's walk over whole ranges. The method is explained in range_walk.pxd."""
 cimport cython
+from libc.math cimport sqrtf
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -13,19 +14,21 @@ from oddslib._ext.engine.betting cimport (
     rake_of,
     several,
     take_action,
+    to_call,
 )
 from oddslib._ext.engine.games cimport RIVER
-from oddslib._ext.learning.pools cimport HANDS, PoolDealer
-from oddslib._ext.learning.range_table cimport FULL_VISIT, Notes, RangeTable
+from oddslib._ext.learning.pools cimport HANDS, Pool, PoolDealer
+from oddslib._ext.learning.range_table cimport FULL_VISIT, REACH, Notes, RangeTable
 from oddslib._ext.learning.range_values cimport Matchups, Range
 from oddslib._ext.learning.regrets cimport Place
-from oddslib._ext.montecarlo.rng cimport random_below, random_fraction
+from oddslib._ext.montecarlo.rng cimport random_below, random_bits, random_fraction
 from oddslib._ext.strategies.summaries cimport (
     MOST_OPTIONS,
     SIZES,
     add_to_past,
     flop_key,
     list_options,
+    row_count,
     summary_of,
     unusual_action,
     unusual_key,
@@ -37,18 +40,36 @@ cdef extern from "vectors/vectors.h" nogil:
     void vectors_add_product(float* out, float scale, const float* a, const float* b, int count)
     void vectors_narrow(float*, const float*, const float*, float floor, float scale, int count)
 
+# `Path.effort` on the flop.
+cdef float FLOP_EFFORT = 4
 # A hand goes on learning after an action that it never takes, at this weight.
 cdef float EXPLORING = 0.2
 # An action that a range takes less often than this is taken by every hand alike.
 cdef float RARE = 0.003
-# The chance of a side trip at a decision, before the flop and after it, and its weight.
-cdef float[2] SIDE_TRIPS = [0.5, 0.25]
-cdef float SIDE_WEIGHT = 0.1
+# The chance that an unusual size is offered, before the flop and after it.
+cdef float[2] OFFERS = [0.5, 0.25]
+# The share of the hands that play which take an offer by mistake, and which bet by mistake in a pot
+# of three or more. Without them, a rare bet can come to mean the nuts and nothing else.
+cdef float MISTAKEN_OFFERS = 0.05, MISTAKEN_BETS = 0.015
+# By street, in pots: an action that is always taken is charged this much, so that close actions are
+# mixed. A bucket covers many boards, and a sharp line between calling and folding, or bluffing and
+# checking, gives the wrong frequency on nearly all of them.
+cdef float[RIVER + 1] SOFTNESS = [0, 0.02, 0.02, 0.05]
+# An offer is met too seldom to settle without more of it.
+cdef float OFFER_SOFTNESS = 0.05
 cdef float[HANDS] ONES = [1 for _ in range(HANDS)]
 
 
-cdef float total_of(const float* weights) noexcept nogil:
-    return vectors_dot(weights, ONES, HANDS)
+cdef void blur_families(float* sums) noexcept nogil:
+    """In Shrinkage, neighbouring grades of a family of hands differ by less than their noise."""
+    cdef float before, own
+    cdef int family, i
+    for _ in range(3):
+        for family in range(13):
+            before = sums[13 * family]
+            for i in range(13 * family, 13 * family + 13):
+                own = sums[i]
+                sums[i], before = (before + own + sums[min(i + 1, 13 * family + 12)]) / 3, own
 
 
 @cython.final
@@ -59,48 +80,81 @@ cdef class RangeWalk:
         if table.game != dealer.game or table.detail != dealer.detail:
             raise ValueError("the dealer is for another table")
         self.table, self.matchups, self.dealer, self.notes = table, matchups, dealer, Notes(table)
-        self.pool = &dealer.pool
+
+    cdef const Pool* pool(self, int seat) noexcept nogil:
+        return &self.dealer.pools[seat != self.learner]
 
     cdef int size(self, int street) noexcept nogil:
         """Of a vector."""
         return self.table.widths[RIVER] if street == RIVER else HANDS
 
-    cdef void by_bucket(self, int street, const float* vector, float* sums) noexcept nogil:
-        cdef int i
+    cdef void by_bucket(self, const Betting* b, const float* vector, float* sums) noexcept nogil:
+        """For the seat to act, as `by_hand` is."""
+        cdef int i, street = b.round
+        cdef const uint8_t* bucket = self.pool(b.to_act).bucket[street]
         if street == 0 or street == RIVER:
             memcpy(sums, vector, self.size(street) * sizeof(float))
             return
         memset(sums, 0, self.table.widths[street] * sizeof(float))
         for i in range(HANDS):
-            sums[self.pool.bucket[street][i]] += vector[i]
+            sums[bucket[i]] += vector[i]
 
-    cdef const float* by_hand(self, int street, const float* row, float* out) noexcept nogil:
-        cdef const uint8_t* bucket = self.pool.bucket[street]
-        cdef int i
+    cdef const float* by_hand(self, const Betting* b, const float* row, float* out) noexcept nogil:
+        cdef int i, street = b.round
+        cdef const uint8_t* bucket = self.pool(b.to_act).bucket[street]
         if street == 0 or street == RIVER:
             return row
         for i in range(HANDS):
             out[i] = row[bucket[i]]
         return out
 
-    cdef void read_node(
-        self, const Betting* b, uint64_t key, int actions, const float* held, Node* node
-    ) noexcept nogil:
-        """`held` is the range of the seat to act, by bucket."""
-        cdef int action, width = self.table.widths[b.round]
-        cdef float total = max(vectors_dot(held, ONES, width), <float>1e-30)
-        node.place, node.width = self.table.find(key), width
-        node.chances = self.table.current(node.place)
-        for action in range(actions):
-            node.frequencies[action] = vectors_dot(held, &node.chances[action * width], width)
+    cdef void read_decision(self, const Betting* b, const Path* path, Node* node) noexcept nogil:
+        cdef int action, size, width = self.table.widths[b.round]
+        cdef int64_t code
+        self.by_bucket(b, self.ranges[b.to_act].weights, node.held)
+        list_options(b, &path.past, &node.menu)
+        cdef uint64_t key = summary_of(b, &path.past, &node.menu, self.dealer.board[b.round])
+        node.place, node.width, node.has_offer = self.table.find(key), width, False
+        node.chances = node.usual_chances = self.table.current(node.place)
+        if self.looseness and not b.round and b.to_act != self.learner:
+            self.make_offer(b, 0, CALL, self.looseness, node)
+        elif random_fraction(&self.rng) < OFFERS[b.round > 0]:
+            size = random_below(&self.rng, SIZES)
+            if b.stakes.limit == FIXED_LIMIT:
+                size = 0
+            elif random_below(&self.rng, 2):
+                # People mostly bet near the usual sizes.
+                size = random_below(&self.rng, SIZES // 2) + (b.round > 0)
+            code = unusual_action(b, &node.menu, size, random_fraction(&self.rng))
+            if code != FOLD:
+                # People limp with much that they would not raise.
+                self.make_offer(b, size, code, 0.03 if code == CALL else RARE, node)
+        cdef float total = max(vectors_dot(node.held, ONES, width), <float>1e-30)
+        for action in range(node.menu.count):
+            node.frequencies[action] = vectors_dot(node.held, &node.chances[action * width], width)
             node.frequencies[action] /= total
 
-    cdef void read_decision(
-        self, const Betting* b, const Path* path, const float* held, Node* node
+    cdef void make_offer(
+        self, const Betting* b, int size, int64_t action, float any_hand, Node* node
     ) noexcept nogil:
-        list_options(b, &path.past, &node.menu)
-        cdef uint64_t key = summary_of(b, &path.past, &node.menu, self.pool.board[b.round])
-        self.read_node(b, key, node.menu.count, held, node)
+        """`any_hand` is the chance that a hand takes it by mistake, even one that would fold."""
+        cdef int usual, i, width = node.width, count = node.menu.count
+        cdef int first = node.menu.actions[0] == FOLD
+        cdef const float* chances = node.chances
+        cdef float* taken = &node.mixed[count * width]
+        node.offer = self.table.find(unusual_key(node.place.situation, size))
+        node.has_offer, node.offer_chances = True, self.table.current(node.offer)
+        first += node.menu.actions[first] == CALL < action and first + 1 < count
+        for i in range(width):
+            taken[i] = any_hand
+        for usual in range(first, count):
+            vectors_add_product(taken, MISTAKEN_OFFERS, &chances[usual * width], ONES, width)
+        for i in range(width):
+            taken[i] = taken[i] * node.offer_chances[i] + node.offer_chances[width + i]
+        for usual in range(count):
+            for i in range(width):
+                node.mixed[usual * width + i] = chances[usual * width + i] * (1 - taken[i])
+        node.menu.actions[count], node.menu.count, node.chances = action, count + 1, node.mixed
 
     cdef void narrow(
         self, const Betting* b, const float* chances, float floor, float scale, Range* after
@@ -108,14 +162,23 @@ cdef class RangeWalk:
         """The range of the seat to act, times its chances by bucket with a floor added."""
         cdef const float* weights = self.ranges[b.to_act].weights
         cdef float[HANDS] spread
-        chances, after.has_shares = self.by_hand(b.round, chances, spread), False
+        chances, after.has_shares = self.by_hand(b, chances, spread), False
         vectors_narrow(after.weights, weights, chances, floor, scale, self.size(b.round))
 
     cdef void narrow_opponent(
         self, const Betting* b, const Node* node, int action, Range* after
     ) noexcept nogil:
         cdef float frequency = node.frequencies[action], floor = RARE * (frequency < RARE)
-        self.narrow(b, &node.chances[action * node.width], floor, 1 / (frequency + floor), after)
+        cdef const float* chances = &node.chances[action * node.width]
+        cdef bint may_fold = node.menu.actions[0] == FOLD
+        cdef float[HANDS] blurred
+        cdef int i
+        if b.round and node.menu.actions[action] > CALL and popcount(b.live) > 2:
+            for i in range(node.width):
+                blurred[i] = chances[i] + MISTAKEN_BETS * (1 - may_fold * node.chances[i])
+            chances = blurred
+            frequency += MISTAKEN_BETS * (1 - may_fold * node.frequencies[0])
+        self.narrow(b, chances, floor, 1 / (frequency + floor), after)
 
     cdef int follow(
         self, const Betting* b, Path path, int64_t action, Range* after, float* out
@@ -152,7 +215,7 @@ cdef class RangeWalk:
 
     cdef int deal_on(self, Betting b, const Path* path, float* out, float* share) except -1 nogil:
         """Go to the next street. With `share`, go to a showdown at once."""
-        cdef const uint8_t* grade = self.pool.bucket[RIVER]
+        cdef const uint8_t* grade
         cdef Range* before[MAX_SEATS]
         cdef Range[MAX_SEATS] graded
         cdef float[HANDS] values, shares
@@ -163,10 +226,12 @@ cdef class RangeWalk:
         memcpy(before, self.ranges, sizeof(before))
         for seat in range(b.seats):
             if b.live >> seat & 1:
+                grade = self.pool(seat).bucket[RIVER]
                 memset(graded[seat].weights, 0, self.size(RIVER) * sizeof(float))
                 for i in range(HANDS):
                     graded[seat].weights[grade[i]] += before[seat].weights[i]
                 graded[seat].has_shares, self.ranges[seat] = False, &graded[seat]
+        grade = self.pool(self.learner).bucket[RIVER]
         if share:
             self.matchups.settle(&b, self.learner, self.ranges, self.size(RIVER), values, shares)
             for i in range(HANDS):
@@ -179,25 +244,21 @@ cdef class RangeWalk:
         return 0
 
     cdef int decide(self, const Betting* b, const Path* path, float* out) except -1 nogil:
-        cdef float[HANDS] held
         cdef Node node
-        self.by_bucket(b.round, self.ranges[b.to_act].weights, held)
-        self.read_decision(b, path, held, &node)
+        self.read_decision(b, path, &node)
         if b.to_act == self.learner:
-            self.try_actions(b, path, &node, held, out)
-        else:
-            self.meet_actions(b, path, &node, out)
-        if not path.aside and random_fraction(&self.rng) < SIDE_TRIPS[b.round > 0]:
-            self.side_trip(b, path[0], &node, held, out)
-        for _ in range(self.river_trips if b.round == RIVER and not path.aside else 0):
-            self.side_trip(b, path[0], &node, held, out)
-        return 0
+            return self.try_actions(b, path, &node, out)
+        # The average strategy counts a play as often as the player's own choices lead to it. That
+        # is how often the walk gets here at an opponent's turn, but not at the learning seat's.
+        cdef float* reach = self.notes.take(node.place, REACH, node.width)
+        vectors_narrow(reach, node.held, ONES, 0, path.weight, node.width)
+        return self.meet_actions(b, path, &node, out)
 
     cdef int try_actions(
-        self, const Betting* b, const Path* path, const Node* node, const float* held, float* out
+        self, const Betting* b, const Path* path, const Node* node, float* out
     ) except -1 nogil:
-        cdef float[MOST_OPTIONS][HANDS] values
-        cdef int action
+        cdef float[MOST_OPTIONS + 1][HANDS] values
+        cdef int action, last = node.menu.count - 1
         cdef Range after
         cdef Path then = path[0]
         cdef float playing = 1 - node.frequencies[0] * (node.menu.actions[0] == FOLD) + RARE
@@ -207,43 +268,52 @@ cdef class RangeWalk:
             if node.menu.actions[action] != FOLD:
                 self.narrow(b, &node.chances[action * node.width], EXPLORING, 1, &after)
             self.follow(b, then, node.menu.actions[action], &after, values[action])
-        return self.learn(b, path, node, node.menu.count, held, values, out)
+        self.learn(b, path, node, False, values, out)
+        if node.has_offer:
+            memcpy(values[last - 1], out, self.size(b.round) * sizeof(float))
+            self.learn(b, path, node, True, &values[last - 1], out)
+        return 0
 
     cdef int learn(
         self,
         const Betting* b,
         const Path* path,
         const Node* node,
-        int actions,
-        const float* held,
+        bint of_offer,
         const float (*values)[HANDS],
         float* out,
     ) except -1 nogil:
         """Find the value of a decision from those of its actions, and note their regrets."""
         cdef const float* weights = self.ranges[self.learner].weights
+        cdef const float* chances = node.offer_chances if of_offer else node.usual_chances
+        cdef Place place = node.offer if of_offer else node.place
         cdef int action, i, size = self.size(b.round), width = node.width
-        cdef float[HANDS] spread
-        cdef const float* chances
+        cdef int actions = row_count(place.situation)
+        cdef float[HANDS] spread, usual_charge
         cdef float weight = path.weight
-        cdef float* noted = self.notes.take(
-            node.place, <int>(FULL_VISIT * path.own), (actions + 1) * width
-        )
+        cdef float charge = OFFER_SOFTNESS if of_offer else SOFTNESS[b.round]
+        charge *= weight * (b.pot + to_call(b)) / b.stakes.min_bet
+        cdef float* noted = self.notes.take(place, <int>(FULL_VISIT * path.own), actions * width)
+        cdef const float* row
         memset(out, 0, size * sizeof(float))
+        memset(usual_charge, 0, width * sizeof(float))
         for action in range(actions):
-            chances = self.by_hand(b.round, &node.chances[action * width], spread)
-            vectors_add_product(out, 1, chances, values[action], size)
+            row = &chances[action * width]
+            vectors_add_product(out, 1, self.by_hand(b, row, spread), values[action], size)
+            vectors_add_product(usual_charge, 1, row, row, width)
         for action in range(actions):
             for i in range(size):
                 spread[i] = weight * weights[i] * (values[action][i] - out[i])
-            self.by_bucket(b.round, spread, noted + action * width)
-        for i in range(width):
-            noted[actions * width + i] = weight * held[i]
+            self.by_bucket(b, spread, noted)
+            for i in range(width):
+                noted[i] -= charge * node.held[i] * (chances[action * width + i] - usual_charge[i])
+            noted += width
         return 0
 
     cdef int meet_actions(
         self, const Betting* b, const Path* path, const Node* node, float* out
     ) except -1 nogil:
-        cdef float[MOST_OPTIONS] weights, efforts
+        cdef float[MOST_OPTIONS + 1] weights, efforts
         cdef float[HANDS] values, chances, totals
         cdef float rest = 0, frequency
         cdef int action, i, drawn = -1, size = self.size(b.round)
@@ -255,6 +325,8 @@ cdef class RangeWalk:
             code, frequency = node.menu.actions[action], node.frequencies[action]
             # A raise puts more at stake, and an action that ends the hand costs next to nothing.
             efforts[action] = path.effort * frequency * (3 if code > CALL and not b.round else 1)
+            if node.has_offer and action == node.menu.count - 1:
+                efforts[action] = max(efforts[action], path.effort / 2)
             weights[action] = frequency * (frequency > <float>1e-6)
             if efforts[action] < 1 and not (
                 last and (code == FOLD or (code == CALL and b.round == RIVER and b.price > 0))
@@ -265,7 +337,7 @@ cdef class RangeWalk:
         if drawn >= 0:
             weights[drawn] = rest
         # Before the flop, a hand's cards make some actions likelier than others.
-        for action in range(node.menu.count if self.matchups.has_blockers and not b.round else 0):
+        for action in range(0 if b.round else node.menu.count):
             blocks |= 0 < weights[action] < <float>0.999
         memset(out, 0, size * sizeof(float))
         memset(totals, 0, blocks * sizeof(totals))
@@ -284,66 +356,76 @@ cdef class RangeWalk:
             out[i] /= totals[i]
         return 0
 
-    cdef int64_t draw_unusual(
-        self, const Betting* b, const Node* usual, const float* held, Node* node
-    ) noexcept nogil:
-        """Sets up the choice of an unusual size, and returns it, or FOLD if there is none."""
-        cdef int size = random_below(&self.rng, SIZES)
-        if b.stakes.limit == FIXED_LIMIT:
-            size = 0
-        elif random_below(&self.rng, 2):
-            # People mostly bet near the usual sizes.
-            size = random_below(&self.rng, SIZES // 2) + (b.round > 0)
-        cdef int64_t action = unusual_action(b, &usual.menu, size, random_fraction(&self.rng))
-        if action != FOLD:
-            self.read_node(b, unusual_key(usual.place.situation, size), 2, held, node)
-        return action
-
-    cdef float narrow_unusual(
-        self, const Betting* b, const Node* usual, const Node* node, int64_t action, Range* after
-    ) noexcept nogil:
-        """The hands that prefer the unusual size, and a few that play. Returns their share."""
-        cdef int first = usual.menu.actions[0] == FOLD, i
-        cdef float[HANDS] chances
-        cdef float total
-        first += usual.menu.actions[first] == CALL < action and first + 1 < usual.menu.count
-        for i in range(node.width):
-            total = 1 - usual.chances[i] * (first > 0) - usual.chances[node.width + i] * (first > 1)
-            chances[i] = node.chances[node.width + i] + <float>0.1 * max(total, <float>0)
-        # People limp with much that they would not raise.
-        self.narrow(b, chances, 0.03 if action == CALL else RARE, 1, after)
-        total = vectors_dot(after.weights, ONES, self.size(b.round))
-        for i in range(self.size(b.round) if b.to_act != self.learner else 0):
-            after.weights[i] /= total
-        return total
-
-    cdef int side_trip(
-        self, const Betting* b, Path path, const Node* usual, const float* held, const float* value
-    ) except -1 nogil:
-        cdef float[2][HANDS] values
-        cdef float[HANDS] unused
-        cdef Range after
-        cdef Node node
-        cdef int64_t action = self.draw_unusual(b, usual, held, &node)
-        cdef Path then = path
-        if action == FOLD:
-            return 0
-        cdef float share = self.narrow_unusual(b, usual, &node, action, &after)
-        then.aside, then.effort = True, path.effort / 2
-        then.weight *= SIDE_WEIGHT * (1 if b.to_act == self.learner else share)
-        self.follow(b, then, action, &after, values[1])
-        if b.to_act == self.learner:
-            memcpy(values[0], value, self.size(b.round) * sizeof(float))
-            self.learn(b, &path, &node, 2, held, values, unused)
-        return 0
-
-    cdef void add_gains(
+    cdef int add_gains(
         self, const Betting* b, const Path* path, const float* share, float* out
-    ) noexcept nogil:
+    ) except -1 nogil:
         """A `flop_key` has a row of weighted gains, in pots, and a row of their weights."""
         cdef float pot = b.pot / <float>b.stakes.min_bet, slope = luck_slope(b, self.learner)
+        # Rare lines see more than their share of the flops, and weigh less for it.
+        cdef float chance = min(path.own * sqrtf(path.weight), <float>1)
         cdef Place place = self.table.find(flop_key(b, &path.past, self.learner))
         cdef const float* sums = &self.table.regrets[place.start] if place.start >= 0 else NULL
+        cdef float[HANDS] usual, gains, weights
+        cdef Path then = path[0]
         cdef int i
-        for i in range(HANDS if sums else 0):
-            out[i] += pot * (slope * share[i] + sums[i] / (sums[HANDS + i] + <float>1e-20))
+        for i in range(HANDS):
+            usual[i] = sums[i] / (sums[HANDS + i] + <float>1e-20) if sums else 0
+            out[i] += pot * (slope * share[i] + usual[i])
+        then.weight /= chance
+        if random_fraction(&self.rng) >= chance:
+            return 0
+        if not self.walk_flop(b, then, share, gains, weights):
+            return 0
+        # Heads-up fixed limit has so few lines that it can bear the noise of the true gains. They
+        # show at once where the later streets are weak, which the usual gains can hide.
+        for i in range(HANDS if b.seats == 2 and b.stakes.limit == FIXED_LIMIT else 0):
+            out[i] += pot / chance * weights[i] * (gains[i] - usual[i])
+        cdef float* noted = self.notes.take(place, FULL_VISIT // 16, 2 * HANDS)
+        for i in range(HANDS):
+            noted[HANDS + i] = then.weight * path.own * weights[i]
+            noted[i] = noted[HANDS + i] * gains[i]
+        if self.table.game.has_discards:
+            blur_families(noted)
+            blur_families(noted + HANDS)
+        return 0
+
+    cdef int walk_flop(
+        self, const Betting* b, Path path, const float* expected, float* gains, float* weights
+    ) except -1 nogil:
+        """Finds what each hand gains from the betting on a pool's board, in pots and less its luck,
+        and how likely that board is for it. Returns whether the board leaves the ranges any hands.
+        """
+        cdef float[HANDS] checked_down, share
+        cdef Range* before[MAX_SEATS]
+        cdef Range[MAX_SEATS] left
+        cdef float total, likely = 1, pot = b.pot / <float>b.stakes.min_bet
+        cdef float slope = luck_slope(b, self.learner)
+        cdef int seat, i
+        if not self.has_pool:
+            self.dealer.fill(random_bits(&self.rng))
+        self.has_pool, self.flops_walked = True, self.flops_walked + 1
+        memcpy(before, self.ranges, sizeof(before))
+        for seat in range(b.seats):
+            if b.live >> seat & 1:
+                total = vectors_dot(before[seat].weights, self.pool(seat).weight, HANDS)
+                total = 1 if seat == self.learner else total
+                likely *= total
+                vectors_narrow(
+                    left[seat].weights, before[seat].weights, self.pool(seat).weight, 0,
+                    1 / max(total, <float>1e-9), HANDS,
+                )
+                self.ranges[seat] = &left[seat]
+        if likely > <float>1e-6:
+            # Pots of three or more are noisier, and so share their rows for longer.
+            path.own = 1 if popcount(b.live) == 2 else 0.25
+            path.effort, path.weight = FLOP_EFFORT, path.weight * likely
+            self.deal_on(b[0], &path, gains, NULL)
+            self.deal_on(b[0], &path, checked_down, share)
+            for i in range(HANDS):
+                gains[i] = (gains[i] - checked_down[i]) / pot - slope * share[i]
+                if popcount(b.live) > 2:
+                    # The share that was expected is rough here, and slights hands that draw.
+                    gains[i] += (1 + slope) * (share[i] - expected[i])
+                weights[i] = likely * self.pool(self.learner).weight[i]
+        memcpy(self.ranges, before, sizeof(before))
+        return likely > <float>1e-6

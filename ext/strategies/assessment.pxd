@@ -1,6 +1,7 @@
 # How good a player's cards are, from what that player can see.
 from libc.stdint cimport uint64_t
 
+from oddslib._ext.cards.strength_counts cimport StrengthCounts
 from oddslib._ext.engine.strategy cimport View
 
 
@@ -21,6 +22,9 @@ cdef class Assessor:
     cdef double[52][52] percentiles
     # A seat acts several times a street, and a deal is often played many times over.
     cdef Note[1 << NOTE_BITS] notes
+    # For CardBuckets: the hands that are possible on the last river, and the cards gone from it.
+    cdef StrengthCounts river
+    cdef uint64_t river_board, river_gone
 
     cdef Assessment assess(self, const View* view) noexcept nogil
     cdef Assessment work_out(self, const View* view, const Note* seen) noexcept nogil

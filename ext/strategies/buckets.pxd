@@ -3,9 +3,8 @@
 # A bucket is a class of hand within a class of board. Strategy files number their rows by these
 # buckets, so a change to any of them needs a new file format.
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 
-from oddslib._ext.cards.strength_counts cimport StrengthCounts
 from oddslib._ext.engine.games cimport Game
 from oddslib._ext.engine.strategy cimport View
 from oddslib._ext.strategies.assessment cimport Assessor
@@ -18,6 +17,9 @@ cdef enum:
     # grades are then by the public cards alone, so they follow the order of the showdown, and the
     # top one is for hands that nothing beats.
     BY_BOARD
+    # Added instead in format 3, whose summaries recall more sizes, and which grades Shrinkage's
+    # starting hands by how they play.
+    BY_SIZE = 6
 
 cdef enum:
     SUIT_PATTERNS = 13
@@ -34,17 +36,13 @@ cdef class CardBuckets:
     cdef const uint8_t[:, ::1] merged
     cdef bint for_holdem
 
-    # The hands that are possible on the last river, and the cards that were gone from it.
-    cdef StrengthCounts river
-    cdef uint64_t river_board, river_gone
-
     cdef int bucket(self, const View* view, int detail) noexcept nogil
     cdef int river_grade(self, const View* view, int grades) noexcept nogil
 
 
 cdef int check_detail(int detail) except -1
 cdef int bucket_count(const Game* game, int street, int detail) noexcept nogil
-# In format 2: one of three classes of board, and in the three lowest bits a part of that class.
+# From format 2 on: one of three classes of board, and in the three lowest bits a part of it.
 cdef int board_class(const uint8_t* board, int size) noexcept nogil
 # Whether no two other cards beat any two of those held, on the board as it stands.
 cdef bint holds_the_nuts(const View* view) noexcept nogil

@@ -9,7 +9,9 @@ from oddslib._ext.cards.evaluator cimport (
     cards_of,
     pair_strength,
     popcount,
+    rank_count,
     suit_count,
+    suit_ranks,
     suit_with,
 )
 from oddslib._ext.cards.strength_counts cimport (
@@ -39,17 +41,23 @@ PATTERNS = (FLOP_PATTERNS, TURN_PATTERNS)
 # About seven outs, for each card to come, on the scale of Shrinkage's assessor.
 cdef double GOOD_DRAW = 0.07
 # By detail.
-cdef int[6] RIVER_GRADES = [30, 32, 44, 40, 40, 48]
+cdef int[9] RIVER_GRADES = [30, 32, 44, 40, 40, 48, 40, 40, 48]
 cdef int[3] SCORE_GRADES = [22, 22, 32]
-cdef int[6] TEXTURES = [1, 3, 12, 1, 1, 1]
+cdef int[9] TEXTURES = [1, 3, 12, 1, 1, 1, 1, 1, 1]
 # The families of four cards, by the rank of the best pair or of an ace's kicker. The first three
 # are queen high or less, king high, and a king with a jack or a queen.
 cdef int[13] PAIR_FAMILIES = [7, 7, 7, 7, 7, 8, 8, 8, 9, 9, 10, 11, 12]
 cdef int[12] ACE_FAMILIES = [3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 5, 6]
-# The percentiles of all keeps between which nearly all of each family lies.
-cdef double[13][2] FAMILY_SPANS = [
-    [0, 50], [6, 56], [27, 70], [10, 50], [31, 74], [41, 79], [51, 83],
-    [0, 65], [15, 84], [69, 90], [86, 94], [91, 96.5], [95.5, 100.5],
+# The points of `keep_class` between which nearly all of each family lies, in formats 2 and 3.
+cdef double[2][13][2] FAMILY_SPANS = [
+    [
+        [0, 50], [6, 56], [27, 70], [10, 50], [31, 74], [41, 79], [51, 83],
+        [0, 65], [15, 84], [69, 90], [86, 94], [91, 96.5], [95.5, 100.5],
+    ],
+    [
+        [23, 78], [26, 89], [51, 110], [29, 88], [47, 107], [65, 124], [77, 123],
+        [8, 133], [38, 155], [83, 171], [86, 94], [91, 96.5], [95.5, 100.5],
+    ],
 ]
 
 
@@ -170,10 +178,33 @@ cdef int keep_shape(const View* view) noexcept nogil:
     return suit_with(held, 3) >= 0 or two_suits(held)
 
 
-cdef int keep_class(const uint8_t* cards, double made) noexcept nogil:
+cdef int playing_points(const View* view, int pair) noexcept nogil:
+    """What four cards are worth in a betting game beyond their share against one random hand.
+
+    The weights follow a regression of the value of opening on the button.
+    """
+    cdef Cards held = cards_of(view.cards, 4)
+    cdef unsigned ranks = ranks_of(held)
+    cdef int suit, suits = 0, points = 6 * popcount(ranks & (ranks >> 1 | ranks >> 2))
+    cdef bint high_suit = False
+    for suit in range(4):
+        if suit_count(held, suit) >= 2:
+            suits, high_suit = suits + 1, high_suit or suit_ranks(held.mask, suit) >> (QUEEN + 1)
+    points += 10 * suits + 8 * high_suit
+    if pair < 0:
+        return points
+    # A small pair lives on its kickers and on the two cards that make it a set.
+    points += points // 2 + (35 if ranks >> ACE else 12 if ranks >> (QUEEN + 1) else 0)
+    if rank_count(held.mask | view.discarded, pair) > 2:
+        return points - 40
+    return points + 50 * (popcount(ranks) == 2)
+
+
+cdef int keep_class(const View* view, double made, bint by_play) noexcept nogil:
     """A family by its high cards, which count for more against a raise than `made` says, and then a
     grade within the family.
     """
+    cdef const uint8_t* cards = view.cards
     cdef int i, j, pair = -1, top = -1, second = -1, family
     for i in range(4):
         second, top = max(second, min(top, cards[i] >> 2)), max(top, cards[i] >> 2)
@@ -185,8 +216,9 @@ cdef int keep_class(const uint8_t* cards, double made) noexcept nogil:
         family = ACE_FAMILIES[second]
     else:
         family = (top > QUEEN) * (1 + (second >= QUEEN - 1))
-    cdef const double* span = FAMILY_SPANS[family]
-    made = (100 * made - span[0]) / (span[1] - span[0])
+    cdef const double* span = FAMILY_SPANS[by_play][family]
+    made = 100 * made + (playing_points(view, pair) if by_play and pair < QUEEN else 0)
+    made = (made - span[0]) / (span[1] - span[0])
     return 13 * family + min(max(<int>(13 * made), 0), 12)
 
 
@@ -206,7 +238,7 @@ cdef class CardBuckets:
         cdef int size = view.board_size, street = max(size - 2, 0), hand, texture = 0
         cdef Assessment cards
         cdef int classes = hand_classes(view.game, street, detail)
-        cdef bint by_board = detail >= BY_BOARD
+        cdef bint by_board = detail >= BY_BOARD, by_size = detail >= BY_SIZE
         detail %= BY_BOARD
         if street == RIVER and by_board:
             hand = self.river_grade(view, classes)
@@ -218,7 +250,7 @@ cdef class CardBuckets:
                 hand = (cards.draw > 0) + (cards.draw > GOOD_DRAW * (5 - size))
                 hand = hand * SCORE_GRADES[detail] + grade(cards.made, 0.3, SCORE_GRADES[detail])
             elif by_board:
-                hand = keep_class(view.cards, cards.made)
+                hand = keep_class(view, cards.made, by_size)
             else:
                 hand = keep_shape(view) * KEEP_GRADES + grade(cards.made, 0.3, KEEP_GRADES)
         elif street and self.for_holdem:
@@ -242,12 +274,13 @@ cdef class CardBuckets:
         cdef Cards board = cards_of(view.board, 5)
         cdef uint64_t gone = board.mask | view.face_up | (view.discarded if view.face_up else 0)
         cdef int value = pair_strength(board, view.cards[0], view.cards[1])
-        if self.river_board != board.mask or self.river_gone != gone:
-            self.river_board, self.river_gone = board.mask, gone
-            count_strengths(&self.river, board, gone)
-        if combos_below(&self.river, value + 1) == self.river.combos:
+        cdef StrengthCounts* river = &self.assessor.river
+        if self.assessor.river_board != board.mask or self.assessor.river_gone != gone:
+            self.assessor.river_board, self.assessor.river_gone = board.mask, gone
+            count_strengths(river, board, gone)
+        if combos_below(river, value + 1) == river.combos:
             return grades - 1
-        cdef double made = 0.5 * half_pots(&self.river, value) / self.river.combos
+        cdef double made = 0.5 * half_pots(river, value) / river.combos
         # In Shrinkage nearly every hand that is kept beats most random ones.
         return grade(made * made if view.game.has_discards else made, 0.55, grades - 1)
 
@@ -267,7 +300,7 @@ cdef bint holds_the_nuts(const View* view) noexcept nogil:
 
 
 cdef int check_detail(int detail) except -1:
-    if not COARSE <= detail <= BY_BOARD + FINE:
+    if not COARSE <= detail <= BY_SIZE + FINE:
         raise ValueError("the detail is out of range")
     return detail
 

@@ -4,7 +4,8 @@ from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
 import numpy as np
 
-from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting, Limit, raise_range
+from oddslib._ext.cards.evaluator cimport lowest_bit, prefetch
+from oddslib._ext.engine.betting cimport CALL, NO_LIMIT, Betting
 from oddslib._ext.engine.games cimport Game, read_game
 from oddslib._ext.engine.strategy cimport (
     FAILED,
@@ -18,6 +19,7 @@ from oddslib._ext.engine.strategy cimport (
 )
 from oddslib._ext.strategies.buckets cimport (
     BY_BOARD,
+    BY_SIZE,
     CardBuckets,
     board_class,
     bucket_count,
@@ -60,9 +62,7 @@ from oddslib._ext.engine.betting import LIMITS
 cdef struct Decision:
     uint64_t situation
     Menu menu
-    # Where the codes start at each level from the finest, or -1, as far as has been looked up.
-    int finest, levels
-    int64_t starts[SUMMARY_LEVELS]
+    int64_t start  # from format 2 on, of the codes of its finest summary that has any, or -1
 
 
 @cython.final
@@ -70,24 +70,21 @@ cdef class StrategyTable:
     """Each situation has a code for each bucket. A code is a row of `palette`, which weighs the
     options. Code 0 leaves the decision to the next coarser summary of the situation.
 
-    A `detail` with BY_BOARD marks format 2, whose situations are those of summaries.pxd.
+    From a `detail` of BY_BOARD on, the situations are those of summaries.pxd.
     """
 
     cdef const Game* game
-    cdef Limit limit
     cdef int detail
     cdef SituationIndex index
-    cdef const uint16_t[::1] codes
+    cdef uint16_t[::1] codes
     cdef const uint8_t[:, ::1] palette
 
-    def __cinit__(
-        self, game, limit, int detail, const uint64_t[::1] situations not None, codes, palette
-    ):
+    def __cinit__(self, game, int detail, const uint64_t[::1] situations not None, codes, palette):
         cdef int64_t start = 0
         cdef Py_ssize_t i
+        cdef int level
         self.game, self.detail = read_game(game), check_detail(detail)
         self.index = SituationIndex()
-        self.limit = <Limit><int>LIMITS.index(limit)
         self.codes, self.palette = np.array(codes), np.array(palette)
         if self.palette.shape[1] != OPTIONS:
             raise ValueError("the palette is out of range")
@@ -99,43 +96,56 @@ cdef class StrategyTable:
             raise ValueError("the rows do not match the situations")
         if not np.asarray(self.palette)[1:].any(axis=1).all():
             raise ValueError("a row has no action")
+        for level in range(SUMMARY_LEVELS - 2 if detail >= BY_BOARD else -1, -1, -1):
+            for i in range(situations.shape[0]):
+                if situations[i] == coarser_summary(situations[i], level):
+                    self.inherit(situations[i], level)
+
+    cdef int64_t find_from(self, uint64_t situation, int level) noexcept nogil:
+        cdef int64_t start = -1
+        while start < 0 and level < SUMMARY_LEVELS:
+            start, level = self.index.find(coarser_summary(situation, level)), level + 1
+        return start
+
+    cdef void inherit(self, uint64_t summary, int level) noexcept nogil:
+        """Fill in the codes that are left to a coarser summary, so that a decision reads one."""
+        cdef int64_t own = self.index.find(summary), above = self.find_from(summary, level + 1)
+        cdef int i
+        for i in range(bucket_count(self.game, street_of(summary), self.detail) * (above >= 0)):
+            self.codes[own + i] = self.codes[own + i] or self.codes[above + i]
 
     cdef void read_betting(self, const View* view, Decision* decision) noexcept nogil:
         cdef const Betting* b = view.betting
-        cdef Betting as_learned
         cdef Past past
-        if b.stakes.limit != self.limit:
-            # A no-limit table plays pot limit too, with its larger bets cut down to the pot.
-            as_learned, b = b[0], &as_learned
-            as_learned.stakes.limit = self.limit
-        decision.finest = decision.levels = 0
         if self.detail >= BY_BOARD:
             read_past(&past, view.history, b)
+            past.in_format_2 = self.detail < BY_SIZE
             list_options(b, &past, &decision.menu)
             decision.situation = summary_of(
                 b, &past, &decision.menu, board_class(view.board, view.board_size)
             )
-            decision.finest = decision.levels = finest_level(decision.situation)
+            decision.start = self.find_from(decision.situation, finest_level(decision.situation))
+            if decision.start >= 0:
+                # The row comes from memory while the hand's bucket is worked out.
+                prefetch(&self.codes[decision.start])
+                prefetch(&self.codes[decision.start] + 32)
         else:
             read_story(&past.story, view.history, b.action_count)
             fill_menu(b, &decision.menu)
             decision.situation = situation_of(b, &past.story, &decision.menu, self.detail)
 
     cdef void look_up(
-        self, const View* view, Decision* decision, int bucket, Mix* mix
+        self, const View* view, const Decision* decision, int bucket, Mix* mix
     ) noexcept nogil:
         cdef bint is_new = self.detail >= BY_BOARD
-        cdef int level, option, code = 0, total = 0
+        cdef int level = 0, option, code = 0, total = 0
+        cdef unsigned played = 0
         cdef const uint8_t* weights
         cdef int64_t start, action
-        for level in range(decision.finest, <int>SUMMARY_LEVELS if is_new else <int>LEVELS):
-            if level == decision.levels:
-                decision.starts[level], decision.levels = self.index.find(
-                    coarser_summary(decision.situation, level)
-                    if is_new
-                    else coarser(decision.situation, level)
-                ), level + 1
-            start = decision.starts[level]
+        if is_new and decision.start >= 0:
+            code = self.codes[decision.start + bucket]
+        for level in range(0 if is_new else <int>LEVELS):
+            start = self.index.find(coarser(decision.situation, level))
             if start >= 0 and (code := self.codes[start + bucket]):
                 break
         mix.count, weights = 0, &self.palette[code, 0]
@@ -144,15 +154,15 @@ cdef class StrategyTable:
             return
         for option in range(OPTIONS):
             total += weights[option]
-        for option in range(OPTIONS):
-            if not weights[option]:
-                continue
+            played |= (weights[option] > 0) << option
+        while played:
+            option, played = lowest_bit(played), played & (played - 1)
             if not is_new:
                 action = sized_action(view.betting, option, level)
             elif option == TO_FOLD and holds_the_nuts(view):
                 action = CALL
             else:
-                action = nearest_on_menu(view.betting, &decision.menu, option)
+                action = nearest_on_menu(&decision.menu, option)
             add_choice(mix, action, <double>weights[option] / total)
 
 
@@ -163,16 +173,13 @@ cdef int64_t sized_action(const Betting* b, int option, int level) noexcept nogi
     return option_action(b, option)
 
 
-cdef int64_t nearest_on_menu(const Betting* b, const Menu* menu, int option) noexcept nogil:
+cdef int64_t nearest_on_menu(const Menu* menu, int option) noexcept nogil:
     """The coarsest summaries pool rows with other menus."""
-    cdef int64_t least, most
     cdef int i = 0
     while i + 1 < menu.count and (
         menu.options[i + 1] <= option or menu.options[i] <= TO_CALL < option
     ):
         i += 1
-    if menu.actions[i] > CALL and b.stakes.limit != NO_LIMIT and raise_range(b, &least, &most):
-        return min(menu.actions[i], most)
     return menu.actions[i]
 
 
@@ -211,9 +218,9 @@ cdef class LearnedStrategy(Strategy):
 
     cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
         cdef void* table = self.table_for(view)
-        cdef int bucket = self.buckets.bucket(view, (<StrategyTable>table).detail)
         cdef Decision decision
         (<StrategyTable>table).read_betting(view, &decision)
+        cdef int bucket = self.buckets.bucket(view, (<StrategyTable>table).detail)
         (<StrategyTable>table).look_up(view, &decision, bucket, mix)
         return 1
 

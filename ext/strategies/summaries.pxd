@@ -1,4 +1,4 @@
-# The betting abstraction of strategy files of format 2: a summary of the betting, and a menu.
+# The betting abstraction of strategy files of formats 2 and 3: a summary, and a menu.
 #
 # A summary packs into one integer who raised, from where and by how much, the depth of the stacks
 # and who bet on earlier streets. Positions count back from the last to act, so one summary fits
@@ -25,6 +25,8 @@ cdef struct Past:
     int64_t price, earlier_price  # before the flop, after the last raise and before it
     int first_seat
     unsigned dealt
+    # Format 2 forgets the size of a bet once it is raised, and has other menus in pot limit.
+    bint in_format_2
 
 
 cdef void start_past(Past* past, const Betting* start) noexcept nogil

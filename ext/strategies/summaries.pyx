@@ -1,4 +1,5 @@
-"""The betting abstraction of format 2. Its interface is explained in summaries.pxd."""
+"""The betting abstraction of self-play. Its interface is explained in summaries.pxd."""
+from libc.math cimport INFINITY
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
@@ -7,6 +8,7 @@ from oddslib._ext.engine.betting cimport (
     CALL,
     FIXED_LIMIT,
     FOLD,
+    POT_LIMIT,
     Betting,
     raise_range,
     several,
@@ -45,9 +47,11 @@ cdef enum:
     POSITION = 31
     RAISER = 35  # the position of the last raise
     FORCED = 39
+    RAISED = 42  # the price that the last raise was made over
+    IN_POT_LIMIT = 45
     # After the flop.
     BEHIND = 31  # those still to act in this round
-    POT = 33  # in fixed limit
+    POT = 33  # in fixed limit, and otherwise the size of the seat's own bet that was raised
     RAISES_BEFORE = 36  # the flop
     # For each earlier street, the latest first: who bet last (2 bits), and the count of bets (3).
     EARLIER = 38
@@ -79,8 +83,9 @@ cdef void choose_levels():
         else:
             kept[5] |= bits(POSITION, 4, 2)
             kept[4] |= bits(POSITION, 4, 2) | bits(RAISER, 4, 2) | bits(DEPTH, 5, 1)
-            kept[4] |= bits(OPPONENTS, 2) | bits(FORCED, 3, 1)
+            kept[4] |= bits(OPPONENTS, 2) | bits(FORCED, 3, 1) | bits(RAISED, 3, 1)
             kept[3] = kept[4] | bits(POSITION, 4) | bits(RAISER, 4, 1) | bits(FORCED, 3)
+            kept[3] |= bits(RAISED, 3) | bits(IN_POT_LIMIT, 1)
 
 
 choose_levels()
@@ -98,6 +103,8 @@ cdef double[19] BLINDS_DEEP = [
 ]
 cdef double[11] POTS_DEEP = [0, 0.35, 0.6, 0.9, 1.3, 1.9, 2.7, 4, 6, 9.5, 15]
 cdef double[7] POTS = [2.9, 4.9, 6.9, 9.9, 14, 22, 40]  # in big blinds
+cdef double[7] RAISED_PRICES = [2.2, 3.3, 4.6, 7, 9.5, 14, 24]
+cdef double[7] RAISED_BETS = [0.18, 0.43, 0.62, 1.25, 2, 3.5, 7]
 cdef double[4] FORCED_BETS = [1.7, 2.15, 3.2, 6]
 # In fixed limit, stacks of more big blinds than this play alike.
 cdef double DEEP_IN_FIXED_LIMIT = 14
@@ -161,7 +168,7 @@ cdef double usual_raise(const Betting* b, const Past* past, int64_t deepest) noe
 
 
 cdef void list_options(const Betting* b, const Past* past, Menu* menu) noexcept nogil:
-    cdef int64_t least, most, amount, deepest, call = to_call(b)
+    cdef int64_t least, most, amount, deepest, last = CALL, call = to_call(b)
     cdef bint may_raise = raise_range(b, &least, &most), later = b.round > 0
     cdef double[3] totals
     cdef double pot = b.pot + call
@@ -177,6 +184,8 @@ cdef void list_options(const Betting* b, const Past* past, Menu* menu) noexcept 
     if b.stakes.limit == FIXED_LIMIT:
         offer(menu, LARGEST_BET, most)
         return
+    # Pot limit has no limit's menus with the larger bets cut down, so one training serves both.
+    cdef double ceiling = most if past.in_format_2 else INFINITY
     deepest, totals[0], totals[1], totals[2] = most_called(b), 0, 0, 0
     if not later:
         totals[1] = usual_raise(b, past, deepest)
@@ -187,11 +196,11 @@ cdef void list_options(const Betting* b, const Past* past, Menu* menu) noexcept 
             totals[i] = pot * BETS[b.round][i]
     for i in range(3 if past.story.bets[b.round] < 4 - later else 0):
         amount = max(<int64_t>(totals[i] + 0.5), least) if totals[i] else FOLD
-        if menu.actions[menu.count - 1] < amount < min(COMMITTING[later] * deepest, 0.85 * most):
-            offer(menu, BET_OPTIONS[i], amount)
+        if last < amount < min(COMMITTING[later] * deepest, 0.85 * ceiling):
+            offer(menu, BET_OPTIONS[i], min(amount, most))
+            last = amount
     if deepest > b.price and (
-        menu.actions[menu.count - 1] <= CALL
-        or min(most, deepest) - b.price <= LARGEST_ALL_IN[later] * pot
+        last == CALL or min(ceiling, <double>deepest) - b.price <= LARGEST_ALL_IN[later] * pot
     ):
         offer(menu, LARGEST_BET, most)
 
@@ -238,6 +247,7 @@ cdef uint64_t before_flop(const Betting* b, const Past* past, int64_t own) noexc
         key |= <uint64_t>POSITIONS[later_seats(past, raiser)] << RAISER
         if b.stakes.limit != FIXED_LIMIT:
             key |= size_class(False, own / <double>past.earlier_price) << SIZE
+            key |= class_of(past.earlier_price / <double>past.blind, RAISED_PRICES, 7) << RAISED
     deepest /= past.blind
     if b.stakes.limit == FIXED_LIMIT:
         deepest = min(deepest, DEEP_IN_FIXED_LIMIT)
@@ -250,6 +260,7 @@ cdef uint64_t before_flop(const Betting* b, const Past* past, int64_t own) noexc
         | ((others if others else b.live) >> seat <= 1) << IN_POSITION
         | class_of(deepest, BLINDS_DEEP, 19) << DEPTH
         | forced << FORCED
+        | <uint64_t>(raises and b.stakes.limit == POT_LIMIT) << IN_POT_LIMIT
     )
 
 
@@ -283,6 +294,7 @@ cdef uint64_t summary_of(
     const Betting* b, const Past* past, const Menu* menu, int board
 ) noexcept nogil:
     cdef int64_t call = to_call(b), own = b.bet[b.to_act] + call, pot = b.pot + call
+    cdef int64_t carried = b.pot
     cdef uint64_t key = b.round | (call > 0) << FACING
     cdef int seat, i
     for i in range(menu.count):
@@ -293,14 +305,18 @@ cdef uint64_t summary_of(
     else:
         key |= (past.story.called[b.round] >> b.to_act & 1) << OWN_ACTION
     if not b.round:
-        return key | before_flop(b, past, own)
+        key |= before_flop(b, past, own)
+        return key & ((1ULL << RAISED) - 1) if past.in_format_2 else key
     for seat in range(b.seats):
         # A short stack cannot win the part of a bet that it does not match.
         pot -= max(b.bet[seat] - own, 0)
+        carried -= b.bet[seat]
     if call and b.stakes.limit == FIXED_LIMIT:
         key |= class_of(call / <double>pot, FIXED_PRICES, 7) << SIZE
     elif call:
         key |= size_class(True, call / <double>max(pot - 2 * call, 1)) << SIZE
+        if not past.in_format_2:
+            key |= class_of(b.bet[b.to_act] / <double>carried, RAISED_BETS, 7) << POT
     key |= <uint64_t>board << BOARD
     if popcount(b.live) > 2:
         key |= <uint64_t>min(popcount(b.pending) - 1, 2) << BEHIND

@@ -102,7 +102,7 @@ def plus_or_minus(quantity: Quantity, margin: float) -> str:
     decimals = _margin_decimals(quantity, margin)
     # Never rounded to zero, which would read as exact.
     if not (number := round(margin * 100**quantity.share, decimals)):
-        return f"±<{10**-decimals:.{decimals}f}"
+        return f"±{10**-decimals:.{decimals}f}"
     return f"±{number:,.{max(decimals, 0)}f}"
 
 

@@ -21,6 +21,8 @@ Rounding: TypeAlias = Callable[[Singles, Singles], NDArray[np.uint8]]
 
 # Probabilities are multiples of one over this. Every such row must have a 16-bit code.
 _STEPS = 20
+# A rarer action, or a rarer size among a hand's bets, is mostly what is left of early mistakes.
+_LEAST_SHARE = 0.2
 # How many late visits a coarser row counts as, in a response.
 _PRIOR_VISITS = 20
 
@@ -49,10 +51,19 @@ def _shares(weights: Singles) -> Singles:
     return shares
 
 
-def mixed_rows(counts: Singles, coarser: Singles) -> NDArray[np.uint8]:
-    """The average strategy. An action that would round to nothing gives up its share first."""
+def _common(counts: Singles) -> Singles:
+    """The shares that are not rare, which divide the rest among them."""
     chances = _shares(counts)
-    running = np.rint(np.cumsum(_shares(chances * (chances > 0.75 / _STEPS)), axis=-1) * _STEPS)
+    least = np.minimum(_LEAST_SHARE, chances.max(axis=-1, keepdims=True))
+    return _shares(chances * (chances >= least))
+
+
+def mixed_rows(counts: Singles, coarser: Singles) -> NDArray[np.uint8]:
+    """The average strategy, without what a hand does only now and then. The bets count as one."""
+    bets = counts[..., 2:]
+    kinds = _common(np.concatenate([counts[..., :2], _total(bets)], axis=-1))
+    sizes = kinds[..., 2:] * _common(bets)
+    running = np.rint(np.cumsum(np.concatenate([kinds[..., :2], sizes], axis=-1), axis=-1) * _STEPS)
     return np.asarray(np.diff(running, prepend=0), np.uint8)
 
 

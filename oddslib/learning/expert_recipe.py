@@ -12,13 +12,15 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.learning.range_learner import SelfPlay, Table, log_uniform
 from oddslib.montecarlo.checkpoints import CheckpointFile
-from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE
+from oddslib.strategies.buckets import BY_SIZE, COARSE, FINE
 
 SEED = 1
 # How often each size of table is drawn, from three seats up.
 _SEAT_WEIGHTS = (13, 19, 13, 23, 8, 7, 12, 5)
 # The share of the deals with other stacks or forced bets: heads-up, and at larger tables.
 _UNUSUAL_SHARE = {"fixed": (0.1, 0.4), "no": (0.35, 0.45)}
+# Pot limit is played from the files for no limit.
+_POT_LIMIT_SHARE = 0.2
 
 
 class Recipe(NamedTuple):
@@ -27,7 +29,6 @@ class Recipe(NamedTuple):
     heads_up: bool
     detail: int
     million_deals: float
-    river_trips: int = 0
 
     @property
     def name(self) -> str:
@@ -40,11 +41,10 @@ class Recipe(NamedTuple):
         return SelfPlay(
             self.game,
             self.limit,
-            BY_BOARD + self.detail,
+            BY_SIZE + self.detail,
             tables,
             most_seats,
             deals,
-            self.river_trips,
         )
 
     def checkpoint(self, effort: float = 1) -> CheckpointFile:
@@ -53,14 +53,14 @@ class Recipe(NamedTuple):
 
 
 RECIPES = [
-    Recipe("holdem", "no", False, COARSE, 160),
-    Recipe("holdem", "no", True, COARSE, 200),
-    Recipe("holdem", "fixed", False, COARSE, 50),
-    Recipe("holdem", "fixed", True, FINE, 300),
-    Recipe("shrinkage", "no", False, COARSE, 220),
-    Recipe("shrinkage", "no", True, COARSE, 110, river_trips=3),
-    Recipe("shrinkage", "fixed", False, COARSE, 32),
-    Recipe("shrinkage", "fixed", True, COARSE, 48),
+    Recipe("holdem", "no", False, COARSE, 60),
+    Recipe("holdem", "no", True, FINE, 400),
+    Recipe("holdem", "fixed", False, COARSE, 40),
+    Recipe("holdem", "fixed", True, FINE, 500),
+    Recipe("shrinkage", "no", False, COARSE, 50),
+    Recipe("shrinkage", "no", True, COARSE, 330),
+    Recipe("shrinkage", "fixed", False, COARSE, 40),
+    Recipe("shrinkage", "fixed", True, COARSE, 250),
 ]
 
 
@@ -101,7 +101,9 @@ def _unusual_table(game: str, limit: str, most_seats: int, rng: np.random.Genera
 
 def _random_tables(game: str, limit: str, most_seats: int, rng: np.random.Generator) -> list[Table]:
     """The usual game of 100 big blinds, or a few of the many others."""
-    if rng.random() < _UNUSUAL_SHARE[limit][most_seats > 2]:
+    is_unusual = rng.random() < _UNUSUAL_SHARE[limit][most_seats > 2]
+    limit = "pot" if limit == "no" and rng.random() < _POT_LIMIT_SHARE else limit
+    if is_unusual:
         return [_unusual_table(game, limit, most_seats, rng) for _ in range(4)]
     rules, seats = _usual_rules(game, limit, rng), _seats(most_seats, rng)
     return [Table(setup_for(rules, seats), [100 * rules.blinds[1]] * seats)]

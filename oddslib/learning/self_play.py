@@ -23,7 +23,7 @@ from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.options import Option, plain
 from oddslib.outputs import output_path
 from oddslib.strategies.bots import Bot, bot_playing
-from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE
+from oddslib.strategies.buckets import BY_SIZE, COARSE, FINE
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.table.matches import Match, stop_in_sets
 
@@ -135,10 +135,9 @@ def train(
     stop, run = stop_in_sets(hands, None, seats), Run.checked(seed, threads, progress)
     record = plain({"rules": table, "players": seats, "chips": stacks, "deals": count})
     saved, run = _resumed(given, (record, stop), run, seeded=seed is not None)
-    detail = BY_BOARD + (COARSE if count < _DEALS_FOR_FINE_DETAIL else FINE)
+    detail = BY_SIZE + (COARSE if count < _DEALS_FOR_FINE_DETAIL else FINE)
     tables = partial(_tables, table, seats, *stacks)
-    trips = 3 if seats == 2 and table.limit != "fixed" else 0
-    training = SelfPlay(table.game, table.limit, detail, tables, seats, count, trips)
+    training = SelfPlay(table.game, table.limit, detail, tables, seats, count)
 
     def answer(executor: Executor) -> Answer:
         path = executor.output_path(given, SUFFIX) or given

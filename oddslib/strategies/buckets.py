@@ -16,8 +16,8 @@ from oddslib.shrinkage.policies import policy_for
 
 # Strategy files number their rows by these clusters, so they are a part of that format.
 CLUSTERS_FILE = Path(__file__).with_name("card_clusters.npz")
-# Self-play adds BY_BOARD to its detail, which marks format 2.
-COARSE, MEDIUM, FINE, BY_BOARD = range(4)
+# Self-play adds BY_SIZE to its detail, which marks format 3.
+COARSE, MEDIUM, FINE, BY_SIZE = 0, 1, 2, 6
 
 
 @cache

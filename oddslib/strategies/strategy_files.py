@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib._ext.engine.betting import LIMITS
 from oddslib._ext.strategies.learned import StrategyTable
 from oddslib.archives import Format
 from oddslib.engine.games import GAMES
@@ -17,7 +18,7 @@ from oddslib.errors import InputError
 from oddslib.files import read_bytes
 from oddslib.outputs import saving
 
-FORMAT = Format("strategy", 2, most_bytes=400 * 10**6)
+FORMAT = Format("strategy", 3, most_bytes=400 * 10**6)
 SUFFIX = ".strategy"
 MAX_FILE_BYTES = 100 * 10**6
 
@@ -43,7 +44,9 @@ class Learned:
     table: StrategyTable = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        table = StrategyTable(self.game, self.limit, self.detail, *self.rows)
+        if self.limit not in LIMITS:
+            raise ValueError("the limit is unknown")
+        table = StrategyTable(self.game, self.detail, *self.rows)
         object.__setattr__(self, "table", table)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:

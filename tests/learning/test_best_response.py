@@ -89,7 +89,7 @@ def test_the_intervals_of_a_response_cover_a_longer_scoring():
             hits += [*long["bb_per_100"].between(short["ci_low"], short["ci_high"])]
             if by == "street":
                 hits += [*(abs(long["leak"] - short["leak"]) <= 1.96 * short["leak_stderr"])]
-    assert np.mean(hits) >= 0.88
+    assert np.mean(hits) >= 0.9
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,13 @@ def saved(rows, rounding):
     )
 
 
-@pytest.mark.parametrize("twentieths", [[0, 0, 11, 6, 0, 2, 1], [1, 18, 0, 1, 0, 0, 0]])
-def test_self_play_keeps_its_mix_of_sizes_and_its_rare_actions(twentieths):
+@pytest.mark.parametrize("twentieths", [[0, 0, 9, 6, 0, 5, 0], [5, 9, 3, 3, 0, 0, 0]])
+def test_self_play_keeps_its_mix_of_actions_and_sizes(twentieths):
     assert [*saved([twentieths], mixed_rows).values()] == [[each / 20 for each in twentieths]]
+
+
+def test_self_play_drops_a_rare_action_and_a_rare_size():
+    assert [*saved([[5, 57, 35, 3, 0, 0, 0]], mixed_rows).values()] == [[0, 0.6, 0.4, 0, 0, 0, 0]]
 
 
 def test_a_row_is_stored_only_where_it_differs_from_the_pooled_one():

@@ -9,14 +9,14 @@ from oddslib._ext.learning.deals import deal_batch
 from oddslib._ext.learning.leaks import ACTIONS, play_leaks
 from oddslib._ext.learning.range_starts import Walks
 from oddslib._ext.learning.range_table import Notes
-from oddslib._ext.learning.range_values import BUCKETS, Matchups
 from oddslib._ext.learning.regrets import RegretTable
 from oddslib._ext.learning.traversal import Traversal
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.learned import StrategyTable
 from oddslib.engine.rules import setup_for
 from oddslib.learning.range_learner import SelfPlay
-from oddslib.strategies.buckets import BY_BOARD, COARSE, FINE, new_assessor, new_buckets
+from oddslib.learning.starting_buckets import StartingBuckets
+from oddslib.strategies.buckets import BY_SIZE, COARSE, FINE, new_assessor, new_buckets
 
 EFFORT = {"patience": 2, "exploring": 0.5, "following": 2}
 SETUP = setup_for(ol.Rules(), 2)
@@ -84,7 +84,7 @@ def test_rows_that_do_not_fit_are_refused(situations, extra_codes, code, weight)
     codes = np.full(bucket_counts("holdem", COARSE)[0] + extra_codes, code, np.uint16)
     palette = np.full((2, 7), weight, np.uint8)
     with pytest.raises(ValueError, match=r"rows? |twice"):
-        StrategyTable("holdem", "no", COARSE, np.array(situations, np.uint64), codes, palette)
+        StrategyTable("holdem", COARSE, np.array(situations, np.uint64), codes, palette)
 
 
 def test_leaks_need_a_group_for_every_decision():
@@ -96,9 +96,11 @@ def test_leaks_need_a_group_for_every_decision():
 
 
 def self_play(game="holdem", seats=2, detail=COARSE):
-    training = SelfPlay(game, "no", BY_BOARD + detail, None, seats, 1)
-    dealer, shares = training.dealer(), np.full((BUCKETS, BUCKETS), 0.5, np.float32)
-    return training, Matchups(dealer.kinds()[0], shares, game == "holdem"), dealer
+    training = SelfPlay(game, "no", BY_SIZE + detail, None, seats, 1)
+    dealer = training.dealer()
+    starts = StartingBuckets(*dealer.kinds())
+    starts.learn_from(starts.first_showdowns())
+    return training, starts.matchups, dealer
 
 
 @pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 10), ("shrinkage", 8)])

@@ -309,7 +309,7 @@ def test_outcomes_differ_plainly_in_colour():
         (0.00097, "42.7% ±0.1"),
         (0.0006, "42.74% ±0.06"),
         (0.0001, "42.74% ±0.01"),
-        (1e-10, "42.7400% ±<0.0001"),
+        (1e-10, "42.7400% ±0.0001"),
     ],
 )
 def test_a_narrow_interval_gets_more_digits(margin, written):

@@ -62,6 +62,14 @@ def test_no_crude_trick_wins(name):
     pytest.fail("the trick does not clearly lose")
 
 
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("limit", ["pot", "no"])
+def test_no_line_of_unusual_sizes_wins_a_big_blind_a_hand(game, limit):
+    """A learned response soon finds a line that it misplays, such as an overbet and a reraise."""
+    won = ol.best_response("expert", ol.Rules(game, limit), deals=500_000, hands=20_000, seed=1)
+    assert won["bb_per_100"][0] < 100
+
+
 def chart(line="", seat=None, players=6, stack=100, **rules):
     """The share of hands that takes each choice."""
     table = {"players": players, "stacks": 2 * stack, "rules": rules}
@@ -110,17 +118,13 @@ def test_it_reraises_aces_on_the_button():
     assert aces.drop(["fold", "call"]).sum() > 0.5
 
 
-KNOWN_LEAK = pytest.mark.xfail(
-    strict=True, reason="raising is worth a quarter of a big blind, but it folds"
-)
-
-
 @pytest.mark.parametrize(
     ("cards", "opens"),
     [
         ("QsQd3c2h7h", True),
         ("AsKd9c8h7h", True),
-        pytest.param("AsKd4c2s7h", True, marks=KNOWN_LEAK),
+        ("AsKd4c2s7h", True),
+        ("5s5d8cKh2c", False),
         ("Js8d4c2h7h", False),
     ],
 )

@@ -25,7 +25,7 @@ def changed(tmp_path, header=(), **arrays):
     return path
 
 
-@pytest.mark.parametrize(("version", "rules"), [(1, FIXED), (2, ol.Rules())])
+@pytest.mark.parametrize(("version", "rules"), [(1, FIXED), (2, ol.Rules()), (3, ol.Rules())])
 def test_a_file_of_each_format_still_plays_as_it_did(version, rules):
     """A change to the buckets or the situations would silently change what old files do."""
     path = FROZEN.with_stem(f"format-{version}")

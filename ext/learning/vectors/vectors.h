@@ -58,21 +58,39 @@ VECTORS void vectors_mix_rows(float *out, const float *rows, const float *weight
     }
 }
 
+/* For each hand, the weight of a range that its cards leave. range_values.pxd has the formula. */
+VECTORS void vectors_unblocked(float *out, const float *ranks, const float *own,
+                               const float *weights, int count) {
+    float total = 1e-6f, of_rank[13];
+    for (int rank = 0; rank < 13; rank++)
+        of_rank[rank] = vectors_dot(ranks + rank * count, weights, count);
+    eight sums = {0};
+    for (int i = 0; i < count; i += 8)
+        sums += AT(weights + i);
+    for (int i = 0; i < 8; i++)
+        total += sums[i];
+    for (int i = 0; i < count; i += 8) {
+        eight left = total + AT(own + i) * AT(weights + i);
+        for (int rank = 0; rank < 13; rank++)
+            left -= of_rank[rank] * AT(ranks + rank * count + i);
+        AT(out + i) = left;
+    }
+}
+
 /* Adds an update to a row of regrets for each action, and plays each action in proportion to its
- * positive regret, or else plays the first. The update's last row is the player's reach, with which
- * the new chances count towards the average. */
-VECTORS void vectors_learn(float *regrets, float *chances, float *plays, const float *update,
-                           int actions, int width, float regret_weight, float play_weight) {
+ * positive regret, or else plays the first. */
+VECTORS void vectors_learn(float *regrets, float *chances, const float *update, int actions,
+                           int width, float weight) {
     for (int i = 0; i < width; i += 8) {
-        eight total = {0}, reach = play_weight * AT(update + actions * width + i);
+        eight total = {0};
         for (int at = i; at < actions * width; at += width) {
-            eight regret = AT(regrets + at) += regret_weight * AT(update + at);
+            eight regret = AT(regrets + at) += weight * AT(update + at);
             total += AT(chances + at) = ABOVE(regret, 1e-25f) + (at == i ? 1e-30f : 0);
         }
         total = 1 / total;
         for (int at = i; at < actions * width; at += width) {
             eight chance = AT(chances + at) * total;
-            AT(plays + at) += reach * (AT(chances + at) = ABOVE(chance, 1e-6f));
+            AT(chances + at) = ABOVE(chance, 1e-6f);
         }
     }
 }

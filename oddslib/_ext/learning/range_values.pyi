@@ -8,5 +8,9 @@ BUCKETS: int
 @final
 class Matchups:
     def __new__(
-        cls, counts: NDArray[Any], shares: NDArray[np.float32], has_blockers: bool
+        cls,
+        counts: NDArray[Any],
+        shares: NDArray[np.float32],
+        ranks: NDArray[np.float32],
+        own: NDArray[Any],
     ) -> Self: ...

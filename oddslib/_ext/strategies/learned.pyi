@@ -12,7 +12,6 @@ class StrategyTable:
     def __new__(
         cls,
         game: str,
-        limit: str,
         detail: int,
         situations: NDArray[np.uint64],
         codes: NDArray[np.uint16],
