@@ -93,18 +93,21 @@ def test_the_stated_gains_cover_the_true_ones():
     assert (gain - truth).mean() < 0.025
 
 
-def test_a_limit_on_drinking_is_kept_and_the_curve_rises():
-    result = ol.best_play(**SMALL, max_shots=4, games=3000, search_games=8000, seed=1)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_limit_on_drinking_is_kept_and_the_curve_rises(seed):
+    result = ol.best_play(**SMALL, max_shots=4, games=3000, search_games=40_000, seed=seed)
     limited = result.dropna(subset="max_shots")
     assert (limited["shots"] <= limited["max_shots"] + 3 * limited["shots_stderr"]).all()
     assert result["shots"][1] > 3
     assert result["play"].tolist()[:: len(result) - 1] == ["given", "no limit"]
     assert (np.diff(result["win"][2:]) > -0.01).all()
-    assert ol.expected_shots(table_of(result), games=3000, seed=1)["shots"][0] == result["shots"][1]
+    again = ol.expected_shots(table_of(result), games=3000, seed=seed)
+    assert again["shots"][0] == result["shots"][1]
 
 
-def test_at_a_table_that_plays_to_win_little_is_gained_and_folding_loses():
-    result = ol.best_play(**SMALL, seat="all", games=4000, search_games=8000, seed=1)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_at_a_table_that_plays_to_win_little_is_gained_and_folding_loses(seed):
+    result = ol.best_play(**SMALL, seat="all", games=4000, search_games=24_000, seed=seed)
     assert result["play"].tolist() == ["given"] * 3 + ["best"] * 3
     assert result["could_gain"][3:].max() < 0.03
     _, *others = table_of(result)
