@@ -18,7 +18,7 @@ from exploiters import EXPLOITERS
 
 ALL_RULES = [ol.Rules(*each) for each in product(("holdem", "shrinkage"), ("fixed", "pot", "no"))]
 OPPONENTS = ("tight", "loose", "maniac", "caller", "random")
-DUEL_DEALS = 240
+DUEL_DEALS = 720
 QUIETLY: dict[str, Any] = {"seed": 1, "progress": False}
 
 
