@@ -151,7 +151,7 @@ def test_intervals_cover_the_exact_values(spot, trials):
     truth = values_of(**spot, trials=100 * trials, seed=1000)
     runs = [values_of(**spot, method="sample", trials=trials, seed=seed) for seed in range(50)]
     covered = [truth["value"].between(run["ci_low"], run["ci_high"]) for run in runs]
-    assert 0.88 <= np.mean(covered) <= 0.995
+    assert 0.9 <= np.mean(covered) <= 0.995
     assert np.mean([run["could_be_best"][truth["value"].idxmax()] for run in runs]) >= 0.95
     assert not all(run["could_be_best"].all() for run in runs)
 
