@@ -2,7 +2,8 @@
 
 Commands, plots and reports read these declarations, and know no analysis by name. They rely only
 on the columns that all results share: `stderr`, `ci_low` and `ci_high` for the headline estimate,
-`<column>_stderr` for another, `method`, a count of `trials`, `games` or `hands`, and `decided`.
+`<column>_stderr` for another, `method`, a count of `trials`, `games` or `hands`, `decided`, the
+`frequency` by which rows are averaged, and the `CARD_COLUMNS`.
 
 A shape's plots and sentences are functions of a `Result`: the frame, with its shape and its attrs.
 
@@ -27,6 +28,10 @@ if TYPE_CHECKING:
     from oddslib.plots.canvas import Canvas
 
 Sentences: TypeAlias = Callable[["Result"], Iterable[str]]
+
+# The columns that hold cards or hands, which are shown with suit symbols.
+CARD_COLUMNS = {"hand", "combo", "range", "card", "cards", "board", "flop"}
+CARD_COLUMNS |= {"discard", "keep", "as_good", "policy_discard"}
 
 
 @dataclass(frozen=True)
@@ -92,10 +97,6 @@ class Shape:
     # `rows` may be left out, and then come first, as text.
     display: Mapping[str, str] = field(default_factory=dict)
 
-    # The columns that hold cards or hands, which are shown with suit symbols.
-    cards: tuple[str, ...] = ()
-    # The column that says how often each row comes up, by which rows are averaged.
-    weights: str = ""
     # The one of `rows` that is a scale, such as the number of the hand. Curves run along it.
     along: str = ""
     # Where each row names what it measures in a column `measure`, the quantity for each name.
@@ -147,7 +148,13 @@ class Shape:
     @property
     def columns(self) -> set[str]:
         """Every column that it names."""
-        return {*self.rows, *self.estimates, *self.display, *self.cards, self.weights} - {""}
+        needed = (column for plot in self.plots for column in plot.needs)
+        return {*self.rows, *self.estimates, *self.display, *needed}
+
+    @property
+    def cards(self) -> set[str]:
+        """A `hand` that is a scale counts the hands. An undeclared result may mean anything."""
+        return CARD_COLUMNS - {self.along} if self.name else set()
 
 
 def views(*shapes: Shape) -> dict[str, Shape]:

@@ -56,7 +56,6 @@ ACTION_VALUES = views(
             **dict.fromkeys(("position", "combo", "hand_class"), ""),
             **{"probability": ".3%", "stderr": ".3%", "weight": ".2f"},
         },
-        cards=("combo", "hand"),
         plots=[
             Plot("range", plots.range_grid, ("combo", "hand", "weight")),
             _CLASSES,
@@ -69,7 +68,6 @@ ACTION_VALUES = views(
         rows=("position", "hand"),
         estimates={"probability": PROBABILITY, "weight": WEIGHT},
         display={"probability": ".2%", "weight": ".2f"},
-        cards=("hand",),
     ),
     Shape(
         "action_values/class",
@@ -111,7 +109,6 @@ MISTAKES = views(
             **dict.fromkeys(("hand_id", "position", "cards", "board", "played", "best"), ""),
             **{"loss_bb": ",.1f", "stderr": ",.1f", "verdict": ""},
         },
-        cards=("cards", "board"),
         plots=[Plot("mistakes", mistake_findings.draw, ("cards", "played", "best", "verdict"))],
         title="The decisions that cost the most",
         findings=mistake_findings.worst,

@@ -243,7 +243,6 @@ EXPECTED_SHOTS = views(
             "drunk": "d",
             "story": "",
         },
-        cards=("cards", "board"),
         along="hand",
         plots=[COURSE],
         title="Stacks through one game",

@@ -31,7 +31,6 @@ SIMULATE = Shape(
         "finishing_stack": ",.12g",
         "net": "+,.12g",
     },
-    cards=("cards",),
     plots=[_WINNINGS],
     findings=findings.totals,
 )
@@ -135,8 +134,6 @@ def _review(by: str) -> Shape:
             "all_in_bb_per_100": "+.1f",
             "all_in_verdict": "",
         },
-        cards=("hand",) * (by == "hand"),
-        weights="hands" * (by == "hand"),
         featured=("bb_per_100", "all_in_bb_per_100"),
         plots=kinds.get(by, [rates, graph]),
         title="Win rate"

@@ -40,7 +40,6 @@ HAND_CLASSES = views(
         rows=("range", "group", "hand_class"),
         estimates={"probability": PROBABILITY},
         display={"group": "", "hand_class": "", "range": "", "combos": ".1f", "probability": ".2%"},
-        cards=("range",),
         plots=[Plot("classes", plots.compared_classes, ("range", "hand_class"))],
         title="How the ranges hit the board",
         findings=findings.compared_classes,
@@ -52,7 +51,6 @@ EQUITY = Shape(
     rows=("hand",),
     estimates=SHARES | _HI_LO,
     display=_HI_LO_SHOWN,
-    cards=("hand",),
     first_row="first player",
     plots=[EQUITY_PLOT],
 )
@@ -79,7 +77,6 @@ EQUITY_BY_NEXT_CARD = Shape(
         "probability": PROBABILITY,
     },
     display={"probability": ".2%", **_HI_LO_SHOWN, "change": "+.2%", "out": ""},
-    cards=("card",),
     plots=[Plot("next_card", plots.next_card, ("card",), axes="y")],
     findings=findings.next_cards,
 )
@@ -89,8 +86,6 @@ STARTING_HANDS = Shape(
     rows=("hand",),
     estimates={**SHARES, "frequency": FREQUENCY},
     display=SHARES_SHOWN,
-    cards=("hand",),
-    weights="frequency",
     plots=[GRID, DISTRIBUTION],
     notes=findings.opponents,
 )
@@ -108,7 +103,6 @@ EQUITY_BY_COMBO = views(
         name="equity_by_combo/combo",
         rows=("combo",),
         display={"hand": "", "made_hand": "", "draws": "", **_BY_HAND.display},
-        cards=("combo", "hand"),
     ),
     _BY_HAND,
 )

@@ -9,6 +9,7 @@ from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
 from oddslib.describing.result import Result
 from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import BLUE, GREY, SMALL, Canvas
+from oddslib.plots.grids import weights_of
 from oddslib.plots.marks import explain_error, leading_rows, one_measure
 
 _MOST_STEPS = 1326
@@ -19,7 +20,7 @@ def distribution(canvas: Canvas, result: Result) -> None:
     """Hands from best to worst, each as wide as it is frequent."""
     ax, quantity = canvas.ax, result.quantity
     canvas.title = "Hands from best to worst"
-    found, weights = result.estimates(), result.numbers(result.shape.weights)
+    found, weights = result.estimates(), weights_of(result)
     order = np.argsort(-found.value, kind="stable")
     order = order[np.isfinite(found.value[order]) & (weights[order] > 0)]
     canvas.scale(

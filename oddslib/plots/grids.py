@@ -106,8 +106,8 @@ def mean_of(found: Estimates, weights: Floats) -> tuple[float, float]:
 
 
 def weights_of(result: Result) -> Floats:
-    column = result.shape.weights
-    return result.numbers(column) if result.has(column) else np.ones(len(result))
+    column = next(filter(result.has, ("frequency", "hands")), None)
+    return result.numbers(column) if column else np.ones(len(result))
 
 
 def cell_means(result: Result, cells: Sequence[str], names: Sequence[str]) -> Estimates:

@@ -20,7 +20,10 @@ def _needing(words: str, has: Callable[[Result], object]) -> Callable[[Result], 
 
 _LABELS = _needing("a column that names the rows", lambda r: r.row_labels or r.has_error())
 _HANDS = _needing("a range of hands such as 'AKs'", hand_grid.hands_of)
-_WEIGHTS = _needing("a column such as 'frequency'", lambda r: r.has(r.shape.weights))
+_WEIGHTS = _needing(
+    "hands, with a column such as 'frequency'",
+    lambda r: (r.has("frequency") or r.has("hands")) and {*r.row_labels} & {*r.shape.cards, "kind"},
+)
 _SCALE = _needing("rows along a scale, as by='hand' gives", lambda r: r.has(r.shape.along))
 _SIDES = _needing(
     "columns such as 'strategy' and 'opponent'", lambda r: r.shape.opposed and r.has(*r.shape.rows)

@@ -27,7 +27,7 @@ _CHART_ESTIMATES = {
 }
 _CHART_VALUES = {"value": ".1%", "stderr": ".2%", "percentile": ".1%"}
 
-_CHART = Shape("", weights="frequency", notes=findings.opponents, caveat=TO_SHOWDOWN)
+_CHART = Shape("", notes=findings.opponents, caveat=TO_SHOWDOWN)
 SHRINKAGE_CHART = views(
     replace(
         _CHART,
@@ -35,7 +35,6 @@ SHRINKAGE_CHART = views(
         rows=("hand",),
         estimates=_CHART_ESTIMATES,
         display={"kind": "", "frequency": ".2%", "discard": "", **_CHART_VALUES},
-        cards=("hand", "discard", "keep"),
         plots=[DISTRIBUTION],
         title="Shrinkage starting hands",
     ),
@@ -63,7 +62,6 @@ DISCARD_VALUES = Shape(
         "holds": "",
         "draws": "",
     },
-    cards=("discard", "keep"),
     first_row="best discard",
     plots=[
         Plot("discards", plots.discards, ("discard", "value", "loss")),
@@ -80,7 +78,6 @@ DISCARD_VALUES_MANY = Shape(
     "discard_values_many",
     estimates={"value": VALUE, **_LOSSES},
     display={"discard": "", "opponents": "d", "value": ".2%", **dict.fromkeys(_LOSSES, ".2%")},
-    cards=("discard", "as_good"),
     caveat=TO_SHOWDOWN,
 )
 OTHER_RESULTS["discard_values_many"] = [DISCARD_VALUES_MANY]

@@ -37,7 +37,6 @@ _COMMON: dict[str, Any] = {
 }
 _BY_HAND: dict[str, Any] = {
     "estimates": _PLAY,
-    "weights": "frequency",
     "findings": findings.play,
     **_COMMON,
 }
@@ -70,7 +69,6 @@ SOLUTION = views(
             f"solution/{cards[0]}",
             rows=(cards[0], "choice"),
             display={"weight": ".3f", "frequency": ".2%", **_PLAY_SHOWN},
-            cards=cards,
             plots=[_GRID],
             **_BY_HAND,
         )
@@ -86,8 +84,6 @@ SOLUTION = views(
                 **({"weight": ".3f", "frequency": ".2%"} if cards else {"weight": ",.1f"}),
                 **{"value": ",.2f", "equity": ".1%", "realisation": ".0%"},
             },
-            cards=cards,
-            weights="frequency" if cards else "",
             plots=[plot],
             findings=findings.ranges,
             **_COMMON | {"terms": _COMMON["terms"] | _REALISATION},
@@ -103,8 +99,6 @@ SOLUTION = views(
         rows=("card", "choice"),
         estimates={"probability": _PLAY["probability"], **_BOTH},
         display={"probability": ".1%", **_BOTH_SHOWN},
-        cards=("card",),
-        weights="frequency",
         plots=[Plot("actions", plots.card_grid, ("card", "choice", "probability", "first_value"))],
         findings=findings.cards,
         **_COMMON,
@@ -122,8 +116,6 @@ FLOPS = views(
                 **{"probability": ".1%", "stderr": ".1%", **_BOTH_SHOWN},
                 "flops": ",.0f",
             },
-            cards=("flop",) if view == "flop" else (),
-            weights="frequency" if rows else "",
             plots=[Plot("actions", plots.flop_bars, (rows[-1], "choice", "probability"))]
             if rows
             else [BARS],
@@ -166,8 +158,6 @@ DISCARDS = views(
             **dict.fromkeys(("player", "hand", "discard"), ""),
             **{"value": ",.2f", "bets": ".0%", "policy_discard": "", "loss": ",.2f"},
         },
-        cards=("hand", "discard", "policy_discard"),
-        weights="frequency",
         plots=[DISTRIBUTION, BARS],
         **_DISCARDING,
     ),

@@ -83,7 +83,6 @@ _RANGES = Shape(
     rows=("position", "situation"),
     estimates={"share": Quantity("Share of hands that go all-in", share=True, from_zero=True)},
     display={"frequency": ".1%", "share": ".1%", "range": ""},
-    weights="frequency",
     plots=[BARS],
     findings=findings.first_ranges,
     notes=findings.nearness,
@@ -105,7 +104,6 @@ PUSH_FOLD = views(
             "probability": Quantity("Chance of going all-in", share=True),
         },
         display={"probability": ".0%", "gain": "+.3f", "stderr": ".3f"},
-        cards=("hand",),
         plots=[
             Plot(
                 "push_fold",
@@ -127,7 +125,6 @@ PUSH_FOLD = views(
             "held_out": Quantity("Exploitability on held-out deals", signed=True),
         },
         display=_SEATS,
-        weights="",
         plots=[INTERVALS],
         title="What each seat expects",
         findings=None,
