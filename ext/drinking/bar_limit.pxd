@@ -39,8 +39,6 @@ cdef class BarLimit:
 
     cdef int play_holdem(self, const Deal* deal, int count) except -1 nogil
     cdef int end_hand(self) except -1 nogil
-    cdef bint tactics_leave(self, int seat, int64_t offer) noexcept nogil
-    cdef int withdraws(self, int seat) except -1 nogil
-    cdef int declines(self, int seat, int64_t shots, int winner) except -1 nogil
+    cdef int chooses_to_leave(self, int seat, int64_t offer, int assigner) except -1 nogil
     cdef int assign(self, int winner, int64_t winnings) except -1 nogil
     cdef int offer(self, int winner, const int64_t* shots, bint accepted) except -1 nogil

@@ -1,22 +1,18 @@
 """Games of Bar Limit. The steps of a hand are numbered as in docs/games.md."""
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
 from operator import index
 
-import numpy as np
-
 from oddslib.errors import InputError
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS
 from oddslib._ext.drinking.bar_state cimport (
     DRY,
     FORCED_OUT,
     FULL_STRENGTH,
     STILL_IN,
     WITHDREW,
-    Bar,
     Record,
     alcohol_in,
     alcohol_so_far,
@@ -29,7 +25,7 @@ from oddslib._ext.drinking.bar_state cimport (
     share_out_pot,
     take_winnings,
 )
-from oddslib._ext.drinking.drinkers cimport Drinker, draw_tolerance, read_drinker
+from oddslib._ext.drinking.drinkers cimport draw_tolerance, read_drinker
 from oddslib._ext.drinking.impaired cimport set_bet_mistakes
 from oddslib._ext.drinking.python_habits cimport ask_for_shots, ask_to_leave
 from oddslib._ext.drinking.tactics cimport (
@@ -44,8 +40,6 @@ from oddslib._ext.drinking.tactics cimport (
 from oddslib._ext.engine.betting cimport several
 from oddslib._ext.engine.games cimport BOARD_SIZE
 from oddslib._ext.engine.hand cimport (
-    Deal,
-    Hand,
     play_out,
     prepare_hand,
     read_deal,
@@ -62,10 +56,9 @@ from oddslib._ext.montecarlo.rng cimport (
     seed_unit,
 )
 
-# A game is never cut short, so the longest must end well within the second that Ctrl-C allows.
 cdef enum:
+    # A game is never cut short, so the longest must end well within the second that Ctrl-C allows.
     LONGEST_GAME = 200_000
-cdef enum:
     MOST_CARRIED = 100_000
 MAX_CARRIED = MOST_CARRIED
 
@@ -121,23 +114,6 @@ cdef class BarLimit:
         for seat in range(self.bar.seats):
             self.first_offers[seat] = counts[seat]
 
-    def play_games(self, uint64_t seed, uint64_t first, Py_ssize_t games):
-        """The FIELDS of each game from `first` on, and each seat, when the game ended."""
-        cdef Bar* bar = &self.bar
-        result = np.empty((games, bar.seats, sizeof(Record) // sizeof(int64_t)), np.int64)
-        cdef int64_t[:, :, ::1] out = result
-        cdef Py_ssize_t game
-        cdef Deal deal
-        self.offers = None
-        with nogil:
-            for game in range(games):
-                self.new_game(seed, first + game)
-                while several(bar.playing):
-                    self.deal(&deal)
-                    self.play(&deal)
-                memcpy(&out[game, 0, 0], bar.records, bar.seats * sizeof(Record))
-        return result
-
     def start(self, uint64_t seed, uint64_t game=0):
         """Start a game to be played with `play_hand`."""
         self.new_game(seed, game)
@@ -172,10 +148,11 @@ cdef class BarLimit:
             deal = read_deal(holes, board, bar.seats, 2)
         self.offers = []
         self.play(&deal)
+        offers, self.offers = self.offers, None
         return {
             "records": [bar.records[i] for i in range(bar.seats)],
             "board": [deal.board[i] for i in range(BOARD_SIZE[hand.street])],
-            "offers": self.offers,
+            "offers": offers,
             "hands": [
                 (
                     self.order[i],
@@ -292,8 +269,9 @@ cdef class BarLimit:
         cdef int seat = bar.button
         for _ in range(bar.seats):
             seat = seat + 1 if seat + 1 < bar.seats else 0
-            if is_playing(bar, seat) and several(bar.playing) and self.withdraws(seat):
-                leave(bar, seat, WITHDREW, &bar.carried, &bar.carried_alcohol)
+            if is_playing(bar, seat) and several(bar.playing):
+                if room(bar, seat) <= 0 or self.chooses_to_leave(seat, 0, -1):
+                    leave(bar, seat, WITHDREW, &bar.carried, &bar.carried_alcohol)
         place_button(bar, left_of(bar, bar.button))
         return 0
 
@@ -330,26 +308,16 @@ cdef class BarLimit:
         share_out_pot(bar, &self.hand, self.order)
         return 0
 
-    cdef bint tactics_leave(self, int seat, int64_t offer) noexcept nogil:
+    cdef int chooses_to_leave(self, int seat, int64_t offer, int assigner) except -1 nogil:
+        """Whether the seat declines an offer, or with none withdraws, within its tolerance."""
+        cdef const Drinker* drinker = &self.drinkers[seat]
+        cdef void* habit = drinker.decline if offer else drinker.withdraw
         cdef Seen seen
-        if not self.drinkers[seat].tactics.has_rules:
-            return False
-        look(&self.bar, seat, &seen)
-        return self.skipping >> seat & 1 or leaves(&self.drinkers[seat].tactics.rules, &seen, offer)
-
-    cdef int withdraws(self, int seat) except -1 nogil:
-        cdef bint must = room(&self.bar, seat) <= 0 or self.tactics_leave(seat, 0)
-        cdef void* habit = self.drinkers[seat].withdraw
-        if must or not habit:
-            return must
-        return ask_to_leave(habit, &self.bar, &self.choices, seat, 0, -1)
-
-    cdef int declines(self, int seat, int64_t shots, int winner) except -1 nogil:
-        cdef bint must = self.tactics_leave(seat, shots)
-        cdef void* habit = self.drinkers[seat].decline
-        if must or not habit:
-            return must
-        return ask_to_leave(habit, &self.bar, &self.choices, seat, shots, winner)
+        if drinker.tactics.has_rules:
+            look(&self.bar, seat, &seen)
+            if self.skipping >> seat & 1 or leaves(&drinker.tactics.rules, &seen, offer):
+                return True
+        return ask_to_leave(habit, &self.bar, &self.choices, seat, offer, assigner) if habit else 0
 
     cdef int assign(self, int winner, int64_t winnings) except -1 nogil:
         cdef Bar* bar = &self.bar
@@ -375,7 +343,7 @@ cdef class BarLimit:
             if shots[seat]:
                 declined = seat != winner and (
                     shots[seat] > room(bar, seat)
-                    or not accepted and self.declines(seat, shots[seat], winner)
+                    or not accepted and self.chooses_to_leave(seat, shots[seat], winner)
                 )
                 alcohol = take_winnings(bar, winner, shots[seat])
                 if declined:

@@ -1,8 +1,4 @@
 """The movements of beer in Bar Limit. The interface is explained in bar_state.pxd."""
-from libc.stdint cimport int64_t
-
-from oddslib._ext.drinking.tactics cimport Seen
-from oddslib._ext.engine.hand cimport Hand
 
 EXITS = ("won", "dry", "forced out", "withdrew")
 # The fields of a Record.

@@ -15,7 +15,6 @@ Each is given as a tuple of:
 - the shots of their own beer that they have drunk already.
 """
 cimport cython
-from libc.stdint cimport int64_t
 
 from operator import index
 
@@ -25,22 +24,18 @@ from oddslib._ext.drinking.bar_state cimport FULL_STRENGTH
 from oddslib._ext.drinking.impaired cimport read_impaired
 from oddslib._ext.drinking.tactics cimport AS_USUAL, GAMBLING, SITTING_OUT, Rules, read_tactics
 from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
-from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice
-from oddslib._ext.montecarlo.rng cimport Rng, random_fraction
+from oddslib._ext.engine.strategy cimport FAILED, Strategy, View
+from oddslib._ext.montecarlo.rng cimport random_fraction
 
 MAX_SHOTS = 10_000
 NO_TOLERANCE = 10 * MAX_SHOTS + 1
 
 
+# A table asks these two only to act, so they give no probabilities of their own.
 @cython.final
 cdef class CheckOrFold(Strategy):
     cdef int64_t act(self, const View* view) except FAILED nogil:
         return FOLD if to_call(view.betting) else CALL
-
-    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
-        mix.count = 0
-        add_choice(mix, self.act(view), 1)
-        return 1
 
 
 @cython.final
@@ -63,9 +58,6 @@ cdef class PotMinded(Strategy):
         if action == CALL and betting.pot >= self.rules.press:
             return least if raise_range(betting, &least, &most) else CALL
         return action
-
-    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
-        return 0
 
 
 cdef void* borrowed(object function) noexcept:

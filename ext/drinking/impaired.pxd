@@ -1,4 +1,5 @@
-# Players who are not at their best. The table sets the chances as the night goes on.
+# Players who are not at their best. The table sets the chances as the night goes on, and
+# asks them only to act, so they give no probabilities of their own.
 cimport cython
 
 from oddslib._ext.engine.strategy cimport Discarder, Player, Strategy

@@ -1,18 +1,9 @@
 """Mistakes and inattention, on top of any way of playing."""
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t
 
 from oddslib._ext.engine.betting cimport CALL, raise_range
-from oddslib._ext.engine.strategy cimport (
-    FAILED,
-    Discarder,
-    Mix,
-    Strategy,
-    View,
-    exact_cards_key,
-    random_action,
-    read_player,
-)
+from oddslib._ext.engine.strategy cimport FAILED, View, random_action, read_player
 from oddslib._ext.montecarlo.rng cimport random_below, random_fraction
 
 
@@ -39,12 +30,6 @@ cdef class ImpairedStrategy(Strategy):
         if action > CALL:
             raise_range(view.betting, &action, &most)
         return action
-
-    cdef int probabilities(self, const View* view, Mix* mix) except -1 nogil:
-        return 0
-
-    cdef uint64_t cards_key(self, const View* view) except? 0 nogil:
-        return exact_cards_key(view)
 
 
 @cython.final

@@ -150,7 +150,6 @@ def play_nights(
     cdef int64_t[:, :, ::1] seats = result[0]
     cdef int64_t[:, ::1] totals = result[1]
     cdef Py_ssize_t night
-    table.offers = None
     with nogil:
         for night in range(nights):
             table.new_game(seed, first + night)

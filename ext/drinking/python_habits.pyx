@@ -1,32 +1,31 @@
 """Habits of Bar Limit that are written in Python."""
-from libc.stdint cimport int64_t
-
-from oddslib._ext.drinking.bar_state cimport Bar, is_playing, room, shots_drunk
-from oddslib._ext.montecarlo.rng cimport Rng, random_bits
+from oddslib._ext.drinking.bar_state cimport is_playing, room, shots_drunk
+from oddslib._ext.montecarlo.rng cimport random_bits
 
 
-cdef dict view_of(const Bar* bar, Rng* rng, int seat):
-    """What the seat knows, as fields of a BarView."""
+cdef object ask(void* habit, const Bar* bar, Rng* rng, int seat, winnings, offer, assigner):
+    """Call a habit with what the seat knows, as the fields of a BarView."""
     cdef int other
-    return {
-        "seat": seat,
-        "hand": bar.records[seat].hands,
-        "button": bar.button,
-        "stacks": tuple([bar.records[other].stack for other in range(bar.seats)]),
-        "drunk": tuple([shots_drunk(&bar.records[other]) for other in range(bar.seats)]),
-        "playing": tuple([is_playing(bar, other) for other in range(bar.seats)]),
-        "carried": bar.carried,
-        "tolerance": shots_drunk(&bar.records[seat]) + room(bar, seat),
-        "_seed": random_bits(rng),
-    }
+    return (<object>habit)(
+        seat=seat,
+        hand=bar.records[seat].hands,
+        button=bar.button,
+        stacks=tuple([bar.records[other].stack for other in range(bar.seats)]),
+        drunk=tuple([shots_drunk(&bar.records[other]) for other in range(bar.seats)]),
+        playing=tuple([is_playing(bar, other) for other in range(bar.seats)]),
+        carried=bar.carried,
+        tolerance=shots_drunk(&bar.records[seat]) + room(bar, seat),
+        winnings=winnings,
+        offer=offer,
+        assigner=assigner,
+        _seed=random_bits(rng),
+    )
 
 
 cdef int ask_to_leave(
     void* habit, const Bar* bar, Rng* rng, int seat, int64_t offer, int assigner
 ) except -1 with gil:
-    source = None if assigner < 0 else assigner
-    view = view_of(bar, rng, seat)
-    return bool((<object>habit)(**view, winnings=0, offer=offer, assigner=source))
+    return bool(ask(habit, bar, rng, seat, 0, offer, None if assigner < 0 else assigner))
 
 
 cdef int ask_for_shots(
@@ -34,8 +33,7 @@ cdef int ask_for_shots(
 ) except -1 with gil:
     cdef int seat
     cdef int64_t left = min(winnings, bar.records[winner].stack - 1)
-    view = view_of(bar, rng, winner)
-    given = (<object>habit)(**view, winnings=winnings, offer=0, assigner=None)
+    given = ask(habit, bar, rng, winner, winnings, 0, None)
     for seat in range(bar.seats):
         shots[seat] = given[seat]
         if not 0 <= shots[seat] <= left * is_playing(bar, seat):

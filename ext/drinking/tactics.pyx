@@ -1,8 +1,5 @@
 """When a Bar Limit player sits out, assigns and leaves. The interface is in tactics.pxd."""
-from libc.stdint cimport int64_t
 from libc.string cimport memset
-
-from oddslib._ext.cards.evaluator cimport MAX_SEATS
 
 TARGETS = ("leader", "drunkest", "spread", "self", "soberest", "strongest")
 cdef enum:

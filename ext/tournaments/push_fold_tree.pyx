@@ -1,15 +1,12 @@
 """The tree of a push-or-fold hand. Its interface is explained in push_fold_tree.pxd."""
 cimport cython
-from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS
 from oddslib._ext.engine.betting cimport (
     CALL,
     FOLD,
     NO_LIMIT,
-    Betting,
     check_chips,
     raise_range,
     split_pots,
@@ -94,8 +91,7 @@ cdef class Tree:
         ending.table = <double*>calloc(orders * self.seats, sizeof(double))
         if ending.table == NULL:
             raise MemoryError
-        for i in range(MAX_SEATS):
-            strengths[i] = 0
+        memset(strengths, 0, sizeof(strengths))
         for number in range(orders):
             digits = number
             for i in reversed(range(ending.players)):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from oddslib._ext.drinking.bar_limit import MAX_CARRIED, BarLimit
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT, FIELDS
 from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
+from oddslib._ext.drinking.games import play_games
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.beers import Beers
@@ -283,7 +284,11 @@ class BarSetup:
 
     def play(self, chunk: Chunk) -> NDArray[np.int64]:
         """A game's cards depend on its number and the seed alone, so set-ups share them."""
-        return self.table().play_games(kernel_seed(chunk.job_seed), chunk.start, chunk.size)
+        everyone, seed = 2 ** len(self.drinkers) - 1, kernel_seed(chunk.job_seed)
+        rows: NDArray[np.int64] = play_games(
+            [self.table()], everyone, seed, chunk.start, chunk.size
+        )[0]
+        return rows
 
 
 def by_field(rows: NDArray[np.int64]) -> GamesByField:

@@ -9,10 +9,10 @@ from native import native_players
 import oddslib as ol
 from oddslib._ext.drinking.bar_limit import BarLimit
 from oddslib._ext.drinking.drinkers import PotMinded
+from oddslib._ext.drinking.games import play_games
 from oddslib._ext.drinking.impaired import ImpairedDiscarder, ImpairedStrategy
 from oddslib._ext.drinking.nights import play_nights
 from oddslib._ext.drinking.shrink_and_drink import Night
-from oddslib._ext.drinking.trials import play_side_by_side
 from oddslib.drinking.tactics import Tactics
 from oddslib.engine.rules import setup_for
 
@@ -31,10 +31,10 @@ def bar(drinker=DRINKER):
 
 def test_a_bar_limit_table_survives_garbage():
     def play(first, stakes):
-        return BarLimit([first, DRINKER], stakes, True, True).play_games(1, 0, 3)
+        return play_games([BarLimit([first, DRINKER], stakes, True, True)], 3, 1, 0, 3)
 
     assert_survives_garbage(play, (DRINKER, STAKES))
-    assert_survives_garbage(bar().play_games, (1, 0, 3))
+    assert_survives_garbage(play_games, ([bar()], 3, 1, 0, 3))
 
 
 def test_a_single_hand_survives_garbage():
@@ -88,7 +88,7 @@ def test_no_hand_is_played_before_a_game_or_after_it():
     for _ in range(2):
         with pytest.raises(ValueError, match="no game"):
             table.play_hand()
-        table.play_games(1, 0, 1)
+        play_games([table], 3, 1, 0, 1)
 
 
 def test_a_card_cannot_be_dealt_twice():
@@ -113,9 +113,8 @@ def test_the_table_itself_refuses_an_illegal_assignment(shots, tolerance):
 def test_the_table_survives_any_answer_from_a_habit(habit):
     def play(answer):
         habits = replaced((None,) * 3, habit, lambda **seen: answer)
-        games = bar(
-            (6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, False, None, 0)
-        ).play_games(1, 0, 3)
+        table = bar((6, ([9], [1.0]), 1, "spread", 0, PLAYER, habits, 1, False, None, 0))
+        (games,) = play_games([table], 3, 1, 0, 3)
         assert (games[..., :4].sum(axis=(1, 2)) == 12).all()
 
     assert_survives_garbage(play, ([0, 0],))
@@ -160,7 +159,7 @@ def test_nights_survive_garbage():
 
 
 def test_tables_side_by_side_survive_garbage():
-    assert_survives_garbage(play_side_by_side, ([bar(), bar()], 1, 1, 0, 3))
+    assert_survives_garbage(play_games, ([bar(), bar()], 1, 1, 0, 3))
 
 
 @pytest.mark.parametrize(
@@ -168,7 +167,7 @@ def test_tables_side_by_side_survive_garbage():
 )
 def test_tables_side_by_side_must_be_distinct_and_of_one_size(tables):
     with pytest.raises(ValueError, match="tables"):
-        play_side_by_side(tables, 0, 1, 0, 3)
+        play_games(tables, 0, 1, 0, 3)
 
 
 def test_a_pot_minded_player_wraps_only_a_strategy():

@@ -9,6 +9,7 @@ from pandas.testing import assert_frame_equal
 
 import oddslib as ol
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
+from oddslib._ext.drinking.games import play_games
 from oddslib.drinking.playing.trials import PlayTrial
 from oddslib.drinking.setups import by_field
 from oddslib.montecarlo.chunks import Chunk
@@ -86,7 +87,7 @@ def test_beer_is_conserved_and_no_limit_is_passed_from_any_state(seed):
         table = setup.table()
         if offer:
             table.start_by_assigning(0, offer)
-        games = by_field(table.play_games(seed, 0, 50))
+        games = by_field(play_games([table], 2**seats - 1, seed, 0, 50)[0])
         assert ((games["shots"] + games["stack"]).sum(axis=0) == stacks.sum() + carried).all()
         alcohol = (games["alcohol_drunk"] + games["alcohol_held"]).sum(axis=0) / ALCOHOL_PER_SHOT
         np.testing.assert_allclose(alcohol, brought, rtol=1e-4)

@@ -1,9 +1,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Self, final
 
-import numpy as np
-from numpy.typing import NDArray
-
 MAX_CARRIED: int
 
 @final
@@ -24,7 +21,6 @@ class BarLimit:
     def start_by_assigning(
         self, giver: int, shots: Sequence[int], accepted: bool = False
     ) -> None: ...
-    def play_games(self, seed: int, first: int, games: int) -> NDArray[np.int64]: ...
     def start(self, seed: int, game: int = 0) -> None: ...
     @property
     def over(self) -> bool: ...

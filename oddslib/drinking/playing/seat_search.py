@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oddslib._ext.drinking.trials import MAX_TABLES
+from oddslib._ext.drinking.games import MAX_TABLES
 from oddslib.drinking.playing.plays import Family, Play, playing, rules_of
 from oddslib.drinking.playing.trials import PlayTrial, Scores
 from oddslib.drinking.searches import Search, race

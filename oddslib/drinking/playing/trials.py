@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from oddslib._ext.drinking.bar_limit import BarLimit
-from oddslib._ext.drinking.trials import play_side_by_side
+from oddslib._ext.drinking.games import play_games
 from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.setups import BarSetup, GamesByField, by_field
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
@@ -60,7 +60,7 @@ class PlayTrial:
         """Each field by line-up, scored seat and game."""
         tables, watched = self.built(), sum(1 << seat for seat in self.seats)
         seed = kernel_seed(chunk.job_seed)
-        games = by_field(play_side_by_side(tables, watched, seed, chunk.start, chunk.size))
+        games = by_field(play_games(tables, watched, seed, chunk.start, chunk.size))
         games["over"] = self.setup.over_threshold(games["strong_shots"])
         return {name: each[list(self.seats)].transpose(2, 0, 1) for name, each in games.items()}
 

@@ -7,6 +7,6 @@ from oddslib._ext.drinking.bar_limit import BarLimit
 
 MAX_TABLES: int
 
-def play_side_by_side(
+def play_games(
     tables: Iterable[BarLimit], watched: int, seed: int, first: int, games: int
 ) -> NDArray[np.int64]: ...

@@ -1,4 +1,4 @@
-"""Several ways of playing Bar Limit, tried on the same games."""
+"""Whole games of Bar Limit, at one table or at several that are dealt the same cards."""
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
@@ -20,9 +20,7 @@ cdef unsigned situation(void* table, unsigned watched) noexcept nogil:
     return bar.playing << 4 | bar.button if several(bar.playing) and bar.playing & watched else 0
 
 
-cdef int play_everywhere(
-    void** tables, int count, unsigned watched, const Deal* deal
-) except -1 nogil:
+cdef int play_everywhere(void** tables, int count, unsigned watched) except -1 nogil:
     """Play one hand at each table that is still going, and return how many are.
 
     Strategies remember what they last made of each position's cards, which is most of their
@@ -30,21 +28,27 @@ cdef int play_everywhere(
     """
     cdef unsigned[MOST_TABLES] waiting
     cdef unsigned current
-    cdef int i, j, played = 0
+    cdef int i, j, going = 0
+    cdef Deal deal
     for i in range(count):
         waiting[i] = situation(tables[i], watched)
+        going += waiting[i] != 0
+    if going:
+        (<BarLimit>tables[0]).deal(&deal)
     for i in range(count):
         current = waiting[i]
         for j in range(i, count if current else 0):
             if waiting[j] == current:
-                (<BarLimit>tables[j]).play(deal)
+                (<BarLimit>tables[j]).play(&deal)
                 waiting[j] = 0
-                played += 1
-    return played
+    return going
 
 
-def play_side_by_side(tables, unsigned watched, uint64_t seed, uint64_t first, Py_ssize_t games):
-    """By table, what `play_games` gives, but a game stops once the seats in a bit mask are out."""
+def play_games(tables, unsigned watched, uint64_t seed, uint64_t first, Py_ssize_t games):
+    """The FIELDS at the end, by table, game from `first` on, and seat.
+
+    A game stops early once the seats in the bit mask `watched` are out.
+    """
     cdef void* borrowed[MOST_TABLES]
     cdef list owned = list(tables)
     cdef int i, count = len(owned)
@@ -57,20 +61,18 @@ def play_side_by_side(tables, unsigned watched, uint64_t seed, uint64_t first, P
         table = owned[i]
         if table.bar.seats != (<BarLimit>owned[0]).bar.seats:
             raise ValueError("expected tables of one size")
-        table.offers, borrowed[i] = None, <void*>table
+        borrowed[i] = <void*>table
 
     result = np.empty((count, games, table.bar.seats, sizeof(Record) // sizeof(int64_t)), np.int64)
     cdef int64_t[:, :, :, ::1] out = result
     cdef const Bar* bar
     cdef Py_ssize_t game
-    cdef Deal deal
     with nogil:
         for game in range(games):
             for i in range(count):
                 (<BarLimit>borrowed[i]).new_game(seed, first + game)
-            (<BarLimit>borrowed[0]).deal(&deal)
-            while play_everywhere(borrowed, count, watched, &deal):
-                (<BarLimit>borrowed[0]).deal(&deal)
+            while play_everywhere(borrowed, count, watched):
+                pass
             for i in range(count):
                 bar = &(<BarLimit>borrowed[i]).bar
                 memcpy(&out[i, game, 0, 0], bar.records, bar.seats * sizeof(Record))
