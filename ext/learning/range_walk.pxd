@@ -16,9 +16,9 @@ from libc.stdint cimport int64_t, uint64_t
 from oddslib._ext.cards.evaluator cimport MAX_SEATS
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.learning.pools cimport HANDS, Pool, PoolDealer
-from oddslib._ext.learning.range_table cimport Notes, RangeTable
+from oddslib._ext.learning.range_table cimport RangeTable
 from oddslib._ext.learning.range_values cimport Matchups, Range
-from oddslib._ext.learning.regrets cimport Place
+from oddslib._ext.learning.regrets cimport Notes, Place
 from oddslib._ext.montecarlo.rng cimport Rng
 from oddslib._ext.strategies.situations cimport Menu
 from oddslib._ext.strategies.summaries cimport MOST_OPTIONS, Past, pots_behind

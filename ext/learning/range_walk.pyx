@@ -18,9 +18,9 @@ from oddslib._ext.engine.betting cimport (
 )
 from oddslib._ext.engine.games cimport RIVER
 from oddslib._ext.learning.pools cimport HANDS, Pool, PoolDealer
-from oddslib._ext.learning.range_table cimport FULL_VISIT, REACH, Notes, RangeTable
+from oddslib._ext.learning.range_table cimport FULL_VISIT, RangeTable
 from oddslib._ext.learning.range_values cimport Matchups, Range
-from oddslib._ext.learning.regrets cimport Place
+from oddslib._ext.learning.regrets cimport PLAYS, Notes, Place
 from oddslib._ext.montecarlo.rng cimport random_below, random_bits, random_fraction
 from oddslib._ext.strategies.summaries cimport (
     MOST_OPTIONS,
@@ -142,7 +142,7 @@ cdef class RangeWalk:
         cdef int first = node.menu.actions[0] == FOLD
         cdef const float* chances = node.chances
         cdef float* taken = &node.mixed[count * width]
-        node.offer = self.table.find(unusual_key(node.place.situation, size))
+        node.offer = self.table.find(unusual_key(node.place.key, size))
         node.has_offer, node.offer_chances = True, self.table.current(node.offer)
         first += node.menu.actions[first] == CALL < action and first + 1 < count
         for i in range(width):
@@ -250,7 +250,7 @@ cdef class RangeWalk:
             return self.try_actions(b, path, &node, out)
         # The average strategy counts a play as often as the player's own choices lead to it. That
         # is how often the walk gets here at an opponent's turn, but not at the learning seat's.
-        cdef float* reach = self.notes.take(node.place, REACH, node.width)
+        cdef float* reach = self.notes.take(node.place, PLAYS, node.width)
         vectors_narrow(reach, node.held, ONES, 0, path.weight, node.width)
         return self.meet_actions(b, path, &node, out)
 
@@ -288,7 +288,7 @@ cdef class RangeWalk:
         cdef const float* chances = node.offer_chances if of_offer else node.usual_chances
         cdef Place place = node.offer if of_offer else node.place
         cdef int action, i, size = self.size(b.round), width = node.width
-        cdef int actions = row_count(place.situation)
+        cdef int actions = row_count(place.key)
         cdef float[HANDS] spread, usual_charge
         cdef float weight = path.weight
         cdef float charge = OFFER_SOFTNESS if of_offer else SOFTNESS[b.round]

@@ -6,12 +6,12 @@ the summary of the betting are paid for once for many deals.
 """
 cimport cython
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free
 from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, lowest_bit, popcount
 from oddslib._ext.engine.betting cimport (
     CALL,
     Betting,
@@ -25,17 +25,21 @@ from oddslib._ext.engine.betting cimport (
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
 from oddslib._ext.engine.history cimport HistoryBuffer, kind_of, record_action
-from oddslib._ext.engine.strategy cimport Strategy, View, show_board, show_cards
-from oddslib._ext.learning.regrets cimport Place, RegretTable, Updates
+from oddslib._ext.engine.strategy cimport Strategy, View, grown, show_board, show_cards
+from oddslib._ext.learning.regrets cimport PLAYS, Note, Notes, Place, RegretTable, try_summary
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
-from oddslib._ext.strategies.buckets cimport bucket_count
+from oddslib._ext.strategies.buckets cimport FINE, bucket_count
 from oddslib._ext.strategies.situations cimport (
     OPTIONS,
+    ROOT_LEVEL,
     Menu,
     Story,
     add_to_story,
+    coarser_with_menu,
     fill_menu,
+    menu_of,
     situation_of,
+    street_of,
 )
 
 
@@ -53,6 +57,7 @@ cdef extern from "rows/rows.h" nogil:
     void rows_draw(const rows_node*, uint64_t, int* groups, int, int* sizes)
     void rows_plan(const rows_node*, uint64_t, rows_effort, float*, uint8_t*, uint8_t* learning)
     void rows_regrets(const rows_node*, float*, float*, uint8_t*, float* values, uint32_t* update)
+    void rows_add(float* rows, int actions, const uint32_t* update, int count, float weight)
 
 cdef enum:
     # Frozen players who raise each other for longer than this are taken to call.
@@ -69,25 +74,61 @@ cdef struct Node:
     Place place
 
 
-cdef void* scratch(size_t size) except NULL nogil:
-    cdef void* memory = malloc(size)
-    if memory == NULL:
-        with gil:
-            raise MemoryError
-    return memory
+@cython.final
+cdef class ResponseTable(RegretTable):
+    """A key has a row for each bucket, as rows/rows.h describes it. `visits` are for each bucket.
+
+    A note has regrets as `rows_regrets` writes them, or for PLAYS the cell of each action taken.
+    """
+
+    # A float would stop counting in a long run.
+    cdef double[::1] plays
+
+    def __cinit__(self, game, int detail, Py_ssize_t capacity, visits):
+        if detail > FINE:
+            raise ValueError("the detail is out of range")
+        for street in range(RIVER + 1):
+            self.credit_to_split[street] = visits[street] * bucket_count(self.game, street, detail)
+        self.plays = self.play_counts = np.zeros(capacity)
+
+    cdef Place find(self, uint64_t key) noexcept nogil:
+        cdef Place place = Place(key, 0, 0, -1)
+        cdef int level = 0
+        while place.start < 0 and level <= ROOT_LEVEL:
+            try_summary(&place, self.index, coarser_with_menu(key, level))
+            level += 1
+        return place
+
+    cdef int cell_count(self, uint64_t key) noexcept:
+        cdef int buckets = bucket_count(self.game, street_of(key), self.detail)
+        return buckets * rows_width(popcount(menu_of(key)))
+
+    cdef void add_note(
+        self, const Note* note, const float* numbers, float regret_weight, double play_weight
+    ) noexcept nogil:
+        cdef const uint32_t* words = <const uint32_t*>numbers
+        cdef int i, actions = popcount(menu_of(note.place.key))
+        if note.credit == PLAYS:
+            for i in range(note.size):
+                self.plays[note.place.start + words[i]] += play_weight
+        else:
+            rows_add(&self.regrets[note.place.start], actions, words, note.credit, regret_weight)
+
+    def by_bucket(self, uint64_t key, cells):
+        return menu_of(key), cells.reshape(-1, rows_width(popcount(menu_of(key))))
 
 
 @cython.final
 cdef class Traversal:
-    """One thread's walks for a RegretTable.
+    """One thread's walks for a ResponseTable.
 
     An action whose regret is more than `patience` times its noise below zero is tried for only a
     share `exploring` of the deals.
     """
 
-    cdef RegretTable table
+    cdef ResponseTable table
     cdef Strategy frozen
-    cdef readonly Updates updates
+    cdef readonly Notes notes
     cdef rows_effort effort
     cdef Rng rng
     cdef HistoryBuffer buffer
@@ -100,14 +141,12 @@ cdef class Traversal:
     cdef uint8_t[::1] learning  # by deal: whether it still learns, or is only being played out
     cdef float[::1] values  # by deal: the learner's result in big blinds, from the last node left
 
-    def __cinit__(self, RegretTable table not None, Strategy frozen not None, rows_effort effort):
-        self.table, self.frozen, self.updates = table, frozen, Updates()
-        self.updates.table = table
-        self.effort = effort
-        self.buffer = HistoryBuffer()
+    def __cinit__(self, ResponseTable table not None, Strategy frozen not None, rows_effort effort):
+        self.table, self.frozen, self.effort = table, frozen, effort
+        self.notes, self.buffer = Notes(table), HistoryBuffer()
 
     def walk(self, setup, stack, batch, learner, uint64_t seed):
-        """Add to `updates` those from a batch of `deal_batch`, for one seat."""
+        """Take notes on a batch of `deal_batch`, for one seat."""
         cdef Setup rules = read_setup(setup)
         cdef int64_t[MAX_SEATS] chips
         cdef int seat
@@ -205,14 +244,11 @@ cdef class Traversal:
                 split_pots(b, strengths, won)
                 values[deals[i]] = won[learner] * unit - paid
 
-    cdef inline uint32_t* note(self, const Node* node, int count, bint regrets) except NULL nogil:
-        return self.updates.add_visit(&node.place, count, node.menu.count, regrets)
-
     cdef int ask_frozen(self, const Betting* b, const int* deals, int count) except -1 nogil:
         cdef View view
         cdef int i, size, waiting
         cdef int64_t action
-        cdef int64_t* chosen = <int64_t*>scratch(count * (sizeof(int64_t) + 2 * sizeof(int)))
+        cdef int64_t* chosen = <int64_t*>grown(NULL, count * (sizeof(int64_t) + 2 * sizeof(int)))
         cdef int* left = <int*>(chosen + count)
         cdef int* group = left + count
         view.betting, view.history, view.rng = b, &self.buffer.history, &self.rng
@@ -245,7 +281,8 @@ cdef class Traversal:
         cdef int[OPTIONS] sizes
         cdef float* values = &self.values[0]
         cdef uint8_t* learning = &self.learning[0]
-        cdef float* chances = <float*>scratch((2 * width + actions + 4) * count * sizeof(float))
+        cdef size_t room = (2 * width + actions + 4) * count * sizeof(float)
+        cdef float* chances = <float*>grown(NULL, room)
         cdef float* results = chances + width * count
         cdef int* groups = <int*>(results + width * count)
         cdef int* deals = groups + actions * count
@@ -254,6 +291,7 @@ cdef class Traversal:
         cdef uint8_t* tried = <uint8_t*>(places + count)
         cdef uint8_t* followed = tried + count
         cdef int* group
+        cdef uint32_t* noted
         for i in range(count):
             deals[learners] = rest[others] = node.rows.deals[i]
             others += not learning[deals[learners]]
@@ -280,11 +318,10 @@ cdef class Traversal:
             for i in range(learners):
                 learning[deals[i]] = True
             if learners:
-                rows_regrets(
-                    &node.rows, chances, results, tried, values, self.note(node, learners, True)
-                )
+                noted = <uint32_t*>self.notes.take(node.place, learners, learners * (1 + width))
+                rows_regrets(&node.rows, chances, results, tried, values, noted)
             if learners and node.place.start >= 0:
-                note_best(&node.rows, self.note(node, learners, False))
+                note_best(&node.rows, <uint32_t*>self.notes.take(node.place, PLAYS, learners))
         finally:
             free(chances)
         return 0

@@ -102,7 +102,8 @@ cdef int64_t sized_bet(const Betting* b, double share) noexcept nogil
 cdef uint64_t coarser(uint64_t situation, int level) noexcept nogil
 # A coarser summary that keeps the menu, so that all it covers can share rows of regrets.
 cdef uint64_t coarser_with_menu(uint64_t situation, int level) noexcept nogil
-cdef int menu_size(uint64_t situation) noexcept nogil
+# A bit for each option.
+cdef unsigned menu_of(uint64_t situation) noexcept nogil
 
 
 cdef inline int street_of(uint64_t situation) noexcept nogil:

@@ -46,8 +46,7 @@ cdef enum:
     EARLIER = 38
     LEVEL = 60
 
-OPTION_COUNT = OPTIONS
-FIELD_SHIFTS = {"street": STREET, "menu": MENU, "depth": DEPTH, "level": LEVEL}
+OPTION_COUNT, LEVEL_SHIFT = OPTIONS, LEVEL
 
 
 # What each level keeps of a situation, before the flop and after it.
@@ -87,11 +86,11 @@ cdef uint64_t coarser(uint64_t situation, int level) noexcept nogil:
 
 
 cdef uint64_t coarser_with_menu(uint64_t situation, int level) noexcept nogil:
-    return coarser(situation, level) | situation & ((1 << OPTIONS) - 1) << MENU
+    return coarser(situation, level) | menu_of(situation) << MENU
 
 
-cdef int menu_size(uint64_t situation) noexcept nogil:
-    return popcount(situation >> MENU & ((1 << OPTIONS) - 1))
+cdef unsigned menu_of(uint64_t situation) noexcept nogil:
+    return situation >> MENU & ((1 << OPTIONS) - 1)
 
 
 cdef inline int64_t within(

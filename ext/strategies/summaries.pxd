@@ -56,6 +56,8 @@ cdef double pots_behind(const Betting* b, int seat) noexcept nogil
 
 # Up to LAST_LEARNED_LEVEL, it keeps the menu.
 cdef uint64_t coarser_summary(uint64_t key, int level) noexcept nogil
+# A bit for each option, or none for those two kinds of key, which have two rows.
+cdef unsigned saved_menu(uint64_t key) noexcept nogil
 cdef int row_count(uint64_t key) noexcept nogil
 
 

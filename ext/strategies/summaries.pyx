@@ -60,8 +60,6 @@ cdef enum:
     LEVEL = 60
     FLOP_KEY = 15
 
-FIELD_SHIFTS = {"street": STREET, "menu": MENU, "unusual": UNUSUAL, "level": LEVEL}
-
 # What each level keeps, before the flop and after it. A `flop_key` is laid out as after it.
 cdef uint64_t[2][SUMMARY_LEVELS] KEPT
 cdef void choose_levels():
@@ -355,5 +353,9 @@ cdef uint64_t coarser_summary(uint64_t key, int level) noexcept nogil:
     return key & KEPT[later][level] | <uint64_t>level << LEVEL
 
 
+cdef unsigned saved_menu(uint64_t key) noexcept nogil:
+    return 0 if key >> UNUSUAL & 15 else key >> MENU & ((1 << OPTIONS) - 1)
+
+
 cdef int row_count(uint64_t key) noexcept nogil:
-    return 2 if key >> UNUSUAL & 15 else popcount(key >> MENU & ((1 << OPTIONS) - 1))
+    return popcount(saved_menu(key)) or 2

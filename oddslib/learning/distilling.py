@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.strategies.situations import FIELD_SHIFTS, OPTION_COUNT
+from oddslib._ext.strategies.situations import LEVEL_SHIFT, OPTION_COUNT
 from oddslib.strategies.strategy_files import Rows
 
 Situations: TypeAlias = NDArray[np.uint64]
@@ -33,11 +33,6 @@ class Street(NamedTuple):
     counts: Singles
     # What each level keeps of a situation.
     masks: Sequence[int]
-
-
-def field(situations: Situations, shift: int, bits: int) -> NDArray[np.int64]:
-    values: NDArray[np.int64] = (situations.astype(np.int64) >> shift) & (2**bits - 1)
-    return values
 
 
 def _total(rows: NDArray[Any]) -> NDArray[Any]:
@@ -79,13 +74,13 @@ def pure_rows(counts: Singles, coarser: Singles) -> NDArray[np.uint8]:
 def _pooled(street: Street) -> Iterator[tuple[Situations, Singles, NDArray[np.intp]]]:
     """From the finest level up: its summaries, their counts, and where each finer one went."""
     situations, counts, masks = street
-    own_levels = field(situations, FIELD_SHIFTS["level"], 3)
+    own_levels = situations >> np.uint64(LEVEL_SHIFT)
     summaries, sums = situations[:0], counts[:0]
     for level, mask in enumerate(masks):
         # The learner's own rows for this level join those that are pooled from the finer one.
         own, finer = own_levels == level, len(summaries)
         joined, parts = np.concatenate([summaries, situations[own]]), [*sums, *counts[own]]
-        marked = joined & np.uint64(mask) | np.uint64(level << FIELD_SHIFTS["level"])
+        marked = joined & np.uint64(mask) | np.uint64(level << LEVEL_SHIFT)
         summaries, places = np.unique(marked, return_inverse=True)
         sums = np.zeros((len(summaries), *counts.shape[1:]), np.float32)
         for place, part in zip(places, parts, strict=True):

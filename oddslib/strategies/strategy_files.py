@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.engine.betting import LIMITS
 from oddslib._ext.strategies.learned import StrategyTable
+from oddslib._version import VERSION
 from oddslib.archives import Format
 from oddslib.engine.games import GAMES
 from oddslib.errors import InputError
@@ -64,7 +65,9 @@ class Learned:
             "palette": palette,
         }
         with saving(path) as draft:
-            FORMAT.write(draft, header | {"training": self.training}, arrays)
+            FORMAT.write(
+                draft, header | {"training": {"version": VERSION, **self.training}}, arrays
+            )
 
     def check_rules(self, name: str, game: str, limit: str) -> None:
         if (game, limit) != (self.game, self.limit):

@@ -8,9 +8,8 @@ import oddslib as ol
 from oddslib._ext.learning.deals import deal_batch
 from oddslib._ext.learning.leaks import ACTIONS, play_leaks
 from oddslib._ext.learning.range_starts import Walks
-from oddslib._ext.learning.range_table import Notes
-from oddslib._ext.learning.regrets import RegretTable
-from oddslib._ext.learning.traversal import Traversal
+from oddslib._ext.learning.regrets import Notes
+from oddslib._ext.learning.traversal import ResponseTable, Traversal
 from oddslib._ext.strategies.buckets import bucket_counts
 from oddslib._ext.strategies.learned import StrategyTable
 from oddslib.engine.rules import setup_for
@@ -35,18 +34,18 @@ def dealt(game="holdem", seats=2, detail=COARSE, count=40):
 @pytest.mark.parametrize(("game", "seats"), [("holdem", 2), ("holdem", 10), ("shrinkage", 8)])
 @pytest.mark.parametrize("capacity", [1, 3000, 10**6])
 def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity):
-    table = RegretTable(game, COARSE, capacity, 1)
+    table = ResponseTable(game, COARSE, capacity, [1] * 4)
     opponent = native_players(["random"] * 2, game)[0][0]
     traversal, setup = (
         Traversal(table, opponent, EFFORT),
         setup_for(ol.Rules(game), seats),
     )
     for seed in range(4):
-        traversal.updates.clear()
+        traversal.notes.clear()
         traversal.walk(setup, 21, dealt(game, seats, count=80), 0, seed)
-        table.admit_new(traversal.updates)
-        table.add([traversal.updates], 0, 1, 1, 1)
-    regrets, _ = table.cells()
+        table.admit_new(traversal.notes)
+        table.add([traversal.notes], 0, 1, 1, 1)
+    regrets = table.state()["regrets"]
     assert len(regrets) <= capacity
     assert np.isfinite(regrets).all()
     assert regrets.any() == (capacity > 1)
@@ -63,15 +62,18 @@ def test_a_table_of_any_capacity_stays_within_it(game, seats, capacity):
     ],
 )
 def test_a_batch_that_does_not_fit_is_refused(change):
-    table, opponent = RegretTable("holdem", COARSE, 1000, 1), native_players(["tight"])[0][0]
+    table, opponent = (
+        ResponseTable("holdem", COARSE, 1000, [1] * 4),
+        native_players(["tight"])[0][0],
+    )
     with pytest.raises(ValueError, match=r"batch|range"):
         Traversal(table, opponent, EFFORT).walk(SETUP, 9, change(dealt()), 0, 1)
 
 
-def test_updates_for_another_table_are_refused():
-    own, other = (RegretTable("holdem", COARSE, 1000, 1) for _ in range(2))
-    updates = Traversal(own, native_players(["tight"])[0][0], EFFORT).updates
-    for call in (lambda: other.admit_new(updates), lambda: other.add([updates], 0, 1, 1, 1)):
+def test_notes_for_another_table_are_refused():
+    own, other = (ResponseTable("holdem", COARSE, 1000, [1] * 4) for _ in range(2))
+    notes = Traversal(own, native_players(["tight"])[0][0], EFFORT).notes
+    for call in (lambda: other.admit_new(notes), lambda: other.add([notes], 0, 1, 1, 1)):
         with pytest.raises(ValueError, match="another table"):
             call()
 
@@ -115,7 +117,7 @@ def test_self_play_stays_within_a_table_of_any_capacity(game, seats, detail):
             walk.learn(setup_for(rules, seats), range(9, 30 * seats, 30), 3, 4, seed)
             table.admit_new(walk.notes)
             table.add([walk.notes], 0, 1, 1, 1)
-        regrets, plays = table.cells()
+        regrets, plays = (table.state()[name] for name in ("regrets", "plays"))
         assert len(regrets) <= capacity
         assert np.isfinite([regrets, plays]).all()
         assert regrets.any() == (capacity > 1)

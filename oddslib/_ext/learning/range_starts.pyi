@@ -5,8 +5,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.learning.pools import PoolDealer
-from oddslib._ext.learning.range_table import Notes, RangeTable
+from oddslib._ext.learning.range_table import RangeTable
 from oddslib._ext.learning.range_values import Matchups
+from oddslib._ext.learning.regrets import Notes
 from oddslib.engine.rules import Setup
 
 def blur_rows(sums: NDArray[np.float32]) -> None: ...

@@ -1,35 +1,27 @@
 from collections.abc import Sequence
-from typing import Any, Self, final
+from typing import Self, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.strategies.situations import SituationIndex
+from oddslib.montecarlo.executor import State
 
 @final
-class Updates:
+class Notes:
+    def __new__(cls, table: RegretTable) -> Self: ...
     def clear(self) -> None: ...
 
-@final
 class RegretTable:
-    detail: int
-    visits: SituationIndex
-    def __new__(cls, game: str, detail: int, capacity: int, visits_to_split: int) -> Self: ...
-    def admit_new(self, updates: Updates) -> None: ...
+    def __new__(cls, game: str, detail: int, capacity: int, visits: Sequence[int]) -> Self: ...
+    def admit_new(self, notes: Notes) -> None: ...
     def add(
         self,
-        parts: Sequence[Updates],
+        parts: Sequence[Notes],
         share: int,
         shares: int,
         regret_weight: float,
         play_weight: float,
     ) -> None: ...
-    def situations(self, first: int = 0) -> NDArray[np.uint64]: ...
-    def cells(self) -> tuple[NDArray[np.float32], NDArray[np.float64]]: ...
-    def restore(
-        self,
-        situations: NDArray[Any],
-        regrets: NDArray[Any],
-        plays: NDArray[Any],
-        visits: NDArray[Any],
-    ) -> None: ...
+    def state(self) -> State: ...
+    def restore(self, state: State) -> None: ...
+    def played(self, street: int) -> tuple[NDArray[np.uint64], NDArray[np.float32]]: ...

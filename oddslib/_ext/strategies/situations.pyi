@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 OPTION_COUNT: int
-FIELD_SHIFTS: dict[str, int]
+LEVEL_SHIFT: int
 LEVEL_MASKS: list[list[int]]
 
 @final

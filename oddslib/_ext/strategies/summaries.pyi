@@ -1,2 +1,1 @@
-FIELD_SHIFTS: dict[str, int]
 LEVEL_MASKS: list[list[int]]
