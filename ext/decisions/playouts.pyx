@@ -5,8 +5,8 @@ to its probability times what is at stake in it, and a large pot is dealt severa
 branch first counts at a baseline, which is its value if the hand were checked down, and one that is
 followed corrects that. So a fold costs nothing, and with enough effort the walk is exact.
 
-In hold'em, and after Shrinkage's last discard, the luck of a board card is taken out as well. It
-is the pot times the change that the card makes to the seat's share at showdown.
+In hold'em, and after Shrinkage's last discard, the luck of the board is taken out as well, as
+ext/table/board_luck.pxd describes it.
 
 The turn, the river and the first branches are picked by points on the unit circle. Each point
 starts a block at random and then moves by a fixed step, so the block's deals spread evenly.
@@ -18,16 +18,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport (
-    CARD,
-    MAX_SEATS,
-    Cards,
-    cards_of,
-    joined,
-    lowest_bit,
-    popcount,
-    strength,
-)
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, Cards, cards_of, joined, popcount
 from oddslib._ext.cards.subsets cimport bits_of, members
 from oddslib._ext.decisions.hidden_cards cimport HiddenCards, PairTable
 from oddslib._ext.decisions.replay cimport Replay
@@ -52,6 +43,7 @@ from oddslib._ext.montecarlo.rng cimport (
     random_fraction,
     seed_rng,
 )
+from oddslib._ext.table.board_luck cimport BOARDS, Runouts, add_shares, draw_boards, run_out
 
 cdef enum:
     MOST_ACTIONS = 64
@@ -67,7 +59,7 @@ MAX_ACTIONS = MOST_ACTIONS
 cdef double GROWTH = 25
 # A card's luck is taken on this many pots, as the better hand also wins the bets to come.
 cdef double POTS_OF_LUCK = 1.7
-cdef int SHARE_BOARDS = 8, MOST_ALL_IN_BOARDS = 4000
+cdef int MOST_ALL_IN_BOARDS = 4000
 # An effort at which only a branch that is next to impossible is left out.
 cdef double EVERY_BRANCH = 1e30
 # The steps of the points. They keep out of time with those of the hidden cards.
@@ -125,6 +117,19 @@ cdef double at_stake(const Betting* b, Matched after) noexcept nogil:
     return sqrt(after.pot * min(largest, after.pot + 2 * after.behind))
 
 
+cdef double chips_won(const Betting* b, const Runouts* runouts, int own) noexcept nogil:
+    """Over runouts for the live seats, with side pots and odd chips as the engine pays them."""
+    cdef int[MAX_SEATS] strengths
+    cdef int64_t[MAX_SEATS] won
+    cdef int board, seat
+    memset(won, 0, sizeof(won))
+    for board in range(runouts.count):
+        for seat in range(b.seats):
+            strengths[seat] = runouts.strengths[popcount(b.live & ((1U << seat) - 1))][board]
+        split_pots(b, strengths, won)
+    return won[own]
+
+
 @cython.final
 cdef class Playouts:
     """`actions` are as the engine takes them, or for a discard places among the cards held.
@@ -173,50 +178,40 @@ cdef class Playouts:
         self, const Hand* hand, int street, unsigned live, int boards, bint in_chips, uint64_t key
     ) noexcept nogil:
         """The seat's mean share over ways to finish the board, or the chips that it is paid."""
-        cdef int shown = BOARD_SIZE[street], size = 0, count = 1, i, j, own, other, best, ties
-        cdef Cards so_far = cards_of(hand.deal.board, shown), rest = cards_of(NULL, 0)
+        cdef const Betting* b = &hand.betting
+        cdef int due = 5 - BOARD_SIZE[street], seats = 0, own = 0, done = 0, size = 1, i, count
+        cdef int64_t pot = b.pot - rake_of(&b.stakes, b.pot) if in_chips else 1
+        cdef bint is_even = popcount(live) == 2 and not pot & 1
+        cdef Cards so_far = cards_of(hand.deal.board, 5 - due)
         cdef Cards[MAX_SEATS] held
-        cdef int[MAX_SEATS] seats, strengths
-        cdef int64_t[MAX_SEATS] won
+        cdef Cards[BOARDS] rest
+        cdef double[MAX_SEATS] totals
         cdef uint8_t[52] deck
-        cdef uint8_t[5] drawn
-        cdef double total = 0
-        cdef int64_t pot = hand.betting.pot - rake_of(&hand.betting.stakes, hand.betting.pot)
-        cdef bint may_split
+        cdef Runouts runouts
         cdef Rng rng
-        memset(strengths, 0, sizeof(strengths))
-        seats[0] = self.seat
-        live &= ~(1U << self.seat)
-        while live:
-            seats[count], count, live = lowest_bit(live), count + 1, live & (live - 1)
-        for j in range(count):
-            held[j] = joined(so_far, cards_of(hand.views[seats[j]].cards, 2))
-        may_split = count > 2 or hand.betting.paid[seats[0]] != hand.betting.paid[seats[1]]
-        if street < RIVER:
+        for i in range(b.seats):
+            if live >> i & 1:
+                held[seats], totals[seats] = joined(so_far, cards_of(hand.views[i].cards, 2)), 0
+                own, seats = own + (i < self.seat), seats + 1
+                is_even &= b.paid[i] == b.paid[self.seat]
+        if due:
             size = self.cards_to_come(hand, street, deck)
             seed_rng(&rng, key)
-        boards = 1 if shown == 5 else size if shown == 4 else boards
-        self.replay.work += boards * count // 24
-        for i in range(boards):
-            if shown == 4:
-                rest = CARD[deck[i]]
-            elif shown < 4:
-                draw_cards(drawn, 5 - shown, deck, size, &rng)
-                rest = cards_of(drawn, 5 - shown)
-            own = strengths[self.seat] = strength(joined(held[0], rest))
-            best, ties = 0, 1
-            for j in range(1, count):
-                other = strengths[seats[j]] = strength(joined(held[j], rest))
-                best, ties = max(best, other), ties + (other == own)
-            if in_chips and (may_split or ties > 1):
-                memset(won, 0, sizeof(won))
-                split_pots(&hand.betting, strengths, won)
-                total += won[self.seat]
-            elif ties > 1:
-                total += (own >= best) / <double>ties
+        boards = boards if due > 1 else size
+        self.replay.work += boards * seats // 24
+        while done < boards:
+            count = min(boards - done, <int>BOARDS)
+            if due > 1:
+                draw_boards(rest, count, due, deck, size, &rng)
+            for i in range(count if due < 2 else 0):
+                rest[i] = cards_of(&deck[done + i], due)
+            run_out(&runouts, held, seats, rest, count)
+            if in_chips and not is_even:
+                totals[own] += chips_won(b, &runouts, self.seat)
             else:
-                total += (own > best) * (pot if in_chips else 1)
-        return total / boards
+                add_shares(&runouts, (1U << seats) - 1, pot, totals)
+            done += count
+        return totals[own] / boards
 
     cdef double share(self, const Hand* hand, int street, unsigned live, int boards) noexcept nogil:
         """An unbiased estimate of the seat's share at showdown, once no discard is to come."""
@@ -248,7 +243,7 @@ cdef class Playouts:
         cdef Rng rng
         if luck:
             total = copies * luck * self.share(
-                hand, street - 1, b.live, SHARE_BOARDS * (copies if copies > 2 else 1)
+                hand, street - 1, b.live, BOARDS * (copies if copies > 2 else 1)
             )
         if not shown:
             seed_rng(&rng, mixed_bits(self.deal_seed + 1))
@@ -269,7 +264,7 @@ cdef class Playouts:
             for seat in range(b.seats):
                 show_board(&copy.views[seat], copy.deal.board, size)
             if luck:
-                total -= luck * self.share(copy, street, b.live, SHARE_BOARDS)
+                total -= luck * self.share(copy, street, b.live, BOARDS)
             total += self.final_stack(copy, street, effort / copies)
         self.shift = shift
         return total / copies
@@ -277,7 +272,7 @@ cdef class Playouts:
     cdef double baseline(self, const Hand* hand, unsigned live) noexcept nogil:
         """The seat's chips at the end, if the price now were called and nobody bet again."""
         cdef Matched called = matched(&hand.betting, self.seat, live, hand.betting.price)
-        return called.stack + called.pot * self.share(hand, hand.street, live, SHARE_BOARDS)
+        return called.stack + called.pot * self.share(hand, hand.street, live, BOARDS)
 
     cdef double final_stack(self, Hand* hand, int street, double effort) except? -1 nogil:
         """An estimate of the seat's chips at the end, given the cards up to a street.
@@ -344,7 +339,7 @@ cdef class Playouts:
             play_action(hand, mix.actions[last])
         if not (hand.over and b.live >> seat & 1 and several(b.live) and street < RIVER):
             return total + scale * b.stack[seat]
-        i = <int>min(0.5 * SHARE_BOARDS * (1 + effort * b.pot), MOST_ALL_IN_BOARDS)
+        i = <int>min(0.5 * BOARDS * (1 + effort * b.pot), MOST_ALL_IN_BOARDS)
         return total + scale * (
             b.stack[seat] - hand.won[seat]
             + self.showdowns(hand, street, b.live, i, True, mixed_bits(self.deal_seed + 2))

@@ -18,11 +18,7 @@ from oddslib._ext.engine.hand cimport (
 )
 from oddslib._ext.engine.strategy cimport Player, read_player
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_bits, seed_rng
-from oddslib._ext.table.control_variate cimport (
-    ControlVariate,
-    apply_control_variate,
-    start_control_variate,
-)
+from oddslib._ext.table.board_luck cimport DealLuck, remove_luck, start_luck
 
 from oddslib._ext.engine.games import STREETS
 
@@ -87,7 +83,7 @@ def play_sets(setup, stack, lineups, luck_removal, uint64_t seed, uint64_t sets,
     cdef double net
     cdef Deal deal
     cdef Hand hand
-    cdef ControlVariate control
+    cdef DealLuck luck
     memset(&deal, 0, sizeof(deal))
     owned = [[lineups[turn][i] for i in range(seats)] for turn in range(seats)]
     for turn in range(seats):
@@ -114,7 +110,7 @@ def play_sets(setup, stack, lineups, luck_removal, uint64_t seed, uint64_t sets,
                     shuffle(&deal, deck, seats, rules.game.hole_size, &cards)
                     board_seed = random_bits(&cards)
                     if removal == ALL:
-                        start_control_variate(&control, &deal, deck, seats, board_seed)
+                        start_luck(&luck, &deal, deck, seats, board_seed)
                 for seat in range(seats):
                     players[seat] = entries[turn][seating[seat]]
                 start_hand(&hand, &rules, &deal, stacks, 0)
@@ -122,7 +118,7 @@ def play_sets(setup, stack, lineups, luck_removal, uint64_t seed, uint64_t sets,
                 for seat in range(seats):
                     finish[seat] = hand.betting.stack[seat]
                 if removal == ALL:
-                    apply_control_variate(&control, &hand, 0, finish)
+                    remove_luck(&luck, &hand, finish)
                 for seat in range(seats):
                     entry, net = seating[seat], hand.betting.stack[seat] - stacks[seat]
                     got[entry][CHIPS] += finish[seat] - stacks[seat]
@@ -133,7 +129,7 @@ def play_sets(setup, stack, lineups, luck_removal, uint64_t seed, uint64_t sets,
                 for seat in range(seats - 1):
                     seating[seat], seating[seat + 1] = seating[seat + 1], seating[seat]
             for entry in range(seats):
-                # ControlVariate that cancels leaves rounding behind, which is no result.
+                # Luck that cancels leaves rounding behind, which is no result.
                 if -1e-13 < got[entry][CHIPS] / stacks[0] < 1e-13:
                     got[entry][CHIPS] = 0
             for entry in range(seats):
