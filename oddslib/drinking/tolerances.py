@@ -81,14 +81,15 @@ class Chances(NamedTuple):
         return {None if shots == NO_TOLERANCE else shots: weight for shots, weight in pairs}
 
 
-def checked_tolerance(given: Any) -> Tolerance:
+def checked_tolerance(given: Any) -> Any:
     """A tolerance in the form that a result records."""
     if isinstance(given, NormalDist):
         given = f"{given.mean:f}±{given.stdev:f}"
     chances = tolerance_chances(given, 1 if isinstance(given, str) else 100, _ANY_TABLE)
-    if isinstance(given, str | Mapping) or is_list(given) or hasattr(given, "cdf"):
-        kept: Tolerance = given
-        return kept
+    if is_list(given):
+        return list(given)  # People are compared, which arrays do not allow.
+    if isinstance(given, str | Mapping) or hasattr(given, "cdf"):
+        return given
     return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]
 
 

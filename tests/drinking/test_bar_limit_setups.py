@@ -162,3 +162,12 @@ def test_a_set_up_is_called_fairer_only_if_the_games_show_it(other, verdict):
         {"even": {"beers": 1}, "other": other}, common=common, games=300, seed=1
     )
     assert findings_of(Result.read(result))[0].startswith(verdict)
+
+
+@pytest.mark.parametrize("kind", [np.array, pd.Series, tuple])
+def test_equally_likely_tolerances_may_be_any_kind_of_list(kind):
+    def compared(kind):
+        a, b = ({"players": [ol.Drinker(tolerance=kind([12, most]))] * 2} for most in (18, 19))
+        return ol.compare_setups({"a": a, "b": b}, games=20, seed=1)
+
+    assert_frame_equal(compared(kind), compared(list))
