@@ -237,20 +237,22 @@ class BarSetup:
         }
 
     def table(self) -> BarLimit:
-        return self.tables([self.drinkers])[0]
+        return self.tables([self.drinkers], self.entries)[0]
 
     def lineup(self, seat: int, drinker: Drinker) -> list[Drinker]:
         return [*self.drinkers[:seat], drinker, *self.drinkers[seat + 1 :]]
 
-    def tables(self, lineups: Sequence[Sequence[Drinker]]) -> list[BarLimit]:
-        """A table for each way of playing the seats. Their beer and tolerances stay the same."""
-        entries = [
+    def entries_of(self, lineups: Sequence[Sequence[Drinker]]) -> list[Entry]:
+        return [
             self.entries[seat]
             if drinker is self.drinkers[seat]
             else read_strategy(drinker.strategy)
             for lineup in lineups
             for seat, drinker in enumerate(lineup)
         ]
+
+    def tables(self, lineups: Sequence[Sequence[Drinker]], entries: list[Entry]) -> list[BarLimit]:
+        """A table for each way of playing the seats. Their beer and tolerances stay the same."""
         # Players that are seated together share what they have worked out about the cards.
         waiting = iter(seat_players([read_strategy(_GAMBLER), *entries], "holdem")[0])
         gambler, names = next(waiting), self.names

@@ -12,6 +12,7 @@ import oddslib as ol
 from oddslib._ext.table.stepper import Stepper
 from oddslib.cards.notation import parse_cards
 from oddslib.drinking.playing.plays import Family
+from oddslib.drinking.playing.trials import PlayTrial
 from oddslib.engine.actions import CALL
 from oddslib.engine.rules import setup_for
 from oddslib.strategies.expert import expert_path
@@ -72,6 +73,17 @@ def test_a_search_may_bet_as_a_file_does(files):
 def test_house_rules_are_ranked_under_the_limit_that_a_file_can_play(files):
     ranked = BAR_LIMIT["plan_night"](strategy=files["holdem"], by="rules", games=50, seed=1)
     assert ranked["limit"].tolist() == ["fixed"] * 4
+
+
+@pytest.mark.parametrize(
+    "given", [{"styles": ["holdem.strategy"]}, {"strategy": "holdem.strategy"}]
+)
+def test_a_search_on_threads_finds_a_file_beside_its_study(given, files, tmp_path, monkeypatch):
+    monkeypatch.setattr(PlayTrial, "chunk_range", (200, 4))
+    question = {"kind": "best_play", **SMALL, **given, "games": 10, "search_games": 1}
+    study = files["holdem"].with_name("study.toml")
+    study.write_text("\n".join(f"analyses.a.{k} = {json.dumps(v)}" for k, v in question.items()))
+    assert "holdem" in ol.run_study(study, tmp_path, threads=2)["a"]["strategy"].tolist()
 
 
 def test_the_search_may_choose_the_expert():

@@ -39,6 +39,10 @@ class PlayTrial:
     lineups: Sequence[Sequence[Drinker]]
     games: int = 0
 
+    def __post_init__(self) -> None:
+        # Only the job's own thread knows the folder that a file's name is relative to.
+        vars(self)["entries"] = self.setup.entries_of(self.lineups)
+
     @classmethod
     def of_seat(
         cls, setup: BarSetup, seat: int, variants: Sequence[Drinker], games: int = 0
@@ -54,7 +58,7 @@ class PlayTrial:
         return 200, max(1, 8 * self.setup.games_per_chunk // (self.tables + 7))
 
     def built(self) -> list[BarLimit]:
-        return self.setup.tables(self.lineups)
+        return self.setup.tables(self.lineups, vars(self)["entries"])
 
     def outcomes(self, chunk: Chunk) -> GamesByField:
         """Each field by line-up, scored seat and game."""
