@@ -61,7 +61,7 @@ def scores(hands: Sequence[Sequence[Play]], fit: Fit) -> Iterator[tuple[float, .
 
 def main(paths: Sequence[str]) -> None:
     run = Run(1, 1, False)
-    folders = {path: plays_by_hand(Histories.checked(path, "skip", None), run)[0] for path in paths}
+    folders = {path: plays_by_hand(Histories(path, "skip", None), run)[0] for path in paths}
     found: dict[str, list[tuple[float, ...]]] = {path: [] for path in paths}
     for fold in range(FOLDS):
         rest = [h for hands in folders.values() for at, h in enumerate(hands) if at % FOLDS != fold]

@@ -123,14 +123,15 @@ cdef class Playback(Moves):
             return False
         return self.held[seat] > self.setup.game.held[street]
 
-    cdef int first_undealt(self) noexcept:
+    cpdef int first_undealt(self) noexcept:
+        """The first seat that still lacks hole cards, or -1."""
         cdef int seat
         for seat in range(self.betting.seats):
             if self.dealt[seat] < self.setup.game.hole_size:
                 return seat
         return -1
 
-    cdef int first_to_discard(self) noexcept:
+    cpdef int first_to_discard(self) noexcept:
         cdef int seat
         for seat in range(self.betting.seats if self.setup.game.has_discards else 0):
             if self.must_discard(seat):
@@ -269,15 +270,6 @@ cdef class Playback(Moves):
     def live(self):
         """The seats that have not folded."""
         return self.betting.live
-
-    @property
-    def undealt(self):
-        """The first seat that still lacks hole cards, or -1."""
-        return self.first_undealt()
-
-    @property
-    def to_discard(self):
-        return self.first_to_discard()
 
     @property
     def board_due(self):

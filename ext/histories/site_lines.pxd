@@ -14,7 +14,7 @@ cdef enum:
 # Amounts are in hundredths.
 cdef struct Player:
     Span name
-    int number  # the site's, for the seat
+    int number, place  # the site's for the seat, and one that grows from the button's left
     int64_t stack, ante, blind, dead_blind
     int64_t posted  # as the table's own small or big blind
     int64_t bet  # in this round
@@ -56,7 +56,6 @@ cdef class SiteLines:
     cdef int player_named(self, Span name) noexcept
     cdef int seated(self, Span name) except -1
     cdef bint read_seat(self, Span line) except -1
-    cdef void put_in_order(self) except *
     cdef bint read_line(self, Span line) except -1
     cdef bint read_action(self, int at, Span rest, Span line) except -1
     cdef bint read_post(self, int at, Span rest) except -1

@@ -74,8 +74,6 @@ cdef class SiteLines:
                     self.read_totals(line)
                     part = RESULTS
                 else:
-                    if part == SEATS:
-                        self.put_in_order()
                     part = TOTALS if is_just(line, "*** SUMMARY ***") else PLAY
                     # Chat, which ends with a quote, may look like anything.
                     if part == PLAY and (line.end - 1)[0] != c'"' and not self.read_line(line):
@@ -138,25 +136,15 @@ cdef class SiteLines:
             raise InputError("There are too many seats.")
         if self.player_named(name) >= 0:
             raise InputError("Two seats have this name.")
-        cdef Player* player = &self.players[self.listed]
-        player.name, player.number = name, number
-        player.stack = self.amount(span_of(bracket + 2, chips))
+        # The button's own seat may be empty.
+        cdef int at = self.listed, place = number + 100 * (number <= self.button)
+        while at and place < self.players[at - 1].place:
+            self.players[at] = self.players[at - 1]
+            at -= 1
+        self.players[at].name, self.players[at].number, self.players[at].place = name, number, place
+        self.players[at].stack = self.amount(span_of(bracket + 2, chips))
         self.listed += 1
         return True
-
-    cdef void put_in_order(self) except *:
-        """From the button's left. The button's own seat may be empty."""
-        cdef Player moved
-        cdef int at, before, place
-        for at in range(1, self.listed):
-            moved, before = self.players[at], at
-            place = moved.number + 100 * (moved.number <= self.button)
-            while before and place < self.players[before - 1].number + 100 * (
-                self.players[before - 1].number <= self.button
-            ):
-                self.players[before] = self.players[before - 1]
-                before -= 1
-            self.players[before] = moved
 
     cdef bint read_line(self, Span line) except -1:
         """Read a line of the play, and say whether it was understood."""

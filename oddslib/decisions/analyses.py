@@ -19,9 +19,10 @@ from oddslib.decisions.spots import Spot, spot_in
 from oddslib.decisions.typed_hands import given_ranges, typed_spot
 from oddslib.decisions.values import DEFAULT_PRECISION
 from oddslib.engine.amounts import MAX_CHIPS, Size
+from oddslib.engine.games import GAMES
 from oddslib.engine.rules import RulesLike, checked_seats, read_rules
 from oddslib.errors import InputError, PathLike, choice, is_list, one_each
-from oddslib.histories.opening import RecordedHand, load_hand
+from oddslib.histories.opening import RecordedHand, find_hand, open_hand
 from oddslib.histories.replaying import USUAL_STACK
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
@@ -56,13 +57,12 @@ def _typed(
 
 def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
     """By default, the decisions are those of the player whose history it is, if that is known."""
-    if player is None:
-        start = load_hand(history, hand, seed=0)
-        seen = [seat for seat, cards in enumerate(start.cards) if "??" not in cards]
-        seen = seen if start._hero is None else [start._hero]
-        player = start.players[seen[0]] if len(seen) == 1 else None
-    stop = -1 if decision is None else decision
-    return load_hand(history, hand, decision=stop, player=player, seed=0)
+    outcome = find_hand(history, hand)
+    record, size = outcome.record, GAMES[outcome.record.setup.game].hole_size
+    known = [seat for seat, cards in enumerate(record.dealt) if len(cards) == size]
+    if player is None and len(owners := known if record.hero is None else [record.hero]) == 1:
+        player = record.players[owners[0]]
+    return open_hand(outcome, -1 if decision is None else decision, player)
 
 
 def _recorded(hand: object) -> tuple[int | None, int | None]:

@@ -52,12 +52,11 @@ _ROUNDS_AFRESH, _ROUNDS = (300, 100, 100), (40, 40, 40, 40)
 def _plays_in(outcome: Outcome) -> Iterator[Play]:
     """Hands that were shown are the ones that did not fold, so the unseen must count as well."""
     record, game = outcome.record, GAMES[outcome.record.setup.game]
-    *_, hand = decisions_in(outcome, to_end=True)
+    *_, hand = decisions_in(outcome)
     end = hand._public
     for seat in sorted({seat for _, seat, _, _ in end.actions}):
-        held = record.holes[seat]
-        thrown = list(record.discards[seat])[::-1] if record.discards else []
-        cards = (*held, *(card for card in thrown if card is not None))
+        held, dealt = len(record.holes[seat]), record.dealt[seat]
+        cards = dealt[:held] + dealt[held:][::-1]
         is_known = len(cards) == game.hole_size
         if is_known and record.known_from_deal >> seat & 1:
             yield Play(end, seat, cards)
@@ -202,7 +201,7 @@ def fit_typical(
     >>> held.attrs["spot"]["strategies"], bool(held["probability"].all())
     (['ours', 'ours'], True)
     """
-    histories, run = Histories.checked(path, errors, encoding), Run.checked(seed, 1, progress)
+    histories, run = Histories(path, errors, encoding), Run.checked(seed, 1, progress)
     given = None if out is None else output_path(out, "out", [FIT_SUFFIX])
     afresh = switch("afresh", afresh)
 

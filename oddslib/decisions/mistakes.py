@@ -102,8 +102,8 @@ def mistakes(
     most: float = math.inf
     if not (isinstance(decisions, str) and decisions.strip().lower() == "all"):
         most = _USUAL_MOST if decisions is None else whole_number("decisions", decisions, 1, 10**9)
-    filters = Filters.checked(**wanted)
-    histories, run = Histories.checked(path, errors, encoding), Run.checked(seed, threads, progress)
+    filters = Filters(**wanted)
+    histories, run = Histories(path, errors, encoding), Run.checked(seed, threads, progress)
 
     def answer(executor: Executor) -> Answer:
         collector = Collector(named, filters, most)

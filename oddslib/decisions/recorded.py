@@ -11,7 +11,7 @@ from oddslib.engine.games import GAMES
 from oddslib.histories.batches import Found, Histories
 from oddslib.histories.filters import Filters
 from oddslib.histories.opening import decisions_in
-from oddslib.histories.record import Record
+from oddslib.histories.record import seats_in
 from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.options import Run
@@ -29,7 +29,7 @@ def read_outcomes(
                 take(hand_id, outcome)
         return {}
 
-    return histories.replay(Executor(run), lambda state: consume)[1]
+    return histories.replay(Executor(run), consume)[1]
 
 
 class Table(NamedTuple):
@@ -70,9 +70,10 @@ class Collector:
         if outcome.rake is not None and playback.last_street:
             self._fees[table][sum(playback.put_in), round(sum(outcome.rake))] += 1
         self.names.update(record.players)
-        seats = [seat for seat in self.filters.seats(outcome) if self._is_wanted(record, seat)]
+        seats = self._seats(outcome)
         for hand in decisions_in(outcome) if seats else ():
-            assert hand._next is not None
+            if hand._next is None:
+                break
             _, seat, code = hand._next
             if seat not in seats or (code is not None and seat != hand.to_act):
                 continue
@@ -89,16 +90,19 @@ class Collector:
             decision = Decision(hand_id, *who, table, spot, code, size)
             keep(self._kept, (size, -self.seen, decision))
 
-    def _is_wanted(self, record: Record, seat: int) -> bool:
-        thrown = record.discards[seat] if record.discards else ()
-        known = len(record.holes[seat]) + sum(card is not None for card in thrown)
-        if known < GAMES[record.setup.game].hole_size:
-            return False
+    def _seats(self, outcome: Outcome) -> list[int]:
+        """The player's, or the hero's, or those dealt face up. All of their cards must be known."""
+        record = outcome.record
         if self.player is not None:
-            return record.players[seat] == self.player
-        return (
-            bool(record.known_from_deal >> seat & 1) if record.hero is None else seat == record.hero
+            seats = [seat for seat, name in enumerate(record.players) if name == self.player]
+        else:
+            seats = seats_in(record.known_from_deal) if record.hero is None else [record.hero]
+        passing, dealt, size = (
+            self.filters.seats(outcome),
+            record.dealt,
+            GAMES[record.setup.game].hole_size,
         )
+        return [seat for seat in seats if seat in passing and len(dealt[seat]) >= size]
 
     def rakes(self) -> dict[Table, tuple[float, int]]:
         """Each table's share and cap, from all of its hands. One hand's fee tells how it ended."""

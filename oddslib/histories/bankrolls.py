@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -143,16 +143,17 @@ def bankroll(
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     length, sizes = whole_number("hands", hands, 100, MAX_HANDS) / 100, _read_bankrolls(bankrolls)
     if source is None:
-        form = _stated(win_rate, std_dev, played, player or currency)
-        find: Callable[[Executor], _Form] = lambda _: form  # noqa: E731
+        given: _Form | Histories = _stated(win_rate, std_dev, played, player or currency)
     elif (win_rate, std_dev, played) != (None, None, None):
         raise InputError("Give a source, or win_rate and std_dev, but not both.", argument="source")
     else:
-        whose = optional_text("player", player), optional_text("currency", currency)
-        find = _from_source(source, *whose, encoding)
+        player, currency = optional_text("player", player), optional_text("currency", currency)
+        given = _read_source(source, player, currency, encoding)
 
     def answer(executor: Executor) -> Answer:
-        form = find(executor)
+        if isinstance(form := given, Histories):
+            review = reviewed(form, player, "player", Filters(), executor)
+            form = _form_in(review.frame(), player, currency)
         future = Future(*form[:3], length, sizes or _usual_bankrolls(form.std_dev))
         tally, count = executor.sample("futures", future, stop)
         found = form._asdict()
@@ -200,21 +201,17 @@ def _stated(win_rate: Any, std_dev: Any, played: Any, player: Any) -> _Form:
     return _Form(rate, spread / math.sqrt(hundreds), spread)
 
 
-def _from_source(
+def _read_source(
     source: Any, player: str | None, currency: str | None, encoding: str | None
-) -> Callable[[Executor], _Form]:
+) -> _Form | Histories:
     import pandas as pd
 
     if not isinstance(source, pd.DataFrame):
         path = None if is_list(source) else read_path(source, "source")
         if not path or path.suffix.lower() not in (".csv", ".xlsx") or may_hold_hands(path):
-            histories = Histories.checked(source, "skip", encoding)
-            return lambda executor: _form_in(
-                reviewed(histories, player, "player", Filters(), executor).frame(), player, currency
-            )
+            return Histories(source, "skip", encoding)
         source = pd.DataFrame(_saved_rows(path, encoding))
-    form = _form_in(source, player, currency)
-    return lambda _: form
+    return _form_in(source, player, currency)
 
 
 def _saved_rows(path: Path, encoding: str | None) -> list[dict[str, str]]:

@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import islice
-from typing import Annotated, Any, NamedTuple, Self
+from dataclasses import astuple, dataclass
+from itertools import chain, count, islice, takewhile
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from oddslib.errors import InputError, choice, quoted
 from oddslib.files import checked_encoding
 from oddslib.histories.equities import adjust_all_ins
-from oddslib.histories.record import CancelledError, Entry, OtherGameError, UnreadFileError
+from oddslib.histories.record import Entry, NoResultError, OtherGameError, UnreadFileError
 from oddslib.histories.replaying import Outcome, play
 from oddslib.histories.sources import Reader, Source, find_sources, nothing_found
 from oddslib.machine import collector_paused
@@ -50,11 +50,13 @@ class Found(NamedTuple):
     is_file: bool = False
 
 
-class _Place(NamedTuple):
+@dataclass
+class _Place:
     """How far a run has come."""
 
     source: int = 0
     entries_done: int = 0
+    bytes_read: int = 0
     hands: int = 0
     duplicates: int = 0
     batches: int = 0
@@ -69,12 +71,15 @@ def unpacked(array: NDArray[np.uint8]) -> Any:
     return json.loads(array.tobytes())
 
 
-def parts(state: State, name: str) -> Iterator[NDArray[Any]]:
+def parts(state: State, name: str) -> list[NDArray[Any]]:
     """What each batch so far saved under this name."""
-    number = 0
-    while (key := f"{name} {number}") in state:
-        yield state[key]
-        number += 1
+    keys = takewhile(state.__contains__, (f"{name} {number}" for number in count()))
+    return [state[key] for key in keys]
+
+
+def saved_items(state: State, name: str) -> Iterator[Any]:
+    """The items of the lists that the batches packed under this name."""
+    return chain.from_iterable(map(unpacked, parts(state, name)))
 
 
 def hand_id_of(source: Source, entry: Entry) -> str:
@@ -87,56 +92,53 @@ def placed(source: Source, entry: Entry, error: InputError) -> InputError:
     return InputError(f"In {source.shown!r}{where}, {error}")
 
 
-@dataclass(frozen=True)
 class Histories:
-    given: Any
-    sources: Sequence[Source]
-    skip_errors: bool
-    encoding: str | None
-
-    @classmethod
-    def checked(cls, path: Any, errors: str, encoding: str | None) -> Self:
-        skip, named = choice("errors", errors, ERRORS) == "skip", checked_encoding(encoding)
-        return cls(path, find_sources(path), skip, named)
+    def __init__(self, path: Any, errors: str, encoding: str | None) -> None:
+        self.skip_errors = choice("errors", errors, ERRORS) == "skip"
+        self.given, self.encoding = path, checked_encoding(encoding)
+        self.sources = find_sources(path)
 
     def replay(
         self,
         executor: Executor,
-        consumer: Callable[[State], Callable[[list[Found]], State]],
+        consume: Callable[[list[Found]], State],
         batch_size: int = HANDS_IN_BATCH,
+        resume: Callable[[State], None] = lambda state: None,
     ) -> tuple[State, dict[str, Any]]:
         """Returns the final state, and the attrs that tell what was left out.
 
-        `consumer` is given the state to resume from. What it returns is given each batch, and
-        answers with the arrays to keep for that batch, which `parts` gives back.
+        `consume` is given each batch, and answers with the arrays to keep for it, which `parts`
+        gives back. Before that, `resume` is given the state that the run starts from.
         """
 
         def steps(state: State) -> Steps:
-            consume = consumer(state)
-            seen = {identity for part in parts(state, "seen") for identity in unpacked(part)}
-            place = _Place(*state["place"].tolist()) if state else _Place()
-            total = max(sum(source.size for source in self.sources), 1)
-            with closing(self._batches(place, seen, batch_size)) as batches:
+            place = _Place(*map(int, state.get("place", ())))
+            total, fresh = sum(source.size for source in self.sources), list[str]()
+            resume(state)
+            with closing(self._hands(place, set(saved_items(state, "seen")), fresh)) as hands:
                 while place.source < len(self.sources):
+                    # Batches grow with the work done, so a short run has steps too.
+                    size = min(max(place.hands // 2, _FIRST_BATCH), batch_size)
                     with collector_paused():
-                        batch, identities, place, read = next(batches)
-                        adjust_all_ins(
-                            [each.outcome for each in batch if each.outcome], executor.run
-                        )
-                        saved = {"seen": packed(identities), "unread": _unread(batch)}
+                        batch = list(islice(hands, size))
+                        adjust_all_ins([x.outcome for x in batch if x.outcome], executor.run)
+                        unread = [each for each in batch if each.status in ("error", "passed over")]
+                        saved = {"seen": packed(fresh), "unread": packed(unread)}
                         saved |= consume([each for each in batch if each.status != "passed over"])
-                        batch.clear()
-                    numbered = {f"{name} {place.batches - 1}": part for name, part in saved.items()}
-                    state.update(numbered, place=np.array(place))
-                    yield place.hands, max(place.hands * total // max(read, 1), place.hands)
+                        state |= {f"{name} {place.batches}": part for name, part in saved.items()}
+                        place.hands, place.batches = place.hands + len(batch), place.batches + 1
+                        del batch, fresh[:]
+                    state["place"] = np.array(astuple(place))
+                    yield (
+                        place.hands,
+                        max(place.hands * total // (place.bytes_read or 1), place.hands),
+                    )
 
-        if not self.sources:
-            raise nothing_found(self.given)
         state = executor.iterate("hands", "hands", steps)
-        end = _Place(*state["place"].tolist())
+        end = _Place(*map(int, state.get("place", ())))
         if not end.hands:
             raise nothing_found(self.given)
-        unread = [Found(*each) for part in parts(state, "unread") for each in unpacked(part)]
+        unread = [Found(*each) for each in saved_items(state, "unread")]
         has_rows = self.skip_errors and any(each.status == "error" for each in unread)
         if len(unread) == end.hands and not has_rows:
             raise InputError(unread[0].reason)
@@ -150,42 +152,35 @@ class Histories:
             "errors": [each.reason for each in unread if not each.other_game][:MOST_LISTED],
         }
 
-    def _batches(
-        self, start: _Place, seen: set[str], size: int
-    ) -> Generator[tuple[list[Found], list[str], _Place, int], None, None]:
-        """Each batch, with its hands' identities, the place after it and the bytes read."""
-        first, skipped, hands, duplicates, batches = start
-        batch: list[Found] = []
-        identities: list[str] = []
-        read = sum(source.size for source in self.sources[:first])
+    def _hands(
+        self, place: _Place, seen: set[str], fresh: list[str]
+    ) -> Generator[Found, None, None]:
+        """Those after `place`, which it moves on. Their identities join `seen` and `fresh`."""
+        read = sum(source.size for source in self.sources[: place.source])
         with closing(Reader(self.encoding)) as reader:
-            reader.recall(self.sources[:first])
-            for index, source in enumerate(self.sources[first:], first):
+            reader.recall(self.sources[: place.source])
+            for source in self.sources[place.source :]:
                 with closing(reader.entries(source)) as entries:
-                    for done, entry in enumerate(islice(entries, skipped, None), skipped + 1):
+                    for entry in islice(entries, place.entries_done, None):
+                        place.entries_done += 1
+                        place.bytes_read = read + reader.bytes_read
                         if entry.identity in seen:
-                            duplicates += 1
+                            place.duplicates += 1
                             continue
-                        batch.append(found := self._found(source, entry))
+                        found = self._found(source, entry)
                         # A hand that was cut short may be whole in another file.
                         if entry.identity and (found.status != "error" or found.other_game):
                             seen.add(entry.identity)
-                            identities.append(entry.identity)
-                        # Batches grow with the work done, so a short run has steps too.
-                        if len(batch) == min(max(hands // 2, _FIRST_BATCH), size):
-                            hands, batches = hands + len(batch), batches + 1
-                            place = _Place(index, done, hands, duplicates, batches)
-                            yield batch, identities, place, read + reader.bytes_read
-                            batch, identities = [], []
-                skipped, read = 0, read + source.size
-        end = _Place(len(self.sources), 0, hands + len(batch), duplicates, batches + 1)
-        yield batch, identities, end, read
+                            fresh.append(entry.identity)
+                        yield found
+                place.source, place.entries_done = place.source + 1, 0
+                read = place.bytes_read = read + source.size
 
     def _found(self, source: Source, entry: Entry) -> Found:
         hand_id = hand_id_of(source, entry)
         try:
             return Found(hand_id, play(entry.read()))
-        except CancelledError as error:
+        except NoResultError as error:
             return Found(hand_id, None, error.status, str(error))
         except InputError as error:
             game = error.game if isinstance(error, OtherGameError) else ""
@@ -194,7 +189,3 @@ class Histories:
             if status == "error" and not (self.skip_errors or game):
                 raise placed(source, entry, error) from None
             return Found(hand_id, None, status, str(placed(source, entry, error)), game, is_file)
-
-
-def _unread(batch: list[Found]) -> NDArray[np.uint8]:
-    return packed([each for each in batch if each.status in ("error", "passed over")])

@@ -1,6 +1,8 @@
 """Equities in replayed hands: on each street, and in the pots of an all-in."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +11,11 @@ from oddslib._ext.engine.games import STREETS
 from oddslib.cards.notation import card_text
 from oddslib.histories.record import Record, seats_in
 from oddslib.histories.replaying import Outcome
-from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.options import Run
-from oddslib.odds.batches import SpotBatch
+from oddslib.odds.batches import Equities, SpotBatch
 from oddslib.odds.methods import Request
-from oddslib.odds.pot_share import SharesPlan
-from oddslib.odds.spots import Spot
 
 BOARD_SIZES = (0, 3, 4, 5)
 _RIVER = len(STREETS) - 1
@@ -24,38 +23,23 @@ _EXACT = Request.checked("exact", None, None, 1)
 
 
 class _Showdown(NamedTuple):
-    """Some seats' known hands on a street. Every other known card is dead."""
+    """The seats that contest a pot on a street. Every other known card is dead."""
 
     record: Record
     seats: Sequence[int]
     street: int
 
-    @property
-    def hands(self) -> list[str]:
-        return [card_text(self.record.holes[seat]) for seat in self.seats]
 
-    @property
-    def board(self) -> str:
-        return card_text(self.record.boards[0][: BOARD_SIZES[self.street]])
-
-    def dead(self, still_in: Sequence[int]) -> str:
-        holes = enumerate(self.record.holes)
-        return "".join([card_text(held) for seat, held in holes if seat not in still_in])
-
-
-def _exact_shares(showdowns: Sequence[_Showdown], run: Run) -> list[list[float]]:
-    if not showdowns:
-        return []
-    hands = [showdown.hands for showdown in showdowns]
-    width = max(map(len, hands))
-    batch = SpotBatch.of_columns(
-        [[each[at] if at < len(each) else None for each in hands] for at in range(width)],
-        [showdown.board for showdown in showdowns],
-        [showdown.dead(showdown.seats) for showdown in showdowns],
-        _EXACT,
-    )
-    shares = batch.equities(Executor(Run(run.seed, run.threads, False))).equity.T.tolist()
-    return [row[: len(each)] for row, each in zip(shares, hands, strict=True)]
+def _equities(showdowns: Sequence[_Showdown], request: Request, run: Run) -> Equities:
+    """A hand that is not wholly known is random."""
+    hands, boards, dead = [], [], []
+    for record, seats, street in showdowns:
+        holes = [record.holes[seat] for seat in seats]
+        hands.append([card_text(held) if len(held) == 2 else "random" for held in holes])
+        boards.append(card_text(record.boards[0][: BOARD_SIZES[street]]))
+        dead.append("".join([card_text(x) for at, x in enumerate(record.holes) if at not in seats]))
+    batch = SpotBatch.of_columns([*map(list, zip_longest(*hands))], boards, dead, request)
+    return batch.equities(Executor(replace(run, progress=False)))
 
 
 def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
@@ -84,10 +68,11 @@ def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
         fees = _fees_by_pot(outcome, [size for size, _ in layers])
         for (size, seats), fee in zip(layers, fees, strict=True):
             pots.append((outcome, size, fee, _Showdown(record, seats, street)))
-    contested = iter(_exact_shares([pot[-1] for pot in pots if len(pot[-1].seats) > 1], run))
+    contested = [showdown for *_, showdown in pots if len(showdown.seats) > 1]
+    equities = iter(_equities(contested, _EXACT, run).equity.T.tolist() if contested else ())
     for outcome, size, fee, showdown in pots:
-        shares = next(contested) if len(showdown.seats) > 1 else [1]
-        for seat, share in zip(showdown.seats, shares, strict=True):
+        shares = next(equities) if len(showdown.seats) > 1 else [1]
+        for seat, share in zip(showdown.seats, shares, strict=False):
             outcome.expected_net[seat] += share * size
             outcome.expected_rake[seat] += share * fee
 
@@ -117,56 +102,43 @@ def _fees_by_pot(outcome: Outcome, sizes: Sequence[int]) -> list[float]:
     return [fees * size / max(sum(sizes), 1) for size in sizes]
 
 
-class StreetEquities(NamedTuple):
-    """A row for each seat of each hand, and a column for each street."""
+def street_equities(outcomes: Sequence[Outcome | None], request: Request, run: Run) -> Floats:
+    """For each seat of each hand: its equity on each street, their errors, and 1 if any is sampled.
 
-    equity: Floats
-    stderr: Floats
-    sampled: Floats
-
-
-def street_equities(
-    outcomes: Sequence[Outcome], request: Request, run: Run, rows_before: int
-) -> StreetEquities:
-    """A hand that is not wholly known is random. Its share is left out, and its hand says so."""
-    rows = sum(len(outcome.record.players) for outcome in outcomes)
-    blank = np.full((rows, len(STREETS)), np.nan)
-    found = StreetEquities(blank, blank.copy(), np.zeros(rows))
-    executor, first = Executor(Run(run.seed, run.threads, False)), 0
-    exact: list[tuple[int, _Showdown]] = []
-    for outcome in outcomes:
-        record, most_unknown = outcome.record, 0
-        has_none = bool(record.discards) or record.double_board
-        if has_none:
-            kind = "Shrinkage" if record.discards else "double-board"
-            outcome.add_note(f"A {kind} hand has no equities.")
-        for street, claimants in enumerate(outcome.playback.claimants_by_street):
-            live = seats_in(claimants)
-            known = [seat for seat in live if len(record.holes[seat]) == 2]
-            has_board = len(record.boards[0]) >= BOARD_SIZES[street]
-            if not (known and has_board) or len(live) < 2 or has_none:
-                continue
-            showdown, unknown = _Showdown(record, known, street), len(live) - len(known)
-            if not unknown:
-                exact.append((first, showdown))
-                continue
-            most_unknown = max(most_unknown, unknown)
-            hands = showdown.hands + ["random"] * unknown
-            plan = SharesPlan.checked(
-                Spot.read(hands, showdown.board, showdown.dead(live)), request
-            )
-            # A seed for each spot keeps their errors independent.
-            seed = kernel_seed(run.seed, rows_before + first, street)
-            shares, places = plan.shares(executor, seed=seed), first + np.array(known)
-            found.equity[places, street] = shares.equity.value[: len(known)]
-            found.stderr[places, street] = shares.equity.stderr[: len(known)]
-            found.sampled[first : first + len(record.players)] += shares.method == "sample"
-        if most_unknown:
-            hands_left = f"{most_unknown} unknown hands" if most_unknown > 1 else "an unknown hand"
-            outcome.add_note(f"The equities leave out the share of {hands_left}.")
-        first += len(record.players)
-    all_shares = _exact_shares([showdown for _, showdown in exact], run)
-    for (first, showdown), values in zip(exact, all_shares, strict=True):
-        places = first + np.array(showdown.seats)
-        found.equity[places, showdown.street], found.stderr[places, showdown.street] = values, 0
+    The share of an unknown hand is left out. A hand that has no outcome has one row.
+    """
+    sizes = [len(each.record.players) if each else 1 for each in outcomes]
+    found = np.full((sum(sizes), 2 * len(STREETS) + 1), np.nan)
+    spots = [
+        (found[end - size : end], showdown)
+        for outcome, size, end in zip(outcomes, sizes, accumulate(sizes), strict=True)
+        for showdown in (_showdowns(outcome) if outcome else ())
+    ]
+    if spots:
+        equity, stderr, _, sampled, *_ = _equities([each for _, each in spots], request, run)
+    for spot, (rows, (record, seats, street)) in enumerate(spots):
+        for place, seat in enumerate(seats):
+            if len(record.holes[seat]) == 2:
+                rows[seat, street] = equity[place, spot]
+                rows[seat, len(STREETS) + street] = stderr[place, spot]
+        if sampled[spot]:
+            rows[:, -1] = 1
     return found
+
+
+def _showdowns(outcome: Outcome) -> list[_Showdown]:
+    """One for each street that has a known hand against another. It notes what is left out."""
+    record, showdowns, most_unknown = outcome.record, [], 0
+    if record.discards or record.double_board:
+        kind = "Shrinkage" if record.discards else "double-board"
+        outcome.add_note(f"A {kind} hand has no equities.")
+        return []
+    for street, live in enumerate(map(seats_in, outcome.playback.claimants_by_street)):
+        unknown = sum(len(record.holes[seat]) < 2 for seat in live)
+        if len(live) > max(unknown, 1) and len(record.boards[0]) >= BOARD_SIZES[street]:
+            showdowns.append(_Showdown(record, live, street))
+            most_unknown = max(most_unknown, unknown)
+    if most_unknown:
+        hands = f"{most_unknown} unknown hands" if most_unknown > 1 else "an unknown hand"
+        outcome.add_note(f"The equities leave out the share of {hands}.")
+    return showdowns

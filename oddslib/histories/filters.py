@@ -6,17 +6,16 @@ seats of each replayed hand count.
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import lru_cache
 from math import inf
-from typing import Annotated, Any, Self, TypedDict
+from typing import Annotated, Any, TypedDict, Unpack
 
 from oddslib.engine.lines import between_commas
 from oddslib.errors import InputError, listed, quoted, real_number
 from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import POT_TYPES, Outcome, deepest_stake
-from oddslib.options import Option
+from oddslib.options import Option, with_defaults
 
 _STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
 
@@ -50,41 +49,25 @@ class Wanted(TypedDict, total=False):
     ]
 
 
-@dataclass(frozen=True)
 class Filters:
     """None, or an empty set, lets everything pass."""
 
-    period: tuple[datetime, datetime] | None = None
-    # Each has its limit or "", and its two amounts.
-    stakes: frozenset[tuple[str, float, float]] = frozenset()
-    positions: frozenset[str] = frozenset()
-    depths: tuple[float, float] | None = None
-    pot_types: frozenset[str] = frozenset()
-
-    @classmethod
-    def checked(
-        cls,
-        since: Any = None,
-        until: Any = None,
-        stakes: Any = None,
-        position: Any = None,
-        min_depth: Any = None,
-        max_depth: Any = None,
-        pot_type: Any = None,
-    ) -> Self:
+    def __init__(self, **wanted: Unpack[Wanted]) -> None:
+        given = with_defaults(Wanted, {}, wanted)
+        since, until = given["since"], given["until"]
+        min_depth, max_depth = given["min_depth"], given["max_depth"]
         start = datetime.min if since is None else _moment("since", since, time.min)
         end = datetime.max if until is None else _moment("until", until, time.max)
         if start > end:
             raise InputError("until is before since, so no hand can pass.", argument="until")
         least = 0 if min_depth is None else real_number("min_depth", min_depth, 0)
         most = inf if max_depth is None else real_number("max_depth", max_depth, least)
-        return cls(
-            None if since is None and until is None else (start, end),
-            frozenset(map(_stakes, _texts("stakes", stakes))),
-            _names("position", position, POSITIONS),
-            None if min_depth is None and max_depth is None else (least, most),
-            _names("pot_type", pot_type, POT_TYPES),
-        )
+        self.period = None if since is None and until is None else (start, end)
+        self.depths = None if min_depth is None and max_depth is None else (least, most)
+        # Each has its limit or "", and its two amounts.
+        self.stakes = frozenset(map(_stakes, _texts("stakes", given["stakes"])))
+        self.positions = _names("position", given["position"], POSITIONS)
+        self.pot_types = _names("pot_type", given["pot_type"], POT_TYPES)
 
     def seats(self, outcome: Outcome) -> Sequence[int]:
         """The seats of a hand that pass."""

@@ -1,13 +1,12 @@
 """Telling from its content what kind of hand history a file is."""
 
-import codecs
 import re
 import zipfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from typing import IO
 
 PHH_SUFFIXES = (".phh", ".phhs")
 ZIP_STARTS = (b"PK\3\4", b"PK\5\6")
-WIDE_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 WHAT_IS_READ = "oddslib reads PHH, PokerNow's logs, and the English text of PokerStars and GGPoker."
 # The kinds of file that are reported and not read.
 UNREAD = {
@@ -76,7 +75,8 @@ def _is_saved_log(workbook: IO[bytes], head: bytes) -> bool:
 
 def _has_later_hand(file: IO[bytes], head: bytes) -> bool:
     """Whether a site's hand follows the notes at the top of a text."""
-    if not file.seekable() or (b"\0" in head and head[:2] not in WIDE_MARKS):
+    is_text = b"\0" not in head or head[:2] in (BOM_UTF16_LE, BOM_UTF16_BE)
+    if not (is_text and file.seekable()):
         return False
     last, found = head, False
     while not found and (more := file.read(_HEAD_BYTES)):

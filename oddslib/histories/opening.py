@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from html import escape
-from itertools import groupby, islice
+from itertools import groupby, islice, takewhile
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,6 @@ class RecordedHand(Hand):
     chip: float
     played: str | None
     _stand_ins: frozenset[str]
-    # The seat whose history it is, where a site's text tells.
-    _hero: int | None = None
     # The record's next decision: after how many of the engine's actions, whose, and its code.
     _next: tuple[int, int, int | None] | None = None
 
@@ -120,10 +118,17 @@ def load_hand(
     >>> hand.street, hand.to_act, hand.played
     ('river', 1, 'p2 cc')
     """
-    outcome = _find(path, hand, checked_encoding(encoding))
+    return open_hand(
+        find_hand(path, hand, checked_encoding(encoding)), decision, player, cards, seed
+    )
+
+
+def open_hand(
+    outcome: Outcome, decision: Any, player: Any, cards: CardsLike = None, seed: int | None = 0
+) -> RecordedHand:
     record, decisions = outcome.record, outcome.playback.decisions
     stop = _stop(outcome, decision, optional_text("player", player))
-    dealt = _dealt(record)
+    dealt = record.dealt
     if cards is not None:
         if stop == len(decisions):
             raise InputError("Nobody is to act, so leave out cards.", argument="cards")
@@ -146,28 +151,24 @@ def load_hand(
     return opened
 
 
-def decisions_in(outcome: Outcome, to_end: bool = False) -> Iterator[RecordedHand]:
-    """One hand, before each decision as far as the record and the engine's rules allow."""
-    if outcome.record.double_board:
-        return
-    opened = _started(outcome, _dealt(outcome.record), 0)
-    for hand in _followed(opened, outcome):
-        if len(hand.board) > len(outcome.record.boards[0]) and not hand.is_over:
-            return
-        if hand._next or to_end:
-            yield hand
+def decisions_in(outcome: Outcome) -> Iterator[RecordedHand]:
+    """One hand, before each decision and at the end, as far as the record and the rules allow."""
+    if not outcome.record.double_board:
+        steps = _followed(_started(outcome, outcome.record.dealt, 0), outcome)
+        known = len(outcome.record.boards[0])
+        yield from takewhile(lambda hand: len(hand.board) <= known or hand.is_over, steps)
 
 
 def _followed(opened: RecordedHand, outcome: Outcome) -> Iterator[RecordedHand]:
     """Before each decision and at the end. It stops at an action that the engine refuses."""
-    record, thrown = outcome.record, _discards(outcome.record)
+    record = outcome.record
     for step, seat, action in outcome.playback.decisions:
         code = None if record.steps[step][0] == DISCARD else action
         opened.played, opened._next = record.steps[step][-1], (len(opened.actions), seat, code)
         yield opened
         try:
             if code is None:
-                _discard(opened, thrown)
+                _discard(opened, record)
             elif seat == opened.to_act:
                 opened._stepper.act(code)
             else:
@@ -178,14 +179,7 @@ def _followed(opened: RecordedHand, outcome: Outcome) -> Iterator[RecordedHand]:
     yield opened
 
 
-def _dealt(record: Record) -> list[Cards]:
-    return [
-        (*held, *(card for card in thrown if card is not None))
-        for held, thrown in zip(record.holes, _discards(record), strict=True)
-    ]
-
-
-def _find(path: PathLike, hand: object, encoding: str | None) -> Outcome:
+def find_hand(path: PathLike, hand: object, encoding: str | None = None) -> Outcome:
     matches, identities = [], set()
     with closing(Reader(encoding)) as reader:
         for source in find_sources(path):
@@ -231,10 +225,6 @@ def _stop(outcome: Outcome, decision: Any, player: str | None) -> int:
     return own[whole_number("decision", decision, -len(own), len(own) - 1)]
 
 
-def _discards(record: Record) -> list[list[int | None]]:
-    return [list(thrown) for thrown in record.discards] or [[] for _ in record.players]
-
-
 def _supposed(given: Cards, known: Cards, size: int) -> Cards:
     if len(given) != size or not set(known) <= set(given):
         with_known = f", with {card_text(known)} among them" if known else ""
@@ -265,7 +255,6 @@ def _started(outcome: Outcome, dealt: list[Cards], seed: int) -> RecordedHand:
     setup = _playable_setup(record, deepest)
     opened = RecordedHand._from_setup(rules, setup, stacks, holes, board, seed)
     opened.players, opened.chip = tuple(record.players), 1 / record.scale
-    opened._hero = record.hero
     opened._stand_ins = frozenset(CARD_NAMES[card] for card in sum(holes, ()) if card not in used)
     while playback.is_bomb_pot and opened.street == "preflop" and not opened.is_over:
         opened.call()
@@ -283,9 +272,9 @@ def _playable_setup(record: Record, payer: int) -> Setup:
     return record.setup._replace(stakes=stakes, dead_blinds=dead_blinds)
 
 
-def _discard(hand: RecordedHand, thrown: list[list[int | None]]) -> None:
+def _discard(hand: RecordedHand, record: Record) -> None:
     """The engine takes a street's discards in the order of the seats, whatever the record's."""
     seat = hand.to_discard or 0
-    held, card = hand._stepper.held(seat), thrown[seat].pop(0)
+    held, card = hand._stepper.held(seat), record.discards[seat][len(hand._stepper.discards(seat))]
     unknown = [each for each in held if CARD_NAMES[each] in hand._stand_ins]
     hand._stepper.discard(held.index(unknown[0] if card is None else card))

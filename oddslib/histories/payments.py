@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from operator import add, sub
-from typing import NamedTuple
 
 from oddslib._ext.histories.playback import Playback
 from oddslib.errors import quoted
@@ -13,15 +12,10 @@ from oddslib.histories.record import Payments, Record, seats_in
 _MOST_RAKE = 0.25
 
 
-class SiteResult(NamedTuple):
-    net: Sequence[int]
-    rake: Sequence[float]
-    winnings: Sequence[int]
-    disagreement: str
-
-
-def site_result(record: Record, paid: Payments, playback: Playback, conceded: int) -> SiteResult:
-    """The net comes from the text alone, whether or not the engine agrees."""
+def site_result(
+    record: Record, paid: Payments, playback: Playback, conceded: int
+) -> tuple[list[int], list[float], list[int], str]:
+    """Each seat's net, rake and winnings by the text alone, and how the engine disagrees."""
     put_in, engine_put_in = paid.put_in, playback.put_in
     if (
         not paid.returns_stated
@@ -52,7 +46,7 @@ def site_result(record: Record, paid: Payments, playback: Playback, conceded: in
         problem = _wrong_winner(record, playback, conceded, list(map(sub, won, put_in)), won, fees)
     else:
         problem = ""
-    return SiteResult(net, shared_fees(fees, won), won, problem)
+    return net, shared_fees(fees, won), won, problem
 
 
 def _wrong_winner(
@@ -82,12 +76,9 @@ def _wrong_winner(
 
 def shared_fees(fees: float, won: Sequence[float]) -> list[float]:
     """The fees, shared among the winners by what they won."""
-    total = sum(won)
-    return (
-        [fees * chips / total if chips else 0 for chips in won]
-        if total and fees
-        else [0] * len(won)
-    )
+    if not (fees and (total := sum(won))):
+        return [0] * len(won)
+    return [fees * chips / total if chips else 0 for chips in won]
 
 
 def recorded_result(

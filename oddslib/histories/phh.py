@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime, time
 from decimal import Decimal
@@ -16,7 +16,7 @@ from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, choice, quoted, suggestion, switch, whole_number
 from oddslib.files import parsed_toml
-from oddslib.histories.phh_actions import Action, KnownCards, at_action, read_actions, read_amount
+from oddslib.histories.phh_actions import Actions, at_action, read_amount
 from oddslib.histories.record import (
     CURRENCIES,
     RAISE,
@@ -28,7 +28,7 @@ from oddslib.histories.record import (
     refused,
     stakes_name,
 )
-from oddslib.histories.sites import READERS
+from oddslib.histories.site_text import SITES
 
 VARIANTS = {"NT": "no", "FT": "fixed"}
 _OTHER_GAMES = {
@@ -94,7 +94,7 @@ def _whole_file(text: str) -> list[Entry]:
 def _entry(key: str | None, fields: Mapping[str, Any]) -> Entry:
     venue, number = _text(fields, "venue"), fields.get("hand")
     identity = f"{venue} {number}" if venue and number is not None else ""
-    if identity and venue not in (reader.site for reader in READERS):
+    if identity and venue not in SITES.values():
         # Other venues start their numbers again at each table or session.
         play = [fields.get(name) for name in ("players", "starting_stacks", "actions")]
         identity += f" {zlib.crc32(ascii(play).encode())}"
@@ -115,9 +115,10 @@ def read_record(fields: Mapping[str, Any]) -> Record:
     order = -1 if seats == 2 else 1
     antes = [read_amount(value, "antes") for value in _array(fields, "antes", seats)][::order]
     blinds = [_blind(value) for value in _array(fields, "blinds_or_straddles", seats)][::order]
-    actions = read_actions(_array(fields, "actions"), seats)
+    actions = Actions(_array(fields, "actions"), seats, GAMES[game])
+    raises = [size for verb, _, size, _, _ in actions.steps if verb == RAISE]
 
-    amounts = {*filter(None, stacks), *sizes, *antes, *blinds, *(a.amount for a in actions)}
+    amounts = {*filter(None, stacks), *sizes, *antes, *blinds, *raises}
     places = max(-int(amount.as_tuple().exponent) for amount in amounts)
     scale = 10 ** max(places, 2) if places > 0 else 1
     chips = [None if stack is None else _in_chips(stack, scale) for stack in stacks]
@@ -142,7 +143,6 @@ def read_record(fields: Mapping[str, Any]) -> Record:
     big_blind_seat = int(seats > 2 and blind_chips[1] >= blind_chips[0])
     big_blind = max(blind_chips[big_blind_seat], 0) or early
     small_blind = max(blind_chips[1 - big_blind_seat], 0)
-    known = KnownCards.of(actions, seats, GAMES[game])
     named = (early, late) if limit == "fixed" else (small_blind, big_blind)
     return Record(
         setup,
@@ -150,8 +150,8 @@ def read_record(fields: Mapping[str, Any]) -> Record:
         _players(fields, seats),
         chips,
         _steps(actions, scale),
-        known.holes,
-        [known.board[: known.board_known]],
+        actions.holes,
+        [actions.board[: actions.board_known]],
         big_blind,
         big_blind_seat,
         stakes_name(game, limit, *named, scale),
@@ -159,10 +159,10 @@ def read_record(fields: Mapping[str, Any]) -> Record:
         site=_text(fields, "venue"),
         time=_time(fields),
         hero={f"p{seat + 1}": seat for seat in range(seats)}.get(_text(fields, "_hero")),
-        known_from_deal=known.from_deal,
-        shown=known.shown,
-        mucked=known.mucked,
-        discards=known.discards if GAMES[game].has_discards else (),
+        known_from_deal=actions.from_deal,
+        shown=actions.shown,
+        mucked=actions.mucked,
+        discards=actions.discards if GAMES[game].has_discards else (),
         finishing_stacks=_finishing_stacks(fields, seats),
         winnings=_numbers(fields.get("winnings"), seats),
     )
@@ -185,9 +185,8 @@ def _variant(fields: Mapping[str, Any]) -> tuple[str, str]:
             f"fixed-limit hold'em, and {SHRINKAGE!r} can."
         )
     # Nor has PHH a code for pot-limit hold'em.
-    return "holdem", "pot" if (variant, fields.get("_limit")) == ("NT", "pot") else VARIANTS[
-        variant
-    ]
+    is_pot = variant == "NT" and fields.get("_limit") == "pot"
+    return "holdem", "pot" if is_pot else VARIANTS[variant]
 
 
 def _field(fields: Mapping[str, Any], name: str) -> Any:
@@ -223,14 +222,15 @@ def _in_chips(amount: Decimal, scale: int) -> int:
     return chips
 
 
-def _steps(actions: Sequence[Action], scale: int) -> list[Step]:
+def _steps(actions: Actions, scale: int) -> list[Step]:
     steps = []
-    for number, text, verb, seat, cards, unknown, amount in actions:
+    for verb, seat, size, number, text in actions.steps:
         try:
-            size = _in_chips(amount, scale) if verb == RAISE else len(cards) + unknown
+            steps.append(
+                (verb, seat, _in_chips(size, scale) if verb == RAISE else size, number, text)
+            )
         except InputError as error:
             raise at_action(number, text, error) from None
-        steps.append((verb, seat, size, number, text))
     return steps
 
 

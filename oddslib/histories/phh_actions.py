@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 from oddslib.cards.notation import Cards, card_text, check_disjoint, parse_cards
 from oddslib.engine.amounts import MAX_CHIPS
@@ -22,17 +22,6 @@ _ACTION = re.compile(
 )
 _VERBS = {"f": FOLD, "cc": CALL, "cbr": RAISE, "dh": HOLE, "sd": DISCARD, "sm": SHOW}
 _NUMBER = re.compile(r"(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
-_NOTHING = Decimal(0)
-
-
-class Action(NamedTuple):
-    number: int
-    text: str
-    verb: int
-    seat: int
-    cards: Cards
-    unknown: int  # how many more cards were written as ??
-    amount: Decimal
 
 
 def at_action(number: int, text: object, problem: object) -> InputError:
@@ -51,21 +40,9 @@ def read_amount(value: Any, name: str, zero: bool = True) -> Decimal:
     return amount.normalize()
 
 
-def read_actions(texts: Sequence[Any], seats: int) -> list[Action]:
-    actions = []
-    for number, text in enumerate(texts, 1):
-        try:
-            if not isinstance(text, str):
-                raise InputError("Write an action in quotes, such as 'p1 cc'.")
-            if meaning := _meaning(text, seats):
-                actions.append(Action(number, text, *meaning))
-        except InputError as error:
-            raise at_action(number, text, error) from None
-    return actions
-
-
 @lru_cache(maxsize=4096)
-def _meaning(text: str, seats: int) -> tuple[int, int, Cards, int, Decimal] | None:
+def _meaning(text: str, seats: int) -> tuple[int, int, Cards, Any] | None:
+    """The verb, the seat, the known cards, and the amount of a raise or else a count of cards."""
     words = text.partition("#")[0].split()
     if not words:
         return None
@@ -76,83 +53,83 @@ def _meaning(text: str, seats: int) -> tuple[int, int, Cards, int, Decimal] | No
             "'p1 sm AsKs'."
         )
     if match["board"]:
-        return BOARD, 0, *_cards(match["dealt"]), _NOTHING
+        return BOARD, 0, *_cards(match["dealt"])
     seat, rest = int(match["player"]) - 1, match["rest"]
     verb = _VERBS[(match["verb"] or "dh").lower()]
     if not 0 <= seat < seats:
         raise InputError(f"The players are p1 to p{seats}.")
     if verb == RAISE:
         amount = Decimal(rest) if _NUMBER.fullmatch(rest) else rest
-        return verb, seat, (), 0, read_amount(amount, "the bet", zero=False)
+        return verb, seat, (), read_amount(amount, "the bet", zero=False)
     if verb == SHOW and not rest:
         verb = MUCK
-    return verb, seat, *_cards("" if rest in (None, "-") else rest), _NOTHING
+    return verb, seat, *_cards("" if rest in (None, "-") else rest)
 
 
 def _cards(text: str) -> tuple[Cards, int]:
-    return parse_cards(text.replace("??", " ")), text.count("??")
+    known = parse_cards(text.replace("??", " "))
+    return known, len(known) + text.count("??")
 
 
-class KnownCards:
-    """Sets of seats are bit masks."""
+class Actions:
+    """A hand's steps, with raises in the file's money. Sets of seats are bit masks."""
 
-    def __init__(self, seats: int, game: Game) -> None:
+    def __init__(self, texts: Sequence[Any], seats: int, game: Game) -> None:
         self.game = game
+        self.steps: list[tuple[int, int, Any, int, str]] = []
         self.holes: list[Cards] = [()] * seats
         self.discards: list[list[int | None]] = [[] for _ in range(seats)]
         self.board: Cards = ()
-        self.board_size = 0
-        # How much of the board came before its first unknown card.
-        self.board_known = 0
+        # With its unknown cards, and before the first of them.
+        self.board_size = self.board_known = 0
         self.from_deal = self.shown = self.mucked = 0
         self._seen: set[int] = set()
+        for number, text in enumerate(texts, 1):
+            try:
+                if not isinstance(text, str):
+                    raise InputError("Write an action in quotes, such as 'p1 cc'.")
+                if meaning := _meaning(text, seats):
+                    verb, seat, cards, size = meaning
+                    self.steps.append((verb, seat, size, number, text))
+                    if verb > RAISE:
+                        self._see(verb, seat, cards, size)
+            except InputError as error:
+                raise at_action(number, text, error) from None
 
-    @classmethod
-    def of(cls, actions: Sequence[Action], seats: int, game: Game) -> Self:
-        known = cls(seats, game)
-        try:
-            for action in actions:
-                if action.verb > RAISE:
-                    known._see(action)
-        except InputError as error:
-            raise at_action(action.number, action.text, error) from None
-        return known
-
-    def _see(self, action: Action) -> None:
-        seat, count, new = action.seat, len(action.cards) + action.unknown, action.cards
-        held, most = self.holes[seat], self.game.hole_size - len(self.discards[seat])
-        if action.verb in (BOARD, HOLE) and not count:
+    def _see(self, verb: int, seat: int, cards: Cards, count: int) -> None:
+        new, held, most = cards, self.holes[seat], self.game.hole_size - len(self.discards[seat])
+        if verb in (BOARD, HOLE) and not count:
             raise InputError("Name the cards that are dealt, with ?? for an unknown one.")
-        if action.verb == BOARD:
+        if verb == BOARD:
             self.board += new
             self.board_size += count
             if len(self.board) == self.board_size:
                 self.board_known = self.board_size
             if self.board_size > 5:
                 raise InputError("The board has five cards. One run twice cannot be replayed.")
-        elif action.verb == MUCK:
+        elif verb == MUCK:
             self.mucked |= 1 << seat
-        elif action.verb == HOLE:
+        elif verb == HOLE:
             self.holes[seat] += new
             if len(self.holes[seat]) > most:
                 raise hand_size_error(self.game)
             self.from_deal |= (len(self.holes[seat]) == most) << seat
         else:
-            if action.verb == DISCARD and not (self.game.has_discards and count == 1):
+            if verb == DISCARD and not (self.game.has_discards and count == 1):
                 raise InputError("Only Shrinkage has discards, of one card each, as in 'p1 sd 2c'.")
-            new = tuple(card for card in action.cards if card not in held)
+            new = tuple(card for card in cards if card not in held)
             if count > most:
                 raise hand_size_error(self.game)
             if len(held) + len(new) > most:
                 raise InputError(f"p{seat + 1} holds {card_text(held)}.")
-            if action.verb == SHOW:
+            if verb == SHOW:
                 self.holes[seat] += new
                 self.shown |= 1 << seat
             else:
-                self._discard(seat, action.cards, most)
+                self._discard(seat, cards, most)
         if not self._seen.isdisjoint(new):
             if len(set(self.board)) == len(self.board):
-                hands = {f"p{at + 1}'s hand": cards for at, cards in enumerate(self.holes)}
+                hands = {f"p{at + 1}'s hand": hand for at, hand in enumerate(self.holes)}
                 check_disjoint(hands | {"the board": self.board})
             raise InputError("It deals a card again. Use each card once.")
         self._seen.update(new)

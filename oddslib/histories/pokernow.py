@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 from oddslib._ext.histories.scanning import hundredths
 from oddslib.cards.notation import CARD_NAMES, Cards
-from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted, whole_number
 from oddslib.histories.record import (
     BOARD,
     CALL,
     FOLD,
     RAISE,
-    UNCAPPED,
     OtherGameError,
     Payments,
     Record,
     Step,
     refuse_cards,
+    site_setup,
     stakes_name,
     whole_chips,
 )
@@ -255,23 +254,13 @@ def _record(hand: _Hand, limit: str, time: datetime | None) -> Record:
         raise InputError("a hand or a board has the wrong number of cards.")
     if any(len({*held, *board}) < len(held) + len(board) for board in hand.boards):
         refuse_cards(hand.names, hand.holes, hand.boards)
-    setup = Setup(
-        Stakes(limit, big, big, UNCAPPED, False),
-        "holdem",
-        hand.antes,
-        hand.blinds,
-        dead_antes=hand.antes.count(0) == seats - 1,
-        dead_blinds=hand.dead,
-        # After a straddle, the log shows who acts first.
-        first_to_act=(
-            steps[0][1] if "straddle" in hand.kinds and steps else (hand.big_blind_seat + 1) % seats
-        ),
-    )
+    # After a straddle, the log shows who acts first.
+    first = steps[0][1] if "straddle" in hand.kinds and steps else (hand.big_blind_seat + 1) % seats
     payments = Payments(hand.put_in, hand.won, "returned" in hand.kinds, sum(hand.won), 0, ())
     payments.side_payments = {seat: chips for seat, chips in enumerate(hand.side) if chips}
     payments.unknown_line = hand.unknown_line
     return Record(
-        setup,
+        site_setup((limit, big, big), hand.antes, hand.blinds, hand.dead, first),
         hand.scale,
         hand.names,
         hand.stacks,

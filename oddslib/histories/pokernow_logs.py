@@ -13,11 +13,12 @@ from typing import NamedTuple
 from oddslib._ext.histories.scanning import hundredths
 from oddslib.errors import InputError
 from oddslib.histories.pokernow import AMOUNT, Game, Seat, meaning, read_hand
-from oddslib.histories.record import EPOCH, TOURNAMENT_CHIPS, Entry, UnfinishedError, refused
+from oddslib.histories.record import EPOCH, TOURNAMENT_CHIPS, Entry, NoResultError, refused
 from oddslib.spreadsheets.tables import read_table
 
 _COLUMNS = ("entry", "at", "order")
 _START, _END, _ROSTERS = "-- starting hand #", "-- ending hand #", ("Player stacks:", "Players st")
+# The hand's number in its game, and in newer logs its ID.
 _NUMBER = re.compile(r"-- \w+ hand #(\d*)(?: \(id: (\S+)\))?")
 _SEAT = re.compile(rf'"(.*?) [@#] ([\w-]+)" \({AMOUNT}\)(?: \| |$)')
 _NEW_ID = re.compile(r"The player .* changed the ID from ([\w-]+) to ([\w-]+) because [^\"]*")
@@ -54,24 +55,23 @@ def entries(path: Path, data: bytes, known: dict[str, str]) -> Iterator[Entry]:
     game = Game(names, names.get(_hero(log, spans, rosters)), currency)
     for _, text in lines[: starts[0] if starts else None]:
         if text.startswith(_END):
-            yield refused(_number(text)[0], UnfinishedError("The log starts within the hand."))
+            yield refused(
+                _NUMBER.findall(text)[0][0],
+                NoResultError("unfinished", "The log starts within the hand."),
+            )
     for (start, end), roster in zip(spans, rosters, strict=True):
         own = lines[start:end]
         time = _time(log.at[start], log.order[start])
-        (number, hand_id) = _number(lines[start][1])
+        number, hand_id = _NUMBER.findall(lines[start][1])[0]
         if not any(text.startswith(_END) or '" collected ' in text for _, text in reversed(own)):
-            yield refused(number, UnfinishedError("The log stops before the hand ends."))
+            yield refused(
+                number, NoResultError("unfinished", "The log stops before the hand ends.")
+            )
             continue
         blind = partial(_blind, lines, start, end)
         # The tables of a tournament start together.
         identity = f"PokerNow {hand_id or f'{number} {time} {roster[:1]}'}"
         yield Entry(number, partial(read_hand, own, roster, time, game, blind), identity)
-
-
-def _number(text: str) -> tuple[str, str]:
-    """The hand's number in its game, and in newer logs its ID."""
-    number, hand_id = _NUMBER.findall(text)[0]
-    return number, hand_id
 
 
 def _columns(path: Path, data: bytes) -> _Columns:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, lru_cache
+from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
 from oddslib._ext.table.stepper import VERBS
@@ -11,7 +12,7 @@ from oddslib.cards.notation import Cards, check_disjoint
 from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import position_names
-from oddslib.engine.rules import Setup
+from oddslib.engine.rules import Setup, Stakes
 from oddslib.errors import InputError, quoted
 
 FOLD, CALL, RAISE, BOARD, HOLE, DISCARD, SHOW, MUCK = range(len(VERBS))
@@ -90,12 +91,31 @@ class Record:
     def positions(self) -> tuple[str, ...]:
         return _positions(len(self.players), self.big_blind_seat)
 
+    @property
+    def dealt(self) -> list[Cards]:
+        """Each seat's known cards: those that it kept, then those that it threw, in order."""
+        return [
+            (*held, *(card for card in thrown if card is not None))
+            for held, thrown in zip_longest(self.holes, self.discards, fillvalue=())
+        ]
+
     def written(self, chips: int) -> str:
         return written(chips, self.scale)
 
     def place_of(self, step: int) -> str:
         *_, number, text = self.steps[step]
         return f"{'line' if self.payments else 'action'} {number} {quoted(text)}"
+
+
+def site_setup(
+    stakes: tuple[str, int, int], antes: list[int], blinds: list[int], dead: list[int], first: int
+) -> Setup:
+    """From the limit with its two bets, the forced bets seat by seat, and the first to act."""
+    # An ante that one player pays for the table goes to the main pot whole.
+    is_dead = antes.count(0) == len(antes) - 1
+    return Setup(
+        Stakes(*stakes, UNCAPPED, False), "holdem", antes, blinds, is_dead, False, dead, first
+    )
 
 
 @cache
@@ -119,16 +139,12 @@ class Entry(NamedTuple):
     label: object = None
 
 
-class CancelledError(InputError):
-    """The site called the hand off, so nobody won or lost."""
+class NoResultError(InputError):
+    """The site has "cancelled" the hand, or it is "unfinished" in a log that has only a part."""
 
-    status = "cancelled"
-
-
-class UnfinishedError(CancelledError):
-    """A log has only a part of the hand, as one that was downloaded during play does."""
-
-    status = "unfinished"
+    def __init__(self, status: str, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
 
 
 class OtherGameError(InputError):
@@ -142,8 +158,10 @@ class OtherGameError(InputError):
 class UnreadFileError(InputError):
     """A file, or the rest of one, cannot be read. Nobody knows how many hands that loses."""
 
-    # One that is "passed over" only lies in a folder. It is reported, but stops nothing.
-    status = "error"
+    def __init__(self, reason: str, is_passed_over: bool = False) -> None:
+        super().__init__(reason)
+        # One that is passed over only lies in a folder. It is reported, but stops nothing.
+        self.status = "passed over" if is_passed_over else "error"
 
 
 def refused(key: str | None, error: InputError) -> Entry:

@@ -96,12 +96,9 @@ def play(record: Record) -> Outcome:
     if record.payments is not None:
         if not playback.over:
             raise InputError(f"the betting stops early. {_expected(record, playback)}")
-        result = site_result(record, record.payments, playback, conceded)
-        status = "mismatch" if result.disagreement else "finished"
-        return Outcome(
-            record, playback, status, result.net, result.net, result.rake, result.winnings,
-            result.disagreement,
-        )  # fmt: skip
+        paid, fees, awarded, note = site_result(record, record.payments, playback, conceded)
+        status = "mismatch" if note else "finished"
+        return Outcome(record, playback, status, paid, paid, fees, awarded, note)
     status, won, net = _status(record, playback, conceded), None, None
     if status == "finished":
         won = playback.winnings(record.holes, record.boards, conceded)
@@ -122,7 +119,7 @@ def _conceded(record: Record, playback: Playback) -> int:
 
 
 def _status(record: Record, playback: Playback, conceded: int) -> str:
-    if not playback.over or playback.undealt >= 0 or playback.to_discard >= 0:
+    if not playback.over or playback.first_undealt() >= 0 or playback.first_to_discard() >= 0:
         return "unfinished"
     contenders, claimants = seats_in(playback.live), playback.claimants
     if len(contenders) == 1:
@@ -146,14 +143,11 @@ def _expected(record: Record, playback: Playback) -> str:
     game, verb = GAMES[record.setup.game], record.steps[playback.refused][0] if record.steps else 0
     if playback.refused >= 0 and verb == HOLE:
         return str(hand_size_error(game))
-    if playback.undealt >= 0:
-        size = "five" if game.has_discards else "two"
-        unknown = "??" * game.hole_size
-        return (
-            f"Deal {name(playback.undealt)} {size} cards first, as {unknown} if they are unknown."
-        )
-    if playback.to_discard >= 0:
-        return f"{name(playback.to_discard)} is to discard, with 'sd'."
+    if (seat := playback.first_undealt()) >= 0:
+        size, unknown = "five" if game.has_discards else "two", "??" * game.hole_size
+        return f"Deal {name(seat)} {size} cards first, as {unknown} if they are unknown."
+    if (seat := playback.first_to_discard()) >= 0:
+        return f"{name(seat)} is to discard, with 'sd'."
     if verb == DISCARD:
         return "Nobody may discard now."
     if due := playback.board_due:

@@ -1,8 +1,8 @@
 """What each player won in recorded hands, and their equity on the way."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any
+import zlib
+from dataclasses import replace
+from typing import Annotated
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from oddslib.histories.batches import Errors, Found, Histories, parts
 from oddslib.histories.equities import street_equities
 from oddslib.histories.rows import batch_rows, table_columns
 from oddslib.histories.sources import Paths
+from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds.methods import Precision, Request
@@ -76,42 +77,25 @@ def replay(
             argument="precision",
         )
     request = Request.checked("auto", None, precision, DEFAULT_TRIALS)
-    histories = Histories.checked(path, errors, encoding)
+    histories = Histories(path, errors, encoding)
+
+    def with_equities(batch: list[Found]) -> State:
+        # A seed for each batch keeps the errors independent.
+        seed = kernel_seed(run.seed, zlib.crc32(ascii([x.hand_id for x in batch]).encode()))
+        equities = street_equities([x.outcome for x in batch], request, replace(run, seed=seed))
+        return batch_rows(batch) | {"equities": equities}
 
     def answer(executor: Executor) -> Answer:
         if not equity:
-            state, left_out = histories.replay(executor, lambda _: batch_rows)
+            state, left_out = histories.replay(executor, batch_rows)
             return Answer(table_columns(state), results.REPLAY, seed=None, **left_out)
-        consumer = partial(_with_equities, request=request, run=executor.run)
-        state, left_out = histories.replay(executor, consumer, _HANDS_IN_EQUITY_BATCH)
-        columns = table_columns(state) | _equity_columns(state)
+        state, left_out = histories.replay(executor, with_equities, _HANDS_IN_EQUITY_BATCH)
+        *values, sampled = np.concatenate(parts(state, "equities")).T
+        columns = table_columns(state) | {
+            "method": np.where(sampled > 0, "sample", "exact").tolist()
+        }
+        for at, name in enumerate(results.STREET_EQUITIES):
+            columns[name], columns[f"{name}_stderr"] = values[at], values[len(STREETS) + at]
         return Answer(columns, results.REPLAY, **left_out)
 
     return Job(answer, run)
-
-
-def _with_equities(state: State, request: Request, run: Run) -> Callable[[list[Found]], State]:
-    rows_before = sum(map(len, parts(state, "equities")))
-
-    def rows(batch: list[Found]) -> State:
-        nonlocal rows_before
-        outcomes = [found.outcome for found in batch if found.outcome]
-        equities = np.column_stack(street_equities(outcomes, request, run, rows_before))
-        saved = batch_rows(batch)
-        seats, scale = saved["hands"].T[:2]
-        played = np.isfinite(scale).repeat(seats.astype(int))
-        saved["equities"] = np.full((len(played), equities.shape[1]), np.nan)
-        saved["equities"][played] = equities
-        rows_before += len(played)
-        return saved
-
-    return rows
-
-
-def _equity_columns(state: State) -> dict[str, Any]:
-    *values, sampled = np.concatenate(list(parts(state, "equities"))).T
-    columns: dict[str, Any] = {"method": np.where(sampled > 0, "sample", "exact").tolist()}
-    for at, street in enumerate(STREETS):
-        columns[f"equity_{street}"] = values[at]
-        columns[f"equity_{street}_stderr"] = values[len(STREETS) + at]
-    return columns

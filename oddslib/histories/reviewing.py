@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.histories.counts import COUNTS, seat_counts
+from oddslib._ext.histories.moves import COUNTS, seat_counts
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
-from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, unpacked
+from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, saved_items, unpacked
 from oddslib.histories.filters import Filters
 from oddslib.histories.record import Record
 from oddslib.histories.replaying import Outcome, deepest_stake
@@ -28,9 +28,8 @@ GRAPHED = np.dtype(
 )
 
 _ALIAS = re.compile(r"[0-9a-f]{5,8}")
-# The most big blinds that a player can lose in a hand, whatever the stacks.
-_MOST_SWING = {"no": np.inf, "pot": np.inf, "fixed": 24}
-_FAULTS = ("mismatches", "no_result", "filtered_out")
+# The most big blinds that a player can lose in a hand of fixed limit.
+_MOST_FIXED_SWING = 24
 _MOST_NAMES = 10_000
 _MOST_GRAPHS, _GRAPH_POINTS = 4, 300
 _NONE_GRAPHED = np.empty(0, GRAPHED)
@@ -57,20 +56,24 @@ def _label(by: str, outcome: Outcome, seat: int) -> str:
 
 
 class Reviewer:
-    """Takes batches, and keeps the sums of each row in `state["sums"]`.
+    """Takes batches, and keeps the sums of each of its `rows` in `state["sums"]`.
 
     A row is named by a player, a value of `by` and a currency. Each batch saves the names that it
-    brought, the seats that the graph may need, and its `faults`.
+    brought, and the seats that the graph may need.
     """
 
-    def __init__(self, state: State, player: str | None, by: str, filters: Filters) -> None:
-        self._state, self._player, self._by = state, player, by
-        self._filters = None if filters == Filters() else filters
-        self._rows = {key: at for at, key in enumerate(saved_keys(state, "rows"))}
-        self._graphs = {key: at for at, key in enumerate(saved_keys(state, "graphs"))}
-        self._sums = state.get("sums", np.zeros((0, WIDTH))).copy()
+    def __init__(self, player: str | None, by: str, filters: Filters) -> None:
+        self._player, self._by, self._filters = player, by, filters
         # For a hint, if the player is not found.
         self.other_names: set[str] = set()
+
+    def resume(self, state: State) -> None:
+        self._state, self._sums = state, state.get("sums", np.zeros((0, WIDTH))).copy()
+        self.rows = {tuple(key): at for at, key in enumerate(saved_items(state, "rows"))}
+        self._graphs = {tuple(key): at for at, key in enumerate(saved_items(state, "graphs"))}
+        # The counts of hands that were flagged or not counted, and the first of the flags.
+        none = {"mismatches": 0, "no_result": 0, "filtered_out": 0, "flagged": []}
+        self.faults: dict[str, Any] = unpacked(state["faults"]) if "faults" in state else none
 
     def _chosen(self, record: Record) -> Sequence[tuple[int, str]]:
         """The seats to count, each with the name of its row."""
@@ -88,15 +91,13 @@ class Reviewer:
         return [(seat, name) for seat, name in enumerate(players) if name == player]
 
     def __call__(self, batch: list[Found]) -> State:
-        rows_before, graphs_before = len(self._rows), len(self._graphs)
-        faults: dict[str, Any] = dict.fromkeys(_FAULTS, 0) | {"flagged": []}
+        faults, rows_before, graphs_before = self.faults, len(self.rows), len(self._graphs)
         outcomes: list[Outcome] = []
         picks: list[int] = []
         for found in batch:
             if not ((outcome := found.outcome) and (chosen := self._chosen(outcome.record))):
                 continue
-            passing = self._filters.seats(outcome) if self._filters else None
-            if passing is not None and len(passing) < len(outcome.record.players):
+            if len(passing := self._filters.seats(outcome)) < len(outcome.record.players):
                 chosen = [each for each in chosen if each[0] in passing]
             if not chosen or outcome.paid_net is None:
                 faults["no_result" if chosen else "filtered_out"] += 1
@@ -107,18 +108,18 @@ class Reviewer:
             self._pick(outcome, chosen, len(outcomes), picks)
             outcomes.append(outcome)
         del faults["flagged"][MOST_LISTED:]
+        self._state["faults"] = packed(faults)
         return {
             "graphed": self._add(outcomes, picks) if picks else _NONE_GRAPHED,
-            "rows": packed(_newest(self._rows, rows_before)),
+            "rows": packed(_newest(self.rows, rows_before)),
             "graphs": packed(_newest(self._graphs, graphs_before)),
-            "faults": packed(faults),
         }
 
     def _pick(
         self, outcome: Outcome, chosen: Sequence[tuple[int, str]], hand: int, picks: list[int]
     ) -> None:
         """Add four numbers for each seat: its hand, the seat, its row, and its graph or -1."""
-        record, rows, by = outcome.record, self._rows, self._by
+        record, rows, by = outcome.record, self.rows, self._by
         follows_all, currency = record.hero is None or self._player is not None, record.currency
         for seat, name in chosen:
             label = "" if by == "player" else _label(by, outcome, seat)
@@ -134,23 +135,18 @@ class Reviewer:
         records = [outcome.record for outcome in outcomes]
         sizes = [len(record.players) for record in records]
         place = (np.cumsum(sizes) - sizes)[hand] + seat
-        scale, big_blind, time, deepest, most = np.array(
+        scale, big_blind, time, deepest = np.array(
             [
-                (
-                    r.scale,
-                    r.big_blind,
-                    seconds_of(r),
-                    deepest_stake(r),
-                    _MOST_SWING[r.setup.stakes.limit],
-                )
-                for r in records
+                (each.scale, each.big_blind, seconds_of(each), deepest_stake(each))
+                for each in records
             ]
         )[hand].T
+        is_fixed = np.array([each.setup.stakes.limit == "fixed" for each in records])[hand]
         net, expected, rake, won = (
             np.nan_to_num(by_seat(map(attrgetter(name), outcomes), sizes)[place])
             for name in ("paid_net", "expected_paid_net", "rake", "winnings")
         )
-        stacks = by_seat((record.stacks for record in records), sizes)[place]
+        depth = np.fmin(by_seat((x.stacks for x in records), sizes)[place], deepest) / big_blind
         all_in = np.array([each.playback.live if each.all_in_street else 0 for each in outcomes])
         seats = Seats(
             hand,
@@ -162,18 +158,18 @@ class Reviewer:
             rake / scale,
             won > 0,
             all_in[hand] >> seat & 1 > 0,
-            np.minimum(np.fmin(stacks, deepest) / big_blind, most),
+            np.where(is_fixed, np.minimum(depth, _MOST_FIXED_SWING), depth),
         )
         showdown = seats.counts[:, COUNTS.index("showdown")]
         graphed = np.rec.fromarrays(
             [graph, time, net / big_blind, expected / big_blind, showdown], dtype=GRAPHED
         )
         rows, sums = batch_sums(seats)
-        if len(self._rows) > len(self._sums):
-            spare = np.zeros((len(self._rows) * 5 // 4 - len(self._sums), WIDTH))
+        if len(self.rows) > len(self._sums):
+            spare = np.zeros((len(self.rows) * 5 // 4 - len(self._sums), WIDTH))
             self._sums = np.concatenate([self._sums, spare])
         self._sums[rows] += sums
-        self._state["sums"] = self._sums[: len(self._rows)]
+        self._state["sums"] = self._sums[: len(self.rows)]
         return np.asarray(graphed[graph >= 0])
 
 
@@ -181,27 +177,16 @@ def _newest(numbered: dict[tuple[Any, ...], int], before: int) -> list[tuple[Any
     return list(islice(reversed(numbered), len(numbered) - before))[::-1]
 
 
-def saved_keys(state: State, name: str) -> list[tuple[Any, ...]]:
-    return [tuple(key) for part in parts(state, name) for key in unpacked(part)]
-
-
-def faults_of(state: State) -> dict[str, Any]:
-    """The counts of hands that were flagged or not counted, and the first of the flags."""
-    batches = [unpacked(part) for part in parts(state, "faults")]
-    counts = {name: sum(batch[name] for batch in batches) for name in _FAULTS}
-    return counts | {"flagged": [text for b in batches for text in b["flagged"]][:MOST_LISTED]}
-
-
 def graph_of(state: State) -> list[dict[str, Any]]:
     """Running totals in big blinds, in order of time, for the heroes or the busiest players."""
-    keys = saved_keys(state, "graphs")
+    keys, batches = list(saved_items(state, "graphs")), parts(state, "graphed")
     hands = np.zeros(len(keys), int)
-    for part in parts(state, "graphed"):
+    for part in batches:
         np.add.at(hands, part["whose"], 1)
     heroes = [at for at, (_, _, is_hero) in enumerate(keys) if is_hero]
     curves = []
     for whose in sorted(heroes or range(len(keys)), key=lambda at: -hands[at])[:_MOST_GRAPHS]:
-        seats = np.concatenate([part[part["whose"] == whose] for part in parts(state, "graphed")])
+        seats = np.concatenate([part[part["whose"] == whose] for part in batches])
         seats = seats[seats["time"].argsort(kind="stable")]
         at = np.unique(np.linspace(0, len(seats), _GRAPH_POINTS + 1).round().astype(int))
         lines = {name: seats[name] for name in ("won", "expected")}

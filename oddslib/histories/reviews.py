@@ -1,5 +1,6 @@
 """Win rates and playing styles from a folder of real hands."""
 
+from collections import defaultdict
 from typing import Annotated, Any, Unpack
 
 import numpy as np
@@ -15,14 +16,14 @@ from oddslib.histories.filters import Filters, Wanted
 from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import POT_TYPES
 from oddslib.histories.review_findings import players_shown
-from oddslib.histories.reviewing import Reviewer, faults_of, graph_of, saved_keys
+from oddslib.histories.reviewing import Reviewer, graph_of
 from oddslib.histories.sources import Paths
-from oddslib.montecarlo.executor import Executor, State
-from oddslib.montecarlo.intervals import Estimate
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, Floats
 from oddslib.montecarlo.options import Progress, Run, Threads
 from oddslib.options import Option, with_keywords
 
-GROUPINGS = ("player", "position", "stakes", "day", "hand", "pot_type")
+GROUPINGS = tuple(results.REVIEW)
 _ORDERS = {"position": POSITIONS, "hand": CLASS_NAMES, "pot_type": POT_TYPES}
 
 Player = Annotated[
@@ -90,8 +91,8 @@ def review(
     """
     named = optional_text("player", player)
     grouping = choice("by", by, GROUPINGS)
-    filters = Filters.checked(**wanted)
-    histories = Histories.checked(path, errors, encoding)
+    filters = Filters(**wanted)
+    histories = Histories(path, errors, encoding)
     return Job(
         lambda executor: reviewed(histories, named, grouping, filters, executor),
         Run.checked(0, threads, progress),
@@ -101,18 +102,14 @@ def review(
 def reviewed(
     histories: Histories, player: str | None, by: str, filters: Filters, executor: Executor
 ) -> Answer:
-    reviewers: list[Reviewer] = []
-
-    def reviewer(state: State) -> Reviewer:
-        reviewers.append(Reviewer(state, player, by, filters))
-        return reviewers[-1]
-
-    state, left_out = histories.replay(executor, reviewer)
-    faults = left_out | faults_of(state)
+    reviewer = Reviewer(player, by, filters)
+    state, left_out = histories.replay(executor, reviewer, resume=reviewer.resume)
+    faults = left_out | reviewer.faults
     if "sums" not in state:
-        raise _nothing_to_review(player, reviewers[-1].other_names, faults)
+        raise _nothing_to_review(player, reviewer.other_names, faults)
     graph = graph_of(state)
-    columns = _columns(state, by, [curve["player"] for curve in graph if curve["is_hero"]])
+    heroes = [curve["player"] for curve in graph if curve["is_hero"]]
+    columns = _columns(list(reviewer.rows), state["sums"], by, heroes)
     return Answer(
         columns | {name: faults[name] for name in ("skipped", "skipped_files")},
         results.REVIEW[by],
@@ -157,10 +154,9 @@ def _nothing_to_review(player: str | None, names: set[str], faults: dict[str, An
     return InputError(f"There is no hand with a known result to review.{first}", argument="path")
 
 
-def _columns(state: State, by: str, heroes: list[str]) -> dict[str, Any]:
-    keys = saved_keys(state, "rows")
-    order = _order(keys, tracking.totals(state["sums"])["hands"].tolist(), by, heroes)
-    sums = state["sums"][order]
+def _columns(keys: list[Any], sums: Floats, by: str, heroes: list[str]) -> dict[str, Any]:
+    order = _order(keys, tracking.totals(sums)["hands"].tolist(), by, heroes)
+    sums = sums[order]
     players, labels, currencies = map(list, zip(*(keys[row] for row in order), strict=True))
     totals, estimates = tracking.totals(sums), tracking.estimates(sums)
     hands, rate = totals["hands"], estimates.pop("bb_per_100")
@@ -186,20 +182,17 @@ def _columns(state: State, by: str, heroes: list[str]) -> dict[str, Any]:
     }
 
 
-def _verdicts(rate: Estimate) -> list[str]:
-    words: list[str] = np.select(
-        [rate.low > 0, rate.high < 0], ["winning", "losing"], "unclear"
-    ).tolist()
-    return words
+def _verdicts(rate: Estimate) -> Any:
+    return np.select([rate.low > 0, rate.high < 0], ["winning", "losing"], "unclear").tolist()
 
 
 def _order(
     keys: list[tuple[str, ...]], hands: list[float], by: str, heroes: list[str]
 ) -> list[int]:
     """Heroes come first, then the busiest players. Each player's rows are in their own order."""
-    hands_of: dict[tuple[str, str], float] = {}
+    hands_of: dict[tuple[str, str], float] = defaultdict(float)
     for (player, _, currency), count in zip(keys, hands, strict=True):
-        hands_of[player, currency] = hands_of.get((player, currency), 0) + count
+        hands_of[player, currency] += count
     places = {label: place for place, label in enumerate(_ORDERS.get(by, ()))}
 
     def key(row: int) -> tuple[Any, ...]:

@@ -1,4 +1,4 @@
-"""A site's text cut into hands, each of which goes to its site's reader."""
+"""A site's text cut into hands."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,14 +7,10 @@ from functools import partial
 from oddslib._ext.histories.site_lines import MAX_CHARACTERS
 from oddslib.errors import InputError, quoted
 from oddslib.histories.formats import WHAT_IS_READ
-from oddslib.histories.ggpoker import GGPokerHand
-from oddslib.histories.pokerstars import PokerStarsHand
 from oddslib.histories.record import Entry, refused
+from oddslib.histories.site_text import SITES, read_hand
 
-READERS = (PokerStarsHand, GGPokerHand)
-
-_BY_HEADING = {heading: reader for reader in READERS for heading in reader.headings}
-_HEADING = re.compile(rf"(?:{'|'.join(_BY_HEADING)})$")
+_HEADING = re.compile(rf"(?:{'|'.join(SITES)})$")
 _NUMBER = re.compile(r" #(?<=(?:Hand|Game) #)([\w-]{1,40}):")
 _TABLE_FOLLOWS = re.compile(r"[^\n]{0,500}\n{1,3}Table '")
 _HAS_DATE = re.compile(r"[^\n]{0,500} - \d{4}/")
@@ -59,7 +55,7 @@ def _starts(text: str) -> Iterator[int]:
         at = match.start()
         nearest = max(at - _HEADING_SIZE, 0)
         line_start = text.rfind("\n", nearest, at) + 1 or nearest
-        if text[line_start:at] in _BY_HEADING:
+        if text[line_start:at] in SITES:
             if _TABLE_FOLLOWS.match(text, at) or _HAS_DATE.match(text, at):
                 yield line_start
         elif _TABLE_FOLLOWS.match(text, at):
@@ -72,8 +68,8 @@ def _starts(text: str) -> Iterator[int]:
 
 def _entry(text: str, line: int) -> Iterator[Entry]:
     match = _NUMBER.search(text, 0, 2 * _HEADING_SIZE)
-    if match and (reader := _BY_HEADING.get(text[: match.start()])):
-        yield Entry(match[1], partial(reader.read, text, line), f"{reader.site} {match[1]}")
+    if match and (site := SITES.get(text[: match.start()])):
+        yield Entry(match[1], partial(read_hand, site, text, line), f"{site} {match[1]}")
     elif match and "\n" not in text[: match.start()] and _TABLE_FOLLOWS.match(text, match.start()):
         heading = quoted(text[: match.end()])
         problem = f"{heading} at line {line} is another site's. {WHAT_IS_READ}"

@@ -1,6 +1,5 @@
 """Finding hand histories in files, folders and zip files, and handing each to its reader."""
 
-import codecs
 import gzip
 import os
 import re
@@ -15,14 +14,7 @@ from typing import IO, Annotated, Any, cast
 from oddslib.errors import InputError, PathLike, is_list, read_path
 from oddslib.files import decoded
 from oddslib.histories import phh, pokernow_logs, sites
-from oddslib.histories.formats import (
-    PHH_SUFFIXES,
-    UNREAD,
-    WHAT_IS_READ,
-    WIDE_MARKS,
-    ZIP_STARTS,
-    format_of,
-)
+from oddslib.histories.formats import PHH_SUFFIXES, UNREAD, WHAT_IS_READ, ZIP_STARTS, format_of
 from oddslib.histories.record import Entry, UnreadFileError, refused
 from oddslib.options import Option
 
@@ -204,8 +196,6 @@ class Reader:
         try:
             with self._open(source) as file, _unpacked(file, source.name, source.size) as data:
                 yield from self._entries(data, source)
-        except UnreadFileError as error:
-            yield refused(None, error)
         except InputError as error:
             yield refused(None, UnreadFileError(str(error)))
         except _DAMAGED as error:
@@ -239,10 +229,8 @@ class Reader:
                 data = self._text(data, source).replace("\xa0", " ").encode()
             yield from pokernow_logs.entries(Path(source.name), data, self._names)
         elif kind:
-            error = UnreadFileError(UNREAD[kind])
-            if kind in ("archive", "renamed PHH") and not source.is_named:
-                error.status = "passed over"
-            raise error
+            is_passed_over = kind in ("archive", "renamed PHH") and not source.is_named
+            yield refused(None, UnreadFileError(UNREAD[kind], is_passed_over))
 
     def _whole(self, head: bytes, file: IO[bytes]) -> bytes:
         data = head + file.read(max(MAX_BYTES + 1 - len(head), 0))
@@ -257,9 +245,11 @@ class Reader:
 
     def _blocks(self, head: bytes, file: IO[bytes], source: Source) -> Iterator[str]:
         """Whole lines, each block behind the file's byte-order mark so that it decodes alone."""
-        mark = next((bom for bom in (*WIDE_MARKS, codecs.BOM_UTF8) if head.startswith(bom)), b"")
-        newline = "\n".encode(WIDE_MARKS.get(mark, "ascii") if mark else self._encoding or "ascii")
-        data = head[len(mark) :] + file.read(_BLOCK_BYTES)
+        from bs4.dammit import EncodingDetector
+
+        data, marked = EncodingDetector.strip_byte_order_mark(head)
+        mark, newline = head.removesuffix(data), "\n".encode(marked or self._encoding or "ascii")
+        data += file.read(_BLOCK_BYTES)
         while data:
             more, end = file.read(_BLOCK_BYTES), len(data)
             if more:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.histories.counts import COUNTS
+from oddslib._ext.histories.moves import COUNTS
 from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, mean_estimate
 
 # Each figure's numerator and denominator, among a seat's values in `_seat_values`.
@@ -55,7 +55,7 @@ class Seats(NamedTuple):
     all_in_net: Floats
     rake: Floats
     won_a_pot: NDArray[np.bool_]
-    all_in: NDArray[np.bool_]
+    all_ins: NDArray[np.bool_]
     # A large win or loss for this seat, in big blinds, which a small sample may not have met.
     swing: Floats
 
@@ -63,7 +63,8 @@ class Seats(NamedTuple):
 def _seat_values(seats: Seats) -> dict[str, Any]:
     counts = dict(zip(COUNTS, seats.counts.T.astype(float), strict=True))
     won, expected = seats.net / seats.big_blind, seats.all_in_net / seats.big_blind
-    return counts | {
+    totals = {name: each for name, each in seats._asdict().items() if name in TOTALS}
+    derived = {
         "hands": np.ones(len(won)),
         "won": won,
         "won_squared": won * won,
@@ -73,12 +74,8 @@ def _seat_values(seats: Seats) -> dict[str, Any]:
         "postflop_actions": counts["bets"] + counts["calls"] + counts["folds"],
         "won_showdown": counts["showdown"] * seats.won_a_pot,
         "won_after_flop": counts["saw_flop"] * seats.won_a_pot,
-        "net": seats.net,
-        "all_in_net": seats.all_in_net,
-        "rake": seats.rake,
-        "all_ins": seats.all_in,
-        "swing": seats.swing,
     }
+    return counts | totals | derived
 
 
 def batch_sums(seats: Seats) -> tuple[NDArray[np.intp], Floats]:

@@ -38,7 +38,7 @@ def judged(path, player="Ann", **arguments):
 
 def collected(path, player):
     collector = Collector(player, Filters(), 99)
-    read_outcomes(Histories.checked(path, "raise", None), Run(1, 1, False), collector)
+    read_outcomes(Histories(path, "raise", None), Run(1, 1, False), collector)
     return collector
 
 

@@ -147,7 +147,7 @@ def test_a_users_fit_moves_to_their_game_and_plays_anywhere(tmp_path):
 
 def test_the_scores_intervals_cover_a_longer_score(tmp_path):
     ol.simulate(["typical"] * 3, hands=300, out=tmp_path / "all.phhs", seed=1)
-    hands, _ = plays_by_hand(Histories.checked(tmp_path, "raise", None), Run(1, 1, False))
+    hands, _ = plays_by_hand(Histories(tmp_path, "raise", None), Run(1, 1, False))
     parts = [_bits([*chain(*hands[at::10])], shipped_fit())[:, 0] for at in range(10)]
     count, total, _ = sum(parts)
     found = [mean_estimate(*part[1:], part[0]) for part in parts]
@@ -181,7 +181,7 @@ def test_bad_fits_and_arguments_are_refused(tmp_path):
 @pytest.mark.parametrize(("folder", "hands"), [("six_max", 500), ("histories/ggpoker", 900)])
 def test_the_shipped_fit_reads_real_hands(folder, hands):
     scores = runpy.run_path(str(ROOT / "tools" / "score_typical.py"))["scores"]
-    plays, _ = plays_by_hand(Histories.checked(REAL_HANDS / folder, "skip", None), Run(1, 1, False))
+    plays, _ = plays_by_hand(Histories(REAL_HANDS / folder, "skip", None), Run(1, 1, False))
     ruled_out, bits, error, at_random = np.mean([*scores(plays[:hands], shipped_fit())], axis=0)
     assert not ruled_out
     assert bits > (1.4 if folder == "six_max" else 0.8)

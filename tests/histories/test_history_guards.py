@@ -11,6 +11,7 @@ from oddslib._ext.histories.scanning import hundredths
 from oddslib._ext.histories.site_table import SiteTable
 from oddslib._ext.table.stepper import VERBS
 from oddslib.engine.rules import setup_for
+from oddslib.histories.site_headers import Header
 
 SETUP = setup_for(ol.Rules(), 3)
 TEXT = hand(
@@ -21,7 +22,7 @@ TEXT = hand(
 
 
 def table(text):
-    return SiteTable(text, 1, False, 50, 100, True)
+    return SiteTable(text, 1, Header("no", 50, 100, 0, "USD", True))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +92,7 @@ def test_text_cut_anywhere_is_read_or_refused():
             TEXT[:at] + TEXT[at + 1 :],
         ):
             try:
-                read += len(table(text).names) > 1
+                read += len(table(text).record.players) > 1
             except ol.InputError:
                 continue
     assert 0 < read < 3 * len(TEXT)

@@ -17,8 +17,6 @@ class Playback(Moves):
     claimants_by_street: list[int]
     decisions: list[tuple[int, int, int]]
     live: int
-    undealt: int
-    to_discard: int
     board_due: int
     turn: tuple[int, int, int, int, bool] | None
     put_in: list[int]
@@ -32,6 +30,8 @@ class Playback(Moves):
         steps: list[Any],
         lenient: bool,
     ) -> Self: ...
+    def first_undealt(self) -> int: ...
+    def first_to_discard(self) -> int: ...
     def winnings(
         self, holes: Sequence[Sequence[int]], boards: Sequence[Sequence[int]], conceded: int
     ) -> list[int]: ...

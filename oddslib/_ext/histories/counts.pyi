@@ -1,5 +1,0 @@
-from typing import Any
-
-COUNTS: tuple[str, ...]
-
-def seat_counts(hands: list[Any]) -> Any: ...
