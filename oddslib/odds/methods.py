@@ -62,7 +62,10 @@ class Request:
         return Stop("trials", 1000 * math.ceil(count / 1000), None)
 
     def seconds(self, spot: AnySpot) -> float:
-        """About how long one thread needs, at most. It refuses what `exact_job` does."""
+        """About how long one thread needs, at most. It refuses an exact job that is too large."""
+        if self.method == "auto" and self.trials * _TRIAL_SECONDS <= _CHEAP_SECONDS:
+            # Neither way can take longer, and planning the job may cost as much as doing it.
+            return _CHEAP_SECONDS
         job = self.exact_job(spot)
         return job.seconds if job else self.trials * _SEAT_SECONDS * len(spot.seats)
 
