@@ -9,7 +9,7 @@ import numpy as np
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.learning.leaks import ACTIONS, MEASURES, play_leaks
 from oddslib.engine.positions import position_names
-from oddslib.engine.rules import Rules, setup_for
+from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Estimate, mean_estimate, side_columns
 from oddslib.strategies.bots import Bot
@@ -59,7 +59,7 @@ class Leaks:
     def _estimate(self, tally: Tally, sets: int, measure: str) -> Estimate:
         totals, squares = tally[..., MEASURES.index(measure)]
         if measure in ("won", "leak"):
-            per_100 = 100 / self.seats / self.rules.blinds[1]
+            per_100 = 100 / (self.seats * big_blind_chips(self.rules))
             return mean_estimate(totals, squares, sets, step=self._big_pot).scaled(per_100)
         decisions = self.seats * (self.seats - 1)
         return mean_estimate(totals, squares, sets, step=1).scaled(1 / decisions)
@@ -67,8 +67,8 @@ class Leaks:
     @property
     def _big_pot(self) -> int:
         """What a rare row may hide, in chips."""
-        big_blind: int = self.rules.blinds[1]
-        return min(self.chips, 10 * big_blind) if self.rules.limit == "fixed" else self.chips
+        in_fixed_limit = min(self.chips, 10 * big_blind_chips(self.rules))
+        return in_fixed_limit if self.rules.limit == "fixed" else self.chips
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(self._estimate(tally, count, "won").stderr.max())

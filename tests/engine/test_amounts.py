@@ -1,5 +1,7 @@
 """Decimals, big blinds, shares of the pot and rake."""
 
+from dataclasses import replace
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -23,19 +25,34 @@ def test_a_hand_with_decimals_is_answered_as_typed():
 
 class Bets(ol.Strategy):
     def act(self, view):
-        wanted = 2.25 * view.big_blind
-        return wanted if view.min_raise_to and view.min_raise_to <= wanted else "call"
+        wanted, least = 2.25 * view.big_blind, view.min_raise_to
+        return min(wanted, view.max_raise_to) if least and least <= wanted else "call"
 
 
+RESPONDING = {"strategy": "tight", "deals": 5000, "hands": 400}
+
+
+@pytest.mark.parametrize("limit", ["fixed", "no"])
 @pytest.mark.parametrize(
-    "analysis",
+    ("analysis", "asked"),
     [
-        lambda rules: ol.compare([Bets, "expert"], rules, hands=200, seed=1),
-        lambda rules: ol.tournament(["tight", "loose"], rules, games=20, seed=1),
+        *(
+            (ol.compare, {"strategies": [Bets, "expert"], "hands": 200, "by": by})
+            for by in ("strategy", "pair", "position", "street")
+        ),
+        (ol.round_robin, {"strategies": ["tight", "loose"], "hands": 200}),
+        (ol.tournament, {"strategies": ["tight", "loose"], "games": 20}),
+        (ol.train, {"players": 2, "stack": 5, "deals": 2000, "hands": 200}),
+        (ol.best_response, {"strategy": "tight", "response": "turn", "hands": 40}),
+        *((ol.best_response, RESPONDING | {"by": by}) for by in ("strategy", "street", "action")),
     ],
 )
-def test_dollars_play_as_cents_do(analysis):
-    pd.testing.assert_frame_equal(analysis(DOLLARS), analysis(CENTS))
+def test_dollars_play_as_cents_do(analysis, asked, limit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dollars, cents = (replace(rules, limit=limit) for rules in (DOLLARS, CENTS))
+    pd.testing.assert_frame_equal(
+        analysis(rules=dollars, seed=1, **asked), analysis(rules=cents, seed=1, **asked)
+    )
 
 
 def test_values_are_in_the_typed_unit():
