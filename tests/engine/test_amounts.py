@@ -48,11 +48,12 @@ RESPONDING = {"strategy": "tight", "deals": 5000, "hands": 400}
     ],
 )
 def test_dollars_play_as_cents_do(analysis, asked, limit, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    dollars, cents = (replace(rules, limit=limit) for rules in (DOLLARS, CENTS))
-    pd.testing.assert_frame_equal(
-        analysis(rules=dollars, seed=1, **asked), analysis(rules=cents, seed=1, **asked)
-    )
+    found = []
+    for name, rules in {"dollars": DOLLARS, "cents": CENTS}.items():
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        found.append(analysis(rules=replace(rules, limit=limit), seed=1, **asked))
+    pd.testing.assert_frame_equal(*found)
 
 
 def test_values_are_in_the_typed_unit():
