@@ -10,7 +10,7 @@ Calculation in Large Extensive Games" (2011).
 import sys
 
 import oddslib as ol
-from oddslib.solving.preflop import FLOPS
+from oddslib.solving.suits import DISTINCT_FLOPS
 
 
 class AlwaysFold(ol.Strategy):
@@ -48,6 +48,6 @@ def agrees(name: str, flops: int) -> bool:
 
 
 if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else FLOPS
+    count = int(sys.argv[1]) if sys.argv[1:] else DISTINCT_FLOPS
     checks = [agrees(name, count) for name in sys.argv[2:] or PUBLISHED]
     sys.exit(0 if all(checks) else "A figure differs from the published one.")

@@ -1,28 +1,19 @@
 """The boards that a spot can reach. Their interface is explained in boards.pxd."""
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t
 from libc.string cimport memset
 
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport (
     CARD,
-    Cards,
     cards_of,
     joined,
     pair_strength,
     popcount,
     read_cards,
 )
-from oddslib._ext.solving.kernels cimport (
-    WALK_HANDS,
-    WALK_NO_CARD,
-    WALK_RIVER,
-    Arena,
-    in_strips,
-    walk_board,
-    walk_hand,
-)
+from oddslib._ext.solving.kernels cimport WALK_NO_CARD, WALK_RIVER, in_strips
 
 
 cdef enum:
@@ -31,66 +22,67 @@ cdef enum:
 
 cdef int hands_left(const walk_hand* hands, int count, Cards board, walk_hand* out) noexcept nogil:
     cdef int i, kept = 0
+    cdef uint64_t held
     for i in range(count):
         out[kept] = hands[i]
         out[kept].parent = i
-        kept += not (CARD[hands[i].first].mask | CARD[hands[i].second].mask) & board.mask
+        held = CARD[hands[i].first].mask | CARD[hands[i].second].mask | CARD[hands[i].dead].mask
+        kept += not held & board.mask
     return kept
 
 
-cdef void sort_hands(walk_hand* hands, int count, Cards board, uint16_t* strengths) noexcept nogil:
+cdef void sort_hands(walk_hand* hands, int count, Cards board, walk_hand* spare) noexcept nogil:
     # A radix sort, on the low seven bits of the strength and then on the rest.
-    cdef walk_hand[WALK_HANDS] halfway
-    cdef uint16_t[WALK_HANDS] halfway_strengths
     cdef int[129] low, high
-    cdef int i, value, at
+    cdef int i, value
     memset(low, 0, sizeof(low))
     memset(high, 0, sizeof(high))
     for i in range(count):
-        strengths[i] = value = pair_strength(board, hands[i].first, hands[i].second)
+        hands[i].strength = value = pair_strength(board, hands[i].first, hands[i].second)
         low[(value & 127) + 1] += 1
         high[(value >> 7) + 1] += 1
     for i in range(128):
         low[i + 1] += low[i]
         high[i + 1] += high[i]
     for i in range(count):
-        at = low[strengths[i] & 127]
-        low[strengths[i] & 127] = at + 1
-        halfway[at], halfway_strengths[at] = hands[i], strengths[i]
+        value = hands[i].strength & 127
+        spare[low[value]] = hands[i]
+        low[value] += 1
     for i in range(count):
-        at = high[halfway_strengths[i] >> 7]
-        high[halfway_strengths[i] >> 7] = at + 1
-        hands[at], strengths[at] = halfway[i], halfway_strengths[i]
+        value = spare[i].strength >> 7
+        hands[high[value]] = spare[i]
+        high[value] += 1
 
 
 cdef void count_beaten(
-    walk_hand* hands, const uint16_t* strengths, int count, const uint16_t* others, int other_count
+    walk_hand* hands, int count, const walk_hand* others, int other_count
 ) noexcept nogil:
-    """From two players' sorted strengths."""
+    """Both players' hands are sorted."""
     cdef int i, beats = 0, beats_or_ties = 0
     for i in range(count):
-        while beats < other_count and others[beats] < strengths[i]:
+        while beats < other_count and others[beats].strength < hands[i].strength:
             beats += 1
-        while beats_or_ties < other_count and others[beats_or_ties] <= strengths[i]:
+        while beats_or_ties < other_count and others[beats_or_ties].strength <= hands[i].strength:
             beats_or_ties += 1
         hands[i].beats, hands[i].beats_or_ties = beats, beats_or_ties
 
 
-cdef int read_hands(const uint8_t[:, ::1] cards, uint64_t board, walk_hand* hands) except -1:
-    cdef uint64_t[52] seen
-    cdef int i, first, second
+cdef walk_hand* read_hands(const uint8_t[:, ::1] cards, uint64_t board, Arena arena) except NULL:
+    cdef uint64_t[52][52] seen
+    cdef int i, first, second, dead, size = cards.shape[1]
     memset(seen, 0, sizeof(seen))
-    if cards.shape[1] != 2 or not cards.shape[0]:
-        raise ValueError("expected hands of two cards")
+    if size not in (2, 3) or not cards.shape[0]:
+        raise ValueError("expected hands of two or three cards")
+    cdef walk_hand* hands = <walk_hand*>arena.take(cards.shape[0], sizeof(walk_hand))
     for i in range(cards.shape[0]):
-        first, second = cards[i, 0], cards[i, 1]
-        if not second < first < 52 or seen[first] >> second & 1:
-            raise ValueError("expected distinct hands, each with its higher card first")
-        if (CARD[first].mask | CARD[second].mask) & board:
-            raise ValueError("a hand holds a card of the board")
-        seen[first] |= 1ULL << second
-        hands[i].first, hands[i].second = first, second
-    return cards.shape[0]
+        first, second, dead = cards[i, 0], cards[i, 1], cards[i, size - 1]
+        if not (second < first < 52 and dead < 52) or seen[first][second] >> dead & 1:
+            raise ValueError("expected distinct hands, each with its higher kept card first")
+        if popcount(cards_of(&cards[i, 0], size).mask & ~board) != size:
+            raise ValueError("a hand holds a card twice, or one of the board")
+        seen[first][second] |= 1ULL << dead
+        hands[i].first, hands[i].second, hands[i].dead = first, second, dead
+    return hands
 
 
 cdef int find_twins(walk_hand* hands, int count, uint16_t[52][52] places, swap) except -1:
@@ -107,17 +99,6 @@ cdef int find_twins(walk_hand* hands, int count, uint16_t[52][52] places, swap) 
     return 0
 
 
-cdef void pad_hands(
-    walk_hand* hands, const walk_board* board, const walk_board* above, int player
-) noexcept:
-    """Padding takes its reach from the row after the last, which is zero."""
-    cdef int i
-    for i in range(board.count[player], board.padded[player]):
-        hands[i] = walk_hand(
-            WALK_NO_CARD, WALK_NO_CARD, above.padded[player], board.padded[1 - player], i, 1, 0, 0
-        )
-
-
 @cython.final
 cdef class Boards:
     """`hands` has each player's hands on the first board, and `swaps` lists the permutations of
@@ -131,7 +112,7 @@ cdef class Boards:
     def __cinit__(self, board, hands, swaps, list later not None):
         cdef uint8_t[5] shown
         cdef uint64_t used = 0
-        cdef walk_hand[2][WALK_HANDS] given
+        cdef const uint8_t[:, ::1] own
         cdef walk_board start
         cdef walk_board* above
         cdef int index, parent, card, player, size = read_cards(board, shown, 5, &used)
@@ -141,12 +122,14 @@ cdef class Boards:
         self.boards = <walk_board*>self.arena.take(len(later) + 1, sizeof(walk_board))
         cdef Cards* cards = <Cards*>self.arena.take(len(later) + 1, sizeof(Cards))
         cards[0], start.street = cards_of(shown, size), size - 3
+        start.trios = np.shape(hands[0])[1:] == (3,)
         for player in range(2):
-            start.hands[player], start.padded[player], start.dead[player] = given[player], 0, NULL
-            if np.shape(hands[0])[1:] == (3,):
-                self.read_trios(hands[player], cards[0].mask, &start, player)
-            else:
-                start.count[player] = read_hands(hands[player], cards[0].mask, given[player])
+            own = hands[player]
+            start.hands[player] = read_hands(own, cards[0].mask, self.arena)
+            start.count[player], start.padded[player] = own.shape[0], 0
+            if own.shape[1] != 2 + start.trios:
+                raise ValueError("expected dead cards in both players' hands or in neither's")
+        self.spare = <walk_hand*>self.arena.take(in_strips(max(start.count)), sizeof(walk_hand))
         self.fill(self.boards, &start, cards[0], swaps)
         for index, (parent, card, weight, swaps) in enumerate(tuple(later), 1):
             if not (0 <= parent < index and 0 <= card < 52) or cards[parent].mask & CARD[card].mask:
@@ -159,7 +142,7 @@ cdef class Boards:
             above.children += 1
             cards[index] = joined(cards[parent], CARD[card])
             # Two hands and the board leave 45 turns and 44 rivers, or two fewer with dead cards.
-            self.boards[index].weight = weight / ((44 if above.dead[0] else 46) - above.street)
+            self.boards[index].weight = weight / ((44 if above.trios else 46) - above.street)
             self.fill(&self.boards[index], above, cards[index], swaps)
         for index in range(len(later) + 1):
             above = &self.boards[index]
@@ -170,100 +153,40 @@ cdef class Boards:
         self.size = len(later) + 1
 
     cdef int fill(self, walk_board* board, const walk_board* above, Cards cards, swaps) except -1:
-        cdef walk_hand[2][WALK_HANDS] hands
-        cdef uint16_t[2][WALK_HANDS] strengths
+        cdef walk_hand* hands[2]
         cdef uint16_t[2][52][52] places
         cdef walk_hand* hand
-        cdef int player, i, count
-        board.street, board.symmetric = above.street + 1, len(swaps) > 0
-        if above.dead[0]:
-            board.symmetric = False
-            return self.fill_trios(board, above, cards)
+        cdef int player, other, i, count
+        board.street, board.trios = above.street + 1, above.trios
+        board.symmetric = len(swaps) > 0 and not board.trios
         memset(places, 0xFF, sizeof(places))
-        # Before the river, all hands count as tied.
-        memset(strengths, 0, sizeof(strengths))
         for player in range(2):
-            count = hands_left(above.hands[player], above.count[player], cards, hands[player])
+            count = hands_left(above.hands[player], above.count[player], cards, self.spare)
+            board.count[player], board.padded[player] = count, in_strips(count)
+            board.hands[player] = hands[player] = <walk_hand*>self.arena.copy(
+                self.spare, board.padded[player] * sizeof(walk_hand)
+            )
             if board.street == WALK_RIVER:
-                sort_hands(hands[player], count, cards, strengths[player])
+                sort_hands(hands[player], count, cards, self.spare)
             for i in range(count):
                 hand = &hands[player][i]
                 places[player][hand.first][hand.second] = hand.twin = i
                 places[player][hand.second][hand.first] = i
-            for swap in swaps:
+            for swap in swaps if board.symmetric else ():
                 find_twins(hands[player], count, places[player], swap)
-            board.count[player] = count
-            board.padded[player] = in_strips(count)
         for player in range(2):
-            for i in range(board.count[player]):
+            other, count = 1 - player, board.count[player]
+            for i in range(count):
                 hand = &hands[player][i]
-                hand.same = min(
-                    places[1 - player][hand.first][hand.second], board.padded[1 - player]
-                )
+                hand.same = min(places[other][hand.first][hand.second], board.padded[other])
                 hand.twins = 0
                 hands[player][hand.twin].twins += 1
-            pad_hands(hands[player], board, above, player)
-            count_beaten(
-                hands[player], strengths[player], board.count[player],
-                strengths[1 - player], board.count[1 - player],
-            )
-            board.hands[player] = <walk_hand*>self.arena.copy(
-                hands[player], board.padded[player] * sizeof(walk_hand)
-            )
-        return 0
-
-    cdef int read_trios(
-        self, const uint8_t[:, ::1] cards, uint64_t board, walk_board* start, int player
-    ) except -1:
-        cdef int i, count = cards.shape[0]
-        if cards.shape[1] != 3 or not 0 < cards.shape[0] < ABSENT - 16 or np.max(cards) >= 52:
-            raise ValueError("expected some hands of three cards")
-        cdef walk_hand* hands = <walk_hand*>self.arena.take(count, sizeof(walk_hand))
-        cdef uint8_t* dead = <uint8_t*>self.arena.take(count, 1)
-        for i in range(count):
-            if cards[i, 0] < cards[i, 1] or popcount(cards_of(&cards[i, 0], 3).mask & ~board) != 3:
-                raise ValueError("expected three cards off the board, with the higher kept first")
-            hands[i].first, hands[i].second, dead[i] = cards[i, 0], cards[i, 1], cards[i, 2]
-        start.hands[player], start.dead[player], start.count[player] = hands, dead, count
-        return 0
-
-    cdef int fill_trios(self, walk_board* board, const walk_board* above, Cards cards) except -1:
-        cdef walk_hand* hands[2]
-        cdef walk_hand hand
-        cdef uint8_t* dead
-        cdef uint64_t held
-        cdef int player, i
-        cdef const Py_ssize_t[::1] order
-        # A hand that the board blocks is sorted last, and left out.
-        strengths = np.full((2, max(above.count[0], above.count[1]) + 1), ABSENT, np.uint16)
-        cdef uint16_t[:, ::1] found = strengths
-        for player in range(2):
-            for i in range(above.count[player]):
-                hand = above.hands[player][i]
-                held = CARD[hand.first].mask | CARD[hand.second].mask
-                if not cards.mask & (held | CARD[above.dead[player][i]].mask):
-                    board.count[player] += 1
-                    found[player, i] = (
-                        pair_strength(cards, hand.first, hand.second)
-                        if board.street == WALK_RIVER
-                        else 0
-                    )
-            order = np.argsort(strengths[player], kind="stable")
-            strengths[player] = strengths[player][order]
-            board.padded[player] = in_strips(board.count[player])
-            hands[player] = <walk_hand*>self.arena.take(board.padded[player], sizeof(walk_hand))
-            dead = <uint8_t*>self.arena.take(board.count[player], 1)
-            for i in range(board.count[player]):
-                hands[player][i] = above.hands[player][order[i]]
-                hands[player][i].parent, hands[player][i].twin = order[i], i
-                dead[i] = above.dead[player][order[i]]
-            board.hands[player], board.dead[player] = hands[player], dead
-        for player in range(2):
-            pad_hands(hands[player], board, above, player)
-            count_beaten(
-                hands[player], &found[player, 0], board.count[player],
-                &found[1 - player, 0], board.count[1 - player],
-            )
+            # Padding takes its reach from the row after the last, which is zero.
+            for i in range(count, board.padded[player]):
+                hand = &hands[player][i]
+                hand.first = hand.second = WALK_NO_CARD
+                hand.parent, hand.same, hand.twin = above.padded[player], board.padded[other], i
+            count_beaten(hands[player], count, hands[other], board.count[other])
         return 0
 
     cdef int find_boosts(self, walk_board* board, const Cards* cards) except -1:
@@ -293,14 +216,13 @@ cdef class Boards:
         if not (0 <= index < self.size and 0 <= player < 2):
             raise IndexError("there is no such board or player")
         cdef const walk_board* board = &self.boards[index]
+        cdef const walk_hand* hands = board.hands[player]
         cdef int i
-        cards = np.empty((board.count[player], 3 if board.dead[player] else 2), np.uint8)
+        cards = np.empty((board.count[player], 3), np.uint8)
         cdef uint8_t[:, ::1] out = cards
         for i in range(board.count[player]):
-            out[i, 0], out[i, 1] = board.hands[player][i].first, board.hands[player][i].second
-            if board.dead[player]:
-                out[i, 2] = board.dead[player][i]
-        return cards
+            out[i, 0], out[i, 1], out[i, 2] = hands[i].first, hands[i].second, hands[i].dead
+        return cards[:, : 2 + board.trios]
 
     def floats_needed(self, edge_counts):
         """For a row of hands at each edge of a tree, on every board."""

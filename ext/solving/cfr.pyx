@@ -224,7 +224,9 @@ cdef class Game:
         cdef const walk_node* node
         cdef int index
         for index, (board, at, probabilities) in enumerate(locks):
-            node = self.decision_on(board, at)
+            node = self.node_on(board, at)
+            if node.kind != WALK_DECISION:
+                raise ValueError("a lock is not at a decision")
             size = node.children * self.boards[board].padded[node.player]
             read[index].board, read[index].node = board, at
             read[index].probabilities = <float*>self.arena.take(size, sizeof(float))
@@ -248,11 +250,6 @@ cdef class Game:
             raise ValueError("the node is not on the board's street")
         return &self.tree.nodes[node]
 
-    cdef const walk_node* decision_on(self, int board, int node) except NULL:
-        if self.node_on(board, node).kind != WALK_DECISION:
-            raise ValueError("the node is not a decision")
-        return &self.tree.nodes[node]
-
     cdef int pad(self, float* padded, rows, int count, int board, int player) except -1:
         cdef const float[:, :] given = np.asarray(rows, np.float32)
         cdef Py_ssize_t row, i, length = self.boards[board].padded[player]
@@ -263,18 +260,12 @@ cdef class Game:
                 padded[row * length + i] = given[row, i]
         return 0
 
-    def places_at(self, int board, int node):
-        """Where a decision's regrets or averages are: a row of hands for each action."""
-        cdef const walk_node* found = self.decision_on(board, node)
-        return self.places_of(board, found.player, found.edge, found.edge + found.children)
-
-    def places(self, int board, int player):
-        """The same for all of a player's decisions on a board, in the order of their edges."""
-        if not (0 <= board < self.board_owner.size and 0 <= player < 2):
+    def places(self, int index, int player, int first_edge, int end_edge):
+        """Where some of a player's edges are stored on a board: a row of hands for each."""
+        if not (0 <= index < self.board_owner.size and 0 <= player < 2):
             raise IndexError("there is no such board or player")
-        return self.places_of(board, player, 0, self.tree.edges[self.boards[board].street][player])
-
-    cdef object places_of(self, int index, int player, int first_edge, int end_edge):
+        if not 0 <= first_edge <= end_edge <= self.tree.edges[self.boards[index].street][player]:
+            raise IndexError("there are no such edges")
         cdef const walk_board* board = &self.boards[index]
         cdef const walk_group* group = &self.game.groups[self.game.first_group[board.street]]
         cdef int64_t edge, i, start
@@ -297,7 +288,6 @@ cdef class Walker:
     """Runs passes from one node, on up to `threads` threads. It may be used again and again.
 
     `regrets` and `averages` have floats of 16 or 32 bits. `regrets` is None if no pass is to train.
-    `reaches` has each player's reach at the node.
     """
 
     cdef Game owner
@@ -305,25 +295,20 @@ cdef class Walker:
     cdef walk_game game
     cdef walk_schedule schedule
     cdef walk_scratch* scratches
-    cdef float* reaches[2]
     cdef list stored, outputs, idle
     cdef int board, node
     cdef readonly int threads, tasks_per_pass
 
     def __cinit__(
-        self, Game game not None, regrets, averages, int board, int node, reaches,
-        int threads, build,
+        self, Game game not None, regrets, averages, int board, int node, int threads, build
     ):
-        cdef int player, thread, street = game.node_on(board, node).street
+        cdef int thread, street = game.node_on(board, node).street
         cdef int cards = game.boards[board].children
         self.owner, self.arena, self.game, self.stored = game, Arena(), game.game, []
         self.board, self.node = board, node
         self.game.bytes = np.asarray(averages).itemsize
         self.game.averages = self.hold(averages)
         self.game.regrets = NULL if regrets is None else self.hold(regrets)
-        for player in range(2):
-            self.reaches[player] = self.floats(game.longest_row)
-        self.set_reaches(reaches)
         self.tasks_per_pass = max(cards // (RIVERS_IN_A_TASK if street + 1 == WALK_RIVER else 1), 1)
         self.threads = min(max(threads, 1), self.tasks_per_pass)
         self.idle = list(range(self.threads))
@@ -356,7 +341,7 @@ cdef class Walker:
         cdef int street
         cdef int64_t row = self.owner.longest_row
         scratch.slots = self.floats((self.owner.most_nodes + 1) * WALK_STRIP)
-        if self.owner.boards.dead[0]:
+        if self.owner.boards.trios:
             scratch.trio_sums = self.floats(<int64_t>max(self.owner.most_leaves) * WALK_TRIO_SUMS)
         if first_street < WALK_RIVER:
             scratch.sums = self.floats(self.owner.most_leaves[WALK_RIVER - 1] * row)
@@ -365,27 +350,26 @@ cdef class Walker:
             scratch.values[street] = self.floats(self.owner.most_leaves[street] * row)
         return 0
 
-    def set_reaches(self, reaches):
-        """For the passes that start from now on."""
-        for player in range(2):
-            self.owner.pad(self.reaches[player], [reaches[player]], 1, self.board, player)
-
-    def start(self, passes, bint whole_street=False):
+    def start(self, passes, reaches, bint whole_street=False):
         """Plan passes, each of a mode, a player and the fields of `walk_discounts`.
 
-        Returns an array for each player, which their last pass fills once `work` has done all the
-        tasks: their values at the node, and then after each action. With `whole_street`, which is
-        for the root, they have a row for every node of its street.
+        `reaches` has each player's reach at the node. Returns an array for each player, which their
+        last pass fills once `work` has done all the tasks: their values at the node, and then after
+        each action. With `whole_street`, which is for the root, each node of its street has a row.
         """
         cdef const walk_node* node = &self.game.nodes[self.node]
         cdef const walk_board* board = &self.game.boards[self.board]
         cdef Arena arena = Arena()
         cdef float[:, :, ::1] values
+        cdef float* reach[2]
         cdef int player, rows = 1 + (node.children if node.kind == WALK_DECISION else 0)
         if whole_street:
             if self.node:
                 raise ValueError("a whole street starts at the root")
             rows = self.game.groups[self.game.first_group[node.street]].nodes
+        for player in range(2):
+            reach[player] = <float*>arena.take(board.padded[player], sizeof(float))
+            self.owner.pad(reach[player], [reaches[player]], 1, self.board, player)
         passes = tuple(passes)
         cdef walk_pass* planned = <walk_pass*>arena.take(len(passes), sizeof(walk_pass))
         cdef walk_pass* one = planned
@@ -400,7 +384,7 @@ cdef class Walker:
                     one.discounts.old_regret, one.discounts.old_average,
                     one.discounts.new_average, one.discounts.unreached,
                 ) = discounts
-            one.board, one.node, one.reach = self.board, self.node, self.reaches[1 - one.player]
+            one.board, one.node, one.reach = self.board, self.node, reach[1 - one.player]
             one.values, one.others = &values[one.player, 0, 0], rows - 1
             one.first_other = 1 if whole_street else node.first_child
             one += 1

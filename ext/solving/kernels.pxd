@@ -14,17 +14,16 @@ cdef extern from "walk/walk.h" nogil:
         int32_t kind, street, all_in, player, parent, first_child, children, edge, line
 
     ctypedef struct walk_hand:
-        uint8_t first, second
-        uint16_t parent, same, twin, twins, beats, beats_or_ties
+        uint8_t first, second, dead, twins
+        uint16_t parent, same, twin, strength, beats, beats_or_ties
 
     ctypedef struct walk_board:
         const walk_hand* hands[2]
-        const uint8_t* dead[2]
         const float* boost[2]
         int64_t offset[2]
         int count[2]
         int padded[2]
-        int street, first_child, children, symmetric
+        int street, first_child, children, trios, symmetric
         float weight
 
     ctypedef struct walk_step:
@@ -106,13 +105,10 @@ cdef extern from "walk/walk.h" nogil:
         float* table
         float* lanes
 
-    ctypedef struct walk_responder:
-        int width
-        void (*respond)(const walk_response*) noexcept nogil
-
     ctypedef struct walk_build:
         const char* name
-        walk_responder responder
+        int width
+        void (*respond)(const walk_response*) noexcept nogil
 
     ctypedef struct walk_schedule:
         const walk_build* build

@@ -1,6 +1,5 @@
 """The vector kernels, for the other modules of the solver. See walk/walk.h."""
 cimport cython
-from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 

@@ -4,8 +4,10 @@ Rows of hands are in the order of the hands that were given, with 0 for a blocke
 the responder's, in chips, summed over the strategy's reach. Lines that it never takes are skipped.
 """
 cimport cython
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy, memset
+
+from threading import Lock
 
 import numpy as np
 
@@ -24,11 +26,11 @@ from oddslib._ext.solving.kernels cimport (
     WALK_TABLE_ROWS,
     Arena,
     read_build,
+    walk_build,
     walk_bundle,
     walk_hand,
     walk_member,
     walk_node,
-    walk_responder,
     walk_response,
     walk_tie,
 )
@@ -74,7 +76,7 @@ cdef struct River:
     walk_tie ties[WALK_HANDS]
 
 
-cdef void bundle_hands(River* river, const uint16_t* strengths) noexcept nogil:
+cdef void bundle_hands(River* river) noexcept nogil:
     cdef int[WALK_NO_CARD + 1] latest  # by card
     cdef walk_hand hand
     cdef walk_tie* tie = river.ties
@@ -90,7 +92,7 @@ cdef void bundle_hands(River* river, const uint16_t* strengths) noexcept nogil:
                 river.bundles[count], latest[card] = walk_bundle(card, hand.same), count
                 count += 1
             river.members[hand.parent].bundles[k] = latest[card]
-        if i + 1 == river.hand_count or strengths[i + 1] != strengths[i]:
+        if i + 1 == river.hand_count or river.hands[i + 1].strength != hand.strength:
             tie[0], first_of_tie = walk_tie(i + 1, count), count
             tie += 1
     river.bundle_count = count
@@ -102,13 +104,13 @@ cdef void bundle_hands(River* river, const uint16_t* strengths) noexcept nogil:
 
 @cython.final
 cdef class Responder:
-    """`hands` lists all 1,326. One thread may use it at a time."""
+    """`hands` lists all 1,326. Threads that share it take turns."""
 
     cdef Arena arena
     cdef StrategyReader reader
     cdef Tree tree
-    cdef walk_responder kernel
-    cdef walk_hand all_hands[WALK_HANDS]
+    cdef const walk_build* kernel
+    cdef const walk_hand* all_hands
     cdef uint8_t board[5]
     cdef Street* streets
     cdef int* shapes  # by river line; equal for lines whose betting differs only in the pot
@@ -117,15 +119,16 @@ cdef class Responder:
     cdef River* rivers
     cdef float* block_rows
     cdef walk_response job
-    cdef bint busy
+    cdef object lock
 
-    def __cinit__(self, StrategyReader reader not None, hands, build):
+    def __cinit__(self, StrategyReader reader not None, const uint8_t[:, ::1] hands, build):
         cdef Street* here
         cdef int street, line, lines
         self.arena, self.reader, self.tree = Arena(), reader, reader.tree
-        self.kernel = read_build(build).responder
-        if read_hands(hands, 0, self.all_hands) != COMBOS:
+        self.kernel, self.lock = read_build(build), Lock()
+        if hands.shape[0] != COMBOS or hands.shape[1] != 2:
             raise ValueError("expected every hand")
+        self.all_hands = read_hands(hands, 0, self.arena)
         self.streets = <Street*>self.arena.take(WALK_STREETS, sizeof(Street))
         for street in range(WALK_STREETS):
             here, lines = &self.streets[street], self.tree.lines[street]
@@ -161,30 +164,21 @@ cdef class Responder:
         cdef int seat, index, i
         reach = np.zeros((2, self.tree.first_node[1], COMBOS))
         cdef double[:, :, ::1] out = reach
-        cdef Street* here = self.streets
-        self.claim()
-        try:
+        with self.lock:
             self.go_down(0)
-        finally:
-            self.busy = False
-        for seat in range(2):
-            for index in range(self.tree.first_node[1]):
-                for i in range(COMBOS):
-                    out[seat, index, i] = self.reach_of(0, seat, index, here.hands[i])
+            for seat in range(2):
+                for index in range(self.tree.first_node[1]):
+                    for i in range(COMBOS):
+                        out[seat, index, i] = self.reach_of(0, seat, index, self.streets.hands[i])
         return reach
 
     def flop_values(self, flop, const float[:, :, ::1] later not None):
         """By seat, flop line and hand, given the values of the turn's lines."""
-        self.check_shape(later, TURN)
-        self.claim()
-        try:
-            self.read_board(flop, 3)
-            with nogil:
-                self.go_down(0)
-                self.go_down(1)
+        if (later.shape[0], later.shape[1], later.shape[2]) != (2, self.tree.lines[TURN], COMBOS):
+            raise ValueError("expected a value for each seat, line and hand")
+        with self.lock:
+            self.deal(flop, 1)
             return self.values_of(1, &later[0, 0, 0])
-        finally:
-            self.busy = False
 
     def turn_values(self, board, rivers, const Py_ssize_t[::1] twins not None):
         """By seat, turn line and hand, on a board of four.
@@ -192,46 +186,32 @@ cdef class Responder:
         `rivers` lists cards, each with how many it stands for. Hands with equal `twins` are then
         the same but for a change of suits.
         """
-        cdef uint8_t[5] cards
         cdef uint64_t used
         cdef float weight
         if twins.shape[0] != COMBOS or not 0 <= np.min(twins) <= np.max(twins) < COMBOS:
             raise ValueError("expected a twin for each hand")
-        self.claim()
-        try:
-            used = self.read_board(board, 4)
+        with self.lock:
+            used = self.deal(board, TURN)
             with nogil:
-                self.go_down(0)
-                self.go_down(1)
-                self.go_down(TURN)
                 self.form_blocks()
             for card, weight in rivers:
-                read_cards([card], cards, 1, &used)
-                self.board[4] = cards[0]
+                read_cards([card], &self.board[4], 1, &used)
                 with nogil:
                     self.add_river(weight / 44)
             with nogil:
                 self.score_rivers()
                 self.empty_blocks(&twins[0])
             return self.values_of(TURN, self.streets[WALK_RIVER].values)
-        finally:
-            self.busy = False
 
-    cdef int claim(self) except -1:
-        if self.busy:
-            raise RuntimeError("the responder is in use")
-        self.busy = True
-        return 0
-
-    cdef int check_shape(self, const float[:, :, ::1] rows, int street) except -1:
-        if (rows.shape[0], rows.shape[1], rows.shape[2]) != (2, self.tree.lines[street], COMBOS):
-            raise ValueError("expected a value for each seat, line and hand")
-        return 0
-
-    cdef uint64_t read_board(self, board, int size) except 0:
+    cdef uint64_t deal(self, board, int street) except 0:
+        """Go down to a board on the flop or turn, and return its mask."""
         cdef uint64_t used = 0
-        if read_cards(board, self.board, size, &used) != size:
-            raise ValueError(f"expected a board of {size} cards")
+        cdef int each
+        if read_cards(board, self.board, BOARD_SIZE[street], &used) != BOARD_SIZE[street]:
+            raise ValueError(f"expected a board of {BOARD_SIZE[street]} cards")
+        with nogil:
+            for each in range(street + 1):
+                self.go_down(each)
         return used
 
     cdef inline size_t row(self, int street, int seat, int line) noexcept nogil:
@@ -239,10 +219,9 @@ cdef class Responder:
 
     cdef float reach_of(self, int street, int seat, int index, walk_hand hand) noexcept nogil:
         cdef const Street* here = &self.streets[street]
-        cdef int line = self.tree.nodes[index].line
-        return here.reach[self.row(street, seat, line) * COMBOS + hand.parent] * paths_of(
-            &here.kinds, hand.same, seat, line, self.tree.lines[street]
-        )[self.reader.path_of[seat][index]]
+        cdef int line = self.tree.nodes[index].line, path = self.reader.path_of[seat][index]
+        cdef float reach = here.reach[self.row(street, seat, line) * COMBOS + hand.parent]
+        return reach * paths_of(&here.kinds, hand.same, seat, line)[path]
 
     cdef int go_down(self, int street) except -1 nogil:
         """Ask about a street before the river, and find the reach of the next one's lines."""
@@ -268,7 +247,7 @@ cdef class Responder:
                 memset(held, 0, sizeof(held))
                 for hand in here.hands[:here.count]:
                     held[hand.same] |= reach[hand.parent] > 0
-                self.ask_about(&here.kinds, held, seat, line)
+                self.reader.ask(&here.kinds, held, seat, line)
         for seat in range(2):
             for line in range(self.tree.lines[street + 1]):
                 deal = self.tree.nodes[self.tree.roots[street + 1][line]].parent
@@ -281,24 +260,13 @@ cdef class Responder:
                 below.reached[row] = reached
         return 0
 
-    cdef int ask_about(
-        self, const Kinds* kinds, const uint8_t* held, int seat, int line
-    ) except -1 nogil:
-        """Ask about the kinds that are held on a line, and that have no answer yet."""
-        cdef int kind, count = 0, lines = self.tree.lines[kinds.street]
-        for kind in range(kinds.count):
-            self.reader.wanted[count] = kind
-            count += held[kind] != 0 and not paths_of(kinds, kind, seat, line, lines)[0]
-        self.reader.wanted_count = count
-        return self.reader.ask(kinds, seat, line)
-
     cdef bint is_played(self, int street, int seat, int index) noexcept nogil:
         """False only if no hand reaches the node."""
         cdef const Street* here = &self.streets[street]
         cdef int kind, line = self.tree.nodes[index].line, path = self.reader.path_of[seat][index]
         if here.reached[self.row(street, seat, line)]:
             for kind in range(here.kinds.count):
-                if paths_of(&here.kinds, kind, seat, line, self.tree.lines[street])[path] > 0:
+                if paths_of(&here.kinds, kind, seat, line)[path] > 0:
                     return True
         return False
 
@@ -390,12 +358,12 @@ cdef class Responder:
             self.score_rivers()
         cdef River* river = &self.rivers[self.river_count]
         cdef Cards cards = cards_of(self.board, 5)
-        cdef uint16_t[WALK_HANDS] strengths
+        cdef walk_hand[WALK_HANDS] spare
         cdef int count = hands_left(self.all_hands, COMBOS, cards, river.hands)
         river.hand_count, river.chance = count, chance
-        sort_hands(river.hands, count, cards, strengths)
+        sort_hands(river.hands, count, cards, spare)
         self.reader.sort_into_kinds(&river.kinds, WALK_RIVER, self.board, river.hands, count)
-        bundle_hands(river, strengths)
+        bundle_hands(river)
         self.river_count += 1
         return 0
 
@@ -417,7 +385,7 @@ cdef class Responder:
         return 0
 
     cdef int plan_block(self, const Block* block, const Kinds* kinds) except -1 nogil:
-        cdef int kind, lane, line, width = self.kernel.width, lines = self.tree.lines[WALK_RIVER]
+        cdef int kind, lane, line, width = self.kernel.width
         cdef const float* paths
         cdef uint8_t[COMBOS] held
         self.job.player, self.job.path_of = 1 - block.seat, self.reader.path_of[block.seat]
@@ -431,12 +399,12 @@ cdef class Responder:
                     kinds.members[kind] > 1
                     or block.reach[kinds.example[kind].parent * width + lane] > 0
                 )
-            self.ask_about(kinds, held, block.seat, block.lines[lane])
+            self.reader.ask(kinds, held, block.seat, block.lines[lane])
         for kind in range(kinds.count):
             for lane in range(width):
                 paths = NO_PATHS
                 if lane < block.used:
-                    paths = paths_of(kinds, kind, block.seat, block.lines[lane], lines)
+                    paths = paths_of(kinds, kind, block.seat, block.lines[lane])
                 self.job.paths[kind * width + lane] = paths
         return 0
 

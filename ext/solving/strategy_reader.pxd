@@ -28,7 +28,7 @@ cdef struct AnswerCache:
 
 # The kinds that one board has.
 cdef struct Kinds:
-    int count, street
+    int count, street, lines
     uint8_t board[5]
     walk_hand example[WALK_HANDS]
     int members[WALK_HANDS]
@@ -60,13 +60,10 @@ cdef class StrategyReader:
         self, Kinds* kinds, int street, const uint8_t* board, walk_hand* hands, int count
     ) except -1 nogil
     cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil
-    # Fills in the chance of each path on one line, for the kinds that are `wanted`.
-    cdef int ask(self, const Kinds* kinds, int seat, int line) except -1 nogil
-    cdef int find_paths(self, const Kinds* kinds, int seat, int line) except -1 nogil
+    # Finds the chance of each path on one line, for the kinds that are `held` and have no answer.
+    cdef int ask(self, const Kinds* kinds, const uint8_t* held, int seat, int line) except -1 nogil
     cdef int follow(self, const Kinds* kinds, int index, const Betting* b) except -1 nogil
 
 
-cdef inline float* paths_of(
-    const Kinds* kinds, int kind, int seat, int line, int lines
-) noexcept nogil:
-    return kinds.answers[kind] + (seat * lines + line) * WALK_PATHS
+cdef inline float* paths_of(const Kinds* kinds, int kind, int seat, int line) noexcept nogil:
+    return kinds.answers[kind] + (seat * kinds.lines + line) * WALK_PATHS

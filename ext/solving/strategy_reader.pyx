@@ -1,25 +1,13 @@
 """Asking a strategy how it plays. The interface is explained in strategy_reader.pxd."""
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
-from oddslib._ext.cards.evaluator cimport read_cards
-from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, take_action
+from oddslib._ext.engine.betting cimport FIXED_LIMIT, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
-from oddslib._ext.engine.history cimport HistoryBuffer, record_action
-from oddslib._ext.engine.strategy cimport RangeMix, Strategy
+from oddslib._ext.engine.history cimport record_action
 from oddslib._ext.montecarlo.rng cimport mixed_bits, seed_rng
-from oddslib._ext.solving.kernels cimport (
-    WALK_DEAL,
-    WALK_DECISION,
-    WALK_HANDS,
-    WALK_PATHS,
-    WALK_STREETS,
-    Arena,
-    walk_hand,
-    walk_node,
-)
-from oddslib._ext.solving.tree cimport Tree
+from oddslib._ext.solving.kernels cimport WALK_DECISION, walk_node
 
 # Products of smaller chances over four streets could be subnormal numbers, which are slow.
 cdef float LEAST_CHANCE = 1e-8
@@ -60,29 +48,6 @@ cdef class StrategyReader:
                     if count >= WALK_PATHS:
                         raise ValueError("a betting round has too many raises")
 
-    def try_deal(self, hand, board, bint everywhere):
-        """Ask about one hand in both seats, on the lines that it plays or on all of them."""
-        cdef Kinds kinds
-        cdef uint8_t[2] cards
-        cdef uint64_t used = 0
-        cdef const walk_node* nodes = self.tree.nodes
-        cdef int seat, root, index
-        if read_cards(hand, cards, 2, &used) + read_cards(board, kinds.board, 5, &used) != 7:
-            raise ValueError("expected two cards and a board of five")
-        kinds.example[0].first, kinds.example[0].second = cards[0], cards[1]
-        for seat in range(2):
-            roots = [0]
-            while roots:
-                root = roots.pop()
-                kinds.street = nodes[root].street
-                self.wanted[0], self.wanted_count = 0, 1
-                self.find_paths(&kinds, seat, nodes[root].line)
-                for index in range(root, self.tree.end_of_line(kinds.street, nodes[root].line)):
-                    if nodes[index].kind == WALK_DEAL and (
-                        everywhere or self.paths[0][self.path_of[seat][index]] > 0
-                    ):
-                        roots.append(nodes[index].first_child)
-
     cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil:
         self.view.cards[0], self.view.cards[1], self.view.seat = hand.first, hand.second, seat
         self.view.board_size = BOARD_SIZE[kinds.street]
@@ -101,7 +66,7 @@ cdef class StrategyReader:
         cdef Betting b
         cdef uint64_t key
         cdef int i, slot, number, kind
-        kinds.count, kinds.street = 0, street
+        kinds.count, kinds.street, kinds.lines = 0, street, self.tree.lines[street]
         memcpy(kinds.board, board, BOARD_SIZE[street])
         if self.ignores_cards[street]:
             for i in range(count):
@@ -136,28 +101,26 @@ cdef class StrategyReader:
             kinds.members[hands[i].same] += 1
         return 0
 
-    cdef int ask(self, const Kinds* kinds, int seat, int line) except -1 nogil:
-        cdef int i, lines = self.tree.lines[kinds.street]
-        # If the strategy fails part way, nothing is kept.
-        if self.wanted_count:
-            self.find_paths(kinds, seat, line)
-        for i in range(self.wanted_count):
-            memcpy(
-                paths_of(kinds, self.wanted[i], seat, line, lines),
-                self.paths[i],
-                sizeof(self.paths[i]),
-            )
-        return 0
-
-    cdef int find_paths(self, const Kinds* kinds, int seat, int line) except -1 nogil:
+    cdef int ask(self, const Kinds* kinds, const uint8_t* held, int seat, int line) except -1 nogil:
         cdef Betting b
-        cdef int i, root = self.tree.roots[kinds.street][line]
-        memset(self.paths, 0, self.wanted_count * sizeof(self.paths[0]))
-        for i in range(self.wanted_count):
+        cdef int i, kind, count = 0, root = self.tree.roots[kinds.street][line]
+        for kind in range(kinds.count):
+            self.wanted[count] = kind
+            count += held[kind] != 0 and not paths_of(kinds, kind, seat, line)[0]
+        if not count:
+            return 0
+        self.wanted_count = count
+        memset(self.paths, 0, count * sizeof(self.paths[0]))
+        for i in range(count):
             self.paths[i][0] = 1
         self.tree.replay(root, &b, &self.recorded.history)
         self.set_view(kinds, kinds.example[self.wanted[0]], seat)
-        return self.follow(kinds, root, &b)
+        self.follow(kinds, root, &b)
+        # If the strategy fails part way, nothing is kept.
+        for i in range(count):
+            kind = self.wanted[i]
+            memcpy(paths_of(kinds, kind, seat, line), self.paths[i], sizeof(self.paths[i]))
+        return 0
 
     cdef int follow(self, const Kinds* kinds, int index, const Betting* b) except -1 nogil:
         cdef const walk_node* node = &self.tree.nodes[index]

@@ -27,15 +27,6 @@ cdef struct Menu:
     double sizes[MOST_SIZES]
 
 
-# A state of the betting, for Python to pass on.
-@cython.final
-cdef class State:
-    cdef Betting betting
-
-
-cdef State state_of(const Betting* b)
-
-
 # Its players are 0 and 1: the two seats that are left, from the button's left.
 @cython.final
 cdef class Tree:

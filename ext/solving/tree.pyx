@@ -1,14 +1,13 @@
 """The betting tree, built by copying the betting engine's state."""
 cimport cython
 from libc.math cimport INFINITY, pow
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport lowest_bit, popcount, read_cards
 from oddslib._ext.engine.betting cimport (
     CALL,
     FOLD,
-    Betting,
     Stakes,
     check_chips,
     next_round,
@@ -21,7 +20,7 @@ from oddslib._ext.engine.betting cimport (
 )
 from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
 from oddslib._ext.engine.hand cimport Setup, post_forced_bets, read_setup
-from oddslib._ext.engine.history cimport History, HistoryBuffer, code_of, record_action
+from oddslib._ext.engine.history cimport HistoryBuffer, record_action
 from oddslib._ext.engine.strategy cimport View
 from oddslib._ext.montecarlo.rng cimport Rng
 from oddslib._ext.solving.kernels cimport (
@@ -30,9 +29,6 @@ from oddslib._ext.solving.kernels cimport (
     WALK_FOLD,
     WALK_RIVER,
     WALK_SHOWDOWN,
-    WALK_STREETS,
-    Arena,
-    walk_node,
 )
 from oddslib._ext.strategies.seat_view cimport SeatView, snapshot
 
@@ -46,22 +42,22 @@ DECISION, FOLDED, SHOWDOWN, DEAL = WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK
 UNITS = ("pot", "x", "geometric", "normal")
 
 
-@cython.final
-cdef class State:
-    """Made by `street_state` or `view_state`."""
+cdef SeatView view_of(const Betting* b, HistoryBuffer recorded, board=(), hand=()):
+    """As in hold'em, for the seat to act if there is one."""
+    cdef uint64_t used = 0
+    cdef View view
+    cdef Rng rng
+    memset(&view, 0, sizeof(view))
+    memset(&rng, 0, sizeof(rng))
+    view.board_size = read_cards(board, view.board, 5, &used)
+    view.card_count = read_cards(hand, view.cards, 2, &used)
+    view.betting, view.history, view.rng = b, &recorded.history, &rng
+    view.game, view.seat = read_game("holdem"), max(b.to_act, 0)
+    return snapshot(&view, b.to_act >= 0)
 
-    def __init__(self):
-        raise TypeError("states are made by street_state and view_state")
 
-
-cdef State state_of(const Betting* b):
-    cdef State state = State.__new__(State)
-    state.betting = b[0]
-    return state
-
-
-def street_state(stakes, int street, pot, stack):
-    """Two equal stacks at the start of the flop, turn or river."""
+def street_start(stakes, int street, pot, stack):
+    """Two equal stacks at the start of the flop, turn or river, with no cards."""
     cdef Betting b
     cdef Stakes read = read_stakes(stakes)
     cdef int64_t[2] stacks = [check_chips(stack), check_chips(stack)]
@@ -70,19 +66,7 @@ def street_state(stakes, int street, pot, stack):
     start_betting(&b, &read, 2, stacks, pot)
     b.round = street - 1
     next_round(&b)
-    return state_of(&b)
-
-
-def view_state(SeatView seen not None, done=None):
-    """The betting as a seat sees it now, or as it was before the action numbered `done`."""
-    cdef Betting b = seen.betting
-    if done is not None and 0 <= done < b.action_count:
-        b = seen.recorded.history.start
-        while b.action_count < done:
-            take_action(&b, code_of(&seen.recorded.history.actions[b.action_count]))
-            if b.to_act < 0:
-                next_round(&b)
-    return state_of(&b)
+    return view_of(&b, HistoryBuffer())
 
 
 cdef Menu read_menu(object given) except *:
@@ -125,7 +109,7 @@ cdef int insert_amount(int64_t* actions, int count, int64_t amount) noexcept nog
 
 @cython.final
 cdef class Tree:
-    """The rest of a hand in which two seats are left.
+    """The rest of a hand in which two seats are left, from the betting that `start` shows.
 
     `menus` has a list of (size, unit) by street, player and occasion: see tree.pxd. A round has at
     most `max_raises` raises. A size that takes `all_in_at` of the chips that can still be bet, or
@@ -135,7 +119,7 @@ cdef class Tree:
     """
 
     def __cinit__(
-        self, State start not None, menus, int max_raises=DEPTH_LIMIT, double all_in_at=1,
+        self, SeatView start not None, menus, int max_raises=DEPTH_LIMIT, double all_in_at=1,
         included=(), first=None, bint free_folds=False,
     ):
         cdef const Betting* b = &start.betting
@@ -176,22 +160,14 @@ cdef class Tree:
             raise IndexError("there is no such node")
         return self.nodes[index]
 
-    def view(self, int index, board):
-        """What the first player sees at a node, as in hold'em, with no cards of its own."""
+    def view(self, int index, board, hand=()):
+        """What the player to act sees at a node."""
         cdef HistoryBuffer recorded = HistoryBuffer()
-        cdef uint64_t used = 0
         cdef Betting b
-        cdef View view
-        cdef Rng rng
-        memset(&view, 0, sizeof(view))
-        memset(&rng, 0, sizeof(rng))
-        view.board_size = read_cards(board, view.board, 5, &used)
-        if view.board_size != BOARD_SIZE[<int>self.node(index)["street"]]:
+        if len(board) != BOARD_SIZE[<int>self.node(index)["street"]]:
             raise ValueError("the board is not of the node's street")
         self.replay(index, &b, &recorded.history)
-        view.betting, view.history, view.rng = &b, &recorded.history, &rng
-        view.game, view.seat = read_game("holdem"), self.seats[0]
-        return snapshot(&view, False)
+        return view_of(&b, recorded, board, hand)
 
     @property
     def scale(self):
@@ -341,4 +317,4 @@ def tree_of_hand(setup, stack):
         raise ValueError("expected two seats")
     post_forced_bets(&b, &read, stacks, 0)
     least = [[[[(0, "pot")]] * OCCASIONS] * 2] * WALK_STREETS
-    return Tree(state_of(&b), least, free_folds=True)
+    return Tree(view_of(&b, HistoryBuffer()), least, free_folds=True)

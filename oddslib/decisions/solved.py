@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.solving.tree import view_state
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
@@ -26,7 +25,8 @@ from oddslib.engine.amounts import in_chips
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.menus import Menus, read_menus
-from oddslib.solving.subgames import Subgame, solve_rest
+from oddslib.solving.plays import Play
+from oddslib.solving.subgames import solve_rest
 
 
 class Detail(NamedTuple):
@@ -190,7 +190,7 @@ def solved_values(
         missed = exact - runouts.mean_shares(counts)
     by_seat = 1 if spot.seat < other else -1
     rest = solve_rest(
-        view_state(view),
+        view,
         spot.board,
         np.array([own, kept][::by_seat]),
         detail.menus,
@@ -199,17 +199,19 @@ def solved_values(
         sample=boards.__getitem__ if boards else None,
         executor=executor,
     )
-    actions, found = np.array(rest.actions()), {}
+    root = rest.game.root
+    actions, found = np.array(root.actions), {}
     pots = np.array([_pot_after(spot, view, code) for code in actions])
     staying = np.array([_staying(rest, code) for code in actions.tolist()])
     is_exact = (actions == FOLD) | ((actions == CALL) & ends)
     # The answer to an action that the range seldom takes is not pinned down, so it varies more.
-    usage = (rest.probabilities() * own).sum(axis=1) / own.sum()
+    usage = (rest.probabilities(root, spot.board) * own).sum(axis=1) / own.sum()
     errors = (detail.error + _UNUSED_ERROR * _SELDOM / (_SELDOM + usage)) * ~is_exact
     errors *= np.sqrt(pots * _pot_after(spot, view, CALL))
     for name, weights in ranges.items():
         against = kept * weights / np.maximum(theirs, 1e-300)
-        values = rest.values(weights=np.array([own, against][::by_seat]), best=True)[1:, combo]
+        both = np.array([own, against][::by_seat])
+        values = rest.values(root.player, root, spot.board, both, executor, best=True)[1:, combo]
         values += pots * (staying @ (against * free * missed)) / (against @ free)
         values = np.where(is_exact, np.where(actions == CALL, called[name], 0), values)
         found[name] = Appraisal.solved(*(_between(codes, actions, y) for y in (values, errors)))
@@ -225,9 +227,10 @@ def _pot_after(spot: Spot, view: SeatView, code: int) -> int:
     return pot - min(int(stakes.rake * pot + 1e-6), stakes.rake_cap)
 
 
-def _staying(rest: Subgame, code: int) -> Floats:
+def _staying(rest: Play, code: int) -> Floats:
     """How often each of the opponent's hands goes on after an action."""
-    return 1 - rest.probabilities([code])[0] if code > CALL else np.ones(len(COMBOS))
+    node, board = rest.game.root.after([code]), rest.game.board
+    return 1 - rest.probabilities(node, board)[0] if code > CALL else np.ones(len(COMBOS))
 
 
 def _between(codes: Sequence[int], actions: NDArray[np.int64], values: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Solving a spot after the flop: for Python, and as tables for commands and studies."""
 
+from functools import partial
 from typing import Annotated, Any, Unpack
 
 from oddslib.analysis.declaration import analysis
@@ -15,10 +16,10 @@ from oddslib.solving import options, played, results
 from oddslib.solving.games import Game
 from oddslib.solving.locks import read_locks
 from oddslib.solving.ranges import read_ranges
-from oddslib.solving.solutions import Solution, answer_at, lines_for, solution_of
+from oddslib.solving.solutions import Solution, answer_at, lines_for
 from oddslib.solving.spots import Spot, read_board
 from oddslib.solving.storage import SUFFIX, read_solution
-from oddslib.solving.training import Goal
+from oddslib.solving.training import Goal, Trainer
 
 
 def _checked_game(ranges: object, keywords: Any) -> tuple[Spot, Game, Goal]:
@@ -57,7 +58,7 @@ def solve(
     """
     spot, laid_out, goal = _checked_game(ranges, given)
     run = Run.checked(0, threads, progress)
-    return solution_of(spot, laid_out, goal, Executor(run))
+    return Solution(spot, Trainer(laid_out, goal, Executor(run)).train())
 
 
 @analysis(
@@ -111,7 +112,7 @@ def solve_spot(
     saves = switch("keep", keep) or chosen is not None
 
     def answer(executor: Executor) -> Answer:
-        solution = solution_of(spot, laid_out, goal, executor)
+        solution = Solution(spot, Trainer(laid_out, goal, executor).train())
         if saves and (path := executor.output_path(chosen, SUFFIX)):
             solution.save(path)
         return answer_at(solution, followed, breakdown, executor)
@@ -150,7 +151,6 @@ def explore_solution(
     ['fold', 'call', 'raise 100']
     """
     breakdown, run = choice("by", by, options.BREAKDOWNS), Run.checked(0, threads, False)
-    spot, play, outcome = read_solution(read_path(path, "the solution"))
+    spot, play = read_solution(read_path(path, "the solution"))
     followed = lines_for(spot, line, breakdown)
-    solution = Solution(spot, play, outcome)
-    return Job(lambda executor: answer_at(solution, followed, breakdown, executor), run)
+    return Job(partial(answer_at, Solution(spot, play), followed, breakdown), run)

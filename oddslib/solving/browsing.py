@@ -15,14 +15,13 @@ from oddslib.cards.combos import CLASS_NAMES, COMBO_NAMES, avoiding
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos, draw_names, draws_in
 from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.montecarlo.executor import Executor
-from oddslib.solving.exploring import Position
+from oddslib.solving.exploring import Position, has_deal
 from oddslib.solving.lines import Line, actions_at, follow_line
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.plays import Play
 from oddslib.solving.plots import action_colours
-from oddslib.solving.ranges import can_be_dealt
 from oddslib.solving.spots import Spot
-from oddslib.solving.trees import node_of
+from oddslib.solving.trees import Node
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Browser:
         spot = self.spot
         steps = request.get("steps", self.first_line.text.split(", ") * bool(self.first_line.text))
         lines = (follow_line(spot, steps[:end]) for end in range(len(steps) + 1))
-        positions = [Position(spot, self.play, line) for line in lines]
+        positions = [Position(self.play, line, self.executor) for line in lines]
         here = positions[at := request.get("at", len(steps))]
         return {
             "spot": spot.arguments() | {"exploitability": self.exploitability},
@@ -46,8 +45,8 @@ class Browser:
             "at": at,
             "points": [self._point(position) for position in positions],
             "board": card_text(here.line.board),
-            "players": self._players(here),
-            "next_cards": self._next_cards(here.line) if here.node.kind == DEAL else None,
+            "players": _players(here),
+            "next_cards": self._next_cards(here) if here.node.kind == DEAL else None,
             "names": {"hands": CLASS_NAMES, "made": MADE_HANDS, "draws": DRAWS},
         }
 
@@ -57,57 +56,55 @@ class Browser:
         if node.kind != DECISION:
             street = STREETS[node.street + 1] if node.kind == DEAL else None
             return {"pot": position.pot, "street": street}
-        locks = {(lock.node, lock.board) for lock in self.play.game.locks}
         return {
             "pot": position.pot,
             "behind": betting.stack - (node.matched / betting.scale - betting.pot) / 2,
             "player": node.player,
-            "locked": (line.node, line.board) in locks,
-            "actions": self._actions(line.node),
+            "locked": self.play.game.lock_at(node, line.board) is not None,
+            "actions": _actions(node),
             "shares": _listed(position.shares()),
         }
 
-    def _actions(self, node: int) -> list[dict[str, Any]]:
-        actions = actions_at(self.spot, node)
-        colours = action_colours([str(action) for action in actions])
-        return [
-            action._asdict() | {"choice": str(action), "colour": colours[str(action)]}
-            for action in actions
-        ]
-
-    def _players(self, position: Position) -> list[list[dict[str, Any]]]:
-        """Each player's combos. Those of the player to act have their mixes and values."""
-        table = position.ranges("combo", self.executor)
-        names = ("player", "combo", "hand", "hand_class")
-        columns = {name: table[name] for name in names} | {
-            name: _listed(table[name]) for name in ("weight", "frequency", "value", "equity")
-        }
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-        draws = dict(
-            zip(COMBO_NAMES, classify_combos(position.line.board)[1].tolist(), strict=True)
-        )
-        for row in rows:
-            row |= {"draws": draws_in(bits := draws[row["combo"]]), "draw_names": draw_names(bits)}
-        players = [[row for row in rows if row["player"] == player] for player in PLAYERS]
-        if position.node.kind == DECISION:
-            acting, play = players[position.node.player], position.strategy("combo", self.executor)
-            for name, column in {"mix": "probability", "values": "value"}.items():
-                numbers = _listed(play[column].reshape(len(acting), -1))
-                for row, by_action in zip(acting, numbers, strict=True):
-                    row[name] = by_action
-        return players
-
-    def _next_cards(self, line: Line) -> dict[str, Any]:
+    def _next_cards(self, position: Position) -> dict[str, Any]:
         """For each card that can come, how the first player's range then plays, unless all-in."""
-        spot, after = self.spot, node_of(self.spot.tree, line.node).first_child
-        actions = self._actions(after) if node_of(spot.tree, after).kind == DECISION else []
-        weights, shares = self.play.weights_at(line.node, line.board), {}
+        line, (after,), shares = position.line, position.node.below, {}
+        actions = _actions(after) if after.kind == DECISION else []
         for card, name in enumerate(CARD_NAMES):
             dealt = line.then(name, after, card)
-            if card not in line.board and can_be_dealt(spot.weights * avoiding(dealt.board)).any():
-                position = Position(spot, self.play, dealt, weights * avoiding(dealt.board))
-                shares[name] = _listed(position.shares()) if actions else []
+            if card not in line.board and has_deal(self.spot.weights, dealt):
+                left = position.weights * avoiding([card])
+                then = Position(self.play, dealt, self.executor, left)
+                shares[name] = _listed(then.shares()) if actions else []
         return {"actions": actions, "shares": shares}
+
+
+def _actions(node: Node) -> list[dict[str, Any]]:
+    actions = actions_at(node)
+    colours = action_colours([str(action) for action in actions])
+    return [
+        action._asdict() | {"choice": str(action), "colour": colours[str(action)]}
+        for action in actions
+    ]
+
+
+def _players(position: Position) -> list[list[dict[str, Any]]]:
+    """Each player's combos. Those of the player to act have their mixes and values."""
+    table = position.ranges("combo")
+    draws = dict(zip(COMBO_NAMES, classify_combos(position.line.board)[1].tolist(), strict=True))
+    columns = {name: table[name] for name in ("player", "combo", "hand", "hand_class")}
+    columns |= {name: _listed(table[name]) for name in ("weight", "frequency", "value", "equity")}
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    for row in rows:
+        row |= {"draws": draws_in(bits := draws[row["combo"]]), "draw_names": draw_names(bits)}
+    players = [[row for row in rows if row["player"] == player] for player in PLAYERS]
+    if position.node.kind == DECISION:
+        acting, play = players[position.node.player], position.strategy("combo")
+        for name, column in {"mix": "probability", "values": "value"}.items():
+            for row, own in zip(
+                acting, _listed(play[column].reshape(len(acting), -1)), strict=True
+            ):
+                row[name] = own
+    return players
 
 
 def _listed(numbers: Any) -> Any:

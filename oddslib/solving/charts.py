@@ -1,19 +1,14 @@
 """How a strategy plays every hand at one point of the play."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddslib._ext.strategies.ranges import ask_range
-from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO_NAMES
-from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
+from oddslib.cards.holdings import DRAWS
 from oddslib.cards.notation import parse_cards
 from oddslib.engine.actions import CALL, FOLD
 from oddslib.engine.amounts import as_typed
@@ -29,7 +24,7 @@ from oddslib.options import Option
 from oddslib.shrinkage.kinds import kinds_of
 from oddslib.solving.chart_results import STRATEGY_CHART
 from oddslib.solving.played import USUAL_TRIALS, PlayedRange, Stacks, choice_at, played_line
-from oddslib.strategies.ranges import Hands
+from oddslib.solving.tables import GROUPS, Columns, by_action, memberships, name_columns
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
 from oddslib.strategies.seating import STRATEGY_FORMS, check_entries, runs_python
 
@@ -42,36 +37,11 @@ _ROW_KINDS = (
 _MOST_TRIALS, _CHUNK = 10**8, 50_000
 # A hand that never comes this far still shows how it would be played.
 _UNREACHED = 1e-100
-_NAMES = {"hand": CLASS_NAMES, "combo": COMBO_NAMES, "class": MADE_HANDS + DRAWS}
 # A group, an action's first and last amount, and sums over the hands that take it: of each one's
 # weight times its chance, of that product times its weight, of its square, and of 1.
 _ROW = np.dtype([("name", "U48"), ("span", np.int64, 2), ("sums", float, 4)])
 # In place of an action, for the sums over all of a group's hands.
 _ANY = (FOLD - 1, FOLD - 1)
-
-_Indexes = NDArray[np.intp]
-
-
-def _members(by: str, view: SeatView, hands: Hands) -> tuple[Sequence[str], _Indexes, _Indexes]:
-    """The names of the groups, and pairs of a group and a hand in it."""
-    everyone = np.arange(len(hands))
-    if by == "action":
-        return [""], 0 * everyone, everyone
-    if by == "kind":
-        kinds, groups = np.unique(kinds_of(hands), return_inverse=True)
-        return kinds.tolist(), groups, everyone
-    pairs = [
-        COMBO_INDEX[hands[:, i], hands[:, j]] for i, j in combinations(range(len(view.cards)), 2)
-    ]
-    if by == "combo":
-        return _NAMES[by], pairs[0], everyone
-    if by == "hand":
-        return _NAMES[by], CLASS_OF_COMBO[pairs[0]], everyone
-    made, draws = classify_combos(parse_cards(view.board))
-    bits = np.bitwise_or.reduce(draws[pairs]) >> np.arange(len(DRAWS))[:, None]
-    draw, drawing = np.nonzero(bits & 1)
-    groups = np.r_[made[pairs].min(axis=0), len(MADE_HANDS) + draw]
-    return _NAMES[by], groups, np.r_[everyone, drawing]
 
 
 @dataclass(frozen=True)
@@ -87,7 +57,10 @@ class _Sums:
         if GAMES[view.game].has_discards:
             hands, weights = hands[weights > 0], weights[weights > 0]
         spans, chances = ask_range(player[0], view, hands)
-        names, groups, members = _members(self.by, view, hands)
+        groups, members = memberships(self.by, hands[:, : len(view.cards)], parse_cards(view.board))
+        names: Any = GROUPS.get(self.by, [""])
+        if self.by == "kind":
+            names, groups = np.unique(kinds_of(hands), return_inverse=True)
         weights = np.maximum(weights, _UNREACHED)[members]
         rows = np.zeros((len(spans) + 1, len(names)), _ROW)
         takings = [weights, *(weights * chances[:, members])]
@@ -104,8 +77,8 @@ def _added(rows: Tally, by: str) -> tuple[list[str], list[list[int]], Floats]:
     spans, actions = np.unique(rows["span"], axis=0, return_inverse=True)
     sums = np.zeros((len(names), len(spans), 4))
     np.add.at(sums, (groups, actions.ravel()), rows["sums"])
-    if by in _NAMES:
-        places = [*map({name: at for at, name in enumerate(_NAMES[by])}.__getitem__, names)]
+    if by in GROUPS:
+        places = [*map({name: at for at, name in enumerate(GROUPS[by])}.__getitem__, names)]
     else:
         # Those that fold least and raise most come first.
         places = -(sums[:, 1:, 0] * np.sign(spans[1:, 0])).sum(axis=1) / sums[:, 0, 0]
@@ -124,35 +97,23 @@ def _chances(sums: Floats, exact: bool) -> Estimate:
     return share_estimate(mean * count, (variance + mean * mean) * count, count)
 
 
-def _hand_columns(by: str, names: list[str], sums: Floats) -> dict[str, Any]:
-    weights = np.where(sums[0, :, 0] > _UNREACHED**0.5, sums[0, :, 0], 0)
-    # Draws overlap, and every hand has one made class.
-    made = [name not in DRAWS for name in names]
-    shares = {"frequency": weights / weights[made].sum()}
-    if by == "class":
-        return {"group": np.where(made, "made", "draw"), "hand_class": names, **shares}
-    if by in ("kind", "action"):
-        return {"kind": names, **shares} if by == "kind" else {}
-    hands = [
-        CLASS_NAMES[CLASS_OF_COMBO[COMBO_INDEX[parse_cards(n)]]] if by == "combo" else n
-        for n in names
-    ]
-    return {by: names, "hand": hands, "reach": weights / sums[3, :, 0], **shares}
-
-
-def _columns(rows: Tally, played: PlayedRange, by: str) -> dict[str, Any]:
+def _columns(rows: Tally, played: PlayedRange, by: str) -> Columns:
     (names, spans, sums), view = _added(rows, by), played.view
-    hands = _hand_columns(by, names, sums)
-    chances = Estimate(*map(np.ravel, _chances(sums, played.is_exact)))
+    weights, hands = np.where(sums[0, :, 0] > _UNREACHED**0.5, sums[0, :, 0], 0), {}
+    if by != "action":
+        hands = name_columns(by, names)
+        if by in ("hand", "combo"):
+            hands["reach"] = weights / sums[3, :, 0]
+        # Draws overlap, and every hand has one made class.
+        hands["frequency"] = weights / weights[[name not in DRAWS for name in names]].sum()
     choices = [choice_at(view, low) + " or more" * (high > low) for low, high in spans]
     paid = {FOLD: 0, CALL: view.to_call}
-    return {
-        **{name: np.repeat(cells, len(spans)).tolist() for name, cells in hands.items()},
-        "choice": choices * len(names),
-        "action": [each.partition(" ")[0] for each in choices] * len(names),
-        "amount": [paid.get(low, as_typed(low, view._scale)) for low, _ in spans] * len(names),
-        **chances.columns("probability"),
+    actions = {
+        "choice": choices,
+        "action": [each.partition(" ")[0] for each in choices],
+        "amount": [paid.get(low, as_typed(low, view._scale)) for low, _ in spans],
     }
+    return by_action(hands, actions | _chances(sums, played.is_exact).columns("probability"))
 
 
 @analysis(

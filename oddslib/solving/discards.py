@@ -7,10 +7,12 @@ from typing import Annotated, Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib._ext.solving.cfr import RESPOND
 from oddslib._ext.solving.skilled_range import deals_by_discard
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import CARD_NAMES, Cards, CardsLike, card_text, parse_cards
+from oddslib.engine.actions import CALL
 from oddslib.errors import InputError, about, choice, is_list, quoted, whole_number
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
@@ -20,15 +22,11 @@ from oddslib.shrinkage.policies import TABLE_SIZES, policy_for
 from oddslib.solving import options, results
 from oddslib.solving.discard_games import KEPT_AND_DEAD, DiscardGame, DiscardTrainer
 from oddslib.solving.menus import PLAYERS
+from oddslib.solving.plays import Play
 from oddslib.solving.ranges import SKILLED, ratio
 from oddslib.solving.spots import Betting
-from oddslib.solving.training import (
-    Goal,
-    outcome_of,
-    trained_state,
-    warn_if_short,
-)
-from oddslib.solving.trees import node_after, node_of
+from oddslib.solving.tables import stacked
+from oddslib.solving.training import Goal
 
 _BREAKDOWNS = ("player", "hand")
 _TURN = 2
@@ -75,23 +73,18 @@ def _checked_game(ranges: Any, board: object, betting: Betting, players: int) ->
         raise InputError("The ranges have no deal on this board. Add hands with other cards.")
 
 
-def _betting_chances(trainer: DiscardTrainer, player: int) -> Floats:
-    """By trio and discard: how often it bets first, or for the second player after a check."""
-    game, chances = trainer.game, np.zeros(trainer.game.reaches.shape[1])
-    places = game.native.places_at(0, node_after(game.tree, [0] * player))
-    weights = np.maximum(trainer.state["averages"][places], 1e-25, dtype=float)
-    chances[game.runouts.find(game.board)[1][player]] = 1 - weights[0] / weights.sum(axis=0)
-    return chances.reshape(-1, 3)
-
-
-def _hands(trainer: DiscardTrainer, player: int, players: int, scale: int) -> dict[str, Any]:
+def _hands(trainer: DiscardTrainer, play: Play, player: int, players: int) -> dict[str, Any]:
     """One row for each trio, with the largest loss first."""
     game, policy = trainer.game, policy_for(players)
     deals = game.weights[player] * game.against[player]
     held = np.flatnonzero(deals)
     trios, rows = game.trios[held], np.arange(len(held))
-    values = trainer.best_sums(player)[held] / game.against[player, held, None] * game.pot
-    values = (values + node_of(game.tree, 0).even_split(player)) / scale
+    # Each discard is followed by the best betting against the solution.
+    values = (
+        trainer.sums(trainer.discards, RESPOND, player)[held] / game.against[player, held, None]
+    )
+    values = (values * game.root.pot + game.root.even_split(player)) / game.tree.scale
+    checks = play.probabilities(game.root.after([CALL] * player), game.board)[0].reshape(-1, 3)
     # The policy throws cards of equal rank equally often if they score the same.
     thrown = np.array(
         [[card in policy.discards(trio, game.board) for card in trio] for trio in trios.tolist()]
@@ -105,7 +98,7 @@ def _hands(trainer: DiscardTrainer, player: int, players: int, scale: int) -> di
         "discard": np.take(CARD_NAMES, trios[rows, best]),
         "probability": trainer.discards[player, held, best],
         "value": values.max(axis=1),
-        "bets": _betting_chances(trainer, player)[held, best],
+        "bets": 1 - checks[held, best],
         "policy_discard": np.take(CARD_NAMES, trios[rows, usual]),
         "loss": (losses * thrown).sum(axis=1) / thrown.sum(axis=1),
     }
@@ -117,27 +110,26 @@ def _summary(hands: dict[str, Any], value: float, least_loss: float) -> dict[str
     shares, losses = hands["frequency"], hands["loss"]
     differing = shares * (losses > least_loss)
     return {
-        "player": hands["player"][:1],
-        "value": [value],
-        "differs": [differing.sum()],
-        "loss": [(shares * losses).sum()],
-        "loss_if_differs": ratio(np.array([(differing * losses).sum()]), differing.sum()),
-        "largest_loss": [losses.max()],
+        "player": hands["player"][0],
+        "value": value,
+        "differs": differing.sum(),
+        "loss": (shares * losses).sum(),
+        "loss_if_differs": ratio((differing * losses).sum(), differing.sum()),
+        "largest_loss": losses.max(),
     }
 
 
 def _answer(
     game: DiscardGame, betting: Betting, players: int, goal: Goal, by: str, executor: Executor
 ) -> Answer:
-    state = trained_state(partial(DiscardTrainer, game, goal, executor), executor)
-    trainer, outcome = DiscardTrainer(game, goal, executor, state), outcome_of(state)
-    warn_if_short(outcome, game, goal)
+    trainer = DiscardTrainer(game, goal, executor)
+    outcome = (play := trainer.train()).outcome
     values, least_loss = np.divide(outcome.values, betting.scale), goal.target * betting.pot
-    tables = [_hands(trainer, player, players, betting.scale) for player in range(2)]
+    tables = [_hands(trainer, play, player, players) for player in range(2)]
     if by == "player":
         tables = [_summary(*pair, least_loss) for pair in zip(tables, values, strict=True)]
     return Answer(
-        {name: np.concatenate([each[name] for each in tables]).tolist() for name in tables[0]},
+        stacked(tables),
         results.DISCARDS[by],
         spot=betting.arguments(),
         board=card_text(game.board),

@@ -1,24 +1,24 @@
 """What a solution says about one point in its tree, as the columns of a table."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_NAMES, avoiding
-from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
-from oddslib.cards.notation import CARD_NAMES
+from oddslib.cards.combos import COMBOS, avoiding
+from oddslib.cards.holdings import MADE_HANDS, classify_combos
+from oddslib.cards.notation import CARD_NAMES, Cards
+from oddslib.engine.actions import FOLD
 from oddslib.engine.amounts import as_typed
 from oddslib.errors import InputError
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
-from oddslib.solving.lines import Action, Line, actions_at
+from oddslib.solving.lines import Line, actions_at
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.plays import Play
-from oddslib.solving.ranges import can_be_dealt, ratio, scaled_reaches, unblocked_reach
-from oddslib.solving.spots import Spot
-from oddslib.solving.trees import node_of
+from oddslib.solving.ranges import can_be_dealt, deals_of, ratio, scaled_reaches, unblocked_reach
+from oddslib.solving.tables import GROUPS, Columns, by_action, memberships, name_columns, stacked
+from oddslib.solving.trees import Node
 
 # Smaller probabilities are what is left of the first iterations, and are shown as 0.
 _LEAST_SHOWN = 1e-9
@@ -26,169 +26,133 @@ _LEAST_SHOWN = 1e-9
 _LEAST_EQUITY = 1e-4
 
 
-def check_deal(spot: Spot, line: Line) -> None:
-    if not can_be_dealt(spot.weights * avoiding(line.board)).any():
+def has_deal(weights: Floats, line: Line) -> bool:
+    return bool(can_be_dealt(weights * avoiding(line.board)).any())
+
+
+def check_deal(weights: Floats, *lines: Line) -> None:
+    """One of the lines must have a deal."""
+    if not any(has_deal(weights, line) for line in lines):
         raise InputError(
-            f"The ranges have no deal {line.place}, as its cards block them. Choose other cards.",
+            f"The ranges have no deal {lines[-1].place}, as its cards block them. Choose other "
+            "cards.",
             argument="line",
         )
+
+
+class _Groups:
+    """The rows of a table, for some combos. Arrays over COMBOS become arrays over the rows."""
+
+    def __init__(self, by: str, held: NDArray[np.bool_], board: Cards) -> None:
+        groups, members = memberships(by, COMBOS[held], board)
+        order = np.argsort(groups, kind="stable")
+        self._by, self._combos = by, np.flatnonzero(held)[members[order]]
+        used, self._starts = np.unique(groups[order], return_index=True)
+        self.names = name_columns(by, [GROUPS[by][at] for at in used]) if by in GROUPS else {}
+        if by == "combo":
+            self.names["hand_class"] = np.take(MADE_HANDS, classify_combos(board)[0][held])
+
+    def sums(self, numbers: Floats) -> Floats:
+        return np.add.reduceat(numbers[..., self._combos], self._starts, axis=-1)
+
+    def means(self, values: Floats, shares: Floats) -> Floats:
+        """Of the values that are known. A combo has its own, whatever its share."""
+        if self._by == "combo":
+            return values[..., self._combos]
+        shares = shares * np.isfinite(values)
+        return ratio(self.sums(np.nan_to_num(values) * shares), self.sums(shares))
 
 
 class Position:
     """Both ranges at the end of a line. Arrays are over COMBOS, and amounts are as typed."""
 
-    def __init__(self, spot: Spot, play: Play, line: Line, weights: Floats | None = None) -> None:
-        check_deal(spot, line)
-        self._spot, self._play, self.line = spot, play, line
-        self.node = node_of(spot.tree, line.node)
-        self.pot = as_typed(self.node.pot, spot.betting.scale)
-        self._held = spot.weights * avoiding(line.board) > 0
+    def __init__(
+        self, play: Play, line: Line, executor: Executor, weights: Floats | None = None
+    ) -> None:
+        check_deal(play.game.weights, line)
+        self._play, self._executor, self.line, self.node = play, executor, line, line.node
+        self.pot = as_typed(self.node.pot, play.game.tree.scale)
         self.weights = play.weights_at(line.node, line.board) if weights is None else weights
         reaches = scaled_reaches(self.weights)
         deals = reaches * unblocked_reach(reaches[::-1])
         self.frequencies = ratio(deals, deals.sum(axis=1, keepdims=True), 0)
 
-    def _values(self, player: int, executor: Executor) -> Floats:
+    def _values(self, player: int) -> Floats:
         """Chips from here on: a row for the node, and one for each action."""
-        line = self.line
-        chips = self._play.final_values(player, line.node, line.board, self.weights, executor)
-        return chips / self._spot.betting.scale
+        play, board = self._play, self.line.board
+        chips = play.final_values(player, self.node, board, self.weights, self._executor)
+        return chips / play.game.tree.scale
 
-    def _equities(self, executor: Executor) -> Floats:
-        return self._play.equities(self.line.board, self.weights, executor)
+    def first_equity(self) -> float:
+        equities = self._play.equities(self.line.board, self.weights, self._executor)[0]
+        return float(self._rows(0, "player")[0].means(equities, self.frequencies[0])[0])
 
-    def range_equities(self, executor: Executor) -> Floats:
-        return _means(self._equities(executor), self.frequencies)
+    def _chances(self) -> Floats:
+        chances = self._play.probabilities(self.node, self.line.board)
+        return np.where(chances < _LEAST_SHOWN, 0, chances)
 
     def shares(self) -> Floats:
         """How often the range of the player to act takes each action."""
         return np.asarray((self._chances() * self.frequencies[self.node.player]).sum(axis=1))
 
-    def _chances(self) -> Floats:
-        chances = self._play.probabilities(self.line.node, self.line.board)
-        return np.where(chances < _LEAST_SHOWN, 0, chances)
+    def _rows(self, player: int, by: str) -> tuple[_Groups, Columns]:
+        board = self.line.board
+        groups = _Groups(by, self._play.game.weights[player] * avoiding(board) > 0, board)
+        totals = {"weight": self.weights[player], "frequency": self.frequencies[player]}
+        return groups, groups.names | {name: groups.sums(each) for name, each in totals.items()}
 
-    def ranges(self, by: str, executor: Executor) -> dict[str, Any]:
+    def ranges(self, by: str) -> Columns:
         """`by` is "combo", "hand" or "player"."""
-        values = np.array([self._values(player, executor)[0] for player in range(2)])
-        measures = {"value": values, "equity": self._equities(executor)}
-        totals = {"weight": self.weights, "frequency": self.frequencies}
-        if by == "combo":
-            players, combos = np.nonzero(self._held)
-            names = self._combo_columns(combos)
-            numbers = {name: each[self._held] for name, each in (totals | measures).items()}
-        else:
-            groups = self._groups(by)[1] if by == "hand" else np.ones((1, len(COMBO_NAMES)), bool)
-            players, places = np.nonzero((groups & self._held[:, None]).any(axis=2))
-            names = {"hand": [CLASS_NAMES[place] for place in places]} if by == "hand" else {}
-            members = groups[places] & self._held[players]
-            shares = members * (self.frequencies[players] + _LEAST_SHOWN**3)
-            numbers = {name: (each[players] * members).sum(axis=1) for name, each in totals.items()}
-            numbers |= {name: _means(each[players], shares) for name, each in measures.items()}
-        due = numbers["equity"] * self.pot * (numbers["equity"] >= _LEAST_EQUITY)
-        return {
-            "player": [PLAYERS[player] for player in players],
-            **names,
-            **numbers,
-            "realisation": ratio(numbers["value"], due),
-        }
+        parts, both = [], self._play.equities(self.line.board, self.weights, self._executor)
+        for player, equities in enumerate(both):
+            groups, rows = self._rows(player, by)
+            shares = self.frequencies[player] + _LEAST_SHOWN**3
+            value, equity = groups.means(np.array([self._values(player)[0], equities]), shares)
+            realisation = ratio(value, equity * self.pot * (equity >= _LEAST_EQUITY))
+            rows |= {"value": value, "equity": equity, "realisation": realisation}
+            parts.append({"player": PLAYERS[player], **rows})
+        return stacked(parts)
 
-    def strategy(self, by: str, executor: Executor) -> dict[str, Any]:
-        player, actions = self.node.player, actions_at(self._spot, self.line.node)
-        chances, values = self._chances(), self._values(player, executor)[1:]
-        values[[action.kind == "fold" for action in actions]] = 0
-        weights, frequencies = self.weights[player], self.frequencies[player]
-        held = self._held[player]
-        if by == "combo":
-            combos = np.flatnonzero(held)
-            hands = self._combo_columns(combos) | {
-                "weight": weights[held],
-                "frequency": frequencies[held],
-            }
-            return _by_action(hands, actions, chances.T[held], values.T[held])
+    def strategy(self, by: str) -> Columns:
+        player, actions, chances = self.node.player, action_columns(self.node), self._chances()
+        (groups, rows), shares = self._rows(player, by), self.frequencies[player]
+        values = self._values(player)[1:]
+        values[np.equal(self.node.actions, FOLD)] = 0
         # A group's value is that of the hands that take the action, or of all if none does.
-        taking = chances + _LEAST_SHOWN**2
+        values = groups.means(values, shares * (chances + _LEAST_SHOWN**2)).T
         if by == "action":
-            return {
-                **action_columns(actions),
-                "probability": self.shares(),
-                "combos": (weights * chances).sum(axis=1),
-                "value": _means(values, frequencies * taking),
-            }
-        names, members = self._groups(by)
-        members &= held
-        used = members.any(axis=1)
-        hands = {column: np.array(texts)[used].tolist() for column, texts in names.items()}
-        members = members[used]
-        hands["weight"], hands["frequency"] = (
-            (members * x).sum(axis=1) for x in (weights, frequencies)
-        )
-        shares = (members * frequencies)[:, None]
-        return _by_action(hands, actions, _means(chances, shares), _means(values, shares * taking))
-
-    def _combo_columns(self, combos: NDArray[np.intp]) -> dict[str, Any]:
-        made = classify_combos(self.line.board)[0]
-        return {
-            "combo": [COMBO_NAMES[combo] for combo in combos],
-            "hand": [CLASS_NAMES[number] for number in CLASS_OF_COMBO[combos]],
-            "hand_class": [MADE_HANDS[number] for number in made[combos]],
-        }
-
-    def _groups(self, by: str) -> tuple[dict[str, tuple[str, ...]], NDArray[np.bool_]]:
-        """The columns that name each group, and a row of its members."""
-        if by == "hand":
-            return {"hand": CLASS_NAMES}, np.arange(len(CLASS_NAMES))[:, None] == CLASS_OF_COMBO
-        made, draws = classify_combos(self.line.board)
-        members = [made == number for number in range(len(MADE_HANDS))]
-        members += [draws >> number & 1 == 1 for number in range(len(DRAWS))]
-        groups = ("made",) * len(MADE_HANDS) + ("draw",) * len(DRAWS)
-        return {"group": groups, "hand_class": MADE_HANDS + DRAWS}, np.array(members)
+            combos = (self.weights[player] * chances).sum(axis=1)
+            return actions | {"probability": self.shares(), "combos": combos, "value": values[0]}
+        found = {"probability": groups.means(chances, shares).T, "value": values}
+        return by_action(rows, actions | found)
 
 
-def next_cards(
-    spot: Spot, play: Play, lines: Mapping[int, Line], executor: Executor
-) -> dict[str, Any]:
+def next_cards(play: Play, lines: Mapping[int, Line], executor: Executor) -> Columns:
     """A row for each card and action, with both ranges' totals at the end of the card's line."""
-    rows = []
+    parts = []
     for card, line in lines.items():
-        if can_be_dealt(spot.weights * avoiding(line.board)).any():
-            position = Position(spot, play, line)
-            totals = position.ranges("player", executor)
-            deals = (position.weights[0] * unblocked_reach(position.weights[1])).sum()
-            rows.append((card, deals, *totals["value"], totals["equity"][0], *position.shares()))
-    if not rows:
-        check_deal(spot, line)
-    table, actions = np.array(rows), actions_at(spot, line.node)
-    cards = {
-        "card": [CARD_NAMES[card] for card, *_ in rows],
-        "frequency": table[:, 1] / (table[:, 1].sum() or 1),
-        **dict(zip(("first_value", "second_value", "first_equity"), table.T[2:5], strict=True)),
-    }
-    return _by_action(cards, actions, table[:, 5:])
+        if has_deal(play.game.weights, line):
+            position = Position(play, line, executor)
+            totals = position.ranges("player")
+            parts.append(
+                {
+                    "card": CARD_NAMES[card],
+                    "frequency": deals_of(position.weights),
+                    "first_value": totals["value"][0],
+                    "second_value": totals["value"][1],
+                    "first_equity": totals["equity"][0],
+                    **action_columns(line.node),
+                    "probability": position.shares(),
+                }
+            )
+    total = sum(part["frequency"] for part in parts) or 1
+    return stacked([part | {"frequency": part["frequency"] / total} for part in parts])
 
 
-def _means(values: Floats, shares: Floats) -> Floats:
-    """Over the last axis, of the values that are known."""
-    shares = shares * np.isfinite(values)
-    return ratio((np.nan_to_num(values) * shares).sum(axis=-1), shares.sum(axis=-1))
-
-
-def action_columns(actions: list[Action]) -> dict[str, Any]:
+def action_columns(node: Node) -> Columns:
+    actions = actions_at(node)
     return {
         "choice": [str(action) for action in actions],
         "action": [action.kind for action in actions],
         "amount": np.array([action.amount for action in actions]),
-    }
-
-
-def _by_action(
-    hands: Mapping[str, Any], actions: list[Action], chances: Floats, values: Floats | None = None
-) -> dict[str, Any]:
-    """One row for each hand and action."""
-    repeated = {name: np.repeat(cells, len(actions)) for name, cells in hands.items()}
-    return {
-        **{name: x.tolist() if x.dtype.kind == "U" else x for name, x in repeated.items()},
-        **action_columns(actions * len(chances)),
-        "probability": chances.ravel(),
-        **({} if values is None else {"value": values.ravel()}),
     }

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 
 from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Estimate, Floats, t_quantile
-from oddslib.solving.suits import distinct_flops
+from oddslib.solving.suits import DISTINCT_FLOPS, distinct_flops
 
-DISTINCT_FLOPS = 1755
 TEXTURES = {
     "suits": ("rainbow", "two-tone", "monotone"),
     "pairing": ("unpaired", "paired"),

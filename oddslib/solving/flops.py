@@ -19,20 +19,19 @@ from oddslib.options import Option, with_keywords
 from oddslib.solving import options, results
 from oddslib.solving.exploring import Position, action_columns
 from oddslib.solving.flop_samples import (
-    DISTINCT_FLOPS,
     TEXTURES,
     FlopSample,
     sample_flops,
     texture_of,
     weighted_mean,
 )
-from oddslib.solving.lines import Line, actions_at, line_to_decision
+from oddslib.solving.lines import line_to_decision
 from oddslib.solving.menus import PLAYERS
-from oddslib.solving.ranges import read_ranges, unblocked_reach
+from oddslib.solving.ranges import deals_of, read_ranges
 from oddslib.solving.spots import Spot
-from oddslib.solving.suits import ALL_SWAPS, swapped_combos
-from oddslib.solving.training import Goal, train, warn_if_short
-from oddslib.solving.trees import node_of
+from oddslib.solving.suits import ALL_SWAPS, DISTINCT_FLOPS, swaps_unseen
+from oddslib.solving.tables import stacked
+from oddslib.solving.training import Goal, Trainer
 
 _BREAKDOWNS = ("action", "texture", "flop")
 # What is found on each flop, before the chance of each action. The first two are weights.
@@ -46,7 +45,7 @@ class _FlopSolver:
 
     spot: Spot
     flops: list[Cards]
-    line: Line
+    line: str
     goal: Goal
     threads: int
 
@@ -55,18 +54,14 @@ class _FlopSolver:
 
     def __call__(self, chunk: Chunk) -> Tally:
         spot, executor = self.on(self.flops[chunk.index]), Executor(Run(0, self.threads, False))
-        if not (deals := _deals(spot.weights)):
-            return np.zeros((1, _MEANS + len(_MEASURES) + len(actions_at(spot, self.line.node))))
-        play, outcome = train(spot.game(), self.goal, executor)
-        warn_if_short(outcome, play.game, self.goal)
-        equity = Position(spot, play, Line("", 0, spot.board)).range_equities(executor)[0]
-        position = Position(spot, play, replace(self.line, board=spot.board))
-        chips = np.array([outcome.exploitability, *outcome.values]) / spot.betting.scale
-        return np.array([[deals, _deals(position.weights), *chips, equity, *position.shares()]])
-
-
-def _deals(weights: Floats) -> float:
-    return float((weights[0] * unblocked_reach(weights[1])).sum())
+        line = line_to_decision(spot, self.line)
+        if not (deals := deals_of(spot.weights)):
+            return np.zeros((1, _MEANS + len(_MEASURES) + line.node.children))
+        play = Trainer(spot.game(), self.goal, executor).train()
+        equity = Position(play, line_to_decision(spot, ""), executor).first_equity()
+        position = Position(play, line, executor)
+        chips = np.array([play.outcome.exploitability, *play.outcome.values]) / spot.betting.scale
+        return np.array([[deals, deals_of(position.weights), *chips, equity, *position.shares()]])
 
 
 def _means(sample: FlopSample, found: Floats, members: Any) -> dict[str, Any]:
@@ -112,25 +107,22 @@ def _answer(solver: _FlopSolver, sample: FlopSample, by: str, executor: Executor
     found = executor.rows("flops", "flops", solver, len(sample.flops), 1)
     if not found[:, _REACHED].any():
         raise InputError("The ranges have no deal on these flops. Ask for more.", argument="flops")
-    spot, actions = solver.spot, actions_at(solver.spot, solver.line.node)
+    spot, node = solver.spot, line_to_decision(solver.spot, solver.line).node
     # One flop's own figures have no sampling error.
     counted = sample._replace(strata=None) if by == "flop" else sample
     parts = [
-        names | action_columns(actions) | _means(counted, found, members)
+        names | action_columns(node) | _means(counted, found, members)
         for names, members in _groups(sample, by)
         if found[members, _REACHED].any()
     ]
-    columns = {
-        name: np.concatenate([np.broadcast_to(part[name], len(actions)) for part in parts]).tolist()
-        for name in parts[0]
-        if by != "flop" or not name.endswith(("stderr", "ci_low", "ci_high", "flops", "method"))
-    }
+    left_out = ("stderr", "ci_low", "ci_high", "flops", "method") if by == "flop" else ()
+    columns = {name: cells for name, cells in stacked(parts).items() if not name.endswith(left_out)}
     return Answer(
         columns,
         results.FLOPS[by],
         spot={"ranges": spot.labels} | spot.betting.arguments(),
-        line=solver.line.text,
-        to_act=PLAYERS[node_of(spot.tree, solver.line.node).player],
+        line=solver.line,
+        to_act=PLAYERS[node.player],
         flops=len(sample.flops),
         exploitability=found[:, _EXPLOITABILITY].max(),
     )
@@ -177,13 +169,13 @@ def solve_flops(
     betting, goal = options.read_solving(pot, stack, given)
     run, breakdown = Run.checked(seed, threads, progress), choice("by", by, _BREAKDOWNS)
     labels, weights = read_ranges(ranges, (), 2)
-    alike = all((weights[:, swapped_combos(swap)] == weights).all() for swap in ALL_SWAPS)
+    alike = len(swaps_unseen(weights)) == len(ALL_SWAPS)
     sample = sample_flops(whole_number("flops", flops, 4, DISTINCT_FLOPS), run.seed, alike)
     spot = Spot(labels, weights, sample.flops[0], betting)
     followed = line_to_decision(spot, line)
     if followed.board != spot.board:
         raise InputError("Over many flops, the line must end on the flop.", argument="line")
-    solver = _FlopSolver(spot, sample.flops, followed, goal, run.threads)
+    solver = _FlopSolver(spot, sample.flops, followed.text, goal, run.threads)
     # The flop with the most suits has the most boards.
     largest = min(sample.flops, key=texture_of)
     goal.check_memory(solver.on(largest).game())

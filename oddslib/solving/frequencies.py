@@ -5,6 +5,7 @@ the hands that gain most from it take it, and earlier decisions allow for the lo
 strategy comes close to the frequencies, and is then tilted to meet them.
 """
 
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,6 @@ from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.games import Lock
 from oddslib.solving.plays import Play
 from oddslib.solving.ranges import ratio, unblocked_reach
-from oddslib.solving.trees import node_of, path_to
 
 # In pots, for each unit by which an action is too frequent: the rise of its price in one
 # iteration, and a surcharge for that iteration alone, which damps the swings.
@@ -25,15 +25,9 @@ _RISE, _SURCHARGE = 0.3, 0.3
 _MOST_TILTS, _CLOSE_ENOUGH = 500, 1e-6
 
 
-def _reaches(play: Play, node: int, board: Cards) -> Floats:
-    game = play.game
-    return game.reaches * ratio(play.weights_at(node, board), game.weights, 0)
-
-
 def _against(play: Play, lock: Lock) -> tuple[Floats, Floats]:
     """The locked player's reach, and the opponent's reach that each hand does not block."""
-    player = node_of(play.game.tree, lock.node).player
-    reaches = _reaches(play, lock.node, lock.board)
+    player, reaches = lock.node.player, play.reaches_of(play.weights_at(lock.node, lock.board))
     twins = play.game.runouts.twins(lock.board)
     return reaches[player], unblocked_reach(reaches[1 - player])[twins]
 
@@ -45,14 +39,14 @@ def steer(current: Play, number: int, memory: Floats, scale: float) -> None:
     is that of the opponent's reach in the walk.
     """
     game, lock = current.game, current.game.locks[number]
-    node, locked = node_of(game.tree, lock.node), np.isfinite(lock.shares)
+    node, locked = lock.node, np.isfinite(lock.shares)
     own, against = _against(current, lock)
     deals, shares = own * against, np.nan_to_num(lock.shares)
     taken = (current.probabilities(lock.node, lock.board) * deals).sum(axis=1)
     memory[-1] += (deals.sum() - memory[-1]) / 4
     excess = locked * (taken - shares * deals.sum()) / (max(memory[-1], deals.sum()) or 1)
     memory[:-1] += _RISE * excess
-    prices = (memory[:-1] + _SURCHARGE * excess) * node.pot / game.pot
+    prices = (memory[:-1] + _SURCHARGE * excess) * node.pot / game.root.pot
     # A player who meets the frequencies pays nothing in all for coming here.
     prices -= (prices * shares).sum()
     combos = game.runouts.find(lock.board)[1][node.player]
@@ -63,9 +57,8 @@ def tilt(play: Play, lock: Lock) -> None:
     """Scale the chances of each action, for all hands alike, until the frequencies are met."""
     game, locked = play.game, np.isfinite(lock.shares)
     own, against = _against(play, lock)
-    index, combos = game.runouts.find(lock.board)
-    deals = (own * against)[combos[node_of(game.tree, lock.node).player]]
-    places = game.native.places_at(index, lock.node)
+    combos, places = game.places(lock.node, lock.board)
+    deals = (own * against)[combos]
     totals = np.maximum(play.stored[places].sum(axis=0, dtype=float), 1e-3)
     chances, wanted = play.stored[places] / totals + 1e-9, np.nan_to_num(lock.shares)
     for _ in range(_MOST_TILTS if deals.any() else 0):
@@ -89,34 +82,32 @@ def cost_to_best_response(play: Play, player: int, executor: Executor) -> float:
     held = weights > 0
     # By node and board: the variables for each action and hand.
     flows: dict[tuple[int, Cards], Any] = {}
-    hand_locks = {(lock.node, lock.board): lock.probabilities for lock in game.locks}
     for lock in game.locks:
-        if not lock.shares or node_of(game.tree, lock.node).player != player:
+        if not lock.shares or lock.node.player != player:
             continue
-        before = None
-        for index, node, choice in [*path_to(game.tree, lock.node), (lock.node, None, 0)]:
-            node = node or node_of(game.tree, index)
+        before, path = None, lock.node.path
+        for node, following in zip_longest(path, path[1:]):
             if node.kind != DECISION or node.player != player:
                 continue
             board = lock.board[: node.street + 2]
-            if (index, board) not in flows:
-                reaches = _reaches(play, index, board)
-                sums = game.sums(play.stored, RESPOND, player, index, board, reaches, executor)
+            if (node.index, board) not in flows:
+                reaches = play.reaches_of(play.weights_at(node, board))
+                sums = play.walk(node, board, executor).sums((RESPOND, player, ()), reaches)
                 # Two hands and the board leave 45 turns and 44 rivers.
                 runouts = np.prod([48 - size for size in range(len(game.board), len(board))])
                 losses = ((sums[0] - sums[1:]) * weights)[:, held] / runouts
-                fixed = hand_locks.get((index, board))
-                flows[index, board] = program.add_decision(
-                    losses, before, None if fixed is None else fixed[:, held]
+                fixed = game.lock_at(node, board)
+                flows[node.index, board] = program.add_decision(
+                    losses, before, fixed.probabilities[:, held] if fixed else None
                 )
-            before = flows[index, board][choice]
+            flow = flows[node.index, board]
+            before = following and flow[following.index - node.first_child]
         deals = (weights * _against(play, lock)[1])[held]
         for action, share in enumerate(lock.shares):
             if np.isfinite(share) and deals.any():
                 parts = (np.arange(len(lock.shares)) == action) - share
-                flow = flows[lock.node, lock.board]
                 program.add_rows([flow.ravel()], [np.outer(parts, deals / deals.max()).ravel()], 0)
-    return program.least_cost() / game.deals / game.pot if flows else 0.0
+    return program.least_cost() / game.deals if flows else 0.0
 
 
 class _Program:

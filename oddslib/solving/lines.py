@@ -12,7 +12,7 @@ from oddslib.engine.lines import ALL_IN, Step, read_line
 from oddslib.errors import InputError, listed, quoted
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.spots import Spot
-from oddslib.solving.trees import node_of
+from oddslib.solving.trees import Node
 
 # Half of the last digit that people give, as in 33% and 2.7x.
 _ROUNDING = {"pot": 0.00501, "x": 0.0501}
@@ -34,36 +34,51 @@ class Line:
     """Where a line leads."""
 
     text: str
-    node: int
+    node: Node
     board: Cards
 
     @property
     def place(self) -> str:
         return f"after {self.text!r}" if self.text else "at the start"
 
-    def then(self, done: object, node: int, *cards: int) -> "Line":
+    def then(self, done: object, node: Node, *cards: int) -> "Line":
         return Line(f"{self.text}, {done}" if self.text else str(done), node, self.board + cards)
 
+    def refusal(self, problem: str) -> InputError:
+        """It goes on to say what can come next."""
+        node = self.node
+        if node.kind == DECISION:
+            advice = f"the {PLAYERS[node.player]} player may {listed(actions_at(node))}"
+        elif node.kind == DEAL:
+            example = CARD_NAMES[min(set(range(52)) - set(self.board))]
+            advice = (
+                f"the {STREETS[node.street + 1]} comes next, so add a card that is not on the "
+                f"board, such as {example}"
+            )
+        else:
+            advice = "the hand is over, so end the line sooner"
+        return InputError(f"{problem} {self.place}: {advice}.", argument="line")
 
-def actions_at(spot: Spot, index: int) -> list[Action]:
-    node, scale, actions = node_of(spot.tree, index), spot.betting.scale, []
-    for child in (node_of(spot.tree, child) for child in node.child_indexes):
+
+def actions_at(node: Node) -> list[Action]:
+    actions = []
+    for child in node.below:
         if child.action == FOLD:
             kind, chips = "fold", 0
         elif child.action == CALL:
             kind, chips = "call" if node.to_call else "check", node.to_call
         else:
             kind, chips = "raise" if node.to_call else "bet", child.action
-        actions.append(Action(kind, as_typed(chips, scale), bool(child.all_in)))
+        actions.append(Action(kind, as_typed(chips, node.tree.scale), bool(child.all_in)))
     return actions
 
 
-def matching_action(spot: Spot, index: int, step: Step) -> int | None:
+def matching_action(spot: Spot, node: Node, step: Step) -> int | None:
     """The one action at a decision that a step names. The only bet or raise needs no size."""
-    node, size, scale = node_of(spot.tree, index), step.size, spot.betting.scale
+    size, scale = step.size, spot.betting.scale
     named = {
         place: action
-        for place, action in enumerate(actions_at(spot, index))
+        for place, action in enumerate(actions_at(node))
         if (action.all_in if step.kind == ALL_IN else action.kind == step.kind)
     }
     if not (size and named):
@@ -78,32 +93,26 @@ def matching_action(spot: Spot, index: int, step: Step) -> int | None:
     return nearest if abs(named[nearest].amount - total) <= leeway else None
 
 
-def follow_line(spot: Spot, given: object, argument: str = "line") -> Line:
-    line = Line("", 0, spot.board)
+def follow_line(spot: Spot, given: object) -> Line:
+    line = Line("", Node(spot.tree), spot.board)
     names: dict[int, str] = {}
-    for step in read_line(given, argument):
-        node = node_of(spot.tree, line.node)
+    for step in read_line(given):
+        node = line.node
         if step.cards and not line.text and _restates_board(step, spot.board):
             continue
         if step.position and node.kind == DECISION and not _may_be(step, node.player, names):
-            raise InputError(
-                f"{quoted(step.text)} is out of turn {line.place}: {_next(spot, line)}.",
-                argument=argument,
-            )
-        after = _dealt(spot, line, step) if node.kind == DEAL else _played(spot, line, step)
+            raise line.refusal(f"{quoted(step.text)} is out of turn")
+        after = _dealt(line, step) if node.kind == DEAL else _played(spot, line, step)
         if after is None:
-            raise InputError(
-                f"{quoted(step.text)} is not in the tree {line.place}: {_next(spot, line)}.",
-                argument=argument,
-            )
+            raise line.refusal(f"{quoted(step.text)} is not in the tree")
         line = after
     return line
 
 
-def line_to_decision(spot: Spot, given: object, argument: str = "line") -> Line:
-    line = follow_line(spot, given, argument)
-    if node_of(spot.tree, line.node).kind != DECISION:
-        raise InputError(f"Nobody is to act {line.place}: {_next(spot, line)}.", argument=argument)
+def line_to_decision(spot: Spot, given: object) -> Line:
+    line = follow_line(spot, given)
+    if line.node.kind != DECISION:
+        raise line.refusal("Nobody is to act")
     return line
 
 
@@ -112,8 +121,8 @@ def lines_by_card(spot: Spot, given: object) -> dict[int, Line]:
     words = [step.text for step in read_line(given)]
     at = next((at for at, word in enumerate(words) if word.lower() in STREETS[2:]), len(words))
     before = follow_line(spot, words[:at])
-    if node_of(spot.tree, before.node).kind != DEAL:
-        raise InputError(f"No card comes {before.place}: {_next(spot, before)}.", argument="line")
+    if before.node.kind != DEAL:
+        raise before.refusal("No card comes")
     street, later = "".join(words[at : at + 1]), words[at + 1 :]
     taken = {*before.board, *(card for step in read_line(later) for card in step.cards)}
     return {
@@ -146,32 +155,15 @@ def _may_be(step: Step, player: int, names: dict[int, str]) -> bool:
 
 
 def _played(spot: Spot, line: Line, step: Step) -> Line | None:
-    choice = matching_action(spot, line.node, step)
-    if choice is None:
-        return None
-    first_child = node_of(spot.tree, line.node).first_child
-    return line.then(actions_at(spot, line.node)[choice], first_child + choice)
+    node, choice = line.node, matching_action(spot, line.node, step)
+    return None if choice is None else line.then(actions_at(node)[choice], node.below[choice])
 
 
-def _dealt(spot: Spot, line: Line, step: Step) -> Line | None:
+def _dealt(line: Line, step: Step) -> Line | None:
     if step.kind != "deal" or step.street not in ("", STREETS[len(line.board) - 1]):
         return None
     for card in step.cards:
-        node = node_of(spot.tree, line.node)
-        if node.kind != DEAL or card in line.board:
+        if line.node.kind != DEAL or card in line.board:
             return None
-        line = line.then(CARD_NAMES[card], node.first_child, card)
+        line = line.then(CARD_NAMES[card], line.node.below[0], card)
     return line
-
-
-def _next(spot: Spot, line: Line) -> str:
-    node = node_of(spot.tree, line.node)
-    if node.kind == DECISION:
-        return f"the {PLAYERS[node.player]} player may {listed(actions_at(spot, line.node))}"
-    if node.kind == DEAL:
-        example = CARD_NAMES[min(set(range(52)) - set(line.board))]
-        return (
-            f"the {STREETS[node.street + 1]} comes next, so add a card that is not on the board, "
-            f"such as {example}"
-        )
-    return "the hand is over, so end the line sooner"

@@ -12,13 +12,12 @@ from oddslib.cards.combos import COMBO_NAMES, avoiding
 from oddslib.cards.notation import Cards
 from oddslib.cards.ranges import Range, combo_weights
 from oddslib.engine.lines import read_step
-from oddslib.errors import InputError, is_list, listed, quoted
+from oddslib.errors import InputError, about, is_list, quoted
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.games import UNLOCKED, Lock
-from oddslib.solving.lines import Line, actions_at, line_to_decision, matching_action
+from oddslib.solving.lines import Line, line_to_decision, matching_action
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.spots import Spot
-from oddslib.solving.trees import node_of
 
 REST, FREE = "rest", "free"
 _FREQUENCY = re.compile(r"(\d*\.?\d+) ?(%?)( of the time)?")
@@ -26,12 +25,13 @@ _ROUNDING = 1e-6
 _EXAMPLE = "{'check, bet 100': {'call': 'top pair+', 'fold': 'rest'}}"
 
 
+@about("locks")
 def read_locks(spot: Spot, locks: Any) -> list[Lock]:
     read: dict[str, Lock] = {}
     for given, play in _pairs(locks):
-        line = line_to_decision(spot, given, "locks")
+        line = line_to_decision(spot, given)
         if line.text in read:
-            raise _fault(f"The decision {line.place} is locked twice. Give it once.")
+            raise InputError(f"The decision {line.place} is locked twice. Give it once.")
         read[line.text] = _read_lock(spot, line, play)
     return list(read.values())
 
@@ -41,7 +41,7 @@ def _pairs(locks: Any) -> list[tuple[Any, Any]]:
         return list((locks or {}).items())
     texts = list(locks) if is_list(locks) else [locks]
     if not all(isinstance(text, str) and ":" in text for text in texts):
-        raise _fault(
+        raise InputError(
             f"Give locks as {_EXAMPLE}, or as text such as "
             f"'check, bet 100: call=top pair+; fold=rest', not {quoted(locks)}."
         )
@@ -49,37 +49,34 @@ def _pairs(locks: Any) -> list[tuple[Any, Any]]:
 
 
 def _read_lock(spot: Spot, line: Line, play: Any) -> Lock:
-    actions, player = actions_at(spot, line.node), node_of(spot.tree, line.node).player
+    actions = line.node.children
     if isinstance(play, str):
         parts = [part.partition("=") for part in play.split(";") if part.strip()]
         named = [(action, hands or REST) for action, _, hands in parts]
     else:
         named = list(play.items()) if isinstance(play, Mapping) else []
     if not named:
-        raise _fault(f"Give the hands for each action, as in {_EXAMPLE}, not {quoted(play)}.")
+        raise InputError(f"Give the hands for each action, as in {_EXAMPLE}, not {quoted(play)}.")
     # By the place of the action. The last place is for the hands that stay free.
     given, rest = [], []
     for name, hands in named:
         word = str(name).strip().lower()
-        row = len(actions) if word == FREE else matching_action(spot, line.node, read_step(word))
+        row = actions if word == FREE else matching_action(spot, line.node, read_step(word))
         if row is None:
-            raise _fault(
-                f"{quoted(word)} is not in the tree {line.place}: the {PLAYERS[player]} player may "
-                f"{listed(actions)}."
-            )
+            raise line.refusal(f"{quoted(word)} is not in the tree")
         if isinstance(hands, str) and hands.strip().lower() == REST:
             rest.append(row)
         else:
             given.append((row, hands))
     if len(rest) > 1:
-        raise _fault(f"The lock {line.place} gives the {REST!r} twice. Give it to one action.")
+        raise InputError(f"The lock {line.place} gives the {REST!r} twice. Give it to one action.")
     shares = [(row, share) for row, hands in given if (share := _frequency(hands)) is not None]
     if not shares:
         return Lock(line.node, line.board, _probabilities(spot, line, given, rest), line.text)
     if len(shares) < len(given):
-        raise _fault(f"The lock {line.place} has both frequencies and hands. Give one kind.")
-    free = np.full((len(actions), len(COMBO_NAMES)), UNLOCKED)
-    return Lock(line.node, line.board, free, line.text, _shares(line, len(actions), shares, rest))
+        raise InputError(f"The lock {line.place} has both frequencies and hands. Give one kind.")
+    free = np.full((actions, len(COMBO_NAMES)), UNLOCKED)
+    return Lock(line.node, line.board, free, line.text, _shares(line, actions, shares, rest))
 
 
 def _frequency(given: Any) -> float | None:
@@ -88,7 +85,7 @@ def _frequency(given: Any) -> float | None:
         return float(given) if is_number else None
     match = _FREQUENCY.fullmatch(given.strip().lower())
     if match and match[2] and not match[3]:
-        raise _fault(
+        raise InputError(
             f"{quoted(given.strip())} in a lock could be a frequency or a range. Write "
             f"'{match[1]}% of the time' or 'top {match[1]}%'."
         )
@@ -104,25 +101,24 @@ def _shares(
     shares = dict(given)
     total = sum(shares.values())
     if len(shares) < len(given) or shares.keys() & rest:
-        raise _fault(f"The lock {line.place} names an action twice. Give it once.")
+        raise InputError(f"The lock {line.place} names an action twice. Give it once.")
     if not (min(shares.values()) >= 0 and total <= 1 + _ROUNDING) or (
         total < 1 - _ROUNDING and shares.keys() >= set(range(actions))
     ):
-        raise _fault(
+        raise InputError(
             f"The frequencies of the lock {line.place} add up to {total:g}. Give shares from 0 to "
             "1, such as 0.6, and leave what remains to another action."
         )
     shares |= dict.fromkeys(rest, max(1 - total, 0))
     if shares.keys() <= {actions}:
-        raise _fault(f"The lock {line.place} gives no action a frequency.")
+        raise InputError(f"The lock {line.place} gives no action a frequency.")
     # What is left over is shared as the solver likes, unless there is nothing.
     others = 0 if sum(shares.values()) - shares.get(actions, 0) > 1 - _ROUNDING else np.nan
     return tuple(shares.get(row, others) for row in range(actions))
 
 
 def _probabilities(spot: Spot, line: Line, given: list[tuple[int, Any]], rest: list[int]) -> Floats:
-    node = node_of(spot.tree, line.node)
-    player, rows = node.player, np.zeros((node.children + 1, len(COMBO_NAMES)))
+    player, rows = line.node.player, np.zeros((line.node.children + 1, len(COMBO_NAMES)))
     for row, hands in given:
         rows[row] += _weights(hands, line.board)
     rows[rest] += np.maximum(1 - rows.sum(axis=0), 0)
@@ -135,12 +131,12 @@ def _probabilities(spot: Spot, line: Line, given: list[tuple[int, Any]], rest: l
             if total[combo] + rows[-1, combo] < 1
             else "Name it once"
         )
-        raise _fault(
+        raise InputError(
             f"The lock {line.place} gives {COMBO_NAMES[combo]} chances that add up to "
             f"{total[combo]:g}{', and also leaves it free' * bool(rows[-1, combo])}. {advice}."
         )
     if not locked.any():
-        raise _fault(
+        raise InputError(
             f"The lock {line.place} names no hand of the {PLAYERS[player]} player's range."
         )
     return np.where(locked, rows[:-1] / np.where(locked, total, 1), UNLOCKED)
@@ -151,7 +147,3 @@ def _weights(hands: Any, board: Cards) -> Floats:
     if isinstance(hands, str):
         hands = re.sub(r"(?i)^\s*top (?=[\d.])", "", hands)
     return class_weights(hands, board) if names_classes(hands) else combo_weights(Range(hands))
-
-
-def _fault(message: str) -> InputError:
-    return InputError(message, argument="locks")

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.tree import MOST_ACTIONS, MOST_BET_SIZES, MOST_NODES, State, Tree
+from oddslib._ext.solving.tree import MOST_ACTIONS, MOST_BET_SIZES, MOST_NODES, Tree
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.engine.amounts import Size
 from oddslib.engine.lines import ALL_IN, is_all_in
 from oddslib.errors import (
@@ -55,7 +56,7 @@ class Menus:
     all_in_at: float | None
 
     def tree(
-        self, start: State, included: Sequence[int] = (), first: Sequence[int] | None = None
+        self, start: SeatView, included: Sequence[int] = (), first: Sequence[int] | None = None
     ) -> Tree:
         """`included` and `first` are as for `Tree`."""
         menus = [

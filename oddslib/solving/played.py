@@ -19,7 +19,7 @@ from oddslib.engine.rules import Rules, checked_seats
 from oddslib.errors import InputError, is_list, one_each, quoted
 from oddslib.options import Option
 from oddslib.strategies.custom import Strategy, gives_probabilities
-from oddslib.strategies.ranges import Carried, carried, combo_hands, dealt_hands
+from oddslib.strategies.ranges import Carried, Hands, carried, combo_hands, dealt_hands
 from oddslib.strategies.registry import label, read_strategy
 from oddslib.strategies.seating import (
     Entry,
@@ -65,6 +65,14 @@ def choice_at(view: SeatView, code: int) -> str:
     return f"{'raise' if view.to_call or any(view.bets) else 'bet'} {amount_text(done)}"
 
 
+def possible_hands(view: SeatView, count: int, seed: int) -> Hands:
+    """Every combo that the board leaves, or in Shrinkage `count` dealt hands."""
+    board = parse_cards(view.board)
+    if GAMES[view.game].has_discards:
+        return dealt_hands(count, board, seed)
+    return combo_hands(np.flatnonzero(avoiding(board)))
+
+
 @dataclass(frozen=True)
 class PlayedRange:
     """A seat's hands, by how likely a strategy was to play them as that seat has."""
@@ -87,14 +95,9 @@ class PlayedRange:
 
     def carried(self, player: Player, count: int, seed: int) -> Carried:
         """Every combo, or else a sample of `count` hands."""
-        board = parse_cards(self.view.board)
-        if GAMES[self.view.game].has_discards:
-            hands = dealt_hands(count, board, seed)
-        else:
-            combos = np.flatnonzero(avoiding(board))
-            if not self.is_exact:
-                combos = np.resize(np.random.default_rng(seed).permutation(combos), count)
-            hands = combo_hands(combos)
+        hands = possible_hands(self.view, count, seed)
+        if not (self.is_exact or GAMES[self.view.game].has_discards):
+            hands = np.resize(np.random.default_rng(seed).permutation(hands), (count, 5))
         return carried(player, self.view, self.seat, hands)
 
     def notes(self, found: Carried, sizes: bool = True) -> Iterator[str]:

@@ -6,32 +6,28 @@ Every answer follows from the public state alone, so the caches change nothing b
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from oddslib._ext.engine import strategy as native
-from oddslib._ext.solving.tree import DECISION, view_state
 from oddslib._ext.strategies.assessment import Assessor
 from oddslib._ext.strategies.ranges import RangeStrategy, moments_of, unbeatable, without_chance
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, avoiding
 from oddslib.cards.notation import parse_cards
 from oddslib.engine.actions import CALL, FOLD
-from oddslib.engine.amounts import in_chips
-from oddslib.engine.games import GAMES
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.menus import Menus, read_menus
+from oddslib.solving.played import possible_hands
+from oddslib.solving.plays import codes_of
 from oddslib.solving.subgames import solve_rest
-from oddslib.solving.trees import actions_of, node_after, node_of
+from oddslib.solving.trees import Codes, Node
 from oddslib.strategies.bots import Bot
 from oddslib.strategies.pace import SOLVER
-from oddslib.strategies.ranges import Carried, Hands, carried, combo_hands, dealt_hands
+from oddslib.strategies.ranges import Carried, Hands, carried
 from oddslib.strategies.seating import seat_players
 from oddslib.strategies.styles import STYLES, Style
-
-# The engine's codes for the actions since solving began on a street.
-Line: TypeAlias = tuple[int, ...]
 
 
 class _Effort(NamedTuple):
@@ -97,8 +93,8 @@ class _Street:
 
 def _street_of(
     view: SeatView, name: str, seat: int, face_up: tuple[str, ...]
-) -> tuple[_Street, Line] | None:
-    """None if the street had no decision while just two were left."""
+) -> tuple[_Street, Codes] | None:
+    """With the actions since. None if the street had no decision while just two were left."""
     actions, start = view.actions, None
     for at, (street, _, kind, _) in enumerate([*actions, (view.street, 0, "", 0)]):
         if kind == "fold":
@@ -107,11 +103,7 @@ def _street_of(
             start = at
     if start is None:
         return None
-    line = tuple(
-        in_chips(amount, view._scale) if kind in ("bet", "raise") else CALL
-        for street, _, kind, amount in actions[start:]
-        if street == name
-    )
+    line = codes_of([each for each in actions[start:] if each[0] == name], view._scale)
     first = view
     if line:
         moments = moments_of(view, actions[start][1])
@@ -148,16 +140,11 @@ def _shares(weights: Floats) -> Floats:
 
 
 def _as_expert(view: SeatView, seat: int, dealt: int) -> Carried:
-    board = parse_cards(view.board)
-    if GAMES[view.game].has_discards:
-        hands = dealt_hands(dealt, board, seat)
-    else:
-        hands = combo_hands(np.flatnonzero(avoiding(board)))
     expert = seat_players([Bot("expert")] * len(view.stacks), view.game)[0][0]
-    return carried(expert, view, seat, hands)
+    return carried(expert, view, seat, possible_hands(view, dealt, seat))
 
 
-def _after_turn(turn: _Street, line: Line, river: SeatView) -> Floats:
+def _after_turn(turn: _Street, line: Codes, river: SeatView) -> Floats:
     """The opponent may have played the turn as it was solved, or as "expert" does, or anyhow."""
     weights, decisions = _ranges(turn).copy(), _solved(turn, _surprises(turn, line))
     for at, action in enumerate(line):
@@ -172,52 +159,35 @@ def _after_turn(turn: _Street, line: Line, river: SeatView) -> Floats:
     return weights
 
 
-def _surprises(street: _Street, line: Line) -> Line:
+def _surprises(street: _Street, line: Codes) -> Codes:
     """The line up to its last action that the tree lacks until it is added."""
-    included: Line = ()
+    included: Codes = ()
     for at, action in enumerate(line):
         if action > CALL:
-            tree = _EFFORTS[street.view.street].menus.tree(view_state(street.view), included)
-            if action not in actions_of(tree, node_after(tree, line[:at])):
+            tree = _EFFORTS[street.view.street].menus.tree(street.view, included)
+            if action not in Node(tree).after(line[:at]).actions:
                 included = line[: at + 1]
     return included
 
 
 @lru_cache(maxsize=128)
-def _solved(street: _Street, included: Line) -> dict[Line, _Decision]:
+def _solved(street: _Street, included: Codes) -> dict[Codes, _Decision]:
     """Every decision of the street. The seat's own before a surprise stay as they were."""
     view, fixed = street.view, {}
-    menus, target, iterations = _EFFORTS[view.street]
+    menus, target, most = _EFFORTS[view.street]
     for at, action in enumerate(included):
         if street.seats[(street.seats.index(view.seat) + at) % 2] == street.seat:
             before = _solved(street, _surprises(street, included[:at]))[included[:at]]
             if action in before.actions:
                 fixed[included[:at]] = before.chances
-    board = parse_cards(view.board)
+    board, weights, decisions = parse_cards(view.board), _ranges(street), {}
     play = solve_rest(
-        view_state(view),
-        board,
-        _ranges(street),
-        menus,
-        target,
-        included=included,
-        fixed=fixed,
-        max_iterations=iterations,
-    ).play
-    decisions: dict[Line, _Decision] = {}
-
-    def read(line: Line, index: int) -> None:
-        if (node := node_of(play.game.tree, index)).kind == DECISION:
-            chances, actions = play.probabilities(index, board), actions_of(play.game.tree, index)
-            if line not in fixed:
-                chances = _shares((chances * (chances >= _LEAST_CHANCE)).T).T
-            decisions[line] = _Decision(
-                street.seats[node.player], actions, fixed.get(line, chances)
-            )
-            for action, child in zip(actions, node.child_indexes, strict=True):
-                read((*line, action), child)
-
-    read((), 0)
+        view, board, weights, menus, target, included=included, fixed=fixed, max_iterations=most
+    )
+    for line, node in play.game.root.decisions(play.game.root.street):
+        chances = play.probabilities(node, board)
+        chances = fixed.get(line, _shares((chances * (chances >= _LEAST_CHANCE)).T).T)
+        decisions[line] = _Decision(street.seats[node.player], node.actions, chances)
     return decisions
 
 

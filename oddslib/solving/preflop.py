@@ -17,10 +17,9 @@ from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Estimate, Floats, t_quantile
 from oddslib.solving.flop_luck import CLASS_SIZES, explained_by_luck
 from oddslib.solving.ranges import unblocked_reach
-from oddslib.solving.suits import distinct_flops
-from oddslib.solving.trees import node_of
+from oddslib.solving.suits import DISTINCT_FLOPS, distinct_flops
+from oddslib.solving.trees import Node
 
-FLOPS = 1755
 _BY_CLASS = np.argsort(CLASS_OF_COMBO, kind="stable")
 _DEALS = len(COMBOS) * comb(50, 2)
 # The chance that a flop holds no card of two hands.
@@ -46,14 +45,10 @@ class Preflop:
     """`reach` is the strategy's, by seat, preflop node and combo."""
 
     def __init__(self, tree: Tree, reach: Floats) -> None:
-        self._nodes = [node_of(tree, index) for index in range(reach.shape[1])]
-        self._deals = {
-            node_of(tree, node.first_child).line: index
-            for index, node in enumerate(self._nodes)
-            if node.kind == DEAL
-        }
-        self._lines = {index: line for line, index in self._deals.items()}
-        deals = [self._deals[line] for line in sorted(self._deals)]
+        self._root = Node(tree)
+        nodes = [Node(tree, index) for index in range(reach.shape[1])]
+        lines = {node.below[0].line: node.index for node in nodes if node.kind == DEAL}
+        deals = [lines[line] for line in sorted(lines)]
         self._flop_reach = reach[:, deals]
         self._mass = class_means(unblocked_reach(reach))
         self._flop_mass = self._mass[:, deals]
@@ -75,8 +70,8 @@ class Preflop:
         others = _ratio(value - values, mass - masses)
         without = others * self._flop_mass
         # Each flop corrects what the other flops expect, which is unbiased whatever they expect.
-        surprise = (values - others * masses) * FLOPS / (comb(52, 3) * _FLOP_FITS)
-        unsampled = 1 - count / FLOPS
+        surprise = (values - others * masses) * DISTINCT_FLOPS / (comb(52, 3) * _FLOP_FITS)
+        unsampled = 1 - count / DISTINCT_FLOPS
         jackknife = self._play(without, without).mean(axis=0)
         held_out = self._play(without, without + surprise).mean(axis=0)
         chosen = _estimate(by_seat.mean(), jackknife.var() * (count - 1) * unsampled, count)
@@ -91,18 +86,17 @@ class Preflop:
     def _play(self, choosing: Floats, scoring: Floats) -> Floats:
         """By the strategy's seat and by sample: choices made on some values, scored on others."""
         both = np.stack([choosing, scoring])
-        scores = np.array([self._value(both[:, :, seat], seat, 0)[1] for seat in range(2)])
+        scores = np.array([self._value(both[:, :, seat], seat, self._root)[1] for seat in range(2)])
         return np.asarray((scores * CLASS_SIZES).sum(axis=-1) / _DEALS)
 
-    def _value(self, flop_values: Floats, seat: int, index: int) -> Floats:
-        node = self._nodes[index]
+    def _value(self, flop_values: Floats, seat: int, node: Node) -> Floats:
         if node.kind == DEAL:
-            return flop_values[:, :, self._lines[index]]
+            return flop_values[:, :, node.below[0].line]
         if node.kind == FOLDED:
             won = node.matched / 2 * (1 if node.player == seat else -1)
-            return np.broadcast_to(won * self._mass[seat, index], flop_values[:, :, 0].shape)
+            return np.broadcast_to(won * self._mass[seat, node.index], flop_values[:, :, 0].shape)
         # Of equal choices the last is taken, so that nothing is folded for free.
-        after = np.array([self._value(flop_values, seat, i) for i in node.child_indexes[::-1]])
+        after = np.array([self._value(flop_values, seat, each) for each in node.below[::-1]])
         if node.player == seat:
             return np.asarray(after.sum(axis=0))
         return np.asarray(np.take_along_axis(after, after[:, :1].argmax(axis=0)[None], axis=0)[0])

@@ -5,23 +5,24 @@ where a strategy decides without reading its cards or the board, one answer serv
 """
 
 import random
-from collections import Counter
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.strategy_reader import StrategyReader
-from oddslib._ext.solving.tree import Tree
+from oddslib._ext.solving.tree import DECISION, Tree
 from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.engine.actions import Mix, mix_codes
 from oddslib.errors import InputError, counted
+from oddslib.solving.trees import Node
 from oddslib.strategies.custom import Strategy, gives_probabilities
 from oddslib.strategies.registry import label
-from oddslib.strategies.seating import seat_players, twin_of
+from oddslib.strategies.seating import guarded, twin_of
 
 # About a day's work.
 MOST_CALLS = 2 * 10**10
 # For one flop, by street. Suits that are alike save about two fifths on average.
 _HANDS_AND_BOARDS = (1326, 1176, 0.7 * 49 * 1128, 0.6 * 49 * 48 * 1081)
-_TRIAL_DEALS = 12
+_TRIAL_DEALS, _BOARD_SIZES = 12, (0, 3, 4, 5)
 _BETTING = {"seat", "street", "pot", "big_blind", "to_call", "min_raise_to", "max_raise_to"}
 _BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "game", "limit", "must_discard"}
 
@@ -42,22 +43,24 @@ class _WatchedView:
         return repr(self._view)
 
 
-class _Watched(Strategy):
-    def __init__(self, strategy: Strategy) -> None:
-        self.name, self._strategy = label(strategy), twin_of(strategy)
-        self.watching = True
-        self.streets_read: set[str] = set()
-        self.calls: Counter[str] = Counter()
+def _streets_met(
+    play: Callable[[SeatView], Mix], tree: Tree, seed: int, unsure: Container[str], last: int = 3
+) -> Iterator[int]:
+    """The street of each decision that one deal brings a strategy to, in either seat.
 
-    def __deepcopy__(self, memo: object) -> "_Watched":
-        return self
-
-    def probabilities(self, view: SeatView) -> Any:
-        self.calls[view.street] += 1
-        strategy: Any = self._strategy
-        return strategy.probabilities(
-            _WatchedView(view, self.streets_read) if self.watching else view
-        )
+    On an `unsure` street another hand may play otherwise, so every action is followed.
+    """
+    deal = random.Random(seed).sample(range(52), 7)
+    waiting = [(Node(tree), seat) for seat in range(2)]
+    while waiting:
+        node, seat = waiting.pop()
+        below = node.below
+        if node.kind == DECISION and node.player == seat:
+            mix = play(tree.view(node.index, deal[2:][: _BOARD_SIZES[node.street]], deal[:2]))
+            yield node.street
+            if STREETS[node.street] not in unsure:
+                below = [child for child in below if any(child.action == x[0] for x in mix)]
+        waiting += [(child, seat) for child in below if child.children and child.street <= last]
 
 
 def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[bool, ...]:
@@ -69,30 +72,28 @@ def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[
             "bound='lower'.",
             argument="strategy",
         )
-    watched = _Watched(strategy)
-    reader = StrategyReader(tree, seat_players([watched], "holdem")[0][0][0], [False] * 4)
-    deals = [random.Random(number).sample(range(52), 7) for number in range(_TRIAL_DEALS)]
+    twin: Any = twin_of(strategy)
+    name, read = label(strategy), set[str]()
+    watched = guarded(name, lambda view: twin.probabilities(_WatchedView(view, read)), mix_codes)
     try:
-        reader.try_deal(deals[0][:2], deals[0][2:], everywhere=True)
+        list(_streets_met(watched, tree, 0, read))
     except InputError:
         # It may need a real view, or never play that line. A true fault will come up again.
-        watched.streets_read.update(STREETS)
-    if watched.streets_read and not callable(getattr(strategy, "cards_key", None)):
-        watched.watching = False
-        watched.calls.clear()
-        for deal in deals:
-            reader.try_deal(deal[:2], deal[2:], everywhere=False)
+        read.update(STREETS)
+    if read and not callable(getattr(strategy, "cards_key", None)):
+        play, last = guarded(name, twin.probabilities, mix_codes), max(map(STREETS.index, read))
         each_flop = sum(
-            watched.calls[street] / _TRIAL_DEALS * count
-            for street, count in zip(STREETS, _HANDS_AND_BOARDS, strict=True)
-            if street in watched.streets_read
+            _HANDS_AND_BOARDS[street] / _TRIAL_DEALS
+            for seed in range(_TRIAL_DEALS)
+            for street in _streets_met(play, tree, seed, (), last)
+            if STREETS[street] in read
         )
         if each_flop * flops > MOST_CALLS:
             raise InputError(
-                f"The strategy {watched.name!r} would be asked for its probabilities about "
+                f"The strategy {name!r} would be asked for its probabilities about "
                 f"{each_flop * flops / 1e9:,.0f} billion times on {counted(flops, 'flop')}, which "
                 "would take days. Give it a method cards_key(self, view), which returns the same "
                 "for hands that it plays alike, or ask for fewer flops.",
                 argument="flops",
             )
-    return tuple(street not in watched.streets_read for street in STREETS)
+    return tuple(street not in read for street in STREETS)

@@ -31,6 +31,11 @@ def unblocked_reach(reach: Floats) -> Floats:
     return np.where(left > 1e-14 * total, left, 0.0)
 
 
+def deals_of(weights: Floats) -> float:
+    """The total weight of the pairs of hands that two ranges can hold."""
+    return float((weights[0] * unblocked_reach(weights[1])).sum())
+
+
 def ratio(top: Floats, bottom: Floats, otherwise: float = np.nan) -> Floats:
     return np.asarray(
         np.divide(top, bottom, out=np.full(top.shape, float(otherwise)), where=bottom > 0)

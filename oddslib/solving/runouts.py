@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib._ext.solving.boards import Boards
-from oddslib.cards.combos import COMBO_INDEX, COMBOS
+from oddslib.cards.combos import COMBOS
 from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.suits import (
@@ -20,6 +20,7 @@ from oddslib.solving.suits import (
     swapped_card,
     swapped_combos,
     swaps_keeping,
+    swaps_unseen,
 )
 
 # For a board, the next cards to deal, with weights in proportion to how many each stands for.
@@ -37,6 +38,7 @@ class Runouts:
 
     Suits play alike if neither the board, nor a card of `fixed`, nor any of `rows` over COMBOS
     tells them apart. The first two rows are the ranges. With `sample`, only its cards are dealt.
+    Over other `hands` than COMBOS, no suits play alike.
     """
 
     def __init__(
@@ -45,11 +47,12 @@ class Runouts:
         rows: Floats,
         fixed: Sequence[int] = (),
         sample: Sample | None = None,
+        hands: NDArray[np.uint8] = COMBOS,
     ) -> None:
-        swaps = () if sample or len(board) == 5 else swaps_keeping(board)
+        swaps = () if sample or len(board) == 5 or hands is not COMBOS else swaps_keeping(board)
         for card in fixed:
             swaps = swaps_keeping([card], swaps)
-        swaps = tuple(swap for swap in swaps if (rows[:, swapped_combos(swap)] == rows).all())
+        swaps = swaps_unseen(rows, swaps)
         self.kept: list[Cards] = [board]
         self._swaps: list[tuple[Swap, ...]] = [swaps]
         later: list[Any] = []
@@ -63,25 +66,26 @@ class Runouts:
                 self.kept.append((*above, card))
                 self._swaps.append(left)
         self._indexes = {each: index for index, each in enumerate(self.kept)}
-        self.boards = Boards(board, [COMBOS[own > 0] for own in rows[:2]], swaps, later)
+        self.boards = Boards(board, [hands[own > 0] for own in rows[:2]], swaps, later)
+        self._places = np.zeros((52,) * hands.shape[1], np.intp)
+        self._places[*hands.T] = np.arange(len(hands))
 
-    def combos(self, index: int, player: int) -> NDArray[np.intp]:
-        """Which of COMBOS each of a player's hands on a kept board is."""
-        cards = self.boards.hands(index, player)
-        return np.asarray(COMBO_INDEX[cards[:, 0], cards[:, 1]])
+    def held(self, index: int, player: int) -> NDArray[np.intp]:
+        """Which of all the hands each of a player's on a kept board is."""
+        return np.asarray(self._places[*self.boards.hands(index, player).T])
 
     def twins(self, board: Cards) -> NDArray[np.intp]:
         """On a kept board, the first combo that each is but for suits that play alike."""
         return first_twins(self._swaps[self._indexes[board]])
 
     def find(self, board: Cards) -> tuple[int, list[NDArray[np.intp]]]:
-        """The kept board that stands for this one, and which of COMBOS each of its hands is."""
+        """The kept board that stands for this one, and the hands that each player holds there."""
         index, swap = 0, NO_SWAP
         for card in board[len(self.kept[0]) :]:
             further = stand_in(swapped_card(card, swap), self._swaps[index])
             swap = tuple(further[suit] for suit in swap)
             index = self._indexes[(*self.kept[index], swapped_card(card, swap))]
-        combos = [self.combos(index, player) for player in range(2)]
+        combos = [self.held(index, player) for player in range(2)]
         if swap != NO_SWAP:
             back = np.argsort(swapped_combos(swap))
             combos = [back[own] for own in combos]

@@ -20,7 +20,7 @@ from oddslib.outputs import output_path
 from oddslib.solving import results
 from oddslib.solving.browsing import Browser
 from oddslib.solving.exploring import Position, check_deal, next_cards
-from oddslib.solving.games import Game, Lock, Stored
+from oddslib.solving.games import Lock, Stored
 from oddslib.solving.lines import (
     Line,
     actions_at,
@@ -32,7 +32,6 @@ from oddslib.solving.lines import (
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import PLAYERS
 from oddslib.solving.options import BREAKDOWNS
-from oddslib.solving.plays import Play
 from oddslib.solving.spots import Spot
 from oddslib.solving.storage import read_solution, write_solution
 from oddslib.solving.training import (
@@ -40,10 +39,10 @@ from oddslib.solving.training import (
     DEFAULT_TARGET,
     Goal,
     Outcome,
-    train,
-    warn_if_short,
+    Solved,
+    Trainer,
 )
-from oddslib.solving.trees import node_of
+from oddslib.solving.trees import Node
 from oddslib.strategies.ranges import range_frame
 from oddslib.widgets import widget
 
@@ -60,11 +59,10 @@ _RANGE_VIEWS = {"combo": "range", "hand": "equity", "player": "player"}
 
 def lines_for(spot: Spot, line: object, by: str) -> dict[int, Line]:
     """One line, or one for each card. A strategy is shown only where somebody is to act."""
-    if by == "card":
-        return lines_by_card(spot, line)
-    followed = (follow_line if by in _RANGE_VIEWS.values() else line_to_decision)(spot, line)
-    check_deal(spot, followed)
-    return {0: followed}
+    follow = follow_line if by in _RANGE_VIEWS.values() else line_to_decision
+    lines = lines_by_card(spot, line) if by == "card" else {0: follow(spot, line)}
+    check_deal(spot.weights, *lines.values())
+    return lines
 
 
 class Solution:
@@ -98,15 +96,17 @@ class Solution:
     [0.5, 0.5]
     """
 
-    def __init__(self, spot: Spot, play: Play, outcome: Outcome) -> None:
-        self._spot, self._play, self._outcome = spot, play, outcome
+    def __init__(self, spot: Spot, play: Solved) -> None:
+        self._spot, self._play, outcome = spot, play, play.outcome
         first, second = (value / spot.betting.scale for value in outcome.values)
         self.value, self.values = first, (first, second)
         self.exploitability = outcome.exploitability / spot.betting.scale
         self.iterations, self.betting_sequences = outcome.iterations, spot.tree.sequences
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self._spot, self._play.game.locks, self._play.stored, self._outcome)
+        play = self._play
+        locks = [vars(lock) | {"node": lock.node.index} for lock in play.game.locks]
+        return _unpickled, (self._spot, locks, play.stored, play.outcome)
 
     def __repr__(self) -> str:
         spot = self._spot
@@ -117,8 +117,7 @@ class Solution:
 
     def actions(self, line: str = "") -> list[str]:
         """The actions at the end of a line, as they are written in a line."""
-        node = line_to_decision(self._spot, line).node
-        return [str(action) for action in actions_at(self._spot, node)]
+        return [str(action) for action in actions_at(line_to_decision(self._spot, line).node)]
 
     def strategy(self, line: str = "", *, by: str = "combo") -> "pd.DataFrame":
         """How the player to act at the end of a line plays.
@@ -152,11 +151,11 @@ class Solution:
     def range(self, player: str, line: str = "") -> Range:
         """The hands with which the "first" or the "second" player plays a line."""
         seat = PLAYERS.index(choice("player", player, PLAYERS))
-        position = Position(self._spot, self._play, follow_line(self._spot, line))
-        weights = position.weights[seat]
+        (followed,) = lines_for(self._spot, line, "range").values()
+        weights = self._play.weights_at(followed.node, followed.board)[seat]
         if not weights.round(4).any():
             raise InputError(
-                f"In this solution the {player} player never plays {position.line.text!r}, and a "
+                f"In this solution the {player} player never plays {followed.text!r}, and a "
                 "range cannot be empty.",
                 argument="line",
             )
@@ -175,7 +174,7 @@ class Solution:
         if isinstance(view, SeatView) and view.opponents == 1:
             board = parse_cards(view.board)
             with suppress(KeyError):
-                node = node_of(spot.tree, self._play.node_seen(view))
+                node = self._play.node_seen(view)
         if (
             node is None
             or set(board[: len(spot.board)]) != set(spot.board)
@@ -236,11 +235,11 @@ class Solution:
         (new,) = read_locks(spot, {line_to_decision(spot, line).text: play})
         game = spot.game([*(lock for lock in self._play.game.locks if lock.text != new.text), new])
         goal.check_memory(game)
-        return solution_of(spot, game, goal, Executor(run))
+        return Solution(spot, Trainer(game, goal, Executor(run)).train())
 
     def save(self, path: PathLike) -> None:
         """Write it to a file, for `load_solution` or the `explore` command."""
-        write_solution(output_path(path, "path"), self._spot, self._play, self._outcome)
+        write_solution(output_path(path, "path"), self._spot, self._play)
 
     def _frame(self, line: object, by: str) -> "pd.DataFrame":
         executor = Executor(Run.checked(0, None, False))
@@ -249,26 +248,21 @@ class Solution:
         return with_record(frame, "solve_spot", inputs)
 
 
-def solution_of(spot: Spot, game: Game, goal: Goal, executor: Executor) -> Solution:
-    play, outcome = train(game, goal, executor)
-    warn_if_short(outcome, game, goal)
-    return Solution(spot, play, outcome)
-
-
-def _unpickled(spot: Spot, locks: tuple[Lock, ...], averages: Stored, outcome: Outcome) -> Solution:
-    return Solution(spot, Play(spot.game(locks), averages), outcome)
+def _unpickled(spot: Spot, locks: list[Any], averages: Stored, outcome: Outcome) -> Solution:
+    game = spot.game([Lock(**lock | {"node": Node(spot.tree, lock["node"])}) for lock in locks])
+    return Solution(spot, Solved(game, averages, outcome))
 
 
 def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Executor) -> Answer:
     spot, play, (line, *_) = solution._spot, solution._play, lines.values()
-    node, views = node_of(spot.tree, line.node), {view: by for by, view in _RANGE_VIEWS.items()}
+    node, views = line.node, {view: by for by, view in _RANGE_VIEWS.items()}
     if by == "card":
-        columns = next_cards(spot, play, lines, executor)
+        columns = next_cards(play, lines, executor)
         line = without_card(line, next(iter(lines)))
     elif by in views:
-        columns = Position(spot, play, line).ranges(views[by], executor)
+        columns = Position(play, line, executor).ranges(views[by])
     else:
-        columns = Position(spot, play, line).strategy(by, executor)
+        columns = Position(play, line, executor).strategy(by)
     if by == "action":
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(
@@ -279,7 +273,7 @@ def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Exe
         board=card_text(line.board),
         pot=as_typed(node.pot, spot.betting.scale),
         to_act=None if by in views else PLAYERS[node.player],
-        locks=[lock.text for lock in solution._play.game.locks],
+        locks=[lock.text for lock in play.game.locks],
         betting_sequences=solution.betting_sequences,
         value=solution.value,
         values=solution.values,

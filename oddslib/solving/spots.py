@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from oddslib._ext.engine.betting import LIMITS
-from oddslib._ext.solving.tree import Tree, street_state
+from oddslib._ext.solving.tree import Tree, street_start
 from oddslib.cards.notation import Cards, card_text, parse_cards
 from oddslib.engine.amounts import HUNDREDTHS, MAX_CHIPS, checked_amount, in_chips, scale_for
 from oddslib.engine.rules import MAX_RAISES, Stakes, checked_rake, spelled
@@ -42,7 +42,7 @@ class Betting:
         stakes = Stakes(self.limit, bet, 2 * bet, raises, False, self.rake, cap, scale)
         pot, stack = in_chips(self.pot, scale), in_chips(self.stack, scale)
         self.menus.check_streets(street)
-        return self.menus.tree(street_state(stakes, street, pot, stack))
+        return self.menus.tree(street_start(stakes, street, pot, stack))
 
     def arguments(self) -> dict[str, Any]:
         """As `solve` takes them, and as JSON can hold them."""

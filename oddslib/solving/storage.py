@@ -25,7 +25,6 @@ from typing import Any
 import numpy as np
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.solving.tree import DECISION, Tree
 from oddslib._version import VERSION
 from oddslib.archives import Archive, Format
 from oddslib.cards.combos import COMBOS
@@ -35,30 +34,19 @@ from oddslib.outputs import saving
 from oddslib.solving.games import UNLOCKED, Game, Lock, Stored
 from oddslib.solving.lines import line_to_decision
 from oddslib.solving.menus import PLAYERS, read_menus
-from oddslib.solving.plays import Play
 from oddslib.solving.ranges import checked_weights
 from oddslib.solving.spots import CHIPS, Spot, read_betting, read_board
-from oddslib.solving.training import Outcome, aligned_zeros
-from oddslib.solving.trees import actions_of, node_of
+from oddslib.solving.training import Outcome, Solved, aligned_zeros
 
 FORMAT = Format("solution", 2, compressed=False)
 SUFFIX = ".solution"
 _MOST_STORED = 1e12
 
 
-def _decisions(tree: Tree) -> dict[str, list[list[list[int]]]]:
-    """In the order of the tree's edges."""
+def _decisions(game: Game) -> dict[str, list[list[list[int]]]]:
     found: dict[str, list[list[list[int]]]] = {}
-
-    def visit(index: int, line: list[int]) -> None:
-        node = node_of(tree, index)
-        actions = actions_of(tree, index)
-        if node.kind == DECISION:
-            found.setdefault(_name(node.player, node.street), []).append([line, actions])
-        for child, action in zip(node.child_indexes, actions, strict=True):
-            visit(child, [*line, action] if node.kind == DECISION else line)
-
-    visit(0, [])
+    for line, node in game.root.decisions():
+        found.setdefault(_name(node.player, node.street), []).append([list(line), node.actions])
     return found
 
 
@@ -66,43 +54,48 @@ def _name(player: int, street: int) -> str:
     return f"{PLAYERS[player]}_{STREETS[street]}"
 
 
-def _streets(game: Game) -> Iterator[tuple[int, list[int]]]:
-    """Each street with the indexes of its boards."""
-    for size in range(len(game.board), 6):
-        yield size - 2, [at for at, board in enumerate(game.runouts.kept) if len(board) == size]
+def _boards(game: Game) -> dict[str, list[list[int]]]:
+    found: dict[str, list[list[int]]] = {}
+    for board in game.runouts.kept:
+        found.setdefault(f"{STREETS[len(board) - 2]}_boards", []).append(list(board))
+    return found
 
 
-def _columns(game: Game, player: int) -> Any:
-    """The place of each of COMBOS in the player's range."""
-    return np.cumsum(game.weights[player] > 0) - 1
+def _layout(game: Game) -> Iterator[tuple[str, tuple[int, ...], Iterator[tuple[Any, Any]]]]:
+    """Each array's name and shape. For each of its boards: the columns in use, and their places."""
+    sizes = np.array([len(board) for board in game.runouts.kept])
+    for street in range(game.root.street, len(STREETS)):
+        boards = np.flatnonzero(sizes == street + 2)
+        for player, edges in enumerate(game.tree.edge_counts[street]):
+            columns = np.cumsum(game.weights[player] > 0) - 1
+            parts = (
+                (columns[game.runouts.held(at, player)], game.native.places(at, player, 0, edges))
+                for at in boards
+            )
+            yield _name(player, street), (len(boards), edges, columns[-1] + 1), parts
 
 
-def write_solution(path: Path, spot: Spot, play: Play, outcome: Outcome) -> None:
-    game, averages = play.game, play.stored
+def write_solution(path: Path, spot: Spot, play: Solved) -> None:
+    game = play.game
     header = {
         "version": VERSION,
         "spot": spot.arguments(),
         "locks": [{"line": lock.text, "shares": plain(lock.shares)} for lock in game.locks],
-        **outcome._asdict(),
-        "decisions": _decisions(game.tree),
+        **play.outcome._asdict(),
+        "decisions": _decisions(game),
     }
     arrays: dict[str, Any] = {"weights": game.weights}
     arrays |= {f"lock{number}": lock.probabilities for number, lock in enumerate(game.locks)}
-    for street, boards in _streets(game):
-        cards = [game.runouts.kept[index] for index in boards]
-        arrays[f"{STREETS[street]}_boards"] = np.array(cards, np.uint8)
-        for player, edges in enumerate(game.tree.edge_counts[street]):
-            columns = _columns(game, player)
-            array = np.zeros((len(boards), edges, columns[-1] + 1), averages.dtype)
-            for rows, index in zip(array, boards, strict=True):
-                own = columns[game.runouts.combos(index, player)]
-                rows[:, own] = averages[game.native.places(index, player)]
-            arrays[_name(player, street)] = array
+    arrays |= {name: np.array(cards, np.uint8) for name, cards in _boards(game).items()}
+    for name, shape, parts in _layout(game):
+        arrays[name] = np.zeros(shape, play.stored.dtype)
+        for rows, (columns, places) in zip(arrays[name], parts, strict=True):
+            rows[:, columns] = play.stored[places]
     with saving(path) as draft:
         FORMAT.write(draft, header, arrays)
 
 
-def read_solution(path: Path) -> tuple[Spot, Play, Outcome]:
+def read_solution(path: Path) -> tuple[Spot, Solved]:
     with FORMAT.opened(path) as archive:
         header = archive.header
         given = header["spot"]
@@ -118,7 +111,7 @@ def read_solution(path: Path) -> tuple[Spot, Play, Outcome]:
         locks = []
         for number, lock in enumerate(header["locks"]):
             line = line_to_decision(spot, lock["line"])
-            shape = (node_of(spot.tree, line.node).children, len(COMBOS))
+            shape = (line.node.children, len(COMBOS))
             rows = _checked(archive[f"lock{number}"], shape, UNLOCKED, 1).astype(float)
             shares = [
                 np.nan if x is None else real_number("share", x, 0, 1) for x in lock["shares"]
@@ -134,24 +127,19 @@ def read_solution(path: Path) -> tuple[Spot, Play, Outcome]:
             whole_number("iterations", header["iterations"], 1, 10**9),
         )
         read = _averages_of_format_1 if archive.version == 1 else _averages
-        return spot, Play(game, read(archive, game)), outcome
+        return spot, Solved(game, read(archive, game), outcome)
 
 
 def _averages(archive: Archive, game: Game) -> Stored:
-    if archive.header["decisions"] != _decisions(game.tree):
+    if archive.header["decisions"] != _decisions(game):
         raise ValueError("the decisions are not those of the spot")
-    averages = aligned_zeros(game.native.size, archive[_name(0, len(game.board) - 2)].dtype)
-    for street, boards in _streets(game):
-        cards = [list(game.runouts.kept[index]) for index in boards]
-        if archive[f"{STREETS[street]}_boards"].tolist() != cards:
-            raise ValueError("the boards are not those of the spot")
-        for player, edges in enumerate(game.tree.edge_counts[street]):
-            columns = _columns(game, player)
-            shape = (len(boards), edges, columns[-1] + 1)
-            array = _checked(archive[_name(player, street)], shape, 0, _MOST_STORED)
-            for rows, index in zip(array, boards, strict=True):
-                own = columns[game.runouts.combos(index, player)]
-                averages[game.native.places(index, player)] = rows[:, own]
+    if any(archive[name].tolist() != cards for name, cards in _boards(game).items()):
+        raise ValueError("the boards are not those of the spot")
+    averages = aligned_zeros(game.native.size, archive[_name(0, game.root.street)].dtype)
+    for name, shape, parts in _layout(game):
+        array = _checked(archive[name], shape, 0, _MOST_STORED)
+        for rows, (columns, places) in zip(array, parts, strict=True):
+            averages[places] = rows[:, columns]
     return averages
 
 
@@ -163,10 +151,11 @@ def _averages_of_format_1(archive: Archive, game: Game) -> Stored:
     for player in range(2):
         for index, board in enumerate(game.runouts.kept):
             edges = game.tree.edge_counts[len(board) - 2][player]
-            hands = len(game.runouts.combos(index, player))
+            places = game.native.places(index, player, 0, edges)
+            hands = places.shape[1]
             padded = -(-hands // 8) * 8
             rows, old = np.split(old, [edges * padded])
-            averages[game.native.places(index, player)] = rows.reshape(edges, padded)[:, :hands]
+            averages[places] = rows.reshape(edges, padded)[:, :hands]
     if old.size:
         raise ValueError("there are numbers left over")
     return averages

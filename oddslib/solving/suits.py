@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,10 +11,13 @@ from numpy.typing import NDArray
 
 from oddslib.cards.combos import COMBO_INDEX, COMBOS
 from oddslib.cards.notation import Cards
+from oddslib.montecarlo.intervals import Floats
+from oddslib.shrinkage.solver import distinct_boards
 
 # The suit that each suit becomes.
 Swap: TypeAlias = tuple[int, ...]
 NO_SWAP, *ALL_SWAPS = permutations(range(4))
+DISTINCT_FLOPS = 1755
 
 
 class NextCard(NamedTuple):
@@ -42,6 +45,11 @@ def swaps_keeping(cards: Iterable[int], swaps: Sequence[Swap] = ALL_SWAPS) -> tu
     return tuple(swap for swap in swaps if {swapped_card(card, swap) for card in kept} == kept)
 
 
+def swaps_unseen(rows: Floats, swaps: Sequence[Swap] = ALL_SWAPS) -> tuple[Swap, ...]:
+    """The swaps that leave some rows over COMBOS as they are."""
+    return tuple(swap for swap in swaps if (rows[:, swapped_combos(swap)] == rows).all())
+
+
 def stand_in(card: int, swaps: Sequence[Swap]) -> Swap:
     """The swap that turns a card into the one that stands for it."""
     return min((NO_SWAP, *swaps), key=lambda swap: swap[card & 3])
@@ -66,11 +74,5 @@ def first_twins(swaps: tuple[Swap, ...]) -> NDArray[np.intp]:
 
 @cache
 def distinct_flops() -> tuple[tuple[Cards, int], ...]:
-    """The 1,755 flops that differ by more than their suits, each with how many it stands for."""
-    alike: dict[tuple[int, ...], list[Cards]] = {}
-    for flop in combinations(range(51, -1, -1), 3):
-        ranks_by_suit = [0] * 4
-        for card in flop:
-            ranks_by_suit[card & 3] |= 1 << (card >> 2)
-        alike.setdefault(tuple(sorted(ranks_by_suit)), []).append(flop)
-    return tuple((flops[0], len(flops)) for flops in alike.values())
+    """The flops that differ by more than their suits, each with how many it stands for."""
+    return tuple((tuple(flop[::-1]), count) for flop, count in distinct_boards(3)[::-1])

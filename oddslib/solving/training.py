@@ -6,24 +6,24 @@ processor.
 
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from oddslib._ext.solving.cfr import EVALUATE, RESPOND, TRAIN
 from oddslib.errors import InputError, positive_number, whole_number
+from oddslib.machine import available_memory
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.solving import frequencies
-from oddslib.solving.games import STEP_WORK, Game, Pass, Stored
+from oddslib.solving.games import STEP_WORK, Game, Pass, Stored, Walk
 from oddslib.solving.menus import WHAT_TO_CUT
 from oddslib.solving.plays import Play
-from oddslib.solving.trees import node_of
 
 DEFAULT_TARGET, DEFAULT_ITERATIONS = 0.005, 100_000
 _FIRST_CHECK = 16
+_USABLE_MEMORY = 0.8
 # Half precision has three digits, which serve for this target and this many iterations.
 _FINEST_IN_HALVES, _MOST_IN_HALVES = 0.001, 1000
 # What a range's weights add up to, and the largest average. Both suit the span of half precision.
@@ -52,9 +52,25 @@ class Goal:
     def precision(self) -> np.dtype[Any]:
         return np.dtype(np.float32 if self.target < _FINEST_IN_HALVES else np.float16)
 
+    @property
+    def most_bytes(self) -> float:
+        return self.max_memory * 1e9 if self.max_memory else _USABLE_MEMORY * available_memory()
+
     def check_memory(self, game: Game) -> None:
         """There is a regret and an average for each action."""
-        game.check_memory(2 * self.precision.itemsize, self.max_memory)
+        most = self.most_bytes
+        if (needed := game.memory_needed(2 * self.precision.itemsize, most)) > most:
+            limit = "of max_memory" if self.max_memory else "that this machine can spare"
+            raise InputError(
+                f"The tree is too large: its {game.tree.sequences:,} betting sequences need "
+                f"{_gigabytes(needed)} of memory, which is over the {_gigabytes(most)} {limit}. "
+                f"{WHAT_TO_CUT}",
+                argument="bets",
+            )
+
+
+def _gigabytes(size: float) -> str:
+    return f"{size / 1e9:,.0f} GB" if size >= 1e11 else f"{size / 1e9:.3g} GB"
 
 
 class Outcome(NamedTuple):
@@ -63,6 +79,11 @@ class Outcome(NamedTuple):
     values: tuple[float, float]
     exploitability: float
     iterations: int
+
+
+@dataclass(frozen=True, eq=False)
+class Solved(Play):
+    outcome: Outcome
 
 
 def aligned_zeros(size: int, precision: Any) -> Stored:
@@ -75,24 +96,47 @@ def aligned_zeros(size: int, precision: Any) -> Stored:
 class Trainer:
     """Its state has the regrets and the averages. Payoffs are shares of the pot."""
 
-    def __init__(self, game: Game, goal: Goal, executor: Executor, state: State) -> None:
-        self.game, self.goal, self.executor, self.state = game, goal, executor, state
+    def __init__(self, game: Game, goal: Goal, executor: Executor) -> None:
+        self.game, self.goal, self.executor = game, goal, executor
         self.scales = _TOTAL_REACH / game.reaches.sum(axis=1)
-        self._own = [game.reaches[p, own] for p, own in enumerate(game.runouts.find(game.board)[1])]
+        self.reaches = game.reaches * self.scales[:, None]
         # In the order of play, as tilting one changes the ranges at those after it.
-        numbered = sorted(enumerate(game.locks), key=lambda pair: pair[1].node)
+        numbered = sorted(enumerate(game.locks), key=lambda pair: pair[1].node.index)
         self._steered = {number: lock for number, lock in numbered if lock.shares}
-        if not state:
-            for name in ("regrets", "averages"):
-                state[name] = aligned_zeros(game.native.size, goal.precision)
-            # The iterations done, those at the next check, and about how many are needed.
-            state["counts"] = np.array([0, min(_FIRST_CHECK, goal.max_iterations), 200])
-        self._start_walker()
 
-    def _start_walker(self) -> None:
-        game, stored = self.game, (self.state["regrets"], self.state["averages"])
-        reaches = game.reaches * self.scales[:, None]
-        self.walker = game.walker(*stored, self.executor.run.threads, 0, game.board, reaches)
+    def train(self, warn: bool = True) -> Solved:
+        """`warn` is for stopping short of the target."""
+        try:
+            state = self.executor.iterate("solve", "iterations", self._steps)
+        except (MemoryError, RuntimeError) as error:
+            # A thread's stack is memory too.
+            if isinstance(error, RuntimeError) and "new thread" not in str(error):
+                raise
+            raise InputError(
+                "There is too little free memory to solve this tree on "
+                f"{self.executor.run.threads} threads. {WHAT_TO_CUT}",
+                argument="bets",
+            ) from None
+        first, second, exploitability = state["outcome"].tolist()
+        if warn and (reached := exploitability / self.game.root.pot) > self.goal.target:
+            warnings.warn(
+                f"The solver stopped at max_iterations={self.goal.max_iterations:,} with an "
+                f"exploitability of {reached:.3g} of the pot, above the target of "
+                f"{self.goal.target:g}.",
+                stacklevel=1,
+            )
+        outcome = Outcome((first, second), exploitability, int(state["counts"][0]))
+        return Solved(self.game, state["averages"], outcome)
+
+    def start(self, state: State) -> None:
+        game, self.state = self.game, state
+        if "counts" not in state:
+            for name in ("regrets", "averages"):
+                state[name] = aligned_zeros(game.native.size, self.goal.precision)
+            # The iterations done, those at the next check, and about how many are needed.
+            state["counts"] = np.array([0, min(_FIRST_CHECK, self.goal.max_iterations), 200])
+        stored = state["regrets"], state["averages"]
+        self.walk = Walk(game, game.root, game.board, *stored, self.executor)
 
     def passes(self, number: int) -> Iterator[Pass]:
         """The players update in turn. Early iterations fade from the regrets and the averages."""
@@ -103,24 +147,24 @@ class Trainer:
             yield TRAIN, player, (*kept, added / self.scales[1 - player], added * _UNREACHED)
 
     def iterate(self, first: int, last: int) -> None:
-        game = self.game
         passes = [each for number in range(first, last + 1) for each in self.passes(number)]
         if not self._steered:
-            game.run(self.walker, passes, self.executor)
+            self.walk.run(passes, self.reaches)
             return
-        current = Play(game, self.state["regrets"])
+        current = Play(self.game, self.state["regrets"])
         for each in passes:
             for number, lock in self._steered.items():
-                if (player := node_of(game.tree, lock.node).player) == each[1]:
+                if lock.node.player == each[1]:
                     memory = self.state.setdefault(f"lock{number}", np.zeros(len(lock.shares) + 1))
-                    frequencies.steer(current, number, memory, self.scales[1 - player])
-            game.run(self.walker, [each], self.executor)
+                    frequencies.steer(current, number, memory, self.scales[1 - each[1]])
+            self.walk.run([each], self.reaches)
 
     def payoffs(self, mode: int, *players: int) -> list[float]:
         """Beyond an even split of the pot."""
-        rows = self.game.run(self.walker, [(mode, each, ()) for each in players], self.executor)
+        game, hands = self.game, self.walk.hands
+        rows = self.walk.run([(mode, each, ()) for each in players], self.reaches)
         return [
-            math.fsum(self._own[p] * rows[p][0]) / self.scales[1 - p] / self.game.deals
+            math.fsum(game.reaches[p, hands[p]] * rows[p][0]) / self.scales[1 - p] / game.deals
             for p in players
         ]
 
@@ -136,26 +180,25 @@ class Trainer:
         gain = max(sum(self.payoffs(RESPOND, 0, 1)) - cost - sum(own), 0) / 2
         if gain <= self.goal.target or done >= self.goal.max_iterations:
             own = own or [first := self.payoffs(EVALUATE, 0)[0], -first]
-            start = node_of(self.game.tree, 0)
+            start = self.game.root
             chips = [payoff * start.pot + start.even_split(p) for p, payoff in enumerate(own)]
             self.state["outcome"] = np.array([*chips, gain * start.pot])
         return gain
 
     def _widen(self) -> None:
         """Go on in single precision, if there is room for it and for one array of halves."""
-        try:
-            self.game.check_memory(10, self.goal.max_memory)
-        except InputError:
+        if self.game.memory_needed(10, most := self.goal.most_bytes) > most:
             return
-        del self.walker
+        del self.walk
         for name in ("regrets", "averages"):
             wide = aligned_zeros(self.game.native.size, np.float32)
             wide[:] = self.state[name]
             self.state[name] = wide
-        self._start_walker()
+        self.start(self.state)
 
-    def steps(self) -> Steps:
-        state, goal = self.state, self.goal
+    def _steps(self, state: State) -> Steps:
+        self.start(state)
+        goal = self.goal
         done, check, needed = state["counts"].tolist()
         while "outcome" not in state:
             if done >= _MOST_IN_HALVES and state["regrets"].itemsize == 2:
@@ -172,36 +215,3 @@ class Trainer:
                 check = min(done + ahead, goal.max_iterations)
             state["counts"] = np.array([done, check, needed])
             yield done, done if "outcome" in state else max(needed, check)
-
-
-def trained_state(trainer: Callable[[State], Trainer], executor: Executor) -> State:
-    try:
-        return executor.iterate("solve", "iterations", lambda state: trainer(state).steps())
-    except (MemoryError, RuntimeError) as error:
-        # A thread's stack is memory too.
-        if isinstance(error, RuntimeError) and "new thread" not in str(error):
-            raise
-    raise InputError(
-        f"There is too little free memory to solve this tree on {executor.run.threads} threads. "
-        f"{WHAT_TO_CUT}",
-        argument="bets",
-    )
-
-
-def outcome_of(state: State) -> Outcome:
-    first, second, exploitability = state["outcome"].tolist()
-    return Outcome((first, second), exploitability, int(state["counts"][0]))
-
-
-def train(game: Game, goal: Goal, executor: Executor) -> tuple[Play, Outcome]:
-    state = trained_state(partial(Trainer, game, goal, executor), executor)
-    return Play(game, state["averages"]), outcome_of(state)
-
-
-def warn_if_short(outcome: Outcome, game: Game, goal: Goal) -> None:
-    if (reached := outcome.exploitability / game.pot) > goal.target:
-        warnings.warn(
-            f"The solver stopped at max_iterations={goal.max_iterations:,} with an exploitability "
-            f"of {reached:.3g} of the pot, above the target of {goal.target:g}.",
-            stacklevel=1,
-        )

@@ -1,16 +1,19 @@
 """The nodes of a native betting tree, and the build of the code that walks it."""
 
 import os
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from oddslib._ext.solving.kernels import BUILDS
-from oddslib._ext.solving.tree import DEAL, Tree
+from oddslib._ext.solving.tree import DEAL, DECISION, Tree
 from oddslib.cards.kernel_builds import kernel_build
 
+# The engine's codes for some actions.
+Codes: TypeAlias = tuple[int, ...]
 
-class Node(NamedTuple):
-    """The fields are explained in ext/solving/walk/walk.h."""
+
+class Node:
+    """One of a tree's nodes, by default its root. ext/solving/walk/walk.h explains the fields."""
 
     action: int
     pot: int
@@ -26,42 +29,43 @@ class Node(NamedTuple):
     edge: int
     line: int
 
+    def __init__(self, tree: Tree, index: int = 0) -> None:
+        self.__dict__ = tree.node(index)
+        self.tree, self.index = tree, index
+
     @property
-    def child_indexes(self) -> range:
-        return range(self.first_child, self.first_child + self.children)
+    def below(self) -> list["Node"]:
+        return [Node(self.tree, self.first_child + place) for place in range(self.children)]
+
+    @property
+    def actions(self) -> list[int]:
+        return [child.action for child in self.below]
+
+    @property
+    def path(self) -> list["Node"]:
+        """The nodes from the root to this one."""
+        return [*(Node(self.tree, self.parent).path if self.index else ()), self]
+
+    def after(self, actions: Sequence[int]) -> "Node":
+        """Where the engine's actions lead, past any deal. Raises KeyError if the tree lacks one."""
+        node = self
+        for action in actions:
+            node = {child.action: child for child in node.below}[action]
+            node = node.below[0] if node.kind == DEAL else node
+        return node
+
+    def decisions(self, last_street: int = 3, line: Codes = ()) -> Iterator[tuple[Codes, "Node"]]:
+        """Those from here on, each after the actions that lead to it, in the order of the edges."""
+        if self.kind == DECISION:
+            yield line, self
+            for child in self.below:
+                yield from child.decisions(last_street, (*line, child.action))
+        elif self.kind == DEAL and self.street < last_street:
+            yield from self.below[0].decisions(last_street, line)
 
     def even_split(self, player: int) -> float:
         """A player's chips if the pot were shared now. A bettor also has its bet out."""
         return self.matched / 2 + (self.pot - self.matched) * (player != self.player)
-
-
-def node_of(tree: Tree, index: int) -> Node:
-    return Node(**tree.node(index))
-
-
-def path_to(tree: Tree, index: int) -> list[tuple[int, Node, int]]:
-    """The nodes above one, from the root: each one's index, itself, and the child that is taken."""
-    path = []
-    while (parent := node_of(tree, index).parent) >= 0:
-        above = node_of(tree, parent)
-        path.append((parent, above, index - above.first_child))
-        index = parent
-    return path[::-1]
-
-
-def actions_of(tree: Tree, index: int) -> list[int]:
-    return [tree.node(child)["action"] for child in node_of(tree, index).child_indexes]
-
-
-def node_after(tree: Tree, actions: Sequence[int]) -> int:
-    """Where the engine's actions lead, past any deal. Raises KeyError if the tree lacks one."""
-    index = 0
-    for action in actions:
-        children = node_of(tree, index).child_indexes
-        index = dict(zip(actions_of(tree, index), children, strict=True))[action]
-        if (node := node_of(tree, index)).kind == DEAL:
-            index = node.first_child
-    return index
 
 
 def walk_build() -> str:

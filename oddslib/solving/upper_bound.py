@@ -6,7 +6,8 @@ The best response is exact on each flop. Before the flop it chooses by the flops
 import threading
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, repeat
 from typing import Any
 
@@ -24,9 +25,10 @@ from oddslib.errors import InputError, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.options import Run
-from oddslib.solving.preflop import FLOPS, Preflop, class_means
+from oddslib.solving.preflop import Preflop, class_means
 from oddslib.solving.python_strategies import streets_ignoring_cards
 from oddslib.solving.suits import (
+    DISTINCT_FLOPS,
     NextCard,
     distinct_flops,
     first_twins,
@@ -43,29 +45,23 @@ from oddslib.strategies.seating import Entry, runs_python, seat_players
 DEFAULT_FLOPS = 20
 
 
-class _PerThread(threading.local):
-    responder: Responder | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _PerThread, ()
-
-
-@dataclass(frozen=True)
-class _Opponent:
+@dataclass
+class _Opponent(threading.local):
     """The strategy to respond to. Each thread has its own copy, and remembers its answers."""
 
     entry: Entry
     rules: Rules
     stack: int
     ignores_cards: tuple[bool, ...]
-    per_thread: _PerThread = field(default_factory=_PerThread)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Opponent, (self.entry, self.rules, self.stack, self.ignores_cards)
+
+    @cached_property
     def responder(self) -> Responder:
-        if self.per_thread.responder is None:
-            strategy = seat_players([self.entry], "holdem")[0][0][0]
-            reader = StrategyReader(_tree(self.rules, self.stack), strategy, self.ignores_cards)
-            self.per_thread.responder = Responder(reader, COMBOS, walk_build())
-        return self.per_thread.responder
+        strategy = seat_players([self.entry], "holdem")[0][0][0]
+        reader = StrategyReader(_tree(self.rules, self.stack), strategy, self.ignores_cards)
+        return Responder(reader, COMBOS, walk_build())
 
 
 @dataclass(frozen=True)
@@ -83,7 +79,7 @@ class _TurnKernel:
         turn = self.cards[chunk.index]
         board = (*self.flop, turn.card)
         rivers = [river[:2] for river in next_cards(board, turn.swaps)]
-        values = self.opponent.responder().turn_values(board, rivers, first_twins(turn.swaps))
+        values = self.opponent.responder.turn_values(board, rivers, first_twins(turn.swaps))
         values *= np.float32(turn.weight / 45)
         return values
 
@@ -92,7 +88,7 @@ class _TurnKernel:
         swaps = swaps_keeping(self.flop)
         shared = sum((total[..., swapped_combos(swap)] for swap in swaps), total) / (len(swaps) + 1)
         later = np.ascontiguousarray(shared, np.float32)
-        return self.opponent.responder().flop_values(self.flop, later)
+        return self.opponent.responder.flop_values(self.flop, later)
 
 
 def _tree(rules: Rules, stack: int) -> Tree:
@@ -117,15 +113,15 @@ def upper_bound_job(
         )
     if rules.rake:
         raise InputError("The upper bound has no rake. Leave it out, or use bound='lower'.")
-    count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, FLOPS)
+    count = DEFAULT_FLOPS if flops is None else whole_number("flops", flops, 2, DISTINCT_FLOPS)
     ignores_cards: tuple[bool, ...] = (False,) * 4
     if isinstance(entry, Strategy):
         ignores_cards = streets_ignoring_cards(entry, _tree(rules, stack_chips), count)
 
     def answer(executor: Executor) -> Answer:
         opponent = _Opponent(entry, rules, stack_chips, ignores_cards)
-        preflop = Preflop(_tree(rules, stack_chips), opponent.responder().preflop_reach())
-        order = np.random.default_rng(executor.run.seed).permutation(FLOPS)
+        preflop = Preflop(_tree(rules, stack_chips), opponent.responder.preflop_reach())
+        order = np.random.default_rng(executor.run.seed).permutation(DISTINCT_FLOPS)
         chosen = sorted(order[:count].tolist())
         boards = [distinct_flops()[index][0] for index in chosen]
         values = _values_on(boards, opponent, executor)
@@ -139,7 +135,7 @@ def upper_bound_job(
             "held_out": held_out.value,
             "held_out_stderr": held_out.stderr,
             "flops": np.array([count]),
-            "method": "exact" if count == FLOPS else "sample",
+            "method": "exact" if count == DISTINCT_FLOPS else "sample",
         }
         by_seat = [value * scale for value in bound.by_seat]
         return Answer(columns, shape, rules=rules, bb_per_100_by_seat=by_seat)

@@ -14,7 +14,6 @@ from oddslib.solving.discard_games import KEPT_AND_DEAD, DiscardTrainer
 from oddslib.solving.menus import read_menus
 from oddslib.solving.spots import read_betting
 from oddslib.solving.training import Goal
-from oddslib.solving.trees import actions_of, node_after, node_of
 
 BOARD = "Kh8h7d2c"
 # Some hands share one, two and three cards with an opposing hand.
@@ -25,9 +24,9 @@ SPOT = {"board": BOARD, "pot": 40, "stack": 100, "bets": [0.5], "raises": ["all-
 @pytest.mark.parametrize("rake", [0, 0.1])
 def test_a_slow_best_response_confirms_the_exploitability(rake):
     betting = read_betting(40, 100, "no", None, rake, None, read_menus([0.5], []))
-    game, state = discards._checked_game(RANGES, BOARD, betting, 2), {}
-    trainer = DiscardTrainer(game, Goal(0.02, 100, None), Executor(Run(0, 1, False)), state)
-    list(trainer.steps())
+    game = discards._checked_game(RANGES, BOARD, betting, 2)
+    trainer = DiscardTrainer(game, Goal(0.02, 100, None), Executor(Run(0, 1, False)))
+    solved = trainer.train()
     held = game.weights > 0
     hands = [
         list(map(tuple, game.trios[own][:, KEPT_AND_DEAD].reshape(-1, 3).tolist())) for own in held
@@ -36,14 +35,15 @@ def test_a_slow_best_response_confirms_the_exploitability(rake):
 
     def play(line, player):
         codes = [int(word[4:]) if word[:3] == "bet" else 0 for word in line if len(word) > 2]
-        node = node_after(game.tree, codes)
+        node = game.root.after(codes)
         board = sum(1 + rivers.index(*parse_cards(word)) for word in line if len(word) == 2)
-        weights = state["averages"][game.native.places_at(board, node)].astype(float)
+        places = game.native.places(board, player, node.edge, node.edge + node.children)
+        weights = solved.stored[places].astype(float)
         order = map(tuple, game.runouts.boards.hands(board, player).tolist())
         chances = dict(zip(order, (weights / weights.sum(axis=0)).T, strict=True))
         rows = np.array([chances.get(hand, 0 * weights[:, 0]) for hand in hands[player]]).T
-        kinds = {-1: "fold", 0: "call" if node_of(game.tree, node).to_call else "check"}
-        actions = [(kinds.get(code, "bet"), code) for code in actions_of(game.tree, node)]
+        kinds = {-1: "fold", 0: "call" if node.to_call else "check"}
+        actions = [(kinds.get(code, "bet"), code) for code in node.actions]
         return dict(zip(actions, rows, strict=True))
 
     gain, chosen = 0, [trainer.discards[player][held[player]] for player in range(2)]
@@ -52,11 +52,11 @@ def test_a_slow_best_response_confirms_the_exploitability(rake):
     for player in range(2):
         slow.deals = deals
         value = slow.value(player)
-        assert value == pytest.approx(state["outcome"][player], abs=1e-3)
+        assert value == pytest.approx(solved.outcome.values[player], abs=1e-3)
         # Each discard is now scored as if it were certain, and each trio takes its best.
         slow.deals = deals / np.expand_dims(chosen[player].ravel(), 1 - player)
         gain += slow.by_hand(player, True).reshape(-1, 3).max(axis=1).sum() - value
-    assert 0.01 < gain / 2 == pytest.approx(state["outcome"][2], abs=1e-3)
+    assert 0.01 < gain / 2 == pytest.approx(solved.outcome.exploitability, abs=1e-3)
 
 
 def test_with_no_betting_a_discard_is_worth_its_equity():

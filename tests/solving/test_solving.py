@@ -195,7 +195,7 @@ def test_bad_spots_are_refused(change, message, argument):
 
 
 def test_a_tree_too_large_for_the_machine_is_refused(monkeypatch):
-    monkeypatch.setattr(games, "available_memory", lambda: 10**9)
+    monkeypatch.setattr(training, "available_memory", lambda: 10**9)
     with pytest.raises(ol.InputError, match=r"0\.8 GB that this machine can spare"):
         ol.solve(["random", "random"], board="Ks9h5d", pot=10, stack=1000)
 

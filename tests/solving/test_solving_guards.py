@@ -12,7 +12,8 @@ from oddslib._ext.solving.kernels import BUILDS
 from oddslib._ext.solving.response import Responder
 from oddslib._ext.solving.skilled_range import deals_by_discard
 from oddslib._ext.solving.strategy_reader import StrategyReader
-from oddslib._ext.solving.tree import State, Tree, street_state, tree_of_hand
+from oddslib._ext.solving.tree import Tree, street_start, tree_of_hand
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBOS
 from oddslib.engine.rules import setup_for
 from oddslib.shrinkage.policies import policy_for
@@ -25,13 +26,13 @@ SETUP = setup_for(ol.Rules(limit="fixed"), 2)
 
 
 def tree_after_flop(stakes, street, pot, stack, menu, *options):
-    return Tree(street_state(stakes, street, pot, stack), [[[menu] * 4] * 2] * 4, *options)
+    return Tree(street_start(stakes, street, pot, stack), [[[menu] * 4] * 2] * 4, *options)
 
 
 def walk(game, regrets, averages, board, node, reaches, threads, build, passes, limit, whole=False):
-    walker = Walker(game, regrets, averages, board, node, reaches, threads, build)
+    walker = Walker(game, regrets, averages, board, node, threads, build)
     walker.work(5)
-    outputs = walker.start(passes, whole)
+    outputs = walker.start(passes, reaches, whole)
     walker.work(limit)
     return outputs
 
@@ -52,11 +53,11 @@ def test_trees():
     assert_survives_garbage(walked, SPOT)
     assert_survives_garbage(tree_after_flop(*SPOT).node, (3,))
     assert_survives_garbage(lambda *given: tree_of_hand(*given).size, (SETUP, 4))
-    assert_survives_garbage(lambda *given: tree_after_flop(*SPOT).view(*given).pot, (1, TURN))
-    with pytest.raises(TypeError):
-        State()
+    assert_survives_garbage(
+        lambda *given: tree_after_flop(*SPOT).view(*given).pot, (1, TURN, [9, 7])
+    )
     with pytest.raises(REFUSALS):
-        Tree(State.__new__(State), [])
+        Tree(SeatView.__new__(SeatView), [])
 
 
 def test_boards_and_locks():
@@ -83,8 +84,7 @@ def test_walks(build):
     assert_survives_garbage(walk, from_the_root, same_answer=False)
     with pytest.raises(ValueError, match="root"):
         walk(*arguments, True)
-    assert_survives_garbage(game.places_at, (0, 0))
-    assert_survives_garbage(game.places, (1, 1))
+    assert_survives_garbage(game.places, (1, 1, 0, 2))
 
 
 @pytest.mark.parametrize("build", BUILDS)
@@ -92,7 +92,6 @@ def test_best_responses(build):
     tree = tree_of_hand(SETUP, 4)
     reader = StrategyReader(tree, RandomStrategy(), [False] * 4)
     assert_survives_garbage(lambda *a: type(StrategyReader(*a)), (tree, Strategy(), [False] * 4))
-    assert_survives_garbage(reader.try_deal, ([51, 50], [*TURN, 30], True))
     assert_survives_garbage(lambda *a: type(Responder(*a)), (reader, COMBOS, build))
     responder = Responder(StrategyReader(tree, Strategy(), [True] * 4), COMBOS, build)
     arguments = (TURN, [(30, 1)], np.arange(1326))

@@ -7,11 +7,12 @@ import pytest
 from expected import cases
 
 import oddslib as ol
-from oddslib._ext.solving.tree import view_state
 from oddslib.cards.combos import COMBO_NAMES
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.ranges import combo_weights
 from oddslib.cli import main
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.options import Run
 from oddslib.solving.menus import read_menus
 from oddslib.solving.spots import read_betting
 from oddslib.solving.subgames import solve_rest
@@ -135,11 +136,13 @@ def facing_a_bet(stacks, bet):
 @pytest.mark.parametrize(("stack", "to_call", "contested"), [(200, 72, 234), (50, 20, 130)])
 def test_a_tree_from_the_middle_of_a_street_pays_as_the_engine_does(stack, to_call, contested):
     hand, board = facing_a_bet([500, stack, 300], 100), parse_cards("Ks9h5d3c2s")
-    rest = solve_rest(view_state(hand.view(1)), board, WEIGHTS, read_menus(raises=[]), 1e-4)
-    assert rest.actions() == [-1, 0]
+    rest = solve_rest(hand.view(1), board, WEIGHTS, read_menus(raises=[]), 1e-4)
+    root = rest.game.root
+    assert root.actions == [-1, 0]
+    values = rest.values(root.player, root, board, WEIGHTS, Executor(Run(0, 1, False)))
     for combo in ("AhAd", "KhQh"):
         equity = ol.equity([combo, RANGES[1]], board=board)["equity"][0]
-        fold, call = rest.values()[1:, COMBO_NAMES.index(combo)]
+        fold, call = values[1:, COMBO_NAMES.index(combo)]
         assert (fold, call) == pytest.approx((0, equity * contested - to_call), abs=1e-3)
     assert sum(rest.outcome.values) == pytest.approx(hand.pot)
 
@@ -147,30 +150,30 @@ def test_a_tree_from_the_middle_of_a_street_pays_as_the_engine_does(stack, to_ca
 def test_given_actions_are_in_the_tree_at_their_own_places():
     view, board = facing_a_bet([500, 200, 300], 100).view(1), parse_cards("Ks9h5d3c2s")
     menus = read_menus([0.5], [1])
-    rest = solve_rest(view_state(view), board, WEIGHTS, menus, 0.1, first=[172, 180, 5])
-    assert rest.actions() == [-1, 0, 172, 180]
+    rest = solve_rest(view, board, WEIGHTS, menus, 0.1, first=[172, 180, 5])
+    assert rest.game.root.actions == [-1, 0, 172, 180]
     hand = ol.Hand([100, 60], board="Ks9h5d3c2s", seed=1)
     while hand.street != "river":
         hand.call()
-    hand.raise_to(7)
-    start, always = view_state(hand.view(1), -1 + len(hand.actions)), np.ones(1326)
+    start, always = hand.view(0), np.ones(1326)
     fixed = {(): np.outer([0, 0, 1], always)}
     rest = solve_rest(start, board, WEIGHTS, menus, 0.01, included=[7, 98], fixed=fixed)
-    assert [rest.actions(line) for line in ([], [0], [7])] == [[0, 2, 7], [0, 2], [-1, 0, 25]]
-    assert (rest.probabilities()[2] == 1).all()
+    root = rest.game.root
+    assert [root.after(line).actions for line in ([], [0], [7])] == [[0, 2, 7], [0, 2], [-1, 0, 25]]
+    assert (rest.probabilities(root, board)[2] == 1).all()
 
 
 def test_a_sample_of_cards_comes_close_to_the_whole_flop():
     hand, board = ol.Hand([20, 20], board="Ks9h5d3c2s", seed=1), parse_cards("Ks9h5d")
     hand.call()
     hand.call()
-    start, menus = view_state(hand.view(0)), read_menus([1], [])
+    start, menus = hand.view(0), read_menus([1], [])
 
     def some(shown):
         return [(card, 1) for card in range(sum(shown) % 3, 52, 3) if card not in shown]
 
     whole, coarse = (solve_rest(start, board, WEIGHTS, menus, 0.02, sample=x) for x in (None, some))
-    assert coarse.play.stored.size < whole.play.stored.size / 6
+    assert coarse.stored.size < whole.stored.size / 6
     assert coarse.outcome.values == pytest.approx(whole.outcome.values, abs=0.3)
     # The nuts win the whole pot, however many of the sampled cards the hands block.
     weights = np.array([combo_weights(ol.Range(x)) for x in ("AsQs", "22-88,A2o-A8o")])

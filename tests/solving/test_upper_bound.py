@@ -20,10 +20,10 @@ from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.solving import upper_bound
-from oddslib.solving.preflop import FLOPS, Preflop
+from oddslib.solving.preflop import Preflop
 from oddslib.solving.python_strategies import streets_ignoring_cards
-from oddslib.solving.suits import distinct_flops, first_twins
-from oddslib.solving.trees import node_of
+from oddslib.solving.suits import DISTINCT_FLOPS, distinct_flops, first_twins
+from oddslib.solving.trees import Node
 
 FIXED = ol.Rules(limit="fixed")
 APART = ((COMBO_MASKS[:, None] & COMBO_MASKS) == 0).astype(np.float32)
@@ -83,30 +83,29 @@ def slow_flop_values(tree, board, rivers, seat):
         strengths[clear] = evaluate_many([(*hand, *cards) for hand in COMBOS[clear].tolist()])
         return np.sign(strengths[:, None] - strengths) * APART
 
-    def value(index, cards, reach, actions):
-        node = node_of(tree, index)
+    def value(node, cards, reach, actions):
         if node.kind in (FOLDED, SHOWDOWN):
             won = wins(cards) if node.kind == SHOWDOWN else APART
             sign = -1 if node.kind == FOLDED and node.player != seat else 1
             return sign * node.matched / 2 * (won @ reach.astype(np.float32)) * avoiding(cards)
         if node.kind == DEAL:
             coming = [[board[:3]], [board], [(*board, card) for card in rivers]][node.street]
-            values = (value(node.first_child, c, reach * avoiding(c), actions) for c in coming)
+            values = (value(node.below[0], c, reach * avoiding(c), actions) for c in coming)
             total = sum(values) / (1, 1, 44)[node.street]
             if not node.street:
-                found[node_of(tree, node.first_child).line] = total
+                found[node.below[0].line] = total
             return total
         names = ["fold", "call", "raise"][: node.children]
         if node.player != seat:
-            return np.max([value(i, cards, reach, actions + 1) for i in node.child_indexes], axis=0)
+            return np.max([value(i, cards, reach, actions + 1) for i in node.below], axis=0)
         mixes = [mix(key, actions, node.pot, "raise" in names) for key in range(4)]
         return sum(
             value(i, cards, reach * np.array([m[name] for m in mixes])[keys(cards)], actions + 1)
-            for i, name in zip(node.child_indexes, names, strict=True)
+            for i, name in zip(node.below, names, strict=True)
         )
 
     found = {}
-    value(0, (), np.ones(1326), 0)
+    value(Node(tree), (), np.ones(1326), 0)
     return np.array([found[line] for line in sorted(found)])
 
 
@@ -116,7 +115,7 @@ def test_a_plain_best_response_agrees(monkeypatch):
     found = []
     for build in BUILDS:
         monkeypatch.setattr(upper_bound, "walk_build", lambda build=build: build)
-        responder = opponent(Mixer(), stack).responder()
+        responder = opponent(Mixer(), stack).responder
         later = responder.turn_values(board, [(card, 1) for card in rivers], first_twins(()))
         found.append(responder.flop_values(board[:3], later))
         np.testing.assert_array_equal(found[0], found[-1])
@@ -152,14 +151,14 @@ def test_remembered_answers_change_nothing():
             return view.cards[0][0] in "AKQ"
 
     board, rivers = parse_cards("Ks9h5h2c"), [(card, 1) for card in parse_cards("3c4c5cAc7c")]
-    responders = (opponent(kind(), 9).responder() for kind in (Exact, Coarse))
+    responders = (opponent(kind(), 9).responder for kind in (Exact, Coarse))
     exact, coarse = (each.turn_values(board, rivers, first_twins(())) for each in responders)
     assert exact.any()
     np.testing.assert_array_equal(exact, coarse)
 
 
 def test_the_distinct_flops_stand_for_all():
-    assert len(distinct_flops()) == FLOPS
+    assert len(distinct_flops()) == DISTINCT_FLOPS
     assert sum(weight for _, weight in distinct_flops()) == 22_100
 
 
@@ -207,16 +206,16 @@ def test_threads_and_resuming_change_nothing():
 def test_the_intervals_cover_and_the_two_figures_bracket_the_truth():
     """On made-up values for all flops, as real ones take minutes."""
     rng = np.random.default_rng(1)
-    reach = opponent(ol.Bot("caller"), 200).responder().preflop_reach()
+    reach = opponent(ol.Bot("caller"), 200).responder.preflop_reach()
     preflop = Preflop(upper_bound._tree(FIXED, 200), reach)
     masses = np.array([preflop.mass_on(flop) for flop, _ in distinct_flops()])
-    typical = rng.normal(0, 2, masses.shape[1:]) + rng.normal(0, 1, (FLOPS, 1, 1, 1))
+    typical = rng.normal(0, 2, masses.shape[1:]) + rng.normal(0, 1, (DISTINCT_FLOPS, 1, 1, 1))
     values = masses * (typical + rng.normal(0, 4, masses.shape))
-    whole = preflop.bound(values, masses, range(FLOPS))
+    whole = preflop.bound(values, masses, range(DISTINCT_FLOPS))
     truth = whole.chosen.value[0]
     assert whole.chosen.stderr[0] == 0
     assert whole.held_out.value[0] == truth
-    samples = [rng.choice(FLOPS, 30, replace=False) for _ in range(100)]
+    samples = [rng.choice(DISTINCT_FLOPS, 30, replace=False) for _ in range(100)]
     bounds = [preflop.bound(values[rows], masses[rows], rows) for rows in samples]
     chosen, held_out = (
         np.array([getattr(each, name) for each in bounds])[..., 0]
@@ -235,7 +234,7 @@ def test_a_python_strategy_is_asked_once_where_it_ignores_the_cards():
             return {"call": 1} if view.street != "river" or "As" in view.board else {"fold": 1}
 
     tree = upper_bound._tree(FIXED, 200)
-    assert streets_ignoring_cards(Raiser(), tree, FLOPS) == (True,) * 4
+    assert streets_ignoring_cards(Raiser(), tree, DISTINCT_FLOPS) == (True,) * 4
     assert streets_ignoring_cards(PairsBeforeTheFlop(), tree, 2) == (False, True, True, False)
 
 
@@ -254,7 +253,7 @@ def test_what_cannot_be_measured_is_refused():
 
     for entry, flops, rules, message in [
         (Actor(), 2, FIXED, "only acts"),
-        (Slow(), FLOPS, FIXED, "would take days. Give it a method cards_key"),
+        (Slow(), DISTINCT_FLOPS, FIXED, "would take days. Give it a method cards_key"),
         (Faulty(), 2, FIXED, "'Faulty'.*add up to 0.5"),
         (Raiser(), 1, FIXED, "from 2 to 1,755"),
         (Raiser(), 2, ol.Rules(limit="no"), "fixed-limit hold'em only"),

@@ -43,5 +43,5 @@ INLINE void transpose(vec *v) {
 #pragma clang attribute pop
 #endif
 
-const walk_build walk_avx2 = {"avx2", begin, deal, finish, {WIDTH, respond}};
+const walk_build walk_avx2 = {"avx2", begin, deal, finish, WIDTH, respond};
 #endif

@@ -50,5 +50,5 @@ INLINE void transpose(vec *v) {
 #pragma clang attribute pop
 #endif
 
-const walk_build walk_avx512 = {"avx512", begin, deal, finish, {WIDTH, respond}};
+const walk_build walk_avx512 = {"avx512", begin, deal, finish, WIDTH, respond};
 #endif

@@ -225,7 +225,7 @@ static void go_up(const place *p) {
     sweep s = {p->board, player, BATCHES(p->group->showdowns), p->stride,
                (const vec *)p->plan->staked, (const vec *)p->plan->certain, p->reach, p->values,
                ahead_of(p, next, !player, 1, times)};
-    if (p->board->dead[player])
+    if (p->board->trios)
         sweep_trios(batches, s, p->trio_sums);
     else
         sweep_all(batches, s);

@@ -32,4 +32,4 @@ INLINE void transpose(vec *v) {
 #include "passes.h"
 #include "response.h"
 
-const walk_build walk_portable = {"portable", begin, deal, finish, {WIDTH, respond}};
+const walk_build walk_portable = {"portable", begin, deal, finish, WIDTH, respond};

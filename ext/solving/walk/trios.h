@@ -6,8 +6,8 @@
 typedef struct { vec *less[4], *plus[3]; } blockers;
 
 INLINE blockers blockers_of(const walk_board *board, int player, long hand, vec *sums, long row) {
-    int high = board->hands[player][hand].first, low = board->hands[player][hand].second;
-    int dead = board->dead[player][hand];
+    const walk_hand *cards = board->hands[player] + hand;
+    int high = cards->first, low = cards->second, dead = cards->dead;
     long a = dead < low ? dead : low, c = dead > high ? dead : high, b = high + low + dead - a - c;
     long all = 52 * 52 + c * (c - 1) * (c - 2) / 6 + b * (b - 1) / 2 + a;
     return (blockers){

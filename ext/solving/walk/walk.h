@@ -41,21 +41,23 @@ typedef struct {
 
 typedef struct {
     uint8_t first, second;
+    uint8_t dead;    /* in Shrinkage the card that it has just discarded, or else `second` again */
+    uint8_t twins;   /* how many have this one as their twin */
     uint16_t parent; /* its place on the board before the last card */
     uint16_t same;   /* its place among the opponent's hands, or their padded count */
     uint16_t twin;   /* the first hand that is the same but for a change of suits */
-    uint16_t twins;  /* how many have this one as their twin */
+    uint16_t strength; /* 0 before the river, where all hands count as tied */
     /* Counts of the opponent's hands, which on the river are sorted from the weakest. */
     uint16_t beats, beats_or_ties;
 } walk_hand;
 
 typedef struct {
     const walk_hand *hands[2];
-    const uint8_t *dead[2]; /* by hand, in Shrinkage: the card that it has just discarded */
     const float *boost[2]; /* by hand, if only some next cards are dealt: see boards.pyx */
     int64_t offset[2]; /* of each player's regrets and averages: by group, strip, edge and hand */
     int count[2], padded[2];
     int street, first_child, children;
+    int trios;     /* whether the hands have dead cards */
     int symmetric; /* whether any hand has a twin */
     float weight;  /* the chance of its last card, and of those that it stands for */
 } walk_board;
@@ -163,11 +165,6 @@ typedef struct {
 } walk_response;
 
 typedef struct {
-    int width;
-    void (*respond)(const walk_response *);
-} walk_responder;
-
-typedef struct {
     const char *name;
     /* A pass is `begin`, then `deal` for each part of the next cards in any order, then `finish`.
      * `sums` has, for each part, the walker's values at the deals. */
@@ -176,7 +173,8 @@ typedef struct {
                  float *sums, walk_scratch *own);
     void (*finish)(const walk_game *, const walk_pass *, walk_scratch *top, int parts,
                    const float *sums);
-    walk_responder responder;
+    int width; /* its lanes */
+    void (*respond)(const walk_response *);
 } walk_build;
 
 #define WALK_MAX_BUILDS 3

@@ -14,10 +14,6 @@ DEAL: int
 UNITS: tuple[str, ...]
 
 @final
-class State:
-    def __init__(self, *args: object, **kwargs: object) -> None: ...
-
-@final
 class Tree:
     size: int
     sequences: int
@@ -25,7 +21,7 @@ class Tree:
     seats: list[int]
     def __new__(
         cls,
-        start: State,
+        start: SeatView,
         menus: Sequence[Sequence[Sequence[Sequence[tuple[float, str]]]]],
         max_raises: int = ...,
         all_in_at: float = 1,
@@ -34,7 +30,7 @@ class Tree:
         free_folds: bool = False,
     ) -> Self: ...
     def node(self, index: int) -> dict[str, int]: ...
-    def view(self, index: int, board: Sequence[int]) -> SeatView: ...
+    def view(self, index: int, board: Sequence[int], hand: Sequence[int] = ()) -> SeatView: ...
     @property
     def scale(self) -> int: ...
     @property
@@ -42,6 +38,5 @@ class Tree:
     @property
     def edge_counts(self) -> list[tuple[int, int]]: ...
 
-def street_state(stakes: Stakes, street: int, pot: int, stack: int) -> State: ...
-def view_state(seen: SeatView, done: int | None = None) -> State: ...
+def street_start(stakes: Stakes, street: int, pot: int, stack: int) -> SeatView: ...
 def tree_of_hand(setup: Setup, stack: int) -> Tree: ...
