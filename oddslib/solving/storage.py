@@ -65,7 +65,7 @@ def _layout(game: Game) -> Iterator[tuple[str, tuple[int, ...], Iterator[tuple[A
     """Each array's name and shape. For each of its boards: the columns in use, and their places."""
     sizes = np.array([len(board) for board in game.runouts.kept])
     for street in range(game.root.street, len(STREETS)):
-        boards = np.flatnonzero(sizes == street + 2)
+        boards = np.flatnonzero(sizes == street + 2).tolist()
         for player, edges in enumerate(game.tree.edge_counts[street]):
             columns = np.cumsum(game.weights[player] > 0) - 1
             parts = (
