@@ -1,6 +1,7 @@
 # How good a player's cards are, from what that player can see.
 from libc.stdint cimport uint64_t
 
+from oddslib._ext.cards.evaluator cimport Cards, cards_of
 from oddslib._ext.cards.strength_counts cimport StrengthCounts
 from oddslib._ext.engine.strategy cimport View
 
@@ -15,6 +16,15 @@ cdef struct Assessment:
 cdef struct Note:
     uint64_t held, board, gone
     Assessment assessment
+
+
+cdef inline unsigned ranks_of(Cards cards) noexcept nogil:
+    return (cards.mask | cards.mask >> 16 | cards.mask >> 32 | cards.mask >> 48) & 0x1FFF
+
+
+cdef inline uint64_t seen_by(const View* view) noexcept nogil:
+    cdef uint64_t held = cards_of(view.cards, view.card_count).mask
+    return held | cards_of(view.board, view.board_size).mask | view.discarded | view.face_up
 
 
 # It keeps notes, so the players at one table can share it but threads cannot.

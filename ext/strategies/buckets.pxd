@@ -44,7 +44,5 @@ cdef int check_detail(int detail) except -1
 cdef int bucket_count(const Game* game, int street, int detail) noexcept nogil
 # From format 2 on: one of three classes of board, and in the three lowest bits a part of it.
 cdef int board_class(const uint8_t* board, int size) noexcept nogil
-# Whether no two other cards beat any two of those held, on the board as it stands.
-cdef bint holds_the_nuts(const View* view) noexcept nogil
 # Numbers two cards on a board of three or four by their ranks, and by the suits that can matter.
 cdef int pattern_of(const uint8_t* pair, const uint8_t* board, int size) noexcept nogil

@@ -23,7 +23,7 @@ from oddslib._ext.cards.strength_counts cimport (
 from oddslib._ext.cards.subsets cimport CHOOSE, pair_index
 from oddslib._ext.engine.games cimport RIVER, Game, read_game
 from oddslib._ext.engine.strategy cimport View
-from oddslib._ext.strategies.assessment cimport Assessment, Assessor
+from oddslib._ext.strategies.assessment cimport Assessment, ranks_of
 
 cdef enum:
     FINE_CLUSTERS = 160
@@ -33,7 +33,6 @@ cdef enum:
     DRAW_CLASSES = 3
     QUEEN = 10
     ACE = 12
-    WEAKEST_TRIPS = 4996
 
 CLUSTERS = (FINE_CLUSTERS, MERGED_CLUSTERS)
 PATTERNS = (FLOP_PATTERNS, TURN_PATTERNS)
@@ -88,10 +87,6 @@ cdef int pattern_of(const uint8_t* pair, const uint8_t* board, int size) noexcep
 cdef inline bint two_suits(Cards board) noexcept nogil:
     """Whether a board of four has two cards of each of two suits."""
     return popcount(board.key >> 32 & 0x2222) == 2
-
-
-cdef inline unsigned ranks_of(Cards cards) noexcept nogil:
-    return (cards.mask | cards.mask >> 16 | cards.mask >> 32 | cards.mask >> 48) & 0x1FFF
 
 
 cdef bint four_to_a_straight(unsigned ranks) noexcept nogil:
@@ -283,20 +278,6 @@ cdef class CardBuckets:
         cdef double made = 0.5 * half_pots(river, value) / river.combos
         # In Shrinkage nearly every hand that is kept beats most random ones.
         return grade(made * made if view.game.has_discards else made, 0.55, grades - 1)
-
-
-cdef bint holds_the_nuts(const View* view) noexcept nogil:
-    cdef Cards board = cards_of(view.board, view.board_size)
-    cdef uint64_t gone = cards_of(view.cards, view.card_count).mask | view.discarded | view.face_up
-    cdef StrengthCounts others
-    cdef int i, j, best = 0
-    for i in range(view.card_count if view.board_size else 0):
-        for j in range(i):
-            best = max(best, pair_strength(board, view.cards[i], view.cards[j]))
-    if best < WEAKEST_TRIPS:
-        return False
-    count_strengths(&others, board, gone | board.mask)
-    return combos_below(&others, best + 1) == others.combos
 
 
 cdef int check_detail(int detail) except -1:

@@ -16,7 +16,7 @@ from oddslib._ext.cards.hand_classes cimport TOP_PAIR, TWO_PAIR, UNDERPAIR, made
 from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, raise_range, to_call
 from oddslib._ext.engine.history cimport BETS, CALLS, CHECKS, Action
 from oddslib._ext.engine.strategy cimport View
-from oddslib._ext.strategies.assessment cimport Assessment, Assessor
+from oddslib._ext.strategies.assessment cimport Assessment, ranks_of
 
 cdef double[SIZES - 1] SHARES = [0.25, 0.4, 0.55, 0.75, 1.0, 1.5, 3.0]
 cdef double[SIZES] LOG_SHARES = [-1.39, -0.92, -0.6, -0.29, 0, 0.41, 0.41, 0.41]
@@ -56,10 +56,6 @@ cdef inline double soft_log(double x) noexcept nogil:
 
 cdef inline double clipped(double x, double least, double most) noexcept nogil:
     return min(max(x, least), most)
-
-
-cdef inline unsigned ranks_of(Cards cards) noexcept nogil:
-    return (cards.mask | cards.mask >> 16 | cards.mask >> 32 | cards.mask >> 48) & 0x1FFF
 
 
 cdef Story story_of(const View* view) noexcept nogil:

@@ -24,8 +24,8 @@ from oddslib._ext.strategies.buckets cimport (
     board_class,
     bucket_count,
     check_detail,
-    holds_the_nuts,
 )
+from oddslib._ext.strategies.quick_odds cimport holds_the_nuts
 from oddslib._ext.strategies.situations cimport (
     BET_SIZE,
     FIRST_VAGUE_LEVEL,

@@ -3,41 +3,47 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, pair_strength
-from oddslib._ext.cards.strength_counts cimport StrengthCounts, count_strengths, half_pots
+from oddslib._ext.cards.strength_counts cimport (
+    StrengthCounts,
+    combos_below,
+    count_strengths,
+    half_pots,
+)
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
 from oddslib._ext.engine.strategy cimport Discarder, View, exact_cards_key, show_board, throw_card
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, seed_rng
+from oddslib._ext.strategies.assessment cimport seen_by
+
+cdef int WEAKEST_TRIPS = 4996
 
 
-cdef void best_pair(const View* view, int* first, int* second) noexcept nogil:
+cdef int best_pair(const View* view, int* first, int* second) noexcept nogil:
     cdef Cards board = cards_of(view.board, view.board_size)
     cdef int i, j, high, low, value, best = -1
     for i in range(view.card_count):
         for j in range(i):
             high, low = max(view.cards[i], view.cards[j]), min(view.cards[i], view.cards[j])
-            value = 52 * high + low
-            if view.board_size:
-                value += pair_strength(board, high, low) << 12
-            elif high >> 2 == low >> 2:
-                value += 1 << 12
+            value = pair_strength(board, high, low) << 12 | 52 * high + low
             if value > best:
                 best, first[0], second[0] = value, j, i
-
-
-cdef inline uint64_t seen_by(const View* view) noexcept nogil:
-    cdef uint64_t held = cards_of(view.cards, view.card_count).mask
-    return held | cards_of(view.board, view.board_size).mask | view.discarded | view.face_up
+    return best >> 12
 
 
 cdef double made_strength(const View* view) noexcept nogil:
-    cdef Cards board = cards_of(view.board, view.board_size)
     cdef StrengthCounts others
     cdef int first, second
-    best_pair(view, &first, &second)
-    count_strengths(&others, board, seen_by(view))
-    cdef int own = pair_strength(board, view.cards[first], view.cards[second])
-    return 0.5 * half_pots(&others, own) / others.combos
+    count_strengths(&others, cards_of(view.board, view.board_size), seen_by(view))
+    return 0.5 * half_pots(&others, best_pair(view, &first, &second)) / others.combos
+
+
+cdef bint holds_the_nuts(const View* view) noexcept nogil:
+    cdef StrengthCounts others
+    cdef int first, second, best = best_pair(view, &first, &second) if view.board_size else 0
+    if best < WEAKEST_TRIPS:
+        return False
+    count_strengths(&others, cards_of(view.board, view.board_size), seen_by(view))
+    return combos_below(&others, best + 1) == others.combos
 
 
 cdef int discard_to_river(

@@ -7,7 +7,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, cards_of, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, read_cards
 from oddslib._ext.cards.subsets cimport bits_of
 from oddslib._ext.engine.betting cimport Betting, is_legal, next_round, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE
@@ -28,7 +28,8 @@ from oddslib._ext.engine.strategy cimport (
     throw_card,
 )
 from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
-from oddslib._ext.strategies.buckets cimport holds_the_nuts
+from oddslib._ext.strategies.assessment cimport seen_by
+from oddslib._ext.strategies.quick_odds cimport holds_the_nuts
 from oddslib._ext.strategies.seat_view cimport SeatView, snapshot
 
 
@@ -123,11 +124,10 @@ def throw_cards(Discarder discarder not None, SeatView seen not None, uint8_t[:,
 
 
 cdef bint cannot_lose(View view) noexcept nogil:
-    cdef uint64_t seen = cards_of(view.cards, 2).mask | view.discarded | view.face_up
+    cdef uint64_t seen = seen_by(&view)
     cdef int river
     if view.board_size == 5:
         return holds_the_nuts(&view)
-    seen |= cards_of(view.board, 4).mask
     for river in range(52):
         view.board[4], view.board_size = river, 5
         if not (CARD[river].mask & seen or holds_the_nuts(&view)):
