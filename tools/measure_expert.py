@@ -35,7 +35,7 @@ def rate(result: Any, column: str = "bb_per_100", error: str = "stderr") -> str:
 
 def presets() -> Iterator[list[str]]:
     yield ["Game", "Seats", *(f"`{name}`" for name in OPPONENTS)]
-    for rules, seats in product(ALL_RULES, (2, 4, 7)):
+    for rules, seats in product(ALL_RULES, (2, 7)):
         tables = [["expert", *[name] * (seats - 1)] for name in OPPONENTS]
         # The other opponents lose so much that fewer hands tell enough.
         hands = [1_000_000 if table[1] == "tight" else 300_000 for table in tables]

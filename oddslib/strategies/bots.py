@@ -58,7 +58,7 @@ class Bot:
     bluffing
         From 0 to 1: how often it bets without one.
     bet_size
-        Its bets and raises as a share of the pot, where the limit allows.
+        Its bets and raises as a multiple of the pot after a call, where the limit allows.
     discards
         How it discards in Shrinkage: "skilled", "greedy" or "random".
     name

@@ -1,4 +1,4 @@
-"""`typical`, a model of how people play, and the files of its fits. See docs/decisions.md."""
+"""`typical`, a model of how people play, and the files of its fits. See docs/typical.md."""
 
 from functools import cache
 from pathlib import Path
