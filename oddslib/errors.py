@@ -5,16 +5,17 @@ import math
 import numbers
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
+T = TypeVar("T")
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _base_folder: ContextVar[str] = ContextVar("base_folder", default="")
-# The files that the current call reads, and those that it writes.
+# The files and folders that the current call reads, and the files that it writes.
 _files: ContextVar[tuple[set[Path], set[Path]] | None] = ContextVar("files", default=None)
 
 
@@ -170,7 +171,7 @@ def read_path(given: object, what: str, *, written: bool = False) -> Path:
     if not isinstance(text, str) or not text or "\0" in text:
         raise _refusal(what, f"Give {what} as the name of a file, not {quoted(given)}.")
     path = Path(_base_folder.get(), os.path.expanduser(text))
-    if (files := _files.get()) and os.path.isfile(path):
+    if (files := _files.get()) and os.path.exists(path):
         if any(map(path.samefile, filter(os.path.isfile, files[not written]))):
             raise InputError(
                 f"{str(path)!r} is an input, so it cannot be written over. Choose another name."
@@ -180,34 +181,27 @@ def read_path(given: object, what: str, *, written: bool = False) -> Path:
 
 
 @contextmanager
-def protecting_inputs() -> Iterator[None]:
+def holding(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)
+
+
+def protecting_inputs() -> AbstractContextManager[None]:
     """Have `read_path` refuse a file that this block names both to read and to write."""
-    token = _files.set(_files.get() or (set(), set()))
-    try:
-        yield
-    finally:
-        _files.reset(token)
+    return holding(_files, _files.get() or (set(), set()))
 
 
-@contextmanager
-def inputs_read() -> Iterator[set[Path]]:
-    """Collect the files that this block names to read."""
-    read: set[Path] = set()
-    token = _files.set((read, set()))
-    try:
-        yield read
-    finally:
-        _files.reset(token)
+def noting_inputs(read: set[Path]) -> AbstractContextManager[None]:
+    """Collect the files and folders that this block names to read."""
+    return holding(_files, (read, set()))
 
 
-@contextmanager
-def paths_from(folder: str) -> Iterator[None]:
+def paths_from(folder: str) -> AbstractContextManager[None]:
     """Have `read_path` take relative names from this folder, as those in a study file are."""
-    token = _base_folder.set(folder)
-    try:
-        yield
-    finally:
-        _base_folder.reset(token)
+    return holding(_base_folder, folder)
 
 
 def missing_extra(what: str, extra: str) -> InputError:

@@ -6,7 +6,7 @@ import math
 import numbers
 import os
 import textwrap
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -88,6 +88,27 @@ def parameters_of(function: Callable[..., Any]) -> list[Parameter]:
         Parameter(name, option_of(parameter.annotation), parameter.default)
         for name, parameter in inspect.signature(function).parameters.items()
     ]
+
+
+def with_fields(parameters: Sequence[Parameter]) -> Iterator[Parameter]:
+    """The parameters, with each record followed by its fields, which may be given on their own."""
+    for parameter in parameters:
+        yield parameter
+        yield from parameters_of(parameter.option.fields) if parameter.option.fields else ()
+
+
+def into_records(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments, with each field that was given on its own put into its record."""
+    arguments = dict(given)
+    for owner in (parameter for parameter in parameters if parameter.option.fields):
+        for name in (name for name in given if name in owner.option.fields.__annotations__):
+            record = arguments.get(owner.name) or {}
+            if not isinstance(record, dict) or name in record:
+                raise InputError(
+                    f"Give {name} in {owner.name} or on its own, not both.", argument=owner.name
+                )
+            arguments[owner.name] = {**record, name: arguments.pop(name)}
+    return arguments
 
 
 def with_parameters(doc: str | None, parameters: Sequence[Parameter]) -> str:

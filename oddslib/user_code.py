@@ -3,26 +3,20 @@
 import importlib
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from functools import reduce
 from typing import Any
 
-from oddslib.errors import InputError, quoted
+from oddslib.errors import InputError, holding, quoted
 
 # Why code may not be loaded just now, if it may not.
 _refusal: ContextVar[str | None] = ContextVar("refusal", default=None)
 
 
-@contextmanager
-def code_refused(advice: str | None) -> Iterator[None]:
+def code_refused(advice: str | None) -> AbstractContextManager[None]:
     """Refuse to load code, with this advice, while reading input that should be only data."""
-    token = _refusal.set(advice)
-    try:
-        yield
-    finally:
-        _refusal.reset(token)
+    return holding(_refusal, advice)
 
 
 def load_named(name: str) -> Any:

@@ -171,9 +171,9 @@ def _play_flags(parser: argparse.ArgumentParser) -> None:
 
 def _run_flags(parser: argparse.ArgumentParser) -> None:
     from oddslib.cli.studies import run
-    from oddslib.studies.batches import RUN_PARAMETERS
+    from oddslib.studies.batches import run_study
 
-    _add_flags(parser, RUN_PARAMETERS, run)
+    _add_flags(parser, parameters_of(run_study), run)
     _add_format(parser)
 
 

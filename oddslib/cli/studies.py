@@ -3,7 +3,7 @@
 from typing import Any
 
 from oddslib.cli.output import print_message, write_table
-from oddslib.studies.batches import failure_note, run_batch
+from oddslib.studies.batches import run_batch
 
 _SUMMARY = {
     "analysis": "",
@@ -15,8 +15,8 @@ _SUMMARY = {
 
 
 def run(format: str, **given: Any) -> int:
-    summary, failures = run_batch(**given)
+    summary, failures, _ = run_batch(**given)
     write_table(summary, _SUMMARY, format)
     if failures:
-        print_message(failure_note(failures))
+        print_message(failures)
     return 2 if failures else 0

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._version import VERSION
-from oddslib.options import RUN_ARGUMENTS, plain
+from oddslib.analysis.declaration import with_record
+from oddslib.options import RUN_ARGUMENTS
 from oddslib.studies.answers import Unpacked, unpacked
 from oddslib.studies.folders import output_stem
 from oddslib.studies.saved_work import SavedWork
@@ -33,7 +33,7 @@ def table_of(
     answers = (
         (place, unpacked(data, output_stem(question, place)))
         for place, key in keys.items()
-        if place not in batched and (data := work.answer(key))
+        if place not in batched and (data := work.answers.get(key))
     )
     frame, numbers, shared = _stacked(answers)
     if batched:
@@ -45,10 +45,8 @@ def table_of(
         frame, numbers = frame.take(order).reset_index(drop=True), numbers[order]
 
     if question.labels:
-        given = [point.labels for point in question.points]
-        leading = (
-            pd.DataFrame(given, columns=[*question.labels]).take(numbers).reset_index(drop=True)
-        )
+        given = pd.DataFrame([point.labels for point in question.points], columns=[*question.labels])
+        leading = given.take(numbers).reset_index(drop=True)
         # A result's table size is its input again. In a table, it fills in the blanks.
         if "opponents" in question.varied and "opponents" in leading and "opponents" in frame:
             counts = frame.pop("opponents")
@@ -58,20 +56,10 @@ def table_of(
         leading.columns = [_free_name(label, taken, question.labels) for label in question.labels]
         frame = pd.concat([leading.assign(point=numbers + 1), frame], axis=1)
     defaults = {p.name: p.default for p in question.analysis.parameters if not p.required}
-    inputs = {
-        name: plain(value)
-        for name, value in {**defaults, **question.fixed}.items()
-        if name not in (*RUN_ARGUMENTS, *question.varied)
-    }
-    attrs = {
-        "analysis": question.kind,
-        "version": VERSION,
-        "inputs": inputs,
-        **shared,
-        "seed": question.fixed.get("seed", seed),
-    }
-    frame.attrs = plain(attrs)
-    return frame
+    left_out = {*RUN_ARGUMENTS, *question.varied}
+    inputs = {k: v for k, v in {**defaults, **question.fixed}.items() if k not in left_out}
+    frame.attrs = shared | {"seed": question.fixed.get("seed", seed)}
+    return with_record(frame, question.kind, inputs)
 
 
 def _stacked(

@@ -6,13 +6,12 @@ long point runs on one worker, some seconds at a time.
 
 import math
 import pickle
-import secrets
 import sys
 import tempfile
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -71,56 +70,45 @@ class _Needs(NamedTuple):
 
 
 class Cluster:
-    def __init__(self, connection: Connection) -> None:
-        self._connection, self._run = connection, secrets.token_hex(8)
+    """The workers, for points that have these settings and read files with these digests."""
 
-    def _needs(self, settings: RunSettings, files: Mapping[Path, str]) -> _Needs:
-        return _Needs(replace(settings, threads=1), tuple(files.items()), self._run)
+    def __init__(self, dask: Connection, settings: RunSettings, files: Mapping[Path, str]) -> None:
+        self._connection = dask
+        self._needs = _Needs(replace(settings, threads=1), tuple(files.items()), dask.run)
 
-    def missing_file(self, settings: RunSettings, files: Mapping[Path, str]) -> str | None:
-        """The name of one of these files that some worker lacks, or has another copy of."""
-        if not files:
+    def missing_file(self) -> str | None:
+        """The name of one of the files that some worker lacks, or has another copy of."""
+        if not self._needs.files:
             return None
-        task = _task(_missing_file, self._needs(settings, files))
-        found = self._connection.on_every_worker(_on_worker, *task)
+        found = self._connection.on_every_worker(_on_worker, *_task(_missing_file, self._needs))
         return next(filter(None, (pickle.loads(name) for name, _ in found.values())), None)
 
     def points(
-        self,
-        settings: RunSettings,
-        files: Mapping[Path, str],
-        kind: str,
-        next_task: Callable[[], Task | None],
+        self, kind: str, next_task: Callable[[], Task | None]
     ) -> Iterator[tuple[Task, Returned]]:
         """`next_task` may have more tasks after it has had none, as long as some are under way."""
         # With many workers, few points are long enough to keep them all busy.
-        shared = (self._needs(settings, files), kind, max(2.0, self._connection.slots() / 2))
+        work = partial(_run_points, self._needs, kind, max(2.0, self._connection.slots() / 2))
+        return self._in_batches(work, next_task, lambda task: math.inf if task.states else 1)
 
-        def size_of(task: Task) -> float:
-            return math.inf if task.states else 1
-
-        return self._in_batches(_run_points, shared, next_task, size_of)
-
-    def chunks(
-        self, settings: RunSettings, files: Mapping[Path, str], chunks: Iterator[Chunk]
-    ) -> Finished:
+    def chunks(self, chunks: Iterator[Chunk]) -> Finished:
         import cloudpickle
 
         def packed() -> Iterator[Chunk]:
-            kernel = None
+            """With kernels as bytes, which a worker loads once, after the user's modules."""
+            kernel, modules = None, self._needs.settings.modules
             for chunk in chunks:
                 if chunk.kernel is not kernel:
                     kernel = chunk.kernel
-                    sent = _SentKernel(cloudpickle.dumps(kernel), settings.modules)
+                    sent = partial(_run_sent, cloudpickle.dumps(kernel), modules)
                 yield replace(chunk, kernel=sent)
 
-        shared, next_chunk = [self._needs(settings, files)], partial(next, packed(), None)
-        yield from self._in_batches(_run_chunks, shared, next_chunk, lambda chunk: chunk.size)
+        work = partial(_run_chunks, self._needs)
+        return self._in_batches(work, partial(next, packed(), None), lambda chunk: chunk.size)
 
     def _in_batches(
         self,
-        work: Callable[..., list[Any]],
-        shared: Sequence[Any],
+        work: Callable[[list[Item]], list[Any]],
         next_item: Callable[[], Item | None],
         size_of: Callable[[Item], float],
     ) -> Generator[tuple[Item, Any], None, None]:
@@ -132,7 +120,7 @@ class Cluster:
                 while len(under_way) < window and (first := next_item()) is not None:
                     more = min(_MOST_IN_BATCH, max(0, int(room / size_of(first)) - 1))
                     batch = [first, *islice(iter(next_item, None), more)]
-                    future = self._connection.submit(_on_worker, *_task(work, *shared, batch))
+                    future = self._connection.submit(_on_worker, *_task(work, batch))
                     under_way.append((batch, future))
                 if not under_way:
                     return
@@ -148,28 +136,16 @@ class Cluster:
                 future.release()
 
 
-@dataclass(frozen=True)
-class _SentKernel:
-    """As bytes, so that the scheduler has no need of the user's code. Chunks may share one."""
-
-    data: bytes
-    modules: object
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        return replace(chunk, kernel=_kernel(self.data, self.modules)).run()
-
-
-def _task(work: Callable[..., Any], *arguments: Any) -> tuple[str, tuple[int, int], bytes]:
-    return VERSION, sys.version_info[:2], pickle.dumps((work, *arguments))
+def _task(work: Callable[[Any], Any], given: Any) -> tuple[str, tuple[int, int], bytes]:
+    return VERSION, sys.version_info[:2], pickle.dumps(partial(work, given))
 
 
 def _on_worker(version: str, python: tuple[int, int], task: bytes) -> tuple[bytes, float]:
     """A task's pickled result, and its seconds. Nothing is unpickled before the checks."""
     check_python("A worker", sys.version_info[:2], python)
     check_version("A worker", VERSION, version)
-    work, *arguments = pickle.loads(task)
-    started = time.monotonic()
-    return pickle.dumps(work(*arguments)), time.monotonic() - started
+    work, started = pickle.loads(task), time.monotonic()
+    return pickle.dumps(work()), time.monotonic() - started
 
 
 @lru_cache(maxsize=8)
@@ -184,9 +160,8 @@ def _prepare(needs: _Needs) -> None:
     wanting += ["has another copy of oddslib's data"] * (shipped_digest() != needs.settings.shipped)
     for module, digest in needs.settings.modules:
         if digest and (found := refresh_module(module, needs.settings.folder)) != digest:
-            wanting += [
-                f"{'has another copy of' if found else 'cannot find'} your module {module!r}"
-            ]
+            fault = "has another copy of" if found else "cannot find"
+            wanting.append(f"{fault} your module {module!r}")
     if wanting:
         raise WorkerSetupError(
             f"A worker {wanting[0]}. Put the same one on every machine, and do not edit it during "
@@ -222,6 +197,10 @@ def _kernel(data: bytes, modules: object) -> Kernel:
             f"A worker could not load your code: {error}. Put its module on every machine."
         ) from None
     return kernel
+
+
+def _run_sent(data: bytes, modules: object, chunk: Chunk) -> Tally:
+    return replace(chunk, kernel=_kernel(data, modules)).run()
 
 
 def _run_chunks(needs: _Needs, chunks: list[Chunk]) -> list[Tally]:

@@ -5,6 +5,7 @@ every request here has a time limit.
 """
 
 import logging
+import secrets
 import signal
 import sys
 import time
@@ -45,6 +46,7 @@ def check_version(who: str, theirs: str | None, ours: str) -> None:
 class Connection:
     def __init__(self, client: Any) -> None:
         self._client, self._address = client, client.scheduler.address
+        self.run = secrets.token_hex(8)
 
     def _ask(self, request: str, **arguments: Any) -> Any:
         """One of the scheduler's own requests, which carry no code."""

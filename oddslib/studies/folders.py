@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _ROWS_AT_A_TIME = 50_000
-_SUFFIXES = (".parquet", ".csv")
 _ADVICE = "Choose another folder with --out, or a new one."
 
 
@@ -106,31 +105,34 @@ def is_intact(folder: Path, name: str, entry: Mapping[str, Any]) -> bool:
 
 
 def _files_of(name: str, entry: Mapping[str, Any]) -> list[str]:
-    return [name + suffix for suffix in _SUFFIXES] + [
-        each["file"] for each in entry.get("outputs", ())
-    ]
+    return [f"{name}.parquet", f"{name}.csv", *(each["file"] for each in entry.get("outputs", ()))]
 
 
 class ResultFolder:
     """A locked folder. Its manifest lists a table as finished only while its files are whole."""
 
-    def __init__(self, path: Path, contents: Manifest) -> None:
-        self._path = path
+    def __init__(
+        self, path: Path, study: Study, seed: int, options: Manifest, entries: dict[str, Manifest]
+    ) -> None:
+        self._path, self._entries = path, entries
         self._manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "version": VERSION,
-            **contents,
+            "title": study.title,
+            "description": study.description,
+            "seed": seed,
+            "source": study.path.name if study.path else None,
+            "options": options,
+            "study": study.given,
+            "analyses": entries,
         }
-        self._entries: dict[str, dict[str, Any]] = contents["analyses"]
 
     def begin(self, earlier: Manifest | None, inputs: Collection[Path]) -> None:
         """List this run's analyses, and clear away what is out of date, unless the run reads it."""
         before = earlier["analyses"] if earlier else {}
-        changing = [
-            n for n in before | self._entries if not self._entries.get(n, {}).get("finished")
-        ]
-        files = {name: _files_of(name, before.get(name, {})) for name in changing}
+        kept = {name for name, entry in self._entries.items() if entry["finished"]}
+        files = {n: _files_of(n, before.get(n, {})) for n in {*before, *self._entries} - kept}
         affected = {(self._path / file).resolve() for each in files.values() for file in each}
         for path in affected & {each.resolve() for each in inputs}:
             raise InputError(
@@ -138,7 +140,7 @@ class ResultFolder:
             )
         if earlier and earlier["version"] != VERSION:
             self._set_aside(earlier)
-        for name in changing:
+        for name in files:
             old = before.get(name, {})
             ours = old.get("files") or old.get("outdated") or {}
             for file in files[name]:

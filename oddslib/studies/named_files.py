@@ -68,12 +68,8 @@ def without_folders(value: Any, folders: Collection[str]) -> Any:
     def cut(item: Any) -> Any:
         if isinstance(item, Mapping):
             return {key: cut(each) for key, each in item.items()}
-        if isinstance(item, list):
-            return [cut(each) for each in item]
-        return (
-            pattern.sub(lambda found: "" if found[1] else ".", item)
-            if isinstance(item, str)
-            else item
-        )
+        if isinstance(item, str):
+            return pattern.sub(lambda found: "" if found[1] else ".", item)
+        return [cut(each) for each in item] if isinstance(item, list) else item
 
     return cut(value) if longest_first else value

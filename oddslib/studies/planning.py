@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from oddslib._version import VERSION
 from oddslib.errors import InputError
 from oddslib.machine import collector_paused
 from oddslib.montecarlo.executor import Checkpoints
@@ -19,10 +18,10 @@ from oddslib.studies.attempts import Attempt, Paused
 from oddslib.studies.folders import is_intact
 from oddslib.studies.manifests import Manifest
 from oddslib.studies.named_files import digest_of
-from oddslib.studies.points import RunSettings, file_options
+from oddslib.studies.points import RunSettings
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import answered_spots, may_batch
-from oddslib.studies.study import Question, Study
+from oddslib.studies.study import Question, Study, options_of
 
 _CHECKED_ROWS = 20
 _TIMED_POINTS = 5
@@ -37,14 +36,13 @@ Inputs = Mapping[int, list[Path]]
 def checked_inputs(study: Study, question: Question, settings: RunSettings) -> Inputs:
     """Make the points' jobs, and note the files that they read.
 
-    A table may be long, so a row's job is made only if it has a word with a suffix or an argument
-    for files. A bad row is reported when it runs.
+    A table may be long, so a row is passed over if it cannot name a file: it has no argument for
+    files, and no suffix, which a range's or a strategy's file needs. A bad row fails when it runs.
     """
     if question.table:
         _check_shared_arguments(question, settings)
-    always = (
-        not question.table or file_options(question.kind) or _SUFFIX.search(repr(question.fixed))
-    )
+    takes_files = any(option.files for option in options_of(question.kind).values())
+    always = not question.table or takes_files or _SUFFIX.search(repr(question.fixed))
     inputs = {}
     for place, point in enumerate(question.points):
         if always or _SUFFIX.search(repr(point.arguments)):
@@ -89,6 +87,12 @@ class Plan:
 
     def call(self, place: int) -> dict[str, Any]:
         return self.settings.call(self.question, self.question.points[place])
+
+    def bad_rows(self) -> dict[int, str]:
+        """What is wrong with a table's rows that are still to do, by their places."""
+        question, places = self.question, self.to_do if self.question.table else ()
+        errors = {at: self.settings.check(question, question.points[at])[1] for at in places}
+        return {place: str(error) for place, error in errors.items() if error}
 
     @cached_property
     def seconds_per_point(self) -> float:
@@ -143,13 +147,9 @@ def plan_for(
         "points": len(keys),
         "fingerprint": hashlib.sha256(b"".join(keys) + repr(shown).encode()).hexdigest(),
     }
-    same_version = earlier and earlier["version"] == VERSION
     stored: Mapping[str, Any] = earlier["analyses"].get(question.name, {}) if earlier else {}
-    if (
-        same_version
-        and stored.get("finished")
-        and stored.get("fingerprint") == entry["fingerprint"]
-    ):
+    # The keys depend on the version of oddslib, and so the fingerprint does.
+    if stored.get("finished") and stored.get("fingerprint") == entry["fingerprint"]:
         if not is_intact(folder, question.name, stored):
             warnings.warn(
                 f"A file of the table {question.name!r} in {str(folder)!r} is missing, damaged or "

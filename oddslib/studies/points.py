@@ -2,20 +2,18 @@
 
 import hashlib
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from oddslib._version import VERSION
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.analysis.jobs import Job
-from oddslib.errors import InputError, inputs_read, paths_from, read_path
-from oddslib.options import parameters_of
+from oddslib.errors import InputError, noting_inputs, paths_from
+from oddslib.options import into_records
 from oddslib.studies.named_files import texts_in
 from oddslib.studies.study import Arguments, Point, Question, options_of
 from oddslib.studies.user_modules import NAMED_MODULE, refresh_module
@@ -23,25 +21,6 @@ from oddslib.user_code import code_refused
 
 KEY_BYTES = 16
 _CODE_ADVICE = "A study is data. If you trust it, allow that with --allow-code (allow_code=True)."
-
-
-@cache
-def _signature(kind: str) -> tuple[dict[str, bool], dict[str, str]]:
-    """Whether each parameter is required, and the record that each loose field belongs in."""
-    parameters = ANALYSES[kind].parameters
-    records = {
-        part.name: parameter.name
-        for parameter in parameters
-        if parameter.option.fields
-        for part in parameters_of(parameter.option.fields)
-    }
-    return {parameter.name: parameter.required for parameter in parameters}, records
-
-
-@cache
-def file_options(kind: str) -> list[str]:
-    """The arguments of an analysis that name files or folders to read."""
-    return [name for name, option in options_of(ANALYSES[kind]).items() if option.files]
 
 
 @dataclass(frozen=True)
@@ -80,7 +59,7 @@ class RunSettings:
         return call
 
     def _with_shared_seed(self, question: Question) -> dict[str, Any]:
-        seed = {"seed": self.seed} if "seed" in _signature(question.kind)[0] else {}
+        seed = {"seed": self.seed} if "seed" in options_of(question.kind) else {}
         return {**seed, **question.fixed}
 
     def keys(self, question: Question, digests: Mapping[int, Sequence[str]]) -> list[bytes]:
@@ -104,37 +83,27 @@ class RunSettings:
 
     def job(self, kind: str, call: Arguments) -> Job:
         """Raises what the analysis has to say of its input, and does none of its work."""
-        required, records = _signature(kind)
-        arguments = {name: value for name, value in call.items() if name not in records}
-        for name in call.keys() & records:
-            record = arguments.get(records[name]) or {}
-            if not isinstance(record, dict) or name in record:
-                raise InputError(
-                    f"Give {name} in {records[name]} or on its own, not both.",
-                    argument=records[name],
-                )
-            arguments[records[name]] = {**record, name: call[name]}
-        for name in required.keys() - arguments.keys():
-            if required[name]:
+        analysis, running = ANALYSES[kind], {"threads": self.threads, "progress": False}
+        arguments = into_records(analysis.parameters, call)
+        for parameter in analysis.parameters:
+            if (name := parameter.name) in running:
+                arguments[name] = running[name]
+            elif name not in arguments and parameter.required:
                 raise InputError(f"There is no value for {name}.", argument=name)
-        running = {"threads": self.threads, "progress": False}
-        arguments |= {name: value for name, value in running.items() if name in required}
         with self.applied():
-            return ANALYSES[kind].job(**arguments)
+            return analysis.job(**arguments)
 
     def check(self, question: Question, point: Point) -> tuple[list[Path], InputError | None]:
         """The files and folders that a point reads, and what is wrong with its input."""
-        call, fault = self.call(question, point), None
-        with inputs_read() as read, paths_from(self.folder):
+        if point.problem:
+            return [], InputError(point.problem)
+        read: set[Path] = set()
+        with noting_inputs(read):
             try:
-                if point.problem:
-                    raise InputError(point.problem)
-                self.job(question.kind, call)
-                texts = texts_in([call.get(name) for name in file_options(question.kind)])
-                read.update(filter(os.path.isdir, (read_path(text, "path") for text in texts)))
+                self.job(question.kind, self.call(question, point))
             except InputError as error:
-                fault = error
-        return sorted(read), fault
+                return sorted(read), error
+        return sorted(read), None
 
 
 def _modules_in(call: Arguments) -> list[str]:

@@ -62,7 +62,7 @@ def _meanings(header: Sequence[str], kind: str | None) -> dict[int, str]:
     """By place, the argument that a column gives, or "player1" and so on."""
     if not (name := kind or _spot_kind(header)):
         return {}
-    options = options_of(ANALYSES[name])
+    options = options_of(name)
     known = {bare_heading(each): each for each in options if kind or each not in _NOT_OF_A_SPOT}
     known |= {"players": "players"} if "opponents" in options else {}
     found = {}
@@ -102,7 +102,7 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
     heads_up = not kind and _spot_kind(table.header) == "discard_values"
     given, kind = _meanings(table.header, kind), kind or _spot_kind(table.header) or ""
     given = {p: name for p, name in given.items() if not _is_a_note(table, p, name, kind)}
-    options = options_of(ANALYSES[kind])
+    options = dict(options_of(kind))
     labels = _labels(path, table, given, options.keys() - {"game"})
     counts_players = "players" in given.values() and "players" not in options
     options |= {"players": options["opponents"]} if counts_players else {}
@@ -163,9 +163,8 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
             places, calls, zip(*shown, strict=True), strict=True
         )
     ]
-    targets = {target for *_, target in inputs} | (
-        {"opponents"} if counts_players or heads_up else set()
-    )
+    targets = {target for *_, target in inputs}
+    targets |= {"opponents"} if counts_players or heads_up else set()
     return Rows(kind, list(labels.values()), points, targets)
 
 

@@ -1,9 +1,7 @@
 """Computing the points that a run has to do, and saving them as it goes."""
 
 import warnings
-from collections import deque
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 from oddslib.files import replacing
@@ -11,6 +9,7 @@ from oddslib.machine import collector_paused
 from oddslib.montecarlo.progress import ProgressBar
 from oddslib.studies.attempts import Answered, Attempt, Failed, Paused
 from oddslib.studies.cluster import Cluster, Task
+from oddslib.studies.dask_client import Connection
 from oddslib.studies.planning import Plan
 from oddslib.studies.saved_work import SavedWork
 from oddslib.studies.spot_batches import Columns, answered_spots, as_block, may_batch
@@ -20,9 +19,9 @@ _BAR_STEPS = 1000
 
 class Runner:
     def __init__(
-        self, plans: Sequence[Plan], work: SavedWork, cluster: Cluster | None, bar: ProgressBar
+        self, plans: Sequence[Plan], work: SavedWork, dask: Connection | None, bar: ProgressBar
     ) -> None:
-        self._work, self._cluster, self._bar = work, cluster, bar
+        self._work, self._dask, self._bar = work, dask, bar
         # The time left needs each point's weight, which costs a moment to measure.
         self._weights = {
             plan.question.name: max(plan.seconds_per_point, 1e-6) if bar.may_show else 1
@@ -76,70 +75,58 @@ class Runner:
 
     def _show(self, points_under_way: float) -> None:
         # Finished answers must not wait to be saved while a long point runs.
-        self._work.flush_if_due()
+        if self._work.due:
+            self._work.flush()
         done = self._done + self._weight * points_under_way
         self._bar.update(int(_BAR_STEPS * done / (self._whole or 1)), _BAR_STEPS)
 
     def _outcomes(self, plan: Plan, places: list[int]) -> Iterator[tuple[int, Answered | Failed]]:
-        cluster = self._cluster_for(plan) if places else None
-        if cluster and len(places) > 1:
-            waiting, places = deque(places), []
-            yield from self._on_workers(plan, cluster, waiting, places)
-        for place in places:
-            key = plan.keys[place]
-            attempt = Attempt(
-                self._work.checkpoints(key),
-                self._work.output_stem(key),
-                self._show,
-                partial(cluster.chunks, plan.settings, plan.files) if cluster else None,
-            )
-            outcome = attempt.run(plan.settings, plan.question.kind, plan.call(place))
-            assert not isinstance(outcome, Paused)
-            yield place, outcome
-
-    def _cluster_for(self, plan: Plan) -> Cluster | None:
-        if self._cluster and (name := self._cluster.missing_file(plan.settings, plan.files)):
+        cluster = Cluster(self._dask, plan.settings, plan.files) if self._dask and places else None
+        if cluster and (name := cluster.missing_file()):
             warnings.warn(
                 f"{plan.question.name!r} runs on this machine, because not every worker has the "
                 f"same {name!r} at the same path.",
                 stacklevel=1,
             )
-            return None
-        return self._cluster
+            cluster = None
+        if cluster and len(places) > 1:
+            places = yield from self._on_workers(plan, cluster, places)
+        for place in places:
+            key, run_chunks = plan.keys[place], cluster.chunks if cluster else None
+            saved, stem = self._work.checkpoints(key), self._work.output_stem(key)
+            attempt = Attempt(saved, stem, self._show, run_chunks)
+            outcome = attempt.run(plan.settings, plan.question.kind, plan.call(place))
+            assert not isinstance(outcome, Paused)
+            yield place, outcome
 
     def _on_workers(
-        self, plan: Plan, cluster: Cluster, waiting: deque[int], to_spread: list[int]
-    ) -> Iterator[tuple[int, Answered | Failed]]:
-        """Run whole points on the workers, and add to `to_spread` those of many chunks.
+        self, plan: Plan, cluster: Cluster, places: list[int]
+    ) -> Generator[tuple[int, Answered | Failed], None, list[int]]:
+        """Run whole points on the workers. Returns the places of those better spread by chunks.
 
         A long point comes back now and then to be saved. It is sent out again ahead of the others,
         so that few are under way at a time.
         """
-        following: dict[int, Task] = {}
+        new = (Task(p, plan.call(p), self._work.checkpoints(plan.keys[p]).states) for p in places)
+        again: list[Task] = []
         shares: dict[int, float] = {}
+        to_spread = []
 
         def next_task() -> Task | None:
-            if not waiting:
-                return None
-            place = waiting.popleft()
-            return following.pop(place, None) or Task(
-                place, plan.call(place), self._work.checkpoints(plan.keys[place]).states
-            )
+            return again.pop() if again else next(new, None)
 
-        answers = cluster.points(plan.settings, plan.files, plan.question.kind, next_task)
-        for task, (outcome, files) in answers:
+        for task, (outcome, files) in cluster.points(plan.question.kind, next_task):
             place, key = task.place, plan.keys[task.place]
             shares.pop(place, None)
             if outcome is None:
-                following[place] = task
-                waiting.appendleft(place)
+                again.append(task)
             elif isinstance(outcome, Paused):
                 self._work.checkpoints(key).save(outcome.states)
                 if outcome.to_spread:
                     to_spread.append(place)
                 else:
-                    following[place], shares[place] = task.after(outcome), outcome.share_done
-                    waiting.appendleft(place)
+                    again.append(task.after(outcome))
+                    shares[place] = outcome.share_done
                 self._show(sum(shares.values()))
             else:
                 for suffix, data in files.items():
@@ -148,3 +135,4 @@ class Runner:
                     with replacing(path) as draft:
                         draft.write_bytes(data)
                 yield place, outcome
+        return to_spread

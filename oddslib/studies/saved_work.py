@@ -34,7 +34,7 @@ class SavedWork:
     def __init__(self, results: Path, read_only: bool = False) -> None:
         self._folder, self._due = results / WORK_FOLDER, 0.0
         self._waiting: list[tuple[int, bytes, bytes]] = []
-        self._answers: dict[bytes, bytes] = {}
+        self.answers: dict[bytes, bytes] = {}
         self._outputs: dict[bytes, dict[str, str]] = {}
         self._blocks: list[bytes] = []
         # By a point's key, the number of its block and its own number within that.
@@ -56,7 +56,7 @@ class SavedWork:
 
     def _index(self, kind: int, key: bytes, data: bytes) -> None:
         if kind == _ANSWER:
-            self._answers[key] = data
+            self.answers[key] = data
         elif kind == _OUTPUTS:
             self._outputs[key] = json.loads(data)
         else:
@@ -67,22 +67,17 @@ class SavedWork:
     def _add(self, kind: int, key: bytes, data: bytes) -> None:
         self._index(kind, key, data)
         self._waiting.append((kind, key, data))
-        self.flush_if_due()
 
     def has(self, key: bytes) -> bool:
         """Whether a point's answer is saved, with any files that it produced."""
-        if key not in self._answers:
+        if key not in self.answers:
             return key in self.in_blocks
         return all(checksum_of(path) == sha for path, sha in self.outputs(key).values())
 
-    def answer(self, key: bytes) -> bytes | None:
-        return self._answers.get(key)
-
-    def add_answer(self, key: bytes, data: bytes, output_suffixes: Sequence[str] = ()) -> None:
+    def add_answer(self, key: bytes, data: bytes, output_suffixes: Sequence[str]) -> None:
         if output_suffixes:
             files = {s: checksum_of(Path(f"{self.output_stem(key)}{s}")) for s in output_suffixes}
-            self._index(*(record := (_OUTPUTS, key, json.dumps(files).encode())))
-            self._waiting.append(record)
+            self._add(_OUTPUTS, key, json.dumps(files).encode())
         self._add(_ANSWER, key, data)
 
     def output_stem(self, key: bytes) -> Path:
@@ -112,10 +107,6 @@ class SavedWork:
     def due(self) -> bool:
         return time.monotonic() >= self._due
 
-    def flush_if_due(self) -> None:
-        if self.due:
-            self.flush()
-
     def flush(self) -> None:
         """Save the answers that are waiting, and drop the checkpoints that led to them."""
         if not self._waiting:
@@ -128,7 +119,7 @@ class SavedWork:
         finished = {key.hex() for kind, key, _ in self._waiting if kind == _ANSWER}
         self._waiting.clear()
         for file in (self._folder / "checkpoints").glob("*"):
-            if file.name.partition(".")[0] in finished:
+            if file.name in finished:
                 file.unlink(missing_ok=True)
         now = time.monotonic()
         self._due = now + max(SAVE_EVERY_SECONDS, (now - started) / SAVING_SHARE)

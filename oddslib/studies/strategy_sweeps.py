@@ -10,8 +10,7 @@ from oddslib.strategies.styles import PARAMETERS
 from oddslib.studies.study import Arguments, Point
 
 _ARGUMENTS = ("strategies", "strategy")
-_PLAYER = re.compile(r"player([1-9]\d?)")
-_KEY = re.compile(rf"{_PLAYER.pattern}[._]([^\W\d]\w*)")
+_PLAYER = re.compile(r"player([1-9]\d?)(?:\.(\w+))?")
 # What results leave out of a strategy's name: its module, or its file's folder and suffix.
 _SOURCE = re.compile(r"^.*/(?=.*\.strategy\b)|\.strategy\b|^[\w.]+:")
 
@@ -20,34 +19,31 @@ class Target(NamedTuple):
     """The parameter that a key of a sweep stands for."""
 
     argument: str
-    player: int | None  # from 1. With None, it is the first strategy that the argument gives
+    player: int  # from 1
     parameter: str
-
-
-def bare_keys(options: Mapping[str, Option]) -> list[str]:
-    """The parameters that can be swept with no player before them."""
-    return list(PARAMETERS) if options.keys() & _ARGUMENTS else []
 
 
 def split_sweep(
     sweep: Mapping[str, Any], options: Mapping[str, Option], place: str
 ) -> tuple[dict[str, Any], dict[str, Target]]:
-    """The sweep with `player2.bluffing` as the key `player2_bluffing`, and such keys' targets."""
-    argument = next((name for name in _ARGUMENTS if name in options), None)
-    flat, targets = {}, {}
+    """The sweep with `player2.bluffing` as the key `player2_bluffing`, and the keys' targets.
+
+    The targets include the parameters that could be swept with no player before them.
+    """
+    if not (argument := next((name for name in _ARGUMENTS if name in options), None)):
+        return dict(sweep), {}
+    flat = {}
+    targets = {name: Target(argument, 1, name) for name in PARAMETERS if name not in options}
     for key, given in sweep.items():
-        axes = {key: given}
-        if argument and _PLAYER.fullmatch(key):
-            if not isinstance(given, Mapping):
-                raise InputError(f"{place}.{key} needs a parameter, as in {key}.bluffing = [0, 1].")
-            axes = {f"{key}_{name}": values for name, values in given.items()}
-        for name, values in axes.items():
-            if argument and (found := _KEY.fullmatch(name)):
-                name = name.replace(".", "_")
-                targets[name] = Target(argument, int(found[1]), found[2])
-            elif argument and name in PARAMETERS and name not in options:
-                targets[name] = Target(argument, None, name)
-            flat[name] = values
+        if not (found := _PLAYER.fullmatch(key)):
+            flat[key] = given
+            continue
+        if not isinstance(axes := {found[2]: given} if found[2] else given, Mapping):
+            raise InputError(f"{place}.{key} needs a parameter, as in {key}.bluffing = [0, 1].")
+        for parameter, values in axes.items():
+            flat[name := f"player{found[1]}_{parameter}"] = values
+            if parameter.isidentifier():
+                targets[name] = Target(argument, int(found[1]), parameter)
     return flat, targets
 
 
@@ -65,12 +61,12 @@ def with_parameters_set(point: Point, fixed: Arguments, targets: Mapping[str, Ta
 
 def _changed(given: Any, target: Target, value: Any) -> Any:
     argument, player, parameter = target
-    if isinstance(given, str) and player in (None, 1):
+    if isinstance(given, str) and player == 1:
         return _with_setting(given, parameter, value)
-    entries, place = list(given) if isinstance(given, list) else [], (player or 1) - 1
+    entries, place = list(given) if isinstance(given, list) else [], player - 1
     if place >= len(entries) or not isinstance(entries[place], str):
         raise InputError(
-            f"To sweep {parameter} of player {place + 1}, {argument} must list that player's "
+            f"To sweep {parameter} of player {player}, {argument} must list that player's "
             f"strategy, and it is {quoted(given)}."
         )
     entries[place] = _with_setting(entries[place], parameter, value)

@@ -1,16 +1,16 @@
 """What a study is, once it has been read: named analyses, each asked at one or more points."""
 
-import dataclasses
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from oddslib.analysis.declaration import ANALYSES, Analysis
-from oddslib.options import RUN_ARGUMENTS, Option, parameters_of
+from oddslib.montecarlo.options import Stop
+from oddslib.options import Option, with_fields
 
 Arguments: TypeAlias = Mapping[str, Any]
 
@@ -65,6 +65,10 @@ class Question:
         source = self.table.name if self.table else f"analyses.{self.name}"
         return f"{source}, {point.description}" if point.description else source
 
+    def located(self, problems: Mapping[int, str]) -> list[str]:
+        """Messages about some of its points, which are given by their places."""
+        return [f"{self.where(self.points[place])}: {why}" for place, why in problems.items()]
+
 
 @dataclass(frozen=True)
 class Study:
@@ -82,36 +86,34 @@ class Study:
         return os.path.abspath(self.path.parent if self.path else "")
 
 
-def options_of(analysis: Analysis) -> dict[str, Option]:
+@cache
+def options_of(kind: str) -> Mapping[str, Option]:
     """The arguments that a study may give. As in a command, each rule may stand alone too."""
-    options = {}
-    for parameter in analysis.parameters:
-        option = parameter.option
-        if option.files != "written" and parameter.name not in {*RUN_ARGUMENTS} - {"seed"}:
-            options[parameter.name] = option
-        for part in parameters_of(option.fields) if option.fields else ():
-            options[part.name] = part.option
-    return options
+    return {
+        each.name: each.option
+        for each in with_fields(ANALYSES[kind].parameters)
+        if each.option.files != "written" and each.name not in ("threads", "progress")
+    }
 
 
-def count_name(analysis: Analysis) -> str | None:
-    names = [parameter.name for parameter in analysis.parameters]
-    return next((n for n in _COUNTS if n in names), None) if "precision" in names else None
-
-
-def with_effort(question: Question, trials: int | None, precision: float | None) -> Question:
+def with_effort(question: Question, effort: Stop) -> Question:
     """With a run's own count or precision in place of the study's, where it samples."""
-    count, options = count_name(question.analysis), options_of(question.analysis)
-    given = {count or "": trials} if trials is not None else {"precision": precision}
-    wanted = {name: value for name, value in given.items() if name in options and value is not None}
-    if not wanted or question.varied & {count, "precision"}:
+    options = options_of(question.kind)
+    if "precision" not in options or not (effort.count or effort.precision):
         return question
-    if question.varied & {"method", "equity"}:
-        return _with_effort_by_point(question, wanted)
-    if not _may_sample(options, question.fixed):
+    count = next((name for name in _COUNTS if name in options), None)
+    if question.varied & {count, "precision"} or (effort.count and not count):
         return question
-    kept = {k: v for k, v in question.fixed.items() if k not in (count, "precision")}
-    return dataclasses.replace(question, fixed=kept | wanted)
+    wanted = {"precision": effort.precision, **({count: effort.count} if count else {})}
+
+    def changed(arguments: Arguments) -> Arguments:
+        samples = _may_sample(options, {**question.fixed, **arguments})
+        return {**arguments, **wanted} if samples else arguments
+
+    if not question.varied & {"method", "equity"}:
+        return replace(question, fixed=changed(question.fixed))
+    points = [point._replace(arguments=changed(point.arguments)) for point in question.points]
+    return replace(question, points=points)
 
 
 def _may_sample(options: Mapping[str, Option], call: Arguments) -> bool:
@@ -121,15 +123,3 @@ def _may_sample(options: Mapping[str, Option], call: Arguments) -> bool:
     if call.get("equity") is not None:
         return False
     return str(call.get("method")).strip().lower() != "exact"
-
-
-def _with_effort_by_point(question: Question, wanted: Arguments) -> Question:
-    options = options_of(question.analysis)
-    unset = {name: None for name in (count_name(question.analysis), "precision") if name}
-    points = [
-        point._replace(arguments={**point.arguments, **unset, **wanted})
-        if _may_sample(options, question.call(point))
-        else point
-        for point in question.points
-    ]
-    return dataclasses.replace(question, points=points)

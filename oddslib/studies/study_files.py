@@ -21,10 +21,9 @@ from oddslib.files import (
 from oddslib.montecarlo.options import checked_seed
 from oddslib.options import plain
 from oddslib.spreadsheets.frames import is_frame
-from oddslib.spreadsheets.tables import MAX_ROWS
 from oddslib.strategies.custom import Strategy
 from oddslib.studies.row_tables import FRAME_NAME, Rows, read_rows
-from oddslib.studies.strategy_sweeps import Target, bare_keys, split_sweep, with_parameters_set
+from oddslib.studies.strategy_sweeps import split_sweep, with_parameters_set
 from oddslib.studies.study import (
     LONGEST_NAME,
     UNSAFE_IN_NAME,
@@ -33,7 +32,7 @@ from oddslib.studies.study import (
     Study,
     options_of,
 )
-from oddslib.studies.sweeps import sweep_points
+from oddslib.studies.sweeps import crossed
 
 MAX_STUDY_BYTES = 10_000_000
 MAX_ANALYSES = 1000
@@ -96,9 +95,7 @@ def _check_values(given: Any, keys: list[str], depth: int) -> None:
             _check_values(value, keys, depth + 1)
 
 
-def _check_keys(given: Any, known: Collection[str], place: str) -> None:
-    if not isinstance(given, Mapping):
-        raise InputError(f"{place} must be a table of keys, not {quoted(given)}.")
+def _check_keys(given: Mapping[str, Any], known: Collection[str], place: str) -> None:
     for key in given:
         if key not in known:
             hint = suggestion(key, known) or f" It takes {listed(known, 'and')}."
@@ -177,47 +174,43 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
             table = None
         else:
             rows = read_rows(source, kind, encoding)
-    analysis, (labels, points, from_rows) = ANALYSES[rows.kind], rows[1:]
-    options, sweep = options_of(analysis), given.get("sweep", {})
+    analysis, options = ANALYSES[rows.kind], options_of(rows.kind)
+    if not isinstance(sweep := given.get("sweep", {}), Mapping):
+        raise InputError(f"{place}.sweep must be a table of keys, not {quoted(sweep)}.")
     for parameter in analysis.parameters:
-        if parameter.option.files == "written" and parameter.name in {*given, *_keys(sweep)}:
+        if parameter.option.files == "written" and parameter.name in {*given, *sweep}:
             raise InputError(
                 f"{place}.{parameter.name} would write a file, and a study writes only in its "
                 "result folder. Leave it out.",
                 argument=parameter.name,
             )
     _check_keys(given, [*options, *_OWN_KEYS], place)
-    targets: dict[str, Target] = {}
-    if isinstance(sweep, Mapping):
-        sweep, targets = split_sweep(sweep, options, f"{place}.sweep")
-    _check_keys(sweep, [*options, *bare_keys(options), *targets], f"{place}.sweep")
-    if "by" in {*sweep, *from_rows}:
+    sweep, targets = split_sweep(sweep, options, f"{place}.sweep")
+    _check_keys(sweep, [*options, *targets], f"{place}.sweep")
+    if "by" in {*sweep, *rows.arguments}:
         raise InputError(
             f"{place} varies 'by', which changes the columns. Use an analysis for each."
         )
-    for key in sweep.keys() & {*given, *from_rows} - {*_OWN_KEYS}:
+    for key in sweep.keys() & {*given, *rows.arguments} - {*_OWN_KEYS}:
         raise InputError(f"{place} gives {key} and sweeps it too. Keep one of them.")
     for parameter in analysis.parameters:
-        if parameter.required and parameter.name not in {*given, *sweep, *from_rows}:
+        if parameter.required and parameter.name not in {*given, *sweep, *rows.arguments}:
             raise InputError(f"{place} needs {parameter.name}. {parameter.help}")
-    grid = sweep_points(sweep, f"{place}.sweep")
-    if sweep:
-        if len(points) * len(grid) > MAX_ROWS:
-            raise InputError(f"{place} has more than the limit of {MAX_ROWS:,} points.")
-        labels = [*(f"{label} (carried)" if label in sweep else label for label in labels), *sweep]
-        points = [_crossed(row, point) for row in points for point in grid]
+    points = crossed(rows.points, sweep, place)
+    labels = [*(f"{label} (carried)" if label in sweep else label for label in rows.labels), *sweep]
 
     fixed = {key: value for key, value in given.items() if key not in _OWN_KEYS}
     if encoding and "encoding" in options:
         fixed.setdefault("encoding", encoding)
-    if targets:
+    if targets := {key: targets[key] for key in sweep if key in targets}:
         points = [with_parameters_set(point, fixed, targets) for point in points]
     for key, value in fixed.items():
         if isinstance(value, float) and not math.isfinite(value):
             raise InputError(f"{place}.{key} must be a finite number, not {value}.")
     title = _text(given, "title", f"{place}.")
     _text(given, "description", f"{place}.")
-    return Question(name, analysis.name, fixed, title, points, labels, table, len(grid))
+    grid = len(points) // len(rows.points)
+    return Question(name, analysis.name, fixed, title, points, labels, table, grid)
 
 
 def _friends_in(source: Any, kind: str | None, encoding: str | None) -> dict[str, Any] | None:
@@ -227,14 +220,4 @@ def _friends_in(source: Any, kind: str | None, encoding: str | None) -> dict[str
     is_long = isinstance(source, Path) and source.is_file() and source.stat().st_size > 100_000
     if analysis.subject != "Drinking games" or (is_long and not kind):
         return None
-    return columns_of_friends(source, {*options_of(analysis), "hand", "player1"}, encoding)
-
-
-def _keys(sweep: Any) -> Collection[str]:
-    return sweep if isinstance(sweep, Mapping) else ()
-
-
-def _crossed(row: Point, point: Point) -> Point:
-    both = ", ".join(filter(None, [row.description, point.description]))
-    arguments = {**row.arguments, **point.arguments}
-    return row._replace(arguments=arguments, labels=row.labels + point.labels, description=both)
+    return columns_of_friends(source, {*options_of(analysis.name), "hand", "player1"}, encoding)

@@ -3,32 +3,34 @@
 import math
 from collections.abc import Mapping
 from decimal import Decimal
-from itertools import product
 from typing import Any
 
 from oddslib.errors import InputError, positive_number, quoted, real_number, suggestion
+from oddslib.spreadsheets.tables import MAX_ROWS
 from oddslib.studies.study import Point
 
 MAX_POINTS = 100_000
 _SPAN = ("from", "to", "step")
 
 
-def sweep_points(sweep: Mapping[str, Any], place: str) -> list[Point]:
-    """Every combination, with the last argument changing fastest."""
-    axes = [_axis(values, f"{place}.{name}") for name, values in sweep.items()]
-    size = math.prod(map(len, axes))
+def crossed(rows: list[Point], sweep: Mapping[str, Any], place: str) -> list[Point]:
+    """Each row at every combination of an analysis's sweep, whose last argument changes fastest."""
+    axes = {name: _axis(values, f"{place}.sweep.{name}") for name, values in sweep.items()}
+    size, points = math.prod(map(len, axes.values())), rows
     if size > MAX_POINTS:
-        raise InputError(f"{place} has {size:,} points, over the limit of {MAX_POINTS:,}.")
-    points = []
-    for chosen in product(*(axis.items() for axis in axes)):
-        labels = dict(zip(sweep, (label for label, _ in chosen), strict=True))
-        points.append(
-            Point(
-                dict(zip(sweep, (value for _, value in chosen), strict=True)),
-                tuple(labels.values()),
-                ", ".join(f"{name} = {quoted(label)}" for name, label in labels.items()),
+        raise InputError(f"{place}.sweep has {size:,} points, over the limit of {MAX_POINTS:,}.")
+    if size * len(rows) > MAX_ROWS:
+        raise InputError(f"{place} has more than the limit of {MAX_ROWS:,} points.")
+    for name, axis in axes.items():
+        points = [
+            point._replace(
+                arguments={**point.arguments, name: value},
+                labels=(*point.labels, label),
+                description=f"{point.description}, {name} = {quoted(label)}".removeprefix(", "),
             )
-        )
+            for point in points
+            for label, value in axis.items()
+        ]
     return points
 
 

@@ -171,7 +171,7 @@ def test_a_newer_format_is_refused_and_left_alone(out):
 
 def test_work_from_another_version_is_set_aside_and_never_used(out, monkeypatch):
     before = tables(out)
-    for module in (folders, planning, points):
+    for module in (folders, points):
         monkeypatch.setattr(module, "VERSION", "99.0")
     with pytest.warns(UserWarning, match="are moved to"):
         assert computed(STUDY, out) == {"flop": 1, "swept": 3}

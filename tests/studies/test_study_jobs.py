@@ -111,7 +111,7 @@ def test_outputs_follow_an_edit_and_are_made_again_after_damage(tmp_path):
 def test_another_version_sets_the_outputs_aside(tmp_path, monkeypatch):
     ol.run_study(study(walks=WALKS), out := tmp_path / "out")
     before = outputs(out)
-    for module in (folders, planning, points):
+    for module in (folders, points):
         monkeypatch.setattr(module, "VERSION", "99.0")
     with pytest.warns(UserWarning, match="are moved to"):
         ol.run_study(study(walks=WALKS), out)

@@ -87,7 +87,7 @@ def under_way(folder):
 
 def saved_answers(folder):
     """Those of a run that may be under way."""
-    return list(saved_work.SavedWork(folder, read_only=True)._answers)
+    return list(saved_work.SavedWork(folder, read_only=True).answers)
 
 
 def wait_until(condition):
