@@ -45,7 +45,9 @@ def table_of(
         frame, numbers = frame.take(order).reset_index(drop=True), numbers[order]
 
     if question.labels:
-        given = pd.DataFrame([point.labels for point in question.points], columns=[*question.labels])
+        given = pd.DataFrame(
+            [point.labels for point in question.points], columns=[*question.labels]
+        )
         leading = given.take(numbers).reset_index(drop=True)
         # A result's table size is its input again. In a table, it fills in the blanks.
         if "opponents" in question.varied and "opponents" in leading and "opponents" in frame:

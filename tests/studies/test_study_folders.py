@@ -31,7 +31,7 @@ from studied import (
 )
 
 import oddslib as ol
-from oddslib.studies import folders, planning, points
+from oddslib.studies import folders, points
 
 
 @pytest.fixture

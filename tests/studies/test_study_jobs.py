@@ -22,7 +22,7 @@ from studied import (
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.montecarlo.checkpoints import CheckpointFile
-from oddslib.studies import folders, named_files, planning, points
+from oddslib.studies import folders, named_files, points
 from oddslib.studies.named_files import digest_of
 
 WALKS = {"kind": "walk", "sweep": {"start": [1, 2, 3]}}
