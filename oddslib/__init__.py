@@ -17,13 +17,12 @@ from oddslib.decisions.fitting import fit_typical
 from oddslib.decisions.mistakes import mistakes
 from oddslib.drinking.bar_limit import expected_shots
 from oddslib.drinking.comparisons import compare_setups
-from oddslib.drinking.drinkers import Drinker
 from oddslib.drinking.habits import BarView
 from oddslib.drinking.hosting.night_plans import plan_night
+from oddslib.drinking.people import Drinker, Shrinker
 from oddslib.drinking.playing.best_plays import best_play
 from oddslib.drinking.playing.shot_choices import shot_choices
 from oddslib.drinking.shrink_and_drink import shrink_and_drink
-from oddslib.drinking.shrinkers import Shrinker
 from oddslib.engine.rules import Rules
 from oddslib.errors import InputError
 from oddslib.histories.bankrolls import bankroll

@@ -9,15 +9,16 @@ from oddslib.errors import InputError, real_number
 _ALCOHOL_OZ = 0.6
 UK_UNITS = 14 / 8
 ML_PER_OZ = 29.5735295625
+USUAL_OZ = {"can": 12, "shot": 1}
 # Keeps an amount that is whole on paper from rounding the wrong way.
 NUDGE = 1e-9
 
 
-def checked_abv(abv: Any) -> float:
-    share = real_number("abv", abv, 0, 100)
+def checked_abv(name: str, given: Any) -> float:
+    share = real_number(name, given, 0, 100)
     if share > 1:
         raise InputError(
-            f"abv is a share from 0 to 1. For {share:g}%, write {share / 100:g}.", argument="abv"
+            f"{name} is a share from 0 to 1. For {share:g}%, write {share / 100:g}.", argument=name
         )
     return share
 

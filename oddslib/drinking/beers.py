@@ -1,35 +1,65 @@
-"""The beer at a Bar Limit table: how much each player brings, in what cans, and how strong."""
+"""The beer at a table: how much each player brings, in what cans, and how strong."""
 
-import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
-from oddslib.drinking.alcohol import NUDGE, shots_per_unit, standard_drinks
-from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.people import kinds_of_beer, one_if_alike, ounces
+from oddslib.drinking.alcohol import (
+    ML_PER_OZ,
+    NUDGE,
+    USUAL_OZ,
+    checked_abv,
+    shots_per_unit,
+    standard_drinks,
+)
+from oddslib.drinking.people import Drinker, Person
 from oddslib.errors import InputError, one_each, positive_number, real_number
 
 DEFAULT_BEERS = 6
 
 
+def _ounces(what: str, oz: Any, ml: Any) -> float:
+    """The size of a can or a shot."""
+    size = positive_number(f"{what}_oz", oz)
+    if ml is None:
+        return size
+    if size != USUAL_OZ[what]:
+        raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
+    return positive_number(f"{what}_ml", ml) / ML_PER_OZ
+
+
+def kinds_of_beer(people: Sequence[Person], given: Mapping[str, Any]) -> list[tuple[float, float]]:
+    """The size of each person's cans and their strength. Their own come before the table's."""
+    house = (one_each(name, given[name], len(people)) for name in ("can_oz", "can_ml", "abv"))
+    kinds = []
+    for person, oz, ml, abv in zip(people, *house, strict=True):
+        can, strength = _ounces("can", oz, ml), checked_abv("abv", abv)
+        can = person.can_ml / ML_PER_OZ if person.can_ml else person.can_oz or can
+        kinds.append((can, strength if person.abv is None else person.abv))
+    return kinds
+
+
+def one_if_alike(values: Sequence[float]) -> float | Sequence[float]:
+    return values[0] if len(set(values)) == 1 else values
+
+
 @dataclass(frozen=True)
 class Beers:
-    """The sequences are by seat."""
+    """What is brought to Bar Limit. The sequences are by seat."""
 
     shot_oz: float
     can_oz: Sequence[float]
     abv: Sequence[float]
     # Cans may hold a little more than the stack, where the rest does not fill a shot.
     cans: Sequence[float]
-    stacks: Sequence[int]
 
     @classmethod
     def read(cls, drinkers: Sequence[Drinker], given: Mapping[str, Any]) -> Self:
-        shot = real_number("shot_oz", ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
+        shot = real_number("shot_oz", _ounces("shot", given["shot_oz"], given["shot_ml"]), 0.001)
         kinds = kinds_of_beer(drinkers, given)
         house = one_each("beers", given["beers"], len(drinkers))
         if given["beers"] is not None and all(each.beers or each.stack for each in drinkers):
@@ -52,18 +82,17 @@ class Beers:
                     f"A stack must be 1 to {MAX_SHOTS:,} shots.",
                     argument="beers",
                 )
-            seats.append((can, abv, cans, math.floor(shots)))
+            seats.append((can, abv, cans))
         return cls(shot, *zip(*seats, strict=True))
 
-    def with_stacks(self, stacks: Sequence[int]) -> "Beers":
-        cans = [stack * self.shot_oz / oz for stack, oz in zip(stacks, self.can_oz, strict=True)]
-        return Beers(self.shot_oz, self.can_oz, self.abv, tuple(cans), tuple(stacks))
+    @cached_property
+    def stacks(self) -> tuple[int, ...]:
+        cans = zip(self.cans, self.can_oz, strict=True)
+        return tuple(int(count * oz / self.shot_oz + NUDGE) for count, oz in cans)
 
-    def with_shot(self, shot_oz: float) -> "Beers":
-        stacks = (
-            int(n * oz / shot_oz + NUDGE) for n, oz in zip(self.cans, self.can_oz, strict=True)
-        )
-        return Beers(shot_oz, self.can_oz, self.abv, self.cans, tuple(stacks))
+    def with_stacks(self, stacks: Sequence[int]) -> Self:
+        cans = [stack * self.shot_oz / oz for stack, oz in zip(stacks, self.can_oz, strict=True)]
+        return replace(self, cans=tuple(cans))
 
     @property
     def drinks_per_shot(self) -> float:
@@ -72,11 +101,12 @@ class Beers:
 
     @property
     def mean_drinks_per_shot(self) -> float:
-        strengths = [self.relative_strength(seat) for seat in range(len(self.abv))]
-        return self.drinks_per_shot * float(np.average(strengths, weights=self.stacks))
+        return self.drinks_per_shot * float(np.average(self.strengths, weights=self.stacks))
 
-    def relative_strength(self, seat: int) -> float:
-        return self.abv[seat] / max(self.abv) if max(self.abv) else 1
+    @cached_property
+    def strengths(self) -> list[float]:
+        """As shares of the strongest beer's."""
+        return [abv / max(self.abv) if max(self.abv) else 1 for abv in self.abv]
 
     def shots_per_unit(self, seat: int) -> dict[str, float]:
         """Drinks and units are in shots of the strongest beer, as the game counts alcohol."""
@@ -94,8 +124,3 @@ class Beers:
         """The seats that bring each size and strength of can."""
         by_seat = list(zip(self.can_oz, self.abv, strict=True))
         return {kind: [at for at, own in enumerate(by_seat) if own == kind] for kind in by_seat}
-
-    @property
-    def record(self) -> dict[str, Any]:
-        can_oz, abv = one_if_alike(self.can_oz), one_if_alike(self.abv)
-        return {"can_oz": can_oz, "shot_oz": self.shot_oz, "abv": abv}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from typing import Annotated, Any, TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.bar_limit import DEFAULT_GAMES, Games
 from oddslib.drinking.options import BarTable, Players
-from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
+from oddslib.drinking.setups import HEAVIEST, BarSetup
 from oddslib.errors import InputError, is_list, quoted, suggestion, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
@@ -69,27 +69,18 @@ def _label(number: int, given: SetupLike) -> str:
     return label if len(label) <= _LONGEST_LABEL else f"set-up {number}"
 
 
-def _read(label: str, settings: dict[str, Any]) -> BarSetup:
-    try:
-        return BarSetup.read(settings.pop("players"), settings)
-    except InputError as error:
-        raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
-
-
 def _measures(setup: BarSetup, chunk: Chunk) -> dict[tuple[int | str, str], Any]:
     """Each game's figures, by who they are about and their name."""
-    games = by_field(setup.play(chunk))
+    games = setup.by_field(setup.play(chunk))
     shots, hands = games["shots"], games["hands"].max(axis=0)
-    strong = games["strong_shots"]
-    parts = np.stack([shots, strong, setup.over_threshold(strong)], axis=1)
-    drinkers: dict[int | str, Any] = {**dict(enumerate(parts)), HEAVIEST: parts.max(axis=0)}
-    found: dict[tuple[int | str, str], Any] = {}
-    for who, (own, strong, over) in drinkers.items():
-        found[who, "shots"] = own
-        found[who, "standard_drinks"] = strong * setup.beers.drinks_per_shot
-        found[who, "over_threshold"] = over
-        if isinstance(who, int):
-            found[who, "win"] = games["win"][who]
+    drinks = games["strong_shots"] * setup.beers.drinks_per_shot
+    drinking = {"shots": shots, "standard_drinks": drinks, "over_threshold": games["over"]}
+    found: dict[tuple[int | str, str], Any] = {
+        (seat, name): by_seat[seat]
+        for seat in range(len(shots))
+        for name, by_seat in (drinking | {"win": games["win"]}).items()
+    }
+    found |= {(HEAVIEST, name): by_seat.max(axis=0) for name, by_seat in drinking.items()}
     found["table", "shots_per_player"] = shots.mean(axis=0)
     found["table", "cans_left_over"] = setup.cans_left(shots.sum(axis=0))
     found["table", "hands"] = hands
@@ -118,7 +109,7 @@ class _Pairing:
     def chunk_range(self) -> tuple[int, int]:
         return 200, max(1, min(each.games_per_chunk for each in self.setups) // len(self.setups))
 
-    @property
+    @cached_property
     def rows(self) -> list[tuple[int, int | str, str]]:
         """A set-up's number, who, and the measure. Seats pair up at tables of one size."""
         first = self.setups[0]
@@ -210,20 +201,22 @@ def compare_setups(
         if isinstance(setups, Mapping)
         else [_label(number, each) for number, each in enumerate(given, 1)]
     )
-    pairing = _Pairing(list(map(_read, labels, settings)))
-    usual = min(default_count(DEFAULT_GAMES, setup.entries) for setup in pairing.setups)
-    stop = Stop.checked("games", games, precision, usual)
-    run = Run.checked(seed, threads, progress)
-    python = any(setup.runs_python for setup in pairing.setups)
-    return Job(partial(_compared, pairing, labels, stop), run.on_one_thread_if(python))
+    tables = []
+    for label, each in zip(labels, settings, strict=True):
+        try:
+            tables.append(BarSetup.read(each.pop("players"), each))
+        except InputError as error:
+            raise InputError(f"In the set-up {quoted(label)}: {error}") from error.__cause__
+    entries = [entry for setup in tables for entry in setup.entries]
+    stop = Stop.checked("games", games, precision, default_count(DEFAULT_GAMES, entries))
+    run = Run.checked(seed, threads, progress).on_one_thread_if(any(t.runs_python for t in tables))
 
-
-def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Executor) -> Answer:
-    tally, count = executor.sample("games", pairing, stop)
-    rows, names = pairing.rows, [setup.names for setup in pairing.setups]
-    value, baseline, gap = pairing.estimates(tally, count)
-    return Answer(
-        {
+    def answer(executor: Executor) -> Answer:
+        pairing = _Pairing(tables)
+        tally, count = executor.sample("games", pairing, stop)
+        value, baseline, gap = pairing.estimates(tally, count)
+        rows, names = pairing.rows, [setup.names for setup in tables]
+        columns = {
             "setup": [labels[number] for number, *_ in rows],
             "baseline": labels[0],
             "player": [who if isinstance(who, str) else names[n][who] for n, who, _ in rows],
@@ -233,10 +226,9 @@ def _compared(pairing: _Pairing, labels: Sequence[str], stop: Stop, executor: Ex
             **side_columns(
                 {"value": value, "baseline_value": baseline}, games=count, method="sample"
             ),
-        },
-        results.COMPARE_SETUPS,
-        **{
-            part: {name: s.record[part] for name, s in zip(labels, pairing.setups, strict=True)}
-            for part in ("rules", "assumptions", "limits", "habits")
-        },
-    )
+        }
+        records = {label: setup.record for label, setup in zip(labels, tables, strict=True)}
+        parts = {part: {k: each[part] for k, each in records.items()} for part in tables[0].record}
+        return Answer(columns, results.COMPARE_SETUPS, **parts)
+
+    return Job(answer, run)

@@ -1,24 +1,18 @@
 """A sheet of friends: a row for each person, and a column for each trait."""
 
+import dataclasses
 import os
 import re
 import warnings
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from oddslib.drinking.options import BarTable, ShrinkTable
+from oddslib.drinking.people import Drinker, Shrinker
 from oddslib.drinking.tolerances import typed_tolerances
 from oddslib.engine.games import GAMES
-from oddslib.errors import (
-    InputError,
-    PathLike,
-    is_list,
-    quoted,
-    read_path,
-    suggestion,
-    whole_number,
-    within,
-)
-from oddslib.options import from_text, plain
+from oddslib.errors import InputError, is_list, quoted, read_path, suggestion, whole_number, within
+from oddslib.options import from_text, option_of, plain
 from oddslib.spreadsheets.cells import Number, number_in_cell, shows_decimal_commas, text_in_cell
 from oddslib.spreadsheets.frames import frame_table, is_frame
 from oddslib.spreadsheets.tables import Table, read_table
@@ -26,18 +20,13 @@ from oddslib.spreadsheets.tables import Table, read_table
 if TYPE_CHECKING:
     import pandas as pd
 
-# A file, a DataFrame, or a list of cells for each heading.
-Sheet: TypeAlias = Union[PathLike, Mapping[str, Sequence[Any]], "pd.DataFrame"]
 _Friends: TypeAlias = list[tuple[str, dict[str, Any]]]
 
-# The traits of both games, so that one sheet serves them both.
-_COLUMNS: dict[str, type[Any]] = {
-    **dict.fromkeys(("name", "strategy", "tolerance", "target", "tactics"), str),
-    **dict.fromkeys(("assign", "decline", "withdraw"), str),
-    **dict.fromkeys(("beers", "stack", "drunk", "abv", "can_oz", "can_ml", "assign_share"), float),
-    **dict.fromkeys(("reaction", "reaction_spread", "slowdown"), float),
-    **dict.fromkeys(("bet_mistakes", "discard_mistakes", "haste_mistakes"), float),
-    "watches": bool,
+# The traits of both games, so that one sheet serves them both, and how each is read from text.
+_COLUMNS = {
+    trait.name: option_of(keywords.__annotations__[trait.name]).kind
+    for person, keywords in [(Drinker, BarTable), (Shrinker, ShrinkTable)]
+    for trait in dataclasses.fields(person)
 }
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _WANTED = "a column named name, beers, tolerance or another trait"
@@ -80,32 +69,26 @@ def columns_of_friends(
     if is_frame(source):
         whole_number("The number of players", len(source), 2, GAMES["holdem"].most_seats)
         return dict(plain(source))
-    rows = [own for _, own in _friends_of(source.name, table, _lines(table), typed=True)]
+    rows = [own for _, own in _friends_of(source.name, table)]
     return {name: [own.get(name) for own in rows] for name in _traits_in(header).values()}
-
-
-def _lines(table: Table) -> list[str]:
-    return [f"line {line}" for line, _ in table.rows]
 
 
 def read_friends(sheet: Any) -> _Friends:
     """For each person, where their row is and the traits in its cells that are not empty."""
     if isinstance(sheet, str | os.PathLike):
         path = read_path(sheet, "players")
-        table = read_table(path, lambda cells: len(_traits_in(cells)), _WANTED)
-        return _friends_of(path.name, table, _lines(table), typed=True)
+        return _friends_of(path.name, read_table(path, lambda row: len(_traits_in(row)), _WANTED))
     frame = sheet if is_frame(sheet) else _frame_of(sheet)
-    places = [f"row {quoted(label)}" for label in frame.index.tolist()]
-    return _friends_of("the sheet", frame_table(frame)[0], places, typed=False)
+    return _friends_of("the sheet", frame_table(frame)[0], frame.index.tolist())
 
 
-def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -> _Friends:
-    """A number that was not `typed` into a file is Python's, and keeps its unit."""
+def _friends_of(source: str, table: Table, index: Sequence[Any] = ()) -> _Friends:
+    """A DataFrame has an `index`. Its numbers are Python's, and keep their unit."""
     traits = _checked_traits(source, table)
     commas = table.decimal_commas or any(shows_decimal_commas(cells) for _, cells in table.rows)
     friends = []
-    for place, (_, cells) in zip(places, table.rows, strict=True):
-        where = f"{source}, {place}"
+    for line, cells in table.rows:
+        where = f"{source}, row {quoted(index[line])}" if index else f"{source}, line {line}"
         if any(extra := cells[len(table.header) :]):
             raise InputError(f"In {where}, {quoted(''.join(extra))} is beyond the last column.")
         if not re.search(r"\w", "".join(cells)) or _TOTAL.fullmatch(next(filter(None, cells))):
@@ -113,7 +96,7 @@ def _friends_of(source: str, table: Table, places: Sequence[str], typed: bool) -
         own = {}
         for name, cell in ((traits[at], c) for at, c in enumerate(cells) if c and at in traits):
             with within(f"In {where}, {name}", name):
-                own[name] = _value(name, cell, commas, typed)
+                own[name] = _value(name, cell, commas, typed=not index)
         if "stack" in own:
             # In the middle of a game, what was brought no longer matters.
             own.pop("beers", None)

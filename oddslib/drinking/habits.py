@@ -1,5 +1,6 @@
 """A user's own assigning, declining and withdrawing in Bar Limit."""
 
+import copy
 import numbers
 import random
 from collections.abc import Callable, Mapping
@@ -88,12 +89,19 @@ def read_habit(name: str, given: Habit) -> Callable[[BarView], Any] | None:
     return found
 
 
-def guarded_habit(player: str, name: str, habit: Callable[[BarView], Any]) -> Callable[..., Any]:
+def guarded_habit(player: str, name: str, given: Habit) -> Callable[..., Any] | None:
     """A habit as the table calls it, with any fault put down to that player and that moment."""
+    if (found := read_habit(name, given)) is None:
+        return None
+    whose = f"The {name} function of {player}"
+    try:
+        # As with strategies, one with a memory must not carry it from chunk to chunk.
+        habit = copy.deepcopy(found)
+    except Exception as error:
+        raise InputError(f"{whose} cannot be copied: {error}.") from error
 
     def checked(tolerance: int, **seen: Any) -> Any:
         view = BarView(tolerance=None if tolerance >= NO_TOLERANCE else tolerance, **seen)
-        whose = f"The {name} function of {player}"
         try:
             answer = habit(view)
         except Exception as error:

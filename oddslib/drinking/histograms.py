@@ -1,11 +1,11 @@
 """Tallies whose size does not grow with the games: histograms of counts, and sums of the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from oddslib.montecarlo.chunks import Tally
+from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
     Estimate,
     Floats,
@@ -33,14 +33,14 @@ def tally_of(figures: Figures) -> Tally:
 
 
 class Histograms:
-    """Reads a tally of `count` games. `layout` is the figures of no games."""
+    """Reads a tally of `count` games. The `figures` of no games tell what its rows are."""
 
-    def __init__(self, layout: Figures, tally: Tally, count: int) -> None:
+    def __init__(self, figures: Callable[[Chunk], Any], tally: Tally, count: int) -> None:
         self.count, self.amounts = count, np.arange(tally.shape[1], dtype=float)
-        self._layout, rows = layout, iter(tally)
+        self._layout, rows = figures(Chunk(figures, 0, 0, 0)), iter(tally)
         self.counts: dict[str, Floats] = {
             name: np.array([next(rows) for _ in each]) if each.ndim > 1 else next(rows)
-            for name, each in layout.items()
+            for name, each in self._layout.items()
         }
 
     def mean(self, name: str, step: float = 1) -> Estimate:

@@ -1,19 +1,24 @@
 """The arguments that describe a table, which the analyses of the drinking games share."""
 
-from collections.abc import Collection, Sequence
-from typing import Annotated, Any, TypeAlias, TypedDict
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypedDict, Union
 
 from oddslib._ext.drinking.tactics import TARGETS
-from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.friends import Sheet
+from oddslib.drinking.alcohol import USUAL_OZ
 from oddslib.drinking.habits import Habit
-from oddslib.drinking.people import USUAL_OZ
+from oddslib.drinking.people import Drinker, Shrinker
 from oddslib.drinking.tactics import TacticsLike
 from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, typed_tolerances
 from oddslib.engine.rules import Limit
+from oddslib.errors import PathLike
 from oddslib.options import Option
 from oddslib.strategies.registry import StrategyLike
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A file, a DataFrame, or a list of cells for each heading.
+Sheet: TypeAlias = Union[PathLike, Mapping[str, Sequence[Any]], "pd.DataFrame"]
 Numbers: TypeAlias = float | Sequence[float] | None
 _Words: TypeAlias = str | Sequence[str] | None
 _Habits: TypeAlias = Habit | Sequence[Habit]
@@ -23,14 +28,15 @@ def per_seat(help: str, choices: Collection[str] = ()) -> Option:
     return Option(f"{help} One value, or one per seat.", many=True, or_one=True, choices=choices)
 
 
-def players_option(most: int, kind: str) -> Option:
+def _players(most: int, kind: str) -> Option:
     return Option(
         f"How many play, from 2 to {most}, or a CSV or .xlsx sheet with a row for each; in Python "
         f"also a DataFrame or a list of {kind}. Default: 4."
     )
 
 
-Players = Annotated[int | Sequence[Drinker] | Sheet | None, players_option(10, "Drinker")]
+Players = Annotated[int | Sequence[Drinker] | Sheet | None, _players(10, "Drinker")]
+Shrinkers = Annotated[int | Sequence[Shrinker] | Sheet | None, _players(8, "Shrinker")]
 
 
 class People(TypedDict, total=False):
@@ -88,6 +94,26 @@ class BarTable(People, total=False):
     carried: Annotated[int, Option("Shots that are waiting for the next pot.")]
     threshold: Annotated[float, Option("The US standard drinks that over_threshold refers to.")]
     minutes_per_hand: Annotated[float, Option("How long a hand is taken to last.")]
+
+
+class ShrinkTable(People, total=False):
+    reaction: Annotated[Numbers, per_seat("Assumed sober median time to discard (default 1.5 s).")]
+    reaction_spread: Annotated[
+        Numbers, per_seat("Assumed standard deviation of its log (default 0.25).")
+    ]
+    slowdown: Annotated[
+        Numbers, per_seat("Assumed slowing for each standard drink (default 0.03).")
+    ]
+    discard_mistakes: Annotated[
+        Numbers, per_seat("Assumed chance of a random discard, by the standard drink (0.03).")
+    ]
+    haste_mistakes: Annotated[
+        Numbers, per_seat("Assumed chance of a random discard made in no time (default 0.2).")
+    ]
+    watches: Annotated[
+        bool | Sequence[bool] | None,
+        per_seat("Whether they allow for the face-up cards (default yes)."),
+    ]
 
 
 # Any other keyword is None unless it is given.

@@ -1,30 +1,44 @@
-"""The people at a table of either game: from a count, a list or a sheet, and their traits."""
+"""The people at a table of either game, and their traits."""
 
-import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from oddslib.drinking.alcohol import ML_PER_OZ, checked_abv
-from oddslib.drinking.friends import is_sheet, read_friends
-from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, checked_tolerance, one_or_several
+from oddslib._ext.drinking.drinkers import MAX_SHOTS
+from oddslib._ext.drinking.tactics import TARGETS
+from oddslib.drinking.alcohol import checked_abv
+from oddslib.drinking.habits import HABITS, Habit, read_habit
+from oddslib.drinking.tactics import Tactics, TacticsLike
+from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, checked_tolerance
 from oddslib.errors import (
     InputError,
-    is_list,
-    listed,
-    one_each,
+    choice,
     optional_text,
     positive_number,
-    quoted,
     real_number,
+    switch,
     whole_number,
-    within,
 )
-from oddslib.options import read_record, set_fields
-from oddslib.strategies.registry import StrategyLike, numbered, read_strategy
+from oddslib.options import set_fields
+from oddslib.strategies.registry import StrategyLike, read_strategy
 
-DEFAULT_PLAYERS = 4
-USUAL_OZ = {"can": 12, "shot": 1}
+TARGET_WORDS = {
+    "spread": "to the others in turn",
+    "leader": "to whoever has the largest stack",
+    "drunkest": "to whoever has drunk most",
+    "soberest": "to whoever has drunk least",
+    "strongest": "to whoever can last longest",
+    "self": "to themself",
+}
+# A Shrinker's figures that are assumed and not known, each with its least and largest value.
+ASSUMED = {
+    "reaction": (0.001, 1000),
+    "reaction_spread": (0, 10),
+    "slowdown": (-0.99, 10),
+    "discard_mistakes": (0, 1),
+    "haste_mistakes": (0, 1),
+    "bet_mistakes": (0, 1),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,101 +56,132 @@ class Person:
             raise InputError("Give a player can_oz or can_ml, not both.")
         optional_text("name", self.name)
         read_strategy(self.strategy)
-        checked = {
-            "tolerance": checked_tolerance(self.tolerance),
-            "bet_mistakes": real_number("bet_mistakes", self.bet_mistakes, 0, 1),
-            "abv": None if self.abv is None else checked_abv(self.abv),
-        }
-        for name in ("can_oz", "can_ml"):
-            if getattr(self, name) is not None:
-                checked[name] = positive_number(name, getattr(self, name))
-        set_fields(self, checked)
+        set_fields(self, {"tolerance": checked_tolerance(self.tolerance)})
+        self._check("bet_mistakes", real_number, 0, 1)
+        self._check("abv", checked_abv)
+        self._check("can_oz", positive_number)
+        self._check("can_ml", positive_number)
+
+    def _check(self, trait: str, check: Callable[..., Any], *allowed: Any) -> None:
+        """Keep a trait in its checked form. It may be None only if that is its default."""
+        if (given := getattr(self, trait)) is not None or getattr(type(self), trait) is not None:
+            set_fields(self, {trait: check(trait, given, *allowed)})
 
 
-Player = TypeVar("Player", bound=Person)
-# These are the table's for whoever has none of their own, so they may go with a list of players.
-_SUPPLIED = ("beers", "abv", "can_oz", "can_ml")
+@dataclass(frozen=True, kw_only=True)
+class Drinker(Person):
+    """A Bar Limit player.
+
+    Parameters
+    ----------
+    beers, stack
+        What they bring, in cans or in shots. With neither, the table's `beers`.
+    drunk
+        The shots that they have drunk so far, taken to be of their own beer. Their tolerance is
+        then at least that.
+    abv, can_oz, can_ml
+        The strength of their own beer, and the size of its cans in fluid ounces or millilitres.
+        Without these, the table's.
+    strategy
+        How they play their cards.
+    tolerance
+        The most shots that they will drink, or None for no limit. By default it is 3 ± 1 US
+        standard drinks. It is drawn for each game from an even span "12-24", a normal
+        distribution "18+-4", a list of equally likely values, a mapping of values to weights, or
+        anything with a `cdf`, such as one of scipy's.
+        Text may end in another unit: "4 cans", "3+-1 drinks", "6 units", "40 oz" or "900 ml".
+    assign_share
+        How much of their winnings they assign, from 0 to 1.
+    target
+        Who gets those shots: "spread", "leader", "drunkest", "soberest", "strongest" or "self".
+    tactics
+        Rules that react to the state of the game, as text such as "sit_out=10,give_up=-15" or as
+        a dict. `best_play` finds good ones, and the page on the drinking games lists them all.
+    bet_mistakes
+        An assumption: the chance of a random action, for each US standard drink so far.
+    assign
+        A function of a `BarView` that returns ``{seat: shots}``, in place of a share and target.
+    decline, withdraw
+        Functions of a `BarView` that return True to leave the game. A tolerance still holds.
+    name
+        What results call them.
+
+    Examples
+    --------
+    >>> Drinker(beers=2, tolerance="12-24").strategy
+    'expert'
+    """
+
+    beers: float | None = None
+    stack: int | None = None
+    drunk: int = 0
+    assign_share: float = 0.5
+    target: str = "spread"
+    tactics: TacticsLike = None
+    assign: Habit = None
+    decline: Habit = None
+    withdraw: Habit = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.beers is not None and self.stack is not None:
+            raise InputError("Give a drinker beers or a stack, not both.")
+        for name in HABITS:
+            read_habit(name, getattr(self, name))
+        self._check("beers", positive_number)
+        self._check("stack", whole_number, 1, MAX_SHOTS)
+        self._check("drunk", whole_number, 0, MAX_SHOTS)
+        self._check("assign_share", real_number, 0, 1)
+        self._check("target", choice, TARGETS)
+        set_fields(self, {"tactics": str(Tactics.read(self.tactics)) or None})
 
 
-def seat_people(
-    kind: type[Player], players: Any, given: Mapping[str, Any], most: int
-) -> list[Player]:
-    """Those of the `given` keywords that are fields of `kind` are the people's traits."""
-    fields = {field.name for field in dataclasses.fields(kind)}
-    traits = {k: v for k, v in given.items() if k in fields - {"tolerance"} and v is not None}
-    if not _is(tolerance := given["tolerance"], USUAL_LIMIT):
-        traits["tolerance"] = None if _is(tolerance, "none") else one_or_several(tolerance)
-    rows = read_friends(players) if is_sheet(players) else None
-    if players is None:
-        players = next((len(value) for value in traits.values() if is_list(value)), DEFAULT_PLAYERS)
-    count = len(rows) if rows is not None else len(players) if is_list(players) else players
-    seats = whole_number("The number of players", count, 2, most)
-    columns = {
-        name: one_each(name, own, seats) for name, own in traits.items() if name not in _SUPPLIED
-    }
-    chosen = [{name: own[seat] for name, own in columns.items()} for seat in range(seats)]
-    if rows is not None:
-        # A keyword replaces the sheet's column, and either of beers and stack replaces both.
-        kept = fields - ({"beers", "stack"} if traits.keys() & {"beers", "stack"} else set())
-        friends = []
-        for (place, cells), own in zip(rows, chosen, strict=True):
-            with within(f"In {place}"):
-                friends.append(kind(**{k: v for k, v in cells.items() if k in kept} | own))
-        return friends
-    if not is_list(players):
-        return [kind(**own) for own in chosen]
-    for name in (name for name in columns if traits[name] is not None):
-        raise InputError(f"With a list of players, set {name} on each {kind.__name__}.")
-    people = [read_record(kind, player, "a player") for player in players]
-    if not columns:
-        return people
-    # All that is left is tolerance=None, which lifts the usual limit but nobody's own.
-    return [
-        dataclasses.replace(each, tolerance=None) if _is(each.tolerance, USUAL_LIMIT) else each
-        for each in people
-    ]
+@dataclass(frozen=True, kw_only=True)
+class Shrinker(Person):
+    """A Shrink & Drink player. The game gives no figures, so every number is an assumption.
+
+    Parameters
+    ----------
+    strategy
+        How they bet and discard.
+    tolerance
+        The most that they will drink, as for a `Drinker`, where a shot is one of the game's drinks.
+        On reaching it they play on, but drink no more.
+    abv, can_oz, can_ml
+        The strength of their own beer and the size of its cans. Without these, the table's.
+    reaction, reaction_spread
+        Their sober median time to discard, in seconds, and the standard deviation of its log.
+    slowdown
+        How much slower each US standard drink makes them. Below zero it is a Johnny Fever.
+    discard_mistakes, bet_mistakes
+        The chance of a random discard, and of a random action, for each standard drink so far.
+    haste_mistakes
+        The further chance of a random discard made in no time at all. It falls evenly to nothing
+        at the table's `thinking_time`.
+    watches
+        Whether they allow for the others' face-up discards.
+    name
+        What results call them.
+
+    Examples
+    --------
+    >>> Shrinker(slowdown=-0.03, name="Johnny").reaction
+    1.5
+    """
+
+    reaction: float = 1.5
+    reaction_spread: float = 0.25
+    slowdown: float = 0.03
+    discard_mistakes: float = 0.03
+    haste_mistakes: float = 0.2
+    watches: bool = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for trait, span in ASSUMED.items():
+            self._check(trait, real_number, *span)
+        self._check("watches", switch)
 
 
-def _is(tolerance: Any, text: str) -> bool:
-    return isinstance(tolerance, str) and tolerance.lower() == text
-
-
-def ounces(what: str, oz: Any, ml: Any) -> float:
-    """The size of a can or a shot."""
-    size = positive_number(f"{what}_oz", oz)
-    if ml is None:
-        return size
-    if size != USUAL_OZ[what]:
-        raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
-    return positive_number(f"{what}_ml", ml) / ML_PER_OZ
-
-
-def kinds_of_beer(people: Sequence[Person], given: Mapping[str, Any]) -> list[tuple[float, float]]:
-    """The size of each person's cans and their strength. Their own come before the table's."""
-    house = (one_each(name, given[name], len(people)) for name in ("can_oz", "can_ml", "abv"))
-    kinds = []
-    for person, oz, ml, abv in zip(people, *house, strict=True):
-        can, strength = ounces("can", oz, ml), checked_abv(abv)
-        can = person.can_ml / ML_PER_OZ if person.can_ml else person.can_oz or can
-        kinds.append((can, strength if person.abv is None else person.abv))
-    return kinds
-
-
-def one_if_alike(values: Sequence[float]) -> float | Sequence[float]:
-    return values[0] if len(set(values)) == 1 else values
-
-
-def read_seat(argument: str, given: object, names: Sequence[str]) -> int:
-    if not isinstance(given, str):
-        return whole_number(argument, given, 0, len(names) - 1)
-    if given not in names:
-        raise InputError(
-            f"{argument} must be a number from 0 to {len(names) - 1} or the name "
-            f"{listed(map(quoted, names))}, not {quoted(given)}.",
-            argument=argument,
-        )
-    return names.index(given)
-
-
-def player_names(people: Sequence[Person]) -> list[str]:
-    return numbered([person.name or f"player {seat}" for seat, person in enumerate(people, 1)])
+def share_in_words(share: float) -> str:
+    return {0: "none", 0.5: "half", 1: "all"}.get(share, f"{share:.0%}")

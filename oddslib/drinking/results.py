@@ -1,6 +1,7 @@
 """What `expected_shots`, `compare_setups` and `shrink_and_drink` declare about their results."""
 
 from dataclasses import replace
+from functools import partial
 
 from oddslib.analysis.results import PROBABILITY, WIN_RATE, Plot, Quantity, Shape, views
 from oddslib.drinking import assumptions, findings, plots
@@ -29,11 +30,10 @@ TERMS = {
 
 
 # What every result of Bar Limit declares.
-BAR_LIMIT = Shape("", notes=assumptions.one_game, caveat=NO_SAFE_AMOUNT, terms=TERMS)
+bar_limit_shape = partial(Shape, notes=assumptions.one_game, caveat=NO_SAFE_AMOUNT, terms=TERMS)
 
-COMPARE_SETUPS = replace(
-    BAR_LIMIT,
-    name="compare_setups",
+COMPARE_SETUPS = bar_limit_shape(
+    "compare_setups",
     rows=("setup", "player", "measure"),
     estimates={
         "difference": Quantity("Difference", signed=True),
@@ -122,9 +122,8 @@ SHRINK_AND_DRINK = views(
 )
 
 EXPECTED_SHOTS = views(
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/player",
+    bar_limit_shape(
+        "expected_shots/player",
         rows=("player",),
         estimates={
             "shots": SHOTS,
@@ -158,9 +157,8 @@ EXPECTED_SHOTS = views(
         title="How much each player drinks",
         findings=findings.players,
     ),
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/shots",
+    bar_limit_shape(
+        "expected_shots/shots",
         rows=("player", "shots"),
         estimates={"probability": PROBABILITY, "at_least": chance("Chance of that many or more")},
         display={"shots": "d", "probability": ".2%", "stderr": ".2%", "at_least": ".1%"},
@@ -171,9 +169,8 @@ EXPECTED_SHOTS = views(
         ],
         findings=findings.amounts,
     ),
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/hand",
+    bar_limit_shape(
+        "expected_shots/hand",
         rows=("player", "hand"),
         estimates={"still_in": chance("Chance of being still in"), **WAYS_OUT},
         display={"hand": "d", "still_in": ".1%", "stderr": ".1%", **dict.fromkeys(WAYS_OUT, ".1%")},
@@ -182,9 +179,8 @@ EXPECTED_SHOTS = views(
         title="Who is still in",
         findings=findings.survival,
     ),
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/host",
+    bar_limit_shape(
+        "expected_shots/host",
         rows=("measure",),
         estimates={name: Quantity(name.title()) for name in ("mean", "p10", "median", "p90")},
         display={"mean": ".2f", "stderr": ".2f", "p10": ".1f", "median": ".1f", "p90": ".1f"},
@@ -209,9 +205,8 @@ EXPECTED_SHOTS = views(
         plots=[Plot("host", plots.host, ("measure", "mean", "p10", "p90"))],
         findings=findings.host,
     ),
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/game",
+    bar_limit_shape(
+        "expected_shots/game",
         rows=("game", "player"),
         estimates={"shots": SHOTS, **CAUSES, "standard_drinks": STANDARD_DRINKS},
         display={"game": "d", "player": "", "shots": "d", "hands_played": "d", "exit": ""},
@@ -226,9 +221,8 @@ EXPECTED_SHOTS = views(
         title="How much each player drank",
         findings=findings.games,
     ),
-    replace(
-        BAR_LIMIT,
-        name="expected_shots/story",
+    bar_limit_shape(
+        "expected_shots/story",
         rows=("player", "hand"),
         estimates={
             "stack": amount("Shots in the stack", "stack", "shots"),

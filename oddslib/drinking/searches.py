@@ -1,95 +1,59 @@
 """Running a search so that it can be resumed.
 
-A search is a generator that yields a `Trial` and is sent its scores. It depends on nothing else,
-so the scores so far are all that a checkpoint needs: a resumed search is sent them again.
+A search is a generator that yields a `Trial` and is sent its tally. It depends on nothing else,
+so the tallies so far are all that a checkpoint needs: a resumed search is sent them again.
 """
 
-import math
 from collections.abc import Callable, Generator
 from contextlib import closing
-from typing import Any, Protocol, TypeAlias, TypeVar
+from itertools import count
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
-from oddslib.montecarlo.chunks import Chunk, Tally, added, chunk_sizes, kernel_seed
-from oddslib.montecarlo.executor import Executor, State, Steps
-from oddslib.montecarlo.intervals import Floats
+from oddslib.montecarlo.chunks import Tally, added, chunk_sizes, kernel_seed
+from oddslib.montecarlo.executor import Executor, Sampler, State, Steps
 
 Found = TypeVar("Found")
 
 
-class Trial(Protocol):
-    """A kernel for a number of `games`, whose tallies are added up."""
-
-    @property
-    def games(self) -> int: ...
-
-    @property
-    def tables(self) -> int:
-        """How many times each game is played."""
-
-    @property
-    def chunk_range(self) -> tuple[int, int]: ...
-
-    def __call__(self, chunk: Chunk) -> Tally: ...
+class Trial(NamedTuple):
+    sampler: Sampler
+    games: int
+    # How many times each game is played.
+    tables: int = 1
 
 
-Search: TypeAlias = Generator[Trial, Floats, Found]
-
-
-def race(
-    count: int,
-    games: int,
-    scores: Callable[[list[int], int], Search[Floats]],
-    values: Callable[[list[int], Floats], Floats],
-) -> Search[list[tuple[int, float]]]:
-    """Rank some options on the same games, dropping the worst two thirds after each round.
-
-    `scores` plays some options for a number of games in all, and gives sums with a column for each.
-    The result has each option's index and its gain over the first, which stays to the end.
-    """
-    rounds = max(1, math.ceil(math.log(count / 2, 3)))
-    alive = list(range(count))
-    totals: dict[int, Floats] = {}
-    ranking: list[tuple[int, float]] = []
-    for _ in range(rounds):
-        sums = yield from scores(alive, games // rounds)
-        totals = {at: totals.get(at, 0) + own for at, own in zip(alive, sums.T, strict=True)}
-        found = values(alive, np.transpose(list(totals.values())))
-        latest = [(alive[n], float(found[n] - found[0])) for n in np.argsort(-found, kind="stable")]
-        ranking = latest + [each for each in ranking if each[0] not in alive]
-        alive = sorted({0, *(at for at, _ in latest[: math.ceil(len(alive) / 3)])})
-    return ranking
+Search: TypeAlias = Generator[Trial, Tally, Found]
 
 
 def run_search(
     executor: Executor, name: str, search: Search[Found], expected_games: Callable[[], int]
 ) -> Found:
     """Run a search on games of its own, none of which the job's seed deals to anything else."""
-    found: list[Any] = []
+    found: list[Found] = []
 
     def steps(state: State) -> Steps:
-        done, scores = 0, None
-        for number in range(1, 2**32):
+        done = 0
+        total: Any = None
+        for number in count(1):
             try:
-                trial = next(search) if scores is None else search.send(scores)
+                sampler, games, tables = search.send(total)
             except StopIteration as end:
                 found.append(end.value)
                 return
             if str(number) not in state:
-                largest = trial.chunk_range[1]
-                sizes = chunk_sizes(largest, largest, trial.games)
-                chunks = executor.chunks(trial, sizes, kernel_seed(executor.run.seed, number))
-                total = np.zeros(())
+                largest, total = sampler.chunk_range[1], np.zeros(())
+                sizes = chunk_sizes(largest, largest, games)
+                chunks = executor.chunks(sampler, sizes, kernel_seed(executor.run.seed, number))
                 with closing(executor.run_chunks(chunks)) as finished:
                     for chunk, tally in finished:
                         total, played = added(total, tally), chunk.start + chunk.size
-                        if played == trial.games:
+                        if played == games:
                             state[str(number)] = total
-                        reached = done + played * trial.tables
+                        reached = done + played * tables
                         yield reached, max(reached, expected_games())
-            done, scores = done + trial.games * trial.tables, state[str(number)]
+            done, total = done + games * tables, state[str(number)]
 
     executor.iterate(name, "games", steps)
-    result: Found = found[0]
-    return result
+    return found[0]

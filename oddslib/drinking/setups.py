@@ -1,11 +1,8 @@
 """One set-up of Bar Limit: who plays, under which house rules, and playing its games."""
 
-import copy
-import dataclasses
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,19 +14,14 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.drinking.games import play_games
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
-from oddslib.drinking.beers import Beers
-from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
-from oddslib.drinking.habits import HABITS, guarded_habit, read_habit
+from oddslib.drinking.beers import Beers, one_if_alike
+from oddslib.drinking.habits import HABITS, guarded_habit
 from oddslib.drinking.options import DEFAULTS, BarTable
-from oddslib.drinking.people import player_names, read_seat, seat_people
+from oddslib.drinking.people import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.quantities import CAUSES
+from oddslib.drinking.seating import player_names, read_seat, seat_people
 from oddslib.drinking.tactics import Tactics
-from oddslib.drinking.tolerances import (
-    Chances,
-    counts_alcohol,
-    in_words,
-    tolerance_chances,
-)
+from oddslib.drinking.tolerances import Chances, counts_alcohol, in_words, tolerance_chances
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import MAX_RAISES, Stakes, spelled
 from oddslib.errors import InputError, counted, real_number, switch, whole_number
@@ -44,15 +36,23 @@ _ASSUMED = ("tolerance", "bet_mistakes")
 # How a player bets once their tactics say to gamble.
 _GAMBLER = "maniac"
 
-# By seat and game: the FIELDS, "shots", "win", and as "strong_shots" the alcohol that was drunk,
-# in shots of the strongest beer at the table.
+# By seat and game: the FIELDS, "shots", "win", "over" the threshold, and as "strong_shots" the
+# alcohol that was drunk, in shots of the strongest beer at the table.
 GamesByField = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class BarSetup:
+    """The sequences are by seat."""
+
     drinkers: Sequence[Drinker]
+    # Read once, as only the job's own thread knows the folder that a file's name is relative to.
+    entries: Sequence[Entry] = field(compare=False)
     beers: Beers
+    # They allow for what each person has drunk. One beyond `most_shots` is as good as none.
+    tolerances: Sequence[Chances]
+    tolerance_words: Sequence[str]
+    most_shots: int
     limit: str
     bet: int
     round_shot: bool
@@ -61,56 +61,73 @@ class BarSetup:
     minutes_per_hand: float
     button: int | None
     carried: int
-    # How many games' worth of beer one player could drink, where drink carries over.
-    most_games: int
+    # Where games start at the end of a hand, the arguments of `BarLimit.start_by_assigning`.
+    first_offer: tuple[int, Sequence[int], bool] | None = None
 
     @classmethod
     def read(cls, players: Any, table: Mapping[str, Any], most_games: int = 1) -> Self:
+        """`most_games` is how many games' beer one player could drink, where drink carries over."""
         given = with_defaults(BarTable, DEFAULTS, table)
         drinkers = seat_people(Drinker, players, given, GAMES["holdem"].most_seats)
-        button, names = given["button"], player_names(drinkers)
+        names, beers = player_names(drinkers), Beers.read(drinkers, given)
+        if HEAVIEST in names:
+            raise InputError(
+                f"Results have rows of their own named {HEAVIEST!r}. Change the name.",
+                argument="name",
+            )
+        carried = whole_number("carried", given["carried"], 0, MAX_CARRIED)
+        before = carried + max(drinker.drunk for drinker in drinkers)
+        most_shots = min(before + sum(beers.stacks) * most_games, NO_TOLERANCE - 1)
+        tolerances, words = [], []
+        for seat, drinker in enumerate(drinkers):
+            Tactics.read(drinker.tactics).check_seat(seat, len(drinkers))
+            units = beers.shots_per_unit(seat)
+            chances = tolerance_chances(drinker.tolerance, most_shots, units)
+            besides = " besides their own rules for leaving" * _may_leave(drinker)
+            words.append(in_words(drinker.tolerance, chances, units) + besides)
+            if not (possible := chances.at_least(used_of_limit(drinker, beers.strengths[seat]))):
+                raise InputError(
+                    f"{names[seat]} cannot have drunk {counted(drinker.drunk, 'shot')} with a "
+                    f"limit of {words[seat]}. Raise their tolerance, or correct drunk.",
+                    argument="drunk",
+                )
+            tolerances.append(possible)
         setup = cls(
             drinkers,
-            Beers.read(drinkers, given),
+            [read_strategy(drinker.strategy) for drinker in drinkers],
+            beers,
+            tolerances,
+            words,
+            most_shots,
             spelled("limit", given["limit"], LIMITS),
             whole_number("bet", given["bet"], 1, MAX_SHOTS),
             switch("round_shot", given["round_shot"]),
             switch("winner_shot", given["winner_shot"]),
             real_number("threshold", given["threshold"], 0),
             real_number("minutes_per_hand", given["minutes_per_hand"], 0.01, 1440),
-            None if button is None else read_seat("button", button, names),
-            whole_number("carried", given["carried"], 0, MAX_CARRIED),
-            most_games,
+            None if given["button"] is None else read_seat("button", given["button"], names),
+            carried,
         )
-        if HEAVIEST in names:
-            raise InputError(
-                f"Results have rows of their own named {HEAVIEST!r}. Change the name.",
-                argument="name",
-            )
-        for seat, drinker in enumerate(drinkers):
-            Tactics.read(drinker.tactics).check_seat(seat, len(drinkers))
         check_entries(setup.entries, "holdem", setup.limit)
         setup.table()
         return setup
 
-    def changed(self, tolerances: Sequence[Chances] = (), **changes: Any) -> Self:
-        """With other rules, habits or shares of the beer. Tolerances stay unless they are given."""
-        other = dataclasses.replace(self, **changes)
-        vars(other)["tolerances"] = list(tolerances) or self.tolerances
-        return other
+    def with_drinkers(self, by_seat: Mapping[int, Drinker]) -> Self:
+        """With other ways of playing some seats. Their beer and tolerances stay the same."""
+        drinkers, entries = list(self.drinkers), list(self.entries)
+        for seat, drinker in by_seat.items():
+            drinkers[seat], entries[seat] = drinker, read_strategy(drinker.strategy)
+        return replace(self, drinkers=drinkers, entries=entries)
 
     def with_smaller_shots(self, shot_oz: float) -> Self:
         """The same amounts of beer are brought, drunk so far and people's limits."""
         factor = self.beers.shot_oz / shot_oz
-
-        def scaled(shots: int) -> int:
-            return int(shots * factor + NUDGE)
-
-        return self.changed(
-            [chances.scaled(factor) for chances in self.tolerances],
-            drinkers=[dataclasses.replace(d, drunk=scaled(d.drunk)) for d in self.drinkers],
-            beers=self.beers.with_shot(shot_oz),
-            carried=scaled(self.carried),
+        return replace(
+            self,
+            drinkers=[replace(d, drunk=int(d.drunk * factor + NUDGE)) for d in self.drinkers],
+            beers=replace(self.beers, shot_oz=shot_oz),
+            tolerances=[chances.scaled(factor) for chances in self.tolerances],
+            carried=int(self.carried * factor + NUDGE),
         )
 
     @property
@@ -125,63 +142,18 @@ class BarSetup:
     def names(self) -> list[str]:
         return player_names(self.drinkers)
 
-    @cached_property
-    def entries(self) -> list[Entry]:
-        return [read_strategy(drinker.strategy) for drinker in self.drinkers]
-
-    @cached_property
-    def tolerances(self) -> list[Chances]:
-        """Allowing for what each person has drunk."""
-        found = []
-        for seat, (drinker, name) in enumerate(zip(self.drinkers, self.names, strict=True)):
-            if not (chances := self.limit_allowing(seat)):
-                raise InputError(
-                    f"{name} cannot have drunk {counted(drinker.drunk, 'shot')} with a limit of "
-                    f"{self.tolerance_words[seat]}. Raise their tolerance, or correct drunk.",
-                    argument="drunk",
-                )
-            found.append(chances)
-        return found
-
-    @cached_property
-    def given_tolerances(self) -> list[Chances]:
-        return [
-            tolerance_chances(each.tolerance, self.most_shots, self.beers.shots_per_unit(seat))
-            for seat, each in enumerate(self.drinkers)
-        ]
-
-    def limit_allowing(self, seat: int, shots: int = 0) -> Chances | None:
-        """A seat's tolerance, given what it has drunk and that it could drink some shots more."""
-        drinker, strength = self.drinkers[seat], self.beers.relative_strength
-        # A limit on alcohol is in shots of the strongest beer, which any on offer are taken to be.
-        before = drinker.drunk * (strength(seat) if counts_alcohol(drinker.tolerance) else 1)
-        return self.given_tolerances[seat].at_least(math.ceil(before - NUDGE) + shots)
-
-    @property
-    def most_shots(self) -> int:
-        """A tolerance beyond this is as good as none."""
-        before = self.carried + max(drinker.drunk for drinker in self.drinkers)
-        return min(before + sum(self.stacks) * self.most_games, NO_TOLERANCE - 1)
-
-    @property
-    def tolerance_words(self) -> list[str]:
-        return [
-            in_words(each.tolerance, self.given_tolerances[seat], self.beers.shots_per_unit(seat))
-            + " besides their own rules for leaving" * _may_leave(each)
-            for seat, each in enumerate(self.drinkers)
-        ]
-
     def over_threshold(self, strong_shots: NDArray[Any]) -> NDArray[np.bool_]:
         """`strong_shots` is by seat first. What people drank before counts too."""
-        before = [d.drunk * self.beers.relative_strength(s) for s, d in enumerate(self.drinkers)]
+        before = np.multiply([drinker.drunk for drinker in self.drinkers], self.beers.strengths)
         drinks = (strong_shots.T + before).T * self.beers.drinks_per_shot
         return np.asarray(drinks > self.threshold + NUDGE)
 
     @property
     def people_are_alike(self) -> bool:
         """But for their names and stacks, so that equal stacks give them equal chances."""
+        unseen = dict.fromkeys(("name", "beers", "stack", "tolerance", "abv", "can_oz", "can_ml"))
         traits = [
-            (vars(each) | dict.fromkeys(("name", "beers", "stack", "tolerance")), *own)
+            (vars(each) | unseen, *own)
             for each, *own in zip(self.drinkers, self.tolerances, self.beers.abv, strict=True)
         ]
         return self.button is None and traits.count(traits[0]) == len(traits)
@@ -206,7 +178,9 @@ class BarSetup:
                 "game": "bar limit",
                 "limit": self.limit,
                 "bet": self.bet,
-                **self.beers.record,
+                "can_oz": one_if_alike(self.beers.can_oz),
+                "shot_oz": self.beers.shot_oz,
+                "abv": one_if_alike(self.beers.abv),
                 "round_shot": self.round_shot,
                 "winner_shot": self.winner_shot,
                 "stacks": self.stacks,
@@ -237,69 +211,71 @@ class BarSetup:
         }
 
     def table(self) -> BarLimit:
-        return self.tables([self.drinkers], self.entries)[0]
+        return _tables([self])[0]
 
-    def lineup(self, seat: int, drinker: Drinker) -> list[Drinker]:
-        return [*self.drinkers[:seat], drinker, *self.drinkers[seat + 1 :]]
-
-    def entries_of(self, lineups: Sequence[Sequence[Drinker]]) -> list[Entry]:
-        return [
-            self.entries[seat]
-            if drinker is self.drinkers[seat]
-            else read_strategy(drinker.strategy)
-            for lineup in lineups
-            for seat, drinker in enumerate(lineup)
+    def _table(self, players: Iterator[Player], gambler: Player) -> BarLimit:
+        seats = [
+            (
+                self.stacks[seat],
+                self.tolerances[seat],
+                drinker.assign_share,
+                drinker.target,
+                drinker.bet_mistakes * self.beers.drinks_per_shot,
+                next(players),
+                [guarded_habit(name, habit, getattr(drinker, habit)) for habit in HABITS],
+                self.beers.strengths[seat],
+                counts_alcohol(drinker.tolerance),
+                drinker.tactics and (Tactics.read(drinker.tactics).compiled(), gambler),
+                drinker.drunk,
+            )
+            for seat, (drinker, name) in enumerate(zip(self.drinkers, self.names, strict=True))
         ]
-
-    def tables(self, lineups: Sequence[Sequence[Drinker]], entries: list[Entry]) -> list[BarLimit]:
-        """A table for each way of playing the seats. Their beer and tolerances stay the same."""
-        # Players that are seated together share what they have worked out about the cards.
-        waiting = iter(seat_players([read_strategy(_GAMBLER), *entries], "holdem")[0])
-        gambler, names = next(waiting), self.names
         stakes = Stakes(self.limit, self.bet, 2 * self.bet, MAX_RAISES, False)
-        seated = (
-            [
-                self._seated(at, names[at], each, next(waiting), gambler)
-                for at, each in enumerate(lineup)
-            ]
-            for lineup in lineups
+        table = BarLimit(
+            seats, stakes, self.round_shot, self.winner_shot, self.button, self.carried
         )
-        rules = stakes, self.round_shot, self.winner_shot, self.button, self.carried
-        return [BarLimit(seats, *rules) for seats in seated]
-
-    def _seated(
-        self, seat: int, name: str, drinker: Drinker, player: Player, gambler: Player
-    ) -> tuple[Any, ...]:
-        return (
-            self.stacks[seat],
-            self.tolerances[seat],
-            drinker.assign_share,
-            drinker.target,
-            drinker.bet_mistakes * self.beers.drinks_per_shot,
-            player,
-            [_habit(name, habit, getattr(drinker, habit)) for habit in HABITS],
-            self.beers.relative_strength(seat),
-            counts_alcohol(drinker.tolerance),
-            drinker.tactics and (Tactics.read(drinker.tactics).compiled(), gambler),
-            drinker.drunk,
-        )
+        if self.first_offer:
+            table.start_by_assigning(*self.first_offer)
+        return table
 
     def play(self, chunk: Chunk) -> NDArray[np.int64]:
-        """A game's cards depend on its number and the seed alone, so set-ups share them."""
-        everyone, seed = 2 ** len(self.drinkers) - 1, kernel_seed(chunk.job_seed)
-        rows: NDArray[np.int64] = play_games(
-            [self.table()], everyone, seed, chunk.start, chunk.size
-        )[0]
+        """The FIELDS by game and seat."""
+        rows: NDArray[np.int64] = play_side_by_side([self], range(len(self.drinkers)), chunk)[0]
         return rows
 
+    def by_field(self, rows: NDArray[np.int64]) -> GamesByField:
+        games = dict(zip(FIELDS, rows.T, strict=True))
+        strong_shots = games["alcohol_drunk"] / ALCOHOL_PER_SHOT
+        return games | {
+            "shots": np.sum([games[cause] for cause in CAUSES], axis=0),
+            "strong_shots": strong_shots,
+            "over": self.over_threshold(strong_shots),
+            "win": games["exit"] == 0,
+        }
 
-def by_field(rows: NDArray[np.int64]) -> GamesByField:
-    games = dict(zip(FIELDS, rows.T, strict=True))
-    return games | {
-        "shots": np.sum([games[cause] for cause in CAUSES], axis=0),
-        "strong_shots": games["alcohol_drunk"] / ALCOHOL_PER_SHOT,
-        "win": games["exit"] == 0,
-    }
+
+def _tables(setups: Sequence[BarSetup]) -> list[BarLimit]:
+    # Players that are seated together share what they have worked out about the cards.
+    entries = [read_strategy(_GAMBLER), *(entry for setup in setups for entry in setup.entries)]
+    players = iter(seat_players(entries, "holdem")[0])
+    gambler = next(players)
+    return [setup._table(players, gambler) for setup in setups]
+
+
+def play_side_by_side(
+    setups: Sequence[BarSetup], watched: Sequence[int], chunk: Chunk
+) -> NDArray[np.int64]:
+    """The FIELDS by set-up, game and seat. A game stops once the `watched` seats are out.
+
+    Its cards depend on its number and the seed alone, so all set-ups share them.
+    """
+    mask = sum(1 << seat for seat in watched)
+    return play_games(_tables(setups), mask, kernel_seed(chunk.job_seed), chunk.start, chunk.size)
+
+
+def used_of_limit(drinker: Drinker, strength: float) -> int:
+    """A limit on alcohol is in shots of the strongest beer, which any on offer are taken to be."""
+    return math.ceil(drinker.drunk * (strength if counts_alcohol(drinker.tolerance) else 1) - NUDGE)
 
 
 def _may_leave(drinker: Drinker) -> bool:
@@ -315,12 +291,3 @@ def _play_in_words(drinker: Drinker, entry: Entry) -> str:
     if drinker.assign or drinker.tactics:
         assigning = "follow rules of their own"
     return f"bet as “{label(entry)}” does and {assigning}"
-
-
-def _habit(player: str, name: str, given: Any) -> Any:
-    habit = read_habit(name, given)
-    try:
-        # As with strategies, one with a memory must not carry it from chunk to chunk.
-        return habit and guarded_habit(player, name, copy.deepcopy(habit))
-    except Exception as error:
-        raise InputError(f"The {name} function of {player} cannot be copied: {error}.") from error

@@ -13,10 +13,10 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, shots_per_unit, standard_drinks
-from oddslib.drinking.friends import Sheet
-from oddslib.drinking.options import DEFAULTS, Numbers, People, per_seat, players_option
-from oddslib.drinking.people import kinds_of_beer, one_if_alike, player_names, seat_people
-from oddslib.drinking.shrinkers import ASSUMED, Shrinker
+from oddslib.drinking.beers import kinds_of_beer, one_if_alike
+from oddslib.drinking.options import DEFAULTS, Shrinkers, ShrinkTable
+from oddslib.drinking.people import ASSUMED, Shrinker
+from oddslib.drinking.seating import player_names, seat_people
 from oddslib.drinking.tolerances import Chances, in_words, tolerance_chances
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, Stack, chips_for, setup_for
@@ -34,26 +34,6 @@ DEFAULT_GAMES = 5000
 _RACES_A_HAND = 3
 _ROW_KINDS = ("player", "hand")
 _OF_TABLE = ("races", "heaviest_share", "sober_share", "spiral")
-
-
-class _Racers(People, total=False):
-    reaction: Annotated[Numbers, per_seat("Assumed sober median time to discard (default 1.5 s).")]
-    reaction_spread: Annotated[
-        Numbers, per_seat("Assumed standard deviation of its log (default 0.25).")
-    ]
-    slowdown: Annotated[
-        Numbers, per_seat("Assumed slowing for each standard drink (default 0.03).")
-    ]
-    discard_mistakes: Annotated[
-        Numbers, per_seat("Assumed chance of a random discard, by the standard drink (0.03).")
-    ]
-    haste_mistakes: Annotated[
-        Numbers, per_seat("Assumed chance of a random discard made in no time (default 0.2).")
-    ]
-    watches: Annotated[
-        bool | Sequence[bool] | None,
-        per_seat("Whether they allow for the face-up cards (default yes)."),
-    ]
 
 
 @dataclass(frozen=True)
@@ -147,11 +127,9 @@ class _Nights:
     ],
     results=results.SHRINK_AND_DRINK,
 )
-@with_keywords(_Racers, DEFAULTS)
+@with_keywords(ShrinkTable, DEFAULTS)
 def shrink_and_drink(
-    players: Annotated[
-        int | Sequence[Shrinker] | Sheet | None, players_option(8, "Shrinker")
-    ] = None,
+    players: Shrinkers = None,
     *,
     stack: Stack = 100,
     hands_per_game: Annotated[int, Option("The length of a night.")] = 30,
@@ -169,7 +147,7 @@ def shrink_and_drink(
     seed: Seed = None,
     threads: Threads = None,
     progress: Progress = None,
-    **table: Unpack[_Racers],
+    **table: Unpack[ShrinkTable],
 ) -> Job:
     """How much each player drinks and wins in a night of Shrink & Drink.
 
@@ -194,7 +172,7 @@ def shrink_and_drink(
     >>> bool(result["drinks"][0] > result["drinks"][1])
     True
     """
-    given = with_defaults(_Racers, DEFAULTS, table)
+    given = with_defaults(ShrinkTable, DEFAULTS, table)
     shrinkers = seat_people(Shrinker, players, given, GAMES["shrinkage"].most_seats)
     rules, by = Rules("shrinkage", given["limit"]), choice("by", by, _ROW_KINDS)
     drink_oz = real_number("drink_oz", drink_oz, 0, 1000)

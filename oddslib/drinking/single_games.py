@@ -11,7 +11,7 @@ from oddslib._ext.drinking.drinkers import NO_TOLERANCE
 from oddslib.cards.hand_values import evaluate
 from oddslib.cards.notation import card_text
 from oddslib.drinking.quantities import CAUSES
-from oddslib.drinking.setups import BarSetup, by_field
+from oddslib.drinking.setups import BarSetup
 from oddslib.errors import InputError, counted
 from oddslib.montecarlo.chunks import Chunk, kernel_seed
 from oddslib.montecarlo.executor import Executor
@@ -39,7 +39,7 @@ def checked_game_count(setup: BarSetup, stop: Stop) -> int:
 
 def game_rows(setup: BarSetup, count: int, executor: Executor) -> dict[str, Any]:
     rows = executor.rows("rows", "games", setup.play, count, setup.games_per_chunk)
-    games = {name: values.T.ravel() for name, values in by_field(rows).items()}
+    games = {name: values.T.ravel() for name, values in setup.by_field(rows).items()}
     return {
         "game": np.arange(1, count + 1).repeat(len(setup.drinkers)),
         "player": setup.names * count,

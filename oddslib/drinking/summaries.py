@@ -9,7 +9,7 @@ import numpy as np
 from oddslib.drinking.alcohol import NUDGE, UK_UNITS
 from oddslib.drinking.histograms import Figures, Histograms, tally_of
 from oddslib.drinking.quantities import CAUSES, WAYS_OUT
-from oddslib.drinking.setups import HEAVIEST, BarSetup, by_field
+from oddslib.drinking.setups import HEAVIEST, BarSetup
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import (
     Estimate,
@@ -36,23 +36,22 @@ class GameSampler:
         return 200, self.setup.games_per_chunk
 
     def figures(self, chunk: Chunk) -> Figures:
-        games = by_field(self.setup.play(chunk))
-        strong, over = games["strong_shots"], self.setup.over_threshold(games["strong_shots"])
+        games = self.setup.by_field(self.setup.play(chunk))
+        most_alcohol = games["strong_shots"].max(axis=0)
         return {
-            **{name: games[name] for name in ("shots", *CAUSES, "hands", "win", "strong_shots")},
+            **{k: games[k] for k in ("shots", *CAUSES, "hands", "win", "strong_shots", "over")},
             # One more than the hands after which a seat left that way, or 0 if it did not.
             **{
                 way: (games["hands"] + 1) * (games["exit"] == n)
                 for n, way in enumerate(WAYS_OUT, 1)
             },
-            "over": over,
-            "anyone_over": over.max(axis=0),
+            "anyone_over": games["over"].max(axis=0),
             "drunk": games["shots"].sum(axis=0),
             "heaviest": games["shots"].max(axis=0),
             "length": games["hands"].max(axis=0),
             "pot": games["pot"].max(axis=0),
-            "most_alcohol": strong.max(axis=0),
-            "most_alcohol_rounded": strong.max(axis=0).round().astype(np.int64),
+            "most_alcohol": most_alcohol,
+            "most_alcohol_rounded": most_alcohol.round().astype(np.int64),
         }
 
     def __call__(self, chunk: Chunk) -> Tally:
@@ -66,7 +65,7 @@ class Summary(Histograms):
     """Each `by_` method gives the columns of a result."""
 
     def __init__(self, sampler: GameSampler, tally: Tally, games: int) -> None:
-        super().__init__(sampler.figures(Chunk(sampler, 0, 0, 0)), tally, games)
+        super().__init__(sampler.figures, tally, games)
         self._setup, self._seats = sampler.setup, len(sampler.setup.drinkers)
 
     def _chance(self, games: Any) -> Estimate:
@@ -143,29 +142,23 @@ class Summary(Histograms):
             _MOST_DRINKS: ("most_alcohol_rounded", amounts * beers.drinks_per_shot),
             _ANYONE_OVER: ("anyone_over", amounts.clip(0, 1)),
         }
-        means, *quantiles = np.array(
-            [
-                self._spread(self.counts[source], values, name == _ANYONE_OVER)
-                for name, (source, values) in measures.items()
-            ]
-        ).transpose(1, 2, 0)
-        most = self.mean("most_alcohol").scaled(beers.drinks_per_shot)
-        means[:, list(measures).index(_MOST_DRINKS)] = most
-        mean = Estimate(*means)
+        found = {name: self._spread(*measure) for name, measure in measures.items()}
+        found[_MOST_DRINKS]["mean"] = self.mean("most_alcohol").scaled(beers.drinks_per_shot)
+        found[_ANYONE_OVER]["mean"] = self.chance("anyone_over")
+        columns = {k: Estimate.joined(row[k] for row in found.values()) for k in found["hands"]}
         return {
             "measure": list(measures),
-            **mean.columns("mean"),
-            **self._sides({k: Estimate(*q) for k, q in zip(_QUANTILES, quantiles, strict=True)}),
+            **columns.pop("mean").columns("mean"),
+            **self._sides(columns),
         }
 
-    def _spread(self, counts: Floats, values: Floats, is_chance: bool) -> list[Estimate]:
-        """A measure's mean and quantiles."""
-        if values.min() == values.max() and not is_chance:
-            return [Estimate.exact(values[0])] * (1 + len(_QUANTILES))
+    def _spread(self, figure: str, values: Floats) -> dict[str, Estimate]:
+        """The mean and quantiles of a measure that has these `values` as the figure counts up."""
+        if values.min() == values.max():
+            return dict.fromkeys(("mean", *_QUANTILES), Estimate.exact(values[0]))
         order = np.argsort(values, kind="stable")
-        counts, values = counts[order], values[order]
-        step = np.diff(values).max()
-        return [
-            self._chance(counts @ values) if is_chance else histogram_mean(counts, values, step),
-            *(histogram_quantile(counts, values, share) for share in _QUANTILES.values()),
-        ]
+        counts, values = self.counts[figure][order], values[order]
+        return {
+            "mean": histogram_mean(counts, values, np.diff(values).max()),
+            **{name: histogram_quantile(counts, values, at) for name, at in _QUANTILES.items()},
+        }

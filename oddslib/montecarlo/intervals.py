@@ -1,7 +1,7 @@
 """Standard errors and 95% intervals from sums over independent units."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple, Self, TypeAlias
@@ -25,6 +25,11 @@ class Estimate(NamedTuple):
     @classmethod
     def exact(cls, value: Floats) -> Self:
         return cls(value, np.zeros_like(value), value.copy(), value.copy())
+
+    @classmethod
+    def joined(cls, estimates: Iterable["Estimate"]) -> Self:
+        """Single estimates, or rows of them, end to end."""
+        return cls(*map(np.hstack, zip(*estimates, strict=True)))
 
     def scaled(self, factor: float | Floats) -> "Estimate":
         return Estimate(*(part * factor for part in self))

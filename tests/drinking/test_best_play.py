@@ -15,12 +15,15 @@ import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
 from oddslib.drinking.playing.trials import PlayTrial
-from oddslib.drinking.setups import by_field
 from oddslib.montecarlo.chunks import Chunk
 from oddslib.montecarlo.executor import Executor
 
 SMALL = {"players": 3, "beers": 1.5, "tolerance": "10+-3"}
 QUICK = {"games": 200, "search_games": 1500, "seed": 1}
+
+
+def trial_of(setup, seat, drinkers):
+    return PlayTrial([setup.with_drinkers({seat: each}) for each in drinkers], [seat])
 
 
 def table_of(result):
@@ -55,9 +58,7 @@ def test_it_is_not_behind_a_plain_grid(found):
     grid = [
         ol.Drinker(strategy=s, assign_share=a, target=t, tolerance="10+-3") for s, a, t in options
     ]
-    wins = (
-        PlayTrial.of_seat(setup, 0, [table_of(found)[0], *grid])(Chunk(None, 0, 4000, 9))[1] / 4000
-    )
+    wins = trial_of(setup, 0, [table_of(found)[0], *grid])(Chunk(None, 0, 4000, 9))[1] / 4000
     assert wins[0] > wins[1:].max() - 0.015
 
 
@@ -83,7 +84,7 @@ def test_the_stated_gains_cover_the_true_ones():
     runs = [ol.best_play(table, **options, seed=seed, threads=1) for seed in range(100)]
     plays = list(dict.fromkeys([table[0], *(table_of(run)[0] for run in runs)]))
     setup = read_setup(**{"players": table})
-    wins = PlayTrial.of_seat(setup, 0, plays)(Chunk(None, 0, 60_000, 999))[1] / 60_000
+    wins = trial_of(setup, 0, plays)(Chunk(None, 0, 60_000, 999))[1] / 60_000
     truth = np.array([wins[plays.index(table_of(run)[0])] - wins[0] for run in runs])
     gain, low, high = (
         np.array([run[f"gain{c}"][1] for run in runs]) for c in ("", "_ci_low", "_ci_high")
@@ -128,10 +129,9 @@ def test_tables_side_by_side_play_the_games_that_they_would_alone():
         for strategy, tactics in product(["tight", "random"], [None, "sit_out=2,give_up=-5"])
     ]
     setup, chunk = read_setup(**people | {"players": 4}), Chunk(None, 0, 100, 5, 7)
-    together = PlayTrial.of_seat(setup, 2, variants).outcomes(chunk)
+    together = trial_of(setup, 2, variants).outcomes(chunk)
     for at, variant in enumerate(variants):
-        drinkers = [*setup.drinkers[:2], variant, setup.drinkers[3]]
-        games = by_field(setup.changed(drinkers=drinkers).play(chunk))
+        games = setup.by_field(setup.with_drinkers({2: variant}).play(chunk))
         for name in ("win", "shots", "alcohol_drunk", "hands"):
             np.testing.assert_array_equal(together[name][at, 0], games[name][2])
 

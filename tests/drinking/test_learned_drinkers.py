@@ -88,7 +88,7 @@ def test_a_search_on_threads_finds_a_file_beside_its_study(given, files, tmp_pat
 
 def test_the_search_may_choose_the_expert():
     setup = read_setup(**SMALL)
-    assert "expert" in {play["style"] for play in Family.of(setup, 0, None).starts()}
+    assert "expert" in {play["style"] for play in Family(setup, 0, None).starts()}
 
 
 def first_seats_views(holes, board, face_up):

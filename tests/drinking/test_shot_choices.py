@@ -1,5 +1,7 @@
 """Bar Limit from the middle of a game, and the choices at the end of a hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from bar import caller, read_setup
@@ -9,9 +11,7 @@ from pandas.testing import assert_frame_equal
 
 import oddslib as ol
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
-from oddslib._ext.drinking.games import play_games
 from oddslib.drinking.playing.trials import PlayTrial
-from oddslib.drinking.setups import by_field
 from oddslib.montecarlo.chunks import Chunk
 
 THEIR_LIMITS = range(4, 19)
@@ -84,10 +84,8 @@ def test_beer_is_conserved_and_no_limit_is_passed_from_any_state(seed):
     setup = read_setup(**state, abv=abv, tolerance="19-24", strategy="random", limit="pot")
     brought = stacks @ abv / abv.max() * (1 + carried / stacks.sum())
     for offer in (None, [0, *rng.multinomial(stacks[0] - 1, np.ones(seats - 1) / (seats - 1))]):
-        table = setup.table()
-        if offer:
-            table.start_by_assigning(0, offer)
-        games = by_field(play_games([table], 2**seats - 1, seed, 0, 50)[0])
+        started = replace(setup, first_offer=offer and (0, offer, False))
+        games = setup.by_field(started.play(Chunk(None, 0, 50, seed)))
         assert ((games["shots"] + games["stack"]).sum(axis=0) == stacks.sum() + carried).all()
         alcohol = (games["alcohol_drunk"] + games["alcohol_held"]).sum(axis=0) / ALCOHOL_PER_SHOT
         np.testing.assert_allclose(alcohol, brought, rtol=1e-4)
@@ -106,7 +104,7 @@ def test_the_first_hand_has_the_given_button_and_carried_shots():
 def test_earlier_drinks_count_towards_the_threshold():
     table = [caller(5, drunk=48), caller(5)]
     assert ol.expected_shots(table, games=50, seed=1)["over_threshold"].tolist() == [1, 0]
-    trial = PlayTrial.of_seat(read_setup(table), 0, table[:1])
+    trial = PlayTrial([read_setup(table)], [0])
     assert trial.outcomes(Chunk(None, 0, 50, 1))["over"].all()
 
 

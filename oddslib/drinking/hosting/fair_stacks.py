@@ -1,6 +1,6 @@
 """Starting stacks with which everyone wins about as often: in the first game, or over the night."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -21,8 +21,8 @@ _MOST_HALVES = 8
 Stacks = tuple[int, ...]
 
 
-def with_stacks(night: Night, stacks: Sequence[int], games: int = 0) -> Night:
-    return night.at(night.setup.changed(beers=night.setup.beers.with_stacks(stacks)), games=games)
+def with_stacks(night: Night, stacks: Stacks) -> Night:
+    return night.changed(beers=night.setup.beers.with_stacks(stacks))
 
 
 def are_fair(found: NightSummary) -> bool:
@@ -42,8 +42,8 @@ class _Trials:
 
     def shortfall(self, stacks: Stacks) -> Search[Floats]:
         if stacks not in self.shortfalls:
-            trial = with_stacks(self._night, stacks, self._games)
-            wins = NightSummary(trial, (yield trial), self._games).mean("games_won").value
+            found = yield from with_stacks(self._night, stacks).tried(self._games)
+            wins = found.mean("games_won").value
             self.shortfalls[stacks] = 1 / len(wins) - wins / wins.sum()
         return self.shortfalls[stacks]
 
@@ -77,7 +77,7 @@ class _Trials:
 
 
 def for_one_game(night: Night, games: int) -> Search[Stacks]:
-    trials, given = _Trials(night, games), tuple(night.setup.stacks)
+    trials, given = _Trials(night, games), night.setup.beers.stacks
     pour = partial(_same_beer, sum(given))
     for simple in (given, pour(np.ones(len(given)))[1]):
         if (yield from trials.will_do(simple)):
@@ -91,7 +91,7 @@ def for_the_night(night: Night, games: int) -> Search[Stacks]:
     trials, beers = _Trials(night, games), night.setup.beers
     pour = partial(_half_cans, beers)
     equal = pour(np.full(len(beers.stacks), np.mean(beers.stacks)))[1]
-    for simple in (tuple(beers.stacks), equal):
+    for simple in (beers.stacks, equal):
         if (yield from trials.will_do(simple)):
             return simple
     yield from trials.walk(equal, pour)
@@ -121,8 +121,7 @@ def _same_beer(total: int, weights: Floats) -> tuple[Floats, Stacks]:
 
 
 def _half_a_can(beers: Beers) -> Floats:
-    shots: Floats = np.array(beers.can_oz) / (2 * beers.shot_oz)
-    return shots
+    return np.array(beers.can_oz, np.float64) / (2 * beers.shot_oz)
 
 
 def in_cans(beers: Beers) -> Floats:

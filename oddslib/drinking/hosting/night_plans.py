@@ -12,15 +12,15 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options
 from oddslib.drinking.alcohol import UK_UNITS
 from oddslib.drinking.assumptions import size
-from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.friends import Sheet, is_sheet
+from oddslib.drinking.friends import is_sheet
 from oddslib.drinking.hosting import fair_stacks, proposals, results
 from oddslib.drinking.hosting.nights import MAX_NIGHT_HANDS, Night, NightSummary
+from oddslib.drinking.people import Drinker
 from oddslib.drinking.searches import Search, run_search
 from oddslib.drinking.setups import BarSetup
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number, switch
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, side_columns
+from oddslib.montecarlo.intervals import Estimate, chance_estimate, side_columns
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.options import Option, with_keywords
 from oddslib.strategies.pace import default_count
@@ -44,7 +44,7 @@ _MOST_NIGHTS_A_STEP = 20_000
 @with_keywords(options.BarTable, options.DEFAULTS)
 def plan_night(
     players: Annotated[
-        int | Sequence[str | Drinker] | Sheet | None,
+        int | Sequence[str | Drinker] | options.Sheet | None,
         Option(
             "The friends' names, how many play, or a CSV or .xlsx sheet with a row for each; in "
             "Python also a DataFrame or a list of Drinker. Default: 4.",
@@ -142,18 +142,14 @@ def plan_night(
             columns = _by_rules(night, stop, executor)
             record["rules"] = {k: v for k, v in record["rules"].items() if k not in columns}
         elif by == "cans":
-            columns = _by_cans(_summary("nights", night, stop, executor))
+            columns = _by_cans(night.sampled(executor, "nights", stop))
         else:
-            found = _summary("nights", night, stop, executor)
+            found = night.sampled(executor, "nights", stop)
             columns = _by_player(found) | _proposed(found, executor) | _made_fair(found, executor)
             record["extra_cans"] = _extra_cans(found)
         return Answer(columns, results.PLAN_NIGHT[by], **record)
 
     return Job(answer, run)
-
-
-def _summary(name: str, night: Night, stop: Stop, executor: Executor) -> NightSummary:
-    return NightSummary(night, *executor.sample(name, night, stop))
 
 
 def _by_player(found: NightSummary) -> dict[str, Any]:
@@ -212,17 +208,17 @@ def _nights_a_step(found: NightSummary) -> int:
 
 def _scored(name: str, night: Night, given: NightSummary, executor: Executor) -> NightSummary:
     """What a search found, on as many nights as the given set-up, none of which the search saw."""
-    return _summary(name, night, Stop("nights", given.count, None), executor)
+    return night.sampled(executor, name, Stop("nights", given.count, None))
 
 
 def _proposed(given: NightSummary, executor: Executor) -> dict[str, Any]:
     night, found, filled = given.night, given, proposals.fills(given)
     if not filled:
         each = _nights_a_step(given) // 2
-        setup, filled = run_search(
+        proposed, filled = run_search(
             executor, "proposal", proposals.proposal(night, each), lambda: 12 * each
         )
-        found = _scored("proposed nights", night.at(setup), given, executor)
+        found = _scored("proposed nights", proposed, given, executor)
     setup = found.night.setup
     return side_columns(
         {
@@ -260,7 +256,12 @@ def _made_fair(given: NightSummary, executor: Executor) -> dict[str, Any]:
 
 
 def _by_cans(found: NightSummary) -> dict[str, Any]:
-    cans, short, with_chips = found.running_short()
+    poured, drunk = found.counts["cans_poured"], found.counts["cans_drunk"]
+    cans = np.arange(max(np.flatnonzero(drunk)[0] - 1, 0), np.flatnonzero(poured)[-1] + 1)
+    short, with_chips = (
+        chance_estimate(found.count - nights.cumsum()[cans], found.count)
+        for nights in (poured, drunk)
+    )
     return {
         "cans": cans,
         **short.columns("run_short"),
@@ -269,43 +270,39 @@ def _by_cans(found: NightSummary) -> dict[str, Any]:
 
 
 def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
-    given, found = night.setup, {}
-    for rules in product(proposals.playable_limits(given), (True, False), (True, False)):
-        setup = given.changed(limit=rules[0], round_shot=rules[1], winner_shot=rules[2])
-        found[rules] = _summary(_rules_label(*rules), night.at(setup), stop, executor)
-    ranked = sorted(found, key=lambda rules: float(found[rules].heaviest.value))
-    nights = [found[rules] for rules in ranked]
-
-    def stacked(estimates: Any) -> Estimate:
-        return Estimate(*np.array(list(estimates)).T)
-
-    heaviest, gap = stacked(n.heaviest for n in nights), stacked(n.win_gap for n in nights)
+    variants = [
+        night.changed(limit=limit, round_shot=round_shot, winner_shot=winner_shot)
+        for limit in proposals.playable_limits(night.setup)
+        for round_shot, winner_shot in product((True, False), repeat=2)
+    ]
+    found = [each.sampled(executor, _rules_label(each.setup), stop) for each in variants]
+    found.sort(key=lambda each: float(each.heaviest.value))
+    setups, gap = [each.night.setup for each in found], Estimate.joined(n.win_gap for n in found)
     others = {
         "win_gap": gap,
-        "anyone_over_threshold": stacked(n.chance("anyone_over") for n in nights),
-        "cans_to_buy": stacked(n.enough("cans_poured") for n in nights),
-        "hours_played": stacked(n.hours for n in nights),
+        "anyone_over_threshold": Estimate.joined(each.chance("anyone_over") for each in found),
+        "cans_to_buy": Estimate.joined(each.enough("cans_poured") for each in found),
+        "hours_played": Estimate.joined(each.hours for each in found),
     }
-    limits, round_shots, winner_shots = map(list, zip(*ranked, strict=True))
     return {
-        "rules": [_rules_label(*rules) for rules in ranked],
-        **heaviest.columns("heaviest"),
+        "rules": [_rules_label(setup) for setup in setups],
+        **Estimate.joined(each.heaviest for each in found).columns("heaviest"),
         **side_columns(
             others,
-            drinking_rank=np.arange(1, len(ranked) + 1),
+            drinking_rank=np.arange(1, len(found) + 1),
             fairness_rank=gap.value.argsort(kind="stable").argsort() + 1,
             could_be_fairest=gap.low <= gap.high.min(),
-            given=[r == (given.limit, given.round_shot, given.winner_shot) for r in ranked],
-            limit=limits,
-            round_shot=round_shots,
-            winner_shot=winner_shots,
-            games=np.array([each.count for each in nights]),
+            given=[setup == night.setup for setup in setups],
+            limit=[setup.limit for setup in setups],
+            round_shot=[setup.round_shot for setup in setups],
+            winner_shot=[setup.winner_shot for setup in setups],
+            games=np.array([each.count for each in found]),
             method="sample",
         ),
         **gap.interval_columns("win_gap"),
     }
 
 
-def _rules_label(limit: str, round_shot: bool, winner_shot: bool) -> str:
+def _rules_label(setup: BarSetup) -> str:
     customs = [["neither shot", "winner's shot only"], ["round only", "round and winner's shot"]]
-    return f"{limit} limit, {customs[round_shot][winner_shot]}"
+    return f"{setup.limit} limit, {customs[setup.round_shot][setup.winner_shot]}"

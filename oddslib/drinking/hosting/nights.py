@@ -1,7 +1,6 @@
 """Nights of Bar Limit, summed up. Games follow one another, and drink carries over."""
 
-import dataclasses
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,9 +9,12 @@ from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
 from oddslib._ext.drinking.nights import OF_NIGHT, OF_SEAT, play_nights
 from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.histograms import Figures, Histograms, tally_of
+from oddslib.drinking.searches import Search, Trial
 from oddslib.drinking.setups import BarSetup, GamesByField
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
-from oddslib.montecarlo.intervals import Estimate, chance_estimate, range_of_chances
+from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Estimate, range_of_chances
+from oddslib.montecarlo.options import Stop
 from oddslib.strategies.pace import chunk_limit
 
 MAX_NIGHT_HANDS = 10_000
@@ -22,18 +24,21 @@ ENOUGH = 0.9
 
 @dataclass(frozen=True)
 class Night:
-    """An executor may sample it, and a search plays it `games` times."""
-
     setup: BarSetup
     hours: float
     minutes_between_games: float
     refills: bool = True
     most_games: int = MAX_NIGHT_HANDS
-    games: int = 0
-    tables = 1
 
-    def at(self, setup: BarSetup, **changes: Any) -> Self:
-        return dataclasses.replace(self, setup=setup, **changes)
+    def changed(self, **changes: Any) -> Self:
+        """With other fields in its set-up."""
+        return replace(self, setup=replace(self.setup, **changes))
+
+    def sampled(self, executor: Executor, name: str, stop: Stop) -> "NightSummary":
+        return NightSummary(self, *executor.sample(name, self, stop))
+
+    def tried(self, nights: int) -> Search["NightSummary"]:
+        return NightSummary(self, (yield Trial(self, nights)), nights)
 
     @property
     def hands(self) -> float:
@@ -90,7 +95,7 @@ def _whole(cans: Any) -> Any:
 
 class NightSummary(Histograms):
     def __init__(self, night: Night, tally: Tally, count: int) -> None:
-        super().__init__(night.figures(Chunk(night, 0, 0, 0)), tally, count)
+        super().__init__(night.figures, tally, count)
         self.night, per_shot = night, night.setup.beers.drinks_per_shot
         self.drinks, self.heaviest = self.mean("drinks", per_shot), self.mean("heaviest", per_shot)
         self.hours = self.mean("hours", night.setup.minutes_per_hand / 60)
@@ -102,16 +107,6 @@ class NightSummary(Histograms):
     def extra_cans(self) -> Estimate:
         """Of all kinds together. They go up and down together, so their errors are added."""
         return Estimate(*(part.sum() for part in self.enough("extra_cans")))
-
-    def running_short(self) -> tuple[Any, Estimate, Estimate]:
-        """Numbers of cans, and the chances that more are poured and that more are drunk."""
-        poured, drunk = self.counts["cans_poured"], self.counts["cans_drunk"]
-        cans = np.arange(max(np.flatnonzero(drunk)[0] - 1, 0), np.flatnonzero(poured)[-1] + 1)
-        short_of_poured, short_of_drunk = (
-            chance_estimate(self.count - nights.cumsum()[cans], self.count)
-            for nights in (poured, drunk)
-        )
-        return cans, short_of_poured, short_of_drunk
 
     @property
     def win_gap(self) -> Estimate:

@@ -3,6 +3,7 @@
 from collections import ChainMap
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
@@ -63,23 +64,24 @@ def _shot_sizes(setup: BarSetup) -> list[float]:
     return sorted([given, *(each for each in sizes if least <= each < given - NUDGE)])
 
 
-def proposal(night: Night, games: int) -> Search[tuple[BarSetup, bool]]:
+def proposal(night: Night, games: int) -> Search[tuple[Night, bool]]:
     """The fewest changes of rule that fill the evening, with the largest shot that then does.
 
     If none do, it is the set-up that lasts longest. The flag says which of the two it is.
     """
-    sized = [night.setup.with_smaller_shots(each) for each in _shot_sizes(night.setup)]
-    longest, most_hours = night.setup, 0.0
+    sized = [
+        replace(night, setup=night.setup.with_smaller_shots(oz)) for oz in _shot_sizes(night.setup)
+    ]
+    longest, most_hours = night, 0.0
     for changes in _house_rules(night.setup):
         filling = None
-        for setup in (each.changed(**changes) for each in sized):
-            trial = night.at(setup, games=games)
-            found = NightSummary(trial, (yield trial), games)
+        for each in sized:
+            found = yield from each.changed(**changes).tried(games)
             if found.hours.value > most_hours:
-                longest, most_hours = setup, float(found.hours.value)
+                longest, most_hours = found.night, float(found.hours.value)
             if not fills(found):
                 break
-            filling = setup
+            filling = found.night
         if filling:
             return filling, True
     return longest, False

@@ -1,6 +1,7 @@
 """What `plan_night` declares about its results."""
 
 from dataclasses import replace
+from functools import partial
 
 from oddslib.analysis.results import Plot, views
 from oddslib.drinking.hosting import findings, plots
@@ -14,7 +15,7 @@ from oddslib.drinking.quantities import (
     amount,
     chance,
 )
-from oddslib.drinking.results import BAR_LIMIT
+from oddslib.drinking.results import bar_limit_shape
 
 CANS = amount("Cans needed in all", "beer needed", "cans")
 NIGHT_DRINKS = replace(STANDARD_DRINKS, heading="US standard drinks in the night")
@@ -34,12 +35,11 @@ _OF_TABLE = {
 }
 
 
-_NIGHT = replace(BAR_LIMIT, notes=findings.night_assumptions)
+_night_shape = partial(bar_limit_shape, notes=findings.night_assumptions)
 
 PLAN_NIGHT = views(
-    replace(
-        _NIGHT,
-        name="plan_night/player",
+    _night_shape(
+        "plan_night/player",
         rows=("player",),
         estimates={
             "standard_drinks": NIGHT_DRINKS,
@@ -71,9 +71,8 @@ PLAN_NIGHT = views(
         lead=findings.lead,
         remarks=[findings.remarks],
     ),
-    replace(
-        _NIGHT,
-        name="plan_night/cans",
+    _night_shape(
+        "plan_night/cans",
         rows=("cans",),
         estimates={
             "run_short": chance("Chance of running short"),
@@ -85,9 +84,8 @@ PLAN_NIGHT = views(
         title="How much beer is enough",
         findings=findings.cans,
     ),
-    replace(
-        _NIGHT,
-        name="plan_night/rules",
+    _night_shape(
+        "plan_night/rules",
         rows=("rules",),
         estimates={
             "heaviest": HEAVIEST_DRINKS,

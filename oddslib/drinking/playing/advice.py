@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from oddslib.describing.names import capitalised
-from oddslib.drinking.drinkers import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.habits import HABITS
+from oddslib.drinking.people import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.tactics import ALWAYS, Tactics
 from oddslib.errors import counted, listed
 from oddslib.strategies.bots import Bot

@@ -11,16 +11,15 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options
 from oddslib.drinking.bar_limit import DEFAULT_GAMES
-from oddslib.drinking.drinkers import Drinker
-from oddslib.drinking.people import read_seat
 from oddslib.drinking.playing import results
 from oddslib.drinking.playing.advice import advice, in_short
 from oddslib.drinking.playing.moderation import moderate_plays, too_few_shots
-from oddslib.drinking.playing.plays import Family, playing
+from oddslib.drinking.playing.plays import Styles
 from oddslib.drinking.playing.seat_search import SeatSearch
 from oddslib.drinking.playing.table_search import TableSearch
-from oddslib.drinking.playing.trials import PlayTrial, Scores
+from oddslib.drinking.playing.trials import PlayTrial
 from oddslib.drinking.searches import Found, Search, run_search
+from oddslib.drinking.seating import read_seat
 from oddslib.drinking.setups import BarSetup
 from oddslib.errors import InputError, about, is_list, real_number, whole_number
 from oddslib.montecarlo.executor import Executor
@@ -125,7 +124,7 @@ def best_play(
         search_games = _SLOW_SEARCH_GAMES
     if search_games is not None:
         search_games = whole_number("search_games", search_games, 1, MAX_SEARCH_GAMES)
-    request = _Request(setup, tried, stop, search_games)
+    request = _Request(setup, tried, stop, search_games, setup.runs_python or runs_python(entries))
     run = Run.checked(seed, threads, progress).on_one_thread_if(request.runs_python)
     if str(seat).strip().lower() == "all" and seat not in setup.names:
         if max_shots is not None:
@@ -142,7 +141,7 @@ def best_play(
 
 
 @about("styles")
-def _read_styles(given: Any, limit: str) -> tuple[StrategyLike, ...] | None:
+def _read_styles(given: Any, limit: str) -> Styles:
     if given is None:
         return None
     styles = tuple(given) if is_list(given) else (given,)
@@ -154,13 +153,10 @@ def _read_styles(given: Any, limit: str) -> tuple[StrategyLike, ...] | None:
 @dataclass(frozen=True)
 class _Request:
     setup: BarSetup
-    styles: tuple[StrategyLike, ...] | None
+    styles: Styles
     stop: Stop
     search_games: int | None
-
-    @property
-    def runs_python(self) -> bool:
-        return self.setup.runs_python or runs_python(list(map(read_strategy, self.styles or ())))
+    runs_python: bool
 
     def _searched(
         self, executor: Executor, seat: int, effort: float, search: Callable[[int], Search[Found]]
@@ -171,8 +167,7 @@ class _Request:
         def sized() -> Search[Found]:
             games = self.search_games
             if games is None:
-                given = self.setup.drinkers[seat : seat + 1]
-                pilot = Scores(*(yield PlayTrial.of_seat(self.setup, seat, given, _PILOT_GAMES)))
+                pilot = yield from PlayTrial([self.setup], [seat]).played(_PILOT_GAMES)
                 hands = max(8, pilot.hands[0] / _PILOT_GAMES) * max(4, len(self.setup.drinkers))
                 most = (_MOST_PYTHON_HANDS if self.runs_python else _MOST_HANDS) / hands
                 games = int(min(most, _SEARCHED_PER_SCORED * (self.stop.count or math.inf)))
@@ -182,65 +177,59 @@ class _Request:
         return run_search(executor, "search", sized(), lambda: expected[0])
 
     def for_seat(self, executor: Executor, seat: int, max_shots: float | None) -> Answer:
-        setup, given = self.setup, self.setup.drinkers[seat]
-        search = SeatSearch(setup, seat, Family.of(setup, seat, self.styles), executor.run.seed)
-
-        def plays(games: int) -> Search[list[tuple[float, Drinker]]]:
-            if max_shots is not None:
-                found = yield from moderate_plays(search, max_shots, games * 3 // 2)
-                return [(limit, playing(given, play)) for limit, play in found]
-            best = playing(given, (yield from search.best(games)))
-            # The given play may lie outside the family, as a user's own does.
-            both = Scores(
-                *(yield PlayTrial.of_seat(setup, seat, [best, given], max(games // 40, 1)))
-            )
-            return [(math.nan, best if self.styles or both.wins[0] >= both.wins[1] else given)]
-
-        effort = 1.05 if max_shots is None else 1.5
-        limits, found = zip(*self._searched(executor, seat, effort, plays), strict=True)
-        trial = PlayTrial.of_seat(setup, seat, [given, *found])
-        curve = ["no limit" if math.isnan(n) else f"at most {n:g} shots" for n in limits[1:]]
-        columns = self._columns(executor, trial, ["given", "best", *curve])
+        given = self.setup
+        search = SeatSearch(given, seat, self.styles, executor.run.seed)
         if max_shots is not None:
-            columns["max_shots"] = np.array([math.nan, *limits])
-        return self._answer(executor, columns, setup.changed(drinkers=trial.lineups[1]))
+            found = self._searched(
+                executor, seat, 1.5, lambda games: moderate_plays(search, max_shots, games * 3 // 2)
+            )
+            limits, plays = zip(*found, strict=True)
+            curve = ["no limit" if math.isnan(n) else f"at most {n:g} shots" for n in limits[1:]]
+            trial = PlayTrial([given, *map(search.seated, plays)], [seat])
+            return self._answer(executor, trial, curve, {"max_shots": np.r_[math.nan, limits]})
+
+        def better(games: int) -> Search[BarSetup]:
+            best = search.seated((yield from search.best(games)))
+            # The given play may lie outside the family, as a user's own does.
+            both = yield from PlayTrial([best, given], [seat]).played(max(games // 40, 1))
+            return best if self.styles or both.wins[0] >= both.wins[1] else given
+
+        best = self._searched(executor, seat, 1.05, better)
+        return self._answer(executor, PlayTrial([given, best], [seat]), [], {})
 
     def for_all(self, executor: Executor) -> Answer:
         search = TableSearch(self.setup, self.styles, executor.run.seed)
         # Seats that differ are searched one by one, so each gets less.
         share = min(1, 1.6 / len(search.seats))
 
-        def plays(games: int) -> Search[tuple[BarSetup, list[PlayTrial]]]:
+        def responses(games: int) -> Search[list[PlayTrial]]:
             profile = yield from search.settled(int(3.5 * share * games))
-            responses = yield from search.responses(profile, int(share * games))
-            table = search.seated(profile)
-            return table, [
-                PlayTrial.of_seat(table, seat, [own := table.drinkers[seat], playing(own, play)])
-                for seat, play in responses.items()
-            ]
+            return (yield from search.responses(profile, int(share * games)))
 
-        table, trials = self._searched(executor, 0, 4.5 * share * len(search.seats), plays)
-        seats = len(table.drinkers)
-        both = PlayTrial(self.setup, range(seats), [self.setup.drinkers, table.drinkers])
-        columns = self._columns(executor, both, ["given"] * seats + ["best"] * seats)
-        gains = np.full((len(Estimate._fields), 2 * seats), np.nan)
-        for trial in trials:
-            sampled = executor.sample(f"response {trial.seats[0]}", trial, self.stop)
-            # Where one seat stands for all, its gain is everyone's.
-            gains[:, seats + trial.seats[0] :] = np.array(trial.estimates(*sampled)["gain"])[:, 1:]
-        gain = Estimate(*gains)
-        columns |= side_columns({"could_gain": gain}) | gain.interval_columns("could_gain")
-        return self._answer(executor, columns, table)
+        trials = self._searched(executor, 0, 4.5 * share * len(search.seats), responses)
+        gains = [
+            trial.estimates(*executor.sample(f"response {seat}", trial, self.stop))["gain"].taken(1)
+            for seat, trial in enumerate(trials)
+        ]
+        # The given play's rows have none. Where one seat stands for all, its gain is everyone's.
+        seats = len(self.setup.drinkers)
+        none = Estimate(*np.full((4, seats), np.nan))
+        gain = Estimate.joined([none, *gains * (seats // len(gains))])
+        columns = side_columns({"could_gain": gain}) | gain.interval_columns("could_gain")
+        both = PlayTrial([self.setup, trials[0].setups[0]], range(seats))
+        return self._answer(executor, both, [], columns)
 
-    def _columns(self, executor: Executor, trial: PlayTrial, labels: list[str]) -> dict[str, Any]:
+    def _answer(
+        self, executor: Executor, trial: PlayTrial, curve: Sequence[str], more: dict[str, Any]
+    ) -> Answer:
+        """The trial's set-ups have the given play, the best, and those that the `curve` names."""
         tally, games = executor.sample("scores", trial, self.stop)
         found, names = trial.estimates(tally, games), self.setup.names
-        win = found.pop("win")
-        drinkers = [lineup[seat] for lineup in trial.lineups for seat in trial.seats]
-        return {
-            "play": labels,
-            "player": [names[seat] for seat in trial.seats] * trial.tables,
-            **win.columns("win"),
+        drinkers = [setup.drinkers[seat] for setup in trial.setups for seat in trial.seats]
+        columns = {
+            "play": [play for play in ("given", "best", *curve) for _ in trial.seats],
+            "player": [names[seat] for seat in trial.seats] * len(trial.setups),
+            **found.pop("win").columns("win"),
             **side_columns(found, games=games, method="sample"),
             **found["gain"].interval_columns("gain"),
             "strategy": [label(read_strategy(each.strategy)) for each in drinkers],
@@ -249,8 +238,7 @@ class _Request:
             "tactics": [str(each.tactics or "none") for each in drinkers],
             "in_short": [in_short(each, names) for each in drinkers],
             "advice": ["\n".join(advice(d, names, self.setup.limit != "fixed")) for d in drinkers],
+            **more,
         }
-
-    def _answer(self, executor: Executor, columns: dict[str, Any], found: BarSetup) -> Answer:
-        drinkers = [found.drinker_arguments(seat) for seat in range(len(found.drinkers))]
-        return Answer(columns, results.BEST_PLAY, **self.setup.record, drinkers=drinkers)
+        best = [trial.setups[1].drinker_arguments(seat) for seat in range(len(names))]
+        return Answer(columns, results.BEST_PLAY, **self.setup.record, drinkers=best)

@@ -6,16 +6,15 @@ therefore judged by the chance of winning that is left once it skips enough game
 
 import dataclasses
 import math
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from oddslib.drinking.playing.plays import QUITTER, Play
 from oddslib.drinking.playing.seat_search import SeatSearch
-from oddslib.drinking.playing.trials import Scores
 from oddslib.drinking.searches import Search
 from oddslib.errors import InputError
-from oddslib.montecarlo.intervals import Estimate, Floats, mean_estimate
+from oddslib.montecarlo.intervals import Floats, mean_estimate
 
 # The points of the curve, and those with a search of their own, as shares of the way from the
 # least drinking to that of the best play with no limit.
@@ -31,26 +30,6 @@ def too_few_shots(max_shots: float, least: str) -> InputError:
     )
 
 
-@dataclass(frozen=True)
-class _Allowance:
-    shots: float
-    quitter_wins: float
-    quitter_shots: float
-
-    def share_played(self, shots: Floats) -> Floats:
-        spare = self.shots - self.quitter_shots
-        return np.clip(spare / np.maximum(shots - self.quitter_shots, 1e-9), 0, 1)
-
-    def __call__(self, wins: Floats, shots: Floats) -> Floats:
-        return self.quitter_wins + (wins - self.quitter_wins) * self.share_played(shots)
-
-
-def _means(totals: Floats) -> tuple[Floats, Estimate]:
-    scores = Scores(*totals)
-    shots = mean_estimate(scores.shots, scores.shots_squared, int(scores.games[0]))
-    return scores.wins / scores.games, shots
-
-
 def moderate_plays(
     search: SeatSearch, max_shots: float, games: int
 ) -> Search[list[tuple[float, Play]]]:
@@ -58,30 +37,37 @@ def moderate_plays(
 
     The curve ends at the best play with no limit, which is given as NaN.
     """
-    (quitter_wins,), least = _means((yield from search.scores([QUITTER], max(games // 50, 2000))))
-    floor = float(least.value[0])
+    quitter = yield from search.scores([QUITTER], max(games // 50, 2000))
+    quitter_wins, floor = (
+        float(sums[0] / quitter.games[0]) for sums in (quitter.wins, quitter.shots)
+    )
     if max_shots < floor:
         raise too_few_shots(max_shots, f"{floor:.3g} on average")
 
-    def allowance(shots: float) -> _Allowance:
-        return _Allowance(shots, quitter_wins, floor)
+    def share_played(limit: float, shots: Floats) -> Floats:
+        return np.clip((limit - floor) / np.maximum(shots - floor, 1e-9), 0, 1)
 
-    def within(shots: float) -> SeatSearch:
-        return dataclasses.replace(search, objective=allowance(shots))
+    def chance_left(limit: float, wins: Floats, shots: Floats) -> Floats:
+        return quitter_wins + (wins - quitter_wins) * share_played(limit, shots)
+
+    def within(limit: float) -> SeatSearch:
+        return dataclasses.replace(search, objective=partial(chance_left, limit))
 
     plays = [(yield from search.best(games * 3 // 10))]
-    span = _means((yield from search.scores(plays, games // 100)))[1].value[0] - floor
+    unlimited = yield from search.scores(plays, games // 100)
+    span = unlimited.shots[0] / unlimited.games[0] - floor
     for share in _SEARCHED:
         plays.append((yield from within(floor + share * span).improved(plays[-1], games // 8)))
     if max_shots < floor + span * 1.02:
         plays.append((yield from within(max_shots).best(games * 3 // 10, plays)))
 
-    wins, shots = _means((yield from search.scores(plays, games // 8)))
+    scores = yield from search.scores(plays, games // 8)
+    # The upper end of the interval keeps the true mean within the limit.
+    shots = mean_estimate(scores.shots, scores.shots_squared, int(scores.games[0])).high
 
     def best_within(limit: float) -> Play:
-        # The upper end of the interval keeps the true mean within the limit.
-        best = allowance(limit)(wins, shots.high).argmax()
-        played = math.floor(100 * allowance(limit).share_played(shots.high)[best] + 1e-9)
+        best = chance_left(limit, scores.wins / scores.games, shots).argmax()
+        played = math.floor(100 * share_played(limit, shots)[best] + 1e-9)
         return {**plays[best], "skip": (100 - played) / 100 or None} if played else QUITTER
 
     limits = sorted({round(floor + share * span, 1) for share in _CURVE})

@@ -2,11 +2,10 @@
 
 import dataclasses
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from oddslib.drinking.drinkers import Drinker
+from oddslib.drinking.people import Drinker
 from oddslib.drinking.setups import BarSetup
 from oddslib.drinking.tactics import ALWAYS, Tactics
 from oddslib.strategies.pace import SOLVER
@@ -16,6 +15,8 @@ from oddslib.strategies.styles import PARAMETERS, PRESETS, STYLES
 # A "style", which is a strategy, any of _BETTING if that is a preset, "assign_share", "target"
 # and the rules of Tactics. A setting that is None counts as absent.
 Play: TypeAlias = Mapping[str, Any]
+# The only strategies that a play may bet with, or None for every built-in one.
+Styles: TypeAlias = tuple[StrategyLike, ...] | None
 
 _BETTING = tuple(PARAMETERS)
 _RULES = tuple(field.name for field in dataclasses.fields(Tactics))
@@ -63,7 +64,7 @@ def _strategy(play: Play) -> Any:
         return sum(abs(a - b) for a, b in zip(own.values(), PRESETS[preset][:3], strict=False))
 
     base = min(PRESETS, key=distance)
-    usual = dict(zip(_BETTING, PRESETS[base], strict=True))
+    usual = STYLES[base].defaults
     return ",".join([base, *(f"{k}={v:g}" for k, v in own.items() if v != usual[k])])
 
 
@@ -72,7 +73,7 @@ def _is_preset(style: object) -> bool:
 
 
 def _betting(play: Play) -> dict[str, float]:
-    usual = zip(_BETTING, PRESETS[play["style"]], strict=True)
+    usual = STYLES[play["style"]].defaults.items()
     return {name: value if play.get(name) is None else play[name] for name, value in usual}
 
 
@@ -90,64 +91,46 @@ def playing(drinker: Drinker, play: Play) -> Drinker:
     )
 
 
-@dataclass(frozen=True)
 class Family:
     """The plays open to one seat, with the sizes that matter at its table.
 
     The table's assumed tolerances suggest where to look. No play sees the ones that are drawn.
     """
 
-    styles: tuple[StrategyLike, ...]
-    # Whether the presets' parameters may be changed, and whether bets have a choice of size.
-    tunes_betting: bool
-    sizes_bets: bool
-    bet: int
-    opponents: tuple[int, ...]
-    # About how many shots the seat can last, its lead at the start, and about where the hardiest
-    # opponent who has a limit stops, if any has one.
-    stamina: int
-    first_lead: int
-    limit: int | None
-    hardiest_has_limit: bool
-
-    @classmethod
-    def of(cls, setup: BarSetup, seat: int, styles: tuple[StrategyLike, ...] | None) -> Self:
+    def __init__(self, setup: BarSetup, seat: int, styles: Styles) -> None:
+        self.styles = styles or tuple(style for style in STYLES if style != SOLVER)
+        # Whether the presets' parameters may be changed, and whether bets have a choice of size.
+        self.tunes_betting, self.sizes_bets = styles is None, setup.limit != "fixed"
+        self.bet = setup.bet
+        self.opponents = [other for other in range(len(setup.drinkers)) if other != seat]
         medians = [chances.median for chances in setup.tolerances]
         room = [max(1, at - each.drunk) for at, each in zip(medians, setup.drinkers, strict=True)]
         stamina = list(map(min, room, setup.stacks))
-        opponents = tuple(other for other in range(len(medians)) if other != seat)
-        lowest = [setup.tolerances[other].tolerances[0] for other in opponents]
+        hardiest = max(self.opponents, key=stamina.__getitem__)
+        # About how many shots the seat can last, and its lead at the start.
+        self.stamina, self.first_lead = stamina[seat], stamina[seat] - stamina[hardiest]
+        # About where the hardiest opponent who has a limit stops, if any has one.
         limits = [
             medians[other] if medians[other] <= setup.most_shots else least
-            for other, least in zip(opponents, lowest, strict=True)
-            if least <= setup.most_shots
+            for other in self.opponents
+            if (least := setup.tolerances[other].tolerances[0]) <= setup.most_shots
         ]
-        hardiest = max(opponents, key=stamina.__getitem__)
-        return cls(
-            styles or tuple(style for style in STYLES if style != SOLVER),
-            styles is None,
-            setup.limit != "fixed",
-            setup.bet,
-            opponents,
-            stamina[seat],
-            stamina[seat] - stamina[hardiest],
-            max(limits, default=None),
-            medians[hardiest] <= setup.most_shots,
-        )
+        self.limit = max(limits, default=None)
+        self.guess = self.limit if medians[hardiest] <= setup.most_shots else None
 
     def starts(self) -> list[Play]:
         """A grid over the plain options, and always folding."""
         assigning = [(0, "spread"), *product((0.5, 1), _TARGETS[:3]), *product([1], _TARGETS[3:])]
-        guess = self.limit if self.hardiest_has_limit else None
         grid: list[Play] = [
-            {"style": style, "assign_share": share, "target": target, "guess": guess}
+            {"style": style, "assign_share": share, "target": target, "guess": self.guess}
             for style, (share, target) in product(self.styles, assigning)
         ]
         if self.limit:
             # In a close race to the limit, several of these rules pay only together.
-            careful = {**grid[0], "style": self.styles[0], "assign_share": 1, "odd": ALWAYS}
-            waits = {round(share * self.limit) or None for share in (0, 0.4, 0.6, 0.8)}
-            grid += [{**careful, "wait": wait} for wait in sorted(waits, key=lambda w: w or 0)]
+            waits = sorted({round(share * self.limit) for share in (0, 0.4, 0.6, 0.8)})
+            grid += [
+                {**grid[0], "assign_share": 1, "odd": ALWAYS, "wait": n or None} for n in waits
+            ]
         return [*grid, *([{**grid[0], "sit_out": ALWAYS}] if self.tunes_betting else [])]
 
     def changes(self, play: Play, may_leave: bool) -> Iterator[tuple[str, Play]]:

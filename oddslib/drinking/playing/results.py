@@ -5,11 +5,10 @@ from dataclasses import replace
 from oddslib.analysis.results import Plot
 from oddslib.drinking.playing import findings, plots
 from oddslib.drinking.quantities import GAIN, OVER_THRESHOLD, SHOTS, STANDARD_DRINKS, WIN
-from oddslib.drinking.results import BAR_LIMIT, TERMS
+from oddslib.drinking.results import TERMS, bar_limit_shape
 
-BEST_PLAY = replace(
-    BAR_LIMIT,
-    name="best_play",
+BEST_PLAY = bar_limit_shape(
+    "best_play",
     rows=("play", "player"),
     estimates={
         "win": WIN,
@@ -47,9 +46,8 @@ BEST_PLAY = replace(
     },
 )
 
-SHOT_CHOICES = replace(
-    BAR_LIMIT,
-    name="shot_choices",
+SHOT_CHOICES = bar_limit_shape(
+    "shot_choices",
     rows=("choice",),
     estimates={
         "win": WIN,

@@ -7,20 +7,21 @@ worst two thirds after each round, and CMA-ES tunes the numbers.
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from oddslib._ext.drinking.games import MAX_TABLES
-from oddslib.drinking.playing.plays import Family, Play, playing, rules_of
-from oddslib.drinking.playing.trials import PlayTrial, Scores
-from oddslib.drinking.searches import Search, race
+from oddslib.drinking.playing.plays import Family, Play, Styles, playing, rules_of
+from oddslib.drinking.playing.trials import PlayTrial, Scores, race
+from oddslib.drinking.searches import Search
 from oddslib.drinking.setups import BarSetup
 from oddslib.montecarlo.intervals import Floats
 
 # A rule must add this much to the chance of winning, or it is not worth remembering.
 _COST_OF_A_RULE = 0.0005
 _FEWEST_GAMES = 8
-POPULATION = 14
+_POPULATION = 14
 
 
 def chance_to_win(wins: Floats, shots: Floats) -> Floats:
@@ -34,14 +35,13 @@ class Tuner:
     algebra, whose rounding differs from one processor to the next.
     """
 
-    def __init__(self, family: Family, play: Play, seed: int) -> None:
+    def __init__(self, search: "SeatSearch", play: Play) -> None:
         from cmaes import SepCMA  # type: ignore[import-untyped]
 
-        self._start, self._dials = play, family.dials(play)
+        self._start, self._dials = play, search.family.dials(play)
         # The optimiser needs two dimensions at least.
         origin = np.zeros(max(2, len(self._dials)))
-        self._optimiser = SepCMA(origin, 1, seed=seed % 2**32, population_size=POPULATION)
-        self._points: list[Floats] = []
+        self._optimiser = SepCMA(origin, 1, seed=search.seed % 2**32, population_size=_POPULATION)
 
     def _play(self, point: Floats) -> Play:
         dials = zip(self._dials.items(), point.tolist(), strict=False)
@@ -52,12 +52,11 @@ class Tuner:
     def centre(self) -> Play:
         return self._play(self._optimiser.mean)
 
-    def ask(self) -> list[Play]:
-        self._points = [self._optimiser.ask() for _ in range(POPULATION)]
-        return [self._play(point) for point in self._points]
-
-    def tell(self, values: Floats) -> None:
-        self._optimiser.tell(list(zip(self._points, (-values).tolist(), strict=True)))
+    def generation(self, search: "SeatSearch", games: int) -> Search[None]:
+        points = [self._optimiser.ask() for _ in range(_POPULATION)]
+        plays = [self._play(point) for point in points]
+        values = search.values(plays, (yield from search.scores(plays, games)))
+        self._optimiser.tell(list(zip(points, (-values).tolist(), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -66,10 +65,17 @@ class SeatSearch:
 
     setup: BarSetup
     seat: int
-    family: Family
+    styles: Styles
     seed: int
     # What to maximise, from each play's chance of winning and mean shots.
     objective: Callable[[Floats, Floats], Floats] = chance_to_win
+
+    @cached_property
+    def family(self) -> Family:
+        return Family(self.setup, self.seat, self.styles)
+
+    def seated(self, play: Play) -> BarSetup:
+        return self.setup.with_drinkers({self.seat: playing(self.setup.drinkers[self.seat], play)})
 
     def best(self, games: int, also: Sequence[Play] = ()) -> Search[Play]:
         """Search the whole family. The result is checked against the best of the plain grid."""
@@ -84,23 +90,16 @@ class SeatSearch:
         play = yield from self.scanned(play, int(0.2 * games))
         return (yield from self.pruned(play, int(0.12 * games)))
 
-    def scores(self, plays: Sequence[Play], games: int) -> Search[Floats]:
-        variants = [playing(self.setup.drinkers[self.seat], play) for play in plays]
-        each = max(_FEWEST_GAMES, games // len(plays))
-        return (yield PlayTrial.of_seat(self.setup, self.seat, variants, each))
+    def scores(self, plays: Sequence[Play], games: int) -> Search[Scores]:
+        trial = PlayTrial([self.seated(play) for play in plays], [self.seat])
+        return trial.played(max(_FEWEST_GAMES, games // len(plays)))
 
-    def values(self, plays: Sequence[Play], totals: Floats) -> Floats:
-        scores = Scores(*totals)
+    def values(self, plays: Sequence[Play], scores: Scores) -> Floats:
         costs = _COST_OF_A_RULE * np.array([len(rules_of(play)) for play in plays])
         return self.objective(scores.wins / scores.games - costs, scores.shots / scores.games)
 
     def race(self, plays: Sequence[Play], games: int) -> Search[list[tuple[int, float]]]:
-        return race(
-            min(len(plays), MAX_TABLES),
-            games,
-            lambda alive, games: self.scores([plays[at] for at in alive], games),
-            lambda alive, totals: self.values([plays[at] for at in alive], totals),
-        )
+        return race(plays[:MAX_TABLES], games, self.scores, self.values)
 
     def winner(self, plays: Sequence[Play], games: int) -> Search[Play]:
         ranking = yield from self.race(plays, games)
@@ -131,15 +130,11 @@ class SeatSearch:
         return (yield from self.winner(together[:10], games // 3)) if helpful else play
 
     def tuned(self, play: Play, games: int) -> Search[Play]:
-        tuner = Tuner(self.family, play, self.seed)
+        tuner = Tuner(self, play)
         generations = generations_for(games)
         for _ in range(generations):
-            yield from self.generation(tuner, games * 5 // 6 // generations)
+            yield from tuner.generation(self, games * 5 // 6 // generations)
         return (yield from self.winner([play, tuner.centre], games // 6))
-
-    def generation(self, tuner: Tuner, games: int) -> Search[None]:
-        plays = tuner.ask()
-        tuner.tell(self.values(plays, (yield from self.scores(plays, games))))
 
 
 def generations_for(games: int) -> int:

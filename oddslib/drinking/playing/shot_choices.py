@@ -1,8 +1,7 @@
 """The two choices at the end of a hand of Bar Limit: whom to give shots, and whether to accept."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from math import comb
@@ -10,17 +9,16 @@ from typing import Annotated, Any, Unpack
 
 import numpy as np
 
-from oddslib._ext.drinking.bar_limit import BarLimit
 from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import options
-from oddslib.drinking.people import read_seat
 from oddslib.drinking.playing import results
 from oddslib.drinking.playing.findings import KEEP
-from oddslib.drinking.playing.trials import PlayTrial, Scores
-from oddslib.drinking.searches import Search, race, run_search
-from oddslib.drinking.setups import BarSetup
+from oddslib.drinking.playing.trials import PlayTrial, Scores, race
+from oddslib.drinking.searches import Search, run_search
+from oddslib.drinking.seating import read_seat
+from oddslib.drinking.setups import BarSetup, used_of_limit
 from oddslib.errors import InputError, listed, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
@@ -38,41 +36,18 @@ _HANDS, _PYTHON_HANDS = 1_500_000, 100_000
 _PILOT_GAMES, _FEWEST_GAMES, _MOST_GAMES = 50, 500, 20_000
 
 
-@dataclass(frozen=True)
-class _Offers(PlayTrial):
-    """Games that start with each of some offers. Under `Scores`, its tally has shared wins."""
-
-    giver: int = 0
-    offers: Sequence[Offer] = ()
-
-    @classmethod
-    def of(
-        cls, setup: BarSetup, seat: int, giver: int, offers: Sequence[Offer], games: int = 0
-    ) -> "_Offers":
-        return cls(setup, [seat], [setup.drinkers] * len(offers), games, giver, offers)
-
-    def built(self) -> list[BarLimit]:
-        tables = super().built()
-        for table, offer in zip(tables, self.offers, strict=True):
-            table.start_by_assigning(self.giver, offer, accepted=self.giver not in self.seats)
-        return tables
-
-    @property
-    def differs(self) -> list[bool]:
-        return [offer != self.offers[0] for offer in self.offers]
+class _Paired(PlayTrial):
+    """Under its `Scores`, its tally has the games that each pair of set-ups both won."""
 
     def __call__(self, chunk: Chunk) -> Tally:
         games = self.outcomes(chunk)
         wins = games["win"][:, 0].astype(np.int64)
         return np.vstack([self.sums(games), wins @ wins.T])
 
-    def estimates(self, tally: Tally, games: int) -> dict[str, Estimate]:
-        return super().estimates(tally[: -self.tables], games)
-
     def could_be_best(self, tally: Tally, games: int) -> Any:
-        """Unless another offer is surely better, by simultaneous intervals over every pair."""
-        both = tally[-self.tables :]
-        wins, pairs = both.diagonal(), max(1, comb(self.tables, 2))
+        """Unless another is surely better, by simultaneous intervals over every pair."""
+        both = tally[-len(self.setups) :]
+        wins, pairs = both.diagonal(), max(1, comb(len(both), 2))
         leads, changes = wins - wins[:, None], wins + wins[:, None] - 2 * both
         return ~(mean_estimate(leads, changes, games, pairs, step=1).low > 0).any(axis=1)
 
@@ -196,14 +171,14 @@ def _in_words(offer: Offer, names: Sequence[str]) -> str:
     return f"give {listed(parts, 'and')}" if parts else KEEP
 
 
-def _default_games(trial: _Offers) -> Search[int]:
+def _default_games(trial: PlayTrial) -> Search[int]:
     """How many games of each offer make about the same work at any table."""
-    if is_slow(trial.setup.entries):
-        return default_count(_FEWEST_GAMES, trial.setup.entries)
-    pilot = yield dataclasses.replace(trial, games=_PILOT_GAMES)
-    hands = Scores(*pilot[: -trial.tables]).hands.mean() / _PILOT_GAMES
-    work = (hands + 2) * max(3, len(trial.setup.drinkers)) * max(_ROWS, trial.tables + 3)
-    games = (_PYTHON_HANDS if trial.setup.runs_python else _HANDS) / work
+    setup = trial.setups[0]
+    if is_slow(setup.entries):
+        return default_count(_FEWEST_GAMES, setup.entries)
+    hands = (yield from trial.played(_PILOT_GAMES)).hands.mean() / _PILOT_GAMES
+    work = (hands + 2) * max(3, len(setup.drinkers)) * max(_ROWS, len(trial.setups) + 3)
+    games = (_PYTHON_HANDS if setup.runs_python else _HANDS) / work
     return int(round(min(max(games, _FEWEST_GAMES), _MOST_GAMES), -2))
 
 
@@ -211,78 +186,75 @@ def _assigning(
     setup: BarSetup, me: int, most: int, stop: Stop | None, executor: Executor
 ) -> Answer:
     plain, rest = _offers(len(setup.drinkers), me, most)
-    offers, trial = plain + rest, partial(_Offers.of, setup, me, me)
 
-    def scores(alive: list[int], games: int) -> Search[Floats]:
-        sums = yield trial([offers[at] for at in alive], max(1, games // len(alive)))
-        return sums[: -len(alive)]
+    def making(offers: list[Offer]) -> list[BarSetup]:
+        return [replace(setup, first_offer=(me, offer, False)) for offer in offers]
+
+    def scores(offers: list[Offer], games: int) -> Search[Scores]:
+        return PlayTrial(making(offers), [me]).played(max(1, games // len(offers)))
 
     def search() -> Search[tuple[int, list[Offer], int]]:
         """How many games to score, the offers to list, and which of them did best."""
-        games = (stop and stop.count) or (yield from _default_games(trial(plain)))
-        each, room, listed_too = min(games, 10 * _MOST_GAMES), max(3, _ROWS - len(plain)), rest
+        games = (stop and stop.count) or (yield from _default_games(PlayTrial(making(plain), [me])))
+        each, room, shown = min(games, 10 * _MOST_GAMES), max(3, _ROWS - len(plain)), plain + rest
         if len(rest) > room:
-            ranking = yield from race(len(offers), _ROWS * each // 2, scores, _chances)
-            listed_too = [offers[at] for at, _ in ranking if at >= len(plain)][:room]
-        sums = yield trial(shown := plain + listed_too, each)
-        return games, shown, int(_chances([], sums[: -len(shown)]).argmax())
+            ranking = yield from race(shown, _ROWS * each // 2, scores, _chances)
+            shown = plain + [shown[at] for at, _ in ranking if at >= len(plain)][:room]
+        sums = yield from scores(shown, each * len(shown))
+        return games, shown, int(_chances(shown, sums).argmax())
 
     games, shown, best = run_search(executor, "search", search(), lambda: 0)
-    scoring = trial(shown)
-    sampled = executor.sample("games", scoring, stop or Stop("games", games, None))
-    found = scoring.estimates(*sampled)
-    wins = found["win"].value
-    order = sorted(range(len(wins)), key=lambda at: (at != best, -wins[at]))
+    scoring = _Paired(making(shown), [me])
+    tally, games = executor.sample("games", scoring, stop or Stop("games", games, None))
+    found = scoring.estimates(tally, games)
+    order = sorted(range(len(shown)), key=lambda at: (at != best, -found["win"].value[at]))
     shown = [shown[at] for at in order]
     columns = _columns(
         [_in_words(offer, setup.names) for offer in shown],
         {name: each.taken(order) for name, each in found.items()},
-        [True, *scoring.could_be_best(*sampled)[order[1:]]],
-        sampled[1],
+        [True, *scoring.could_be_best(tally, games)[order[1:]]],
+        games,
     )
     columns["assigned"] = np.array(shown).sum(axis=1)
     return Answer(columns, results.SHOT_CHOICES, **setup.record, offers=shown)
 
 
-def _chances(_: list[int], totals: Floats) -> Floats:
+def _chances(_: list[Offer], sums: Scores) -> Floats:
     """Where the chances are level, the choice that means drinking less comes first."""
-    sums = Scores(*totals)
     return (sums.wins - 1e-9 * sums.shots) / sums.games
 
 
 def _accepting(
     setup: BarSetup, me: int, giver: int, shots: int, stop: Stop | None, executor: Executor
 ) -> Answer:
-    names = ("win", "gain", "shots", "standard_drinks", "over_threshold")
-    declining = dict.fromkeys(names, Estimate.exact(np.zeros(1)))
+    declining = dict.fromkeys(results.SHOT_CHOICES.estimates, Estimate.exact(np.zeros(1)))
     over = setup.over_threshold(np.zeros((len(setup.drinkers), 1)))[me]
     declining["over_threshold"] = Estimate.exact(over.astype(float))
     # To accept is to be able to, which says that the limit is at least the new total.
-    limits = list(setup.tolerances)
-    if not (able := setup.limit_allowing(me, shots)):
+    limits, used = (
+        list(setup.tolerances),
+        used_of_limit(setup.drinkers[me], setup.beers.strengths[me]),
+    )
+    if not (able := limits[me].at_least(used + shots)):
         columns = _columns(["decline"], declining, [True], 0) | {"method": "exact"}
-    else:
-        limits[me] = able
-        offer = tuple(shots * (seat == me) for seat in range(len(limits)))
-        trial = _Offers.of(setup.changed(limits), me, giver, [offer])
-        if stop is None:
-            stop = Stop(
-                "games", run_search(executor, "pilot", _default_games(trial), lambda: 0), None
-            )
-        tally, games = executor.sample("games", trial, stop)
-        found = trial.estimates(tally, games)
-        found["gain"] = found["win"]
-        both = {k: Estimate(*np.hstack([found[k], declining[k]])) for k in names}
-        columns = _columns(["accept", "decline"], both, [True, not found["win"].value[0]], games)
+        return Answer(columns, results.SHOT_CHOICES, **setup.record)
+    limits[me], offer = able, tuple(shots * (seat == me) for seat in range(len(limits)))
+    trial = PlayTrial([replace(setup, tolerances=limits, first_offer=(giver, offer, True))], [me])
+    if stop is None:
+        stop = Stop("games", run_search(executor, "pilot", _default_games(trial), lambda: 0), None)
+    tally, games = executor.sample("games", trial, stop)
+    found = trial.estimates(tally, games)
+    found["gain"] = found["win"]
+    both = {name: Estimate.joined([found[name], declining[name]]) for name in found}
+    columns = _columns(["accept", "decline"], both, [True, not found["win"].value[0]], games)
     return Answer(columns, results.SHOT_CHOICES, **setup.record)
 
 
 def _columns(
     choices: list[str], found: dict[str, Estimate], could_be_best: Any, games: int
 ) -> dict[str, Any]:
-    win = found.pop("win")
     return {
         "choice": choices,
-        **win.columns("win"),
+        **found.pop("win").columns("win"),
         **side_columns(found, could_be_best=np.array(could_be_best), games=games, method="sample"),
     }
