@@ -223,11 +223,3 @@ cdef class Boards:
         for i in range(board.count[player]):
             out[i, 0], out[i, 1], out[i, 2] = hands[i].first, hands[i].second, hands[i].dead
         return cards[:, : 2 + board.trios]
-
-    def floats_needed(self, edge_counts):
-        """For a row of hands at each edge of a tree, on every board."""
-        return sum([
-            edge_counts[self.boards[index].street][player] * self.boards[index].padded[player]
-            for index in range(self.size)
-            for player in range(2)
-        ])

@@ -68,12 +68,6 @@ cdef class StrategyReader:
         cdef int i, slot, number, kind
         kinds.count, kinds.street, kinds.lines = 0, street, self.tree.lines[street]
         memcpy(kinds.board, board, BOARD_SIZE[street])
-        if self.ignores_cards[street]:
-            for i in range(count):
-                hands[i].same = 0
-            kinds.count, kinds.example[0], kinds.members[0] = 1, hands[0], count
-            kinds.answers[0] = cache.answers
-            return 0
         if not self.has_room(street):
             memset(cache.answers, 0, cache.kinds * stride * sizeof(float))
             memset(cache.numbers, 0, sizeof(cache.numbers))
@@ -84,7 +78,7 @@ cdef class StrategyReader:
         self.tree.replay(self.tree.roots[street][0], &b, &self.recorded.history)
         for i in range(count):
             self.set_view(kinds, hands[i], 0)
-            key = self.strategy.cards_key(&self.view)
+            key = 0 if self.ignores_cards[street] else self.strategy.cards_key(&self.view)
             slot = mixed_bits(key) % HASH_SIZE
             while cache.numbers[slot] and cache.keys[slot] != key:
                 slot = (slot + 1) % HASH_SIZE

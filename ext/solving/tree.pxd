@@ -46,7 +46,9 @@ cdef class Tree:
     cdef int first_node[WALK_STREETS + 1]
     cdef int node_count[WALK_STREETS]
     cdef int lines[WALK_STREETS]
-    cdef int edges[WALK_STREETS][2]
+    cdef readonly int edges[WALK_STREETS][2]  # how many actions each player has on each street
+    cdef readonly int scale
+    cdef readonly bint raked
     cdef readonly int size
     cdef readonly int sequences  # that end in a fold or a showdown
     cdef readonly bint complete  # false if it was too large to build

@@ -39,7 +39,7 @@ cdef enum:
 
 MOST_NODES, MOST_ACTIONS, MOST_BET_SIZES = NODE_LIMIT, DEPTH_LIMIT, MOST_SIZES
 DECISION, FOLDED, SHOWDOWN, DEAL = WALK_DECISION, WALK_FOLD, WALK_SHOWDOWN, WALK_DEAL
-UNITS = ("pot", "x", "geometric", "normal")
+cdef tuple UNITS = ("pot", "x", "geometric", "normal")
 
 
 cdef SeatView view_of(const Betting* b, HistoryBuffer recorded, board=(), hand=()):
@@ -75,7 +75,7 @@ cdef Menu read_menu(object given) except *:
     for size, unit in given:
         if menu.count == MOST_SIZES or not size >= 0:
             raise ValueError("expected a few sizes, none below 0")
-        menu.sizes[menu.count], menu.units[menu.count] = size, UNITS.index(unit)
+        menu.sizes[menu.count], menu.units[menu.count] = size, <Unit><int>UNITS.index(unit)
         menu.count += 1
     return menu
 
@@ -129,6 +129,7 @@ cdef class Tree:
             raise ValueError("expected two seats to be left")
         self.arena, self.start, self.free_folds = Arena(), b[0], free_folds
         self.max_raises, self.all_in_at, self.start.action_count = max_raises, all_in_at, 0
+        self.scale, self.raked = b.stakes.scale, b.stakes.rake > 0 and b.stakes.rake_cap > 0
         self.first.count = -1
         if first is not None:
             self.first = read_menu([(check_chips(amount), "pot") for amount in first])
@@ -168,19 +169,6 @@ cdef class Tree:
             raise ValueError("the board is not of the node's street")
         self.replay(index, &b, &recorded.history)
         return view_of(&b, recorded, board, hand)
-
-    @property
-    def scale(self):
-        return self.start.stakes.scale
-
-    @property
-    def raked(self):
-        return self.start.stakes.rake > 0 and self.start.stakes.rake_cap > 0
-
-    @property
-    def edge_counts(self):
-        """For each street, how many actions each player has in all."""
-        return [(self.edges[street][0], self.edges[street][1]) for street in range(WALK_STREETS)]
 
     cdef bint grow_all(self) noexcept nogil:
         """Without `nodes`, this only counts."""

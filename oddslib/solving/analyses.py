@@ -106,7 +106,7 @@ def solve_spot(
     """
     spot, laid_out, goal = _checked_game(ranges, given)
     run = Run.checked(0, threads, progress)
-    breakdown = choice("by", by, options.BREAKDOWNS)
+    breakdown = choice("by", by, results.SOLUTION)
     followed = lines_for(spot, line, breakdown)
     chosen = None if out is None else output_path(out, "out")
     saves = switch("keep", keep) or chosen is not None
@@ -150,7 +150,7 @@ def explore_solution(
     ...     explore_solution(path, line="bet 75")["choice"].tolist()
     ['fold', 'call', 'raise 100']
     """
-    breakdown, run = choice("by", by, options.BREAKDOWNS), Run.checked(0, threads, False)
+    breakdown, run = choice("by", by, results.SOLUTION), Run.checked(0, threads, False)
     spot, play = read_solution(read_path(path, "the solution"))
     followed = lines_for(spot, line, breakdown)
     return Job(partial(answer_at, Solution(spot, play), followed, breakdown), run)

@@ -4,7 +4,6 @@ A request has the `steps` of a line, and how many of them lead to the point that
 The later steps stay on show, so that the user can look back without losing the line.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,67 +14,61 @@ from oddslib.cards.combos import CLASS_NAMES, COMBO_NAMES, avoiding
 from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos, draw_names, draws_in
 from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.montecarlo.executor import Executor
-from oddslib.solving.exploring import Position, has_deal
+from oddslib.solving.exploring import Position, check_deal, has_deal
 from oddslib.solving.lines import Line, actions_at, follow_line
 from oddslib.solving.menus import PLAYERS
-from oddslib.solving.plays import Play
 from oddslib.solving.plots import action_colours
-from oddslib.solving.spots import Spot
+from oddslib.solving.spots import Betting, Spot
+from oddslib.solving.training import Solved
 from oddslib.solving.trees import Node
 
 
-@dataclass(frozen=True)
-class Browser:
-    spot: Spot
-    play: Play
-    exploitability: float
-    first_line: Line
-    executor: Executor
+def view_for(
+    spot: Spot, play: Solved, first: Line, executor: Executor, request: dict[str, Any]
+) -> dict[str, Any]:
+    steps = request.get("steps", first.text.split(", ") if first.text else [])
+    lines = [follow_line(spot, steps[:end]) for end in range(len(steps) + 1)]
+    check_deal(spot.weights, lines[-1])
+    positions = [Position(play, line, executor) for line in lines]
+    here = positions[at := request.get("at", len(steps))]
+    return {
+        "spot": spot.arguments() | {"exploitability": play.record()["exploitability"]},
+        "locks": [lock.text for lock in play.game.locks],
+        "steps": steps,
+        "at": at,
+        "points": [_point(spot.betting, position) for position in positions],
+        "board": card_text(here.line.board),
+        "players": _players(here),
+        "next_cards": _next_cards(here) if here.node.kind == DEAL else None,
+        "names": {"hands": CLASS_NAMES, "made": MADE_HANDS, "draws": DRAWS},
+    }
 
-    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        spot = self.spot
-        steps = request.get("steps", self.first_line.text.split(", ") * bool(self.first_line.text))
-        lines = (follow_line(spot, steps[:end]) for end in range(len(steps) + 1))
-        positions = [Position(self.play, line, self.executor) for line in lines]
-        here = positions[at := request.get("at", len(steps))]
-        return {
-            "spot": spot.arguments() | {"exploitability": self.exploitability},
-            "locks": [lock.text for lock in self.play.game.locks],
-            "steps": steps,
-            "at": at,
-            "points": [self._point(position) for position in positions],
-            "board": card_text(here.line.board),
-            "players": _players(here),
-            "next_cards": self._next_cards(here) if here.node.kind == DEAL else None,
-            "names": {"hands": CLASS_NAMES, "made": MADE_HANDS, "draws": DRAWS},
-        }
 
-    def _point(self, position: Position) -> dict[str, Any]:
-        """One box of the line: a decision, a card to come or the end of the hand."""
-        line, node, betting = position.line, position.node, self.spot.betting
-        if node.kind != DECISION:
-            street = STREETS[node.street + 1] if node.kind == DEAL else None
-            return {"pot": position.pot, "street": street}
-        return {
-            "pot": position.pot,
-            "behind": betting.stack - (node.matched / betting.scale - betting.pot) / 2,
-            "player": node.player,
-            "locked": self.play.game.lock_at(node, line.board) is not None,
-            "actions": _actions(node),
-            "shares": _listed(position.shares()),
-        }
+def _point(betting: Betting, position: Position) -> dict[str, Any]:
+    """One box of the line: a decision, a card to come or the end of the hand."""
+    if (node := position.node).kind != DECISION:
+        street = STREETS[node.street + 1] if node.kind == DEAL else None
+        return {"pot": position.pot, "street": street}
+    return {
+        "pot": position.pot,
+        "behind": betting.stack - (node.matched / betting.scale - betting.pot) / 2,
+        "player": node.player,
+        "locked": position.play.game.lock_at(node, position.line.board) is not None,
+        "actions": _actions(node),
+        "shares": _listed(position.shares()),
+    }
 
-    def _next_cards(self, position: Position) -> dict[str, Any]:
-        """For each card that can come, how the first player's range then plays, unless all-in."""
-        line, (after,), shares = position.line, position.node.below, {}
-        actions = _actions(after) if after.kind == DECISION else []
-        for card, name in enumerate(CARD_NAMES):
-            dealt = line.then(name, after, card)
-            if card not in line.board and has_deal(self.spot.weights, dealt):
-                left = position.weights * avoiding([card])
-                then = Position(self.play, dealt, self.executor, left)
-                shares[name] = _listed(then.shares()) if actions else []
-        return {"actions": actions, "shares": shares}
+
+def _next_cards(here: Position) -> dict[str, Any]:
+    """For each card that can come, how the first player's range then plays, unless all-in."""
+    (after,), shares = here.node.below, {}
+    actions = _actions(after) if after.kind == DECISION else []
+    for card, name in enumerate(CARD_NAMES):
+        line = here.line.then(name, after, card)
+        if card not in here.line.board and has_deal(here.play.game.weights, line):
+            then = Position(here.play, line, here.executor, here.weights * avoiding([card]))
+            shares[name] = _listed(then.shares()) if actions else []
+    return {"actions": actions, "shares": shares}
 
 
 def _actions(node: Node) -> list[dict[str, Any]]:

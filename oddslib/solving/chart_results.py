@@ -51,8 +51,7 @@ def _label(canvas: Canvas, result: Result) -> None:
 
 
 def _grid(canvas: Canvas, result: Result) -> None:
-    frame = result.frame.assign(weight=result.numbers("frequency"))
-    plots.action_grid(canvas, replace(result, frame=frame))
+    plots.action_grid(canvas, result)
     _label(canvas, result)
 
 
@@ -98,21 +97,21 @@ _COMMON: dict[str, Any] = {
 STRATEGY_CHART = views(
     *(
         Shape(
-            f"strategy_chart/{cards[0]}",
-            rows=(cards[0], "choice"),
+            f"strategy_chart/{by}",
+            rows=(by, "choice"),
             display={"reach": ".3f", "frequency": ".2%", **_PLAY},
             plots=[Plot("actions", _grid, ("hand", "choice", "probability", "frequency"))],
             condensed=_by_action,
             remarks=[_ranges],
             **_COMMON,
         )
-        for cards in [("hand",), ("combo", "hand")]
+        for by in ("hand", "combo")
     ),
     *(
         Shape(
             f"strategy_chart/{by}",
             rows=(*rows, "choice"),
-            display={**dict.fromkeys(rows, ""), "frequency": ".1%", **_PLAY},
+            display={"frequency": ".1%", **_PLAY},
             plots=[Plot("actions", _bars, (rows[-1], "choice", "probability"))],
             condensed=_usual_rows,
             **_COMMON,

@@ -56,7 +56,7 @@ class DiscardGame(Game):
     def memory_needed(self, bytes_each: int, most: float) -> float:
         hands = np.count_nonzero(self.reaches, axis=1)
         # A hand leaves 45 rivers.
-        edges = np.add(self.tree.edge_counts[2], np.multiply(self.tree.edge_counts[3], 45))
+        edges = np.add(self.tree.edges[2], np.multiply(self.tree.edges[3], 45))
         each = edges * bytes_each + _HAND_BYTES + _SEQUENCE_BYTES * self.tree.sequences
         return float((hands * each).sum())
 

@@ -28,7 +28,6 @@ from oddslib.solving.spots import Betting
 from oddslib.solving.tables import stacked
 from oddslib.solving.training import Goal
 
-_BREAKDOWNS = ("player", "hand")
 _TURN = 2
 
 
@@ -123,22 +122,20 @@ def _answer(
     game: DiscardGame, betting: Betting, players: int, goal: Goal, by: str, executor: Executor
 ) -> Answer:
     trainer = DiscardTrainer(game, goal, executor)
-    outcome = (play := trainer.train()).outcome
-    values, least_loss = np.divide(outcome.values, betting.scale), goal.target * betting.pot
+    play, least_loss = trainer.train(), goal.target * betting.pot
     tables = [_hands(trainer, play, player, players) for player in range(2)]
     if by == "player":
-        tables = [_summary(*pair, least_loss) for pair in zip(tables, values, strict=True)]
+        tables = [
+            _summary(*pair, least_loss)
+            for pair in zip(tables, play.record()["values"], strict=True)
+        ]
     return Answer(
         stacked(tables),
         results.DISCARDS[by],
         spot=betting.arguments(),
         board=card_text(game.board),
         least_loss=least_loss,
-        betting_sequences=game.tree.sequences,
-        value=values[0],
-        values=values,
-        exploitability=outcome.exploitability / betting.scale,
-        iterations=outcome.iterations,
+        **play.record(),
     )
 
 
@@ -166,7 +163,7 @@ def solve_discards(
     stack: options.RequiredStack = None,
     players: Annotated[int, Option("How many were dealt in, which picks the policy.")] = 2,
     by: Annotated[
-        str, Option("Give each player's totals, or every hand.", choices=_BREAKDOWNS)
+        str, Option("Give each player's totals, or every hand.", choices=results.DISCARDS)
     ] = "player",
     threads: Threads = None,
     progress: Progress = None,
@@ -194,4 +191,6 @@ def solve_discards(
     run = Run.checked(0, threads, progress)
     dealt_in = whole_number("players", players, TABLE_SIZES[0], TABLE_SIZES[-1])
     goal.check_memory(game := _checked_game(ranges, board, betting, dealt_in))
-    return Job(partial(_answer, game, betting, dealt_in, goal, choice("by", by, _BREAKDOWNS)), run)
+    return Job(
+        partial(_answer, game, betting, dealt_in, goal, choice("by", by, results.DISCARDS)), run
+    )

@@ -69,8 +69,7 @@ class Position:
     def __init__(
         self, play: Play, line: Line, executor: Executor, weights: Floats | None = None
     ) -> None:
-        check_deal(play.game.weights, line)
-        self._play, self._executor, self.line, self.node = play, executor, line, line.node
+        self.play, self.executor, self.line, self.node = play, executor, line, line.node
         self.pot = as_typed(self.node.pot, play.game.tree.scale)
         self.weights = play.weights_at(line.node, line.board) if weights is None else weights
         reaches = scaled_reaches(self.weights)
@@ -79,16 +78,18 @@ class Position:
 
     def _values(self, player: int) -> Floats:
         """Chips from here on: a row for the node, and one for each action."""
-        play, board = self._play, self.line.board
-        chips = play.final_values(player, self.node, board, self.weights, self._executor)
+        play, board = self.play, self.line.board
+        chips = play.final_values(player, self.node, board, self.weights, self.executor)
         return chips / play.game.tree.scale
 
+    def _equities(self, player: int) -> Floats:
+        return self.play.equities(player, self.line.board, self.weights, self.executor)
+
     def first_equity(self) -> float:
-        equities = self._play.equities(self.line.board, self.weights, self._executor)[0]
-        return float(self._rows(0, "player")[0].means(equities, self.frequencies[0])[0])
+        return float(self._rows(0, "player")[0].means(self._equities(0), self.frequencies[0])[0])
 
     def _chances(self) -> Floats:
-        chances = self._play.probabilities(self.node, self.line.board)
+        chances = self.play.probabilities(self.node, self.line.board)
         return np.where(chances < _LEAST_SHOWN, 0, chances)
 
     def shares(self) -> Floats:
@@ -97,17 +98,18 @@ class Position:
 
     def _rows(self, player: int, by: str) -> tuple[_Groups, Columns]:
         board = self.line.board
-        groups = _Groups(by, self._play.game.weights[player] * avoiding(board) > 0, board)
+        groups = _Groups(by, self.play.game.weights[player] * avoiding(board) > 0, board)
         totals = {"weight": self.weights[player], "frequency": self.frequencies[player]}
         return groups, groups.names | {name: groups.sums(each) for name, each in totals.items()}
 
     def ranges(self, by: str) -> Columns:
         """`by` is "combo", "hand" or "player"."""
-        parts, both = [], self._play.equities(self.line.board, self.weights, self._executor)
-        for player, equities in enumerate(both):
+        parts = []
+        for player in range(2):
             groups, rows = self._rows(player, by)
             shares = self.frequencies[player] + _LEAST_SHOWN**3
-            value, equity = groups.means(np.array([self._values(player)[0], equities]), shares)
+            found = np.array([self._values(player)[0], self._equities(player)])
+            value, equity = groups.means(found, shares)
             realisation = ratio(value, equity * self.pot * (equity >= _LEAST_EQUITY))
             rows |= {"value": value, "equity": equity, "realisation": realisation}
             parts.append({"player": PLAYERS[player], **rows})

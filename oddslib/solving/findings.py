@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddslib.describing.names import with_suits
+from oddslib.describing.names import capitalised, with_suits
 from oddslib.describing.result import Result
 from oddslib.errors import counted, listed
-from oddslib.montecarlo.intervals import Floats
+from oddslib.plots.grids import weights_of
 
 _DOING = {"bet": "bets", "raise": "raises to"}
 # Rarer actions are left out of sentences and of printed charts.
@@ -19,15 +19,11 @@ def action_shares(result: Result) -> dict[str, float]:
     # Draws overlap, and every hand has one made class.
     rows = result.where("group", "made") if result.has("group", "hand_class") else result
     totals = {
-        choice: float(np.nansum(own.numbers("probability") * _frequencies(own)))
+        choice: float(np.nansum(own.numbers("probability") * weights_of(own)))
         for choice, own in rows.groups("choice").items()
     }
     whole = sum(totals.values()) if result.has("frequency") else 1
     return {choice: total / (whole or 1) for choice, total in totals.items()}
-
-
-def _frequencies(result: Result) -> Floats:
-    return result.numbers("frequency") if result.has("frequency") else np.ones(len(result))
 
 
 def place_of(result: Result) -> str:
@@ -53,12 +49,12 @@ def _doing(result: Result) -> str:
 
 def play(result: Result) -> Iterator[str]:
     if doing := _doing(result):
-        yield f"{doing[0].upper()}{doing[1:]}."
+        yield f"{capitalised(doing)}."
 
 
 def ranges(result: Result) -> Iterator[str]:
     for player, rows in result.groups("player").items():
-        shares = _frequencies(rows)
+        shares = weights_of(rows)
         if shares.sum() > 0 and rows.has("value"):
             value = np.nansum(rows.numbers("value") * shares) / shares.sum()
             said = f"The {player} player's range is worth {value:,.1f} chips from here on"
@@ -107,7 +103,7 @@ def flop_notes(result: Result) -> Iterator[str]:
 def discards(result: Result) -> Iterator[str]:
     least = result.attrs.get("least_loss", 0)
     for player, rows in result.groups("player").items() if result.has("loss") else ():
-        shares, losses = _frequencies(rows) / _frequencies(rows).sum(), rows.numbers("loss")
+        shares, losses = weights_of(rows) / weights_of(rows).sum(), rows.numbers("loss")
         differs = rows.numbers("differs") if rows.has("differs") else losses > least
         yield (
             f"The {player} player has a better discard than the showdown policy's on "

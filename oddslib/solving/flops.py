@@ -33,7 +33,6 @@ from oddslib.solving.suits import ALL_SWAPS, DISTINCT_FLOPS, swaps_unseen
 from oddslib.solving.tables import stacked
 from oddslib.solving.training import Goal, Trainer
 
-_BREAKDOWNS = ("action", "texture", "flop")
 # What is found on each flop, before the chance of each action. The first two are weights.
 _DEALS, _REACHED, _EXPLOITABILITY, _MEANS = 0, 1, 2, 3
 _MEASURES = ("first_value", "second_value", "first_equity")
@@ -144,7 +143,7 @@ def solve_flops(
     flops: Annotated[int, Option("How many flops to solve. With 1755, the means are exact.")] = 30,
     line: Annotated[str, Option("The play on the flop to follow first, such as 'check'.")] = "",
     by: Annotated[
-        str, Option("Give means over all flops or by texture, or each flop.", choices=_BREAKDOWNS)
+        str, Option("Give means over all flops or by texture, or each flop.", choices=results.FLOPS)
     ] = "action",
     seed: Seed = None,
     threads: Threads = None,
@@ -167,7 +166,7 @@ def solve_flops(
     (['check', 'bet 5'], [4, 4])
     """
     betting, goal = options.read_solving(pot, stack, given)
-    run, breakdown = Run.checked(seed, threads, progress), choice("by", by, _BREAKDOWNS)
+    run, breakdown = Run.checked(seed, threads, progress), choice("by", by, results.FLOPS)
     labels, weights = read_ranges(ranges, (), 2)
     alike = len(swaps_unseen(weights)) == len(ALL_SWAPS)
     sample = sample_flops(whole_number("flops", flops, 4, DISTINCT_FLOPS), run.seed, alike)

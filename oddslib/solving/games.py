@@ -82,13 +82,13 @@ class Game:
 
     def memory_needed(self, bytes_each: int, most: float) -> float:
         """`bytes_each` is for one action of one hand on one board. Up to `most`, it is a bound."""
-        edges, hands = self.tree.edge_counts, int(np.count_nonzero(self.weights))
+        edges, hands = self.tree.edges, int(np.count_nonzero(self.weights))
         to_come = 5 - len(self.board)
         # The walk's own rows count for little, unless there is only one board.
         each = bytes_each + (0 if to_come else 8)
         # Most trees fit so easily that there is no need to lay out their boards.
         bound: int = max(map(max, edges)) * (hands + 32) * 53**to_come * each
-        return bound if bound <= most else self.runouts.boards.floats_needed(edges) * each
+        return bound if bound <= most else self.native.size * each
 
 
 class Walk:

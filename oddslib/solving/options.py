@@ -10,12 +10,11 @@ from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.options import Option, with_defaults
 from oddslib.solving.menus import read_menus
 from oddslib.solving.played import Stacks
+from oddslib.solving.results import SOLUTION
 from oddslib.solving.spots import Betting, read_betting
 from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal
 from oddslib.strategies.registry import StrategyLike
 from oddslib.strategies.seating import STRATEGY_FORMS
-
-BREAKDOWNS = ("action", "class", "hand", "combo", "range", "equity", "player", "card")
 
 Ranges = Annotated[
     Sequence[RangeLike] | None,
@@ -40,7 +39,7 @@ By = Annotated[
         "Show the strategy of the player to act in total, by class of hand, by starting hand or by "
         "combo. Or show both ranges: by combo (range), by starting hand (equity) or in total "
         "(player). Or show each next card.",
-        choices=BREAKDOWNS,
+        choices=SOLUTION,
     ),
 ]
 

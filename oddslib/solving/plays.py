@@ -142,8 +142,8 @@ class Play:
         game.runouts = self.game.runouts
         return Play(game, np.zeros(game.native.size, np.float16))
 
-    def equities(self, board: Cards, weights: Floats, executor: Executor) -> Floats:
+    def equities(self, player: int, board: Cards, weights: Floats, executor: Executor) -> Floats:
         """Each hand's share of the pot against the other range, with `weights` from a line."""
         play, checks = self._checked_down, [CALL, CALL] * (len(board) - len(self.game.board))
         node = play.game.root.after(checks)
-        return np.array([play.values(each, node, board, weights, executor)[0] for each in range(2)])
+        return np.asarray(play.values(player, node, board, weights, executor)[0])

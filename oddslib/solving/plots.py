@@ -15,6 +15,7 @@ from oddslib.describing.result import Result, grouped
 from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.bars import THICKNESS, stacked_bars
 from oddslib.plots.canvas import BLUE, GREY, ORANGE, SMALL, Canvas
+from oddslib.plots.grids import weights_of
 from oddslib.plots.marks import listed_rows
 from oddslib.solving.findings import action_shares, place_of
 
@@ -44,14 +45,9 @@ def action_colours(choices: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _numbers_or_ones(result: Result, column: str) -> Floats:
-    return np.nan_to_num(result.numbers(column)) if result.has(column) else np.ones(len(result))
-
-
 def _mixes(result: Result, column: str, choices: Sequence[str]) -> dict[str, Floats]:
     """For each name in a column, how often its rows take each action."""
-    chances = np.nan_to_num(result.numbers("probability"))
-    shares = _numbers_or_ones(result, "frequency")
+    chances, shares = np.nan_to_num([result.numbers("probability"), weights_of(result)])
     taken = np.array([choices.index(choice) for choice in result.texts("choice")], np.intp)
     mixes = {}
     for name, rows in grouped(result.texts(column)).items():
@@ -68,9 +64,7 @@ def _title(result: Result) -> str:
     return f"The {player} player's strategy {place_of(result)}" if player else "Strategy"
 
 
-def _draw_grid(
-    canvas: Canvas, result: Result, column: str, cells: Sequence[_Cell], width: int
-) -> None:
+def _draw_grid(canvas: Canvas, result: Result, column: str, cells: Sequence[_Cell]) -> None:
     from matplotlib.collections import PolyCollection
     from matplotlib.patches import Patch
 
@@ -86,7 +80,7 @@ def _draw_grid(
         fills.append(colour)
 
     for number, (name, lines, height) in enumerate(cells):
-        row, place = divmod(number, width)
+        row, place = divmod(number, len(RANKS))
         left, shown = place - 0.48, height > 0.005
         fill(left, row + 0.48, 0.96, 0.96, "#F2F2F2")
         for share, colour in zip(mixes.get(name, ()), colours.values(), strict=False):
@@ -94,7 +88,7 @@ def _draw_grid(
             left += 0.96 * share
         lettering.write(row, place, lines, "black" if shown else GREY, bold=shown)
     ax.add_collection(PolyCollection(boxes, facecolors=fills, linewidths=0))
-    ax.set(xlim=(-0.5, width - 0.5), ylim=(len(cells) / width - 0.5, -0.5), xticks=[], yticks=[])
+    ax.set(xlim=(-0.5, place + 0.5), ylim=(row + 0.5, -0.5), xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     canvas.title = _title(result)
     shares = action_shares(result)
@@ -104,14 +98,16 @@ def _draw_grid(
 
 
 def action_grid(canvas: Canvas, result: Result) -> None:
-    weights = _numbers_or_ones(result, "weight") / len(set(result.texts("choice")))
+    weights = np.nan_to_num(
+        result.numbers("weight") if result.has("weight") else weights_of(result)
+    )
     held = {name: weights[rows].sum() for name, rows in grouped(result.texts("hand")).items()}
     # A cell is full if its hand is as likely, for each combo that the board leaves, as any other.
     left_over = avoiding(parse_cards(result.attrs.get("board")))
     each = {x: held.get(x, 0) / max(left_over[CLASS_COMBOS[x]].sum(), 1) for x in CLASS_NAMES}
     fullest = max(each.values()) or 1
     canvas.size(3.8 if canvas.narrow else 6.3)
-    _draw_grid(canvas, result, "hand", [(x, [x], each[x] / fullest) for x in CLASS_NAMES], 13)
+    _draw_grid(canvas, result, "hand", [(x, [x], each[x] / fullest) for x in CLASS_NAMES])
     canvas.note("Its height is how much of the hand is in the range here.")
     canvas.note("Suited hands are above the diagonal.")
 
@@ -119,13 +115,11 @@ def action_grid(canvas: Canvas, result: Result) -> None:
 def card_grid(canvas: Canvas, result: Result) -> None:
     values = dict(zip(result.texts("card"), result.numbers("first_value"), strict=True))
     cells: list[_Cell] = [
-        (card, [with_suits(card), *([f"{values[card]:.3g}"] if card in values else [])], height)
-        for suit in "shdc"
-        for card in (rank + suit for rank in RANKS[::-1])
-        for height in [card in values]
+        (x, [with_suits(x), f"{values[x]:.3g}"], 1) if x in values else (x, [with_suits(x)], 0)
+        for x in (rank + suit for suit in "shdc" for rank in RANKS[::-1])
     ]
     canvas.size(1.6 if canvas.narrow else 2.6)
-    _draw_grid(canvas, result, "card", cells, 13)
+    _draw_grid(canvas, result, "card", cells)
     canvas.note("The figure is the first player's value.")
 
 

@@ -44,22 +44,23 @@ class _WatchedView:
 
 
 def _streets_met(
-    play: Callable[[SeatView], Mix], tree: Tree, seed: int, unsure: Container[str], last: int = 3
+    play: Callable[[SeatView], Mix], root: Node, seed: int, unsure: Container[str], last: int = 3
 ) -> Iterator[int]:
     """The street of each decision that one deal brings a strategy to, in either seat.
 
     On an `unsure` street another hand may play otherwise, so every action is followed.
     """
     deal = random.Random(seed).sample(range(52), 7)
-    waiting = [(Node(tree), seat) for seat in range(2)]
+    waiting = [(root, seat) for seat in range(2)]
     while waiting:
         node, seat = waiting.pop()
         below = node.below
         if node.kind == DECISION and node.player == seat:
-            mix = play(tree.view(node.index, deal[2:][: _BOARD_SIZES[node.street]], deal[:2]))
+            mix = play(root.tree.view(node.index, deal[2:][: _BOARD_SIZES[node.street]], deal[:2]))
             yield node.street
             if STREETS[node.street] not in unsure:
-                below = [child for child in below if any(child.action == x[0] for x in mix)]
+                taken = [action for action, *_ in mix]
+                below = [child for child in below if child.action in taken]
         waiting += [(child, seat) for child in below if child.children and child.street <= last]
 
 
@@ -73,10 +74,10 @@ def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[
             argument="strategy",
         )
     twin: Any = twin_of(strategy)
-    name, read = label(strategy), set[str]()
+    name, root, read = label(strategy), Node(tree), set[str]()
     watched = guarded(name, lambda view: twin.probabilities(_WatchedView(view, read)), mix_codes)
     try:
-        list(_streets_met(watched, tree, 0, read))
+        list(_streets_met(watched, root, 0, read))
     except InputError:
         # It may need a real view, or never play that line. A true fault will come up again.
         read.update(STREETS)
@@ -85,7 +86,7 @@ def streets_ignoring_cards(strategy: Strategy, tree: Tree, flops: int) -> tuple[
         each_flop = sum(
             _HANDS_AND_BOARDS[street] / _TRIAL_DEALS
             for seed in range(_TRIAL_DEALS)
-            for street in _streets_met(play, tree, seed, (), last)
+            for street in _streets_met(play, root, seed, (), last)
             if STREETS[street] in read
         )
         if each_flop * flops > MOST_CALLS:

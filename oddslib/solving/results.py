@@ -35,11 +35,7 @@ _COMMON: dict[str, Any] = {
         "solution, as a mean over the two players. It is zero at an exact equilibrium."
     },
 }
-_BY_HAND: dict[str, Any] = {
-    "estimates": _PLAY,
-    "findings": findings.play,
-    **_COMMON,
-}
+_BY_HAND: dict[str, Any] = _COMMON | {"estimates": _PLAY, "findings": findings.play}
 
 SOLUTION = views(
     Shape(
@@ -66,21 +62,21 @@ SOLUTION = views(
     ),
     *(
         Shape(
-            f"solution/{cards[0]}",
-            rows=(cards[0], "choice"),
+            f"solution/{by}",
+            rows=(by, "choice"),
             display={"weight": ".3f", "frequency": ".2%", **_PLAY_SHOWN},
             plots=[_GRID],
             **_BY_HAND,
         )
-        for cards in [("hand",), ("combo", "hand")]
+        for by in ("hand", "combo")
     ),
     *(
         Shape(
             f"solution/{view}",
-            rows=("player", *cards[:1]),
+            rows=("player", *cards),
             estimates={"value": _PLAY["value"], "frequency": FREQUENCY, **_REALISED},
             display={
-                **dict.fromkeys(("player", *cards[:1], "hand_class"), ""),
+                "hand_class": "",
                 **({"weight": ".3f", "frequency": ".2%"} if cards else {"weight": ",.1f"}),
                 **{"value": ",.2f", "equity": ".1%", "realisation": ".0%"},
             },
@@ -89,7 +85,7 @@ SOLUTION = views(
             **_COMMON | {"terms": _COMMON["terms"] | _REALISATION},
         )
         for view, cards, plot in [
-            ("range", ("combo", "hand"), _RANGE_BARS),
+            ("range", ("combo",), _RANGE_BARS),
             ("equity", ("hand",), _REALISATIONS),
             ("player", (), BARS),
         ]
@@ -111,11 +107,7 @@ FLOPS = views(
             f"solve_flops/{view}",
             rows=(*rows, "choice"),
             estimates={"probability": _PLAY["probability"], **_BOTH},
-            display={
-                **dict.fromkeys((*rows, "choice"), ""),
-                **{"probability": ".1%", "stderr": ".1%", **_BOTH_SHOWN},
-                "flops": ",.0f",
-            },
+            display={"probability": ".1%", "stderr": ".1%", **_BOTH_SHOWN, "flops": ",.0f"},
             plots=[Plot("actions", plots.flop_bars, (rows[-1], "choice", "probability"))]
             if rows
             else [BARS],
@@ -129,10 +121,7 @@ FLOPS = views(
 )
 
 _LOSS = Quantity("Chips lost by the showdown policy's discard", noun="loss", unit="chips")
-_DISCARDING: dict[str, Any] = _COMMON | {
-    "findings": findings.discards,
-    "notes": findings.discard_notes,
-}
+_DISCARDING: dict[str, Any] = {"findings": findings.discards, "notes": findings.discard_notes}
 DISCARDS = views(
     Shape(
         "solve_discards/player",
@@ -142,23 +131,24 @@ DISCARDS = views(
             "loss": _LOSS,
             "value": _PLAY["value"],
         },
-        display={
-            **{"player": "", "value": ",.2f", "differs": ".1%"},
-            **dict.fromkeys(("loss", "loss_if_differs", "largest_loss"), ",.2f"),
-        },
+        display={"value": ",.2f", "differs": ".1%"}
+        | dict.fromkeys(("loss", "loss_if_differs", "largest_loss"), ",.2f"),
         plots=[BARS],
         title="How often the showdown policy's discard is not the best",
-        **_DISCARDING,
+        **_COMMON | _DISCARDING,
     ),
     Shape(
         "solve_discards/hand",
         rows=("player", "hand"),
         estimates={"loss": _LOSS, "value": _PLAY["value"], "frequency": FREQUENCY},
         display={
-            **dict.fromkeys(("player", "hand", "discard"), ""),
-            **{"value": ",.2f", "bets": ".0%", "policy_discard": "", "loss": ",.2f"},
+            "discard": "",
+            "value": ",.2f",
+            "bets": ".0%",
+            "policy_discard": "",
+            "loss": ",.2f",
         },
         plots=[DISTRIBUTION, BARS],
-        **_DISCARDING,
+        **_COMMON | _DISCARDING,
     ),
 )

@@ -16,7 +16,6 @@ from oddslib.solving.suits import (
     Swap,
     first_twins,
     next_cards,
-    stand_in,
     swapped_card,
     swapped_combos,
     swaps_keeping,
@@ -80,13 +79,12 @@ class Runouts:
 
     def find(self, board: Cards) -> tuple[int, list[NDArray[np.intp]]]:
         """The kept board that stands for this one, and the hands that each player holds there."""
-        index, swap = 0, NO_SWAP
-        for card in board[len(self.kept[0]) :]:
-            further = stand_in(swapped_card(card, swap), self._swaps[index])
-            swap = tuple(further[suit] for suit in swap)
-            index = self._indexes[(*self.kept[index], swapped_card(card, swap))]
-        combos = [self.held(index, player) for player in range(2)]
-        if swap != NO_SWAP:
-            back = np.argsort(swapped_combos(swap))
-            combos = [back[own] for own in combos]
-        return index, combos
+        first = self.kept[0]
+        for swap in (NO_SWAP, *self._swaps[0]):
+            later = (swapped_card(card, swap) for card in board[len(first) :])
+            if (index := self._indexes.get((*first, *later))) is not None:
+                hands = [self.held(index, player) for player in range(2)]
+                if swap != NO_SWAP:
+                    hands = [np.argsort(swapped_combos(swap))[own] for own in hands]
+                return index, hands
+        raise KeyError(board)

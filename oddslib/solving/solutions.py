@@ -1,6 +1,7 @@
 """A solved spot, which can be explored, locked and saved."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.outputs import output_path
 from oddslib.solving import results
-from oddslib.solving.browsing import Browser
+from oddslib.solving.browsing import view_for
 from oddslib.solving.exploring import Position, check_deal, next_cards
 from oddslib.solving.games import Lock, Stored
 from oddslib.solving.lines import (
@@ -31,7 +32,6 @@ from oddslib.solving.lines import (
 )
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import PLAYERS
-from oddslib.solving.options import BREAKDOWNS
 from oddslib.solving.spots import Spot
 from oddslib.solving.storage import read_solution, write_solution
 from oddslib.solving.training import (
@@ -97,11 +97,11 @@ class Solution:
     """
 
     def __init__(self, spot: Spot, play: Solved) -> None:
-        self._spot, self._play, outcome = spot, play, play.outcome
-        first, second = (value / spot.betting.scale for value in outcome.values)
-        self.value, self.values = first, (first, second)
-        self.exploitability = outcome.exploitability / spot.betting.scale
-        self.iterations, self.betting_sequences = outcome.iterations, spot.tree.sequences
+        self._spot, self._play, found = spot, play, play.record()
+        self.value: float = found["value"]
+        self.values: tuple[float, float] = found["values"]
+        self.exploitability: float = found["exploitability"]
+        self.iterations, self.betting_sequences = play.outcome.iterations, spot.tree.sequences
 
     def __reduce__(self) -> tuple[Any, ...]:
         play = self._play
@@ -130,7 +130,7 @@ class Solution:
         chips from this point on, so that folding is 0. For a group of hands, it is the mean of
         those that take the action.
         """
-        return self._frame(line, choice("by", by, BREAKDOWNS[:4]))
+        return self._frame(line, choice("by", by, ("action", "class", "hand", "combo")))
 
     def ranges(self, line: str = "", *, by: str = "combo") -> "pd.DataFrame":
         """Both ranges at the end of a line: one row per player and combo, "hand" or "player".
@@ -204,10 +204,10 @@ class Solution:
         A browser of the solution on KsQd7h4c2s, which needs a running notebook.
         """
         spot, executor = self._spot, Executor(Run.checked(0, None, False))
-        browser = Browser(spot, self._play, self.exploitability, follow_line(spot, line), executor)
+        answer = partial(view_for, spot, self._play, follow_line(spot, line), executor)
         board = card_text(spot.board)
         summary = f"A browser of the solution on {board}, which needs a running notebook."
-        return widget(Path(__file__).with_name("browsing"), browser.answer, summary)
+        return widget(Path(__file__).with_name("browsing"), answer, summary)
 
     def lock(
         self,
@@ -274,11 +274,7 @@ def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Exe
         pot=as_typed(node.pot, spot.betting.scale),
         to_act=None if by in views else PLAYERS[node.player],
         locks=[lock.text for lock in play.game.locks],
-        betting_sequences=solution.betting_sequences,
-        value=solution.value,
-        values=solution.values,
-        exploitability=solution.exploitability,
-        iterations=solution.iterations,
+        **play.record(),
     )
 
 

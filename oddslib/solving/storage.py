@@ -37,6 +37,7 @@ from oddslib.solving.menus import PLAYERS, read_menus
 from oddslib.solving.ranges import checked_weights
 from oddslib.solving.spots import CHIPS, Spot, read_betting, read_board
 from oddslib.solving.training import Outcome, Solved, aligned_zeros
+from oddslib.solving.trees import Node
 
 FORMAT = Format("solution", 2, compressed=False)
 SUFFIX = ".solution"
@@ -45,7 +46,7 @@ _MOST_STORED = 1e12
 
 def _decisions(game: Game) -> dict[str, list[list[list[int]]]]:
     found: dict[str, list[list[list[int]]]] = {}
-    for line, node in game.root.decisions():
+    for line, node in Node(game.tree).decisions():
         found.setdefault(_name(node.player, node.street), []).append([list(line), node.actions])
     return found
 
@@ -66,7 +67,7 @@ def _layout(game: Game) -> Iterator[tuple[str, tuple[int, ...], Iterator[tuple[A
     sizes = np.array([len(board) for board in game.runouts.kept])
     for street in range(game.root.street, len(STREETS)):
         boards = np.flatnonzero(sizes == street + 2).tolist()
-        for player, edges in enumerate(game.tree.edge_counts[street]):
+        for player, edges in enumerate(game.tree.edges[street]):
             columns = np.cumsum(game.weights[player] > 0) - 1
             parts = (
                 (columns[game.runouts.held(at, player)], game.native.places(at, player, 0, edges))
@@ -150,7 +151,7 @@ def _averages_of_format_1(archive: Archive, game: Game) -> Stored:
     )
     for player in range(2):
         for index, board in enumerate(game.runouts.kept):
-            edges = game.tree.edge_counts[len(board) - 2][player]
+            edges = game.tree.edges[len(board) - 2][player]
             places = game.native.places(index, player, 0, edges)
             hands = places.shape[1]
             padded = -(-hands // 8) * 8

@@ -50,11 +50,6 @@ def swaps_unseen(rows: Floats, swaps: Sequence[Swap] = ALL_SWAPS) -> tuple[Swap,
     return tuple(swap for swap in swaps if (rows[:, swapped_combos(swap)] == rows).all())
 
 
-def stand_in(card: int, swaps: Sequence[Swap]) -> Swap:
-    """The swap that turns a card into the one that stands for it."""
-    return min((NO_SWAP, *swaps), key=lambda swap: swap[card & 3])
-
-
 def next_cards(board: Cards, swaps: tuple[Swap, ...]) -> list[NextCard]:
     """The cards that can come, of which none is another but for a swap."""
     return [each for each in _distinct_cards(swaps) if each.card not in board]
@@ -62,7 +57,7 @@ def next_cards(board: Cards, swaps: tuple[Swap, ...]) -> list[NextCard]:
 
 @cache
 def _distinct_cards(swaps: tuple[Swap, ...]) -> list[NextCard]:
-    counts = Counter(swapped_card(card, stand_in(card, swaps)) for card in range(52))
+    counts = Counter(min(swapped_card(x, swap) for swap in (NO_SWAP, *swaps)) for x in range(52))
     return [NextCard(card, count, swaps_keeping([card], swaps)) for card, count in counts.items()]
 
 

@@ -85,6 +85,17 @@ class Outcome(NamedTuple):
 class Solved(Play):
     outcome: Outcome
 
+    def record(self) -> dict[str, Any]:
+        """The outcome as results have it, with amounts as typed."""
+        tree, (values, exploitability, iterations) = self.game.tree, self.outcome
+        return {
+            "betting_sequences": tree.sequences,
+            "value": values[0] / tree.scale,
+            "values": (values[0] / tree.scale, values[1] / tree.scale),
+            "exploitability": exploitability / tree.scale,
+            "iterations": iterations,
+        }
+
 
 def aligned_zeros(size: int, precision: Any) -> Stored:
     """A vector that straddles two lines of the cache takes twice as long to load."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from oddslib._ext.solving.kernels import BUILDS
@@ -33,7 +34,7 @@ class Node:
         self.__dict__ = tree.node(index)
         self.tree, self.index = tree, index
 
-    @property
+    @cached_property
     def below(self) -> list["Node"]:
         return [Node(self.tree, self.first_child + place) for place in range(self.children)]
 

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, repeat
-from typing import Any
+from itertools import repeat
+from typing import Any, cast
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from oddslib._ext.solving.tree import Tree, tree_of_hand
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.analysis.results import Shape
 from oddslib.cards.combos import COMBOS
-from oddslib.cards.notation import Cards
+from oddslib.cards.notation import Cards, card_text
 from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.errors import InputError, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -146,28 +146,18 @@ def upper_bound_job(
 def _values_on(flops: Sequence[Cards], opponent: _Opponent, executor: Executor) -> Tally:
     """By flop, seat, line and class. A step is one turn card, which takes well under a second."""
     kernels = [_TurnKernel(opponent, flop) for flop in flops]
-    sizes = [len(kernel.cards) for kernel in kernels]
-    turns = sum(sizes)
+    turns = [chunk for x in kernels for chunk in executor.chunks(x, repeat(1, len(x.cards)))]
 
     def steps(state: State) -> Steps:
-        done = int(state.get("turns", 0))
-        chunks = (
-            chunk
-            for kernel, size in zip(kernels, sizes, strict=True)
-            for chunk in executor.chunks(kernel, repeat(1, size))
-        )
-        flop = int(np.searchsorted(np.cumsum(sizes), done, side="right"))
-        with closing(executor.run_chunks(islice(chunks, done, None))) as finished:
-            for chunk, tally in finished:
+        before = int(state.get("turns", 0))
+        with closing(executor.run_chunks(iter(turns[before:]))) as finished:
+            for done, (chunk, tally) in enumerate(finished, before + 1):
+                kernel = cast(_TurnKernel, chunk.kernel)
                 state["total"] = state["total"] + tally if chunk.index else tally
-                if chunk.index + 1 == sizes[flop]:
-                    found = class_means(kernels[flop].flop_values(state.pop("total")))
-                    if not flop:
-                        state["values"] = np.zeros((len(flops), *found.shape))
-                    state["values"][flop] = found
-                    flop += 1
-                done += 1
+                if chunk.index + 1 == len(kernel.cards):
+                    state[card_text(kernel.flop)] = class_means(kernel.flop_values(state["total"]))
                 state["turns"] = np.array(done)
-                yield done, turns
+                yield done, len(turns)
 
-    return executor.iterate("flops", "turn cards", steps)["values"]
+    found = executor.iterate("flops", "turn cards", steps)
+    return np.array([found[card_text(flop)] for flop in flops])

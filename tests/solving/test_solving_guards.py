@@ -70,7 +70,6 @@ def test_boards_and_locks():
         Game(tree, boards, [(0, 0, np.ones((2, 3)))]).set_bonus, (0, np.ones((2, 3)))
     )
     assert_survives_garbage(boards.hands, (1, 1))
-    assert_survives_garbage(boards.floats_needed, (tree.edge_counts,))
 
 
 @pytest.mark.parametrize("build", BUILDS)

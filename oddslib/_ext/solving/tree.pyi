@@ -11,7 +11,6 @@ DECISION: int
 FOLDED: int
 SHOWDOWN: int
 DEAL: int
-UNITS: tuple[str, ...]
 
 @final
 class Tree:
@@ -19,6 +18,9 @@ class Tree:
     sequences: int
     complete: bool
     seats: list[int]
+    edges: list[list[int]]
+    scale: int
+    raked: bool
     def __new__(
         cls,
         start: SeatView,
@@ -31,12 +33,6 @@ class Tree:
     ) -> Self: ...
     def node(self, index: int) -> dict[str, int]: ...
     def view(self, index: int, board: Sequence[int], hand: Sequence[int] = ()) -> SeatView: ...
-    @property
-    def scale(self) -> int: ...
-    @property
-    def raked(self) -> bool: ...
-    @property
-    def edge_counts(self) -> list[tuple[int, int]]: ...
 
 def street_start(stakes: Stakes, street: int, pot: int, stack: int) -> SeatView: ...
 def tree_of_hand(setup: Setup, stack: int) -> Tree: ...
