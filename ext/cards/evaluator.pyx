@@ -1,6 +1,5 @@
 """Hand strengths from small tables, which are built at import."""
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport qsort
+from libc.stdint cimport int8_t, int32_t, int64_t
 
 ctypedef fused card_number:
     uint8_t
@@ -10,63 +9,58 @@ ctypedef fused card_number:
 
 # ---- Building the tables ----
 
-# A five-card class before it is numbered: its order, and the table entry that takes its number.
-cdef struct HandClass:
-    uint32_t order
-    uint16_t* entry
-
-cdef HandClass CLASSES[STRENGTHS]
-cdef int class_count = 0
+cdef inline uint16_t* rank_entry(uint32_t key) noexcept:
+    return &RANK_STRENGTH[HIGH_OFFSET[key >> 17] + LOW_INDEX[key & 0x1FFFF]]
 
 
-cdef void add_class(const int8_t* counts, bint flush, uint16_t* entry) noexcept:
-    global class_count
-    cdef int copies, rank, groups = 0, largest = 0, category, run
-    cdef uint32_t order = 0, ranks = 0
-    for copies in range(4, 0, -1):
-        for rank in range(12, -1, -1):
-            if counts[rank] == copies:
-                order = order << 4 | rank
-                ranks |= 1 << rank
-                groups += 1
-                largest = max(largest, copies)
-    run = ranks >> lowest_bit(ranks) == 31 or ranks == 0x100F
-    if run:
-        order = 0 if ranks == 0x100F else ranks
-        category = 8 if flush else 4
-    elif groups == 5:
-        category = 5 if flush else 0
-    elif groups == 2:
-        category = 3 + largest
-    else:
-        category = 1 if groups == 4 else largest
-    CLASSES[class_count].order = category << 20 | order
-    CLASSES[class_count].entry = entry
-    class_count += 1
+cdef uint32_t key_of(unsigned ranks) noexcept:
+    return RANK_KEY[lowest_bit(ranks)] + key_of(ranks & (ranks - 1)) if ranks else 0
 
 
-cdef int by_order(const void* a, const void* b) noexcept nogil:
-    return <int>(<const HandClass*>a).order - <int>(<const HandClass*>b).order
+cdef tuple number_five_cards():
+    """Give every five cards their strength, and return the lowest of each category."""
+    cdef unsigned made, kickers
+    cdef int copies, kicker_copies, size, ranks, count = 0
+    # As bits, sets of ranks ascend in the order in which they beat each other.
+    sets = [[ranks for ranks in range(8192) if popcount(ranks) == size] for size in range(6)]
+    straights = [0x100F] + [31 << ranks for ranks in range(9)]
+    loose = sorted(set(sets[5]) - set(straights))
+    floors = []
+    for made_sets, copies, kicker_sets, kicker_copies, suited in [
+        (loose, 1, sets[0], 0, False),  # high card
+        (sets[1], 2, sets[3], 1, False),  # one pair
+        (sets[2], 2, sets[1], 1, False),  # two pair
+        (sets[1], 3, sets[2], 1, False),  # three of a kind
+        (straights, 1, sets[0], 0, False),
+        (loose, 1, sets[0], 0, True),  # flush
+        (sets[1], 3, sets[1], 2, False),  # full house
+        (sets[1], 4, sets[1], 1, False),  # four of a kind
+        (straights, 1, sets[0], 0, True),
+    ]:
+        floors.append(count + 1)
+        for made in made_sets:
+            for kickers in kicker_sets:
+                count += not made & kickers
+                if suited:
+                    FLUSH_STRENGTH[made] = count
+                elif not made & kickers:
+                    rank_entry(copies * key_of(made) + kicker_copies * key_of(kickers))[0] = count
+    return tuple(floors)
 
 
-cdef void fill_ranks(int8_t* counts, int rank, int to_add, uint32_t key, int size) noexcept:
-    """Visit each multiset of `size` ranks. Past five, take the best with one card fewer."""
-    cdef uint16_t* entry
-    cdef int r
-    if to_add:
-        for r in range(rank, 13):
-            if counts[r] < 4:
-                counts[r] += 1
-                fill_ranks(counts, r, to_add - 1, key + RANK_KEY[r], size)
-                counts[r] -= 1
+cdef void fill_ranks(int8_t* counts, int lowest, int to_add, uint32_t key) noexcept:
+    """Give each multiset of six or seven ranks the best strength of those with one fewer."""
+    cdef int rank
+    if not to_add:
+        for rank in range(13):
+            if counts[rank]:
+                rank_entry(key)[0] = max(rank_strength(key), rank_strength(key - RANK_KEY[rank]))
         return
-    entry = &RANK_STRENGTH[HIGH_OFFSET[key >> 17] + LOW_INDEX[key & 0x1FFFF]]
-    if size == 5:
-        add_class(counts, False, entry)
-        return
-    for r in range(13):
-        if counts[r]:
-            entry[0] = max(entry[0], rank_strength(key - RANK_KEY[r]))
+    for rank in range(lowest, 13):
+        if counts[rank] < 4:
+            counts[rank] += 1
+            fill_ranks(counts, rank, to_add - 1, key + RANK_KEY[rank])
+            counts[rank] -= 1
 
 
 cdef int digit_sum(int number) noexcept:
@@ -97,42 +91,29 @@ cdef void build_index() noexcept:
             offset += up_to[7 - size]
 
 
-cdef void build_tables() noexcept:
+cdef tuple build_tables():
     cdef int8_t[13] counts = [0] * 13
-    cdef int8_t[13] suited
-    cdef int rank, card, ranks, i
+    cdef int rank, card, ranks
     for rank in range(13):
         RANK_KEY[rank] = 1 if rank == 0 else 1 << 17 if rank == 7 else 5 * RANK_KEY[rank - 1]
     for card in range(52):
         CARD[card].key = RANK_KEY[card >> 2] + (1ULL << (32 + 4 * (card & 3)))
         CARD[card].mask = 1ULL << (16 * (card & 3) + (card >> 2))
     build_index()
-
-    fill_ranks(counts, 0, 5, 0, 5)
-    for ranks in range(8192):
-        if popcount(ranks) == 5:
-            for rank in range(13):
-                suited[rank] = ranks >> rank & 1
-            add_class(suited, True, &FLUSH_STRENGTH[ranks])
-    qsort(CLASSES, class_count, sizeof(HandClass), by_order)
-    for i in range(class_count):
-        CLASSES[i].entry[0] = i + 1
-
-    fill_ranks(counts, 0, 6, 0, 6)
-    fill_ranks(counts, 0, 7, 0, 7)
+    floors = number_five_cards()
+    fill_ranks(counts, 0, 6, 0)
+    fill_ranks(counts, 0, 7, 0)
     for ranks in range(8192):
         if popcount(ranks) > 5:
             for rank in range(13):
                 FLUSH_STRENGTH[ranks] = max(
                     FLUSH_STRENGTH[ranks], FLUSH_STRENGTH[ranks & ~(1 << rank)]
                 )
-
-
-build_tables()
+    return floors
 
 
 # The lowest strength of each category.
-CATEGORY_FLOORS = (1, 1278, 4138, 4996, WEAKEST_STRAIGHT, WEAKEST_FLUSH, 7141, 7297, 7453)
+CATEGORY_FLOORS = build_tables()
 
 
 # ---- Input from Python ----

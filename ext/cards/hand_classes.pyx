@@ -1,12 +1,10 @@
 """Made hands and draws. The interface is in hand_classes.pxd."""
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport (
     CARD,
-    STRENGTHS,
-    Cards,
     cards_of,
     joined,
     lowest_bit,

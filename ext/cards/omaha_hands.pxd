@@ -8,14 +8,19 @@ cdef enum:
     MAX_WEIGHTS = 255
 
 
+# The hands from starts[g] to starts[g + 1] have weights[g]. No group is empty.
+cdef struct Hands:
+    uint64_t* masks
+    int groups
+    Py_ssize_t starts[MAX_WEIGHTS + 1]
+    double weights[MAX_WEIGHTS]
+
+
 cdef class HandList:
     cdef readonly int hand_size
     cdef readonly Py_ssize_t count
-    # The hands from starts[g] to starts[g + 1] have weights[g]. No group is empty.
-    cdef int groups
-    cdef Py_ssize_t[MAX_WEIGHTS + 1] starts
-    cdef double[MAX_WEIGHTS] weights
-    cdef uint64_t[::1] hands
+    cdef Hands hands
+    cdef uint64_t[::1] memory
     cdef tuple arguments
 
 

@@ -1,11 +1,11 @@
 """Sets of Omaha hands, as tables with an entry for every hand in colex order, and as lists."""
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, lowest_bit, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, read_cards
 from oddslib._ext.cards.subsets cimport CHOOSE, subset_index
 
 # ---- Matching patterns ----
@@ -102,6 +102,7 @@ cdef class HandList:
     """
 
     def __cinit__(self, const uint8_t[::1] levels, weights, int hand_size, gone):
+        cdef Hands* hands = &self.hands
         cdef Listing listing
         cdef uint8_t[52] cards
         cdef int level
@@ -118,20 +119,18 @@ cdef class HandList:
         read_cards(gone, cards, 52, &listing.gone)
         with nogil:
             list_hands(&listing, hand_size, 52, 0, 0)
-        for level in range(1, MAX_WEIGHTS + 1):
-            if listing.places[level]:
-                if level > len(weights):
-                    raise ValueError("a level has no weight")
-                self.weights[self.groups] = weights[level - 1]
-                listing.places[level], self.count = self.count, self.count + listing.places[level]
-                self.groups += 1
-                self.starts[self.groups] = self.count
+        used = [level for level in range(1, MAX_WEIGHTS + 1) if listing.places[level]]
+        if max(used, default=0) > len(weights):
+            raise ValueError("a level has no weight")
         # Scaling keeps products of small weights from vanishing, and changes no answer.
-        largest = max([self.weights[level] for level in range(self.groups)], default=1)
-        for level in range(self.groups):
-            self.weights[level] /= largest
-        self.hands = np.empty(self.count + 1, np.uint64)
-        listing.hands = &self.hands[0]
+        largest = max([weights[level - 1] for level in used], default=1)
+        for level in used:
+            hands.weights[hands.groups] = weights[level - 1] / largest
+            listing.places[level], self.count = self.count, self.count + listing.places[level]
+            hands.groups += 1
+            hands.starts[hands.groups] = self.count
+        self.memory = np.empty(self.count + 1, np.uint64)
+        listing.hands = hands.masks = &self.memory[0]
         with nogil:
             list_hands(&listing, hand_size, 52, 0, 0)
 
@@ -143,5 +142,5 @@ cdef class HandList:
         cdef uint64_t common = ~0ULL
         cdef Py_ssize_t i
         for i in range(self.count):
-            common &= self.hands[i]
+            common &= self.memory[i]
         return tuple([card for card in range(52) if common & CARD[card].mask])

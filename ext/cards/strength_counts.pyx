@@ -1,10 +1,9 @@
 """The strengths that one random hand can have on a board."""
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 
 from oddslib._ext.cards.evaluator cimport (
     FLUSH_STRENGTH,
     RANK_KEY,
-    Cards,
     lowest_bit,
     rank_count,
     rank_strength,

@@ -1,5 +1,5 @@
 """Every set of a few cards, and which of them differ only by their suits."""
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t
 
 import numpy as np
 

@@ -1,5 +1,5 @@
 # The C in lanes/, which is explained in lanes/lanes.h.
-from libc.stdint cimport int64_t, uint8_t, uint16_t
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 
 
 cdef extern from "../cards/lanes/lanes.h" nogil:
@@ -50,3 +50,6 @@ cdef const lanes_build* build_named(name) except NULL
 # Sets a spot's rule. A low needs five ranks up to `qualifier`, and 0 stands for no low half.
 # Raises ValueError for a rule that the kernel does not play.
 cdef int set_rule(lanes_spot* spot, int hand_size, int qualifier) except -1
+
+# Lists the cards of a mask as those that are gone.
+cdef void set_gone(lanes_spot* spot, uint64_t gone) noexcept

@@ -1,8 +1,10 @@
 """The builds of the vector kernel, and the strengths of many hands on them."""
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int32_t
 from libc.string cimport memset
 
-from oddslib._ext.cards.evaluator cimport FLUSH_STRENGTH, WEAKEST_FLUSH, popcount
+from math import comb
+
+from oddslib._ext.cards.evaluator cimport CARD, FLUSH_STRENGTH, WEAKEST_FLUSH, popcount
 
 from oddslib._ext.cards.evaluator import CATEGORY_FLOORS as _FLOORS
 
@@ -36,7 +38,18 @@ cdef int set_rule(lanes_spot* spot, int hand_size, int qualifier) except -1:
     return 0
 
 
+cdef void set_gone(lanes_spot* spot, uint64_t gone) noexcept:
+    cdef int card
+    spot.gone_size = 0
+    for card in range(52):
+        if gone & CARD[card].mask:
+            spot.gone[spot.gone_size] = card
+            spot.gone_size += 1
+
+
 cdef lanes_numbering NUMBERING
+# By the kernel's key for a low, which is the complement of its ranks: how many lows beat it.
+cdef uint16_t[1 << 13] BETTER_LOWS
 
 
 cdef void number_keys(floors):
@@ -50,6 +63,7 @@ cdef void number_keys(floors):
         # Sets of ranks are numbered among those of their size, and five leave out the straights.
         size = popcount(ranks)
         place = FLUSH_STRENGTH[ranks] - WEAKEST_FLUSH if size == 5 else seen[size]
+        BETTER_LOWS[0x1FFF - ranks] = seen[size]
         seen[size] += 1
         NUMBERING.by_minor[ranks] = place
         if size == 1:
@@ -102,7 +116,7 @@ def fill_omaha_strengths(
 ):
     """Evaluate rows of a hand and a board up to the first bad one, and return their number.
 
-    `out` gets a row of strengths and, given a qualifier, one of keys of lows (see omaha_low).
+    A row of `out` gets the strength and, given a qualifier, that of the low, or 0 for none.
     """
     cdef const lanes_build* lanes = build_named(build)
     cdef lanes_spot spot
@@ -115,8 +129,9 @@ def fill_omaha_strengths(
     spot.board_size = width - hand_size
     if cards is None or out is None or hand_size == 2 or not 3 <= spot.board_size <= 5:
         raise ValueError("expected rows of four to six cards and a board of three to five")
-    if out.shape[0] != 1 + (qualifier > 0) or out.shape[1] != good:
+    if out.shape[0] != good or out.shape[1] != 1 + (qualifier > 0):
         raise ValueError("expected one result for each row and each half of the pot")
+    cdef int lows = comb(qualifier, 5)
     with nogil:
         for i in range(width):
             memset(rows[i], 0, min(good + LANES, <Py_ssize_t>LANES_BLOCK) * sizeof(uint16_t))
@@ -135,8 +150,9 @@ def fill_omaha_strengths(
                     good, count = done + row, row
                     break
             lanes.omaha_strengths(&spot, rows, count, &NUMBERING, found)
-            for i in range(out.shape[0]):
-                for row in range(count):
-                    out[i, done + row] = found[i][row]
+            for row in range(count):
+                out[done + row, 0] = found[0][row]
+                if qualifier:
+                    out[done + row, 1] = (lows - BETTER_LOWS[found[1][row]]) * (found[1][row] > 0)
             done += count
     return good

@@ -52,26 +52,6 @@ cdef void count_flops(int first, int second, uint64_t gone, int64_t* out) noexce
             out[MADE_HANDS + b] += by_draws[a] * (a >> b & 1)
 
 
-def count_on_flops(const uint8_t[:, ::1] hands, dead):
-    """For each hand, the flops that give it each made hand and then each draw.
-
-    A hand that holds a dead card has none.
-    """
-    cdef uint8_t[52] cards
-    cdef uint64_t gone = 0, held
-    cdef Py_ssize_t i
-    check_hands(hands)
-    read_cards(dead, cards, 52, &gone)
-    result = np.zeros((hands.shape[0], MADE_HANDS + DRAWS), np.int64)
-    cdef int64_t[:, ::1] out = result
-    with nogil:
-        for i in range(hands.shape[0]):
-            held = CARD[hands[i, 0]].mask | CARD[hands[i, 1]].mask
-            if not held & gone:
-                count_flops(hands[i, 0], hands[i, 1], gone | held, &out[i, 0])
-    return result
-
-
 cdef void add_ranks(
     const int* left, int lowest, int to_come, uint32_t key, int64_t boards, int64_t* out
 ) noexcept nogil:
@@ -125,23 +105,38 @@ cdef void count_rivers(Cards held, uint64_t gone, int to_come, int64_t* out) noe
         add_flushes(&others, suit_ranks(held.mask, suit), in_deck, to_come, <uint32_t>held.key, out)
 
 
-def count_by_the_river(const uint8_t[:, ::1] hands, board, dead):
-    """For each hand, the complete boards that give it each category, from high card up.
+def count_classes(const uint8_t[:, ::1] hands, board, dead):
+    """For each hand, the boards that give it each made hand, each draw and each category.
 
-    A hand that holds a board card or a dead card has none.
+    Made hands and draws are on this board, or with none on every flop. Categories are by the
+    river, from high card up. A hand that holds a board card or a dead card has none.
     """
     cdef uint8_t[52] cards
     cdef uint64_t gone = 0
-    cdef int size = read_cards(board, cards, 5, &gone)
+    cdef int size = read_cards(board, cards, 5, &gone), first, second, made, draw
     cdef Cards shown = cards_of(cards, size), hand
+    cdef unsigned drawn
     cdef Py_ssize_t i
     check_hands(hands)
     read_cards(dead, cards, 52, &gone)
-    result = np.zeros((hands.shape[0], CATEGORIES), np.int64)
+    if size in (1, 2):
+        raise ValueError("expected no board, or three to five cards")
+    result = np.zeros((hands.shape[0], MADE_HANDS + DRAWS + CATEGORIES), np.int64)
     cdef int64_t[:, ::1] out = result
     with nogil:
         for i in range(hands.shape[0]):
-            hand = joined(CARD[hands[i, 0]], CARD[hands[i, 1]])
-            if not hand.mask & gone:
-                count_rivers(joined(shown, hand), gone | hand.mask, 5 - size, &out[i, 0])
+            first, second = hands[i, 0], hands[i, 1]
+            hand = joined(CARD[first], CARD[second])
+            if hand.mask & gone:
+                continue
+            if size:
+                made = made_hand(first, second, shown)
+                out[i, made], drawn = 1, draws(first, second, shown, made)
+                for draw in range(DRAWS):
+                    out[i, MADE_HANDS + draw] = drawn >> draw & 1
+            else:
+                count_flops(first, second, gone | hand.mask, &out[i, 0])
+            count_rivers(
+                joined(shown, hand), gone | hand.mask, 5 - size, &out[i, MADE_HANDS + DRAWS]
+            )
     return result

@@ -5,7 +5,6 @@ those that hold the same cards of a suit share that suit's correction (see patte
 that the board and dead cards do not tell apart count as one.
 """
 from libc.stdint cimport uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 import numpy as np
@@ -14,6 +13,7 @@ from oddslib._ext.cards.evaluator cimport (
     CARD,
     MAX_SEATS,
     RANK_KEY,
+    Cards,
     popcount,
     rank_count,
     suit_count,
@@ -21,18 +21,7 @@ from oddslib._ext.cards.evaluator cimport (
 )
 from oddslib._ext.montecarlo.rng cimport Rng, random_below, seed_rng
 from oddslib._ext.odds.patterns cimport Patterns, correct_for_suit, count_by_ranks
-from oddslib._ext.odds.spot cimport (
-    COLUMNS,
-    COMBOS,
-    SHARE,
-    SHOWDOWNS,
-    TIE,
-    WEIGHT,
-    WHOLE_POT,
-    WIN,
-    Combo,
-    Spot,
-)
+from oddslib._ext.odds.spot cimport COMBOS, Combo, Spot
 
 cdef enum:
     SLOT_BITS = 11
@@ -60,8 +49,8 @@ cdef struct Walk:
     Layouts layouts[MAX_SEATS][COMBOS]
     int suits  # that can still make a flush
     Layouts no_cards
-    uint64_t board_mask, gone
-    uint32_t board_key
+    Cards board
+    uint64_t gone
     double* out
 
     # The ranks being walked, as a run of combos for each seat, and their deals so far.
@@ -79,35 +68,30 @@ cdef struct Walk:
 cdef void add_result(Walk* w, const double* weights, const double* deals) noexcept nogil:
     """Add the patterns' result for deals of these weights. Corrections pass no `deals`."""
     cdef Patterns* p = &w.patterns
-    cdef double[MAX_SEATS][COLUMNS] result
+    cdef double[MAX_SEATS][MAX_SEATS + 1] pots
     cdef double* row
-    cdef double boards = 0, share, weight = 0, count = 0
-    cdef int group, seat, ways, i, column
-    memset(result, 0, w.seats * sizeof(result[0]))
+    cdef double boards = 0, weight = 0, count = 0
+    cdef int group, seat, ways, i, outcomes = w.seats + 1
+    memset(pots, 0, w.seats * sizeof(pots[0]))
     for group in range(p.groups):
         if p.boards[group]:
             boards += p.boards[group]
             ways = popcount(p.winners[group])
-            share = p.boards[group] * (WHOLE_POT // ways)
             for seat in range(w.seats):
-                if p.winners[group] >> seat & 1:
-                    result[seat][SHARE] += share
-                    result[seat][WIN if ways == 1 else TIE] += p.boards[group]
-    for seat in range(w.seats):
-        result[seat][WEIGHT] = boards
+                pots[seat][ways * (p.winners[group] >> seat & 1)] += p.boards[group]
     for i in range(w.run_last[0] - w.run_first[0]):
-        row = w.out + COLUMNS * (w.seats + w.run_first[0] + i)
+        row = w.out + (outcomes + 1) * (w.seats + w.run_first[0] + i)
         weight += weights[i]
-        for column in range(SHOWDOWNS):
-            row[column] += weights[i] * result[0][column]
+        for ways in range(outcomes):
+            row[ways] += weights[i] * pots[0][ways]
         if deals:
             count += deals[i]
-            row[SHOWDOWNS] += deals[i] * boards
+            row[outcomes] += deals[i] * boards
     for seat in range(w.seats):
-        row = w.out + COLUMNS * seat
-        for column in range(SHOWDOWNS):
-            row[column] += weight * result[seat][column]
-        row[SHOWDOWNS] += count * boards
+        row = w.out + (outcomes + 1) * seat
+        for ways in range(outcomes):
+            row[ways] += weight * pots[seat][ways]
+        row[outcomes] += count * boards
 
 
 cdef void score_deals(Walk* w) noexcept nogil:
@@ -133,7 +117,7 @@ cdef void score_deals(Walk* w) noexcept nogil:
             held = (slot.layout >> 2 * seat & 1) << (ranks.high >> 2)
             held |= (slot.layout >> (2 * seat + 1) & 1) << (ranks.low >> 2)
             in_deck &= ~held
-            suited[seat] = held | suit_ranks(w.board_mask, suit)
+            suited[seat] = held | suit_ranks(w.board.mask, suit)
         correct_for_suit(&w.patterns, suited, in_deck)
         add_result(w, slot.weights, NULL)
         memset(slot, 0, sizeof(Slot))
@@ -199,7 +183,7 @@ cdef void walk_ranks(Walk* w, int seat) noexcept nogil:
         left[high] -= 1
         left[low] -= 1
         if left[high] >= 0 and left[low] >= 0:
-            w.patterns.keys[seat] = w.board_key + RANK_KEY[high] + RANK_KEY[low]
+            w.patterns.keys[seat] = <uint32_t>w.board.key + RANK_KEY[high] + RANK_KEY[low]
             walk_ranks(w, seat + 1)
         left[high] += 1
         left[low] += 1
@@ -211,7 +195,7 @@ cdef void lay_out_suit(Walk* w, int suit) noexcept nogil:
     cdef uint32_t bits
     while (
         suit_ranks(w.gone, twin) != suit_ranks(w.gone, suit)
-        or suit_ranks(w.board_mask, twin) != suit_ranks(w.board_mask, suit)
+        or suit_ranks(w.board.mask, twin) != suit_ranks(w.board.mask, suit)
     ):
         twin += 1
     w.no_cards.of_suit[w.suits] = IN_USE | twin << SUIT_SHIFT
@@ -226,37 +210,31 @@ cdef void lay_out_suit(Walk* w, int suit) noexcept nogil:
 
 
 def enumerate_deals(Spot spot not None, slices):
-    """Total the showdowns of the deals in which each seat holds a combo of its slice.
+    """The tally of the deals in which each seat holds a combo of its slice (see outcomes.pxd).
 
-    Returns a row for each seat and then for each combo of the first seat, with the columns:
-    weight, share (in 2520ths of a pot), wins and ties (all weighted), and showdowns (not).
-    It is quickest when combos with the same ranks are adjacent.
+    It has a row for each seat, and then for each combo of the first seat. It is quickest when
+    combos with the same ranks are adjacent.
     """
     cdef int seat, rank, suit
-    totals = np.zeros((spot.seats + spot.sizes[0], COLUMNS))
+    totals = np.zeros((spot.seats + spot.sizes[0], spot.seats + 2))
     cdef double[:, ::1] out = totals
-    cdef Walk* w = <Walk*>calloc(1, sizeof(Walk))
-    if w == NULL:
-        raise MemoryError
-    try:
-        for seat in range(spot.seats):
-            w.combos[seat] = spot.combos[seat]
-            w.first[seat], w.last[seat] = slices[seat]
-            if not 0 <= w.first[seat] <= w.last[seat] <= spot.sizes[seat]:
-                raise ValueError("a slice is out of range")
-        w.seats = w.patterns.seats = spot.seats
-        w.patterns.to_come = 5 - spot.board_size
-        w.board_mask, w.board_key, w.gone = spot.board.mask, <uint32_t>spot.board.key, spot.gone
-        w.out = &out[0, 0]
-        with nogil:
-            for rank in range(13):
-                w.patterns.left[rank] = 4 - rank_count(spot.gone, rank)
-            for suit in range(4):
-                if suit_count(spot.board, suit) + w.patterns.to_come >= 3:
-                    lay_out_suit(w, suit)
-            walk_ranks(w, 0)
-    finally:
-        free(w)
+    cdef uint64_t[::1] memory = np.zeros(sizeof(Walk) // 8, np.uint64)
+    cdef Walk* w = <Walk*>&memory[0]
+    for seat in range(spot.seats):
+        w.combos[seat] = spot.combos[seat]
+        w.first[seat], w.last[seat] = slices[seat]
+        if not 0 <= w.first[seat] <= w.last[seat] <= spot.sizes[seat]:
+            raise ValueError("a slice is out of range")
+    w.seats = w.patterns.seats = spot.seats
+    w.patterns.to_come = 5 - spot.board_size
+    w.board, w.gone, w.out = spot.board, spot.gone, &out[0, 0]
+    with nogil:
+        for rank in range(13):
+            w.patterns.left[rank] = 4 - rank_count(spot.gone, rank)
+        for suit in range(4):
+            if suit_count(spot.board, suit) + w.patterns.to_come >= 3:
+                lay_out_suit(w, suit)
+        walk_ranks(w, 0)
     return totals
 
 

@@ -3,7 +3,6 @@
 Cards come as uint8 arrays with one row per spot, and NO_CARD fills the places that are not used.
 """
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memset
 
 import numpy as np
@@ -12,20 +11,17 @@ from oddslib._ext.cards.evaluator cimport (
     CARD,
     MAX_SEATS,
     Cards,
-    cards_of,
     joined,
     popcount,
     rank_count,
-    read_cards,
     suit_count,
     suit_ranks,
 )
 from oddslib._ext.cards.omaha_hands cimport pop_card
-from oddslib._ext.cards.vector_kernel cimport LANES_SEATS, lanes_spot, set_rule
+from oddslib._ext.cards.vector_kernel cimport LANES_OUTCOMES, LANES_SEATS, lanes_spot, set_rule
 from oddslib._ext.odds.omaha_exact cimport Showdowns
-from oddslib._ext.odds.outcomes cimport WORTHS, outcome_count, worth_count
+from oddslib._ext.odds.outcomes cimport WHOLE_POT, WORTH, WORTHS, outcome_count
 from oddslib._ext.odds.patterns cimport Patterns, correct_for_suit, count_by_ranks
-from oddslib._ext.odds.spot cimport WHOLE_POT
 
 
 cdef extern from "Python.h":
@@ -42,15 +38,12 @@ NO_CARD, NOT_PLAIN = UNUSED, UNREAD
 cdef struct KnownSpot:
     int seats, hand_size
     Cards hands[LANES_SEATS]
+    int places[LANES_SEATS]  # of each hand in the spot's row
     Cards board
     uint64_t gone
 
-# Pots by seat. A share is in units of WHOLE_POT.
-cdef struct Pots:
-    int64_t boards
-    int64_t shares[MAX_SEATS]
-    int64_t wins[MAX_SEATS]
-    int64_t ties[MAX_SEATS]
+# A seat's boards, by their outcome.
+ctypedef int64_t Pots[LANES_OUTCOMES]
 
 
 # ---- Reading text ----
@@ -157,89 +150,58 @@ cdef class KnownSpots:
         result = np.empty(self.hands.shape[0], np.uint8)
         cdef uint8_t[::1] out = result
         cdef KnownSpot spot
-        cdef int[LANES_SEATS] places
         cdef Py_ssize_t row
         with nogil:
             for row in range(out.shape[0]):
-                out[row] = read_spot(self, row, &spot, places)
+                out[row] = read_spot(self, row, &spot)
         return result.view(bool)
 
     def enumerate(self, build):
         """Each seat's worths (3 or 5, spots, seats), and each spot's number of boards.
 
-        The worths are those of `outcome_worths`. Empty seats and unsound spots have NaN.
+        The worths are those of outcomes.pxd. Empty seats and unsound spots have NaN.
         """
         cdef Py_ssize_t rows = self.hands.shape[0], row
-        cdef int worths = worth_count(outcome_count(&self.rule, 2))
-        shares = np.full((worths, rows, self.hands.shape[1]), np.nan)
+        shares = np.full((WORTHS if self.rule.low_ranks else 3, rows, self.hands.shape[1]), np.nan)
         counts = np.zeros(rows, np.int64)
-        if self.rule.hand_size > 2:
-            enumerate_omaha(self, Showdowns(build), shares, counts)
-            return shares, counts
         cdef double[:, :, ::1] out = shares
         cdef int64_t[::1] boards = counts
+        cdef Showdowns omaha = Showdowns(build) if self.rule.hand_size > 2 else None
+        cdef Pots[MAX_SEATS] holdem_pots
+        cdef Pots* pots = holdem_pots
+        cdef int64_t[WORTHS] sums
+        cdef Patterns patterns
         cdef KnownSpot spot
-        cdef Pots pots
-        cdef int[LANES_SEATS] places
-        cdef int seat
-        cdef Patterns* patterns = <Patterns*>calloc(1, sizeof(Patterns))
-        if patterns == NULL:
-            raise MemoryError
+        cdef int seat, i
+        if omaha is None:
+            memset(&patterns, 0, sizeof(patterns))
+            memset(holdem_pots, 0, sizeof(holdem_pots))
+        else:
+            omaha.table, pots = self.rule, omaha.block.pots
         with nogil:
             for row in range(rows):
-                if not read_spot(self, row, &spot, places):
+                if not read_spot(self, row, &spot):
                     continue
-                count_pots(&spot, patterns, &pots)
-                boards[row] = pots.boards
+                if omaha is None:
+                    count_holdem(&spot, &patterns, pots)
+                else:
+                    count_omaha(&spot, omaha)
                 for seat in range(spot.seats):
-                    write_shares(&pots, seat, &out[0, row, places[seat]], rows * out.shape[2])
-            free(patterns)
+                    boards[row] = take_sums(pots[seat], outcome_count(&self.rule, spot.seats), sums)
+                    for i in range(out.shape[0]):
+                        out[i, row, spot.places[seat]] = <double>sums[i] / (WHOLE_POT * boards[row])
         return shares, counts
 
 
-def enumerate_spot(hands, board, dead):
-    """For one spot, given as lists of cards: equities, wins and ties (3, seats), and boards."""
-    cdef KnownSpot spot
-    cdef Pots pots
-    cdef uint8_t[52] cards
-    cdef int seat, shown
-    spot.seats = spot.gone = 0
-    for hand in hands:
-        if spot.seats == MAX_SEATS or read_cards(hand, cards, 2, &spot.gone) != 2:
-            raise ValueError("expected up to ten hands of two cards")
-        spot.hands[spot.seats] = cards_of(cards, 2)
-        spot.seats += 1
-    shown = read_cards(board, cards, 5, &spot.gone)
-    spot.board = cards_of(cards, shown)
-    read_cards(dead, cards, 52, &spot.gone)
-    if not is_sound(&spot, shown):
-        raise ValueError("the spot is not sound")
-    shares, counts = np.empty((3, spot.seats)), np.empty(spot.seats, np.int64)
-    cdef double[:, ::1] out = shares
-    cdef Patterns* patterns = <Patterns*>calloc(1, sizeof(Patterns))
-    if patterns == NULL:
-        raise MemoryError
-    count_pots(&spot, patterns, &pots)
-    free(patterns)
-    for seat in range(spot.seats):
-        write_shares(&pots, seat, &out[0, seat], spot.seats)
-    counts.fill(pots.boards)
-    return shares, counts
-
-
-cdef inline bint is_sound(const KnownSpot* spot, int shown) noexcept nogil:
-    return spot.seats >= 2 and (shown == 0 or shown >= 3) and popcount(spot.gone) - shown <= 47
-
-
-cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* places) noexcept nogil:
-    """Whether the spot is sound. `places` is where each of its hands sits in the row."""
+cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot) noexcept nogil:
+    """Whether the spot is sound."""
     cdef int place, count, shown = 0, room = spots.rule.hand_size
     cdef Cards dead
     spot.seats = spot.hand_size = spot.gone = spot.board.key = spot.board.mask = 0
     for place in range(spots.hands.shape[1]):
         count = take(&spots.hands[row, place, 0], room, &spot.hands[spot.seats], &spot.gone)
         if count >= min(room, 4) and (count == spot.hand_size or not spot.seats):
-            places[spot.seats], spot.hand_size = place, count
+            spot.places[spot.seats], spot.hand_size = place, count
             spot.seats += 1
         elif count:
             return False
@@ -248,7 +210,7 @@ cdef bint read_spot(KnownSpots spots, Py_ssize_t row, KnownSpot* spot, int* plac
     if spots.dead.shape[1]:
         if take(&spots.dead[row, 0], spots.dead.shape[1], &dead, &spot.gone) < 0:
             return False
-    return is_sound(spot, shown)
+    return spot.seats >= 2 and (shown == 0 or shown >= 3) and popcount(spot.gone) - shown <= 47
 
 
 # ---- Counting boards ----
@@ -259,62 +221,44 @@ cdef void list_cards(uint64_t mask, uint8_t* cards) noexcept nogil:
         cards += 1
 
 
-cdef void enumerate_omaha(
-    KnownSpots spots, Showdowns showdowns, double[:, :, ::1] out, int64_t[::1] boards
-) noexcept:
+cdef void count_omaha(const KnownSpot* spot, Showdowns showdowns) noexcept nogil:
     cdef lanes_spot* table = &showdowns.table
-    cdef KnownSpot spot
-    cdef int[LANES_SEATS] places
-    cdef int64_t[WORTHS] sums
-    cdef Py_ssize_t row
-    cdef int seat, i
-    table[0] = spots.rule
-    with nogil:
-        for row in range(boards.shape[0]):
-            if not read_spot(spots, row, &spot, places):
-                continue
-            table.known, table.hand_size = spot.seats, spot.hand_size
-            table.board_size = popcount(spot.board.mask)
-            list_cards(spot.board.mask, table.board)
-            for seat in range(spot.seats):
-                list_cards(spot.hands[seat].mask, &table.hole[seat * spot.hand_size])
-            showdowns.play_every_board(spot.gone)
-            for seat in range(spot.seats):
-                boards[row] = showdowns.take_sums(seat, spot.seats, sums)
-                for i in range(out.shape[0]):
-                    out[i, row, places[seat]] = <double>sums[i] / boards[row] / WHOLE_POT
+    cdef int seat
+    table.known, table.hand_size = spot.seats, spot.hand_size
+    table.board_size = popcount(spot.board.mask)
+    list_cards(spot.board.mask, table.board)
+    for seat in range(spot.seats):
+        list_cards(spot.hands[seat].mask, &table.hole[seat * spot.hand_size])
+    showdowns.play_every_board(spot.gone)
 
 
-cdef inline void write_shares(
-    const Pots* pots, int seat, double* out, Py_ssize_t stride
-) noexcept nogil:
-    out[0] = <double>pots.shares[seat] / pots.boards / WHOLE_POT
-    out[stride] = <double>pots.wins[seat] / pots.boards
-    out[2 * stride] = <double>pots.ties[seat] / pots.boards
+cdef inline int64_t take_sums(int64_t* pots, int outcomes, int64_t* sums) noexcept nogil:
+    """Sum a seat's worths over its boards, and forget those. Returns their number."""
+    cdef int64_t boards = 0
+    cdef int outcome, i
+    memset(sums, 0, WORTHS * sizeof(int64_t))
+    for outcome in range(outcomes):
+        if pots[outcome]:
+            for i in range(WORTHS):
+                sums[i] += pots[outcome] * WORTH[outcome][i]
+            boards += pots[outcome]
+            pots[outcome] = 0
+    return boards
 
 
 cdef inline void add_pots(const Patterns* p, int times, Pots* pots) noexcept nogil:
     cdef int group, seat, ways
-    cdef int64_t boards
     for group in range(p.groups):
-        boards = times * p.boards[group]
-        if not boards:
-            continue
-        pots.boards += boards
         ways = popcount(p.winners[group])
         for seat in range(p.seats):
-            if p.winners[group] >> seat & 1:
-                pots.shares[seat] += boards * (WHOLE_POT // ways)
-                pots.wins[seat] += boards * (ways == 1)
-                pots.ties[seat] += boards * (ways > 1)
+            pots[seat][ways * (p.winners[group] >> seat & 1)] += times * p.boards[group]
 
 
-cdef void count_pots(const KnownSpot* spot, Patterns* p, Pots* pots) noexcept nogil:
+cdef void count_holdem(const KnownSpot* spot, Patterns* p, Pots* pots) noexcept nogil:
     # For each suit: each seat's ranks in it, and then those in the deck.
     cdef unsigned[4][MAX_SEATS + 1] suited
     cdef int[4] times
     cdef int seat, rank, suit, twin, seats = spot.seats
-    memset(pots, 0, sizeof(Pots))
     p.seats, p.to_come = seats, 5 - popcount(spot.board.mask)
     for seat in range(seats):
         p.keys[seat] = <uint32_t>(spot.board.key + spot.hands[seat].key)

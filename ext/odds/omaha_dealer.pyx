@@ -5,10 +5,9 @@ import math
 
 import numpy as np
 
-from oddslib._ext.cards.omaha_hands cimport pop_card
+from oddslib._ext.cards.omaha_hands cimport Hands, pop_card
 from oddslib._ext.cards.vector_kernel cimport LANES_STRIDE
 from oddslib._ext.montecarlo.rng cimport random_below, random_fraction, seed_rng
-from oddslib._ext.odds.omaha_spot cimport Hands
 
 
 cdef enum:
@@ -49,7 +48,7 @@ cdef list survival(OmahaDealer dealer):
         draws = found = 0
         while parents and found < PILOT_DEALS and draws < PILOT_DRAWS:
             taken = deals[1 - seat % 2][draws % parents]
-            hand = draw(&dealer.spot.ranges[seat], dealer.group_ends[seat], &rng)
+            hand = draw(dealer.spot.ranges[seat], dealer.group_ends[seat], &rng)
             deals[seat % 2][found] = taken | hand
             found += not taken & hand
             draws += 1
@@ -68,7 +67,7 @@ cdef class OmahaDealer:
         cdef int seat, group
         self.spot = spot
         for seat in range(spot.table.drawn):
-            hands, total = &spot.ranges[seat], 0
+            hands, total = spot.ranges[seat], 0
             for group in range(hands.groups):
                 total += hands.weights[group] * (hands.starts[group + 1] - hands.starts[group])
                 self.group_ends[seat][group] = total
@@ -96,7 +95,7 @@ cdef void refill(DealQueue queue, int level, Rng* rng) noexcept nogil:
         queue.counts[0], queue.used[0] = ROOTS, 0
         return
     cdef const Partial* parents = &queue.levels[level - 1, 0]
-    cdef const Hands* hands = &queue.dealer.spot.ranges[level - 1]
+    cdef const Hands* hands = queue.dealer.spot.ranges[level - 1]
     cdef const double* group_ends = queue.dealer.group_ends[level - 1]
     cdef int tries = queue.dealer.tries[level - 1]
     cdef uint64_t hand, taken

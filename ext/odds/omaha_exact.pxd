@@ -3,7 +3,7 @@
 # Boards with the same ranks play alike unless somebody can make a flush, and then they do if they
 # also have the same ranks in that suit. One board of each such class is played, with the size of
 # the class as its weight.
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from oddslib._ext.cards.vector_kernel cimport (
     LANES_SEATS,
@@ -29,8 +29,6 @@ cdef class Showdowns:
     # By the pattern of the ranks to come, the boards that were played with a flush.
     cdef int32_t[PATTERNS] with_flush
 
-    # Plays the known hands on every board. `gone` has all the cards that cannot come.
+    # Plays the known hands on every board, and adds to the block's pots. `gone` has all the cards
+    # that cannot come.
     cdef void play_every_board(self, uint64_t gone) noexcept nogil
-
-    # Sums a seat's worths over what was played, and forgets it. Returns the number of showdowns.
-    cdef int64_t take_sums(self, int seat, int seats, int64_t* sums) noexcept nogil

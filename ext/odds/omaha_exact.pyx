@@ -1,6 +1,5 @@
 """Exact Omaha equity. The counting of boards is explained in omaha_exact.pxd."""
 cimport cython
-from libc.string cimport memset
 
 import numpy as np
 
@@ -13,20 +12,11 @@ from oddslib._ext.cards.evaluator cimport (
     suit_count,
     suit_ranks,
 )
-from oddslib._ext.cards.omaha_hands cimport pop_card
+from oddslib._ext.cards.omaha_hands cimport Hands, pop_card
 from oddslib._ext.cards.vector_kernel cimport LANES_BLOCK, build_named
-from oddslib._ext.odds.omaha_spot cimport Hands, OmahaSpot
-from oddslib._ext.odds.outcomes cimport (
-    WORTH,
-    WORTH_HIGH,
-    WORTH_SHARE,
-    WORTH_TIE,
-    WORTH_WIN,
-    WORTHS,
-    outcome_count,
-)
+from oddslib._ext.odds.omaha_spot cimport OmahaSpot
+from oddslib._ext.odds.outcomes cimport outcome_count
 from oddslib._ext.odds.patterns cimport WITH_RANK
-from oddslib._ext.odds.spot cimport COLUMNS, SHARE, SHOWDOWNS, TIE, WEIGHT, WHOLE_POT, WIN
 
 # ---- Known hands ----
 
@@ -120,44 +110,28 @@ cdef class Showdowns:
         add_ranks(self, left, shown, 0, 0, 0, 1)
         play_filled(self)
 
-    cdef int64_t take_sums(self, int seat, int seats, int64_t* sums) noexcept nogil:
-        cdef int64_t* pots = self.block.pots[seat]
-        cdef int64_t showdowns = 0
-        cdef int outcome, i
-        memset(sums, 0, WORTHS * sizeof(int64_t))
-        for outcome in range(outcome_count(&self.table, seats)):
-            if pots[outcome]:
-                for i in range(WORTHS):
-                    sums[i] += pots[outcome] * WORTH[outcome][i]
-                showdowns += pots[outcome]
-                pots[outcome] = 0
-        return showdowns
-
 
 # ---- Ranges ----
 
 cdef struct Walk:
-    const Hands* ranges
-    int drawn, seats
+    const Hands** ranges
+    int drawn, seats, outcomes
     Py_ssize_t firsts[LANES_SEATS]
     Py_ssize_t ends[LANES_SEATS]
-    double totals[LANES_SEATS][COLUMNS + 2]
+    double* tally
 
 
 cdef void add_totals(Showdowns s, Walk* walk, double weight) noexcept nogil:
-    cdef int64_t[WORTHS] sums
-    cdef int64_t showdowns
+    """Move what was played into the tally."""
     cdef double* row
-    cdef int seat, half
+    cdef int seat, outcome
     for seat in range(walk.seats):
-        showdowns, row = s.take_sums(seat, walk.seats, sums), walk.totals[seat]
-        row[SHOWDOWNS] += showdowns
-        row[WEIGHT] += weight * showdowns
-        row[SHARE] += weight * sums[WORTH_SHARE]
-        row[WIN] += weight * (sums[WORTH_WIN] // WHOLE_POT)
-        row[TIE] += weight * (sums[WORTH_TIE] // WHOLE_POT)
-        for half in range(2):
-            row[COLUMNS + half] += weight * sums[WORTH_HIGH + half]
+        row = walk.tally + seat * (walk.outcomes + 1)
+        for outcome in range(walk.outcomes):
+            if s.block.pots[seat][outcome]:
+                row[outcome] += weight * s.block.pots[seat][outcome]
+                row[walk.outcomes] += s.block.pots[seat][outcome]
+                s.block.pots[seat][outcome] = 0
 
 
 cdef void play_rivers(Showdowns s, uint64_t taken, int hands) noexcept nogil:
@@ -202,7 +176,7 @@ cdef void deal_from(
         s.play_every_board(taken)
         add_totals(s, walk, weight)
         return
-    cdef const Hands* hands = &walk.ranges[level]
+    cdef const Hands* hands = walk.ranges[level]
     cdef uint8_t* hole = &s.table.hole[s.table.known * s.table.hand_size]
     cdef Py_ssize_t first, end, at
     cdef uint64_t hand
@@ -229,29 +203,24 @@ cdef void deal_from(
 def enumerate_hands(OmahaSpot spot not None, slices, build):
     """The tally of the deals that take each seat's hand from its slice, which is (first, end).
 
-    It has a row for each seat, with the columns of an exact tally and, where the pot is split, the
-    shares that the high and the low give. No seat may be random.
+    It has a row for each seat (see outcomes.pxd). No seat may be random.
     """
     cdef Showdowns showdowns = Showdowns(build)
     cdef Walk walk
-    cdef Hands hands
-    cdef int level, known = spot.table.known
-    memset(&walk, 0, sizeof(Walk))
+    cdef const Hands* hands
+    cdef int level
     walk.ranges, walk.drawn, walk.seats = spot.ranges, spot.table.drawn, len(spot.places)
     if spot.table.random or len(slices) != walk.seats:
         raise ValueError("expected a slice for each seat, and no random hands")
     for level in range(walk.drawn):
-        walk.firsts[level], walk.ends[level] = slices[spot.places[known + level]]
+        walk.firsts[level], walk.ends[level] = slices[spot.places[spot.table.known + level]]
         hands = spot.ranges[level]
         if not 0 <= walk.firsts[level] <= walk.ends[level] <= hands.starts[hands.groups]:
             raise ValueError("a slice is out of range")
-    showdowns.table = spot.table
+    walk.outcomes = outcome_count(&spot.table, walk.seats)
+    tally = np.zeros((walk.seats, walk.outcomes + 1))
+    cdef double[:, ::1] out = tally
+    showdowns.table, walk.tally = spot.table, &out[0, 0]
     with nogil:
         deal_from(showdowns, &walk, 0, spot.gone, 1)
-    tally = np.empty((walk.seats, COLUMNS + 2 * (spot.table.low_ranks > 0)))
-    cdef double[:, ::1] out = tally
-    cdef int seat, column, place
-    for seat, place in enumerate(spot.places):
-        for column in range(out.shape[1]):
-            out[place, column] = walk.totals[seat][column]
-    return tally
+    return tally[np.argsort(spot.places)]

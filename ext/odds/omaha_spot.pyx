@@ -2,9 +2,9 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from oddslib._ext.cards.evaluator cimport CARD, read_cards
+from oddslib._ext.cards.evaluator cimport read_cards
 from oddslib._ext.cards.omaha_hands cimport HandList
-from oddslib._ext.cards.vector_kernel cimport set_rule
+from oddslib._ext.cards.vector_kernel cimport set_gone, set_rule
 
 
 @cython.final
@@ -18,9 +18,7 @@ cdef class OmahaSpot:
         cdef uint8_t[52] dead_cards
         cdef lanes_spot* table = &self.table
         cdef HandList hands
-        cdef Hands* view
         cdef uint8_t* hole
-        cdef int card
         seats, board, dead = tuple(seats), tuple(board), tuple(dead)
         self.arguments = (seats, hand_size, qualifier, board, dead)
         set_rule(table, hand_size, qualifier)
@@ -45,15 +43,10 @@ cdef class OmahaSpot:
             hands = seats[place]
             if hands.hand_size != hand_size or not hands.count:
                 raise ValueError("a range is empty, or has hands of another size")
-            view = &self.ranges[table.drawn]
-            view.masks, view.groups = &hands.hands[0], hands.groups
-            view.starts, view.weights = &hands.starts[0], &hands.weights[0]
+            self.ranges[table.drawn] = &hands.hands
             table.drawn += 1
         table.known, table.random, self.places = len(known), len(random), known + drawn + random
-        for card in range(52):
-            if self.gone & CARD[card].mask:
-                table.gone[table.gone_size] = card
-                table.gone_size += 1
+        set_gone(table, self.gone)
 
     def __reduce__(self):
         return OmahaSpot, self.arguments

@@ -1,5 +1,4 @@
 """Counting boards by rank pattern. The method is explained in patterns.pxd."""
-from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport (

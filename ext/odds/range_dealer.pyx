@@ -1,12 +1,12 @@
 """Dealing from weighted ranges. The method is explained in range_dealer.pxd."""
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, prefetch, read_cards
-from oddslib._ext.montecarlo.rng cimport Rng, random_bits, seed_rng
-from oddslib._ext.odds.spot cimport COMBOS, Combo, Spot
+from oddslib._ext.cards.evaluator cimport prefetch, read_cards
+from oddslib._ext.montecarlo.rng cimport random_bits, seed_rng
+from oddslib._ext.odds.spot cimport Combo
 
 
 cdef enum:

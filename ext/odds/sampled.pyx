@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, popcount
+from oddslib._ext.cards.evaluator cimport popcount
 from oddslib._ext.cards.vector_kernel cimport (
     LANES,
     LANES_BLOCK,
@@ -15,13 +15,14 @@ from oddslib._ext.cards.vector_kernel cimport (
     lanes_build,
     lanes_row,
     lanes_spot,
+    set_gone,
     set_rule,
 )
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_bits, seed_rng
 from oddslib._ext.odds.omaha_dealer cimport DealQueue, OmahaDealer
-from oddslib._ext.odds.outcomes cimport WORTH, WORTHS, outcome_count
+from oddslib._ext.odds.outcomes cimport WHOLE_POT, WORTH, WORTHS, outcome_count
 from oddslib._ext.odds.range_dealer cimport UNIT_DEALS, Dealer
-from oddslib._ext.odds.spot cimport WHOLE_POT, Spot
+from oddslib._ext.odds.spot cimport Spot
 
 # Where trials come in independent units, a row of a tally ends in sums over the units. Each worth
 # has its square and its product with the row's trials. So has the number of those trials, with the
@@ -84,13 +85,8 @@ cdef list arrange(Dealer dealer, lanes_spot* table):
             if spot.combos[seat][card].mask & gone:
                 raise ValueError("a range holds a known card")
     table.known, table.drawn, table.random = len(known), dealer.count, len(random)
-    table.board_size, table.gone_size = spot.board_size, 0
-    for card in range(spot.board_size):
-        table.board[card] = spot.board_cards[card]
-    for card in range(52):
-        if gone & CARD[card].mask:
-            table.gone[table.gone_size] = card
-            table.gone_size += 1
+    table.board, table.board_size = spot.board_cards, spot.board_size
+    set_gone(table, gone)
     return [*known, *dealer.seats, *random]
 
 

@@ -6,12 +6,6 @@ from oddslib._ext.cards.evaluator cimport MAX_SEATS, Cards
 
 cdef enum:
     COMBOS = 1326
-    # A pot in these units splits evenly among any number of seats up to ten.
-    WHOLE_POT = 2520
-
-# The columns of an exact tally. All but the number of showdowns are weighted.
-cdef enum:
-    WEIGHT, SHARE, WIN, TIE, SHOWDOWNS, COLUMNS
 
 
 cdef struct Combo:

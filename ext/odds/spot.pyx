@@ -1,8 +1,7 @@
 """An equity question in the form that the kernels read."""
-from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, cards_of, popcount, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, cards_of, popcount, read_cards
 
 
 cdef class Spot:

@@ -4,7 +4,6 @@ Each combo is ranked once per board. A pass in order of strength keeps the weigh
 combos so far, in all and by card, and blocked combos come off by inclusion and exclusion.
 """
 from libc.stdint cimport int16_t, uint8_t, uint64_t
-from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
 import numpy as np
@@ -18,21 +17,14 @@ from oddslib._ext.cards.evaluator cimport (
     popcount,
     strength,
 )
-from oddslib._ext.odds.spot cimport (
-    COLUMNS,
-    COMBOS,
-    SHARE,
-    SHOWDOWNS,
-    TIE,
-    WEIGHT,
-    WHOLE_POT,
-    WIN,
-    Combo,
-    Spot,
-)
+from oddslib._ext.odds.spot cimport COMBOS, Combo, Spot
 
 cdef enum:
     WORDS = STRENGTHS // 64 + 1
+
+# The columns of the tally.
+cdef enum:
+    LOSS, WIN, TIE, SHOWDOWNS
 
 # A combo of either range.
 cdef struct Entry:
@@ -125,20 +117,21 @@ cdef Entry* entry_of(Ranking* s, const Combo* combo) noexcept nogil:
 
 def enumerate_boards(Spot spot not None, int part, int parts):
     """One part of the totals that `enumerate_deals` gives, for two seats on a flop or later."""
-    cdef int to_come = 5 - spot.board_size, left = 48 - popcount(spot.gone), i, column
+    cdef int to_come = 5 - spot.board_size, left = 48 - popcount(spot.gone), i
     if spot.seats != 2 or to_come > 2 or not 0 <= part < parts <= (52 if to_come else 1):
         raise ValueError("expected two seats, a board and a part of the job")
-    totals = np.zeros((2 + spot.sizes[0], COLUMNS))
+    totals = np.zeros((2 + spot.sizes[0], 4))
     cdef double[:, ::1] out = totals
     # The weights of whole deals do not depend on the board, so the first part has them all.
     cdef double boards = 0 if part else [1, left, left * (left - 1) // 2][to_come]
     cdef Weights weights, counts
     cdef Entry* entry
     cdef double* row
-    cdef Ranking* s = <Ranking*>calloc(1, sizeof(Ranking))
-    if s == NULL:
-        raise MemoryError
+    cdef double weight
+    cdef Ranking ranking
+    cdef Ranking* s = &ranking
     with nogil:
+        memset(s, 0, sizeof(Ranking))
         memset(&weights, 0, sizeof(weights))
         memset(&counts, 0, sizeof(counts))
         for i in range(spot.sizes[1]):
@@ -152,15 +145,10 @@ def enumerate_boards(Spot spot not None, int part, int parts):
         for i in range(spot.sizes[0]):
             entry, row = entry_of(s, &spot.combos[0][i]), &out[2 + i, 0]
             row[SHOWDOWNS] = boards * (clear_of(&counts, entry) + (entry.opposing > 0))
-            row[WEIGHT] = boards * (clear_of(&weights, entry) + entry.opposing)
-            row[WIN], row[TIE] = entry.beats, entry.ties
-            row[SHARE] = WHOLE_POT * (entry.beats + entry.ties / 2)
-            for column in range(COLUMNS):
-                if column != SHOWDOWNS:
-                    row[column] *= spot.combos[0][i].weight
-                out[0, column] += row[column]
-                out[1, column] += row[column]
-        out[1, WIN] = out[0, WEIGHT] - out[0, WIN] - out[0, TIE]
-        out[1, SHARE] = WHOLE_POT * out[0, WEIGHT] - out[0, SHARE]
-        free(s)
+            weight = spot.combos[0][i].weight
+            row[WIN], row[TIE] = weight * entry.beats, weight * entry.ties
+            row[LOSS] = weight * boards * (clear_of(&weights, entry) + entry.opposing)
+            row[LOSS] -= row[WIN] + row[TIE]
+    totals[0] = totals[2:].sum(axis=0)
+    totals[1] = totals[0, [WIN, LOSS, TIE, SHOWDOWNS]]
     return totals

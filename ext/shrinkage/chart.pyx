@@ -9,7 +9,6 @@ Rare hands seldom fall in a pool. They share deals in another way: the table is 
 deck, and each hand counts the deals that leave its own cards alone.
 """
 from libc.stdint cimport int16_t, int32_t, uint8_t, uint16_t, uint64_t
-from libc.string cimport memcpy
 
 import numpy as np
 
@@ -60,7 +59,6 @@ cdef enum:
     AHEAD = 24
 
 RUNOUT_COUNT = RUNOUTS
-cdef uint8_t[52] NEW_DECK = list(range(52))
 
 cdef struct Runouts:
     Cards boards[RUNOUTS]
@@ -97,7 +95,7 @@ def sample_gaps(
     result = np.zeros((np.max(rows) + 1, 4))
     cdef double[:, ::1] out = result
     cdef int size = pool_size(players), unit, count
-    cdef uint8_t[52] deck
+    cdef uint8_t[52] deck = list(range(52))
     cdef uint8_t[3 + MOST_IN_POOL] aside
     cdef int32_t[:, ::1] hits = np.zeros((MOST_HANDS + AHEAD, 2), np.int32)
     cdef Runouts runouts
@@ -106,7 +104,6 @@ def sample_gaps(
     cdef Dealer dealer = Dealer(policy, [("skilled", 1)] * (players - 1))
     with nogil:
         seed_rng(&rng, seed)
-        memcpy(deck, NEW_DECK, 52)
         for unit in range(units):
             draw_cards(aside, 3 + size, deck, 52, &rng)
             set_flop(&pool, aside)
@@ -136,7 +133,7 @@ def sample_rare_gaps(
             raise ValueError("a hand does not keep four of its cards")
     result = np.zeros((count, 2))
     cdef double[:, ::1] out = result
-    cdef uint8_t[52] deck
+    cdef uint8_t[52] deck = list(range(52))
     cdef uint8_t[3] flop
     cdef uint64_t shown
     cdef double gap
@@ -146,7 +143,6 @@ def sample_rare_gaps(
     cdef Dealer dealer = Dealer(policy, [("skilled", 1)] * (players - 1))
     with nogil:
         seed_rng(&rng, seed)
-        memcpy(deck, NEW_DECK, 52)
         for _ in range(units):
             draw_cards(flop, 3, deck, 52, &rng)
             set_flop(&pool, flop)

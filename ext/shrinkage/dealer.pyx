@@ -1,22 +1,13 @@
 """The players of a sampled Shrinkage pot. Their interface is explained in dealer.pxd."""
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of, joined, lowest_bit, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, cards_of, joined, lowest_bit, read_cards
 from oddslib._ext.cards.subsets cimport bits_of, members, pair_index, subset_index
-from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, random_below, random_bits, random_fraction
-from oddslib._ext.shrinkage.discard_policy cimport (
-    Policy,
-    Pool,
-    flop_choice,
-    greedy_choice,
-    lane_of,
-    pick,
-    skip,
-)
+from oddslib._ext.montecarlo.rng cimport draw_cards, random_below, random_bits, random_fraction
+from oddslib._ext.shrinkage.discard_policy cimport flop_choice, greedy_choice, lane_of, pick, skip
 
 cdef enum:
     BATCHES = 500

@@ -1,20 +1,18 @@
 """A Shrinkage discard policy. Its interface is explained in discard_policy.pxd."""
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t
 from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport lowest_bit, popcount, read_cards
+from oddslib._ext.cards.evaluator cimport popcount, read_cards
 from oddslib._ext.cards.subsets cimport (
     CHOOSE,
     bits_of,
     leave_one_out,
     members,
     next_subset,
-    pair_index,
     subset_index,
-    triple_index,
 )
 
 FLOP_SCALE = TOP_FLOP_SCORE

@@ -5,7 +5,7 @@ together on each board. Scores are summed over rivers before any choice is made 
 which is what keeps a discard from looking ahead.
 """
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
@@ -14,7 +14,6 @@ from oddslib._ext.cards.evaluator cimport (
     CARD,
     FLUSH_STRENGTH,
     RANK_KEY,
-    Cards,
     cards_of,
     joined,
     lowest_bit,

@@ -25,29 +25,6 @@ from oddslib._ext.cards.strength_counts cimport (
 from oddslib._ext.cards.subsets cimport CHOOSE, bits_of, leave_one_out, next_subset
 from oddslib._ext.shrinkage.discards cimport PAIRS, Holding, own_strength
 
-
-cdef inline Cards whole_board(Holding holding, const int* chosen) noexcept nogil:
-    cdef Cards board = holding.board
-    cdef int i
-    for i in range(holding.to_come):
-        board = joined(board, CARD[holding.deck[chosen[i]]])
-    return board
-
-
-cdef inline void file_board(
-    double* scores, const int* chosen, int to_come, const double* of_board
-) noexcept nogil:
-    """Add a board's scores for each of its cards as the river."""
-    cdef int[5] rows
-    cdef int i, column
-    cdef double* row
-    leave_one_out(chosen, to_come, rows)
-    for i in range(to_come):
-        row = scores + rows[i] * (PAIRS + 1)
-        for column in range(PAIRS + 1):
-            row[column] += of_board[column]
-
-
 # ---- Random hands ----
 
 cdef enum:
@@ -181,31 +158,31 @@ def against_range(
     result = holding.new_scores()
     cdef double[:, ::1] scores = result
     cdef RankPair[91] groups
-    cdef int count = group_by_ranks(combos, groups), i
+    cdef int count = group_by_ranks(combos, groups)
+    cdef uint64_t deck = bits_of(holding.deck, holding.deck_size)
     cdef int[5] chosen = [0, 1, 2, 3, 4]
-    cdef double[PAIRS + 1] of_board
-    cdef uint64_t left, deck = bits_of(holding.deck, holding.deck_size)
     with nogil:
         while True:
             if chosen[holding.to_come - 1] % parts == part:
-                left = deck
-                for i in range(holding.to_come):
-                    left ^= 1ULL << holding.deck[chosen[i]]
-                score_against_range(
-                    holding, whole_board(holding, chosen), left, groups, count, of_board
-                )
-                file_board(&scores[0, 0], chosen, holding.to_come, of_board)
+                score_against_range(holding, deck, chosen, groups, count, &scores[0, 0])
             if not next_subset(chosen, holding.to_come, holding.deck_size):
                 break
     return result
 
 
 cdef void score_against_range(
-    Holding holding, Cards board, uint64_t left, const RankPair* groups, int count, double* out
+    Holding holding, uint64_t left, const int* chosen, RankPair* groups, int count, double* out
 ) noexcept nogil:
+    """Score one whole board, and add that to the row for each of its cards as the river."""
+    cdef Cards board = holding.board
+    cdef int i
+    for i in range(holding.to_come):
+        board = joined(board, CARD[holding.deck[chosen[i]]])
+        left ^= 1ULL << holding.deck[chosen[i]]
+    cdef int[5] rows
     cdef int[PAIRS] own
     cdef double[PAIRS + 1] scores
-    cdef int suit = suit_with(board, 3), i, way, plain, suited
+    cdef int suit = suit_with(board, 3), way, plain, suited, column
     cdef unsigned flush = suit_ranks(board.mask, suit) if suit >= 0 else 0
     cdef unsigned first, second, bit = 1 << suit if suit >= 0 else 0
     cdef const RankPair* group
@@ -233,5 +210,7 @@ cdef void score_against_range(
                 elif weight > 0:
                     meet(scores, own, suited, weight)
         meet(scores, own, plain, rest)
-    for i in range(PAIRS + 1):
-        out[i] = scores[i]
+    leave_one_out(chosen, holding.to_come, rows)
+    for i in range(holding.to_come):
+        for column in range(PAIRS + 1):
+            out[rows[i] * (PAIRS + 1) + column] += scores[column]

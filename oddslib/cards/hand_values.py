@@ -2,9 +2,8 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import combinations, product
 from typing import Any
 
@@ -191,31 +190,32 @@ def evaluate_many(
     [7462]
     """
     rule, hands = showdown_of(game), _integers(cards, "cards")
-    if rule != HOLDEM or board is not None:
-        if hands.ndim != 2 or hands.shape[1] not in rule.hand_sizes or board is None:
-            raise InputError(
-                f"The cards have shape {hands.shape}. In {rule.title}, give a row of "
-                f"{listed(rule.hand_sizes)} cards for each hand, and a board beside them."
-                + f" {FOR_OMAHA}"
-                * (rule == HOLDEM)
-            )
-        hands, hand_size = _with_boards(hands, board), hands.shape[1]
-        if rule != HOLDEM:
-            return _omaha_strengths(hands, hand_size, rule)
-    if hands.ndim != 2 or not 5 <= hands.shape[1] <= 7:
+    rows = hands if rule is HOLDEM and board is None else _with_boards(hands, board, rule)
+    if rule is HOLDEM and (rows.ndim != 2 or not 5 <= rows.shape[1] <= 7):
         raise InputError(
-            f"The cards have shape {hands.shape}. Give a row of 5, 6 or 7 cards for each hand."
+            f"The cards have shape {rows.shape}. Give a row of 5, 6 or 7 cards for each hand."
         )
-    strengths = np.empty(len(hands), np.int16)
-    # With no vector instructions of its own, the kernel is slower than tables are.
-    build = kernel_build() if hands.shape[1] == 7 and len(hands) > 256 else "portable"
-    for start, block in _blocks(hands):
-        out = strengths[start : start + len(block)].view(np.uint16)
-        good = fill_in_blocks(block, out, build) if build != "portable" else 0
-        good += fill_strengths(block[good:], out[good:])
+    strengths = np.empty((len(rows), 1 + bool(rule.qualifier)), np.uint16)
+    native = rows.dtype if rows.dtype in (np.uint8, np.int32) else np.dtype(np.int64)
+    ready = rows.dtype == native and rows.flags.c_contiguous and rows.flags.aligned
+    step = _BLOCK * 256 if ready else _BLOCK
+    for start in range(0, len(rows), step):
+        block = np.require(rows[start : start + step], native, ["C", "A"])
+        good = _fill(block, hands.shape[1], rule, strengths[start : start + step])
         if good < len(block):
-            _refuse_row(hands, start + good)
-    return strengths
+            # This raises the error that says why.
+            parse_cards(rows[start + good].tolist(), f"row {start + good}")
+    return (strengths if rule.qualifier else strengths.ravel()).view(np.int16)
+
+
+def _fill(rows: NDArray[Any], hand_size: int, rule: Showdown, out: NDArray[np.uint16]) -> int:
+    """Evaluate rows up to the first bad one, and return their number."""
+    if rule is not HOLDEM:
+        return fill_omaha_strengths(rows, hand_size, rule.qualifier, out, kernel_build())
+    # With no vector instructions of its own, the kernel is slower than tables are.
+    build = kernel_build() if rows.shape[1] == 7 and len(rows) > 256 else "portable"
+    good = fill_in_blocks(rows, out.ravel(), build) if build != "portable" else 0
+    return good + fill_strengths(rows[good:], out.ravel()[good:])
 
 
 def _integers(given: ArrayLike, what: str) -> NDArray[Any]:
@@ -228,7 +228,13 @@ def _integers(given: ArrayLike, what: str) -> NDArray[Any]:
     return cards
 
 
-def _with_boards(hands: NDArray[Any], board: ArrayLike) -> NDArray[Any]:
+def _with_boards(hands: NDArray[Any], board: ArrayLike | None, rule: Showdown) -> NDArray[Any]:
+    if hands.ndim != 2 or hands.shape[1] not in rule.hand_sizes or board is None:
+        advice = f" {FOR_OMAHA}" if rule is HOLDEM else ""
+        raise InputError(
+            f"The cards have shape {hands.shape}. In {rule.title}, give a row of "
+            f"{listed(rule.hand_sizes)} cards for each hand, and a board beside them.{advice}"
+        )
     one = np.array(parse_board(board), np.uint8) if isinstance(board, str) else None
     boards = _integers(board, "boards") if one is None else one
     if boards.shape[:-1] not in ((), (len(hands),)) or boards.shape[-1:] not in ((3,), (4,), (5,)):
@@ -238,38 +244,3 @@ def _with_boards(hands: NDArray[Any], board: ArrayLike) -> NDArray[Any]:
             argument="board",
         )
     return np.hstack([hands, np.broadcast_to(boards, (len(hands), boards.shape[-1]))])
-
-
-def _blocks(hands: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any]]]:
-    """Runs of rows in a form that the kernel reads, each with its first row's number."""
-    native = hands.dtype if hands.dtype in (np.uint8, np.int32) else np.dtype(np.int64)
-    ready = hands.dtype == native and hands.flags.c_contiguous and hands.flags.aligned
-    step = _BLOCK * 256 if ready else _BLOCK
-    for start in range(0, len(hands), step):
-        yield start, np.require(hands[start : start + step], native, ["C", "A"])
-
-
-def _refuse_row(hands: NDArray[Any], row: int) -> None:
-    parse_cards(hands[row].tolist(), f"row {row}")  # raises the error that says why
-
-
-@cache
-def _low_strengths(qualifier: int) -> NDArray[np.int16]:
-    """By the kernel's key for a low, which is the complement of its ranks."""
-    keys = sorted(0x1FFF - sum(1 << n for n in five) for five in combinations(range(qualifier), 5))
-    strengths = np.zeros(0x2000, np.int16)
-    strengths[keys] = range(1, len(keys) + 1)
-    return strengths
-
-
-def _omaha_strengths(rows: NDArray[Any], hand_size: int, rule: Showdown) -> NDArray[np.int16]:
-    strengths = np.empty((1 + bool(rule.qualifier), len(rows)), np.int16)
-    for start, block in _blocks(rows):
-        found = np.empty((len(strengths), len(block)), np.uint16)
-        good = fill_omaha_strengths(block, hand_size, rule.qualifier, found, kernel_build())
-        if good < len(block):
-            _refuse_row(rows, start + good)
-        strengths[:, start : start + good] = found
-    if not rule.qualifier:
-        return strengths.ravel()
-    return np.column_stack([strengths[0], _low_strengths(rule.qualifier)[strengths[1]]])

@@ -77,13 +77,20 @@ def _cards_in_text(text: str, what: str) -> list[int]:
     return cards
 
 
-def two_cards(hand: object) -> Cards | None:
-    """The cards, if this is a hand of two and not a range."""
+def cards_in(hand: object) -> Cards:
+    """Its cards, or none if it is anything else, such as a range."""
     try:
-        cards = parse_cards(hand)
+        return parse_cards(hand)
     except InputError:
-        return None
-    return cards if len(cards) == 2 else None
+        return ()
+
+
+def two_cards(hand: object) -> Cards:
+    return cards if len(cards := cards_in(hand)) == 2 else ()
+
+
+def is_single_card(item: object) -> bool:
+    return len(cards_in([item])) == 1
 
 
 def card_text(cards: Iterable[int]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.cards.subsets import card_sets
+from oddslib.cards.card_sets import suit_classes
 from oddslib.cards.notation import card_text
 
 TABLE = Path(__file__).with_name("omaha_order.txt")
@@ -17,14 +17,13 @@ TABLE = Path(__file__).with_name("omaha_order.txt")
 
 def starting_hand_names() -> list[str]:
     """One hand for each set of those that differ only by their suits, in the table's order."""
-    cards, models = card_sets(4)
-    return [card_text(hand[::-1]) for hand in cards[np.unique(models)].tolist()]
+    return [card_text(hand[::-1]) for hand in suit_classes(4).cards.tolist()]
 
 
 @cache
 def share_above(hi_lo: bool) -> NDArray[np.float64]:
     """For each hand in colex order, the share of all hands that rank above the middle of it."""
-    _, row_of, sizes = np.unique(card_sets(4)[1], return_inverse=True, return_counts=True)
+    _, sizes, row_of = suit_classes(4)
     order = np.argsort(-np.loadtxt(TABLE, usecols=1 + hi_lo), kind="stable")
     above = np.empty(len(order))
     above[order] = (sizes[order].cumsum() - sizes[order] / 2) / len(row_of)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.combos import CLASS_COMBOS, COMBO_INDEX, COMBO_NAMES
-from oddslib.cards.notation import parse_cards, two_cards
+from oddslib.cards.notation import two_cards
 from oddslib.cards.range_parser import parse_weights
 from oddslib.errors import InputError, listed, quoted, real_number, suggestion, within
 from oddslib.spreadsheets.cells import bare_heading
@@ -67,14 +67,11 @@ def _combos_of(hands: Any) -> tuple[Sequence[int], Any]:
 
 
 def _checked_weight(weight: Any) -> float:
-    number = real_number("The weight", float(weight) if _is_switch(weight) else weight, 0)
+    is_switch = isinstance(weight, bool | np.bool_)
+    number = real_number("The weight", float(weight) if is_switch else weight, 0)
     if number > 1:
         raise InputError(f"The weight {quoted(weight)} is above 1. Write a half as 0.5, not as 50.")
     return number
-
-
-def _is_switch(value: object) -> bool:
-    return isinstance(value, bool | np.bool_)
 
 
 def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int, int | None]:
@@ -144,12 +141,6 @@ def is_weight_mapping(given: Any) -> bool:
 def mapping_weights(given: Any) -> NDArray[np.float64]:
     entries = (Entry(f"For {quoted(hands)}", hands, weight) for hands, weight in given.items())
     return weights_of_entries(entries, "The mapping")
-
-
-def is_single_card(item: object) -> bool:
-    with suppress(InputError):
-        return len(parse_cards([item])) == 1
-    return False
 
 
 def list_weights(items: Iterable[Any]) -> NDArray[np.float64]:

@@ -13,7 +13,14 @@ from oddslib.cards import range_tables
 from oddslib.cards.class_filter import class_weights
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX, COMBO_NAMES, avoiding
 from oddslib.cards.display import range_html
-from oddslib.cards.notation import CardsLike, card_text, parse_board, parse_cards, two_cards
+from oddslib.cards.notation import (
+    CardsLike,
+    card_text,
+    is_single_card,
+    parse_board,
+    parse_cards,
+    two_cards,
+)
 from oddslib.cards.range_files import FILE_NAME, file_weights
 from oddslib.cards.range_parser import parse_range
 from oddslib.cards.range_text import FORMS, range_text
@@ -301,4 +308,4 @@ def _listed_hands(hands: object) -> list[Any] | None:
     ):
         return None
     items = list(hands)
-    return None if not items or any(map(range_tables.is_single_card, items)) else items
+    return None if not items or any(map(is_single_card, items)) else items

@@ -11,7 +11,6 @@ from oddslib._ext.engine.games import STREETS
 from oddslib.cards.notation import card_text
 from oddslib.histories.record import Record, seats_in
 from oddslib.histories.replaying import Outcome
-from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.options import Run
 from oddslib.odds.batches import Equities, SpotBatch
@@ -38,8 +37,8 @@ def _equities(showdowns: Sequence[_Showdown], request: Request, run: Run) -> Equ
         hands.append([card_text(held) if len(held) == 2 else "random" for held in holes])
         boards.append(card_text(record.boards[0][: BOARD_SIZES[street]]))
         dead.append("".join([card_text(x) for at, x in enumerate(record.holes) if at not in seats]))
-    batch = SpotBatch.of_columns([*map(list, zip_longest(*hands))], boards, dead, request)
-    return batch.equities(Executor(replace(run, progress=False)))
+    batch = SpotBatch.of_columns([*map(list, zip_longest(*hands))], boards, dead)
+    return batch.equities(request, replace(run, progress=False))
 
 
 def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
@@ -69,7 +68,7 @@ def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
         for (size, seats), fee in zip(layers, fees, strict=True):
             pots.append((outcome, size, fee, _Showdown(record, seats, street)))
     contested = [showdown for *_, showdown in pots if len(showdown.seats) > 1]
-    equities = iter(_equities(contested, _EXACT, run).equity.T.tolist() if contested else ())
+    equities = iter(_equities(contested, _EXACT, run).values[0].T.tolist() if contested else ())
     for outcome, size, fee, showdown in pots:
         shares = next(equities) if len(showdown.seats) > 1 else [1]
         for seat, share in zip(showdown.seats, shares, strict=False):
@@ -115,7 +114,7 @@ def street_equities(outcomes: Sequence[Outcome | None], request: Request, run: R
         for showdown in (_showdowns(outcome) if outcome else ())
     ]
     if spots:
-        equity, stderr, _, sampled, *_ = _equities([each for _, each in spots], request, run)
+        (equity,), (stderr,), _, sampled = _equities([each for _, each in spots], request, run)
     for spot, (rows, (record, seats, street)) in enumerate(spots):
         for place, seat in enumerate(seats):
             if len(record.holes[seat]) == 2:

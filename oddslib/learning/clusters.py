@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from oddslib._ext.learning.hand_features import pattern_features
 from oddslib._ext.strategies.buckets import CLUSTERS
+from oddslib.cards.card_sets import distinct_boards
 from oddslib.montecarlo.intervals import Floats
-from oddslib.shrinkage.solver import distinct_boards
 
 _SAMPLE = 60_000
 _ROUNDS = 40

@@ -24,7 +24,7 @@ from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import TrialSampler, worst_share_stderr
-from oddslib.odds.shares import Shares
+from oddslib.odds.shares import Shares, occurring
 from oddslib.odds.spots import MAX_PLAYERS, Board, Dead, Hands, Spot
 from oddslib.options import Option
 
@@ -84,14 +84,13 @@ _Found: TypeAlias = tuple[NDArray[np.intp], Shares, Floats, Floats]
 
 def _enumerated(job: exact.ExactJob, rows: _ComboRows, executor: Executor) -> _Found:
     combos = executor.total_of_parts("combos", job, len(job.parts))[len(job.spot.seats) :]
-    combos[combos[:, exact.SHOWDOWNS] == 0] = 0
-    totals = rows.weighted(combos)
-    totals[:, exact.SHOWDOWNS] = rows.total(combos[:, exact.SHOWDOWNS])
-    possible = np.flatnonzero(totals[:, exact.WEIGHT])
+    pots, showdowns = combos[:, :-1] * occurring(combos)[:, None], combos[:, -1]
+    totals = np.column_stack([rows.weighted(pots), rows.total(showdowns)])
+    possible = np.flatnonzero(occurring(totals))
     if not len(possible):
         raise job.spot.no_deal()
-    mass = (totals[:, exact.WEIGHT] * rows.scale)[possible]
-    return possible, Shares.of_exact(totals[possible]), mass / mass.sum(), 0 * mass
+    mass = (totals[:, :-1].sum(axis=1) * rows.scale)[possible]
+    return possible, Shares.of_enumeration(totals[possible]), mass / mass.sum(), 0 * mass
 
 
 def _sampled(sampler: _RowSampler, request: Request, executor: Executor) -> _Found:
@@ -106,7 +105,8 @@ def _sampled(sampler: _RowSampler, request: Request, executor: Executor) -> _Fou
 
 
 def _planned(spot: Spot, rows: _ComboRows, request: Request) -> Callable[[Executor], _Found]:
-    spot = spot.with_first_unweighted()
+    # A combo's own equity does not depend on its weight, and rare ones deserve trials too.
+    spot = spot.with_weights(0, np.ones(len(rows.weights)))
     if job := request.exact_job(spot):
         return partial(_enumerated, job, rows)
     dealing = plan_dealing(spot, request.trials, draw_first=True)

@@ -20,7 +20,7 @@ from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.games import AnySpot, HandsOfGame, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.sampling import TrialSampler
-from oddslib.odds.shares import Shares
+from oddslib.odds.shares import Shares, occurring
 from oddslib.odds.spots import Dead, Spot
 from oddslib.options import Option
 
@@ -38,12 +38,12 @@ def _first_seat(parts: list[tuple[int, Callable[[], Tally]]], chunk: Chunk) -> T
 def _enumerated(spot: AnySpot, following: dict[int, AnySpot], executor: Executor) -> Answer:
     parts = [(card, p) for card, after in following.items() for p in exact.plan_exact(after).parts]
     rows = executor.total_of_parts("cards", partial(_first_seat, parts), len(parts))
-    cards = [card for card in following if rows[card, exact.SHOWDOWNS] and rows[card, exact.WEIGHT]]
+    occurs = occurring(rows)
+    cards = [card for card in following if occurs[card]]
     if not cards:
         raise spot.no_deal()
-    mass = rows[cards, exact.WEIGHT]
-    chance = Estimate.exact(mass / mass.sum())
-    return _answer(cards, Shares.of_exact(rows[cards]), chance)
+    mass = rows[cards, :-1].sum(axis=1)
+    return _answer(cards, Shares.of_enumeration(rows[cards]), Estimate.exact(mass / mass.sum()))
 
 
 def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
@@ -51,7 +51,7 @@ def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Exec
     pots, inflation = sampler.pots_and_inflation(tally)
     pots, inflation = pots[cards], inflation[:, cards]
     chance = chance_estimate(pots.sum(axis=1), trials, inflation[-1])
-    return _answer(cards, Shares.of_sample(pots, inflation=inflation), chance)
+    return _answer(cards, Shares.of_sample(pots, pots.sum(axis=1), inflation[:-1]), chance)
 
 
 def _answer(cards: list[int], shares: Shares, chance: Estimate) -> Answer:

@@ -19,12 +19,7 @@ from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.odds.dealing import plan_dealing
 from oddslib.odds.games import AnySpot
 from oddslib.odds.omaha_spots import OmahaSpot
-from oddslib.odds.spots import Seat, Spot
-
-# The columns of an exact tally, which has one row per seat and then, in hold'em, one for each of
-# the first seat's combos. A split pot adds the shares that the high and the low give.
-WEIGHT, SHARE, WIN, TIE, SHOWDOWNS = range(5)
-WHOLE_POT = 2520
+from oddslib.odds.spots import Seat
 
 # Costs are in seconds of one thread on a fast processor. They are estimated from the spot alone,
 # so that `auto` chooses the same way on every machine.
@@ -43,7 +38,10 @@ _LEAST_SUBTRACTED_WEIGHT = 1e-4
 
 @dataclass(frozen=True)
 class ExactJob:
-    """A kernel that enumerates a spot in a chunk for each of its `parts`."""
+    """A kernel that enumerates a spot in a chunk for each of its `parts`.
+
+    Its tally has a row for each seat and then, in hold'em, for each of the first seat's combos.
+    """
 
     spot: AnySpot
     deals: float
@@ -58,7 +56,9 @@ class ExactJob:
             sizes, listed = [seat.count for seat in spot.seats], spot.native(list_random=True)
             # The longest range fills the kernel's lanes, so it is cut last.
             places = sorted(enumerate(map(range, sizes)), key=lambda seat: len(seat[1]))
-            return [partial(enumerate_omaha, listed, each) for each in _cuts(sizes, places, wanted)]
+            return [
+                partial(_enumerate_omaha, listed, each) for each in _cuts(sizes, places, wanted)
+            ]
         if self.by_board:
             count = 4 if self.seconds > 0.004 else 1
             return [partial(enumerate_boards, spot.native, part, count) for part in range(count)]
@@ -83,7 +83,7 @@ class ExactJob:
             )
 
 
-def enumerate_omaha(spot: omaha_spot.OmahaSpot, slices: Sequence[tuple[int, int]]) -> Tally:
+def _enumerate_omaha(spot: omaha_spot.OmahaSpot, slices: Sequence[tuple[int, int]]) -> Tally:
     return enumerate_hands(spot, slices, kernel_build())
 
 
@@ -102,10 +102,8 @@ def _plan_omaha(spot: OmahaSpot) -> ExactJob:
 
 
 def plan_exact(spot: AnySpot) -> ExactJob:
-    return _plan_omaha(spot) if isinstance(spot, OmahaSpot) else _plan_holdem(spot)
-
-
-def _plan_holdem(spot: Spot) -> ExactJob:
+    if isinstance(spot, OmahaSpot):
+        return _plan_omaha(spot)
     sizes = [len(seat.combos) for seat in spot.seats]
     unknown = sum(size > 1 for size in sizes)
     deals, steps, rank_deals = (

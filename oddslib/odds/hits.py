@@ -1,20 +1,20 @@
 """How ranges hit a board, or all the flops."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.odds.class_counts import count_by_the_river, count_on_flops
+from oddslib._ext.odds.class_counts import count_classes
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_COMBOS, CLASS_OF_COMBO, COMBOS, avoiding
 from oddslib.cards.hand_values import CATEGORIES
-from oddslib.cards.holdings import DRAWS, MADE_HANDS, classify_combos
-from oddslib.cards.notation import Cards, CardsLike, two_cards
-from oddslib.cards.range_tables import is_single_card, is_weight_mapping
+from oddslib.cards.holdings import DRAWS, MADE_HANDS
+from oddslib.cards.notation import Cards, CardsLike, is_single_card, two_cards
+from oddslib.cards.range_tables import is_weight_mapping
 from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
 from oddslib.errors import InputError, about, is_list, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -35,25 +35,11 @@ _FIRST_OF_CLASS = np.array([combos[0] for combos in CLASS_COMBOS.values()])
 _PREFLOP_CHUNK = 128
 
 
-@dataclass(frozen=True)
-class _ClassChances:
-    """A kernel whose row for a combo has the chance of each of _CLASSES."""
-
-    combos: NDArray[np.intp]
-    board: Cards
-    dead: Cards
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        combos = self.combos[chunk.start : chunk.start + chunk.size]
-        if self.board:
-            made, draws = (found[combos, None] for found in classify_combos(self.board))
-            now = np.hstack(
-                [made == np.arange(len(MADE_HANDS)), draws >> np.arange(len(DRAWS)) & 1]
-            )
-        else:
-            now = count_on_flops(COMBOS[combos], self.dead)
-        river = count_by_the_river(COMBOS[combos], self.board, self.dead)[:, ::-1]
-        return np.hstack([now / now[0, : len(MADE_HANDS)].sum(), river / river[0].sum()])
+def _class_chances(combos: NDArray[np.intp], board: Cards, dead: Cards, chunk: Chunk) -> Tally:
+    """A row for each combo, with the chance of each of _CLASSES."""
+    counts = count_classes(COMBOS[combos[chunk.start : chunk.start + chunk.size]], board, dead)
+    now, river = np.hsplit(counts, [-len(CATEGORIES)])
+    return np.hstack([now / now[0, : len(MADE_HANDS)].sum(), river[:, ::-1] / river[0].sum()])
 
 
 def _weighted_combos(weights: Floats, board: Cards, dead: Cards, executor: Executor) -> Floats:
@@ -62,7 +48,8 @@ def _weighted_combos(weights: Floats, board: Cards, dead: Cards, executor: Execu
     models = np.arange(len(COMBOS)) if board or dead else _FIRST_OF_CLASS[CLASS_OF_COMBO]
     held = np.flatnonzero(weights.any(axis=0))
     combos, row_of = np.unique(models[held], return_inverse=True)
-    kernel, size = _ClassChances(combos, board, dead), len(COMBOS) if board else _PREFLOP_CHUNK
+    kernel = partial(_class_chances, combos, board, dead)
+    size = len(COMBOS) if board else _PREFLOP_CHUNK
     chances = executor.rows("classes", "combos", kernel, len(combos), size)[row_of]
     return np.array([(each[held, None] * chances).sum(axis=0) for each in weights])
 

@@ -11,15 +11,14 @@ from oddslib.analysis.declaration import with_record
 from oddslib.cards.notation import parse_cards
 from oddslib.cards.showdowns import HOLDEM, Game, Showdown, showdown_of
 from oddslib.errors import InputError, counted, is_list, listed, quoted
-from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import results
 from oddslib.odds.batches import CardArray, SpotBatch
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS
+from oddslib.odds.spot_tables import cells_of, input_columns
 from oddslib.odds.spots import FOR_MORE_CARDS
 from oddslib.options import Option, documented
-from oddslib.spreadsheets.cells import bare_heading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -80,17 +79,13 @@ def equity_many(
     rule, request = showdown_of(game), Request.checked(method, trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
     if isinstance(spots, pd.DataFrame):
-        batch = _read_frame(spots, {"board": board, "dead": dead}, request, rule)
-        index = spots.index
+        batch, index = _read_frame(spots, {"board": board, "dead": dead}, rule), spots.index
     else:
-        batch = _read_arrays(spots, board, dead, request, rule)
-        index = pd.RangeIndex(len(spots))
-    refuse_bad_rows(batch.errors, index)
-    found = batch.equities(Executor(run))
-    refuse_bad_rows(batch.errors, index)
+        batch, index = _read_arrays(spots, board, dead, rule), pd.RangeIndex(len(spots))
+    found = batch.equities(request, run, index)
 
     columns: dict[str, Any] = {}
-    for name, (values, stderr) in {"equity": (found.equity, found.stderr), **found.hi_lo}.items():
+    for name, values, stderr in zip(batch.estimates, found.values, found.stderr, strict=True):
         columns |= {f"{name}_{n}": row for n, row in enumerate(values, 1)}
         columns |= {f"{name}_{n}_stderr": row for n, row in enumerate(stderr, 1)}
     columns["trials"] = found.trials
@@ -100,55 +95,19 @@ def equity_many(
     return with_record(frame, "equity_many", inputs, shape=results.EQUITY_MANY.name, seed=run.seed)
 
 
-def refuse_bad_rows(errors: Mapping[int, str], index: "pd.Index[Any]") -> None:
-    if not errors:
-        return
-    rows = sorted(errors)
-    first, *others = map(quoted, index[rows[:6]].tolist())
-    message = f"Row {first}: {errors[rows[0]]}"
-    if others:
-        more = [f"{len(rows) - 6:,} more"] * (len(rows) > 6)
-        noun = "row" if len(rows) == 2 else "rows"
-        message += f" Also bad: {noun} {listed(others + more, 'and')}."
-    raise InputError(message, argument="spots")
-
-
-def input_columns(spots: "pd.DataFrame", names: re.Pattern[str]) -> dict[str, int]:
-    """The places of the columns that are input, whatever the case and spacing of their names."""
-    places: dict[str, int] = {}
-    for place, heading in enumerate(spots.columns):
-        if match := names.fullmatch(bare_heading(heading)):
-            name = f"player{match[1]}" if match.lastindex else match[0]
-            if places.setdefault(name, place) != place:
-                raise InputError(f"The spots have two columns for {name}.", argument="spots")
-    return places
-
-
-def cells_of(column: Any) -> list[Any]:
+def _read_frame(spots: "pd.DataFrame", shown: Mapping[str, Any], rule: Showdown) -> SpotBatch:
     import pandas as pd
 
-    values = np.asarray(column, object)
-    cells: list[Any] = values.tolist()
-    for row in np.flatnonzero(pd.isna(column)).tolist():
-        cells[row] = None
-    return cells
-
-
-def _read_frame(
-    spots: "pd.DataFrame", shown: Mapping[str, Any], request: Request, rule: Showdown
-) -> SpotBatch:
-    import pandas as pd
-
-    places = input_columns(spots, _INPUT_COLUMN)
-    players = [f"player{n}" for n in range(1, sum(name[0] == "p" for name in places) + 1)]
-    if not 2 <= len(players) <= rule.most_players or not set(players) <= set(places):
+    cells = input_columns(spots, _INPUT_COLUMN)
+    players = [f"player{n}" for n in range(1, sum(name[0] == "p" for name in cells) + 1)]
+    if not 2 <= len(players) <= rule.most_players or not set(players) <= set(cells):
         raise InputError(
             "The spots need the columns player1, player2 and so on, up to "
             f"player{rule.most_players}, but have {quoted(list(spots.columns))}.",
             argument="spots",
         )
-    streets = [name for name in _STREETS if name in places]
-    if streets and "board" not in places and shown["board"] is None:
+    streets = [name for name in _STREETS if name in cells]
+    if streets and "board" not in cells and shown["board"] is None:
         raise InputError(
             f"The spots have {listed(streets, 'and')} but no board. Join those cards in a column "
             "named board, or give board='' for the equity before the flop.",
@@ -156,10 +115,9 @@ def _read_frame(
         )
 
     def column(name: str) -> list[Any] | None:
-        given = shown.get(name)
-        if given is None:
-            return cells_of(spots.iloc[:, places[name]]) if name in places else None
-        if name in places:
+        if (given := shown[name]) is None:
+            return cells.get(name)
+        if name in cells:
             raise InputError(f"Give {name} as a column or as an argument, not both.", argument=name)
         if not is_list(given):
             return [given] * len(spots)
@@ -170,8 +128,8 @@ def _read_frame(
             given if isinstance(given, pd.Series) else pd.Series(list(given), dtype=object)
         )
 
-    hands = [column(name) or [] for name in players]
-    return SpotBatch.of_columns(hands, column("board"), column("dead"), request, rule)
+    hands = [cells[name] for name in players]
+    return SpotBatch.of_columns(hands, column("board"), column("dead"), rule)
 
 
 def _check_length(name: str, given: Sequence[Any], spots: int) -> None:
@@ -183,7 +141,7 @@ def _check_length(name: str, given: Sequence[Any], spots: int) -> None:
         )
 
 
-def _read_arrays(spots: Any, board: Any, dead: Any, request: Request, rule: Showdown) -> SpotBatch:
+def _read_arrays(spots: Any, board: Any, dead: Any, rule: Showdown) -> SpotBatch:
     shape = f"(spots, 2 to {rule.most_players}, {listed(rule.hand_sizes)})"
     wanted = f"a DataFrame, or an integer array with the shape {shape}"
     hands = _card_array("spots", spots, 3, wanted)
@@ -201,9 +159,7 @@ def _read_arrays(spots: Any, board: Any, dead: Any, request: Request, rule: Show
             raise InputError(f"{name} must be {wanted}, not {cards.shape}.", argument=name)
         return cards
 
-    return SpotBatch.of_cards(
-        hands, shown("board", board, 5), shown("dead", dead, 52), request, rule
-    )
+    return SpotBatch(hands, shown("board", board, 5), shown("dead", dead, 52), rule)
 
 
 def _card_array(name: str, given: Any, dimensions: int, wanted: str) -> CardArray:

@@ -57,8 +57,8 @@ class OmahaSeat:
 
 
 @dataclass(frozen=True)
-class OmahaSpot(BaseSpot[OmahaSeat]):
-    rule: Showdown
+class OmahaSpot(BaseSpot):
+    seats: tuple[OmahaSeat, ...]
 
     @classmethod
     def read(
@@ -86,15 +86,7 @@ class OmahaSpot(BaseSpot[OmahaSeat]):
                 seats[label, hand] = OmahaSeat(label, size, (), levels, weights, gone)
                 if not seats[label, hand].count:
                     raise no_hand_left(number, label)
-        return cls(tuple(seats[each] for each in given.values()), shown, out, rule)
-
-    @property
-    def hand_size(self) -> int:
-        return self.seats[0].hand_size
-
-    @property
-    def all_known(self) -> bool:
-        return all(seat.cards for seat in self.seats)
+        return cls(tuple(seats[each] for each in given.values()), shown, out, rule, size)
 
     def native(self, list_random: bool) -> native.OmahaSpot:
         seats = [None if seat.is_random and not list_random else seat.listed for seat in self.seats]

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from typing import Self
 
-from oddslib._ext.odds.known_hands import enumerate_spot
+import numpy as np
+
+from oddslib._ext.odds.known_hands import KnownSpots
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.kernel_builds import kernel_build
 from oddslib.cards.showdowns import Game, showdown_of
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Progress, Run, Seed, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.games import AnySpot, HandsOfGame, read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
-from oddslib.odds.omaha_spots import OmahaSpot
 from oddslib.odds.sampling import TrialSampler, seat_sampler
-from oddslib.odds.shares import Shares
+from oddslib.odds.shares import Shares, occurring
 from oddslib.odds.spots import Board, Dead
 
 DEFAULT_TRIALS = 5_000_000
@@ -31,7 +33,7 @@ class SharesPlan:
 
     @classmethod
     def checked(cls, spot: AnySpot, request: Request) -> Self:
-        if spot.all_known and request.method != "sample":
+        if all(seat.cards for seat in spot.seats) and request.method != "sample":
             return cls(spot, request, None)
         kernel = request.exact_job(spot) or seat_sampler(spot, request.trials)
         return cls(spot, request, kernel)
@@ -44,19 +46,18 @@ class SharesPlan:
         if isinstance(kernel, TrialSampler):
             tally, _ = executor.sample(name, kernel, self.request.stop_for(kernel.dealing), seed)
             pots, inflation = kernel.pots_and_inflation(tally)
-            return Shares.of_sample(pots, inflation=inflation)
+            return Shares.of_sample(pots, pots.sum(axis=1), inflation[:-1])
         seats = executor.total_of_parts(name, kernel, len(kernel.parts))[: len(self.spot.seats)]
-        if not (seats[0, exact.SHOWDOWNS] and seats[0, exact.WEIGHT]):
+        if not occurring(seats)[0]:
             raise self.spot.no_deal()
-        return Shares.of_exact(seats)
+        return Shares.of_enumeration(seats)
 
 
 def _of_known_hands(spot: AnySpot) -> Shares:
-    if isinstance(spot, OmahaSpot):
-        whole = [(0, 1)] * len(spot.seats)
-        return Shares.of_exact(exact.enumerate_omaha(spot.native(list_random=False), whole))
-    hands = [seat.first_cards for seat in spot.seats]
-    return Shares.of_means(*enumerate_spot(hands, spot.board, spot.dead))
+    parts = [seat.cards for seat in spot.seats], spot.board, spot.dead
+    hands, board, dead = (np.array([part], np.uint8) for part in parts)
+    worths, boards = KnownSpots(hands, board, dead, spot.rule.qualifier).enumerate(kernel_build())
+    return Shares.exact(worths[:, 0], boards.repeat(len(spot.seats)))
 
 
 @analysis(

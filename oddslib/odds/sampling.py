@@ -2,31 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from oddslib._ext.odds import sampled
-from oddslib._ext.odds.outcomes import outcome_worths
 from oddslib.cards.kernel_builds import kernel_build
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.intervals import Floats, share_stderr
 from oddslib.odds.dealing import Dealing, plan_dealing
 from oddslib.odds.games import AnySpot
+from oddslib.odds.shares import worth_sums
 
 _LEAST_FOR_SHARED_DEALS = 500_000
 # By the cards to come: about how much of a share's variance is the board's, for one that is the
 # deal's. The best number of boards is the root of this times a deal's cost in boards.
 _BOARD_VARIANCE = {5: 10, 2: 1, 1: 0.3, 0: 0}
-
-
-_worths = cache(outcome_worths)
-
-
-def worth_sums(pots: Tally, power: int = 1) -> Floats:
-    """From counts of trials by outcome, a row of sums for each of `outcome_worths`."""
-    sums: Floats = (pots * _worths(pots.shape[1])[:, None] ** power).sum(axis=-1)
-    return sums
 
 
 def worst_share_stderr(pots: Tally) -> float:
@@ -35,9 +25,8 @@ def worst_share_stderr(pots: Tally) -> float:
 
 @dataclass(frozen=True)
 class TrialSampler:
-    """Entry [row, n] of its tally counts the trials with outcome n.
+    """Its tally counts trials by their outcome.
 
-    That is how many shared the pot, or 0 for a loss. A split pot has more outcomes (see lanes.h).
     There is a row `by` each "seat", or the first seat has one for each "combo" or next "card".
     """
 
@@ -70,9 +59,10 @@ class TrialSampler:
         """The counts, and by what factor related trials change the variances.
 
         The factors have a row for each worth, and a last one for the row's share of the trials.
+        Independent trials have one row for all the worths.
         """
         if self.boards == 1 and not self.dealing.in_clusters:
-            return tally, np.ones((6, len(tally)))
+            return tally, np.ones((2, len(tally)))
         pots, units = np.hsplit(tally, [-sampled.UNIT_COLUMNS])
         counts = pots.sum(axis=1)
         total = counts[0] if self.by == "seat" else counts.sum()

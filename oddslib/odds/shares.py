@@ -1,82 +1,71 @@
-"""Equity, wins and ties from either kind of tally, and their columns in a result."""
+"""Equity, wins and ties from tallies of outcomes, and their columns in a result.
 
-from dataclasses import dataclass
-from typing import Any, Self
+A tally has a row for each seat, and a column for each outcome of ext/odds/outcomes.pxd.
+"""
+
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib._ext.odds.outcomes import OUTCOME_WORTHS, POT_UNITS
 from oddslib.montecarlo.chunks import Tally
-from oddslib.montecarlo.intervals import Estimate, Floats, share_estimate
-from oddslib.odds import exact
-from oddslib.odds.sampling import worth_sums
+from oddslib.montecarlo.intervals import Estimate, Floats, share_estimate, side_columns
 
-HI_LO_COLUMNS = ("scoop", "high_equity", "low_equity")
+# The columns that a split pot adds, each with the row of its worth.
+HI_LO_ROWS = {"scoop": 1, "high_equity": 3, "low_equity": 4}
 
 
-@dataclass(frozen=True)
-class Shares:
-    equity: Estimate
-    win: Estimate
-    tie: Estimate
+def _worths(pots: Tally) -> Floats:
+    """Only a split pot has every outcome, and the worths of its two halves."""
+    split = pots.shape[1] == OUTCOME_WORTHS.shape[1]
+    return OUTCOME_WORTHS[:, None] if split else OUTCOME_WORTHS[:3, None, : pots.shape[1]]
+
+
+def worth_sums(pots: Tally, power: int = 1) -> Floats:
+    """A row of sums for each worth."""
+    sums: Floats = (pots * (_worths(pots) / POT_UNITS) ** power).sum(axis=-1)
+    return sums
+
+
+def occurring(tally: Tally) -> NDArray[np.bool_]:
+    """The rows of an exact tally that have showdowns, with weights that did not vanish."""
+    found: NDArray[np.bool_] = (tally[:, -1] != 0) & (tally[:, :-1].sum(axis=1) != 0)
+    return found
+
+
+class Shares(NamedTuple):
+    # A row each for equities, wins and ties, and then for any parts that the high and low give.
+    worths: Estimate
     trials: NDArray[np.int64]
     method: str
-    # Where the pot is split, the parts of the equity that the high and the low give.
-    halves: tuple[Estimate, ...] = ()
 
     @classmethod
-    def _of_rows(cls, rows: Estimate, trials: NDArray[np.int64], method: str) -> Self:
-        equity, win, tie, *halves = map(Estimate, *rows)
-        return cls(equity, win, tie, trials, method, tuple(halves))
+    def exact(cls, worths: Floats, trials: NDArray[Any]) -> Self:
+        return cls(Estimate.exact(worths), trials.astype(np.int64), "exact")
 
     @classmethod
-    def of_exact(cls, rows: Tally) -> Self:
-        means = rows.T / rows[:, exact.WEIGHT]
-        means[exact.SHARE] /= exact.WHOLE_POT
-        halves = means[exact.SHOWDOWNS + 1 :] / exact.WHOLE_POT
+    def of_enumeration(cls, tally: Tally) -> Self:
+        pots, trials = tally[:, :-1], tally[:, -1]
+        worths = (pots * _worths(pots)).sum(axis=-1) / (POT_UNITS * pots.sum(axis=1))
         # Corrections are subtracted, so rounding can step just past either end.
-        shares = np.concatenate([means[exact.SHARE : exact.TIE + 1], halves]).clip(0, 1)
-        return cls.of_means(shares, rows[:, exact.SHOWDOWNS].astype(np.int64))
+        return cls.exact(worths.clip(0, 1), trials)
 
     @classmethod
-    def of_means(cls, shares: Floats, trials: NDArray[np.int64]) -> Self:
-        """From rows of exact equities, wins and ties, and of any halves."""
-        return cls._of_rows(Estimate.exact(shares), trials, "exact")
-
-    @classmethod
-    def of_sample(
-        cls, pots: Tally, trials: Floats | None = None, inflation: Floats | None = None
-    ) -> Self:
-        """Empty rows give NaN.
-
-        `trials` are the real counts, where `pots` holds effective ones. The rows of `inflation`
-        multiply the variances.
-        """
-        counts, sums = pots.sum(axis=1), worth_sums(pots)
-        found = share_estimate(
-            sums,
-            worth_sums(pots, 2),
-            np.where(counts > 0, counts, np.nan),
-            1 if inflation is None else inflation[: len(sums)],
-        )
-        return cls._of_rows(
-            found, (counts if trials is None else trials).astype(np.int64), "sample"
-        )
+    def of_sample(cls, pots: Tally, trials: NDArray[Any], inflation: Any = 1) -> Self:
+        """Empty rows give NaN. `inflation` multiplies the variances."""
+        counts = np.where(pots.any(axis=1), pots.sum(axis=1), np.nan)
+        worths = share_estimate(worth_sums(pots), worth_sums(pots, 2), counts, inflation)
+        return cls(worths, trials.astype(np.int64), "sample")
 
     @property
-    def hi_lo(self) -> dict[str, Estimate]:
-        """What a game with a split pot adds."""
-        return (
-            dict(zip(HI_LO_COLUMNS, (self.win, *self.halves), strict=True)) if self.halves else {}
-        )
+    def equity(self) -> Estimate:
+        return self.worths.taken(0)
 
     def columns(self) -> dict[str, Any]:
-        others = {"win": self.win, "tie": self.tie, **self.hi_lo}
-        return {
-            "equity": self.equity.value,
-            **{name: estimate.value for name, estimate in others.items()},
-            **self.equity.error_columns(),
-            "trials": self.trials,
-            "method": self.method,
-            **{f"{name}_stderr": estimate.stderr for name, estimate in others.items()},
-        }
+        equity, win, tie, *halves = map(Estimate, *self.worths)
+        others = {"win": win, "tie": tie}
+        if halves:
+            others |= {name: self.worths.taken(row) for name, row in HI_LO_ROWS.items()}
+        between = {**equity.error_columns(), "trials": self.trials, "method": self.method}
+        return {"equity": equity.value, **side_columns(others, **between)}

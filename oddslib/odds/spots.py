@@ -1,11 +1,10 @@
 """Reading an equity question: the hands, the board and the dead cards."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Annotated, Any, Generic, Protocol, Self, TypeVar
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +15,13 @@ from oddslib.cards.notation import (
     Cards,
     CardsLike,
     card_text,
+    cards_in,
     check_disjoint,
+    is_single_card,
     parse_board,
     parse_cards,
     two_cards,
 )
-from oddslib.cards.range_tables import is_single_card
 from oddslib.cards.ranges import RangeLike, labelled_weights, named_ranges
 from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown
 from oddslib.errors import InputError, about, is_list, quoted, within
@@ -52,9 +52,9 @@ class Seat:
     weights: NDArray[np.float64]
 
     @cached_property
-    def first_cards(self) -> list[int]:
-        """The cards of its first combo, which for a known hand is the only one."""
-        return COMBOS[self.combos[0]].tolist()  # type: ignore[no-any-return]
+    def cards(self) -> Cards:
+        """Its two cards if they are known, and otherwise none."""
+        return tuple(COMBOS[self.combos[0]].tolist()) if len(self.combos) == 1 else ()
 
     def only(self, keep: NDArray[np.bool_]) -> "Seat":
         """Without the combos that a mask over all of COMBOS rules out."""
@@ -62,25 +62,15 @@ class Seat:
         return Seat(self.label, self.combos[kept], self.weights[kept])
 
 
-class _Labelled(Protocol):
-    @property
-    def label(self) -> str: ...
-
-
-SeatType = TypeVar("SeatType", bound=_Labelled)
-
-
 @dataclass(frozen=True)
-class BaseSpot(Generic[SeatType]):
-    """What the spots of all games have."""
+class BaseSpot:
+    """What the spots of all games have. Each seat has a `label`, and `cards` if they are known."""
 
-    seats: tuple[SeatType, ...]
+    seats: tuple[Any, ...]
     board: Cards
     dead: Cards
-
-    @property
-    def hand_size(self) -> int:
-        return 2
+    rule: Showdown = HOLDEM
+    hand_size: int = 2
 
     @property
     def to_come(self) -> int:
@@ -100,8 +90,10 @@ class BaseSpot(Generic[SeatType]):
 
 
 @dataclass(frozen=True)
-class Spot(BaseSpot[Seat]):
+class Spot(BaseSpot):
     """Hold'em. No combo holds a board card, a dead card, or one that another is sure to hold."""
+
+    seats: tuple[Seat, ...]
 
     @classmethod
     def read(
@@ -136,20 +128,11 @@ class Spot(BaseSpot[Seat]):
         ranges = [(COMBOS[seat.combos], seat.weights) for seat in self.seats]
         return native.Spot(ranges, self.board, self.dead)
 
-    @property
-    def all_known(self) -> bool:
-        return all(len(seat.combos) == 1 for seat in self.seats)
-
-    def with_first_unweighted(self) -> "Spot":
-        """A combo's own equity does not depend on its weight, and rare ones deserve trials too."""
-        first = dataclasses.replace(self.seats[0], weights=np.ones(len(self.seats[0].combos)))
-        return dataclasses.replace(self, seats=(first, *self.seats[1:]))
-
     def with_weights(self, index: int, weights: NDArray[np.float64]) -> "Spot":
         """With other weights for one seat's combos. Those that get 0 are taken out."""
         seats, kept = list(self.seats), weights > 0
         seats[index] = Seat(seats[index].label, seats[index].combos[kept], weights[kept])
-        return dataclasses.replace(self, seats=tuple(_unblocked(seats, (), NUMBERS)))
+        return replace(self, seats=tuple(_unblocked(seats, (), NUMBERS)))
 
     def after(self, card: int) -> "Spot | None":
         """With one more board card, unless somebody must hold it. Weights keep their scale."""
@@ -209,14 +192,6 @@ def _known_seat(cards: Cards) -> Seat:
     return Seat(card_text(cards), COMBO_INDEX[cards[:1], cards[1:]], np.ones(1))
 
 
-def card_count(hand: object) -> int:
-    """How many cards it is, or 0 if it is anything else."""
-    try:
-        return len(parse_cards(hand))
-    except InputError:
-        return 0
-
-
 def no_hand_left(number: int, label: str) -> InputError:
     return InputError(
         f"Player {number}: no hand in {quoted(label)} is left once the board, the dead cards and "
@@ -231,7 +206,7 @@ def _read_range(hand: Any, number: int) -> Seat:
         except InputError as error:
             # A list of hands is no Omaha hand, whatever its number of cards.
             is_one_hand = not is_list(hand) or any(map(is_single_card, hand))
-            if is_one_hand and 4 <= (count := card_count(hand)) <= 6:
+            if is_one_hand and 4 <= (count := len(cards_in(hand))) <= 6:
                 raise InputError(
                     f"{quoted(hand)} has {count} cards, and a hold'em hand has two. "
                     + FOR_MORE_CARDS
@@ -253,7 +228,7 @@ def _unblocked(seats: list[Seat], shown: Cards, numbers: Sequence[int]) -> list[
         if not len(seats[index].combos):
             raise no_hand_left(numbers[index], seats[index].label)
         settled.add(index)
-        clear = avoiding(seats[index].first_cards)
+        clear = avoiding(seats[index].cards)
         seats = [seat if i == index else seat.only(clear) for i, seat in enumerate(seats)]
     # Scaling keeps products of small weights from vanishing, and changes no answer.
     return [Seat(seat.label, seat.combos, seat.weights / seat.weights.max()) for seat in seats]

@@ -4,7 +4,7 @@ A kernel gives a row for each batch, as ext/shrinkage/dealer.pxd describes. Batc
 independent, so each mean is a ratio of two sums with the usual error.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Means(NamedTuple):
         spread = squares - 2 * mean * products + mean**2 * tally[1, -1]
         return cls(mean, spread.clip(0) / weight**2 * deals, deals)
 
-    def shares(self, columns: slice, shift: Floats | float = 0) -> Estimate:
+    def shares(self, columns: Any, shift: Floats | float = 0) -> Estimate:
         mean = (self.value[columns] + shift).clip(0, 1)
         squares = (self.variance[columns] + mean**2) * self.deals
         return share_estimate(mean * self.deals, squares, self.deals)

@@ -7,7 +7,7 @@ import numpy as np
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.notation import parse_cards
+from oddslib.cards.notation import cards_in, parse_cards
 from oddslib.cards.ranges import RangeLike
 from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, SHOWDOWNS
 from oddslib.errors import InputError, choice, is_list, positive_number, real_number
@@ -18,7 +18,7 @@ from oddslib.odds import results
 from oddslib.odds.games import read_spot
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS, SharesPlan
-from oddslib.odds.spots import Board, Dead, card_count
+from oddslib.odds.spots import Board, Dead
 from oddslib.options import Option
 from oddslib.shrinkage.pot_share import EquityPlan
 
@@ -139,10 +139,12 @@ def _plan(
     try:
         return EquityPlan.checked(hands, board, dead, *effort)
     except InputError as error:
-        if any(4 <= card_count(hand) <= 6 for hand in hands):
+        if any(4 <= len(cards_in(hand)) <= 6 for hand in hands):
             error.args = (f"{error} The hands were read as Shrinkage. {FOR_OMAHA}",)
         raise
 
 
 def _is_of_shrinkage(hand: object) -> bool:
-    return str(hand).strip().lower().startswith(("skilled", "greedy")) or 3 <= card_count(hand) <= 5
+    return (
+        str(hand).strip().lower().startswith(("skilled", "greedy")) or 3 <= len(cards_in(hand)) <= 5
+    )

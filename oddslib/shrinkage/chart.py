@@ -8,11 +8,11 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.shrinkage.chart import RUNOUT_COUNT, pool_size, sample_gaps, sample_rare_gaps
 from oddslib._ext.shrinkage.discard_policy import FLOP_SCALE, Policy
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.card_sets import CardRows, suit_classes
 from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.errors import choice
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -23,7 +23,7 @@ from oddslib.options import Option
 from oddslib.shrinkage import results
 from oddslib.shrinkage.kinds import kinds_of, roles_of
 from oddslib.shrinkage.policies import policy_for
-from oddslib.shrinkage.solver import CardRows, flop_means
+from oddslib.shrinkage.solver import flop_means
 from oddslib.shrinkage.spots import checked_players
 
 DEFAULT_PRECISION = {"hand": 0.002, "kind": 0.001}
@@ -47,13 +47,10 @@ class _ChartRows(NamedTuple):
 
 @cache
 def _rows(by: str) -> _ChartRows:
-    cards, models = card_sets(5)
-    combos = np.bincount(models)
-    classes = np.flatnonzero(combos)
-    keys = classes if by == "hand" else kinds_of(cards[classes])
+    hands, combos, of_deal = suit_classes(5)
+    keys = np.arange(len(hands)) if by == "hand" else kinds_of(hands)
     labels, of_class = np.unique(keys, return_inverse=True)
-    of_deal = of_class[np.cumsum(combos > 0) - 1][models].astype(np.int32)
-    return _ChartRows(cards[classes], combos[classes], labels, of_class, of_deal)
+    return _ChartRows(hands, combos, labels, of_class, of_class[of_deal].astype(np.int32))
 
 
 # These take seconds to find and depend on the policy alone, so later charts reuse them.

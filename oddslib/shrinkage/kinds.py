@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.cards.card_sets import CardRows
 from oddslib.cards.hand_values import plural_of
 from oddslib.cards.notation import RANKS
-from oddslib.shrinkage.solver import CardRows
 
 _BANDS = ((10, "Q to A"), (6, "8 to J"), (0, "2 to 7"))
 _PAIRS: NDArray[np.str_] = np.array([f"pair of {plural_of(rank)}" for rank in range(13)])

@@ -3,37 +3,53 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddslib.analysis.declaration import with_record
-from oddslib.cards.notation import CARD_NAMES
+from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.errors import InputError, choice, quoted
-from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
+from oddslib.montecarlo.chunks import kernel_seed
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Floats
 from oddslib.montecarlo.options import METHODS, Progress, Run, Seed, Stop, Threads
-from oddslib.odds.many_spots import cells_of, input_columns, refuse_bad_rows
+from oddslib.odds.spot_tables import (
+    Rows,
+    in_chunks,
+    input_columns,
+    is_blank,
+    one_by_one,
+    rows_where,
+)
 from oddslib.options import Option, documented
 from oddslib.shrinkage import results
 from oddslib.shrinkage.discards import Method, Precision, Trials, discard_columns
 from oddslib.shrinkage.spots import DiscardSpot, opponents_in_row
-from oddslib.shrinkage.valuing import DEFAULT_TRIALS, exact_values, is_exact, turn_scores, values_of
+from oddslib.shrinkage.valuing import (
+    DEFAULT_TRIALS,
+    Values,
+    exact_values,
+    is_exact,
+    turn_scores,
+    values_of,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _INPUT_COLUMN = re.compile(r"hand|board|dead|versus|opponents|players")
-# What is found for a spot: five places for its cards, in the order given, and then single numbers.
-_FOUND = np.dtype(
-    [(name, float, 5) for name in ("loss", "loss_stderr")]
-    + [("cards", "u1", 5), ("could_be_best", bool, 5), ("opponents", "i1"), ("sampled", bool)]
-    + [(name, float) for name in ("value", "stderr", "ci_low", "ci_high")]
-    + [("trials", np.int64)]
+_ROW = np.dtype(
+    [
+        ("discard", "U2"),
+        *((name, float) for name in ("value", "stderr", "ci_low", "ci_high")),
+        ("opponents", np.int64),
+        ("as_good", "U8"),
+        *((f"loss_{n}{error}", float) for error in ("", "_stderr") for n in range(1, 6)),
+        ("trials", np.int64),
+        ("method", "U6"),
+    ]
 )
+_TURNS_IN_CHUNK = 50
 
 
 @documented
@@ -78,9 +94,8 @@ def discard_values_many(
     """
     import pandas as pd
 
-    if not isinstance(spots, pd.DataFrame) or "hand" not in (
-        places := input_columns(spots, _INPUT_COLUMN)
-    ):
+    cells = input_columns(spots, _INPUT_COLUMN) if isinstance(spots, pd.DataFrame) else {}
+    if "hand" not in cells:
         given = list(spots.columns) if isinstance(spots, pd.DataFrame) else spots
         raise InputError(
             f"The spots must be a DataFrame with a column named hand, not {quoted(given)}.",
@@ -88,17 +103,7 @@ def discard_values_many(
         )
     stop = Stop.checked("trials", trials, precision, DEFAULT_TRIALS)
     run = Run.checked(seed, threads, progress)
-    cells = {name: cells_of(spots.iloc[:, place]) for name, place in places.items()}
-    batch = _Batch(cells, choice("method", method, METHODS), stop)
-    on_turn, errors = np.zeros(len(spots), bool), {}
-    for row in range(len(spots)):
-        try:
-            on_turn[row] = _suits_the_loop(batch.spot(row), batch.method)
-        except InputError as error:
-            errors[row] = str(error)
-    refuse_bad_rows(errors, spots.index)
-
-    frame = pd.DataFrame(_columns(batch.answers(on_turn, Executor(run))), spots.index)
+    frame = _answered(cells, spots.index, choice("method", method, METHODS), stop, run)
     inputs = {"method": method, "trials": trials, "precision": precision}
     name = results.DISCARD_VALUES_MANY.name
     return with_record(frame, name, inputs, shape=name, seed=run.seed)
@@ -136,92 +141,48 @@ def _suits_the_loop(spot: DiscardSpot, method: str) -> bool:
     return is_exact(spot, method) and spot.way == "skilled" and len(spot.board) == 4
 
 
-@dataclass(frozen=True)
-class _Batch:
+def _answered(
+    cells: Mapping[str, list[Any]], index: "pd.Index[Any]", method: str, stop: Stop, run: Run
+) -> "pd.DataFrame":
     """Spots are read again when their turn comes, so that memory holds only their cells."""
+    import pandas as pd
 
-    cells: Mapping[str, Sequence[Any]]
-    method: str
-    stop: Stop
-
-    def spot(self, row: int) -> DiscardSpot:
-        given = {
-            name: cell
-            for name, column in self.cells.items()
-            if (cell := column[row]) is not None
-            and not (isinstance(cell, str) and not cell.strip())
-        }
+    def read(row: int) -> DiscardSpot:
+        given = {name: cell for name in cells if not is_blank(cell := cells[name][row])}
         return _spot_in(given, opponents_in_row(given))
 
-    def answers(self, on_turn: NDArray[np.bool_], executor: Executor) -> Tally:
-        found = np.zeros(len(on_turn), _FOUND)
-        turns, others = np.flatnonzero(on_turn), np.flatnonzero(~on_turn)
-        seed = executor.run.seed
+    def answer_turns(rows: Rows) -> None:
+        spots = list(map(read, rows))
+        scores = turn_scores(spots)
+        # The pairs come in the reverse order of the cards that they leave out.
+        values = (scores[:, 2::-1] / scores[:, -1:]).round(13)
+        found[rows] = list(map(_row_of, spots, map(Values.exact, spots, values)))
 
-        def some_turns(chunk: Chunk) -> Tally:
-            return _turn_answers(list(map(self.spot, turns[chunk.start :][: chunk.size])))
+    def answer(row: int, executor: Executor) -> None:
+        spot, seed = read(row), kernel_seed(run.seed, row)
+        found[row] = _row_of(spot, values_of(spot, is_exact(spot, method), stop, executor, seed))
 
-        def one_other(chunk: Chunk) -> Tally:
-            return self.answer(others[chunk.index], Executor(Run(seed, threads=1, progress=False)))
-
-        if len(turns):
-            found[turns] = executor.rows("turns", "spots", some_turns, len(turns), 50)
-        # Long spots take turns with all the threads, which lets Ctrl-C stop them.
-        if (self.stop.count or 0) > 10 * DEFAULT_TRIALS or (self.stop.precision or 1) < 2e-4:
-            for row in others.tolist():
-                found[[row]] = self.answer(row, executor)
-        elif len(others):
-            found[others] = executor.rows("others", "spots", one_other, len(others), 1)
-        return found
-
-    def answer(self, row: int, executor: Executor) -> Tally:
-        spot, seed = self.spot(row), kernel_seed(executor.run.seed, row)
-        values = values_of(spot, is_exact(spot, self.method), self.stop, executor, seed)
-        found = _started([spot], values.value.value[None])
-        order, best = np.argsort(np.argsort(spot.hand)), values.value.value.argmax()
-        found["loss_stderr"][0, : len(order)] = values.loss.stderr[order]
-        found["could_be_best"][0, : len(order)] = values.could_be_best[order]
-        for name, column in values.value.error_columns().items():
-            found[name] = column[best]
-        found["trials"], found["sampled"] = values.trials, values.method == "sample"
-        return found
+    rows, found = np.arange(len(index)), np.zeros(len(index), _ROW)
+    on_turn = rows_where(lambda row: _suits_the_loop(read(row), method), rows, index)
+    long = (stop.count or 0) > 10 * DEFAULT_TRIALS or (stop.precision or 1) < 2e-4
+    in_chunks(answer_turns, rows[on_turn], _TURNS_IN_CHUNK, run)
+    one_by_one(answer, rows[~on_turn & (not long)], rows[~on_turn & long], index, run)
+    unheld = [f"loss_{n}" for n in (4, 5) if np.isnan(found[f"loss_{n}"]).all()]
+    return pd.DataFrame(found, index).drop(columns=[*unheld, *(f"{n}_stderr" for n in unheld)])
 
 
-def _turn_answers(spots: Sequence[DiscardSpot]) -> Tally:
-    scores = turn_scores(spots)
-    # The pairs come in the reverse order of the cards that they leave out.
-    found = _started(spots, (scores[:, 2::-1] / scores[:, -1:]).round(13))
-    found["trials"] = [45 - len(spot.dead) for spot in spots]
-    return found
-
-
-def _started(spots: Sequence[DiscardSpot], values: Floats) -> Tally:
-    """Answers as if they were exact, from the values of each hand's cards in ascending order."""
-    found, hands = np.zeros(len(spots), _FOUND), np.array([spot.hand for spot in spots])
-    size, best = hands.shape[1], values.max(axis=1)
-    found["loss"] = found["loss_stderr"] = np.nan
-    places = hands.argsort(axis=1).argsort(axis=1)
-    found["loss"][:, :size] = best[:, None] - np.take_along_axis(values, places, axis=1)
-    found["cards"][:, :size], found["loss_stderr"][:, :size] = hands, 0
-    found["could_be_best"] = found["loss"] == 0
-    found["value"] = found["ci_low"] = found["ci_high"] = best
-    found["opponents"] = [len(spot.opponents) for spot in spots]
-    return found
-
-
-def _columns(found: Tally) -> dict[str, Any]:
-    names = np.array(CARD_NAMES, object)
-    # Of equal cards the lowest is named, as it is by `discard_values`.
-    best = np.where(found["loss"] == 0, found["cards"], 52).min(axis=1)
-    others = found["could_be_best"] & (found["cards"] != best[:, None])
-    held = range(max(3, int(np.isfinite(found["loss"]).any(axis=0).sum())))
-    return {
-        "discard": names[best],
-        **{name: found[name] for name in ("value", "stderr", "ci_low", "ci_high")},
-        "opponents": found["opponents"].astype(int),
-        "as_good": np.where(others, names[found["cards"]], "").sum(axis=1),
-        **{f"loss_{n + 1}": found["loss"][:, n] for n in held},
-        **{f"loss_{n + 1}_stderr": found["loss_stderr"][:, n] for n in held},
-        "trials": found["trials"],
-        "method": np.array(["exact", "sample"], object)[found["sampled"].astype(int)],
-    }
+def _row_of(spot: DiscardSpot, found: Values) -> tuple[Any, ...]:
+    """Of equal cards the lowest is named, as it is by `discard_values`."""
+    cards, best = sorted(spot.hand), found.value.value.argmax()
+    places, close = [cards.index(card) for card in spot.hand], found.could_be_best
+    past_the_hand = [np.nan] * (5 - len(cards))
+    return (
+        CARD_NAMES[cards[best]],
+        *found.value.taken(best),
+        len(spot.opponents),
+        card_text(cards[place] for place in places if close[place] and place != best),
+        *(*found.loss.value[places], *past_the_hand),
+        *(*found.loss.stderr[places], *past_the_hand),
+        found.trials,
+        found.method,
+    )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from oddslib._ext.shrinkage.dealer import Dealer
-from oddslib._ext.shrinkage.sampled_equity import sample_pots
+from oddslib._ext.shrinkage.equity import sample_pots
 from oddslib.cards.combos import COMBOS, avoiding
 from oddslib.cards.notation import Cards, two_cards
 from oddslib.cards.ranges import labelled_weights
@@ -105,7 +105,7 @@ def read_opponent(given: object) -> Opponent:
         ) from None
     if weights.min() == weights.max():
         return Opponent(name, "random")
-    return Opponent(name, "range", 1, weights.astype(float).tobytes(), two_cards(given) or ())
+    return Opponent(name, "range", 1, weights.astype(float).tobytes(), two_cards(given))
 
 
 def split_opponents(given: Any) -> list[Any]:

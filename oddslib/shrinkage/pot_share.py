@@ -7,8 +7,7 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from oddslib._ext.shrinkage.exact_equity import known_shares
-from oddslib._ext.shrinkage.sampled_equity import sample_pots
+from oddslib._ext.shrinkage.equity import known_shares, sample_pots
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.notation import (
@@ -29,13 +28,7 @@ from oddslib.options import Option
 from oddslib.shrinkage import results
 from oddslib.shrinkage.batch_means import Means, tally_of
 from oddslib.shrinkage.discards import Method, Precision
-from oddslib.shrinkage.opponents import (
-    Opponent,
-    dealer_for,
-    dealing_problem,
-    read_opponent,
-)
-from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.opponents import Opponent, dealer_for, dealing_problem, read_opponent
 from oddslib.shrinkage.spots import checked_players, still_held
 
 DEFAULT_TRIALS = 500_000
@@ -102,20 +95,17 @@ class EquityPlan:
         if self.stop:
             return _sampled_shares(*executor.sample("deals", self, self.stop))
         *sums, boards = executor.total_of_parts("boards", self, self._parts).T
-        return Shares.of_means((sums / boards).clip(0, 1), boards.astype(np.int64))
+        return Shares.exact((sums / boards).clip(0, 1), boards)
 
     @property
     def _parts(self) -> int:
         return 1 if self.board else 16
 
     def __call__(self, chunk: Chunk) -> Tally:
+        dealer = dealer_for(self.seats, len(self.seats))
         if self.stop:
-            dealer = dealer_for(self.seats, len(self.seats))
             return tally_of(sample_pots(dealer, self.board, self.dead, chunk.seed, chunk.size))
-        hands = [seat for seat in self.seats if not isinstance(seat, Opponent)]
-        return known_shares(
-            policy_for(len(hands)), hands, self.board, self.dead, chunk.index, self._parts
-        )
+        return known_shares(dealer, self.board, self.dead, chunk.index, self._parts)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(_sampled_shares(tally, count).equity.stderr.max())
@@ -123,9 +113,8 @@ class EquityPlan:
 
 def _sampled_shares(tally: Tally, trials: int) -> Shares:
     means = Means.of(tally)
-    seats = len(means.value) // 3
-    equity, win, tie = (means.shares(slice(n * seats, (n + 1) * seats)) for n in range(3))
-    return Shares(equity, win, tie, np.full(seats, trials, np.int64), "sample")
+    columns = np.arange(len(means.value)).reshape(3, -1)
+    return Shares(means.shares(columns), np.full(columns.shape[1], trials), "sample")
 
 
 def _cards_or_opponent(hand: Any, name: str) -> Cards | Opponent:

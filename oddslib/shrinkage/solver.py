@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial, reduce
 from itertools import combinations, permutations
 from math import comb, prod
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from oddslib._ext.cards.subsets import card_sets
 from oddslib._ext.shrinkage import discard_solver
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
+from oddslib.cards.card_sets import Boards, CardRows, distinct_boards, subset_indexes
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor, State, Steps
 from oddslib.montecarlo.intervals import Floats
@@ -23,26 +23,6 @@ ROUNDS = 2
 FLOPS_LEFT = {4: comb(48, 3), 5: comb(47, 3)}
 _PARTS = 48
 _SPADES = 3
-_CHOOSE = np.array([[comb(card, size) for card in range(52)] for size in range(1, 6)], np.int32)
-
-Boards: TypeAlias = Sequence[tuple[Sequence[int], int]]
-CardRows: TypeAlias = NDArray[np.uint8]
-
-
-def subset_indexes(cards: CardRows) -> NDArray[np.int32]:
-    """The colex number of each row of ascending cards."""
-    indexes = np.zeros(len(cards), np.int32)
-    for place, column in enumerate(cards.T):
-        indexes += _CHOOSE[place][column]
-    return indexes
-
-
-@cache
-def distinct_boards(size: int) -> Boards:
-    """Boards that differ by more than their suits, each with the number that it stands for."""
-    cards, models = card_sets(size)
-    rows, counts = np.unique(models, return_counts=True)
-    return list(zip(cards[rows].tolist(), counts.tolist(), strict=True))
 
 
 def _mean_over(boards: Boards, work: Callable[[Boards], Tally], executor: Executor) -> Floats:
@@ -65,17 +45,12 @@ def _flops_with_spade(rank: int) -> Boards:
     return [((spade, *pair), count) for pair, count in sorted(counts.items())]
 
 
-@dataclass(frozen=True)
-class _KeepTotals:
+def _keep_totals(policy: Callable[[], Policy], chunk: Chunk) -> Tally:
     """By a rank and a keep, its flop score summed over the flops with that spade."""
-
-    policy: Callable[[], Policy]
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        rank, part = divmod(chunk.index, 3)
-        totals = np.zeros((13, comb(52, 4)))
-        totals[rank] = discard_solver.keep_totals(self.policy(), _flops_with_spade(rank)[part::3])
-        return totals
+    rank, part = divmod(chunk.index, 3)
+    totals = np.zeros((13, comb(52, 4)))
+    totals[rank] = discard_solver.keep_totals(policy(), _flops_with_spade(rank)[part::3])
+    return totals
 
 
 def flop_means(
@@ -90,7 +65,7 @@ def flop_means(
     def with_suits(order: Sequence[int]) -> NDArray[np.int32]:
         return subset_indexes(np.sort(keeps & 0xFC | np.array(order, np.uint8)[keeps & 3]))
 
-    lopsided = executor.total_of_parts("flop scores", _KeepTotals(policy), 13 * 3)
+    lopsided = executor.total_of_parts("flop scores", partial(_keep_totals, policy), 13 * 3)
     alike = (lopsided[:, with_suits((*order, _SPADES))] for order in permutations(range(3)))
     with_spade = reduce(np.add, alike) / 6
     swapped = np.array([with_suits(np.roll(range(4), suit + 1).tolist()) for suit in range(4)])

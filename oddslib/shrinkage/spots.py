@@ -88,11 +88,6 @@ class DiscardSpot:
         return replace(self, opponents=self.opponents[:1] * opponents)
 
     @property
-    def versus(self) -> str:
-        names = [opponent.name for opponent in self.opponents]
-        return " and ".join(names if len(set(names)) > 1 else names[:1])
-
-    @property
     def way(self) -> str:
         """How all the opponents play, or "" if they differ or hold only the better hands."""
         ways = {opponent.way if opponent.share == 1 else "" for opponent in self.opponents}

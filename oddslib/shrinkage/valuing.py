@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,12 @@ class Values(NamedTuple):
     trials: int
     method: str
 
+    @classmethod
+    def exact(cls, spot: DiscardSpot, values: Floats, endings: Any = ()) -> Self:
+        deck = 52 - len(spot.hand + spot.board + spot.dead)
+        value, loss, *ends = map(Estimate.exact, (values, values.max() - values, *endings))
+        return cls(value, loss, ends, comb(deck, 5 - len(spot.board)), "exact")
+
     @property
     def could_be_best(self) -> NDArray[np.bool_]:
         return ~(self.loss.low > 0)
@@ -64,30 +70,21 @@ def values_of(
     spot: DiscardSpot, exact: bool, stop: Stop, executor: Executor, seed: int | None = None
 ) -> Values:
     if exact:
-        parts = _Enumeration(spot)
-        return exact_values(spot, executor.total_of_parts("boards", parts, parts.count))
+        parts = 4 if spot.way == "range" and not spot.board else 1
+        scores = executor.total_of_parts("boards", partial(_exact_scores, spot, parts), parts)
+        return exact_values(spot, scores)
     return _Dealing(spot).values(*executor.sample("deals", _Dealing(spot), stop, seed))
 
 
-@dataclass(frozen=True)
-class _Enumeration:
-    spot: DiscardSpot
-
-    @property
-    def count(self) -> int:
-        return 4 if self.spot.way == "range" and not self.spot.board else 1
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        spot, holding = self.spot, self.spot.holding()
-        if spot.way == "random":
-            return versus_range.against_random(holding, 1)
-        if spot.way == "range":
-            return versus_range.against_range(
-                holding, spot.opponents[0].combos(), chunk.index, self.count
-            )
-        if len(spot.board) == 3:
-            return exact_flop.against_policy(holding, policy_for(2))
-        return turn_scores([self.spot])
+def _exact_scores(spot: DiscardSpot, parts: int, chunk: Chunk) -> Tally:
+    holding = spot.holding()
+    if spot.way == "random":
+        return versus_range.against_random(holding, 1)
+    if spot.way == "range":
+        return versus_range.against_range(holding, spot.opponents[0].combos(), chunk.index, parts)
+    if len(spot.board) == 3:
+        return exact_flop.against_policy(holding, policy_for(2))
+    return turn_scores([spot])
 
 
 _turn_scorer = lru_cache(maxsize=1)(TurnScorer)
@@ -102,13 +99,7 @@ def exact_values(spot: DiscardSpot, scores: Floats) -> Values:
     combos = spot.opponents[0].combos(spot.hand + spot.board + spot.dead)
     # Discards that differ only by suits are summed in different orders.
     values, *endings = Plan(spot.holding(), scores).outcomes(scores, combos).T.round(13)
-    return Values(
-        Estimate.exact(values),
-        Estimate.exact(values.max() - values),
-        list(map(Estimate.exact, endings)),
-        len(scores) * (52 - len(spot.hand + spot.dead) - 4) // (5 - len(spot.board)),
-        "exact",
-    )
+    return Values.exact(spot, values, endings)
 
 
 class _Prepared(NamedTuple):
@@ -189,27 +180,23 @@ class _Dealing:
         return Values(self.value(means), self.loss(means), endings, trials, "sample")
 
 
-@dataclass(frozen=True)
-class _Survey:
-    spot: DiscardSpot
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        spot = self.spot.against(chunk.index + 2)
-        if spot.problem():
-            return np.zeros((1, len(spot.hand)), bool)
-        dealing, tally, done = _Dealing(spot, thorough=False), np.zeros(()), 0
-        # A deal takes longer as the opponents' hands are rarer.
-        while not done or done < _SURVEY_DEALS * spot.opponents[0].share:
-            # The seed is fixed, so that an exact answer is the same every time.
-            more = Chunk(dealing, done, max(done // 2, 1000), job_seed=0)
-            tally, done = tally + more.run(), done + more.size
-            loss = dealing.loss(Means.of(tally))
-            behind = loss.value > _CLEAR_LEAD * loss.stderr
-            if (behind | (loss.stderr <= _FINE_ENOUGH)).all():
-                break
-        return ~behind[None]
+def _survey(heads_up: DiscardSpot, chunk: Chunk) -> Tally:
+    spot = heads_up.against(chunk.index + 2)
+    if spot.problem():
+        return np.zeros((1, len(spot.hand)), bool)
+    dealing, tally, done = _Dealing(spot, thorough=False), np.zeros(()), 0
+    # A deal takes longer as the opponents' hands are rarer.
+    while not done or done < _SURVEY_DEALS * spot.opponents[0].share:
+        # The seed is fixed, so that an exact answer is the same every time.
+        more = Chunk(dealing, done, max(done // 2, 1000), job_seed=0)
+        tally, done = tally + more.run(), done + more.size
+        loss = dealing.loss(Means.of(tally))
+        behind = loss.value > _CLEAR_LEAD * loss.stderr
+        if (behind | (loss.stderr <= _FINE_ENOUGH)).all():
+            break
+    return ~behind[None]
 
 
 def other_tables(spot: DiscardSpot, executor: Executor) -> Tally:
     """For two opponents and up, a row that marks the cards that no other is shown to beat."""
-    return executor.rows("table sizes", "sizes", _Survey(spot), MOST_OPPONENTS - 1, 1)
+    return executor.rows("table sizes", "sizes", partial(_survey, spot), MOST_OPPONENTS - 1, 1)

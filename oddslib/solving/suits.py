@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from oddslib.cards.card_sets import distinct_boards
 from oddslib.cards.combos import COMBO_INDEX, COMBOS
 from oddslib.cards.notation import Cards
 from oddslib.montecarlo.intervals import Floats
-from oddslib.shrinkage.solver import distinct_boards
 
 # The suit that each suit becomes.
 Swap: TypeAlias = tuple[int, ...]

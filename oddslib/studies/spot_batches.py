@@ -16,7 +16,7 @@ from oddslib.cards.showdowns import SHOWDOWNS
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.workers import on_threads
-from oddslib.odds.batches import known_hand_columns
+from oddslib.odds.batches import SpotBatch
 from oddslib.shrinkage.many_discards import turn_columns
 from oddslib.studies.points import RunSettings
 from oddslib.studies.study import Question
@@ -102,7 +102,9 @@ def _known_hands(game: str, calls: Sequence[Columns]) -> tuple[Any, Columns]:
     # An empty text is a fault to `equity`, and an empty seat to the batch.
     players = list(map(list, zip_longest(*(each if all(each) else [] for each in seated))))
     boards, dead = ([call.get(name, "") for call in calls] for name in ("board", "dead"))
-    return known_hand_columns(players, boards, dead, rule) if len(players) > 1 else ([], {})
+    if len(players) < 2:
+        return [], {}
+    return SpotBatch.of_columns(players, boards, dead, rule).equity_columns()
 
 
 def as_block(parts: Sequence[Columns]) -> tuple[list[int], "pd.DataFrame"]:

@@ -41,7 +41,7 @@ def test_known_hands_agree_with_the_enumeration_for_ranges():
     result = ol.equity_many(as_frame(SPOTS))
     for (hands, board, dead), row in zip(SPOTS, result.to_numpy(), strict=True):
         listed = plan_exact(Spot.read(hands, board, dead)).parts[0]()
-        truth = Shares.of_exact(listed[: len(hands)])
+        truth = Shares.of_enumeration(listed[: len(hands)])
         gaps = [np.nan] * (10 - len(hands))
         np.testing.assert_array_equal(row[:10].astype(float), [*truth.equity.value, *gaps])
         np.testing.assert_array_equal(row[10:20].astype(float), [0] * len(hands) + gaps)
@@ -52,7 +52,8 @@ def test_the_columns_for_spot_tables_are_those_of_equity():
     frame = as_frame(SPOTS[:30]).fillna("")
     frame.loc[3, "player1"], frame.loc[4, "board"] = "QQ+", "As"
     players = [frame[name].tolist() for name in PLAYERS]
-    rows, columns = batches.known_hand_columns(players, list(frame["board"]), list(frame["dead"]))
+    batch = batches.SpotBatch.of_columns(players, list(frame["board"]), list(frame["dead"]))
+    rows, columns = batch.equity_columns()
     kept = [spot for row, spot in enumerate(SPOTS[:30]) if row not in (3, 4)]
     each = [ol.equity(hands, board=board, dead=dead) for hands, board, dead in kept]
     assert_frame_equal(pd.DataFrame(columns), pd.concat(each, ignore_index=True), check_exact=True)

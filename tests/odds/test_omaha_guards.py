@@ -43,7 +43,7 @@ CALLS = {
     "matching_hands": (matching_hands, [np.array([[15, 255]], np.uint64), 4]),
     "fill_omaha_strengths": (
         fill_omaha_strengths,
-        [np.arange(9, dtype=np.uint8)[None], 4, 8, np.zeros((2, 1), np.uint16), BUILDS[0]],
+        [np.arange(9, dtype=np.uint8)[None], 4, 8, np.zeros((1, 2), np.uint16), BUILDS[0]],
     ),
     "known_spots": (known_spots, [np.arange(8, dtype=np.uint8).reshape(1, 2, 4), 8]),
 }

@@ -15,7 +15,7 @@ from oddslib._ext.odds import sampled
 from oddslib._ext.odds.range_dealer import Dealer
 from oddslib.cards.combos import COMBOS
 from oddslib.odds.dealing import plan_dealing
-from oddslib.odds.sampling import worth_sums
+from oddslib.odds.shares import worth_sums
 from oddslib.odds.spots import Spot
 
 ANALYSES = [ol.equity, ol.equity_by_combo, ol.equity_by_next_card]

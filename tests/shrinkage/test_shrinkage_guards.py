@@ -15,11 +15,10 @@ from oddslib._ext.shrinkage.chart import sample_gaps, sample_rare_gaps
 from oddslib._ext.shrinkage.dealer import Dealer
 from oddslib._ext.shrinkage.discard_policy import TURN_SHAPE, Policy
 from oddslib._ext.shrinkage.discards import Holding, Plan
-from oddslib._ext.shrinkage.exact_equity import known_shares
+from oddslib._ext.shrinkage.equity import known_shares, sample_pots
 from oddslib._ext.shrinkage.exact_flop import against_policy
 from oddslib._ext.shrinkage.exact_turn import TurnScorer
 from oddslib._ext.shrinkage.sampled_discards import sample_discards, sample_scores
-from oddslib._ext.shrinkage.sampled_equity import sample_pots
 from oddslib._ext.strategies.presets import Bot
 from oddslib._ext.strategies.skilled import SkilledAssessor, SkilledDiscarder, StageDiscarder
 from oddslib._ext.table.match import play_sets
@@ -38,6 +37,7 @@ CRAMPED = Holding(THREE, TURN, sorted(set(range(52)).difference(THREE, TURN))[4:
 COMBOS = 1 - np.eye(52)
 ON_FLOP = Holding(FIVE[:4], FLOP, DEAD)
 SEATS = [("skilled", 0.5), ("greedy", 1), ("range", COMBOS), ("random", None)]
+KNOWN = [("known", THREE), ("known", [50, 46])]
 DEALER, SCORER = Dealer(POLICY, SEATS), TurnScorer(POLICY)
 TABLES = [np.zeros(TURN_SHAPE, "u1"), np.ones(comb(52, 5), "u1"), np.zeros(comb(52, 4), "u1")]
 HELD = np.ones(prod(TURN_SHAPE))
@@ -58,6 +58,10 @@ def follow_plan(holding, scores):
 
 def deal_to(policy, seats):
     return sample_pots(Dealer(policy, seats), FLOP, DEAD, 1, 5)
+
+
+def share_among(policy, hands, *arguments):
+    return known_shares(Dealer(policy, [("known", hand) for hand in hands]), *arguments)
 
 
 def first_discard(*tables):
@@ -91,7 +95,8 @@ CALLS = {
     "Dealer": (deal_to, [POLICY, [("known", THREE), *SEATS]]),
     "sample_discards": (sample_discards, [HOLDING, None, DEALER, 2, 1, 5]),
     "sample_scores": (sample_scores, [ON_FLOP, DEALER, 2, 1, 5]),
-    "known_shares": (known_shares, [POLICY, [THREE, [50, 46]], TURN, DEAD, 0, 1]),
+    "known_shares": (share_among, [POLICY, [THREE, [50, 46]], TURN, DEAD, 0, 1]),
+    "known Dealer": (known_shares, [Dealer(POLICY, KNOWN), TURN, DEAD, 0, 1]),
     "sample_pots": (sample_pots, [DEALER, TURN, DEAD, 1, 5]),
     "Policy": (first_discard, TABLES),
     "discards": (POLICY.discards, [THREE, TURN]),
@@ -166,6 +171,8 @@ REFUSED = [
     ("known_shares", 2, FLOP[:2]),
     ("known_shares", 3, sorted(set(range(52)).difference(THREE, TURN, [50, 46]))),
     ("known_shares", 4, 1),
+    ("known Dealer", 0, None),
+    ("known Dealer", 0, Dealer(POLICY, [*KNOWN, ("random", None)])),
     ("sample_pots", 0, None),
     ("sample_pots", 1, FLOP[:2]),
     ("sample_pots", 2, range(16, 52)),

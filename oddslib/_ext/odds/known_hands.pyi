@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -8,9 +7,6 @@ NO_CARD: int
 NOT_PLAIN: int
 
 def read_plain_cards(cells: list[Any], width: int) -> NDArray[np.uint8]: ...
-def enumerate_spot(
-    hands: Iterable[Iterable[int]], board: Iterable[int], dead: Iterable[int]
-) -> tuple[NDArray[np.float64], NDArray[np.int64]]: ...
 
 class KnownSpots:
     def __new__(

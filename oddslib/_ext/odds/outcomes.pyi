@@ -1,4 +1,5 @@
 import numpy as np
 from numpy.typing import NDArray
 
-def outcome_worths(outcomes: int) -> NDArray[np.float64]: ...
+POT_UNITS: int
+OUTCOME_WORTHS: NDArray[np.float64]
