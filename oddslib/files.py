@@ -74,48 +74,39 @@ def checked_encoding(encoding: Any) -> str | None:
     return codecs.lookup(encoding).name
 
 
-def decoded(
-    data: bytes,
-    source: str,
-    encoding: str | None = None,
-    *,
-    utf8_first: bool = False,
-    strict: bool = True,
-) -> str:
-    """Text by its byte-order mark, or else as UTF-8, or else as Windows-1252 with a warning.
+def text_and_fit(data: bytes, source: str, *encodings: str | None) -> tuple[str, bool]:
+    """The text, and whether all the bytes fit its encoding. Messages call the file `source`.
 
-    A named `encoding` takes the place of the last two, or with `utf8_first` of the last alone.
-    `source` is what messages call the file. Unless `strict`, bytes that do not fit the encoding
-    get a warning too, and not a refusal.
+    A byte-order mark decides, or else the first of the named encodings that fits. With none named
+    it is UTF-8, or else Windows-1252 with a warning.
     """
     from bs4 import UnicodeDammit
 
-    named = checked_encoding(encoding)
+    named = [checked_encoding(each) or "" for each in encodings if each is not None]
     if data in _EMPTY_FILES:
-        return ""
-    allowed = [named] if named and not utf8_first else ["utf-8", named or "windows-1252"]
-    # Latin-1 decodes any bytes, so the library never goes on to guess, and it is refused below.
-    found = UnicodeDammit(data, user_encodings=[*allowed, "l1"])
-    text, marked = found.unicode_markup or "", found.detector.sniffed_encoding
-    fits = found.original_encoding == marked if marked else found.original_encoding != "l1"
-    misfit = not fits or "\0" in text
-    if misfit and strict:
-        expected = marked or named or "UTF-8, in UTF-16 with a byte-order mark or in Windows-1252"
-        raise InputError(
-            f"{source} is not text in {expected}, or it mixes encodings. Save it as UTF-8, or "
-            "name its encoding with --encoding (encoding= in Python)."
-        )
-    if misfit:
-        warnings.warn(
-            f"{source} has bytes that do not fit its encoding, so letters with accents may be "
-            "wrong. Save it again as UTF-8.",
-            stacklevel=2,
-        )
-    elif found.original_encoding == "windows-1252":
+        return "", True
+    # Latin-1 decodes any bytes, so the library never goes on to guess.
+    found = UnicodeDammit(data, user_encodings=[*(named or ["utf-8", "windows-1252"]), "l1"])
+    text, used = found.unicode_markup or "", found.original_encoding
+    fits = used != "l1" and found.detector.sniffed_encoding in (None, used) and "\0" not in text
+    if fits and used == "windows-1252":
         warnings.warn(
             f"{source} is not UTF-8, so it was read as Windows-1252. If letters look wrong, name "
             "its encoding with --encoding (encoding= in Python).",
             stacklevel=2,
+        )
+    return text, fits
+
+
+def decoded(data: bytes, source: str, *encodings: str | None) -> str:
+    """As `text_and_fit`, where bytes that do not fit are refused."""
+    text, fits = text_and_fit(data, source, *encodings)
+    if not fits:
+        usual = "UTF-8, in UTF-16 with a byte-order mark or in Windows-1252"
+        expected = " or ".join(filter(None, encodings)) or usual
+        raise InputError(
+            f"{source} is not text in {expected}, or it mixes encodings. Save it as UTF-8, or "
+            "name its encoding with --encoding (encoding= in Python)."
         )
     return text
 

@@ -48,8 +48,6 @@ class Option:
     by_place: bool = False
     # Reads all that a command or a cell gives for it, where typed text has rules of its own.
     typed: Callable[[str], Any] | None = None
-    # What the command passes when the flag is left out, where that is not the function's default.
-    command_default: str | None = None
 
 
 @dataclass(frozen=True)

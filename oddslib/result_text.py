@@ -22,16 +22,16 @@ def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[st
             continue
         # Nothing has to line up after the last column, so its text is never cut.
         widest = None if column == next(reversed(list(display))) else _WIDEST_CELL
-        cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in _values(frame[column])]
+        cells[column.replace("_", " ")] = [_cell(v, spec, widest) for v in cells_of(frame[column])]
         if column == "stderr" and "ci_low" in frame:
-            ends = zip(_values(frame["ci_low"]), _values(frame["ci_high"]), strict=True)
+            ends = zip(cells_of(frame["ci_low"]), cells_of(frame["ci_high"]), strict=True)
             cells["95% interval"] = [
                 "-" if a is b is None else f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends
             ]
     return cells
 
 
-def _values(column: "pd.Series") -> list[Any]:
+def cells_of(column: "pd.Series") -> list[Any]:
     """With None for every kind of missing value."""
     pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
     return [None if missing else value for value, missing in pairs]
@@ -70,7 +70,7 @@ def _csv_cell(value: Any) -> str:
 
 def _csv_column(column: "pd.Series") -> list[str]:
     if column.dtype == object:
-        return ["" if value is None else _csv_cell(value) for value in _values(column)]
+        return ["" if value is None else _csv_cell(value) for value in cells_of(column)]
     # Results repeat themselves, so formatting each value once is several times as fast as pandas.
     codes, values = column.factorize()
     cells = [*map(_csv_cell if column.dtype.kind == "O" else str, values.tolist()), ""]

@@ -6,39 +6,30 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from oddslib.cli.output import print_message
 from oddslib.cli.parser import build_parser
 from oddslib.errors import InputError, protecting_inputs
 
-_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
 
 @contextmanager
 def _cleaning_up_on_signals() -> Iterator[None]:
     """Unwind as Ctrl-C does, which removes unfinished files, and only then die of the signal."""
-    received: list[int] = []
 
     def interrupt(number: int, _frame: object) -> None:
-        received.append(number)
         # A second signal ends the process at once.
         signal.signal(number, signal.SIG_DFL)
+        at_end.callback(signal.raise_signal, number)
         raise KeyboardInterrupt
 
     is_main = threading.current_thread() is threading.main_thread()
-    taken = [
-        each for each in _ENDING_SIGNALS if is_main and signal.getsignal(each) is signal.SIG_DFL
-    ]
-    try:
-        for number in taken:
-            signal.signal(number, interrupt)
+    with ExitStack() as at_end:
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            if is_main and signal.getsignal(number) is signal.SIG_DFL:
+                at_end.callback(signal.signal, number, signal.SIG_DFL)
+                signal.signal(number, interrupt)
         yield
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
-        if received:
-            signal.raise_signal(received[0])
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -3,16 +3,16 @@
 import os
 import sys
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from oddslib.describing.findings import condensed, said
+from oddslib.describing.result import COUNTS, MEASURE, Result
 from oddslib.result_text import csv_text, json_text, readable_table
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from oddslib.describing.result import Result
 
 FORMATS = ("table", "csv", "json")
 _NOTE_WIDTH = 100
@@ -57,43 +57,41 @@ def write_table(frame: "pd.DataFrame", display: Mapping[str, str], format: str) 
 
 def write_answer(frame: "pd.DataFrame", format: str, seeded: bool) -> int:
     """Print an analysis's result as its shape declares, and return the exit status."""
-    from oddslib.describing.findings import condensed, said
-    from oddslib.describing.result import MEASURE, Result
-
     result = Result.read(frame)
-    shape, seed = result.shape, result.attrs.get("seed")
-    has_method = result.has("method")
+    has_method, seed = result.has("method"), result.attrs.get("seed")
     # A result with no method, such as dealt hands, used its seed if it records one.
     sampled = "sample" in result.texts("method") if has_method else seed is not None
     if format == "table":
-        shown = condensed(result)
-        for sentence in said(shape.lead, result):
-            print_out(f"{textwrap.fill(sentence, _NOTE_WIDTH)}\n\n")
-        worded = {MEASURE: shown.names(MEASURE)} if shown.names_measures else {}
-        write_table(shown.frame.assign(**worded), shown.shape.display, format)
-        for remark in shape.remarks:
-            # A table has been laid out already.
-            lines = [t if "\n" in t else textwrap.fill(t, _NOTE_WIDTH) for t in remark(result)]
-            print_out("\n".join(["", *lines, ""]) if lines else "")
-        notes = [textwrap.fill(note, _NOTE_WIDTH) for note in said(shape.notes, result)]
-        notes += [_sample_note(result)] if sampled and has_method else ["Exact."] * result.is_exact
-        print_out("\n".join(["", *notes, ""]) if notes else "")
+        print_out(_for_people(result, sampled and has_method))
     else:
-        write_table(frame, shape.display, format)
+        write_table(frame, {}, format)
     if sampled and not seeded and not (format == "table" and has_method):
         print_message(f"the seed was {seed}")
-    faults = said(shape.faults, result)
+    faults = said(result.shape.faults, result)
     for fault in faults:
         print_message(fault)
     return 2 if faults else 0
 
 
-def _sample_note(result: "Result") -> str:
-    from oddslib.describing.result import COUNTS
-
-    counts = [
-        f" from {result.frame[unit].iloc[0]:,} {unit}"
-        for unit in COUNTS
-        if result.has(unit) and result.frame[unit].nunique() == 1
+def _for_people(result: Result, sampled: bool) -> str:
+    shape, shown = result.shape, condensed(result)
+    worded = {MEASURE: shown.names(MEASURE)} if shown.names_measures else {}
+    notes = said(shape.notes, result)
+    if sampled:
+        units = [unit for unit in COUNTS if result.has(unit) and result.frame[unit].nunique() == 1]
+        count = f" from {result.frame[units[0]].iloc[0]:,} {units[0]}" if units else ""
+        notes.append(f"Sampled{count} with seed {result.attrs['seed']}.")
+    elif result.is_exact:
+        notes.append("Exact.")
+    paragraphs = [
+        *(_wrapped([sentence]) for sentence in said(shape.lead, result)),
+        readable_table(shown.frame.assign(**worded), shown.shape.display),
+        *(_wrapped(remark(result)) for remark in shape.remarks),
+        _wrapped(notes),
     ]
-    return f"Sampled{''.join(counts[:1])} with seed {result.attrs['seed']}."
+    return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+
+def _wrapped(texts: Iterable[str]) -> str:
+    """A text of several lines is a table, which has been laid out already."""
+    return "\n".join(text if "\n" in text else textwrap.fill(text, _NOTE_WIDTH) for text in texts)

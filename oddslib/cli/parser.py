@@ -3,7 +3,8 @@
 import argparse
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
@@ -13,14 +14,14 @@ from oddslib.cards.ranges import range_in_file
 from oddslib.cli.output import FORMATS, print_out, write_answer
 from oddslib.errors import InputError
 from oddslib.files import checked_encoding
-from oddslib.options import Option, Parameter, from_text, parameters_of
+from oddslib.options import Option, Parameter, from_text, into_records, parameters_of, with_fields
 from oddslib.plots.drawing import figure_for
 from oddslib.plots.files import plot_path, save_figure
 
 # The subjects that lead the help. Any others follow them, and studies come last.
 _FIRST_SUBJECTS = ("Odds", "Discards", "Strategy")
 _STUDIES = "Studies and reports"
-_HELP_WIDTH = 79
+_HELP_WIDTH, _UNBROKEN_SPACE = 79, "\xa0"
 
 
 class Command(NamedTuple):
@@ -58,17 +59,13 @@ def _value(option: Option, text: str) -> Any:
     return value
 
 
-def add_parameter(
-    parser: argparse.ArgumentParser, parameter: Parameter, by_place: bool = True
-) -> None:
+def _add_parameter(parser: argparse.ArgumentParser, parameter: Parameter, by_place: bool) -> None:
     """Add a flag. Values are checked by the analysis, and its defaults are left to it."""
     option = parameter.option
-    if option.fields:
-        for field in parameters_of(option.fields):
-            add_parameter(parser, field)
-        return
-    if option.command_default:
-        parameter = Parameter(parameter.name, option, option.command_default)
+    if parameter.name == "errors":
+        # A command prints what it could read and then the faults, even where its function raises.
+        parameter = replace(parameter, default="skip")
+        parser.set_defaults(errors="skip")
     settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
     if option.kind is bool and not option.many:
         settings["action"] = argparse.BooleanOptionalAction
@@ -79,11 +76,8 @@ def add_parameter(
         parser.add_argument(parameter.name, **settings)
         return
     if option.by_place:
-        optional: dict[str, Any] = {
-            "nargs": "*" if option.many else "?",
-            "default": argparse.SUPPRESS,
-        }
-        parser.add_argument(parameter.name, **settings | optional)
+        optional: dict[str, Any] = settings | {"nargs": "*" if option.many else "?"}
+        parser.add_argument(parameter.name, default=argparse.SUPPRESS, **optional)
         settings["help"] = f"The same as {parameter.name}."
     if option.choices:
         settings["metavar"] = "NAME"
@@ -101,22 +95,6 @@ def _examples(lines: Sequence[str]) -> str:
     return "examples:\n" + "\n".join(f"  oddslib {line}" for line in lines)
 
 
-def _arguments(parameters: Sequence[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
-    arguments: dict[str, Any] = {}
-    for parameter in parameters:
-        name, option = parameter.name, parameter.option
-        if option.fields:
-            arguments[name] = _arguments(parameters_of(option.fields), given)
-        elif name in given and option.typed:
-            arguments[name] = option.typed(" ".join(given[name]) if option.many else given[name])
-        elif name in given:
-            single = option.or_one and len(given[name]) == 1
-            arguments[name] = given[name][0] if single else given[name]
-        elif option.command_default:
-            arguments[name] = option.command_default
-    return arguments
-
-
 def _with_files_read(ranges: str | list[str], encoding: str) -> Any:
     if isinstance(ranges, list):
         return [_with_files_read(text, encoding) for text in ranges]
@@ -125,11 +103,10 @@ def _with_files_read(ranges: str | list[str], encoding: str) -> Any:
 
 def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) -> int:
     path = None if plot is None else plot_path(plot)
-    arguments = _arguments(analysis.parameters, given)
-    if encoding := checked_encoding(given.get("range_encoding")):
+    if encoding := checked_encoding(given.pop("range_encoding", None)):
         for name in (p.name for p in analysis.parameters if p.option.ranges and p.name in given):
-            arguments[name] = _with_files_read(arguments[name], encoding)
-    result = analysis.function(**arguments)
+            given[name] = _with_files_read(given[name], encoding)
+    result = analysis.function(**given)
     status = write_answer(result, format, "seed" in given)
     if path:
         save_figure(figure_for(result), path)
@@ -137,14 +114,25 @@ def _answer(analysis: Analysis, /, format: str, plot: str | None, **given: Any) 
 
 
 def _add_flags(
-    parser: argparse.ArgumentParser, parameters: Sequence[Parameter], handler: Callable[..., int]
+    parser: argparse.ArgumentParser, function: Callable[..., Any], handler: Callable[..., int]
 ) -> None:
-    by_place = True
-    for parameter in parameters:
-        add_parameter(parser, parameter, by_place)
+    """A function's arguments become flags, and reach the handler as the function takes them."""
+    parameters, by_place = parameters_of(function), True
+    flags = [each for each in with_fields(parameters) if not each.option.fields]
+    for parameter in flags:
+        _add_parameter(parser, parameter, by_place)
         # A list takes all the words that follow, so what is required after it needs a flag.
         by_place = by_place and parameter.required and not parameter.option.many
-    parser.set_defaults(handler=handler)
+
+    def handle(**given: Any) -> int:
+        for name, option in ((each.name, each.option) for each in flags if each.name in given):
+            if option.typed:
+                given[name] = option.typed(" ".join(given[name]) if option.many else given[name])
+            elif option.or_one and len(given[name]) == 1:
+                given[name] = given[name][0]
+        return handler(**into_records(parameters, given))
+
+    parser.set_defaults(handler=handle)
 
 
 def _add_format(parser: argparse.ArgumentParser) -> None:
@@ -153,7 +141,7 @@ def _add_format(parser: argparse.ArgumentParser) -> None:
 
 
 def _analysis_flags(analysis: Analysis, parser: argparse.ArgumentParser) -> None:
-    _add_flags(parser, analysis.parameters, partial(_answer, analysis))
+    _add_flags(parser, analysis.function, partial(_answer, analysis))
     if any(parameter.option.ranges for parameter in analysis.parameters):
         help = "The encoding of range files, such as cp1251. Default: UTF-8, or else Windows-1252."
         parser.add_argument("--encoding", dest="range_encoding", metavar="NAME", help=help)
@@ -165,26 +153,25 @@ def _play_flags(parser: argparse.ArgumentParser) -> None:
     from oddslib.cli.practice import play
     from oddslib.coaching.sessions import practice
 
-    parameters = parameters_of(practice)
-    _add_flags(parser, parameters, lambda **given: play(**_arguments(parameters, given)))
+    _add_flags(parser, practice, play)
 
 
 def _run_flags(parser: argparse.ArgumentParser) -> None:
     from oddslib.cli.studies import run
     from oddslib.studies.batches import run_study
 
-    _add_flags(parser, parameters_of(run_study), run)
+    _add_flags(parser, run_study, run)
     _add_format(parser)
 
 
 def _report_flags(parser: argparse.ArgumentParser) -> None:
-    from oddslib.report.writing import REPORT_PARAMETERS, write_report
+    from oddslib.report.writing import write_report
 
     def report(**given: Any) -> int:
         print_out(f"{write_report(**given)}\n")
         return 0
 
-    _add_flags(parser, REPORT_PARAMETERS, report)
+    _add_flags(parser, write_report, report)
 
 
 def all_commands() -> list[Command]:
@@ -215,16 +202,11 @@ def _overview(commands: Sequence[Command]) -> str:
         own = [each for each in commands if each.subject == subject]
         lines += ["", f"{subject}:"]
         for each in own:
-            text = f"{each.summary} [{each.games.replace(' ', chr(160))}]"
-            wrapped = textwrap.wrap(
-                text,
-                _HELP_WIDTH,
-                initial_indent=f"  {each.name}".ljust(indent),
-                subsequent_indent=" " * indent,
-            )
-            lines += [line.replace(chr(160), " ") for line in wrapped]
+            text = f"{each.summary} [{each.games.replace(' ', _UNBROKEN_SPACE)}]"
+            start = f"  {each.name}".ljust(indent)
+            lines.append(textwrap.fill(start + text, _HELP_WIDTH, subsequent_indent=" " * indent))
         examples += [f"{each.name} {each.examples[0]}" for each in own]
-    return "\n".join([*lines[1:], "", _examples(examples)])
+    return "\n".join([*lines[1:], "", _examples(examples)]).replace(_UNBROKEN_SPACE, " ")
 
 
 def build_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:

@@ -15,6 +15,7 @@ from oddslib.describing.names import CHOICES, capitalised, cell_text, column_nam
 from oddslib.describing.numbers import Interval
 from oddslib.errors import InputError, quoted
 from oddslib.montecarlo.intervals import Floats, t_quantile
+from oddslib.result_text import cells_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -217,9 +218,7 @@ class Result:
         return np.where(np.isfinite(values), values, np.nan)
 
     def texts(self, column: str) -> list[str]:
-        cells = self.frame[column]
-        missing = cells.isna().tolist()
-        return ["" if no else cell_text(v) for v, no in zip(cells.tolist(), missing, strict=True)]
+        return list(map(cell_text, cells_of(self.frame[column])))
 
     def flags(self, column: str) -> NDArray[np.bool_]:
         return np.array([text.lower() in ("true", "1") for text in self.texts(column)], bool)

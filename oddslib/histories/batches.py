@@ -32,7 +32,6 @@ Errors = Annotated[
     Option(
         "What to do with a hand that cannot be read: stop, or report it and read the others.",
         choices=ERRORS,
-        command_default="skip",
     ),
 ]
 

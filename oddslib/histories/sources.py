@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import warnings
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator, Sequence
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import IO, Annotated, Any, cast
 
 from oddslib.errors import InputError, PathLike, is_list, read_path
-from oddslib.files import decoded
+from oddslib.files import text_and_fit
 from oddslib.histories import phh, pokernow_logs, sites
 from oddslib.histories.formats import PHH_SUFFIXES, UNREAD, WHAT_IS_READ, ZIP_STARTS, format_of
 from oddslib.histories.record import Entry, UnreadFileError, refused
@@ -241,7 +242,14 @@ class Reader:
 
     def _text(self, data: bytes, source: Source) -> str:
         """Sites cut names short in the middle of a letter, and that must lose no hand."""
-        return decoded(data, repr(source.shown), self._encoding, strict=False).replace("\0", "")
+        text, fits = text_and_fit(data, repr(source.shown), self._encoding)
+        if not fits:
+            warnings.warn(
+                f"{source.shown!r} has bytes that do not fit its encoding, so letters with accents "
+                "may be wrong. Save it again as UTF-8.",
+                stacklevel=1,
+            )
+        return text.replace("\0", "")
 
     def _blocks(self, head: bytes, file: IO[bytes], source: Source) -> Iterator[str]:
         """Whole lines, each block behind the file's byte-order mark so that it decodes alone."""

@@ -12,7 +12,7 @@ from urllib.parse import quote
 from oddslib._version import VERSION
 from oddslib.describing.names import cell_text, shortened, some_of
 from oddslib.errors import PathLike, optional_text
-from oddslib.options import Option, documented, parameters_of
+from oddslib.options import Option, documented
 from oddslib.outputs import digest, is_ours, output_path, saving
 from oddslib.report.attachments import File
 from oddslib.report.contents import page_of
@@ -98,9 +98,6 @@ def write_report(
     )
     _save(target, text, folder, beside)
     return target
-
-
-REPORT_PARAMETERS = parameters_of(write_report)
 
 
 def _as_markdown(value: object) -> str:

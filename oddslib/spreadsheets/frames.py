@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from oddslib.errors import InputError
 from oddslib.options import plain
+from oddslib.result_text import cells_of
 from oddslib.spreadsheets.cells import Number
 from oddslib.spreadsheets.tables import MAX_COLUMNS, MAX_ROWS, Table
 
@@ -28,8 +29,7 @@ def frame_table(frame: "pd.DataFrame") -> tuple[Table, list[list[Any]]]:
         )
     columns, texts = [], []
     for _, column in frame.items():
-        present = zip(column.tolist(), column.notna().tolist(), strict=True)
-        values = [plain(value) if known else None for value, known in present]
+        values = plain(cells_of(column))
         texts.append(list(map(_cell_text, values)))
         kinds = set(map(type, values)) - {type(None)}
         # A column of results has one type.

@@ -5,6 +5,7 @@ import io
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from inspect import GEN_CLOSED, getgeneratorstate
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -82,22 +83,21 @@ def _table_of(rows: Sequence[Row], decimal_commas: bool) -> Table:
 
 def _read_text(path: Path, text: str, score: HeaderScore) -> Table | None:
     def rows(source: str, separator: str) -> Iterator[Row]:
-        # A last line of its own shows whether an unclosed quote took in every row after it.
-        lines = io.StringIO(f"{source}\n\0", newline=None)
+        lines = (each for each in io.StringIO(source, newline=None))
         reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
         for cells in reader:
-            if cells and cells[-1].endswith("\0"):
-                if cells != ["\0"] and source is text:
-                    raise InputError(f"{path.name}, line {line}: a quote is never closed.")
-                return
-            yield line, [cell.strip() for cell in cells]
+            # The reader asks for a line beyond the last only while a quote is open.
+            if getgeneratorstate(lines) != GEN_CLOSED:
+                yield line, [cell.strip() for cell in cells]
+            elif source is text:
+                raise InputError(f"{path.name}, line {line}: a quote is never closed.")
             line = reader.line_num + 1
 
     top = text[: csv.field_size_limit() - 9] + "\n"
     found = {separator: _header_score(rows(top, separator), score) for separator in _SEPARATORS}
-    lines = ["", *io.StringIO(top, newline=None)]
+    top_lines = ["", *io.StringIO(top, newline=None)]
     # Marks in a heading are ignored, so the wrong separator may find "hand" in "#;hand" too.
-    separator = max(found, key=lambda each: (found[each], lines[-found[each][1]].count(each)))
+    separator = max(found, key=lambda each: (found[each], top_lines[-found[each][1]].count(each)))
     points, line = found[separator]
     if not points:
         return None

@@ -55,7 +55,8 @@ def read_study(given: Any, encoding: str | None = None) -> Study:
         question = _question(name, {"table": os.path.abspath(path)}, Path(), None, encoding)
         shown = {"analyses": {name: {"table": path.name}}}
         return Study(name, [question], path=path, given=shown)
-    text = decoded(read_bytes(path, MAX_STUDY_BYTES), path.name, encoding, utf8_first=True)
+    encodings = ("utf-8", encoding) if encoding else ()
+    text = decoded(read_bytes(path, MAX_STUDY_BYTES), path.name, *encodings)
     keys = parsed_toml(text, path.name)
     with within(f"In {path.name}"):
         return _from_keys(keys, path, {}, encoding)
