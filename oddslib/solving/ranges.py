@@ -16,6 +16,7 @@ from oddslib.shrinkage.policies import policy_for
 SKILLED = "skilled"
 # For each card, the 51 combos that hold it.
 _HOLDING = np.array([np.flatnonzero(np.equal(COMBOS, card).any(axis=1)) for card in range(52)])
+_HIGH, _LOW = COMBOS.T.astype(np.intp)
 
 
 def unblocked_reach(reach: Floats) -> Floats:
@@ -24,9 +25,9 @@ def unblocked_reach(reach: Floats) -> Floats:
     >>> int(unblocked_reach(np.ones(1326))[0])
     1225
     """
-    by_card = reach[..., _HOLDING].sum(axis=-1)
+    by_card = reach.take(_HOLDING, axis=-1).sum(axis=-1)
     total = reach.sum(axis=-1, keepdims=True)
-    left = total - by_card[..., COMBOS[:, 0]] - by_card[..., COMBOS[:, 1]] + reach
+    left = total - by_card.take(_HIGH, axis=-1) - by_card.take(_LOW, axis=-1) + reach
     # What is left of a total that cancels is only rounding.
     return np.where(left > 1e-14 * total, left, 0.0)
 
@@ -94,5 +95,5 @@ def _read_range(hands: object, board: Cards, players: int) -> tuple[str, Floats]
             "have a card to discard on the flop. Add the turn.",
             argument="board",
         )
-    deals = deals_by_discard(policy_for(players), board)[COMBOS[:, 0], COMBOS[:, 1]].sum(axis=1)
+    deals = deals_by_discard(policy_for(players), board)[_HIGH, _LOW].sum(axis=1)
     return SKILLED, deals / deals.max()

@@ -6,7 +6,6 @@ processor.
 
 import math
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -23,7 +22,8 @@ from oddslib.solving.plays import Play
 
 DEFAULT_TARGET, DEFAULT_ITERATIONS = 0.005, 100_000
 _FIRST_CHECK = 16
-_USABLE_MEMORY = 0.8
+# The share of the memory that a solve may take, and the bytes that are too few to ask about.
+_USABLE_MEMORY, _FEW_BYTES = 0.8, 10**7
 # Half precision has three digits, which serve for this target and this many iterations.
 _FINEST_IN_HALVES, _MOST_IN_HALVES = 0.001, 1000
 # What a range's weights add up to, and the largest average. Both suit the span of half precision.
@@ -58,8 +58,10 @@ class Goal:
 
     def check_memory(self, game: Game) -> None:
         """There is a regret and an average for each action."""
-        most = self.most_bytes
-        if (needed := game.memory_needed(2 * self.precision.itemsize, most)) > most:
+        each = 2 * self.precision.itemsize
+        if not self.max_memory and game.memory_needed(each, math.inf) < _FEW_BYTES:
+            return
+        if (needed := game.memory_needed(each, most := self.most_bytes)) > most:
             limit = "of max_memory" if self.max_memory else "that this machine can spare"
             raise InputError(
                 f"The tree is too large: its {game.tree.sequences:,} betting sequences need "
@@ -109,8 +111,8 @@ class Trainer:
 
     def __init__(self, game: Game, goal: Goal, executor: Executor) -> None:
         self.game, self.goal, self.executor = game, goal, executor
-        self.scales = _TOTAL_REACH / game.reaches.sum(axis=1)
-        self.reaches = game.reaches * self.scales[:, None]
+        scales = _TOTAL_REACH / game.reaches.sum(axis=1)
+        self.scales, self.reaches = scales.tolist(), game.reaches * scales[:, None]
         # In the order of play, as tilting one changes the ranges at those after it.
         numbered = sorted(enumerate(game.locks), key=lambda pair: pair[1].node.index)
         self._steered = {number: lock for number, lock in numbered if lock.shares}
@@ -149,13 +151,15 @@ class Trainer:
         stored = state["regrets"], state["averages"]
         self.walk = Walk(game, game.root, game.board, *stored, self.executor)
 
-    def passes(self, number: int) -> Iterator[Pass]:
+    def passes(self, number: int) -> tuple[Pass, Pass]:
         """The players update in turn. Early iterations fade from the regrets and the averages."""
-        before = number - 1
+        before, (first, second) = number - 1, self.scales
         grown, share, added = before * math.sqrt(before), before / number, _TOP_AVERAGE / number
-        kept = grown / (grown + 1), share * share * share * share
-        for player in range(2):
-            yield TRAIN, player, (*kept, added / self.scales[1 - player], added * _UNREACHED)
+        regret, average = grown / (grown + 1), share * share * share * share
+        return (
+            (TRAIN, 0, (regret, average, added / second, added * _UNREACHED)),
+            (TRAIN, 1, (regret, average, added / first, added * _UNREACHED)),
+        )
 
     def iterate(self, first: int, last: int) -> None:
         passes = [each for number in range(first, last + 1) for each in self.passes(number)]
@@ -174,10 +178,8 @@ class Trainer:
         """Beyond an even split of the pot."""
         game, hands = self.game, self.walk.hands
         rows = self.walk.run([(mode, each, ()) for each in players], self.reaches)
-        return [
-            math.fsum(game.reaches[p, hands[p]] * rows[p][0]) / self.scales[1 - p] / game.deals
-            for p in players
-        ]
+        sums = {p: math.fsum((game.reaches[p, hands[p]] * rows[p][0]).tolist()) for p in players}
+        return [sums[p] / self.scales[1 - p] / game.deals for p in players]
 
     def check(self, done: int) -> float:
         """The exploitability. If that ends the work, the outcome goes in the state."""
