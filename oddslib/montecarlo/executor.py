@@ -59,8 +59,8 @@ class Checkpoints:
 class Executor:
     """Runs a job's loops on this machine's threads. Each loop of a job has a name of its own."""
 
-    def __init__(self, run: Run, checkpoints: Checkpoints | None = None) -> None:
-        self.run, self._checkpoints = run, checkpoints
+    def __init__(self, run: Run, checkpoints: Checkpoints | None = None, label: str = "") -> None:
+        self.run, self._checkpoints, self._label = run, checkpoints, label
 
     def iterate(self, name: str, unit: str, steps: Callable[[State], Steps]) -> State:
         """Follow a generator that changes a state in place, and return the final state.
@@ -69,7 +69,7 @@ class Executor:
         must go on exactly as it would have, and it stops at once if the state is final.
         """
         state = self._checkpoints.load(name) if self._checkpoints else {}
-        bar = ProgressBar(self.run.progress, unit)
+        bar = ProgressBar(self.run.progress, unit, self._label)
         with closing(bar), closing(steps(state)) as progress:
             for done, needed in progress:
                 if self._checkpoints:

@@ -40,12 +40,12 @@ def _stream() -> Any:
 class ProgressBar:
     """With no `unit`, it shows only the share done and the time left."""
 
-    def __init__(self, wanted: bool | None, unit: str | None) -> None:
+    def __init__(self, wanted: bool | None, unit: str | None, label: str = "") -> None:
         self._wanted = wanted
         self._unit = unit
         self._started = time.monotonic()
         self._bar: Any = None
-        self.label = ""
+        self.label = label
 
     @property
     def may_show(self) -> bool:

@@ -57,7 +57,7 @@ def ranges(result: Result) -> Iterator[str]:
         shares = weights_of(rows)
         if shares.sum() > 0 and rows.has("value"):
             value = np.nansum(rows.numbers("value") * shares) / shares.sum()
-            said = f"The {player} player's range is worth {value:,.1f} chips from here on"
+            said = f"The {player} player's range is worth {value:z,.1f} chips from here on"
             equity = np.nansum(rows.numbers("equity") * shares) if rows.has("equity") else 0
             if due := equity / shares.sum() * result.attrs.get("pot", 0):
                 said += (
@@ -70,8 +70,8 @@ def _extremes(result: Result, column: str, noun: str) -> Iterator[str]:
     if result.has("first_value") and np.isfinite(values := result.numbers("first_value")).any():
         names, best, worst = result.names(column), np.nanargmax(values), np.nanargmin(values)
         yield (
-            f"The best {noun} for the first player is {names[best]}, worth {values[best]:,.1f} "
-            f"chips, and the worst is {names[worst]}, worth {values[worst]:,.1f}."
+            f"The best {noun} for the first player is {names[best]}, worth {values[best]:z,.1f} "
+            f"chips, and the worst is {names[worst]}, worth {values[worst]:z,.1f}."
         )
 
 

@@ -46,13 +46,15 @@ class _FlopSolver:
     flops: list[Cards]
     line: str
     goal: Goal
-    threads: int
+    run: Run
 
     def on(self, flop: Cards) -> Spot:
         return replace(self.spot, board=flop, weights=self.spot.weights * avoiding(flop))
 
     def __call__(self, chunk: Chunk) -> Tally:
-        spot, executor = self.on(self.flops[chunk.index]), Executor(Run(0, self.threads, False))
+        spot = self.on(self.flops[chunk.index])
+        # A flop can take minutes, so it has a progress bar of its own.
+        executor = Executor(self.run, label=f"Flop {chunk.index + 1} of {len(self.flops)}")
         line = line_to_decision(spot, self.line)
         if not (deals := deals_of(spot.weights)):
             return np.zeros((1, _MEANS + len(_MEASURES) + line.node.children))
@@ -174,7 +176,7 @@ def solve_flops(
     followed = line_to_decision(spot, line)
     if followed.board != spot.board:
         raise InputError("Over many flops, the line must end on the flop.", argument="line")
-    solver = _FlopSolver(spot, sample.flops, followed.text, goal, run.threads)
+    solver = _FlopSolver(spot, sample.flops, followed.text, goal, run)
     # The flop with the most suits has the most boards.
     largest = min(sample.flops, key=texture_of)
     goal.check_memory(solver.on(largest).game())

@@ -6,6 +6,7 @@ import pytest
 
 import oddslib as ol
 from oddslib.cards.notation import parse_cards
+from oddslib.describing.result import Result
 from oddslib.solving.flop_samples import TEXTURES, sample_flops, texture_of, weighted_mean
 
 RANGES = ["AA,KQs,T9s:0.5,65s", "QQ,AKs:0.75,JTs,55"]
@@ -104,6 +105,20 @@ def test_a_mean_is_that_of_its_flops_and_each_is_a_solution():
     assert (mean["stderr"] > 0).all()
     with pytest.raises(ol.InputError, match="must end on the flop"):
         ol.solve_flops(RANGES, **FLOPS, line="check, check, 2c")
+
+
+def test_each_flop_shows_its_own_progress(capsys):
+    ol.solve_flops(RANGES, **FLOPS)
+    assert not capsys.readouterr().err
+    ol.solve_flops(RANGES, **FLOPS, progress=True)
+    assert "Flop 1 of 4" in capsys.readouterr().err
+
+
+def test_a_value_that_rounds_to_nothing_has_no_sign(solved):
+    cards, ranges = solved.next_cards("bet, call"), solved.ranges(by="player")
+    for frame in (cards.assign(first_value=-1e-9), ranges.assign(value=-1e-9)):
+        result = Result.read(frame)
+        assert "worth 0.0 chips" in next(iter(result.shape.findings(result)))
 
 
 def test_a_study_of_flops_gives_the_same_table(tmp_path):
