@@ -92,16 +92,13 @@ cdef struct Totals:
 
 cdef void fill_range(Range* hands, const double* all_in, int action) noexcept nogil:
     cdef int hand
+    cdef double chance
     hands.total = 0
     for hand in range(HANDS):
+        chance = all_in[hand] if action else 1 - all_in[hand]
         hands.below[hand] = hands.total
-        hands.total += COMBO_COUNT[hand] * (all_in[hand] if action else 1 - all_in[hand])
-    # An action that is never taken says nothing about the hand.
-    if hands.total < 1e-100:
-        hands.total = 0
-        for hand in range(HANDS):
-            hands.below[hand] = hands.total
-            hands.total += COMBO_COUNT[hand]
+        # With this floor, an action that is never taken says nothing about the hand.
+        hands.total += COMBO_COUNT[hand] * max(chance, 1e-200)
     for hand in range(HANDS, 256):
         hands.below[hand] = 2 * hands.total
 

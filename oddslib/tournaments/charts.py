@@ -147,10 +147,16 @@ def push_fold(
         else:
             strategy = solve_by_sampling(executor, spot, count)
             scores = sampled_scores(executor, spot, strategy, count)
-        rows = {"hand": _hand_rows, "situation": _situation_rows, "seat": _seat_rows}[by]
-        seats = _seat_rows(spot, strategy, scores)
+        seats = {
+            "seat": np.arange(len(depths)),
+            "position": spot.positions,
+            "stack": np.array(spot.stacks) / _CHIPS_PER_BIG_BLIND,
+            **scores.value.columns("value"),
+            **side_columns({"exploitability": scores.exploitability, "held_out": scores.held_out}),
+        }
+        columns = seats if by == "seat" else _decision_rows(spot, strategy, scores, by)
         return Answer(
-            rows(spot, strategy, scores) | {"method": "exact" if exact else "sample"},
+            columns | {"method": "exact" if exact else "sample"},
             results.PUSH_FOLD[by],
             deals=0 if exact else count,
             values=scores.value.value,
@@ -161,19 +167,9 @@ def push_fold(
     return Job(answer, run)
 
 
-def _seat_rows(spot: Spot, _strategy: Floats, scores: Scores) -> dict[str, Any]:
-    return {
-        "seat": np.arange(len(spot.stacks)),
-        "position": spot.positions,
-        "stack": np.array(spot.stacks) / _CHIPS_PER_BIG_BLIND,
-        **scores.value.columns("value"),
-        **side_columns({"exploitability": scores.exploitability, "held_out": scores.held_out}),
-    }
-
-
-def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:
-    """The decisions in the order of their rows, and the columns that name them."""
-    positions, seats, first = spot.positions, len(spot.stacks), spot.decisions[0].seat
+def _decision_rows(spot: Spot, strategy: Floats, scores: Scores, by: str) -> dict[str, Any]:
+    """By situation or by hand. The seats come in the order of play."""
+    positions, seats, first = spot.positions, len(spot.stacks), spot.seat_of[0]
 
     def rank(number: int) -> tuple[int, list[int]]:
         before = spot.all_in_before(number)
@@ -181,25 +177,21 @@ def _situations(spot: Spot) -> tuple[list[int], dict[str, Any]]:
 
     order = [number for turn in spot.turns for number in sorted(turn.tolist(), key=rank)]
     facing = [[positions[seat] for seat in spot.all_in_before(number)] for number in order]
-    return order, {
+    names: dict[str, Any] = {
         "seat": spot.seat_of[order],
         "position": [positions[seat] for seat in spot.seat_of[order]],
         "situation": [f"facing {listed(names, 'and')}" if names else FIRST_IN for names in facing],
         "action": ["call" if names else "push" for names in facing],
     }
-
-
-def _hand_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
-    order, names = _situations(spot)
-    gain = {**scores.gain.columns("gain")}
-    numbers = {"probability": strategy, **gain, "frequency": scores.frequency}
+    if by == "situation":
+        return names | range_columns(strategy[order], scores.frequency[order])
+    numbers = {
+        "probability": strategy,
+        **scores.gain.columns("gain"),
+        "frequency": scores.frequency,
+    }
     return {
         **{name: np.repeat(cells, HANDS) for name, cells in names.items()},
         "hand": list(CLASS_NAMES) * len(order),
         **{name: cells[order].ravel() for name, cells in numbers.items()},
     }
-
-
-def _situation_rows(spot: Spot, strategy: Floats, scores: Scores) -> dict[str, Any]:
-    order, names = _situations(spot)
-    return names | range_columns(strategy[order], scores.frequency[order])

@@ -6,7 +6,6 @@ common one.
 """
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,32 +69,31 @@ def solve_by_sampling(executor: Executor, spot: Spot, deals: int) -> Floats:
 
 
 def _solve(executor: Executor, spot: Spot, gains: Gains, iterations: int, exact: bool) -> Floats:
-    steps = partial(_iterations, spot, gains, iterations, exact)
-    return executor.iterate("solve", "iterations", steps)["average"]
-
-
-def _iterations(spot: Spot, gains: Gains, iterations: int, exact: bool, state: State) -> Steps:
-    if not state:
-        start = np.full((len(spot.decisions), HANDS), 0.25)
-        regrets = np.zeros((2, *start.shape))
-        state.update(strategy=start, average=start.copy(), regrets=regrets, done=np.array(0))
-    strategy, average, regrets = state["strategy"], state["average"], state["regrets"]
     # The average starts afresh after the first third, which leaves clear hands at exactly 0 or 1.
     warm_up = iterations // 3
-    for iteration in range(int(state["done"]) + 1, iterations + 1):
-        for decisions in spot.turns:
-            chances, gained = gains(state, decisions, iteration).transpose(1, 0, 2)
-            gain = iteration * gained / np.maximum(chances.sum(axis=1, keepdims=True), 1e-200)
-            all_in = strategy[decisions]
-            regrets[:, decisions] += [-all_in * gain, (1 - all_in) * gain]
-            positive = np.maximum(regrets[:, decisions], 0)
-            if exact:
-                # Forgetting negative regrets (CFR+) is quicker, but would build up sampling noise.
-                regrets[:, decisions] = positive
-            total = positive.sum(axis=0)
-            strategy[decisions] = np.divide(positive[1], total, out=all_in, where=total > 0)
-        averaged = iteration - warm_up if iteration > warm_up else iteration
-        average += (strategy - average) * (2 / (averaged + 1))
-        np.clip(average, 0, 1, out=average)
-        state["done"] = np.array(iteration)
-        yield iteration, iterations
+
+    def steps(state: State) -> Steps:
+        if not state:
+            start = np.full((len(spot.decisions), HANDS), 0.25)
+            regrets = np.zeros((2, *start.shape))
+            state.update(strategy=start, average=start.copy(), regrets=regrets, done=np.array(0))
+        strategy, average, regrets = state["strategy"], state["average"], state["regrets"]
+        for iteration in range(int(state["done"]) + 1, iterations + 1):
+            for decisions in spot.turns:
+                chances, gained = gains(state, decisions, iteration).transpose(1, 0, 2)
+                gain = iteration * gained / np.maximum(chances.sum(axis=1, keepdims=True), 1e-200)
+                all_in = strategy[decisions]
+                regrets[:, decisions] += [-all_in * gain, (1 - all_in) * gain]
+                positive = np.maximum(regrets[:, decisions], 0)
+                if exact:
+                    # Forgetting negative regrets (CFR+) is quicker, but builds up sampling noise.
+                    regrets[:, decisions] = positive
+                total = positive.sum(axis=0)
+                strategy[decisions] = np.divide(positive[1], total, out=all_in, where=total > 0)
+            averaged = iteration - warm_up if iteration > warm_up else iteration
+            average += (strategy - average) * (2 / (averaged + 1))
+            np.clip(average, 0, 1, out=average)
+            state["done"] = np.array(iteration)
+            yield iteration, iterations
+
+    return executor.iterate("solve", "iterations", steps)["average"]

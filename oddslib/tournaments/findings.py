@@ -65,19 +65,15 @@ def _ranges(result: Result) -> "pd.DataFrame | None":
     keys, frame = ["position", "situation"], result.frame
     if not result.has(*keys, "hand", "probability", "frequency") or result.repeats(*keys, "hand"):
         return None
-    situations = frame[keys].drop_duplicates()
+    situations = frame[keys].drop_duplicates(ignore_index=True)
     cells = frame.assign(hand=result.texts("hand")).pivot(index=keys, columns="hand")
     cells = cells.loc[list(situations.itertuples(index=False))]
     chances, frequency = (
         cells.reindex(columns=[(name, hand) for hand in CLASS_NAMES]).to_numpy(float)
         for name in ("probability", "frequency")
     )
-    if np.isnan(chances).any():
-        return None
-    import pandas as pd
-
-    return pd.DataFrame(
-        {key: situations[key].tolist() for key in keys} | range_columns(chances, frequency)
+    return (
+        None if np.isnan(chances).any() else situations.assign(**range_columns(chances, frequency))
     )
 
 

@@ -214,9 +214,7 @@ def tournament(
 
     def answer(executor: Executor) -> Answer:
         tally, games = executor.sample("games", sampler, stop)
-
         counts, places = tally[:, :seats], np.arange(1, seats + 1)
-        win = chance_estimate(counts[:, 0], games)
         length = mean_estimate(tally[:, -2], tally[:, -1], games)
         others = {
             **{f"place_{place}": chance_estimate(counts[:, place - 1], games) for place in places},
@@ -224,23 +222,19 @@ def tournament(
             "hands_per_game": length,
             "hours": length.scaled(pace / 60),
         }
-        labels, prize_columns = [label(entry) for entry in entries], {}
+        labels = [label(entry) for entry in entries]
+        columns = {
+            "strategy": labels,
+            "label": numbered(labels),
+            "stack": np.array(chips) / big_blind_chips(table),
+            **chance_estimate(counts[:, 0], games).columns("win"),
+            **side_columns(others, games=games, method="sample"),
+        }
         if paid is not None:
             total, squares = ((counts * amounts).sum(axis=1) for amounts in (paid, paid * paid))
             winnings = mean_estimate(total, squares, games, step=paid[0] - paid[-1])
-            prize_columns = side_columns({"winnings": winnings})
-        return Answer(
-            {
-                "strategy": labels,
-                "label": numbered(labels),
-                "stack": np.array(chips) / big_blind_chips(table),
-                **win.columns("win"),
-                **side_columns(others, games=games, method="sample"),
-                **prize_columns,
-            },
-            results.TOURNAMENT,
-            rules=table,
-            big_blinds=[level.blinds[1] for level in levels],
-        )
+            columns |= side_columns({"winnings": winnings})
+        big_blinds = [level.blinds[1] for level in levels]
+        return Answer(columns, results.TOURNAMENT, rules=table, big_blinds=big_blinds)
 
     return Job(answer, run.on_one_thread_if(runs_python(entries)))

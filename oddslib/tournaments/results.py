@@ -11,16 +11,6 @@ from oddslib.tournaments import chart_plot, findings, plots
 PLACES = {f"place_{n}": Quantity(f"Chance of place {n}", share=True) for n in range(1, 11)}
 PRIZE = Quantity("Expected prize", from_zero=True)
 
-_FINISHES = {
-    "win": ".1%",
-    "stderr": ".1%",
-    **dict.fromkeys(list(PLACES)[1:], ".1%"),
-    "mean_place": ".2f",
-    "winnings": ",.2f",
-    "winnings_stderr": ",.2f",
-    "hands_per_game": ".0f",
-    "hours": ".1f",
-}
 TOURNAMENT = Shape(
     "tournament",
     rows=("label",),
@@ -32,7 +22,17 @@ TOURNAMENT = Shape(
         "hands_per_game": Quantity("Hands in a game", noun="length", unit="hands"),
         "hours": Quantity("Hours", noun="length", unit="hours"),
     },
-    display={"stack": ",.10g", **_FINISHES},
+    display={
+        "stack": ",.10g",
+        "win": ".1%",
+        "stderr": ".1%",
+        **dict.fromkeys(list(PLACES)[1:], ".1%"),
+        "mean_place": ".2f",
+        "winnings": ",.2f",
+        "winnings_stderr": ",.2f",
+        "hands_per_game": ".0f",
+        "hours": ".1f",
+    },
     plots=[Plot("places", plots.places, ("place_1", "place_2"))],
     title="Who wins the tournament",
     findings=findings.finishes,

@@ -2,11 +2,11 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oddslib._ext.tournaments.push_fold_deals import sample_gains, sample_payoffs
 from oddslib.montecarlo.chunks import Chunk, Tally, kernel_seed
@@ -74,8 +74,7 @@ def sampled_scores(executor: Executor, spot: Spot, strategy: Floats, deals: int)
 
 def _by_seat(spot: Spot, amounts: Floats) -> Floats:
     """A seat decides once in a hand, so its best response is the best action at each decision."""
-    totals = np.bincount(spot.seat_of, amounts.sum(axis=1), len(spot.stacks))
-    return totals.astype(float)
+    return np.bincount(spot.seat_of, amounts.sum(axis=1), len(spot.stacks)).astype(float)
 
 
 def _ratio(gained: Floats, chances: Floats) -> Estimate:
@@ -88,25 +87,17 @@ def _ratio(gained: Floats, chances: Floats) -> Estimate:
     return Estimate(mean, stderr, mean - margin, mean + margin)
 
 
-@dataclass(frozen=True)
-class _Gains:
-    spot: Spot
-    strategy: Floats
-    deals: NDArray[np.int64]
-
-    def __call__(self, chunk: Chunk) -> Tally:
-        numbers = np.arange(len(self.deals))
-        tasks = np.column_stack([numbers, self.deals, numbers])
-        return sample_gains(self.spot.tree, self.strategy, tasks, chunk.seed)
+def _sampled_gains(spot: Spot, strategy: Floats, deals: float, chunk: Chunk) -> Tally:
+    shares = share_out(spot, strategy, deals, _FEWEST_DEALS_PER_CHUNK)
+    tasks = [(number, share, number) for number, share in enumerate(shares.tolist())]
+    return sample_gains(spot.tree, strategy, tasks, chunk.seed)
 
 
 def _batches(executor: Executor, spot: Spot, strategy: Floats, deals: int) -> Floats:
     """By batch and decision, the two rows of `sample_gains`."""
     per_batch = -(-deals // (BATCHES * _MOST_DEALS_PER_CHUNK))
     count = BATCHES * per_batch
-    kernel = _Gains(
-        spot, strategy, share_out(spot, strategy, deals / count, _FEWEST_DEALS_PER_CHUNK)
-    )
+    kernel = partial(_sampled_gains, spot, strategy, deals / count)
 
     def steps(state: State) -> Steps:
         if not state:

@@ -6,7 +6,7 @@ chance of going all-in.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,13 +17,6 @@ from oddslib.engine.rules import Setup
 from oddslib.montecarlo.intervals import Floats
 from oddslib.odds import matchups
 from oddslib.odds.matchups import COMBO_COUNTS, HANDS
-
-
-class Decision(NamedTuple):
-    seat: int
-    # The decision before this one, or -1, and whether that seat went all-in.
-    parent: int
-    parent_action: int
 
 
 @dataclass(frozen=True)
@@ -43,12 +36,13 @@ class Spot:
         return Tree(self.setup, self.stacks, self.prizes)
 
     @cached_property
-    def decisions(self) -> list[Decision]:
-        return [Decision(*each) for each in self.tree.list_decisions()]
+    def decisions(self) -> list[tuple[int, int, int]]:
+        """Each one's seat, the decision before it or -1, and whether that seat went all-in."""
+        return self.tree.list_decisions()
 
     @cached_property
     def seat_of(self) -> NDArray[np.intp]:
-        return np.array([decision.seat for decision in self.decisions])
+        return np.array([seat for seat, _, _ in self.decisions])
 
     @cached_property
     def turns(self) -> list[NDArray[np.intp]]:
@@ -63,9 +57,7 @@ class Spot:
     def all_in_before(self, number: int) -> list[int]:
         """The seats that chose to go all-in before a decision, in their order."""
         _, parent, action = self.decisions[number]
-        if parent < 0:
-            return []
-        return self.all_in_before(parent) + [self.decisions[parent].seat] * action
+        return [] if parent < 0 else self.all_in_before(parent) + [self.seat_of[parent]] * action
 
     def range_products(self, strategy: Floats) -> Floats:
         """The chance of reaching each decision if each player had a deck of their own."""

@@ -38,9 +38,8 @@ def moderate_plays(
     The curve ends at the best play with no limit, which is given as NaN.
     """
     quitter = yield from search.scores([QUITTER], max(games // 50, 2000))
-    quitter_wins, floor = (
-        float(sums[0] / quitter.games[0]) for sums in (quitter.wins, quitter.shots)
-    )
+    quitter_wins = float(quitter.wins[0] / quitter.games[0])
+    floor = float(quitter.shots[0] / quitter.games[0])
     if max_shots < floor:
         raise too_few_shots(max_shots, f"{floor:.3g} on average")
 
