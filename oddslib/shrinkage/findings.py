@@ -11,6 +11,8 @@ from oddslib.describing.result import Result
 from oddslib.errors import counted, is_list, listed
 from oddslib.shrinkage.quantities import LOSS, VALUE
 
+_SHOWN_HANDS = 41
+
 
 def table_size(result: Result) -> str:
     """Such as "1 opponent", or "" if the rows do not tell or do not agree."""
@@ -37,6 +39,23 @@ def _by_table_size(result: Result) -> Iterator[str]:
     else:
         each = [f"{card} against {span.replace('-', ' to ')}" for span, card in spans]
         yield f"The best discard depends on the number of opponents: {'; '.join(each)}."
+
+
+def spaced_hands(result: Result) -> list[int]:
+    """The rows of a chart by hand that people see: one for each fortieth of the deals."""
+    if len(result) <= _SHOWN_HANDS or not result.has("percentile"):
+        return list(range(len(result)))
+    gaps = abs(result.numbers("percentile") - np.linspace(0, 1, _SHOWN_HANDS)[:, None])
+    return sorted(set(gaps.argmin(axis=1).tolist()))
+
+
+def chart_notes(result: Result) -> Iterator[str]:
+    yield from opponents(result)
+    if len(result) > _SHOWN_HANDS:
+        yield (
+            f"A table can show only some of the {len(result):,} hands. The CSV format has them "
+            "all, and the chart by kind sums them up."
+        )
 
 
 def opponents(result: Result) -> Iterator[str]:

@@ -9,6 +9,7 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.cli import main
 from oddslib.shrinkage import chart, solver
 from oddslib.shrinkage.policies import policy_for
 
@@ -99,3 +100,10 @@ def test_a_seed_gives_the_same_chart_on_any_number_of_threads(by_kind):
 def test_bad_input_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.shrinkage_chart(**options)
+
+
+def test_the_command_prints_a_page_of_hands_and_says_where_the_rest_are(capsys):
+    assert main(["chart", "--trials", "300", "--seed", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert 40 < len(printed.splitlines()) < 50
+    assert "134,459 hands" in printed
