@@ -59,14 +59,13 @@ def _checked_game(ranges: Any, board: object, betting: Betting, players: int) ->
             argument="board",
         )
     deck = [card for card in reversed(range(52)) if card not in cards]
-    trios = np.array(list(combinations(deck, 3)), np.uint8)
+    trios, tree = np.array(list(combinations(deck, 3)), np.uint8), betting.tree(_TURN)
     with about("ranges"):
         if not is_list(ranges) or len(ranges) != 2:
             raise InputError(
                 f"Give two ranges, of which the first acts first, not {quoted(ranges)}."
             )
         weights = np.array([_read_range(each, cards, trios, players) for each in ranges])
-        tree = betting.tree(_TURN)
         if weights.any(axis=1).all() and (game := DiscardGame(tree, cards, trios, weights)).deals:
             return game
         raise InputError("The ranges have no deal on this board. Add hands with other cards.")

@@ -103,8 +103,10 @@ def test_skilled_trios_end_as_the_skilled_pairs():
         ({"ranges": ["AsKdQd", "As3d4d"]}, "no deal"),
         ({"ranges": ["KhKdQd", "random"]}, "no deal"),
         ({"ranges": ["random", "random"], "max_memory": 0.2}, "too large"),
+        ({"bets": {"turn": [1]}}, "no sizes for the river"),
     ],
 )
 def test_bad_spots_are_refused(change, message):
-    with pytest.raises(ol.InputError, match=message):
+    with pytest.raises(ol.InputError, match=message) as caught:
         ol.solve_discards(**{"ranges": RANGES} | SPOT | change)
+    assert caught.value.argument in {*change, "bets"}
