@@ -62,6 +62,7 @@ COMPARE_SETUPS = bar_limit_shape(
     findings=findings.setups,
 )
 
+_TABLE_SHARE = Quantity("", share=True, of_table=True, most_decimals=1)
 _SHRINK_AND_DRINK = Shape(
     "shrink_and_drink/player",
     rows=("player",),
@@ -73,15 +74,9 @@ _SHRINK_AND_DRINK = Shape(
         "uk_units": UK_UNITS,
         "races_lost": amount("Races lost", "number of lost races", "races", "loses"),
         "heaviest": chance("Chance of drinking the most"),
-        "heaviest_share": Quantity(
-            "Heaviest drinker's share", share=True, of_table=True, most_decimals=1
-        ),
-        "sober_share": Quantity(
-            "Heaviest drinker's share if sober", share=True, of_table=True, most_decimals=1
-        ),
-        "spiral": Quantity(
-            "Spiral", unit="points", share=True, signed=True, of_table=True, most_decimals=1
-        ),
+        "heaviest_share": replace(_TABLE_SHARE, heading="Heaviest drinker's share"),
+        "sober_share": replace(_TABLE_SHARE, heading="Heaviest drinker's share if sober"),
+        "spiral": replace(_TABLE_SHARE, heading="Spiral", unit="points", signed=True),
     },
     display={
         "drinks": ".1f",

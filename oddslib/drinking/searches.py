@@ -1,7 +1,8 @@
 """Running a search so that it can be resumed.
 
 A search is a generator that yields a `Trial` and is sent its tally. It depends on nothing else,
-so the tallies so far are all that a checkpoint needs: a resumed search is sent them again.
+so the tallies so far are all that a checkpoint needs: a resumed search is sent them again. It
+is one loop of the executor, so that a progress bar and a study judge its length as a whole.
 """
 
 from collections.abc import Callable, Generator

@@ -1,6 +1,5 @@
 """Single games of Bar Limit: a row for each, or one told hand by hand."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -58,7 +57,7 @@ def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
     if not setup.round_shot:
         # Such a game may be endless, which compiled play finds far sooner than the telling would.
         setup.play(Chunk(setup.play, 0, 1, seed, game - 1))
-    table, columns = setup.table(), defaultdict(list)
+    table, rows = setup.table(), []
     table.start(kernel_seed(seed), game - 1)
     if table.over:
         raise InputError("That game ends before its first hand, as people are at their limits.")
@@ -85,10 +84,9 @@ def story_rows(setup: BarSetup, game: int, seed: int) -> dict[str, Any]:
                 "carried": table.carried,
                 "story": ", ".join(events),
             }
-            for name, value in row.items():
-                columns[name].append(value)
+            rows.append(row)
         before = hand["records"]
-    return {**columns, "method": "sample"}
+    return {name: [row[name] for row in rows] for name in rows[0]} | {"method": "sample"}
 
 
 def _events(

@@ -1,10 +1,11 @@
 """What `plan_night` found, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from oddslib.describing.names import named
-from oddslib.describing.numbers import about
+from oddslib.describing.numbers import Interval, about
 from oddslib.describing.result import Result
 from oddslib.drinking import assumptions
 from oddslib.drinking.findings import duration, leader, lowest_and_highest
@@ -117,14 +118,9 @@ def cans(result: Result) -> Iterator[str]:
 
 
 def rules(result: Result) -> Iterator[str]:
-    names = result.texts("rules")
-    hours = result.showing("hours_played")
-    yield "The heaviest drinker has from {} to {}.".format(
-        *(
-            f"{about(HEAVIEST_DRINKS, result.interval(row))} under “{names[row]}”"
-            for row in lowest_and_highest(result)
-        )
-    )
-    ends = lowest_and_highest(hours)
-    spans = (f"{duration(hours.interval(row))} under “{names[row]}”" for row in ends)
-    yield "Play lasts from {} to {}.".format(*spans)
+    def span(found: Result, amount: Callable[[Interval], str]) -> str:
+        names, ends = found.texts("rules"), lowest_and_highest(found)
+        return " to ".join(f"{amount(found.interval(row))} under “{names[row]}”" for row in ends)
+
+    yield f"The heaviest drinker has from {span(result, partial(about, HEAVIEST_DRINKS))}."
+    yield f"Play lasts from {span(result.showing('hours_played'), duration)}."
