@@ -118,7 +118,8 @@ cdef void score_deals(Walk* w) noexcept nogil:
             held |= (slot.layout >> (2 * seat + 1) & 1) << (ranks.low >> 2)
             in_deck &= ~held
             suited[seat] = held | suit_ranks(w.board.mask, suit)
-        correct_for_suit(&w.patterns, suited, in_deck)
+        memset(w.patterns.boards, 0, w.patterns.groups * sizeof(w.patterns.boards[0]))
+        correct_for_suit(&w.patterns, suited, in_deck, 1)
         add_result(w, slot.weights, NULL)
         memset(slot, 0, sizeof(Slot))
     w.used = 0

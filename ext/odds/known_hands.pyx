@@ -2,26 +2,17 @@
 
 Cards come as uint8 arrays with one row per spot, and NO_CARD fills the places that are not used.
 """
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memset
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport (
-    CARD,
-    MAX_SEATS,
-    Cards,
-    joined,
-    popcount,
-    rank_count,
-    suit_count,
-    suit_ranks,
-)
+from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, Cards, joined, popcount
 from oddslib._ext.cards.omaha_hands cimport pop_card
 from oddslib._ext.cards.vector_kernel cimport LANES_OUTCOMES, LANES_SEATS, lanes_spot, set_rule
 from oddslib._ext.odds.omaha_exact cimport Showdowns
 from oddslib._ext.odds.outcomes cimport WHOLE_POT, WORTH, WORTHS, outcome_count
-from oddslib._ext.odds.patterns cimport Patterns, correct_for_suit, count_by_ranks
+from oddslib._ext.odds.patterns cimport Patterns, count_boards
 
 
 cdef extern from "Python.h":
@@ -246,41 +237,11 @@ cdef inline int64_t take_sums(int64_t* pots, int outcomes, int64_t* sums) noexce
     return boards
 
 
-cdef inline void add_pots(const Patterns* p, int times, Pots* pots) noexcept nogil:
+cdef void count_holdem(const KnownSpot* spot, Patterns* p, Pots* pots) noexcept nogil:
     cdef int group, seat, ways
+    p.seats = spot.seats
+    count_boards(p, spot.hands, spot.board, spot.gone)
     for group in range(p.groups):
         ways = popcount(p.winners[group])
         for seat in range(p.seats):
-            pots[seat][ways * (p.winners[group] >> seat & 1)] += times * p.boards[group]
-
-
-cdef void count_holdem(const KnownSpot* spot, Patterns* p, Pots* pots) noexcept nogil:
-    # For each suit: each seat's ranks in it, and then those in the deck.
-    cdef unsigned[4][MAX_SEATS + 1] suited
-    cdef int[4] times
-    cdef int seat, rank, suit, twin, seats = spot.seats
-    p.seats, p.to_come = seats, 5 - popcount(spot.board.mask)
-    for seat in range(seats):
-        p.keys[seat] = <uint32_t>(spot.board.key + spot.hands[seat].key)
-    for rank in range(13):
-        p.left[rank] = 4 - rank_count(spot.gone, rank)
-    count_by_ranks(p)
-    add_pots(p, 1, pots)
-    for suit in range(4):
-        times[suit] = suit_count(spot.board, suit) + p.to_come >= 3
-        if not times[suit]:
-            continue
-        for seat in range(seats):
-            suited[suit][seat] = suit_ranks(spot.board.mask | spot.hands[seat].mask, suit)
-        suited[suit][seats] = suit_ranks(~spot.gone, suit)
-        # Suits that look alike share one correction.
-        for twin in range(suit):
-            if times[twin] and not memcmp(
-                suited[twin], suited[suit], (seats + 1) * sizeof(unsigned)
-            ):
-                times[twin], times[suit] = times[twin] + 1, 0
-                break
-    for suit in range(4):
-        if times[suit]:
-            correct_for_suit(p, suited[suit], suited[suit][seats])
-            add_pots(p, times[suit], pots)
+            pots[seat][ways * (p.winners[group] >> seat & 1)] += p.boards[group]

@@ -4,9 +4,9 @@
 # boards that give somebody that flush are put right. The first count depends only on the hands'
 # ranks, and each correction only on which of those ranks are held in the suit, so deals that
 # agree in those respects share the work.
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t, uint64_t
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS
+from oddslib._ext.cards.evaluator cimport MAX_SEATS, Cards
 
 
 cdef enum:
@@ -28,6 +28,7 @@ cdef struct Patterns:
     uint32_t keys[MAX_SEATS]  # the rank key of each seat's cards with the board so far
     int left[13]  # cards of each rank in the deck
     # The result: `boards[g]` boards are won by the seats in the bit mask `winners[g]`.
+    # A seat alone has no rival, so its mask has the bit of its hand's category instead.
     int groups
     uint16_t winners[1 << MAX_SEATS]
     int64_t boards[1 << MAX_SEATS]
@@ -38,8 +39,15 @@ cdef struct Patterns:
 
 cdef void count_by_ranks(Patterns* patterns) noexcept nogil
 
-# Replaces the result by the change that one suit makes to `count_by_ranks`, which comes first.
+# Adds to the result the change that one suit makes to `count_by_ranks`, which comes first.
 # `suited` has each seat's ranks in the suit, the board's included; `in_deck` those still to deal.
+# It stands for `times` suits that are alike.
 cdef void correct_for_suit(
-    Patterns* patterns, const unsigned* suited, unsigned in_deck
+    Patterns* patterns, const unsigned* suited, unsigned in_deck, int times
+) noexcept nogil
+
+# The whole count for known hands. It sets every field but `seats`. `gone` has all the cards that
+# cannot come.
+cdef void count_boards(
+    Patterns* patterns, const Cards* hands, Cards board, uint64_t gone
 ) noexcept nogil

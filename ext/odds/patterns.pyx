@@ -1,13 +1,17 @@
 """Counting boards by rank pattern. The method is explained in patterns.pxd."""
-from libc.string cimport memset
+from libc.string cimport memcmp
 
 from oddslib._ext.cards.evaluator cimport (
     FLUSH_STRENGTH,
     RANK_KEY,
     lowest_bit,
     popcount,
+    rank_count,
     rank_strength,
+    suit_count,
+    suit_ranks,
 )
+from oddslib._ext.cards.hand_classes cimport CATEGORY
 
 
 cdef void number_patterns() noexcept:
@@ -29,7 +33,9 @@ cdef void number_patterns() noexcept:
 number_patterns()
 
 
-cdef inline int group_of(Patterns* p, unsigned winners) noexcept nogil:
+cdef inline int group_of(Patterns* p, unsigned winners, int best) noexcept nogil:
+    if p.seats == 1:
+        winners = 1 << CATEGORY[best]
     if not p.group_after[winners]:
         p.winners[p.groups] = winners
         p.boards[p.groups] = 0
@@ -45,7 +51,7 @@ cdef inline void judge(Patterns* p, int pattern, uint32_t key, int64_t boards) n
         value = rank_strength(p.keys[seat] + key)
         winners = (winners & -(value <= best)) | (value >= best) << seat
         best = max(best, value)
-    group = group_of(p, winners)
+    group = group_of(p, winners, best)
     p.outcomes[pattern].best = best
     p.outcomes[pattern].group = group
     p.boards[group] += boards
@@ -83,6 +89,7 @@ cdef void count_by_ranks(Patterns* p) noexcept nogil:
 
 cdef struct Suit:
     const unsigned* suited
+    int times
     int off_suit[13]  # cards of each rank in the deck, in the other suits
 
 
@@ -103,26 +110,25 @@ cdef void award_flush(
     cdef int seat, value, group, first, second, grown, flush = 0, moved = 0
     cdef unsigned winners = 0
     cdef const int* off = &suit.off_suit[0]
+    cdef int ways, times = suit.times
     for seat in range(p.seats):
         value = FLUSH_STRENGTH[suit.suited[seat] | dealt]
         winners = (winners & -(value <= flush)) | (value >= flush) << seat
         flush = max(flush, value)
-    group = group_of(p, winners)
+    group = group_of(p, winners, flush)
     if to_come == 0:
-        moved = overturn(p, pattern, flush, group, 1)
+        moved = overturn(p, pattern, flush, group, times)
     else:
         for first in range(13):
-            grown = WITH_RANK[pattern][first]
+            grown, ways = WITH_RANK[pattern][first], times * off[first]
             if to_come == 1:
-                moved += overturn(p, grown, flush, group, off[first])
-            elif off[first]:
+                moved += overturn(p, grown, flush, group, ways)
+            elif ways:
                 moved += overturn(
-                    p, WITH_RANK[grown][first], flush, group, off[first] * (off[first] - 1) // 2
+                    p, WITH_RANK[grown][first], flush, group, ways * (off[first] - 1) // 2
                 )
                 for second in range(first + 1, 13):
-                    moved += overturn(
-                        p, WITH_RANK[grown][second], flush, group, off[first] * off[second]
-                    )
+                    moved += overturn(p, WITH_RANK[grown][second], flush, group, ways * off[second])
     p.boards[group] += moved
 
 
@@ -141,15 +147,44 @@ cdef void walk_suit(
         )
 
 
-cdef void correct_for_suit(Patterns* p, const unsigned* suited, unsigned in_deck) noexcept nogil:
+cdef void correct_for_suit(
+    Patterns* p, const unsigned* suited, unsigned in_deck, int times
+) noexcept nogil:
     cdef Suit suit
     cdef int seat, rank, needed = 5
-    memset(p.boards, 0, p.groups * sizeof(int64_t))
     for seat in range(p.seats):
         needed = min(needed, 5 - popcount(suited[seat]))
     if needed > p.to_come:
         return
-    suit.suited = suited
+    suit.suited, suit.times = suited, times
     for rank in range(13):
         suit.off_suit[rank] = p.left[rank] - (in_deck >> rank & 1)
     walk_suit(p, &suit, in_deck, 0, 0, p.to_come, needed)
+
+
+cdef void count_boards(Patterns* p, const Cards* hands, Cards board, uint64_t gone) noexcept nogil:
+    # For each suit: each seat's ranks in it, and then those in the deck.
+    cdef unsigned[4][MAX_SEATS + 1] suited
+    cdef int[4] times = [0, 0, 0, 0]
+    cdef int seat, rank, suit, twin, seats = p.seats
+    p.to_come = 5 - popcount(board.mask)
+    for seat in range(seats):
+        p.keys[seat] = <uint32_t>(board.key + hands[seat].key)
+    for rank in range(13):
+        p.left[rank] = 4 - rank_count(gone, rank)
+    count_by_ranks(p)
+    for suit in range(4):
+        if suit_count(board, suit) + p.to_come < 3:
+            continue
+        for seat in range(seats):
+            suited[suit][seat] = suit_ranks(board.mask | hands[seat].mask, suit)
+        suited[suit][seats], twin = suit_ranks(~gone, suit), 0
+        # Suits that look alike share one correction.
+        while twin < suit and (
+            not times[twin] or memcmp(suited[twin], suited[suit], (seats + 1) * sizeof(unsigned))
+        ):
+            twin += 1
+        times[twin] += 1
+    for suit in range(4):
+        if times[suit]:
+            correct_for_suit(p, suited[suit], suited[suit][seats], times[suit])

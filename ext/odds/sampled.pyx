@@ -27,12 +27,7 @@ from oddslib._ext.odds.spot cimport Spot
 # Where trials come in independent units, a row of a tally ends in sums over the units. Each worth
 # has its square and its product with the row's trials. So has the number of those trials, with the
 # unit's. The last is the square of the unit's trials.
-cdef enum:
-    SQUARES = 0
-    PRODUCTS = WORTHS + 1
-    UNIT_SQUARE = 2 * PRODUCTS
-
-UNIT_COLUMNS = UNIT_SQUARE + 1
+UNIT_COLUMNS = 2 * WORTHS + 3
 
 
 cdef inline void add_worths(int64_t* sums, int outcome, int64_t trials) noexcept nogil:
@@ -46,15 +41,15 @@ cdef inline void add_worths(int64_t* sums, int outcome, int64_t trials) noexcept
 cdef inline void end_unit(int64_t* sums, double unit_trials, double* columns) noexcept nogil:
     cdef double worth, trials = sums[WORTHS]
     cdef int i
-    columns[UNIT_SQUARE] += unit_trials * unit_trials
+    columns[2 * WORTHS + 2] += unit_trials * unit_trials
     if not trials:
         return
     for i in range(WORTHS):
         worth = sums[i] * (1.0 / WHOLE_POT)
-        columns[SQUARES + i] += worth * worth
-        columns[PRODUCTS + i] += worth * trials
-    columns[SQUARES + WORTHS] += trials * trials
-    columns[PRODUCTS + WORTHS] += trials * unit_trials
+        columns[2 * i] += worth * worth
+        columns[2 * i + 1] += worth * trials
+    columns[2 * WORTHS] += trials * trials
+    columns[2 * WORTHS + 1] += trials * unit_trials
     memset(sums, 0, (WORTHS + 1) * sizeof(int64_t))
 
 

@@ -1,7 +1,6 @@
 """Text that picks combos by what they hold on a board, such as "top pair+, flush draw"."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from oddslib.cards.holdings import BLOCKED, DRAWS, MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards
 from oddslib.cards.range_parser import read_weight
-from oddslib.cards.range_terms import BadTermError
+from oddslib.cards.range_terms import blaming
 from oddslib.errors import InputError, quoted, suggestion
 
 _PAIRS = MADE_HANDS[MADE_HANDS.index("overpair") : MADE_HANDS.index("ace high")]
@@ -35,22 +34,18 @@ def _key(name: str) -> str:
 _BY_KEY = {_key(name): members for name, members in _MEMBERS.items()}
 
 
-class _Holdings(NamedTuple):
-    made: NDArray[np.uint8]
-    draws: NDArray[np.uint8]
-
-    def having(self, name: str) -> NDArray[np.bool_]:
-        members = _BY_KEY.get(_key(name.removesuffix("+")))
-        if members is None:
-            raise InputError(f"{quoted(name)} is not a hand class.{_advice(name)}")
-        if not members:
-            return np.equal(self.draws, 0)
-        names = MADE_HANDS if members[0] in MADE_HANDS else DRAWS
-        places = [names.index(member) for member in members]
-        bits = (2 << places[-1]) - 1 if name.endswith("+") else sum(1 << at for at in places)
-        held = 1 << self.made.astype(np.intp) if names is MADE_HANDS else self.draws
-        fits: NDArray[np.bool_] = held & bits != 0
-        return fits
+def _having(name: str, made: NDArray[np.uint8], draws: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    members = _BY_KEY.get(_key(name.removesuffix("+")))
+    if members is None:
+        raise InputError(f"{quoted(name)} is not a hand class.{_advice(name)}")
+    if not members:
+        return np.equal(draws, 0)
+    names = MADE_HANDS if members[0] in MADE_HANDS else DRAWS
+    places = [names.index(member) for member in members]
+    bits = (2 << places[-1]) - 1 if name.endswith("+") else sum(1 << at for at in places)
+    held = 1 << made.astype(np.intp) if names is MADE_HANDS else draws
+    fits: NDArray[np.bool_] = held & bits != 0
+    return fits
 
 
 def _advice(name: str) -> str:
@@ -73,14 +68,12 @@ def class_weights(text: object, board: Cards) -> NDArray[np.float64]:
         raise InputError(f"Give hand classes such as 'top pair+, flush draw', not {quoted(text)}.")
     if not board:
         raise InputError("Hand classes need a board of 3, 4 or 5 cards.", argument="board")
-    holdings, weights = _Holdings(*classify_combos(board)), np.zeros(1326)
+    (made, draws), weights = classify_combos(board), np.zeros(1326)
     for term in filter(str.strip, re.split(r"[,;\n]", text)):
         names, colon, weight = term.partition(":")
-        fits = [holdings.having(name.strip()) for name in names.split("&")]
-        try:
+        fits = [_having(name.strip(), made, draws) for name in names.split("&")]
+        with blaming(term.strip()):
             share = read_weight(weight.strip()) if colon else 1.0
-        except BadTermError as problem:
-            raise InputError(f"{quoted(term.strip())} {problem}.") from None
         weights = np.maximum(weights, np.all(fits, axis=0) * share)
-    weights[holdings.made == BLOCKED] = 0
+    weights[made == BLOCKED] = 0
     return weights

@@ -26,30 +26,25 @@ from oddslib.cards.notation import (
 from oddslib.cards.showdowns import FOR_OMAHA, HOLDEM, Showdown, showdown_of
 from oddslib.errors import InputError, counted, listed, quoted
 
-# Each category's description, from the ranks of the best five.
+# Each category's description, from the ranks of the best five and from their plurals.
 _CATEGORIES = {
-    "high card": "{0} high",
-    "one pair": "pair of {0.plural}",
-    "two pair": "two pair, {0.plural} and {2.plural}",
-    "three of a kind": "three {0.plural}",
-    "straight": "{0}-high straight",
-    "flush": "{0}-high flush",
-    "full house": "full house, {0.plural} full of {3.plural}",
-    "four of a kind": "four {0.plural}",
-    "straight flush": "{0}-high straight flush",
+    "high card": "{top} high",
+    "one pair": "pair of {plurals[0]}",
+    "two pair": "two pair, {plurals[0]} and {plurals[2]}",
+    "three of a kind": "three {plurals[0]}",
+    "straight": "{top}-high straight",
+    "flush": "{top}-high flush",
+    "full house": "full house, {plurals[0]} full of {plurals[3]}",
+    "four of a kind": "four {plurals[0]}",
+    "straight flush": "{top}-high straight flush",
 }
 CATEGORIES = tuple(_CATEGORIES)
 ROYAL_FLUSH = 7462
 
 _RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace".split()  # noqa: SIM905
+PLURALS = ["sixes" if word == "six" else f"{word}s" for word in _RANK_WORDS]
 # Rows converted at a time, where the kernel cannot read an array as it is.
 _BLOCK = 1 << 14
-
-
-class _RankWord(str):
-    @property
-    def plural(self) -> str:
-        return "sixes" if self == "six" else f"{self}s"
 
 
 @dataclass(frozen=True, order=True)
@@ -86,8 +81,9 @@ class HandValue:
         """The hand in words."""
         if self.strength == ROYAL_FLUSH:
             return "royal flush"
-        words = [_RankWord(_RANK_WORDS[RANKS.index(card[0])]) for card in self.best_five]
-        return _CATEGORIES[self.category].format(*words)
+        ranks = [RANKS.index(card[0]) for card in self.best_five]
+        plurals = [PLURALS[rank] for rank in ranks]
+        return _CATEGORIES[self.category].format(top=_RANK_WORDS[ranks[0]], plurals=plurals)
 
     def __str__(self) -> str:
         return f"{self.description} ({' '.join(self.best_five)}){self._low_text}"
@@ -100,10 +96,6 @@ class HandValue:
 
     def _repr_html_(self) -> str:
         return value_html(self.best_five, self.description + self._low_text)
-
-
-def plural_of(rank: int) -> str:
-    return _RankWord(_RANK_WORDS[rank]).plural
 
 
 def category_of(strength: int) -> str:

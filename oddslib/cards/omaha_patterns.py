@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from oddslib._ext.cards.omaha_hands import matching_hands
 from oddslib.cards.notation import RANKS, SUITS
+from oddslib.cards.range_terms import BadTermError
 
 RANK = "[2-9tjqka]"
 _RANKS = RANKS.lower()
@@ -35,10 +36,6 @@ _UNCLEAR = {
 }
 
 
-class BadPatternError(Exception):
-    """What is wrong with some text, in words that follow it in a sentence."""
-
-
 class Slot(NamedTuple):
     """What one card of a hand must be."""
 
@@ -55,17 +52,17 @@ def spanned(text: str) -> list[str]:
     ranks = [_RANKS.index(rank) for rank in re.findall(RANK, first)]
     form = re.sub(RANK, "{}", first)
     if not ranks:
-        raise BadPatternError("has no ranks to run through")
+        raise BadTermError("has no ranks to run through")
     if last:
         ends = map(_RANKS.index, re.findall(RANK, last))
         gaps = [end - rank for rank, end in zip(ranks, ends, strict=False)]
         if sign == "+" or re.sub(RANK, "{}", last) != form or len(set(gaps) - {0}) > 1:
-            raise BadPatternError("needs two ends of one form, as in 'AA-TT' or 'AKQJ-T987'")
+            raise BadTermError("needs two ends of one form, as in 'AA-TT' or 'AKQJ-T987'")
     else:
         room = 12 - max(ranks) if sign == "+" else -min(ranks)
         gaps, different = [room] * len(ranks), len(set(ranks))
         if different > 1 and (different < max(len(ranks), 3) or (sign == "+" and not room)):
-            raise BadPatternError("does not say which cards move. Give both ends, as in 'AK-AT'")
+            raise BadTermError("does not say which cards move. Give both ends, as in 'AK-AT'")
     steps = max(map(abs, gaps))
     return [
         form.format(
@@ -78,7 +75,7 @@ def spanned(text: str) -> list[str]:
 def slots_of(text: str) -> list[Slot]:
     for form, problem in _UNCLEAR.items():
         if re.fullmatch(form, text):
-            raise BadPatternError(problem)
+            raise BadTermError(problem)
     slots = []
     for match in _SLOT.finditer(text):
         rank, suit = match.groups("")
@@ -86,9 +83,9 @@ def slots_of(text: str) -> list[Slot]:
             cards = _listed_cards(rank[1:-1]) if len(rank) > 1 else _CARDS.get(rank, _ANY_CARD)
             slots.append(Slot(cards & _CARDS.get(suit, _ANY_CARD), rank, suit))
         elif match.start() < len(text):
-            raise BadPatternError("is not a hand or a pattern such as 'AA**', 'AAKKds' or 'JT98-'")
+            raise BadTermError("is not a hand or a pattern such as 'AA**', 'AAKKds' or 'JT98-'")
     if len(slots) > 6:
-        raise BadPatternError(f"has {len(slots)} cards, and a hand has 4, 5 or 6")
+        raise BadTermError(f"has {len(slots)} cards, and a hand has 4, 5 or 6")
     return slots
 
 
@@ -97,7 +94,7 @@ def _listed_cards(text: str) -> int:
     for item in text.replace(" ", "").split(","):
         for each in spanned(item):
             if not each or not re.fullmatch(f"{RANK}?[cdhs]?", each):
-                raise BadPatternError("needs a list such as '[A-J]' or '[A,2,3s]' in its brackets")
+                raise BadTermError("needs a list such as '[A-J]' or '[A,2,3s]' in its brackets")
             cards |= _CARDS[each[0]] & _CARDS[each[-1]]
     return cards
 
@@ -124,5 +121,5 @@ def fitting_hands(patterns: list[list[Slot]], hand_size: int) -> NDArray[np.bool
         return np.full(math.comb(52, hand_size), bool(rows))
     ways = (math.comb(cards.bit_count(), n) for cards, n in Counter(max(rows)).items())
     if len(rows) * math.prod(ways) > _MOST_MATCHES:
-        raise BadPatternError("has too many wide lists of cards. Use '*' for some of them")
+        raise BadTermError("has too many wide lists of cards. Use '*' for some of them")
     return matching_hands(np.array(list(rows), np.uint64), hand_size)

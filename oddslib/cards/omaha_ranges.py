@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from oddslib.cards.notation import plain_letters
 from oddslib.cards.omaha_order import share_above
-from oddslib.cards.omaha_patterns import RANK, BadPatternError, fitting_hands, slots_of, spanned
+from oddslib.cards.omaha_patterns import RANK, fitting_hands, slots_of, spanned
+from oddslib.cards.range_terms import BadTermError, blaming
 from oddslib.errors import InputError, quoted
 
 MAX_LENGTH = 200_000
@@ -163,10 +164,8 @@ class _Parser:
         if kind == "top":
             return _top(text)
         if kind in ("pattern", "suited"):
-            try:
+            with blaming(typed):
                 return self.pattern(_with_suits(text) if kind == "suited" else text, typed)
-            except BadPatternError as problem:
-                raise InputError(f"{quoted(typed)} {problem}.") from None
         if text != "(":
             place = f"before {quoted(typed)}" if typed else "at its end"
             raise InputError(f"{quoted(self.text)} lacks a pattern {place}.")
@@ -191,10 +190,8 @@ class _Parser:
             self.sizes.add(cards)
 
         def hands(size: int, hi_lo: bool) -> NDArray[np.bool_]:
-            try:
+            with blaming(typed):
                 mask = fitting_hands(patterns, size)
-            except BadPatternError as problem:
-                raise InputError(f"{quoted(typed)} {problem}.") from None
             if not mask.any():
                 raise InputError(f"No hand fits {quoted(typed)}. Does it use a card twice?")
             return mask & suiting(size, hi_lo) if suiting else mask
@@ -221,7 +218,7 @@ def _with_suits(text: str) -> str:
     """In "(AK)QJ" the ranks in parentheses share a suit, and no others do."""
     groups = [group.strip("()") for group in re.findall(r"\(\w+\)|\w", text)]
     if len(groups) not in (2, 3, 4) or len("".join(groups)) < 4:
-        raise BadPatternError(
+        raise BadTermError(
             "is not a whole hand in two suits or more, such as '(AK)QJ'. Write 'AxKx' for suited "
             "cards, or leave out the parentheses"
         )

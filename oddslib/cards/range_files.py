@@ -8,12 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.range_parser import parse_range
-from oddslib.cards.range_tables import (
-    HAND_HEADINGS,
-    Entry,
-    table_columns,
-    weights_of_entries,
-)
+from oddslib.cards.range_tables import HAND_HEADINGS, Entry, table_columns, weights_of_entries
 from oddslib.errors import InputError, quoted, within
 from oddslib.files import decoded, read_bytes
 from oddslib.spreadsheets.cells import bare_heading, number_in_cell, range_in_cell
@@ -55,7 +50,7 @@ def _monker_entries(path: Path, lines: Sequence[str]) -> Iterator[Entry]:
                 f"{place}: {quoted(hand)} is not followed by a line with its weight, such as "
                 "'0.5;1800.0', as it is in MonkerSolver's files."
             )
-        yield Entry(place, hand, float(numbers["weight"].replace(",", ".")))
+        yield place, hand, float(numbers["weight"].replace(",", "."))
 
 
 def _table_entries(path: Path, column: object, encoding: str | None) -> Iterator[Entry]:
@@ -78,7 +73,7 @@ def _table_entries(path: Path, column: object, encoding: str | None) -> Iterator
                 )
             hand = range_in_cell(padded[hands], table.decimal_commas)
             weight = 1 if weights is None else _weight(padded[weights], in_percent)
-        yield Entry(place, hand, weight)
+        yield place, hand, weight
 
 
 def _weight(cell: str, in_percent: bool) -> float:

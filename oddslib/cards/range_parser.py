@@ -72,7 +72,16 @@ def parse_weights(text: str) -> NDArray[np.float64]:
     if _LISTED_WEIGHTS.fullmatch(text) and (listed := _listed_weights(text)).max() <= 1:
         return listed
     terms = list(_weighted_terms(plain_letters(text).translate(_DASHES)))
-    weights = _weigh(terms)
+    weights = np.full(1326, np.nan)
+    for term, weight, place in terms:
+        if len(clashes := np.flatnonzero(np.abs(weights[term.combos] - weight) > 0)):
+            combo = term.combos[clashes[0]]
+            _fail(
+                place,
+                f"gives {COMBO_NAMES[combo]} the weight {weight:g}, but it already has "
+                f"{weights[combo]:g}. Give each hand one weight",
+            )
+        weights[term.combos] = weight
     for term, weight, place in terms:
         if term.other_reading and (weights[term.other_reading] != weight).any():
             _fail(place, term.advice)
@@ -101,21 +110,6 @@ def _fail(place: re.Match[str], problem: str) -> NoReturn:
         column = start - text.rfind("\n", 0, start)
         where = f" at {line}character {column} of the range {quoted(text)}"
     raise InputError(f"{quoted(place[0].strip())}{where} {problem}.") from None
-
-
-def _weigh(terms: list[_Weighted]) -> NDArray[np.float64]:
-    weights = np.full(1326, np.nan)
-    for term, weight, place in terms:
-        clashes = np.flatnonzero(np.abs(weights[term.combos] - weight) > 0)
-        if len(clashes):
-            combo = term.combos[clashes[0]]
-            _fail(
-                place,
-                f"gives {COMBO_NAMES[combo]} the weight {weight:g}, but it already has "
-                f"{weights[combo]:g}. Give each hand one weight",
-            )
-        weights[term.combos] = weight
-    return weights
 
 
 def _weighted_terms(text: str) -> Iterator[_Weighted]:

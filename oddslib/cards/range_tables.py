@@ -3,7 +3,7 @@
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,14 +19,8 @@ if TYPE_CHECKING:
 
 # The headings of a column of hands. Where a table has several, the first of these is read.
 HAND_HEADINGS = ("combo", "combos", "hand", "hands", "holding", "cards")
-
-
-class Entry(NamedTuple):
-    """A hand or range text with its weight. `place` starts a message about it."""
-
-    place: str
-    hands: Any
-    weight: Any = 1
+# The place that starts a message about it, a hand or range text, and its weight.
+Entry: TypeAlias = tuple[str, Any, Any]
 
 
 def weights_of_entries(entries: Iterable[Entry], source: str) -> NDArray[np.float64]:
@@ -124,7 +118,7 @@ def frame_weights(frame: "pd.DataFrame", column: Any) -> NDArray[np.float64]:
     hands, weights = table_columns(list(frame.columns), column, "The frame")
     cells = [1] * len(frame) if weights is None else frame.iloc[:, weights].tolist()
     places = (f"Row {quoted(label)}" for label in frame.index.tolist())
-    entries = map(Entry, places, frame.iloc[:, hands].tolist(), cells)
+    entries = zip(places, frame.iloc[:, hands].tolist(), cells, strict=True)
     return weights_of_entries(entries, "The frame")
 
 
@@ -139,10 +133,10 @@ def is_weight_mapping(given: Any) -> bool:
 
 
 def mapping_weights(given: Any) -> NDArray[np.float64]:
-    entries = (Entry(f"For {quoted(hands)}", hands, weight) for hands, weight in given.items())
+    entries = ((f"For {quoted(hands)}", hands, weight) for hands, weight in given.items())
     return weights_of_entries(entries, "The mapping")
 
 
 def list_weights(items: Iterable[Any]) -> NDArray[np.float64]:
-    entries = (Entry(f"Item {number} of the list", item) for number, item in enumerate(items))
+    entries = ((f"Item {number} of the list", item, 1) for number, item in enumerate(items))
     return weights_of_entries(entries, "The list")

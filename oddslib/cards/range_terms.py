@@ -1,13 +1,14 @@
 """The combos that one term of a range stands for, such as `QQ+`, `A5s-A2s` or `15%`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, COMBO_INDEX, COMBO_NAMES, COMBOS
 from oddslib.cards.notation import RANKS, parse_cards
 from oddslib.cards.starting_order import share_above, starting_order
-from oddslib.errors import InputError
+from oddslib.errors import InputError, quoted
 
 ANY_HAND = ("random", "any", "*", "xx")
 
@@ -20,7 +21,15 @@ _ACE = 12
 
 
 class BadTermError(Exception):
-    """What is wrong with a term. The parser adds where it is."""
+    """What is wrong with some text, in words that follow it in a sentence."""
+
+
+@contextmanager
+def blaming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except BadTermError as problem:
+        raise InputError(f"{quoted(text)} {problem}.") from None
 
 
 class Term(NamedTuple):

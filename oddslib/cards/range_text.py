@@ -21,7 +21,7 @@ _LINES = [[rank * 2 for rank in _DOWN]] + [
 
 def range_text(weights: NDArray[np.float64]) -> str:
     listed: list[float] = weights.tolist()
-    terms = [("random", listed[0])] if len(set(listed)) == 1 else _terms(listed)
+    terms = [("random", listed[0])] if len(set(listed)) == 1 else _terms(listed, runs=True)
     return ",".join(
         term if weight == 1 else f"{term}:{weight!r}" for term, weight in terms if weight
     )
@@ -30,7 +30,7 @@ def range_text(weights: NDArray[np.float64]) -> str:
 def pio_text(weights: NDArray[np.float64]) -> str:
     return ",".join(
         hand if weight == 1 else f"{hand}:{Decimal(repr(weight)):f}"
-        for hand, weight in _each_hand(weights.tolist())
+        for hand, weight in _terms(weights.tolist(), runs=False)
     )
 
 
@@ -39,7 +39,7 @@ def gto_plus_text(weights: NDArray[np.float64]) -> str:
         percent = f"{Decimal(repr(weight)).scaleb(2):f}"
         return hands if weight == 1 else f"[{percent}]{hands}[/{percent}]"
 
-    by_weight = sorted(_each_hand(weights.tolist()), key=lambda term: -term[1])
+    by_weight = sorted(_terms(weights.tolist(), runs=False), key=lambda term: -term[1])
     return ",".join(
         tagged(",".join(hand for hand, _ in terms), weight)
         for weight, terms in groupby(by_weight, lambda term: term[1])
@@ -54,25 +54,15 @@ def _even_weight(weights: list[float], name: str) -> float | None:
     return first if all(other == first for other in others) else None
 
 
-def _each_combo(weights: list[float], name: str) -> list[tuple[str, float]]:
-    return [(COMBO_NAMES[combo], weights[combo]) for combo in CLASS_COMBOS[name]]
-
-
-def _each_hand(weights: list[float]) -> Iterator[tuple[str, float]]:
-    """With no runs, which solvers read in different ways."""
-    for name in (name for line in _LINES for name in line):
-        weight = _even_weight(weights, name)
-        terms = _each_combo(weights, name) if weight is None else [(name, weight)]
-        yield from (term for term in terms if term[1])
-
-
-def _terms(weights: list[float]) -> Iterator[tuple[str, float]]:
+def _terms(weights: list[float], runs: bool) -> Iterator[tuple[str, float]]:
+    """Solvers read runs in different ways, so their forms have none."""
     for line in _LINES:
         for weight, group in groupby(line, lambda name: _even_weight(weights, name)):
             names = list(group)
             if weight is None:
-                yield from (term for name in names for term in _each_combo(weights, name))
-            elif len(names) == 1:
-                yield names[0], weight
-            else:
+                combos = (combo for name in names for combo in CLASS_COMBOS[name])
+                yield from ((COMBO_NAMES[at], weights[at]) for at in combos if weights[at])
+            elif weight and runs and len(names) > 1:
                 yield f"{names[-1]}+" if names[0] == line[0] else f"{names[0]}-{names[-1]}", weight
+            elif weight:
+                yield from ((name, weight) for name in names)

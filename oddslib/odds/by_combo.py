@@ -1,6 +1,5 @@
 """Equity combo by combo, and by the 169 starting hands."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, TypeAlias
@@ -104,15 +103,6 @@ def _sampled(sampler: _RowSampler, request: Request, executor: Executor) -> _Fou
     return np.arange(len(mass)), shares, frequency, np.sqrt(variance) / mass.sum()
 
 
-def _planned(spot: Spot, rows: _ComboRows, request: Request) -> Callable[[Executor], _Found]:
-    # A combo's own equity does not depend on its weight, and rare ones deserve trials too.
-    spot = spot.with_weights(0, np.ones(len(rows.weights)))
-    if job := request.exact_job(spot):
-        return partial(_enumerated, job, rows)
-    dealing = plan_dealing(spot, request.trials, draw_first=True)
-    return partial(_sampled, _RowSampler(dealing, "combo", rows=rows), request)
-
-
 def _holdings(combos: NDArray[np.intp], board: Cards) -> dict[str, list[str]]:
     made, draws = (found[combos].tolist() for found in classify_combos(board))
     return {
@@ -129,7 +119,14 @@ def _breakdown(
     labels, row_of = np.unique(keys, return_inverse=True)
     default = max(LEAST_TRIALS, TRIALS_PER_COMBO * len(seat.combos))
     rows = _ComboRows(row_of, seat.weights)
-    find = _planned(spot, rows, Request.checked(*settings, default, len(labels)))
+    request = Request.checked(*settings, default, len(labels))
+    # A combo's own equity does not depend on its weight, and rare ones deserve trials too.
+    even = spot.with_weights(0, np.ones(len(seat.combos)))
+    if job := request.exact_job(even):
+        find = partial(_enumerated, job, rows)
+    else:
+        dealing = plan_dealing(even, request.trials, draw_first=True)
+        find = partial(_sampled, _RowSampler(dealing, "combo", rows=rows), request)
     weights = rows.total(combo_weights(next(iter(named_ranges(hands))))[seat.combos])
 
     def answer(executor: Executor) -> Answer:

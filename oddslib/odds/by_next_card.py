@@ -13,7 +13,7 @@ from oddslib.cards.showdowns import Game, showdown_of
 from oddslib.errors import InputError
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
-from oddslib.montecarlo.intervals import Estimate, chance_estimate
+from oddslib.montecarlo.intervals import Estimate
 from oddslib.montecarlo.options import Progress, Run, Seed, Stop, Threads
 from oddslib.odds import exact, results
 from oddslib.odds.dealing import plan_dealing
@@ -48,10 +48,8 @@ def _enumerated(spot: AnySpot, following: dict[int, AnySpot], executor: Executor
 
 def _sampled(sampler: TrialSampler, stop: Stop, cards: list[int], executor: Executor) -> Answer:
     tally, trials = executor.sample("cards", sampler, stop)
-    pots, inflation = sampler.pots_and_inflation(tally)
-    pots, inflation = pots[cards], inflation[:, cards]
-    chance = chance_estimate(pots.sum(axis=1), trials, inflation[-1])
-    return _answer(cards, Shares.of_sample(pots, pots.sum(axis=1), inflation[:-1]), chance)
+    shares = sampler.shares(tally[cards])
+    return _answer(cards, shares, sampler.chances(tally[cards], shares.trials, trials))
 
 
 def _answer(cards: list[int], shares: Shares, chance: Estimate) -> Answer:

@@ -45,8 +45,7 @@ class SharesPlan:
             return _of_known_hands(self.spot)
         if isinstance(kernel, TrialSampler):
             tally, _ = executor.sample(name, kernel, self.request.stop_for(kernel.dealing), seed)
-            pots, inflation = kernel.pots_and_inflation(tally)
-            return Shares.of_sample(pots, pots.sum(axis=1), inflation[:-1])
+            return kernel.shares(tally)
         seats = executor.total_of_parts(name, kernel, len(kernel.parts))[: len(self.spot.seats)]
         if not occurring(seats)[0]:
             raise self.spot.no_deal()
@@ -115,7 +114,9 @@ def equity(
     plan = SharesPlan.checked(spot, request)
 
     def answer(executor: Executor) -> Answer:
-        columns = plan.shares(executor).columns()
-        return Answer({"hand": [seat.label for seat in spot.seats], **columns}, results.EQUITY)
+        columns = {"hand": [seat.label for seat in spot.seats], **plan.shares(executor).columns()}
+        # pandas takes longer to repeat one text than a small spot takes to answer.
+        columns["method"] = [columns["method"]] * len(spot.seats)
+        return Answer(columns, results.EQUITY)
 
     return Job(answer, run)

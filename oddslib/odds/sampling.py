@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from oddslib._ext.odds import sampled
 from oddslib.cards.kernel_builds import kernel_build
 from oddslib.montecarlo.chunks import Chunk, Tally
-from oddslib.montecarlo.intervals import Floats, share_stderr
+from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, share_stderr
 from oddslib.odds.dealing import Dealing, plan_dealing
 from oddslib.odds.games import AnySpot
-from oddslib.odds.shares import worth_sums
+from oddslib.odds.shares import Shares, worth_sums
 
 _LEAST_FOR_SHARED_DEALS = 500_000
 # By the cards to come: about how much of a share's variance is the board's, for one that is the
@@ -55,36 +56,43 @@ class TrialSampler:
             return stream.by_seat(chunk.size, self.boards)
         return stream.first_seat(chunk.size, self.by)
 
-    def pots_and_inflation(self, tally: Tally) -> tuple[Tally, Floats]:
-        """The counts, and by what factor related trials change the variances.
+    def shares(self, tally: Tally) -> Shares:
+        pots, inflation = self._pots_and_inflation(tally)
+        return Shares.of_sample(pots, pots.sum(axis=1), inflation)
 
-        The factors have a row for each worth, and a last one for the row's share of the trials.
-        Independent trials have one row for all the worths.
-        """
-        if self.boards == 1 and not self.dealing.in_clusters:
-            return tally, np.ones((2, len(tally)))
-        pots, units = np.hsplit(tally, [-sampled.UNIT_COLUMNS])
-        counts = pots.sum(axis=1)
-        total = counts[0] if self.by == "seat" else counts.sum()
-        sums = np.vstack([worth_sums(pots), counts])
-        wholes = np.vstack([*[np.maximum(counts, 1)] * (len(sums) - 1), np.full(len(pots), total)])
-        kept = [*range(len(sums) - 1), 5]
-        squares, products = units.T[:6][kept], units.T[6:12][kept]
-        sizes = np.vstack([*[squares[-1]] * (len(sums) - 1), units[:, -1]])
-        means = sums / wholes
-        between = squares - 2 * means * products + means * means * sizes
-        within = np.vstack([worth_sums(pots, 2), counts]) - wholes * means * means
-        least, most = (
-            (1, np.maximum(sizes / wholes, 1))
-            if self.dealing.in_clusters
-            else (1 / self.boards, self.boards)
-        )
-        # Until an outcome has varied, assume the worst: that related trials all end alike.
-        return pots, np.clip((between + most) / (within + 1), least, most)
+    def chances(self, tally: Tally, counts: Tally, trials: int) -> Estimate:
+        """Each row's share of the trials, of which it has `counts`."""
+        if not self.dealing.in_clusters:
+            return chance_estimate(counts, trials)
+        of_units = tally.T[-3:]
+        return chance_estimate(counts, trials, self._inflation(counts, counts, trials, of_units))
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        pots, inflation = self.pots_and_inflation(tally)
+        pots, inflation = self._pots_and_inflation(tally)
         return worst_share_stderr((pots / inflation[0, :, None])[pots.any(axis=1)])
+
+    def _pots_and_inflation(self, tally: Tally) -> tuple[Tally, Floats]:
+        if self.boards == 1 and not self.dealing.in_clusters:
+            return tally, np.ones((1, len(tally)))
+        pots, units = tally[:, : -sampled.UNIT_COLUMNS], tally.T[-sampled.UNIT_COLUMNS :]
+        sums, counts = worth_sums(pots), np.maximum(pots.sum(axis=1), 1)
+        of_units = units[0::2][: len(sums)], units[1::2][: len(sums)], units[-3]
+        return pots, self._inflation(sums, worth_sums(pots, 2), counts, of_units)
+
+    def _inflation(self, sums: Floats, squares: Floats, count: Any, of_units: Any) -> Floats:
+        """By what factor related trials change the variance of a mean.
+
+        Over the independent units, `of_units` sums their totals squared, their totals times their
+        sizes, and their sizes squared.
+        """
+        means, (unit_squares, products, sizes) = sums / count, of_units
+        between = unit_squares - 2 * means * products + means * means * sizes
+        within = squares - count * means * means
+        least = 1 if self.dealing.in_clusters else 1 / self.boards
+        most = np.maximum(sizes / count, 1) if self.dealing.in_clusters else self.boards
+        # Until an outcome has varied, assume the worst: that related trials all end alike.
+        factors: Floats = np.clip((between + most) / (within + 1), least, most)
+        return factors
 
 
 def seat_sampler(spot: AnySpot, trials: float) -> TrialSampler:

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oddslib.cards.card_sets import CardRows
-from oddslib.cards.hand_values import plural_of
+from oddslib.cards.hand_values import PLURALS
 from oddslib.cards.notation import RANKS
 
 _BANDS = ((10, "Q to A"), (6, "8 to J"), (0, "2 to 7"))
-_PAIRS: NDArray[np.str_] = np.array([f"pair of {plural_of(rank)}" for rank in range(13)])
+_PAIRS: NDArray[np.str_] = np.array([f"pair of {plural}" for plural in PLURALS])
 
 
 def _copies(values: NDArray[np.integer[Any]]) -> NDArray[np.intp]:

@@ -161,9 +161,9 @@ class _Dealing:
         return means.shares(slice(size * size, size * size + size), self.prepared.taken_off)
 
     def loss(self, means: Means) -> Estimate:
-        values, deals = self.value(means).value, round(means.deals)
-        size, best = len(values), values.argmax()
-        loss = values[best] - values
+        size, deals = len(self.spot.hand), round(means.deals)
+        values = (means.value[size * size :][:size] + self.prepared.taken_off).clip(0, 1)
+        best, loss = values.argmax(), values.max() - values
         squares = means.variance[size * best :][:size] + loss**2
         # The best is chosen after the fact, so the intervals allow for every pair.
         return mean_estimate(
