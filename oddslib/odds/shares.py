@@ -66,6 +66,8 @@ class Shares(NamedTuple):
         equity, win, tie, *halves = map(Estimate, *self.worths)
         others = {"win": win, "tie": tie}
         if halves:
-            others |= {name: self.worths.taken(row) for name, row in HI_LO_ROWS.items()}
+            # These are copies, so that editing `win` in a result leaves `scoop` alone.
+            copies = self.worths.taken(list(HI_LO_ROWS.values()))
+            others |= zip(HI_LO_ROWS, map(Estimate, *copies), strict=True)
         between = {**equity.error_columns(), "trials": self.trials, "method": self.method}
         return {"equity": equity.value, **side_columns(others, **between)}

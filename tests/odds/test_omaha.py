@@ -139,6 +139,16 @@ def test_one_seed_gives_one_answer(hands, monkeypatch):
         )
 
 
+@pytest.mark.parametrize("analysis", [ol.equity, ol.equity_by_next_card])
+@pytest.mark.parametrize("trials", [None, 1000])
+def test_editing_one_column_changes_no_other(analysis, trials):
+    result = analysis([ACES, RUNDOWN], board="2c3d4h", game="omaha-hi-lo", trials=trials, seed=1)
+    for column in result.select_dtypes(float):
+        others = result.drop(columns=column).copy()
+        result.loc[0, column] = -1
+        assert result.drop(columns=column).equals(others)
+
+
 def test_jobs_pickle_for_a_cluster():
     spot = read_spot(["AAKK", "random"], "2c7d9hTs", "", SHOWDOWNS["omaha"])
     part = exact.plan_exact(spot).parts[0]
