@@ -6,6 +6,7 @@ from libc.string cimport memcpy, memset
 from oddslib._ext.engine.betting cimport FIXED_LIMIT, take_action
 from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
 from oddslib._ext.engine.history cimport record_action
+from oddslib._ext.engine.strategy cimport show_board
 from oddslib._ext.montecarlo.rng cimport mixed_bits, seed_rng
 from oddslib._ext.solving.kernels cimport WALK_DECISION, walk_node
 
@@ -50,9 +51,7 @@ cdef class StrategyReader:
 
     cdef void set_view(self, const Kinds* kinds, walk_hand hand, int seat) noexcept nogil:
         self.view.cards[0], self.view.cards[1], self.view.seat = hand.first, hand.second, seat
-        self.view.board_size = BOARD_SIZE[kinds.street]
-        memset(self.view.board, 0, 5)
-        memcpy(self.view.board, kinds.board, self.view.board_size)
+        show_board(&self.view, kinds.board, BOARD_SIZE[kinds.street])
 
     cdef bint has_room(self, int street) noexcept nogil:
         return self.caches[street].kinds + WALK_HANDS <= MOST_KINDS

@@ -78,9 +78,8 @@ def _hands(trainer: DiscardTrainer, play: Play, player: int, players: int) -> di
     held = np.flatnonzero(deals)
     trios, rows = game.trios[held], np.arange(len(held))
     # Each discard is followed by the best betting against the solution.
-    values = (
-        trainer.sums(trainer.discards, RESPOND, player)[held] / game.against[player, held, None]
-    )
+    sums = trainer.sums(trainer.discards, RESPOND, player)
+    values = sums[held] / game.against[player, held, None]
     values = (values * game.root.pot + game.root.even_split(player)) / game.tree.scale
     checks = play.probabilities(game.root.after([CALL] * player), game.board)[0].reshape(-1, 3)
     # The policy throws cards of equal rank equally often if they score the same.
@@ -124,10 +123,8 @@ def _answer(
     play, least_loss = trainer.train(), goal.target * betting.pot
     tables = [_hands(trainer, play, player, players) for player in range(2)]
     if by == "player":
-        tables = [
-            _summary(*pair, least_loss)
-            for pair in zip(tables, play.record()["values"], strict=True)
-        ]
+        values = play.record()["values"]
+        tables = [_summary(*pair, least_loss) for pair in zip(tables, values, strict=True)]
     return Answer(
         stacked(tables),
         results.DISCARDS[by],
@@ -187,9 +184,7 @@ def solve_discards(
     '5h'
     """
     betting, goal = options.read_solving(pot, stack, given)
-    run = Run.checked(0, threads, progress)
+    run, breakdown = Run.checked(0, threads, progress), choice("by", by, results.DISCARDS)
     dealt_in = whole_number("players", players, TABLE_SIZES[0], TABLE_SIZES[-1])
     goal.check_memory(game := _checked_game(ranges, board, betting, dealt_in))
-    return Job(
-        partial(_answer, game, betting, dealt_in, goal, choice("by", by, results.DISCARDS)), run
-    )
+    return Job(partial(_answer, game, betting, dealt_in, goal, breakdown), run)

@@ -8,7 +8,6 @@ from oddslib.cards.ranges import RangeLike
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.options import Option, with_defaults
-from oddslib.solving.menus import read_menus
 from oddslib.solving.played import Stacks
 from oddslib.solving.results import SOLUTION
 from oddslib.solving.spots import Betting, read_betting
@@ -156,5 +155,4 @@ DEFAULTS |= {"ante": 0, "target": DEFAULT_TARGET, "max_iterations": DEFAULT_ITER
 def read_solving(pot: Any, stack: Any, keywords: Any) -> tuple[Betting, Goal]:
     given = with_defaults(Solving, DEFAULTS, keywords)
     goal = Goal.checked(*map(given.pop, ("target", "max_iterations", "max_memory")))
-    rules = {name: given.pop(name) for name in ("limit", "bet", "rake", "rake_cap")}
-    return read_betting(pot, stack, **rules, menus=read_menus(**given)), goal
+    return read_betting(pot, stack, **given), goal

@@ -13,9 +13,7 @@ from oddslib.engine.rules import MAX_RAISES, Stakes, checked_rake, spelled
 from oddslib.errors import InputError, counted, quoted
 from oddslib.montecarlo.intervals import Floats
 from oddslib.solving.games import Game, Lock
-from oddslib.solving.menus import Menus
-
-CHIPS = ("pot", "stack", "limit", "bet", "rake", "rake_cap")
+from oddslib.solving.menus import Menus, read_menus
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,8 @@ class Betting:
 
     def arguments(self) -> dict[str, Any]:
         """As `solve` takes them, and as JSON can hold them."""
-        return {name: getattr(self, name) for name in CHIPS} | self.menus.arguments()
+        chips = ("pot", "stack", "limit", "bet", "rake", "rake_cap")
+        return {name: getattr(self, name) for name in chips} | self.menus.arguments()
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +82,10 @@ def read_board(board: object) -> Cards:
 
 
 def read_betting(
-    pot: Any, stack: Any, limit: Any, bet: Any, rake: Any, rake_cap: Any, menus: Menus
+    pot: Any, stack: Any, limit: Any, bet: Any, rake: Any = 0, rake_cap: Any = None, **sizes: Any
 ) -> Betting:
-    limit = spelled("limit", limit, LIMITS)
+    """From what `Betting.arguments` gives."""
+    menus, limit = read_menus(**sizes), spelled("limit", limit, LIMITS)
     for name, value, meaning in [
         ("pot", pot, "the chips in the middle"),
         ("stack", stack, "the chips that the shorter stack has left"),

@@ -33,9 +33,9 @@ from oddslib.options import plain
 from oddslib.outputs import saving
 from oddslib.solving.games import UNLOCKED, Game, Lock, Stored
 from oddslib.solving.lines import line_to_decision
-from oddslib.solving.menus import PLAYERS, read_menus
+from oddslib.solving.menus import PLAYERS
 from oddslib.solving.ranges import checked_weights
-from oddslib.solving.spots import CHIPS, Spot, read_betting, read_board
+from oddslib.solving.spots import Spot, read_betting, read_board
 from oddslib.solving.training import Outcome, Solved, aligned_zeros
 from oddslib.solving.trees import Node
 
@@ -103,9 +103,7 @@ def read_solution(path: Path) -> tuple[Spot, Solved]:
         board, labels = read_board(given.pop("board")), list(map(str, given.pop("ranges")))
         weights = _checked(archive["weights"], (2, len(COMBOS)), 0, 1).astype(float)
         weights = checked_weights(labels, weights, board)
-        given = {"rake": 0, "rake_cap": None} | given
-        chips = {name: given.pop(name) for name in CHIPS}
-        spot = Spot(labels, weights, board, read_betting(**chips, menus=read_menus(**given)))
+        spot = Spot(labels, weights, board, read_betting(**given))
         if archive.version == 1:
             header["locks"] = [{"line": text, "shares": []} for text in header["locks"]]
             header["values"] = [header["value"], spot.betting.pot - header["value"]]

@@ -11,7 +11,6 @@ from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
 from oddslib.solving import discards
 from oddslib.solving.discard_games import KEPT_AND_DEAD, DiscardTrainer
-from oddslib.solving.menus import read_menus
 from oddslib.solving.spots import read_betting
 from oddslib.solving.training import Goal
 
@@ -23,7 +22,7 @@ SPOT = {"board": BOARD, "pot": 40, "stack": 100, "bets": [0.5], "raises": ["all-
 
 @pytest.mark.parametrize("rake", [0, 0.1])
 def test_a_slow_best_response_confirms_the_exploitability(rake):
-    betting = read_betting(40, 100, "no", None, rake, None, read_menus([0.5], []))
+    betting = read_betting(40, 100, "no", None, rake, bets=[0.5], raises=[])
     game = discards._checked_game(RANGES, BOARD, betting, 2)
     trainer = DiscardTrainer(game, Goal(0.02, 100, None), Executor(Run(0, 1, False)))
     solved = trainer.train()
@@ -87,7 +86,7 @@ def test_the_totals_are_those_of_the_hands_on_any_threads_and_build(monkeypatch)
 
 
 def test_skilled_trios_end_as_the_skilled_pairs():
-    betting = read_betting(40, 100, "no", None, 0, None, read_menus([]))
+    betting = read_betting(40, 100, "no", None, bets=[])
     game = discards._checked_game(["skilled", "random"], BOARD, betting, 3)
     weights = dict(zip(map(tuple, game.trios.tolist()), game.weights[0], strict=True))
     assert weights[parse_cards("AhKsQh")] > 20 * weights[parse_cards("9c4s3d")]

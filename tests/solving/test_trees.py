@@ -29,10 +29,8 @@ def test_trees_agree_with_another_solver(name):
     arguments = spot["arguments"]
     if "peer" in spot:
         # The benchmarks solve this one, and check its values.
-        menus = read_menus(arguments["bets"], arguments["raises"], donks=arguments["donks"])
-        tree = read_betting(arguments["pot"], arguments["stack"], "no", None, 0, None, menus).tree(
-            1
-        )
+        chips = {name: arguments[name] for name in ("pot", "stack", "bets", "raises", "donks")}
+        tree = read_betting(**chips, limit="no", bet=None).tree(1)
         assert tree.sequences == spot["betting_sequences"]
         return
     solution = ol.solve(spot["ranges"], **arguments, target=0.002, threads=1)
