@@ -41,7 +41,7 @@ def main() -> None:
         for at, (hand, before, board) in enumerate(HANDS if street == 1 else HANDS * 2):
             cards = ", check, bet 50%, call, ".join(board.split()[:street])
             line = f"{before}, {cards}" + ", check, bet 50%" * (at < 5)
-            spot = typed_spot(hand, line, [200] * 6, Rules(), None, (), None)[0]
+            spot = typed_spot(hand, line, [200] * 6, Rules(), None, (), None)
             codes = [choice.code for choice in choices_at(spot, None)]
             question = Question(spot, [Bot("typical")] * 6, at)
             fine = solved_values(question, codes, executor, FINE)["value"].value.value

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Annotated, Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib.cards.notation import card_text
 from oddslib.coaching.feedback import Advice, Verdict, outcome, summary
 from oddslib.coaching.moves import allowed, menu, offered_amounts, read_move
 from oddslib.coaching.saving import HandsFile
@@ -139,7 +138,7 @@ class _Turn:
         self.advice = pool.submit(self._advice, None)
 
     def _advice(self, also: int | None) -> Advice:
-        return Advice(Weighing.of(self.spot, self._entries, self._seed, also, self._amounts))
+        return Advice(Weighing(self.spot, self._entries, self._seed, also, self._amounts))
 
     def verdict(self, code: int) -> Verdict:
         try:
@@ -186,18 +185,7 @@ class Session:
         """One row for each of the player's decisions, with what it cost."""
         import pandas as pd
 
-        rows = [
-            [
-                number,
-                STREETS[spot.street],
-                card_text(spot.cards),
-                card_text(spot.board),
-                spot.line(),
-                spot.typed(spot.pot),
-                *verdict,
-            ]
-            for number, spot, verdict in self._verdicts
-        ]
+        rows = [[hand, *spot.described().values(), *each] for hand, spot, each in self._verdicts]
         return pd.DataFrame(rows, columns=_DECISION_COLUMNS)
 
     def send(self, text: str) -> str:

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from oddslib._ext.strategies.ranges import ask_range
-from oddslib.decisions.beliefs import Beliefs, Question, Reader, beliefs_about
+from oddslib.decisions.beliefs import Beliefs, Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.people import ADAPTATIONS, DOUBTS, is_person, loosened
 from oddslib.decisions.values import Appraisal, played_out
@@ -32,12 +32,12 @@ _EFFORT_AGAIN = 0.25
 
 def surprises(question: Question, codes: Sequence[int]) -> tuple[int, Floats]:
     """What people mostly do with the seat's cards, and from 0 to 1 how odd each action would be."""
-    spot, reader = question.spot, Reader(question)
+    spot = question.spot
     person = next((seat for seat in spot.live if is_person(question.entries[seat])), None)
     if spot.terms is None or person is None:
         return codes[0], np.zeros(len(codes))
     hand = np.array([(*spot.cards, *spot.discards[spot.seat][::-1], 0, 0, 0)[:5]], np.uint8)
-    spans, rows = ask_range(reader.players[person][0], reader.view, hand)
+    spans, rows = ask_range(question.players[person][0], question.view, hand)
     actions, chances = np.array(sorted(zip([low for low, _ in spans], rows[:, 0], strict=True))).T
     if (bets := actions > CALL).any():
         # The most common size counts for all the bets, and any other in proportion.

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib.cards.notation import card_text
+from oddslib.cards.notation import CARD_NAMES, card_text
 from oddslib.decisions.adapting import against_people
 from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
@@ -16,6 +16,7 @@ from oddslib.decisions.solved import USUAL, Detail, can_solve, solved_values
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import Appraisal, played_out
 from oddslib.montecarlo.executor import Executor
+from oddslib.montecarlo.intervals import Floats
 from oddslib.shrinkage.discards import discard_values
 
 # As shares of the pot: values that differ only by rounding, and by too little to matter.
@@ -48,19 +49,13 @@ def appraised(
 def rivals(found: Mapping[str, Appraisal], pot: float) -> dict[str, int]:
     """The action that is clearly better than the usual best, for each doubt that has one."""
     best, better = found["value"].best, {}
-    for name in DOUBTS.keys() & found.keys():
+    for name in filter(found.__contains__, DOUBTS):
         # Of actions that are about level, it is the one whose value is surest.
         rival = int((found[name].value.value - found[name].value.stderr).argmax())
         lead = found[name].gaps.taken((rival, best))
         if lead.value > max(TRIFLE * pot, 2 * float(lead.stderr)):
             better[name] = rival
-    return dict(sorted(better.items()))
-
-
-def could_be_best(found: Mapping[str, Appraisal], pot: float) -> Any:
-    is_level: Any = ~(found["value"].gaps.low > _ROUNDING * pot).any(axis=0)
-    is_level[list(rivals(found, pot).values())] = True
-    return is_level
+    return better
 
 
 def value_columns(
@@ -73,45 +68,39 @@ def value_columns(
     """It may add to the notes. They are also put beside the best action."""
     unit, usual = spot.typed(1), found["value"]
     value, loss = usual.value.scaled(unit), usual.gaps.taken(usual.best).scaled(unit)
-    others: dict[str, Any] = {}
-    for name in DOUBTS.keys() & found.keys():
-        others |= {name: found[name].value.value * unit}
-        others |= {f"{name}_stderr": found[name].value.stderr * unit}
+    better, best, order = rivals(found, spot.pot), usual.best, list(range(len(choices)))
+    could_be_best = ~(usual.gaps.low > _ROUNDING * spot.pot).any(axis=0)
     columns: dict[str, Any] = {
-        "choice": np.array([str(choice) for choice in choices], object),
-        "action": np.array([choice.action for choice in choices], object),
-        "amount": np.array([choice.amount for choice in choices]),
-        "card": np.array([choice.card for choice in choices], object),
+        "choice": [str(choice) for choice in choices],
+        "action": [choice.action for choice in choices],
+        "amount": [choice.amount for choice in choices],
+        "card": [choice.card for choice in choices],
         "value": value.value,
         "loss": np.where(loss.value > _ROUNDING * spot.pot * unit, loss.value, 0.0),
         **value.error_columns(),
-        "could_be_best": could_be_best(found, spot.pot),
-        "expert": np.array([choice.expert for choice in choices]),
+        "could_be_best": could_be_best | np.isin(order, list(better.values())),
+        "expert": [choice.expert for choice in choices],
         "loss_stderr": loss.stderr,
-        **dict(sorted(others.items())),
-        "note": np.full(len(choices), "", object),
     }
-    better, best = rivals(found, spot.pot), usual.best
+    for name in filter(found.__contains__, DOUBTS):
+        columns[name], columns[f"{name}_stderr"], *_ = found[name].value.scaled(unit)
+    columns["note"] = [""] * len(choices)
     if spot.terms is None:
-        columns |= _shares(spot, columns["card"], seed)
+        shares, errors = columns["share"], columns["share_stderr"] = _shares(spot, seed)
         if usual.value.value.max() <= TRIFLE * spot.pot:
-            order = np.argsort(-columns["share"], kind="stable")
-            columns = {name: column[order] for name, column in columns.items()}
-            shares, errors = columns["share"], columns["share_stderr"]
-            columns["could_be_best"] = shares[0] - shares <= 2 * np.hypot(errors[0], errors)
-            columns["loss"], better, best = np.zeros(len(order)), {}, 0
+            order = np.argsort(-shares, kind="stable").tolist()
+            columns["loss"], better, best = np.zeros(len(order)), {}, order[0]
+            columns["could_be_best"] = shares[best] - shares <= 2 * np.hypot(errors[best], errors)
             notes.insert(0, FOLD_ANYWAY)
     for row in set(better.values()):
         columns["note"][row] = rival_note(name for name, own in better.items() if own == row)
     columns["note"][best] = " ".join(notes)
-    listed = {
-        name: each.tolist() if each.dtype == object else each for name, each in columns.items()
-    }
-    return listed | {"trials": usual.trials, "method": usual.method}
+    ordered = {name: np.take(column, order).tolist() for name, column in columns.items()}
+    return ordered | {"trials": usual.trials, "method": usual.method}
 
 
-def _shares(spot: Spot, cards: Any, seed: int) -> dict[str, Any]:
-    """Each discard's share at showdown, if nobody folds and the opponents' play tells nothing."""
+def _shares(spot: Spot, seed: int) -> Floats:
+    """Each discard's share at showdown and its error, if nobody folds and play tells nothing."""
     found = discard_values(
         card_text(spot.cards),
         board=card_text(spot.board),
@@ -122,7 +111,4 @@ def _shares(spot: Spot, cards: Any, seed: int) -> dict[str, Any]:
         threads=1,
         progress=False,
     ).set_index("discard")
-    return {
-        "share": found["value"][cards].to_numpy(),
-        "share_stderr": found["stderr"][cards].to_numpy(),
-    }
+    return found.loc[[CARD_NAMES[card] for card in spot.cards], ["value", "stderr"]].to_numpy().T

@@ -3,11 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from oddslib._ext.engine.games import STREETS
-from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.notation import CardsLike, card_text
+from oddslib.cards.notation import CardsLike
 from oddslib.cards.ranges import RangeLike
 from oddslib.decisions import results
 from oddslib.decisions.advice import appraised, value_columns
@@ -15,12 +13,12 @@ from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.choices import amounts_at, choices_at, read_sizes
 from oddslib.decisions.ranges import DEFAULT_PRECISIONS, own_columns, range_columns
-from oddslib.decisions.spots import Spot, spot_in
+from oddslib.decisions.spots import spot_in
 from oddslib.decisions.typed_hands import given_ranges, typed_spot
 from oddslib.decisions.values import DEFAULT_PRECISION
-from oddslib.engine.amounts import MAX_CHIPS, Size
+from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import RulesLike, checked_seats, read_rules
+from oddslib.engine.rules import Rules, RulesLike, checked_seats, read_rules
 from oddslib.errors import InputError, PathLike, choice, is_list, one_each
 from oddslib.histories.opening import RecordedHand, find_hand, open_hand
 from oddslib.histories.replaying import USUAL_STACK
@@ -41,18 +39,12 @@ def _refuse(given: dict[str, Any], reason: str) -> None:
             raise InputError(f"{reason}, so leave out {name}.", argument=name)
 
 
-def _typed(
-    hand: Any, strategies: Any, seat: Any, sizes: Sequence[Size | None], **given: Any
-) -> tuple[Spot, SeatView]:
-    rules, stacks, players = read_rules(given["rules"]), given["stacks"], given["players"]
+def _typed_stacks(stacks: Any, players: Any, strategies: Any, rules: Rules) -> list[Any]:
     if players is None:
         lists = [each for each in (stacks, strategies) if is_list(each) and len(each) > 1]
         players = len(lists[0]) if lists else 2
     usual = min(USUAL_STACK * rules.blinds[1], MAX_CHIPS)
-    chips = _one_each("stacks", usual if stacks is None else stacks, checked_seats(rules, players))
-    return typed_spot(
-        hand, given["line"], chips, rules, seat, filter(None, sizes), given["face_up"]
-    )
+    return _one_each("stacks", usual if stacks is None else stacks, checked_seats(rules, players))
 
 
 def _opened(history: PathLike, hand: Any, player: str | None, decision: int | None) -> Hand:
@@ -246,17 +238,19 @@ def action_values(
     (decider, played), sizes = _recorded(hand), read_sizes(amounts)
     if isinstance(hand, Hand):
         _refuse(typed, "The hand has its own table and play")
-        spot, view = spot_in(hand, decider if seat is None else seat), hand._public
+        spot = spot_in(hand, decider if seat is None else seat)
     else:
-        spot, view = _typed(hand, strategies, seat, sizes, **typed)
+        chips = _typed_stacks(stacks, players, strategies, table := read_rules(rules))
+        spot = typed_spot(hand, line, chips, table, seat, filter(None, sizes), face_up)
     entries = read_entries(_one_each("strategies", strategies, len(spot.folded)))
     check_entries(entries, spot.setup.game, spot.rules.limit)
-    by, codes = choice("by", by, ROW_KINDS), None if amounts is None else amounts_at(view, sizes)
+    by = choice("by", by, ROW_KINDS)
     exact, run = choice("method", method, METHODS) == "auto", Run.checked(seed, threads, progress)
     default = DEFAULT_PRECISIONS.get(by, DEFAULT_PRECISION)
     budget = Budget.checked(trials, precision, default, entries)
 
     question, record = Question(spot, entries, run.seed, given_ranges(spot, ranges)), {}
+    codes = None if amounts is None else amounts_at(question.view, sizes)
     if isinstance(hand, Hand) and history is None:
         # A Hand has cards that the seat cannot see, so it is recorded as it would be typed.
         asked = {"ranges": ranges, "amounts": amounts, "by": by, "method": method, "trials": trials}
@@ -287,12 +281,8 @@ def action_values(
             spot={
                 "seat": spot.seat,
                 "position": spot.positions[spot.seat],
-                "cards": card_text(spot.cards),
-                "board": card_text(spot.board),
-                "street": STREETS[spot.street],
-                "pot": spot.typed(spot.pot),
+                **spot.described(),
                 "to_call": spot.typed(spot.terms.to_call if spot.terms else 0),
-                "line": spot.line(),
                 "stacks": spot.starting_stacks,
                 "strategies": [label(entry) for entry in entries],
                 **extra,

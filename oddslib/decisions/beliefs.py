@@ -15,6 +15,7 @@ import numpy as np
 from oddslib._ext.decisions.hidden_cards import HiddenCards
 from oddslib._ext.decisions.replay import Replay
 from oddslib._ext.strategies.ranges import moments_of
+from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import CARD_NAMES, Cards
@@ -37,7 +38,7 @@ from oddslib.strategies.ranges import (
     dealt_hands,
 )
 from oddslib.strategies.registry import label
-from oddslib.strategies.seating import Entry, seat_players
+from oddslib.strategies.seating import Entry, Player, seat_players
 
 # Shrinkage hands in a trial. The larger serves where few of the smaller fit the play.
 _TRIAL_SIZES = (3000, 60_000)
@@ -54,21 +55,6 @@ _RARE_FOR_PEOPLE = 0.003
 _JOINT_TRIAL = 200
 # Keeps the trial's random numbers apart from those of every chunk.
 _TRIAL_KEY = (0, 0)
-
-
-@dataclass(frozen=True)
-class Question:
-    spot: Spot
-    entries: Sequence[Entry]
-    seed: int
-    # By seat, the weights over COMBOS of any range that was given.
-    ranges: Mapping[int, Floats] = field(default_factory=dict)
-
-    def doubting(self, name: str) -> "Question":
-        """With the opponents of one of DOUBTS."""
-        entries = [loosened(entry, DOUBTS[name]) for entry in self.entries]
-        entries[self.spot.seat] = self.entries[self.spot.seat]
-        return replace(self, entries=entries)
 
 
 class Opponent(NamedTuple):
@@ -116,21 +102,44 @@ def _fits(likelihoods: Floats) -> float:
     return float(likelihoods.sum() ** 2 / max((likelihoods * likelihoods).sum(), 1e-300))
 
 
-class Reader:
-    """Carries ranges along a spot's play."""
+@dataclass(frozen=True)
+class Question:
+    """A spot and how its seats play, from which their ranges follow."""
 
-    def __init__(self, question: Question) -> None:
-        self.spot, self.entries, self.given = question.spot, question.entries, question.ranges
-        self.seed, self.doubt = kernel_seed(question.seed, *_TRIAL_KEY), 0.0
-        self.view = self.spot.replay(self.entries).view
-        (self.players,) = seat_players(self.entries, self.spot.setup.game)
+    spot: Spot
+    entries: Sequence[Entry]
+    seed: int
+    # By seat, the weights over COMBOS of any range that was given.
+    given: Mapping[int, Floats] = field(default_factory=dict)
+    # The chance that is allowed for any action, whatever a strategy says.
+    doubt: float = 0
+
+    @cached_property
+    def view(self) -> SeatView:
+        return self.spot.replay(self.entries).view
+
+    @cached_property
+    def players(self) -> list[Player]:
+        return seat_players(self.entries, self.spot.setup.game)[0]
+
+    @cached_property
+    def trial_seed(self) -> int:
+        return kernel_seed(self.seed, *_TRIAL_KEY)
+
+    def doubting(self, name: str) -> "Question":
+        """With the opponents of one of DOUBTS."""
+        entries = [loosened(entry, DOUBTS[name]) for entry in self.entries]
+        entries[self.spot.seat] = self.entries[self.spot.seat]
+        return replace(self, entries=entries)
 
     def carried(self, seat: int, gone: Cards, count: int) -> Carried:
         """Hands with none of the cards that are gone: all pairs, or `count` hands of five."""
         spot, weights, skip = self.spot, None, 0
         face_up = spot.discards if spot.setup.face_up else ()
         if spot.has_discards and seat not in self.given:
-            hands = dealt_hands(count, gone, self.seed + seat, face_up[seat] if face_up else ())
+            hands = dealt_hands(
+                count, gone, self.trial_seed + seat, face_up[seat] if face_up else ()
+            )
         else:
             hands = combo_hands(np.flatnonzero(avoiding(gone) * self.given.get(seat, 1)))
             if isinstance(entry := self.entries[seat], Strategy):
@@ -251,14 +260,12 @@ def _note(spot: Spot, entry: Entry, reading: Reading) -> str:
 
 
 def beliefs_about(question: Question) -> Beliefs:
-    spot, reader = question.spot, Reader(question)
-    beliefs = reader.beliefs()
+    beliefs, seed = question.beliefs(), question.trial_seed
     deals = math.ceil(_JOINT_TRIAL / math.sqrt(1 + beliefs.candidates / 100))
-    if len(spot.opponents) == 1 or beliefs.dealer()[1].sample(reader.seed, deals)[1].any():
+    if len(beliefs.opponents) == 1 or beliefs.dealer()[1].sample(seed, deals)[1].any():
         return beliefs
-    reader.doubt = _DOUBT
-    doubted = reader.beliefs()
-    if question.ranges and not doubted.dealer()[1].sample(reader.seed, 20 * deals)[1].any():
+    doubted = replace(question, doubt=_DOUBT).beliefs()
+    if question.given and not doubted.dealer()[1].sample(seed, 20 * deals)[1].any():
         raise InputError(
             "The deck cannot give every player a hand from these ranges. Widen one.",
             argument="ranges",

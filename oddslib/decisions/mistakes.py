@@ -3,19 +3,17 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
 from typing import Annotated, Any, Unpack
 
 import numpy as np
 
-from oddslib._ext.engine.games import STREETS
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.cards.notation import card_text
 from oddslib.decisions import results
 from oddslib.decisions.choices import choice_of
 from oddslib.decisions.losses import VERDICTS, Loss, LossKernel, seconds_for
 from oddslib.decisions.recorded import Collector, Decision, read_outcomes
+from oddslib.decisions.values import normal_estimate
 from oddslib.describing.result import grouped
 from oddslib.errors import InputError, choice, optional_text, quoted, suggestion, whole_number
 from oddslib.files import Encoding
@@ -172,17 +170,14 @@ def _columns(judged: Sequence[Decision], losses: Floats) -> dict[str, Any]:
     ):
         found, money = Loss(*numbers), 1 / table.scale
         own, best = (choice_of(spot, int(code)) for code in (played, found.best_code))
-        in_money = [(*action[:3], action[3] * money) for action in spot.actions]
         sure, lead, stderr = np.array([found.sure_loss, found.loss, found.stderr]) / table.big_blind
         rows.append(
             {
                 "hand_id": hand_id,
                 "player": player,
                 "position": position,
-                "street": STREETS[spot.street],
-                "cards": card_text(spot.cards),
-                "board": card_text(spot.board),
-                "line": replace(spot, actions=in_money).line(),
+                **spot.described(),
+                "line": spot.line(money),
                 "pot": spot.pot / table.scale,
                 "action": own.action,
                 "played": str(own._replace(amount=own.amount * money)),
@@ -214,8 +209,5 @@ def _summed(columns: dict[str, Any], by: str) -> dict[str, Any]:
         by: [name for name, _ in groups],
         "decisions": [len(rows) for _, rows in groups],
         "mistakes": [int(is_mistake[rows].sum()) for _, rows in groups],
-        "loss_bb": loss,
-        "stderr": stderr,
-        "ci_low": loss - Z_95 * stderr,
-        "ci_high": loss + Z_95 * stderr,
+        **normal_estimate(loss, stderr).columns("loss_bb"),
     }

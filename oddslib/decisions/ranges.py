@@ -19,14 +19,7 @@ from oddslib.cards.combos import (
 )
 from oddslib.cards.holdings import MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import (
-    RANGE_SIZE,
-    Beliefs,
-    Opponent,
-    Question,
-    Reader,
-    pair_strengths,
-)
+from oddslib.decisions.beliefs import RANGE_SIZE, Beliefs, Opponent, Question, pair_strengths
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import weighted_mean
@@ -176,9 +169,9 @@ def own_columns(question: Question) -> dict[str, Any]:
         raise InputError(
             "Your own range is of two cards, so ask after the last discard.", argument="by"
         )
-    weights = Reader(question).by_combo(spot.seat)[None]
+    weights = question.by_combo(spot.seat)[None]
     found, trials = Estimate.exact(weights / weights.sum()), 0
-    if spot.has_discards and spot.seat not in question.ranges:
+    if spot.has_discards and spot.seat not in question.given:
         found, trials = chance_estimate(found.value * RANGE_SIZE, RANGE_SIZE), RANGE_SIZE
     return _columns(spot, [spot.seat], found, "range", avoiding(spot.board), trials)
 
@@ -202,21 +195,17 @@ def _columns(
         order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
     rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()
     seats = np.array(players, np.int64)[rows[0]]
-    chance = found.taken(rows)
-    labels = {"hand_class": np.take(names, rows[1], mode="wrap").tolist()}
-    others = {}
+    labels, others = {}, {}
     if by == "range":
-        labels = {
-            "combo": [COMBO_NAMES[i] for i in rows[1]],
-            "hand": [CLASS_NAMES[i] for i in CLASS_OF_COMBO[rows[1]]],
-            "hand_class": [names[i] for i in classes[rows[1]]],
-        }
-        others = {"weight": weights[rows]}
+        labels["combo"] = [COMBO_NAMES[combo] for combo in rows[1]]
+        labels["hand"] = [CLASS_NAMES[each] for each in CLASS_OF_COMBO[rows[1]]]
+        others["weight"] = weights[rows]
     return {
         "seat": seats,
-        "position": [spot.positions[seat] for seat in seats],
+        "position": np.take(spot.positions, seats).tolist(),
         **labels,
-        **chance.columns("probability"),
+        "hand_class": [names[each] for each in (classes[rows[1]] if labels else rows[1])],
+        **found.taken(rows).columns("probability"),
         **others,
         "trials": trials,
         "method": "sample" if trials else "exact",

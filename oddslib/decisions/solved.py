@@ -16,7 +16,7 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import Question, Reader, pair_strengths
+from oddslib.decisions.beliefs import Question, pair_strengths
 from oddslib.decisions.people import DOUBTS, is_person
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import Appraisal
@@ -160,12 +160,12 @@ def solved_values(
     details: Mapping[int, Detail] = USUAL,
 ) -> dict[str, Appraisal]:
     """Under "value", and under each of DOUBTS against the range of such an opponent."""
-    spot, rng, reader = question.spot, np.random.default_rng(question.seed), Reader(question)
-    view, terms, runouts = reader.view, spot.terms, _Runouts(spot)
+    spot, rng = question.spot, np.random.default_rng(question.seed)
+    view, terms, runouts = question.view, spot.terms, _Runouts(spot)
     assert terms is not None
     detail, (other,), combo = details[spot.street], spot.live, COMBO_INDEX[spot.cards]
-    ranges = {"value": reader.by_combo(other)}
-    ranges |= {name: Reader(question.doubting(name)).by_combo(other) for name in DOUBTS}
+    ranges = {"value": question.by_combo(other)}
+    ranges |= {name: question.doubting(name).by_combo(other) for name in DOUBTS}
     exact, free = runouts.mean_shares(np.ones(len(runouts.cards), np.float32)), avoiding(spot.seen)
     is_all_in = not view.stacks[other] or view.stacks[spot.seat] == view.to_call
     ends = is_all_in or (spot.street == 3 and bool(terms.to_call or spot.seat > other))
@@ -178,7 +178,7 @@ def solved_values(
         return {name: Appraisal.solved(x * calls + 0.0, 0.0 * calls) for name, x in called.items()}
 
     strengths, theirs = pair_strengths(spot.board)[*COMBOS.T], ranges["value"]
-    own = _evenly(reader.by_combo(spot.seat), strengths, detail.hands[0], rng.random())
+    own = _evenly(question.by_combo(spot.seat), strengths, detail.hands[0], rng.random())
     # The hand may be one that the range lacks. It then plays its best, and changes nothing.
     own[combo] = max(own[combo], 1e-5 * own.sum())
     order = np.where(free, exact.round(2) - 1e-7 * strengths, 2 + strengths)

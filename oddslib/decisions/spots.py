@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from oddslib._ext.decisions.replay import Replay
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
 from oddslib.decisions.people import CAREFUL, Manner, in_manner
 from oddslib.engine.amounts import amount_text, as_typed, in_chips
@@ -27,13 +26,6 @@ class Terms(NamedTuple):
     least: int | None
     most: int | None
 
-    @classmethod
-    def of(cls, view: SeatView) -> "Terms":
-        to_call = view.to_call or 0
-        amounts = to_call, view.bets[view.seat] + to_call, view.min_raise_to, view.max_raise_to
-        chips: list[Any] = [amount and in_chips(amount, view._scale) for amount in amounts]
-        return cls(*chips)
-
 
 @dataclass(frozen=True)
 class Spot:
@@ -52,27 +44,6 @@ class Spot:
     folded: Sequence[bool]
     # None at a discard.
     terms: Terms | None
-
-    @classmethod
-    def at(
-        cls, table: Hand, seat: int, cards: Cards, discards: Sequence[Cards], board: Cards
-    ) -> "Spot":
-        """Only the betting is read from `table`."""
-        view, stepper = table._public, table._stepper
-        return cls(
-            rules=table.rules,
-            setup=stepper.setup,
-            starting_stacks=table.starting_stacks,
-            seat=seat,
-            cards=cards,
-            discards=discards,
-            board=board,
-            actions=view.actions,
-            action_codes=stepper.action_codes,
-            pot=in_chips(view.pot, view._scale),
-            folded=view.folded,
-            terms=None if table.to_act is None else Terms.of(view),
-        )
 
     @property
     def positions(self) -> list[str]:
@@ -123,14 +94,23 @@ class Spot:
             "rules": self.rules,
         } | ({"face_up": [*map(card_text, self.discards)]} if self.setup.face_up else {})
 
-    def line(self) -> str:
-        """The hand so far, as it would be typed."""
+    def described(self) -> dict[str, Any]:
+        return {
+            "street": STREETS[self.street],
+            "cards": card_text(self.cards),
+            "board": card_text(self.board),
+            "line": self.line(),
+            "pot": self.typed(self.pot),
+        }
+
+    def line(self, chip: float = 1) -> str:
+        """The hand so far, as it would be typed if a chip were worth so much."""
         steps, own = [], self.discards[self.seat]
         for street, dealt in enumerate([(), self.board[:3], self.board[3:4], self.board[4:]]):
             steps += [card_text(dealt)] * bool(dealt)
             steps += [f"discard {CARD_NAMES[card]}" for card in own[street : street + 1]]
             steps += [
-                f"{kind} {amount_text(amount)}" if kind in ("bet", "raise") else kind
+                f"{kind} {amount_text(amount * chip)}" if kind in ("bet", "raise") else kind
                 for when, _, kind, amount in self.actions
                 if when == STREETS[street]
             ]
@@ -147,4 +127,21 @@ def spot_in(hand: Hand, given_seat: Any) -> Spot:
         for each in range(len(view.stacks))
     ]
     held = (*parse_cards(view.cards), *stepper.discards(seat)[len(known[seat]) :])
-    return Spot.at(hand, seat, held, known, parse_cards(view.board))
+    terms, scale = None, view._scale
+    if (to_call := view.to_call) is not None:
+        amounts = to_call, view.bets[seat] + to_call, view.min_raise_to, view.max_raise_to
+        terms = Terms._make(amount and in_chips(amount, scale) for amount in amounts)
+    return Spot(
+        rules=hand.rules,
+        setup=stepper.setup,
+        starting_stacks=hand.starting_stacks,
+        seat=seat,
+        cards=held,
+        discards=known,
+        board=parse_cards(view.board),
+        actions=view.actions,
+        action_codes=stepper.action_codes,
+        pot=in_chips(view.pot, scale),
+        folded=view.folded,
+        terms=terms,
+    )

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import avoiding
 from oddslib.cards.notation import card_text, check_disjoint, parse_cards
 from oddslib.cards.ranges import combo_weights
-from oddslib.decisions.spots import Spot
+from oddslib.decisions.spots import Spot, spot_in
 from oddslib.engine.amounts import Size
 from oddslib.engine.games import GAMES
 from oddslib.engine.positions import read_seat
@@ -28,7 +27,7 @@ def typed_spot(
     seat: Any,
     sizes: Iterable[Size],
     face_up: Any,
-) -> tuple[Spot, SeatView]:
+) -> Spot:
     """The cards belong to whoever is to decide when the line ends."""
     game = GAMES[rules.game]
     with about("hand"):
@@ -42,10 +41,8 @@ def typed_spot(
     table = PlayedLine(line, stacks, rules, cards, sizes=sizes)
     seat = table.deciding_seat(seat)
     discards = [table.thrown if each == seat else () for each in range(len(stacks))]
-    spot = Spot.at(table.hand, seat, tuple(table.held), discards, table.board)
-    return spot if face_up is None or face_up is False else _with_face_up(
-        spot, face_up
-    ), table.hand._public
+    spot = replace(spot_in(table.hand, seat), cards=tuple(table.held), discards=discards)
+    return spot if face_up is None or face_up is False else _with_face_up(spot, face_up)
 
 
 def _by_seat(given: Mapping[Any, Any], seats: int, argument: str) -> dict[int, Any]:

@@ -28,6 +28,14 @@ _FEWEST_DEALS, _FEWEST_LARGE_BLOCKS = 4096, 32
 _MOST_EXACT_WORK, _MOST_EXACT_PYTHON_WORK = 5_000_000, 300_000
 
 
+def normal_estimate(value: Floats, stderr: Floats) -> Estimate:
+    return Estimate(value, stderr, value - Z_95 * stderr, value + Z_95 * stderr)
+
+
+def _errors_of_gaps(errors: Floats) -> Floats:
+    return np.asarray(np.hypot(errors[:, None], errors) * (1 - np.eye(len(errors))))
+
+
 class Appraisal(NamedTuple):
     """Some actions' values in the engine's chips, and the lead of each over each."""
 
@@ -38,13 +46,8 @@ class Appraisal(NamedTuple):
 
     @classmethod
     def solved(cls, values: Floats, errors: Floats) -> "Appraisal":
-        gaps, spread = values[:, None] - values, np.hypot(errors[:, None], errors)
-        np.fill_diagonal(spread, 0)
-        value, lead = (
-            Estimate(x, e, x - Z_95 * e, x + Z_95 * e)
-            for x, e in [(values, errors), (gaps, spread)]
-        )
-        return cls(value, lead, "solved")
+        gaps = normal_estimate(values[:, None] - values, _errors_of_gaps(errors))
+        return cls(normal_estimate(values, errors), gaps, "solved")
 
     @property
     def best(self) -> int:
@@ -58,8 +61,7 @@ class Appraisal(NamedTuple):
             return Estimate(new, np.hypot(old.stderr, error), new - reach, new + reach)
 
         own = errors + 0 * amounts
-        spread = np.hypot(own[:, None], own) * (1 - np.eye(len(own)))
-        gaps = moved(self.gaps, amounts[:, None] - amounts, spread)
+        gaps = moved(self.gaps, amounts[:, None] - amounts, _errors_of_gaps(own))
         return self._replace(value=moved(self.value, amounts, own), gaps=gaps)
 
     def only_first(self, count: int) -> "Appraisal":

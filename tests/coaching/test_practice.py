@@ -26,7 +26,7 @@ def unvalued(monkeypatch):
     def refuse(*arguments):
         raise ol.InputError("Not now.")
 
-    monkeypatch.setattr(Weighing, "of", refuse)
+    monkeypatch.setattr(Weighing, "__init__", refuse)
 
 
 @pytest.fixture
