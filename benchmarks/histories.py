@@ -13,7 +13,7 @@ from pokerkit import HandHistory
 
 import oddslib as ol
 from benchmarks.harness import Row, best_seconds, duration, memory_row
-from oddslib.histories.replaying import POT_TYPES
+from oddslib._ext.histories.playback import POT_TYPES
 
 TABLE = ["tight", "tight", "loose", "tight", "loose", "tight"]
 SAMPLE, PEER_SAMPLE, POOL = 2000, 200, 20_000

@@ -133,6 +133,6 @@ def parsed_toml(
     for _ in range(MAX_NESTING):
         members = (each.values() if type(each) is dict else each for each in level)
         level = [item for items in members for item in items if type(item) in (dict, list)]
-    if level:
-        raise too_deeply_nested(source)
-    return tables
+        if not level:
+            return tables
+    raise too_deeply_nested(source)

@@ -8,7 +8,7 @@ import numpy as np
 from oddslib._ext.engine.games cimport BOARD_SIZE
 from oddslib._ext.engine.strategy cimport grown
 
-WORDS = ("fold", "check", "call", "bet ", "raise ", "flop ", "turn ", "river ")
+cdef tuple WORDS = ("fold", "check", "call", "bet ", "raise ", "flop ", "turn ", "river ")
 # Bets, calls and folds are those after the flop.
 COUNTS = (
     *("preflop_decision", "entered", "raised", "three_bet_chance", "three_bet", "faced_three_bet"),
@@ -44,8 +44,8 @@ cdef class Moves:
         self.count += 1
         return 0
 
-    def line(self, tuple actions not None, str board not None, amount_text):
-        """The play in words. `actions` has each seat's position before each of WORDS."""
+    def line(self, tuple positions not None, str board not None, amount_text):
+        """The play in words. Only its amounts are left to `amount_text`."""
         cdef list steps = []
         cdef Move move
         for move in self.moves[: self.count]:
@@ -53,8 +53,8 @@ cdef class Moves:
                 cards = board[2 * BOARD_SIZE[move.street - 1] : 2 * BOARD_SIZE[move.street]]
                 steps.append(WORDS[move.word] + cards)
             else:
-                text = actions[move.seat][move.word]
-                steps.append(text + amount_text(move.action) if move.word >= BET_WORD else text)
+                amount = amount_text(move.action) if move.word >= BET_WORD else ""
+                steps.append(f"{positions[move.seat]} {WORDS[move.word]}{amount}")
         return ", ".join(steps)
 
 

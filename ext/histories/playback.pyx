@@ -41,6 +41,9 @@ cdef enum:
     FOLDS, CALLS, RAISES, BOARD, HOLE, DISCARDS, SHOWS, MUCKS
     MAX_RUNS = 3
 
+# By the betting before the flop. The last but one includes further raises.
+POT_TYPES = ("walk", "limped", "raised", "3-bet", "4-bet", "bomb")
+
 
 @cython.final
 cdef class Playback(Moves):
@@ -61,9 +64,8 @@ cdef class Playback(Moves):
     cdef int64_t returns[MAX_SEATS]
 
     cdef readonly bint over
-    cdef readonly int refused, irregular, board_size, preflop_raises
-    # Whether anyone put chips in by choice before the flop, and whether nobody could.
-    cdef readonly bint was_entered, is_bomb_pot
+    cdef readonly int refused, irregular, board_size
+    cdef readonly bint is_bomb_pot
     # The street on which the last bet or check was made.
     cdef readonly int last_street
     # The seats that have neither folded nor mucked, now and as each street of the board was dealt.
@@ -251,9 +253,6 @@ cdef class Playback(Moves):
             else CHECK_WORD
         )
         self.add(Move(word, b.round, seat, to_call(b) > 0, may_raise, action))
-        if not b.round:
-            self.was_entered |= word >= CALL_WORD
-            self.preflop_raises += word >= BET_WORD
         self.decisions.append((index, seat, action))
         self.last_street = b.round
         if action == FOLD:
@@ -270,6 +269,16 @@ cdef class Playback(Moves):
     def live(self):
         """The seats that have not folded."""
         return self.betting.live
+
+    @property
+    def pot_type(self):
+        cdef Move move
+        # A blind who is all-in, or a player who has posted, can see a flop that nobody entered.
+        cdef int raises = 0, is_contested = self.board_size > 0
+        for move in self.moves[: self.count]:
+            is_contested |= move.word >= CALL_WORD
+            raises += move.word >= BET_WORD and not move.street
+        return "bomb" if self.is_bomb_pot else POT_TYPES[is_contested + min(raises, 3)]
 
     @property
     def board_due(self):

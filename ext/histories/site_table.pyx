@@ -9,7 +9,9 @@ from oddslib._ext.histories.scanning cimport text_of
 from oddslib._ext.histories.site_lines cimport MAX_LISTED, Player, SiteLines, Step
 
 from oddslib.errors import InputError, counted, quoted
-from oddslib.histories.record import Payments, Record, refuse_cards, site_setup, stakes_name
+from oddslib.histories.record import (
+    Payments, Record, refuse_cards, site_setup, stakes_name, uncapped
+)
 
 cdef int64_t MOST_CHIPS = 10**12
 
@@ -107,13 +109,13 @@ cdef class SiteTable(SiteLines):
             [self.pots[i] // chip for i in range(self.pot_count)],
         )
         setup = site_setup(
-            (limit, blind, big or blind),
+            uncapped(limit, blind, big or blind),
             [min(each.ante // chip, MOST_CHIPS) for each in self.seated[:seats]],
             [min(each.blind // chip, MOST_CHIPS) for each in self.seated[:seats]],
             [min(each.dead_blind // chip, MOST_CHIPS) for each in self.seated[:seats]],
             self.first_to_act,
         )
-        self.record = Record(
+        self.record = record = Record(
             setup,
             100 // chip,
             names,
@@ -125,13 +127,11 @@ cdef class SiteTable(SiteLines):
             self.big_blind_seat,
             stakes_name("holdem", limit, small, big, 100 // chip),
             currency,
-            # A converter may deal every hand face up, and then nobody is the hero.
-            hero=lowest_bit(dealt) if popcount(dealt) == 1 else None,
-            known_from_deal=dealt,
-            mucked=mucked,
-            cap=cap // chip or None,
-            payments=self.payments,
         )
+        # A converter may deal every hand face up, and then nobody is the hero.
+        record.hero = lowest_bit(dealt) if popcount(dealt) == 1 else None
+        record.known_from_deal, record.mucked = dealt, mucked
+        record.cap, record.payments = cap // chip or None, self.payments
 
     cdef tuple step_of(self, const Step* step):
         seat = self.seat_of[step.player] if step.player >= 0 else 0

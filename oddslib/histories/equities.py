@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oddslib._ext.engine.games import STREETS
+from oddslib._ext.histories.playback import Playback
 from oddslib.cards.notation import card_text
 from oddslib.histories.record import Record, seats_in
 from oddslib.histories.replaying import Outcome
@@ -41,6 +42,10 @@ def _equities(showdowns: Sequence[_Showdown], request: Request, run: Run) -> Equ
     return batch.equities(request, replace(run, progress=False))
 
 
+def is_early_all_in(playback: Playback) -> bool:
+    return playback.last_street < _RIVER and playback.live.bit_count() > 1
+
+
 def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
     """Give each hand whose betting ended before the river its expected result.
 
@@ -50,7 +55,7 @@ def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
     pots: list[tuple[Outcome, int, float, _Showdown]] = []
     for outcome in outcomes:
         record, playback = outcome.record, outcome.playback
-        if playback.last_street == _RIVER or playback.live.bit_count() < 2 or record.discards:
+        if not is_early_all_in(playback) or record.discards:
             continue
         if outcome.status != "finished" or record.double_board:
             continue

@@ -11,10 +11,11 @@ from functools import lru_cache
 from math import inf
 from typing import Annotated, Any, TypedDict, Unpack
 
+from oddslib._ext.histories.playback import POT_TYPES
 from oddslib.engine.lines import between_commas
 from oddslib.errors import InputError, listed, quoted, real_number
 from oddslib.histories.record import POSITIONS
-from oddslib.histories.replaying import POT_TYPES, Outcome, deepest_stake
+from oddslib.histories.replaying import Outcome, deepest_stake
 from oddslib.options import Option, with_defaults
 
 _STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
@@ -74,7 +75,7 @@ class Filters:
         record = outcome.record
         if self.period and not (record.time and self.period[0] <= record.time <= self.period[1]):
             return ()
-        if self.pot_types and outcome.pot_type not in self.pot_types:
+        if self.pot_types and outcome.playback.pot_type not in self.pot_types:
             return ()
         if self.stakes and not _is_among(record.stakes, self.stakes):
             return ()

@@ -13,20 +13,20 @@ from typing import Any
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.engine.amounts import MAX_CHIPS
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import Setup, Stakes
+from oddslib.engine.rules import Setup
 from oddslib.errors import InputError, choice, quoted, suggestion, switch, whole_number
 from oddslib.files import parsed_toml
 from oddslib.histories.phh_actions import Actions, at_action, read_amount
 from oddslib.histories.record import (
     CURRENCIES,
     RAISE,
-    UNCAPPED,
     Entry,
     OtherGameError,
     Record,
     Step,
     refused,
     stakes_name,
+    uncapped,
 )
 from oddslib.histories.site_text import SITES
 
@@ -133,7 +133,7 @@ def read_record(fields: Mapping[str, Any]) -> Record:
     # A post, which is negative, does not change who acts first.
     last_blind = max(range(seats), key=lambda seat: (blind_chips[seat], seat))
     setup = Setup(
-        Stakes(limit, early, late, UNCAPPED, False),
+        uncapped(limit, early, late),
         game,
         ante_chips,
         list(map(abs, blind_chips)),

@@ -21,6 +21,7 @@ from oddslib.histories.record import (
     refuse_cards,
     site_setup,
     stakes_name,
+    uncapped,
     whole_chips,
 )
 
@@ -260,7 +261,7 @@ def _record(hand: _Hand, limit: str, time: datetime | None) -> Record:
     payments.side_payments = {seat: chips for seat, chips in enumerate(hand.side) if chips}
     payments.unknown_line = hand.unknown_line
     return Record(
-        site_setup((limit, big, big), hand.antes, hand.blinds, hand.dead, first),
+        site_setup(uncapped(limit, big, big), hand.antes, hand.blinds, hand.dead, first),
         hand.scale,
         hand.names,
         hand.stacks,

@@ -19,8 +19,6 @@ FOLD, CALL, RAISE, BOARD, HOLE, DISCARD, SHOW, MUCK = range(len(VERBS))
 # (verb, seat, the total of a raise or a count of cards, the number of its line or action, its text)
 Step: TypeAlias = tuple[int, int, int, int, str]
 
-# Histories record no cap on raises, and card rooms differ.
-UNCAPPED = 2**30
 TOURNAMENT_CHIPS, PLAY_MONEY = "tournament chips", "play money"
 EPOCH = datetime(1970, 1, 1)
 POSITIONS = (*position_names(10)[2:], "SB", "BB")
@@ -107,15 +105,18 @@ class Record:
         return f"{'line' if self.payments else 'action'} {number} {quoted(text)}"
 
 
+@lru_cache(maxsize=256)
+def uncapped(limit: str, min_bet: int, big_bet: int) -> Stakes:
+    """Histories record no cap on raises, and card rooms differ."""
+    return Stakes(limit, min_bet, big_bet, 2**30, False)
+
+
 def site_setup(
-    stakes: tuple[str, int, int], antes: list[int], blinds: list[int], dead: list[int], first: int
+    stakes: Stakes, antes: list[int], blinds: list[int], dead_blinds: list[int], first_to_act: int
 ) -> Setup:
-    """From the limit with its two bets, the forced bets seat by seat, and the first to act."""
     # An ante that one player pays for the table goes to the main pot whole.
     is_dead = antes.count(0) == len(antes) - 1
-    return Setup(
-        Stakes(*stakes, UNCAPPED, False), "holdem", antes, blinds, is_dead, False, dead, first
-    )
+    return Setup(stakes, "holdem", antes, blinds, is_dead, False, dead_blinds, first_to_act)
 
 
 @cache

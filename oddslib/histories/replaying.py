@@ -16,8 +16,6 @@ from oddslib.histories.record import DISCARD, HOLE, Record, seats_in
 DEEP_STACK = 10 * MAX_CHIPS
 # Where its size matters, an unknown stack is taken to be this many big blinds.
 USUAL_STACK = 100
-# By the betting before the flop. The last but one includes further raises.
-POT_TYPES = ("walk", "limped", "raised", "3-bet", "4-bet", "bomb")
 
 
 @dataclass(slots=True)
@@ -47,15 +45,6 @@ class Outcome:
         self.note = f"{self.note} {sentence}".lstrip()
 
     @property
-    def pot_type(self) -> str:
-        playback = self.playback
-        if playback.is_bomb_pot:
-            return "bomb"
-        # A blind who is all-in, or a player who has posted, can see a flop that nobody entered.
-        is_contested = playback.was_entered or playback.board_size > 0
-        return POT_TYPES[is_contested + min(playback.preflop_raises, 3)]
-
-    @property
     def paid_net(self) -> Sequence[float] | None:
         """What was really paid where that is known, and else the engine's result."""
         return self.net if self.rake is None else self.recorded_net
@@ -82,8 +71,7 @@ def playing_stacks(record: Record) -> list[int]:
 
 def deepest_stake(record: Record) -> int:
     """The most chips that any seat can lose. An effective stack is a stack cut to this."""
-    stacks = [stack or USUAL_STACK * record.big_blind for stack in record.stacks]
-    stacks.sort()
+    stacks = sorted([stack or USUAL_STACK * record.big_blind for stack in record.stacks])
     return min(stacks[-2], record.cap or DEEP_STACK)
 
 

@@ -1,9 +1,9 @@
 """Sorting the seats of replayed hands into the rows of a review, batch by batch."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter
 from typing import Any
 
@@ -15,11 +15,11 @@ from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
 from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, saved_items, unpacked
 from oddslib.histories.filters import Filters
-from oddslib.histories.record import Record
+from oddslib.histories.record import EPOCH, Record
 from oddslib.histories.replaying import Outcome, deepest_stake
-from oddslib.histories.rows import by_seat, seconds_of
 from oddslib.histories.tracking import WIDTH, Seats, batch_sums
 from oddslib.montecarlo.executor import State
+from oddslib.montecarlo.intervals import Floats
 
 EVERYONE, ANONYMOUS, UNKNOWN = "(all players)", "(anonymous)", "unknown"
 # What the graph of winnings keeps of a seat. `whose` numbers a player and a currency.
@@ -43,7 +43,7 @@ def _starting_hand(cards: Cards) -> str:
 def _label(by: str, outcome: Outcome, seat: int) -> str:
     record = outcome.record
     if by == "pot_type":
-        return outcome.pot_type
+        return outcome.playback.pot_type
     if by == "position":
         return record.positions[seat]
     if by == "stakes":
@@ -53,6 +53,16 @@ def _label(by: str, outcome: Outcome, seat: int) -> str:
     # Hands that were seen only at a showdown are a biased sample.
     known = record.known_from_deal >> seat & 1 and not record.discards
     return _starting_hand(record.holes[seat]) if known else UNKNOWN
+
+
+def _seconds(record: Record) -> float:
+    return (record.time - EPOCH).total_seconds() if record.time else np.nan
+
+
+def _by_seat(amounts: Iterable[Sequence[Any] | None], seats: Sequence[int]) -> Floats:
+    """Each hand's amounts one after another, with NaN for those that are unknown."""
+    filled = (each or (None,) * size for each, size in zip(amounts, seats, strict=True))
+    return np.array(list(chain.from_iterable(filled)), float)
 
 
 class Reviewer:
@@ -136,17 +146,14 @@ class Reviewer:
         sizes = [len(record.players) for record in records]
         place = (np.cumsum(sizes) - sizes)[hand] + seat
         scale, big_blind, time, deepest = np.array(
-            [
-                (each.scale, each.big_blind, seconds_of(each), deepest_stake(each))
-                for each in records
-            ]
+            [(each.scale, each.big_blind, _seconds(each), deepest_stake(each)) for each in records]
         )[hand].T
         is_fixed = np.array([each.setup.stakes.limit == "fixed" for each in records])[hand]
         net, expected, rake, won = (
-            np.nan_to_num(by_seat(map(attrgetter(name), outcomes), sizes)[place])
+            np.nan_to_num(_by_seat(map(attrgetter(name), outcomes), sizes)[place])
             for name in ("paid_net", "expected_paid_net", "rake", "winnings")
         )
-        depth = np.fmin(by_seat((x.stacks for x in records), sizes)[place], deepest) / big_blind
+        depth = np.fmin(_by_seat((x.stacks for x in records), sizes)[place], deepest) / big_blind
         all_in = np.array([each.playback.live if each.all_in_street else 0 for each in outcomes])
         seats = Seats(
             hand,

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Unpack
 
 import numpy as np
 
+from oddslib._ext.histories.playback import POT_TYPES
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.cards.combos import CLASS_NAMES
@@ -14,7 +15,6 @@ from oddslib.histories import results, tracking
 from oddslib.histories.batches import Errors, Histories
 from oddslib.histories.filters import Filters, Wanted
 from oddslib.histories.record import POSITIONS
-from oddslib.histories.replaying import POT_TYPES
 from oddslib.histories.review_findings import players_shown
 from oddslib.histories.reviewing import Reviewer, graph_of
 from oddslib.histories.sources import Paths

@@ -1,7 +1,7 @@
 """Hands between strategies, listed or written as PHH."""
 
-from collections.abc import Sequence
-from operator import add, sub
+import math
+from operator import sub
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,23 +10,25 @@ from oddslib._ext.histories.playback import Playback
 from oddslib._ext.table.stepper import Stepper
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
+from oddslib.cards.notation import card_text
 from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
-from oddslib.engine.rules import (
-    RulesLike,
-    Stack,
-    chips_for,
-    read_rules,
-    setup_for,
-)
+from oddslib.engine.positions import position_names
+from oddslib.engine.rules import RulesLike, Stack, chips_for, read_rules, setup_for
 from oddslib.errors import PathLike, whole_number
 from oddslib.histories import results
-from oddslib.histories.batches import Found, packed, parts, unpacked
-from oddslib.histories.equities import adjust_all_ins
+from oddslib.histories.batches import packed, parts, saved_items
+from oddslib.histories.equities import adjust_all_ins, is_early_all_in
 from oddslib.histories.payments import shared_fees
 from oddslib.histories.record import Record, stakes_name
 from oddslib.histories.replaying import Outcome
-from oddslib.histories.rows import batch_rows, table_columns
+from oddslib.histories.rows import (
+    BLANK_HAND,
+    amount_writer,
+    cards_shown,
+    packed_hands,
+    table_columns,
+)
 from oddslib.histories.writing import hand_text, phh_path, save
 from oddslib.machine import collector_paused
 from oddslib.montecarlo.executor import Executor, State, Steps
@@ -100,53 +102,80 @@ def simulate(
     stakes, blinds = setup.stakes, [in_chips(blind, setup.stakes.scale) for blind in table.blinds]
     small, big = (stakes.min_bet, stakes.big_bet) if table.limit == "fixed" else blinds
     name = stakes_name(table.game, table.limit, small, big, stakes.scale)
-    described = blinds[1], int(seats > 2), name, "chips"
+    described, positions = (blinds[1], int(seats > 2), name, "chips"), tuple(position_names(seats))
+    usual = BLANK_HAND | {
+        "status": "finished",
+        "stakes": name,
+        "currency": "chips",
+        "scale": stakes.scale,
+        "big_blind": blinds[1],
+        "position": positions,
+        "starting_stack": stacks,
+    }
 
-    def outcome(ended: Stepper, names: Sequence[str]) -> Outcome:
-        """What replaying the hand would give."""
+    def row(ended: Stepper, all_ins: list[tuple[dict[str, Any], Outcome]]) -> dict[str, Any]:
+        """What replaying the hand would give. Only an all-in needs a record, to find its pots."""
         (moves, holes, board), won = ended.record(), ended.won
-        playback = Playback(setup, stacks, 0, moves, True)
+        playback, shown = Playback(setup, stacks, 0, moves, True), card_text(board) if board else ""
         net = list(map(sub, won, playback.put_in))
-        record = Record(setup, stakes.scale, names, stacks, moves, holes, [board], *described)
-        record.finishing_stacks = [chips / stakes.scale for chips in map(add, stacks, net)]
+        found: dict[str, Any] = usual | {
+            "cards": list(map(cards_shown, holes)),
+            "board": shown,
+            "line": playback.line(positions, shown, amount_writer(stakes.scale)),
+            "pot_type": playback.pot_type,
+            "net": net,
+            "all_in_net": net,
+            "rake": shared_fees(-sum(net), won),
+        }
         if dealt > 2:
-            record.discards = [ended.discards(seat) for seat in range(seats)]
-        return Outcome(record, playback, "finished", net, net, shared_fees(-sum(net), won), won)
+            found["discards"] = [card_text(ended.discards(seat)) for seat in range(seats)]
+        elif is_early_all_in(playback):
+            record = Record(setup, stakes.scale, labels, stacks, moves, holes, [board], *described)
+            all_ins.append((found, Outcome(record, playback, "finished", net, net, found["rake"])))
+        return found
 
     # The hands are freed before the collector resumes, so it never has to look through them.
     @collector_paused()
-    def played(players: list[Player], deals: Sequence[tuple[int, Any, int]]) -> State:
-        batch, texts = [], []
-        for number, shuffled, choices in deals:
-            deck, turn = shuffled.tolist(), (number - 1) % seats
-            holes = [deck[at : at + dealt] for at in range(0, seats * dealt, dealt)]
-            hand = Stepper(setup, stacks, holes, deck[-5:], choices >> 1)
-            names = labels[turn:] + labels[:turn]
+    def played(players: list[Player], numbers: range, rng: np.random.Generator) -> State:
+        # A shorter run has the same first hands.
+        seeds = rng.integers(2**63, size=_HANDS_IN_BATCH).tolist()
+        decks = rng.permuted(np.tile(np.arange(52), (len(numbers), 1)), axis=1)
+        holes = decks[:, : seats * dealt].reshape(-1, seats, dealt).tolist()
+        boards = decks[:, -5:].tolist()
+        turns = [(labels[at:] + labels[:at], players[at:] + players[:at]) for at in range(seats)]
+        rows, texts, all_ins = [], [], list[Any]()
+        for number, cards, board, own in zip(numbers, holes, boards, seeds, strict=False):
+            hand = Stepper(setup, stacks, cards, board, own)
+            names, seated = turns[(number - 1) % seats]
             if not hand.over:
-                hand.step(players[turn:] + players[:turn], to_end=True)
-            batch.append(Found(str(number), outcome(hand, names)))
+                hand.step(seated, to_end=True)
+            rows.append(found := row(hand, all_ins))
+            found["hand_id"], found["player"] = str(number), names
             if target:
                 texts.append(hand_text(table, stacks, hand, number, names))
-        adjust_all_ins([each.outcome for each in batch if each.outcome], run)
-        return batch_rows(batch) | {"phh": packed(texts)}
+        adjust_all_ins([outcome for _, outcome in all_ins], run)
+        for found, outcome in all_ins:
+            found |= {"all_in": outcome.all_in_street, "all_in_net": outcome.all_in_net}
+        return packed_hands(rows) | {"phh": packed(texts)}
 
     def steps(state: State) -> Steps:
         if runs_python(entries):
             # What a user's strategy has learned from earlier hands is not saved.
             state.clear()
-        players, rng = seat_players(entries, table.game)[0], np.random.default_rng(run.seed)
-        for part, first in enumerate(range(0, count, _HANDS_IN_BATCH)):
-            numbers = range(first + 1, min(first + _HANDS_IN_BATCH, count) + 1)
-            deals = [(n, rng.permutation(52), rng.bit_generator.random_raw()) for n in numbers]
-            if f"hands {part}" not in state:
-                saved = played(players, deals)
-                state.update({f"{name} {part}": array for name, array in saved.items()})
-                yield numbers[-1], count
+        (players,) = seat_players(entries, table.game)
+        for part in range(len(parts(state, "hands")), math.ceil(count / _HANDS_IN_BATCH)):
+            numbers = range(1, count + 1)[part * _HANDS_IN_BATCH :][:_HANDS_IN_BATCH]
+            saved = played(players, numbers, np.random.default_rng([run.seed, part]))
+            state |= {f"{name} {part}": array for name, array in saved.items()}
+            yield numbers[-1], count
 
     def answer(executor: Executor) -> Answer:
         state = executor.iterate("hands", "hands", steps)
         if target:
-            save((text for part in parts(state, "phh") for text in unpacked(part)), target)
-        return Answer(table_columns(state), results.SIMULATE, rules=table)
+            save(saved_items(state, "phh"), target)
+        columns = table_columns(state)
+        for own, recorded in ("net", "recorded_net"), ("finishing_stack", "recorded_stack"):
+            columns[recorded] = columns[own].astype(float)
+        return Answer(columns, results.SIMULATE, rules=table)
 
     return Job(answer, run)

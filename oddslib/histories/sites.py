@@ -14,6 +14,7 @@ _HEADING = re.compile(rf"(?:{'|'.join(SITES)})$")
 _NUMBER = re.compile(r" #(?<=(?:Hand|Game) #)([\w-]{1,40}):")
 _TABLE_FOLLOWS = re.compile(r"[^\n]{0,500}\n{1,3}Table '")
 _HAS_DATE = re.compile(r"[^\n]{0,500} - \d{4}/")
+_INDENTED = re.compile(r"\n[ \t]")
 # How far before a hand's number its heading may start.
 _HEADING_SIZE = 80
 # Room for a first line whose second is in the next block.
@@ -44,7 +45,7 @@ def _tidied(block: str) -> str:
         block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if not block.isascii():
         block = block.replace("\ufeff", "").replace("\xa0", " ")
-    if block[:1].isspace() or "\n " in block or "\n\t" in block:
+    if block[:1].isspace() or _INDENTED.search(block):
         block = "\n".join(map(str.strip, block.split("\n")))
     return block
 

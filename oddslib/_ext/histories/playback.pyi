@@ -3,14 +3,15 @@ from typing import Any, Self, final
 
 from oddslib._ext.histories.moves import Moves
 
+POT_TYPES: tuple[str, ...]
+
 @final
 class Playback(Moves):
     over: bool
     refused: int
     irregular: int
     board_size: int
-    preflop_raises: int
-    was_entered: bool
+    pot_type: str
     is_bomb_pot: bool
     last_street: int
     claimants: int
