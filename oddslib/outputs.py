@@ -21,7 +21,7 @@ from oddslib.files import replacing
 
 _MARKUP, _TOML = b"<!-- %b -->\n", b"# %b\n"
 _COMMENTS = {".pdf": b"%% %b\n", ".phh": _TOML, ".phhs": _TOML}
-_COMMENTS |= dict.fromkeys((".html", ".htm", ".md", ".svg"), _MARKUP)
+_COMMENTS |= dict.fromkeys((".html", ".md", ".svg"), _MARKUP)
 _PNG_END = b"\0\0\0\0IEND\xaeB`\x82"
 
 

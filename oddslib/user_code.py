@@ -5,7 +5,7 @@ import os
 import sys
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
-from functools import reduce
+from operator import attrgetter
 from typing import Any
 
 from oddslib.errors import InputError, holding, quoted
@@ -28,8 +28,7 @@ def load_named(name: str) -> Any:
         sys.path.append(os.getcwd())
     try:
         importlib.invalidate_caches()
-        found = importlib.import_module(module.removesuffix(".py"))
-        return reduce(getattr, attribute.split("."), found)
+        return attrgetter(attribute)(importlib.import_module(module))
     except Exception as error:
         raise InputError(
             f"Could not load {quoted(name)}: {type(error).__name__}: {error}. Write module:Name, "

@@ -56,7 +56,7 @@ def plot(
 
     from matplotlib import pyplot
 
-    figure = pyplot.figure(layout="constrained")
+    figure = pyplot.figure()
     try:
         return _draw(_canvas_on(figure), picked, read)
     except InputError:
@@ -64,9 +64,7 @@ def plot(
         raise
 
 
-def figure_for(
-    result: "pd.DataFrame | Result", kind: str | None = None, *, narrow: bool = False
-) -> "Figure":
+def figure_for(result: "pd.DataFrame | Result", *, narrow: bool = False) -> "Figure":
     """A plot on a figure that pyplot does not know of, so it needs no display and no closing.
 
     >>> import oddslib as ol
@@ -76,10 +74,9 @@ def figure_for(
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    picked, read = chosen(result if isinstance(result, Result) else Result.read(result), kind)
+    picked, read = chosen(result if isinstance(result, Result) else Result.read(result))
     with DRAWING:
-        figure = Figure(layout="constrained")
-        FigureCanvasAgg(figure)
+        figure = FigureCanvasAgg(Figure()).figure
         _draw(_canvas_on(figure, narrow), picked, read)
     return figure
 

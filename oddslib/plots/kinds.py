@@ -70,11 +70,6 @@ def _offered(shape: Shape) -> dict[str, Plot]:
     return plots
 
 
-def all_kinds() -> dict[str, Plot]:
-    shapes = [shape for declared in declared_shapes().values() for shape in declared]
-    return {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
-
-
 def _lack(plot: Plot, result: Result) -> str:
     """What a kind needs and the result does not have, or "" if it fits."""
     # Rows that have no labels are each a spot of their own, as a study's points are.
@@ -98,41 +93,44 @@ def fitting(result: Result) -> list[Plot]:
     return sorted(plots, key=lambda plot: not plot.suits(result))
 
 
-def chosen(result: Result, kind: object, x: object = None, y: object = None) -> tuple[Plot, Result]:
+def chosen(
+    result: Result, kind: object = None, x: object = None, y: object = None
+) -> tuple[Plot, Result]:
     """The plot to draw, and the result with its axes."""
     if not len(result):
         raise InputError("The result has no rows to plot. Check the filter that made it.")
     result = replace(result, x=_column(result, "x", x))
     if column := _column(result, "y", y):
-        result = (
-            result.showing(column)
-            if column not in result.shape.measures
-            else replace(result, y=column)
-        )
+        is_measure = column in result.shape.measures
+        result = replace(result, y=column) if is_measure else result.showing(column)
     axes = {axis for axis, column in (("x", result.x), ("y", result.y)) if column}
     plots = fitting(result)
     able = [plot for plot in plots if axes <= set(plot.axes)]
-    if kind is not None:
-        kind = choice("kind", kind, kinds := all_kinds())
-        found = ({"bars": BARS} | _offered(result.shape)).get(kind)
-        if not found or _lack(found, result):
-            others = listed(repr(plot.kind) for plot in plots) if plots else ""
-            advice = f" For this result, use {others}." if plots else ""
-            lack = _lack(found or kinds[kind], result) or "the result of another analysis"
-            raise InputError(f"The plot {kind!r} needs {lack}.{advice}")
-    elif plots:
-        found = (able or plots)[0]
-    else:
+    if kind is None and not plots:
         nearest = _OF_STUDIES[0] if result.points > 1 else INTERVALS
         raise InputError(
             f"No plot fits the columns {quoted(result.own_columns)}. The simplest needs "
             f"{_lack(nearest, result)}. Plot the result with all of its columns."
         )
+    found = (able or plots)[0] if kind is None else _named(kind, result)
     if not axes <= set(found.axes):
         given = listed([f"{axis}=" for axis in sorted(axes)], "and")
         other = f", or use the kind {listed(repr(plot.kind) for plot in able)}" if able else ""
         raise InputError(f"The plot {found.kind!r} cannot take {given}. Leave it out{other}.")
     return found, result
+
+
+def _named(given: object, result: Result) -> Plot:
+    shapes = [shape for declared in declared_shapes().values() for shape in declared]
+    known = {kind: plot for shape in shapes for kind, plot in _offered(shape).items()}
+    kind = choice("kind", given, known)
+    found = ({"bars": BARS} | _offered(result.shape)).get(kind)
+    lack = _lack(found or known[kind], result)
+    if found and not lack:
+        return found
+    others = [repr(plot.kind) for plot in fitting(result)]
+    advice = f" For this result, use {listed(others)}." if others else ""
+    raise InputError(f"The plot {kind!r} needs {lack or 'the result of another analysis'}.{advice}")
 
 
 def _column(result: Result, axis: str, given: object) -> str | None:

@@ -1,13 +1,12 @@
 """A study's points side by side: curves along a number, or dots along words."""
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from oddslib.analysis.results import Quantity
 from oddslib.describing.matching import POINT
-from oddslib.describing.names import capitalised, column_name, shortened
+from oddslib.describing.names import capitalised, column_name, shortened, told_apart
 from oddslib.describing.numbers import tick
 from oddslib.describing.result import MEASURE, Result, Rows, grouped
 from oddslib.plots.canvas import DASHES, GREY, Canvas
@@ -104,14 +103,10 @@ def _averaged(canvas: Canvas, result: Result) -> Result:
 
 def _row_names(result: Result, labels: list[str]) -> list[str]:
     """Row labels, numbered where one point has the same one twice."""
-    names = result.labels(result.varying(labels))
-    if not result.shape.first_row:
-        return names
-    seen: Counter[tuple[object, str]] = Counter()
-    for row, key in enumerate(zip(result.frame[POINT].tolist(), list(names), strict=True)):
-        seen[key] += 1
-        names[row] += f" ({seen[key]})" * (seen[key] > 1)
-    return names
+    names = np.array(result.labels(result.varying(labels)), object)
+    for rows in grouped(result.texts(POINT)).values() if result.shape.first_row else ():
+        names[rows] = told_apart(names[rows])
+    return list(names)
 
 
 def _series(names: list[str], settings: list[str]) -> dict[str, Rows]:

@@ -5,10 +5,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from oddslib.describing.numbers import noun_of
 from oddslib.describing.result import Result
 from oddslib.plots.drawing import figure_for
 from oddslib.plots.files import rendered
 from oddslib.plots.kinds import fitting
+from oddslib.report.summaries import featured
 from oddslib.result_text import csv_text
 
 # A page holds these in base 64, which makes them a third larger. It then stays under 5 MB.
@@ -50,13 +52,18 @@ class Attachments:
         self.plots_left_out = 0
 
     def draw(self, result: Result, description: str) -> list[Picture]:
-        if not fitting(result):
-            return []
-        if self._picture_room <= 0:
-            self.plots_left_out += 1
-            return []
-        narrow = self._rendered(result, narrow=True) if self._for_phones else None
-        return [Picture(description, self._rendered(result, narrow=False), narrow)]
+        """A sweep is drawn for each featured estimate. A point gets its own plot, then the rest."""
+        views, pictures = featured(result) if result.shape.featured else [], []
+        if not views or (result.points == 1 and not result.names_measures):
+            views = [result, *(view for view in views if len(view) > 1 and not view.is_headline)]
+        for view in filter(fitting, views):
+            if self._picture_room <= 0:
+                self.plots_left_out += 1
+                continue
+            which = "" if view is views[0] else f" ({noun_of(view.quantity)})"
+            narrow = self._rendered(view, narrow=True) if self._for_phones else None
+            pictures.append(Picture(description + which, self._rendered(view, False), narrow))
+        return pictures
 
     def _rendered(self, result: Result, narrow: bool) -> File:
         figure = figure_for(result, narrow=narrow)

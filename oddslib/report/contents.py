@@ -9,15 +9,13 @@ from oddslib.analysis.declaration import ANALYSES
 from oddslib.analysis.results import COMMON_TERMS, Shape
 from oddslib.describing.findings import said, setting
 from oddslib.describing.names import shortened, some_of
-from oddslib.describing.numbers import noun_of
-from oddslib.describing.result import Result
 from oddslib.errors import counted
 from oddslib.report.attachments import Attachments, Picture
 from oddslib.report.fields import filled
 from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
-from oddslib.report.summaries import featured, table_findings
+from oddslib.report.summaries import table_findings
 from oddslib.report.tables import PageTable, difference_table, result_table
 from oddslib.studies.sweeps import text_of
 
@@ -178,14 +176,9 @@ def _section(
         section.findings += comparison.findings()
         if comparison.differences:
             section.tables.append(difference_table(comparison, min(most_rows, _MOST_DIFFERENCES)))
-    if (
-        together := bool(comparisons)
-        and len(section.tables) == len(comparisons)
-        and not first.of_rows
-    ):
-        section.pictures += _pictures(
-            as_one_sweep(tables), f"{title}, by result folder", attachments
-        )
+    together = bool(comparisons) and len(section.tables) == len(comparisons) and not first.of_rows
+    if together:
+        section.pictures += attachments.draw(as_one_sweep(tables), f"{title}, by result folder")
     notes = [said(t.result.shape.notes, t.result) if len(t.result) else [] for t in tables]
     section.notes = [note for note in notes[0] if all(note in each for each in notes)]
     assumed = [list(_assumptions(table)) for table in tables]
@@ -202,29 +195,12 @@ def _section(
         source, found = f"In “{table.source}”" * (len(sources) > 1), table_findings(table)
         section.findings += [f"{source}: {found[0]}"] if comparisons else found
         if not together:
-            section.pictures += _pictures(
-                table.result, f"{table.title}. {source}".strip(), attachments
-            )
-        download = attachments.pack(
-            table.result, f"{table.source * bool(comparisons)} {table.name}"
-        )
+            section.pictures += attachments.draw(table.result, f"{table.title}. {source}".strip())
+        name = f"{table.source} {table.name}" if comparisons else table.name
+        download = attachments.pack(table.result, name)
         if len(table.result):
             section.tables.append(result_table(table, source, most_rows, download))
     return section
-
-
-def _pictures(result: Result, description: str, attachments: Attachments) -> list[Picture]:
-    """A sweep is drawn for each featured estimate. One point gets its own plot, then the rest."""
-    views = featured(result) if result.shape.featured else []
-    if not views or (result.points == 1 and not result.names_measures):
-        views = [result, *(v for v in views if len(v) > 1 and not v.is_headline)]
-    return [
-        picture
-        for place, view in enumerate(views)
-        for picture in attachments.draw(
-            view, description + f" ({noun_of(view.quantity)})" * bool(place)
-        )
-    ]
 
 
 def _asked(tables: Sequence[Table]) -> str:

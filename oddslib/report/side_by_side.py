@@ -35,6 +35,7 @@ def matching_tables(sources: Sequence[Source]) -> list[list[Table]]:
 
 
 class Difference(NamedTuple):
+    estimate: str
     # The two tables' matching rows, with the estimate in focus, and the place of this one.
     before: Result
     after: Result
@@ -49,10 +50,9 @@ def _estimates(result: Result) -> dict[str, Result]:
     # A solution has no error and no method. Single hands and games are nothing but chance.
     is_certain = result.is_exact or not any(map(result.has, ("method", "game", "hand_id")))
     result = each_pair_once(result)
-    names = [*result.groups(MEASURE)] if result.names_measures else result.shape.estimates
-    views = {
-        name: result.showing(name) for name in names if result.names_measures or result.has(name)
-    }
+    columns = filter(result.has, result.shape.estimates)
+    names = result.groups(MEASURE) if result.names_measures else columns
+    views = {name: result.showing(name) for name in names}
     return {name: view for name, view in views.items() if is_certain or view.has_error()}
 
 
@@ -74,22 +74,18 @@ class Comparison:
         return {key: row for row, key in enumerate(keys)}
 
     @cached_property
-    def _matched(self) -> list[tuple[Result, Result]]:
+    def _matched(self) -> dict[str, tuple[Result, Result]]:
         """For each estimate, the rows that both tables have."""
         first, second = self.baseline, self.table
         alike = {*first.result.swept} == {*second.result.swept} or second.of_rows
         if not alike or first.of_rows != second.of_rows:
-            return []
-        before, after, pairs = _estimates(first.result), _estimates(second.result), []
+            return {}
+        before, after, pairs = _estimates(first.result), _estimates(second.result), {}
         for name in (name for name in after if name in before):
             old, new = self._places(before[name]), self._places(after[name])
             if keys := [key for key in new if key in old]:
-                pairs.append(
-                    (
-                        before[name].at([old[k] for k in keys]),
-                        after[name].at([new[k] for k in keys]),
-                    )
-                )
+                then, now = [old[key] for key in keys], [new[key] for key in keys]
+                pairs[name] = before[name].at(then), after[name].at(now)
         return pairs
 
     @cached_property
@@ -98,15 +94,16 @@ class Comparison:
         first, second = self.baseline.result, self.table.result
         # Samples from one seed may be linked either way, and only the sum of errors covers that.
         combined = np.add if first.attrs.get("seed") == second.attrs.get("seed") else np.hypot
-        count = sum(len(after) for _, after in self._matched)
+        count = sum(len(after) for _, after in self._matched.values())
         reach, found = max(first.reach(count), second.reach(count)), []
-        for before, after in self._matched:
+        for name, (before, after) in self._matched.items():
             then, now = before.numbers(before.estimate), after.numbers(after.estimate)
             margins = reach * combined(before.stderr(), after.stderr())
             scale = np.nanmax(np.r_[abs(then), abs(now), _LEAST_SHARE * after.quantity.share])
             for row in np.flatnonzero(abs(now - then) > SAME).tolist():
                 change = Interval.around(now[row] - then[row], margins[row])
-                found.append(Difference(before, after, row, change, abs(change.value) / scale))
+                size = abs(change.value) / scale
+                found.append(Difference(name, before, after, row, change, size))
         return sorted(found, key=lambda each: (not each.change.decided, -each.size))
 
     @property
@@ -141,14 +138,11 @@ class Comparison:
         if changes := self._changed_settings():
             now, then = (some_of(f"{k} = {v[side]}" for k, v in changes.items()) for side in (1, 0))
             yield f"{name} has {now}, where {baseline} has {then}."
-        largest: dict[int, Difference] = {}
+        largest: dict[str, Difference] = {}
         for each in (each for each in self.differences if each.change.decided):
-            largest.setdefault(id(each.after), each)
+            largest.setdefault(each.estimate, each)
         for place, each in enumerate(largest.values()):
-            estimate = (
-                each.after.texts(MEASURE)[0] if each.after.names_measures else each.after.estimate
-            )
-            if not briefly or place < _MOST_TOLD or estimate in each.after.shape.featured:
+            if not briefly or place < _MOST_TOLD or each.estimate in each.after.shape.featured:
                 yield self._in_words(each)
         if self.differences and not largest:
             yield f"Every difference between {name} and {baseline} could be chance."
@@ -160,7 +154,7 @@ class Comparison:
             yield f"There is nothing to compare with {counted(count, 'row')}."
 
     def _in_words(self, difference: Difference) -> str:
-        before, after, row, change, _ = difference
+        _, before, after, row, change, _ = difference
         then, now = (about(after.quantity, each.interval(row)) for each in (before, after))
         amount = f"by {gap(after.quantity, change)}" if then == now else f"from {then} to {now}"
         return f"{self.subject(difference)}: {'up' if change.value > 0 else 'down'} {amount}."

@@ -12,6 +12,7 @@ from oddslib.describing.matching import POINT
 from oddslib.describing.names import capitalised, cell_text, column_name, told_apart
 from oddslib.describing.result import Result
 from oddslib.errors import InputError, is_list, quoted, read_path, whole_number
+from oddslib.spreadsheets.frames import is_frame
 from oddslib.studies.manifests import Manifest, read_manifest, read_table
 from oddslib.studies.named_files import texts_in, without_folders
 
@@ -56,12 +57,10 @@ class Source:
 
 
 def read_sources(given: Any) -> list[Source]:
-    import pandas as pd
-
     if isinstance(given, Mapping):
         return [_in_memory(list(given.values()), [cell_text(name) for name in given])]
-    items = list(given) if is_list(given) and not isinstance(given, pd.DataFrame) else [given]
-    if any(isinstance(item, pd.DataFrame) for item in items):
+    items = list(given) if is_list(given) and not is_frame(given) else [given]
+    if any(map(is_frame, items)):
         return [_in_memory(items)]
     paths = [read_path(each, "a result folder") for each in items]
     whole_number("The number of result folders", len(paths), 1, MAX_FOLDERS)
@@ -69,9 +68,7 @@ def read_sources(given: Any) -> list[Source]:
 
 
 def _in_memory(frames: Sequence[Any], titles: Sequence[str] = ()) -> Source:
-    import pandas as pd
-
-    others = [each for each in frames if not isinstance(each, pd.DataFrame)]
+    others = [each for each in frames if not is_frame(each)]
     if others or not frames:
         found = quoted(others[0]) if others else "An empty dict"
         raise InputError(

@@ -82,12 +82,10 @@ def _span(table: Table) -> Iterator[str]:
             firsts = replace(view, frame=view.frame.drop_duplicates(POINT)) if whose else view
             yield from spread_of(firsts, f"the {whose}{noun_of(view.quantity)}")
         elif np.isfinite(values := view.numbers(view.estimate)).any():
-            low, high = (
-                _with_its_place(view, int(n(values))) for n in (np.nanargmin, np.nanargmax)
-            )
-            span = f"runs from {low} to {high}"
-            if np.nanmin(values) == np.nanmax(values):
-                span = f"is always {about(view.quantity, view.interval(int(np.nanargmin(values))))}"
+            low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
+            span = f"runs from {_with_its_place(view, low)} to {_with_its_place(view, high)}"
+            if low == high:
+                span = f"is always {about(view.quantity, view.interval(low))}"
             yield f"The {noun_of(view.quantity)} {span}."
 
 
@@ -99,17 +97,14 @@ def _with_its_place(view: Result, row: int) -> str:
 
 
 def _at_point(table: Table, number: str, rows: Rows) -> str:
-    where = point_in_words(table.result, rows[0], table.result.swept) or f"at point {number}"
+    result = table.result
+    where = point_in_words(result, rows[0], result.swept) or f"at point {number}"
     if table.of_rows:
         where = f"at point {number}" if "sweep" in table.keys else f"for row {number}"
-    return f"{capitalised(where)}: {findings_of(_point(table, rows))[0]}"
-
-
-def _point(table: Table, rows: Rows) -> Result:
-    """One point of a sweep, as its direct call would give it."""
-    result = table.result
+    # The point is put as its direct call would give it.
     attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
-    return replace(result, frame=result.frame.iloc[rows][result.own_columns], attrs=attrs)
+    point = Result(result.frame.iloc[rows][result.own_columns], result.shape, attrs)
+    return f"{capitalised(where)}: {findings_of(point)[0]}"
 
 
 def _inputs_at(table: Table, row: int) -> dict[str, Any]:

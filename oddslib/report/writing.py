@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import jinja2
     import pandas as pd
 
-_TEMPLATES = {".html": "report.html", ".htm": "report.html", ".md": "report.md"}
 _MEDIA = {
     "svg": "image/svg+xml",
     "png": "image/png",
@@ -66,7 +65,7 @@ def write_report(
     >>> "Q♦Q♣ has the highest equity" in page
     True
     """
-    target = output_path(out, "out", _TEMPLATES)
+    target = output_path(out, "out", (".html", ".md"))
     title = optional_text("title", title)
     sources, is_html = read_sources(results), target.suffix.lower() != ".md"
     beside: dict[str, bytes] = {}
@@ -88,7 +87,7 @@ def write_report(
     if len(titles) > 1:
         titles = dict.fromkeys(f"“{each.name}”" for each in sources)
     title = title or some_of(titles) or some_of((each.title for each in page.sections), 3)
-    text = _template(_TEMPLATES[target.suffix.lower()]).render(
+    text = _template(f"report{target.suffix.lower()}").render(
         title=shortened(title, 300),
         page=page,
         sources=sources,

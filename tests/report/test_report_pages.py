@@ -319,7 +319,7 @@ def test_the_python_command_reproduces_the_tables(tmp_path, monkeypatch):
         ({"results": []}, "number of result folders"),
         ({"results": ["a"] * 13}, "number of result folders"),
         ({"results": 3}, "a result folder"),
-        ({"out": "report.pdf"}, "must end in .html, .htm or .md"),
+        ({"out": "report.pdf"}, "must end in .html or .md"),
         ({"out": "folder.html"}, "is a folder"),
         ({"out": "missing/report.html"}, "no folder 'missing'"),
         ({"out": None}, "out"),

@@ -31,7 +31,7 @@ def table(keys, **options):
 NAMING_CODE = [
     {"kind": "compare", "strategies": ["study_bots:Mine", "tight"], "hands": 20},
     {"kind": "compare", "hands": 20, "sweep": {"strategies": [TWO, ["study_bots:Mine", "tight"]]}},
-    {"kind": "tournament", "strategies": ["study_bots.py:Mine", "tight"], "games": 2},
+    {"kind": "tournament", "strategies": ["study_bots:Mine", "tight"], "games": 2},
     {"kind": "simulate", "strategies": ["study_bots:Mine", "tight"]},
     {"kind": "shots", "games": 2, "players": [{"strategy": "study_bots:Mine"}, {}], "beers": 1},
     {"kind": "shots", "games": 2, "beers": 1, "decline": "study_bots:never"},
