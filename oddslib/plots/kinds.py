@@ -104,6 +104,11 @@ def chosen(
         is_measure = column in result.shape.measures
         result = replace(result, y=column) if is_measure else result.showing(column)
     axes = {axis for axis, column in (("x", result.x), ("y", result.y)) if column}
+    if not (result.estimate or result.shape.name):
+        # A frame of no known shape shows its first column of numbers. Whole ones may be labels.
+        numeric = [name for name in result.own_columns if result.is_numeric(name)]
+        fractions = [name for name in numeric if result.frame[name].dtype.kind == "f"]
+        result = replace(result, y=next(iter(fractions + numeric), None))
     plots = fitting(result)
     able = [plot for plot in plots if axes <= set(plot.axes)]
     if kind is None and not plots:

@@ -138,6 +138,14 @@ def test_a_stray_frame_is_drawn_plainly():
     assert row_names(drawn(frame.drop(columns="stderr"), y="value")) == ["Ann", "Bob"]
 
 
+@pytest.mark.parametrize(
+    "columns", [{"value": [1.5, 2.0]}, {"value": [1, 2]}, {"seat": [0, 1], "value": [1.5, 2.0]}]
+)
+def test_a_stray_frame_with_no_errors_is_drawn_by_its_numbers(columns):
+    ax = drawn(pd.DataFrame({"player": ["Ann", "Bob"], **columns}))
+    assert (ax.get_title("left"), row_names(ax)) == ("Value", ["Ann", "Bob"])
+
+
 def test_no_two_shapes_share_a_name():
     shapes = {id(shape): shape for each in declared_shapes().values() for shape in each}
     assert len({shape.name for shape in shapes.values()} - {""}) == len(shapes)
