@@ -85,9 +85,12 @@ def test_every_analysis_has_a_call():
     assert {kind for kind, _ in CALLS} == ANALYSES.keys()
 
 
-def through_pickle(executor, chunks):
-    copies = (replace(each, kernel=pickle.loads(pickle.dumps(each.kernel))) for each in chunks)
-    return on_threads(copies, executor.run.threads)
+class ThroughPickle(Executor):
+    """For a job's own executor. One that the job makes for itself never leaves the process."""
+
+    def run_chunks(self, chunks):
+        copies = (replace(each, kernel=pickle.loads(pickle.dumps(each.kernel))) for each in chunks)
+        return on_threads(copies, self.run.threads)
 
 
 @pytest.mark.parametrize(("kind", "arguments"), CALLS)
@@ -101,7 +104,7 @@ def test_a_table_equals_the_direct_call_with_its_kernels_pickled(kind, arguments
         ol.solve_spot(**RIVER, out="river.solution")
     seeded = any(parameter.name == "seed" for parameter in ANALYSES[kind].parameters)
     with monkeypatch.context() as patch:
-        patch.setattr(Executor, "run_chunks", through_pickle)
+        patch.setattr("oddslib.analysis.jobs.Executor", ThroughPickle)
         direct = ANALYSES[kind].function(**arguments, **({"seed": 7} if seeded else {}))
     found = table({"kind": kind, **arguments})
     assert_frame_equal(found, direct, check_exact=True)
