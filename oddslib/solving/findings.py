@@ -61,7 +61,7 @@ def ranges(result: Result) -> Iterator[str]:
             equity = np.nansum(rows.numbers("equity") * shares) if rows.has("equity") else 0
             if due := equity / shares.sum() * result.attrs.get("pot", 0):
                 said += (
-                    f", and realises {value / due:.0%} of its {equity / shares.sum():.0%} equity"
+                    f", and realises {value / due:z.0%} of its {equity / shares.sum():.0%} equity"
                 )
             yield f"{said}."
 

@@ -118,7 +118,9 @@ def test_a_value_that_rounds_to_nothing_has_no_sign(solved):
     cards, ranges = solved.next_cards("bet, call"), solved.ranges(by="player")
     for frame in (cards.assign(first_value=-1e-9), ranges.assign(value=-1e-9)):
         result = Result.read(frame)
-        assert "worth 0.0 chips" in next(iter(result.shape.findings(result)))
+        said = " ".join(result.shape.findings(result))
+        assert "worth 0.0 chips" in said
+        assert "-0" not in said
 
 
 def test_a_study_of_flops_gives_the_same_table(tmp_path):
