@@ -102,7 +102,8 @@ class RunSettings:
             try:
                 self.job(question.kind, self.call(question, point))
             except InputError as error:
-                return sorted(read), error
+                # A folder that was named by mistake may be far too large to digest.
+                return sorted(filter(Path.is_file, read)), error
         return sorted(read), None
 
 

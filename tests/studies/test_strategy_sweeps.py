@@ -98,6 +98,7 @@ def test_one_strategy_for_a_whole_table(tmp_path):
         ({"blufing": [0]}, "Did you mean 'bluffing'?"),
         ({"player1": {"blufing": [0]}}, "Did you mean 'bluffing'?"),
         ({"player3": {"bluffing": [0]}}, "must list that player's strategy"),
+        ({"player2_bluffing": [0]}, "There is no key 'player2_bluffing'"),
         ({"player1": [0, 1]}, "player1 needs a parameter"),
         ({"player2": {"bet_size": [2]}}, "once"),
         ({"bluffing": ["0,name=x"]}, "must be a number or a word"),
