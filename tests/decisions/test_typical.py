@@ -1,7 +1,6 @@
 """The model of people, and fitting it."""
 
 import runpy
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -145,13 +144,15 @@ def test_a_users_fit_moves_to_their_game_and_plays_anywhere(tmp_path):
     assert ol.action_values("Ks9s", path, line=river)["method"][0] == "solved"
 
 
-def test_the_scores_intervals_cover_a_longer_score(tmp_path):
-    ol.simulate(["typical"] * 3, hands=300, out=tmp_path / "all.phhs", seed=1)
+def test_the_scores_intervals_cover_on_every_street(tmp_path):
+    """Sets of hands are drawn from a pool, whose own score is then the true one."""
+    ol.simulate(["typical"] * 3, hands=400, out=tmp_path / "all.phhs", seed=1)
     hands, _ = plays_by_hand(Histories(tmp_path, "raise", None), Run(1, 1, False))
-    parts = [_bits([*chain(*hands[at::10])], shipped_fit())[:, 0] for at in range(10)]
-    count, total, _ = sum(parts)
-    found = [mean_estimate(*part[1:], part[0]) for part in parts]
-    assert sum(each.low < total / count < each.high for each in found) >= 8
+    pool = np.array([_bits(plays, shipped_fit()) for plays in hands])
+    drawn = pool[np.random.default_rng(1).integers(len(pool), size=(1000, 100))].sum(axis=1)
+    for (count, total, _), sets in zip(pool.sum(axis=0).T, np.moveaxis(drawn, 2, 0), strict=True):
+        found = [mean_estimate(*sums, size) for size, *sums in sets]
+        assert 0.9 <= np.mean([each.low < total / count < each.high for each in found]) < 0.99
 
 
 def test_a_fit_of_format_1_plays_as_it_did():
