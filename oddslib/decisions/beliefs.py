@@ -201,7 +201,9 @@ class Question:
                 weights = priors * (shares + shares.mean() * (1 if is_mixed else 0.05))
                 candidates = self._needed(float((weights * shares).sum() / weights.sum()))
         # In order of strength, so that deals which spread over the table spread over strengths.
-        order = np.argsort(pair_strengths(self.spot.board)[*hands[:, :2].T], kind="stable")
+        order = combo_strengths(self.spot.board)[COMBO_INDEX[*hands[:, :2].T]].argsort(
+            kind="stable"
+        )
         priors = None if priors is None else priors[order]
         return Opponent(seat, candidates, hands[order], weights[order], priors), readings
 
@@ -278,13 +280,12 @@ def beliefs_about(question: Question) -> Beliefs:
 
 
 @lru_cache(maxsize=4)
-def pair_strengths(board: Cards) -> Floats:
-    """By two cards, a number that grows with their strength now. It is 0 if they cannot be held."""
+def combo_strengths(board: Cards) -> Floats:
+    """For each of COMBOS, a number that grows with its strength now, or 0 if it cannot be held."""
     if not board:
-        return percentiles()
-    free = ~np.isin(range(52), board)
-    first, second = np.nonzero(free[:, None] & free & ~np.eye(52, dtype=bool))
-    strengths = np.zeros((52, 52))
-    shared = np.tile(board, (len(first), 1))
-    strengths[first, second] = evaluate_many(np.column_stack([first, second, shared]))
+        return np.asarray(percentiles()[*COMBOS.T])
+    free, strengths = avoiding(board), np.zeros(len(COMBOS))
+    strengths[free] = evaluate_many(
+        np.column_stack([COMBOS[free], np.tile(board, (free.sum(), 1))])
+    )
     return strengths

@@ -19,7 +19,7 @@ from oddslib.cards.combos import (
 )
 from oddslib.cards.holdings import MADE_HANDS, classify_combos
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import RANGE_SIZE, Beliefs, Opponent, Question, pair_strengths
+from oddslib.decisions.beliefs import RANGE_SIZE, Beliefs, Opponent, Question, combo_strengths
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import weighted_mean
@@ -123,7 +123,7 @@ class RangeSampler:
         game = GAMES[spot.setup.game]
         held = (game.hole_size, *game.held)[spot.street + (spot.terms is not None)]
         combos = COMBO_INDEX[*cards.T[np.array(list(combinations(range(held), 2))).T]]
-        strengths = pair_strengths(spot.board)[*COMBOS.T][combos]
+        strengths = combo_strengths(spot.board)[combos]
         return np.asarray(np.take_along_axis(combos, strengths.argmax(axis=0)[None], axis=0)[0])
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
@@ -190,7 +190,7 @@ def _columns(
         order = np.unique(classes[possible]) + np.zeros((len(weights), 1), np.intp)
     else:
         # The likeliest first, and of equals the strongest.
-        strongest = np.argsort(-pair_strengths(spot.board)[*COMBOS.T], kind="stable")
+        strongest = np.argsort(-combo_strengths(spot.board), kind="stable")
         strongest = strongest[possible[strongest]]
         order = strongest[np.argsort(-weights[:, strongest].round(9), axis=1, kind="stable")]
     rows = np.repeat(range(len(order)), order.shape[1]), order.ravel()

@@ -16,7 +16,7 @@ from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.combos import COMBO_INDEX, COMBOS, avoiding
 from oddslib.cards.hand_values import evaluate_many
 from oddslib.cards.notation import Cards
-from oddslib.decisions.beliefs import Question, pair_strengths
+from oddslib.decisions.beliefs import Question, combo_strengths
 from oddslib.decisions.people import DOUBTS, is_person
 from oddslib.decisions.spots import Spot
 from oddslib.decisions.values import Appraisal
@@ -177,7 +177,7 @@ def solved_values(
         calls = np.array(codes) != FOLD
         return {name: Appraisal.solved(x * calls + 0.0, 0.0 * calls) for name, x in called.items()}
 
-    strengths, theirs = pair_strengths(spot.board)[*COMBOS.T], ranges["value"]
+    strengths, theirs = combo_strengths(spot.board), ranges["value"]
     own = _evenly(question.by_combo(spot.seat), strengths, detail.hands[0], rng.random())
     # The hand may be one that the range lacks. It then plays its best, and changes nothing.
     own[combo] = max(own[combo], 1e-5 * own.sum())
