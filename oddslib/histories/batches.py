@@ -128,10 +128,8 @@ class Histories:
                         place.hands, place.batches = place.hands + len(batch), place.batches + 1
                         del batch, fresh[:]
                     state["place"] = np.array(astuple(place))
-                    yield (
-                        place.hands,
-                        max(place.hands * total // (place.bytes_read or 1), place.hands),
-                    )
+                    expected = place.hands * total // max(place.bytes_read, 1)
+                    yield place.hands, max(expected, place.hands)
 
         state = executor.iterate("hands", "hands", steps)
         end = _Place(*map(int, state.get("place", ())))

@@ -99,7 +99,8 @@ def packed_hands(hands: list[dict[str, Any]]) -> State:
     import pyarrow as pa
 
     columns = [*zip(*map(itemgetter(*BLANK_HAND), hands), strict=True)] or [()] * len(BLANK_HAND)
-    return {"hands": np.frombuffer(pa.record_batch(columns, _schema()).serialize(), np.uint8)}
+    table = pa.record_batch(columns, schema=_schema())
+    return {"hands": np.frombuffer(table.serialize(), np.uint8)}
 
 
 def batch_rows(batch: Sequence[Found]) -> State:

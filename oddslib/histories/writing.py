@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ from oddslib.histories.phh import SHRINKAGE, SHRINKAGE_VERSION
 from oddslib.outputs import output_path, saving
 from oddslib.table.hands import Hand, turned_up
 
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
 
 def write_phh(
     hands: Hand | Sequence[Hand],
@@ -31,7 +32,7 @@ def write_phh(
 ) -> None:
     """Save finished hands as a PHH hand history. See docs/hand-histories.md.
 
-    PHH has no pot-limit hold'em, so such a hand is written as no limit, with a comment. Shrinkage
+    PHH has no pot-limit hold'em, so such a hand is written as no limit, with a `_limit`. Shrinkage
     hands are written with their discards, in a variant that only oddslib reads.
 
     Parameters
@@ -111,11 +112,14 @@ def hand_text(
 
     With a `hero`, the only cards are those that this seat saw.
     """
+    for name in () if players is None else players:
+        if not name.isascii() and any("\ud800" <= letter <= "\udfff" for letter in name):
+            raise InputError(f"The name {quoted(name)} is not valid Unicode. Choose another.")
     setup = ended.setup
     stakes, fixed = setup.stakes, rules.limit == "fixed"
     order = -1 if len(stacks) == 2 else 1
 
-    def typed(amounts: Iterable[int]) -> list[int | Decimal]:
+    def typed(amounts: Iterable[int]) -> list[float]:
         return [_typed(chips, stakes.scale) for chips in amounts]
 
     early, late = typed([stakes.min_bet, stakes.big_bet])
@@ -136,13 +140,13 @@ def hand_text(
         **({} if hero is None else {"_hero": f"p{hero + 1}"}),
         "finishing_stacks": typed(in_chips(each, stakes.scale) for each in ended.view(0).stacks),
     }
-    unsaid = rules.limit == "pot" and "_limit" not in fields
-    note = "# Played as pot limit, which PHH has no code for.\n" * unsaid
-    return note + "".join(f"{name} = {_toml(value)}\n" for name, value in fields.items())
+    # Their JSON is TOML too, but for one letter.
+    text = "".join(f"{name} = {_JSON.encode(value)}\n" for name, value in fields.items())
+    return text.replace("\x7f", "\\u007f")
 
 
-def _typed(chips: int, scale: int) -> int | Decimal:
-    return chips if scale == 1 else Decimal(chips) / scale
+def _typed(chips: int, scale: int) -> float:
+    return chips / scale if chips % scale else chips // scale
 
 
 def _actions(
@@ -188,14 +192,3 @@ def _actions(
                 yield f"p{seat + 1} sm" + f" {holes[seat]}" * shows
         behind = {seat: chips - bets[seat] for seat, chips in behind.items()}
         bets = dict.fromkeys(behind, 0)
-
-
-def _toml(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if not isinstance(value, str):
-        return str(value).lower()
-    if any("\ud800" <= letter <= "\udfff" for letter in value):
-        raise InputError(f"The name {quoted(value)} is not valid Unicode. Choose another.")
-    # A JSON string is one in TOML too, but for this one letter.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
