@@ -149,6 +149,8 @@ def _unpacked(file: IO[bytes], name: str, size: int) -> IO[bytes]:
 
 
 def _sources_in(name: str, path: Path, shown: str, is_named: bool) -> list[Source]:
+    # A file's name need not be valid text, but a hand_id must be.
+    name = os.fsencode(name).decode(errors="backslashreplace")
     try:
         whole = Source(name, shown, path, None, path.stat().st_size, is_named)
         if path.suffix.lower() == ".xlsx" or not (path.is_file() and zipfile.is_zipfile(path)):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sys
 import zipfile
 
 import pytest
@@ -148,6 +149,14 @@ def test_a_phh_hand_counts_once_by_its_venue_and_number(tmp_path):
     rows = ol.replay(tmp_path)
     assert ids(rows) == ["0.phh", "2.phh", "4.phh", "5.phh", "6.phh"]
     assert rows.attrs["duplicates"] == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+@pytest.mark.parametrize("errors", ["raise", "skip"])
+def test_a_file_whose_name_is_not_utf8_is_read(tmp_path, errors):
+    (tmp_path / "caf\udce9.txt").write_text(numbered(1))
+    zipped(tmp_path / "\udcff.zip", {"a.phh": PHH + "=" * (errors == "skip")})
+    assert ids(ol.replay(tmp_path, errors=errors)) == [r"caf\xe9.txt#1", r"\xff.zip/a.phh"]
 
 
 def test_a_hand_in_a_folder_is_an_input(tmp_path):
