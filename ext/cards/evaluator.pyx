@@ -31,19 +31,21 @@ cdef tuple number_five_cards():
         (sets[1], 2, sets[3], 1, False),  # one pair
         (sets[2], 2, sets[1], 1, False),  # two pair
         (sets[1], 3, sets[2], 1, False),  # three of a kind
-        (straights, 1, sets[0], 0, False),
+        (straights, 1, sets[0], 0, False),  # straight
         (loose, 1, sets[0], 0, True),  # flush
         (sets[1], 3, sets[1], 2, False),  # full house
         (sets[1], 4, sets[1], 1, False),  # four of a kind
-        (straights, 1, sets[0], 0, True),
+        (straights, 1, sets[0], 0, True),  # straight flush
     ]:
         floors.append(count + 1)
         for made in made_sets:
             for kickers in kicker_sets:
-                count += not made & kickers
+                if made & kickers:
+                    continue
+                count += 1
                 if suited:
                     FLUSH_STRENGTH[made] = count
-                elif not made & kickers:
+                else:
                     rank_entry(copies * key_of(made) + kicker_copies * key_of(kickers))[0] = count
     return tuple(floors)
 

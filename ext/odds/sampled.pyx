@@ -5,7 +5,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport popcount
+from oddslib._ext.cards.evaluator cimport popcount, read_cards
 from oddslib._ext.cards.vector_kernel cimport (
     LANES,
     LANES_BLOCK,
@@ -66,12 +66,8 @@ cdef list arrange(Dealer dealer, lanes_spot* table):
         if seat not in dealer.seats:
             (known if spot.sizes[seat] == 1 else random).append(seat)
     for card, seat in enumerate(known):
-        table.hole[2 * card] = spot.combos[seat].high
-        table.hole[2 * card + 1] = spot.combos[seat].low
-        gone |= spot.combos[seat].mask
+        read_cards([spot.combos[seat].high, spot.combos[seat].low], &table.hole[2 * card], 2, &gone)
     left = 52 - popcount(gone)
-    if left != 52 - popcount(spot.gone) - 2 * len(known):
-        raise ValueError("two known hands share a card")
     for seat in random:
         if spot.sizes[seat] != left * (left - 1) // 2:
             raise ValueError("a seat is neither known, drawn nor random")

@@ -117,7 +117,7 @@ cdef Entry* entry_of(Ranking* s, const Combo* combo) noexcept nogil:
 
 def enumerate_boards(Spot spot not None, int part, int parts):
     """One part of the totals that `enumerate_deals` gives, for two seats on a flop or later."""
-    cdef int to_come = 5 - spot.board_size, left = 48 - popcount(spot.gone), i
+    cdef int to_come = 5 - spot.board_size, left = 48 - popcount(spot.gone), i, column
     if spot.seats != 2 or to_come > 2 or not 0 <= part < parts <= (52 if to_come else 1):
         raise ValueError("expected two seats, a board and a part of the job")
     totals = np.zeros((2 + spot.sizes[0], 4))
@@ -149,6 +149,8 @@ def enumerate_boards(Spot spot not None, int part, int parts):
             row[WIN], row[TIE] = weight * entry.beats, weight * entry.ties
             row[LOSS] = weight * boards * (clear_of(&weights, entry) + entry.opposing)
             row[LOSS] -= row[WIN] + row[TIE]
-    totals[0] = totals[2:].sum(axis=0)
-    totals[1] = totals[0, [WIN, LOSS, TIE, SHOWDOWNS]]
+            for column in range(4):
+                out[0, column] += row[column]
+                out[1, column] += row[column]
+        out[1, WIN], out[1, LOSS] = out[0, LOSS], out[0, WIN]
     return totals

@@ -4,13 +4,15 @@
 # order over `deck`. A row holds each pair's pots summed over rivers and opposing hands, and then
 # the weight of those.
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport Cards, pair_strength
 
 
 cdef enum:
     PAIRS = 10
+    # The cards that a holding leaves after the deal, in whole vectors.
+    WIDTH = 48
 
 
 # The places in a hand of each pair's cards.
@@ -37,6 +39,13 @@ cdef class Plan:
     cdef Holding holding
     cdef const uint8_t[:, ::1] triples  # by flop and first discard
     cdef const uint8_t[:, ::1] pairs  # by turn and triple
+
+
+# Adds up a row of scores on a board of four. For each two cards of the deck in colex order, `deals`
+# has a row that counts the deals in which the opponent ends with them, by the river's place.
+cdef void score_turn(
+    Holding holding, Cards board, const int32_t* deals, int stride, double* scores
+) noexcept nogil
 
 
 cdef inline int own_strength(Holding holding, Cards board, int pair) noexcept nogil:

@@ -33,6 +33,7 @@ from oddslib._ext.cards.subsets cimport (
     pair_index,
     triple_index,
 )
+from oddslib._ext.shrinkage.discard_policy cimport final_strength, flush_suit
 
 # By triple: its pairs, and the places in a hand of its cards as bits.
 cdef int[PAIRS][3] PAIRS_OF
@@ -75,6 +76,47 @@ cdef class Holding:
 
     cdef object new_scores(self):
         return np.zeros((CHOOSE[self.deck_size][self.to_come - 1], PAIRS + 1))
+
+
+cdef void score_turn(
+    Holding holding, Cards board, const int32_t* deals, int stride, double* scores
+) noexcept nogil:
+    cdef int32_t[PAIRS][WIDTH] own
+    cdef int32_t[WIDTH] can_come, other, weights, suits
+    cdef Cards[WIDTH] boards
+    cdef int pairs = CHOOSE[holding.size][2], river, pair, a, b
+    cdef int32_t total, lead, is_held
+    cdef const int32_t* row
+    cdef Cards held
+    memset(own, 0, sizeof(own))
+    memset(other, 0, sizeof(other))
+    memset(can_come, 0, sizeof(can_come))
+    for river in range(holding.deck_size):
+        if not board.mask & CARD[holding.deck[river]].mask:
+            can_come[river], boards[river] = -1, joined(board, CARD[holding.deck[river]])
+            suits[river] = flush_suit(boards[river])
+            for pair in range(pairs):
+                own[pair][river] = own_strength(holding, boards[river], pair)
+    for b in range(holding.deck_size):
+        for a in range(b):
+            row, total = deals + pair_index(a, b) * stride, 0
+            for river in range(WIDTH):
+                is_held = (river == a) | (river == b)
+                weights[river] = row[river] & can_come[river] & (is_held - 1)
+                total += weights[river]
+            if not total:
+                continue
+            held = joined(CARD[holding.deck[a]], CARD[holding.deck[b]])
+            for river in range(holding.deck_size):
+                if can_come[river] and river != a and river != b:
+                    other[river] = final_strength(boards[river], suits[river], held)
+            for pair in range(pairs):
+                lead = 0
+                for river in range(WIDTH):
+                    lead += weights[river] & -<int32_t>(own[pair][river] > other[river])
+                    lead -= weights[river] & -<int32_t>(own[pair][river] < other[river])
+                scores[pair] += 0.5 * (<double>total + lead)
+            scores[PAIRS] += total
 
 
 # The unseen cards after a turn, with the weight of each as the river.

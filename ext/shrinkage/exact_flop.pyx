@@ -4,7 +4,7 @@ from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, Cards, joined, lowest_bit, prefetch, strength
+from oddslib._ext.cards.evaluator cimport CARD, Cards, joined, lowest_bit, prefetch
 from oddslib._ext.cards.subsets cimport CHOOSE, bits_of, next_subset, pair_index, subset_index
 from oddslib._ext.shrinkage.discard_policy cimport (
     Policy,
@@ -14,13 +14,12 @@ from oddslib._ext.shrinkage.discard_policy cimport (
     set_flop,
     turn_choice,
 )
-from oddslib._ext.shrinkage.discards cimport PAIRS, Holding, own_strength
+from oddslib._ext.shrinkage.discards cimport WIDTH, Holding, score_turn
 
 cdef enum:
     # Whole numbers that any tie divides evenly, at the deal or the flop and at the turn.
     EARLY_UNIT = 12
     TURN_UNIT = 6
-    WIDTH = 48
 
 # A way to a triple: the card thrown on the flop, the choice that it was from, and the deals before.
 cdef struct Route:
@@ -39,6 +38,7 @@ def against_policy(Holding holding not None, Policy policy not None):
         raise ValueError("expected a flop, and cards enough for an opponent")
     cdef uint64_t unseen = bits_of(holding.deck, holding.deck_size)
     cdef int i
+    cdef Cards board
     cdef Pool pool
     set_flop(&pool, holding.shown)
     policy.fill_pool(&pool, unseen)
@@ -57,7 +57,9 @@ def against_policy(Holding holding not None, Policy policy not None):
             follow_triple(policy, &pool, &choices[0], chosen, counts)
             if not next_subset(chosen, 3, pool.size):
                 break
-        score_deals(holding, &pool, counts, &scores[0, 0])
+        for i in range(pool.size):
+            board = joined(holding.board, CARD[pool.cards[i]])
+            score_turn(holding, board, counts + i * WIDTH, pool.size * WIDTH, &scores[i, 0])
     return result
 
 
@@ -144,46 +146,3 @@ cdef void follow_triple(
                     row[river] += without[river] & share * (
                         weight - with_one[river] + with_two[turn][river]
                     )
-
-
-cdef void score_deals(
-    Holding holding, const Pool* pool, int32_t* deals, double* scores
-) noexcept nogil:
-    cdef int32_t[PAIRS][WIDTH] own
-    cdef int32_t[WIDTH] other
-    cdef Cards[WIDTH] rivers
-    cdef Cards board, held
-    cdef int pairs = CHOOSE[holding.size][2], turn, river, pair, a, b
-    cdef int32_t beaten, unbeaten, total
-    cdef int32_t* row
-    memset(own, 0, sizeof(own))
-    memset(other, 0, sizeof(other))
-    for river in range(pool.size):
-        rivers[river] = CARD[pool.cards[river]]
-    for turn in range(pool.size):
-        board = joined(holding.board, rivers[turn])
-        for river in range(pool.size):
-            for pair in range(pairs if river != turn else 0):
-                own[pair][river] = own_strength(holding, joined(board, rivers[river]), pair)
-        for b in range(pool.size):
-            for a in range(b):
-                row = deals + (pair_index(a, b) * pool.size + turn) * WIDTH
-                row[turn] = total = 0
-                for river in range(pool.size, WIDTH):
-                    row[river] = 0
-                for river in range(WIDTH):
-                    total += row[river]
-                if not total:
-                    continue
-                held = joined(board, joined(rivers[a], rivers[b]))
-                for river in range(pool.size):
-                    if not held.mask & rivers[river].mask:
-                        other[river] = strength(joined(held, rivers[river]))
-                for pair in range(pairs):
-                    beaten = unbeaten = 0
-                    for river in range(WIDTH):
-                        beaten += row[river] & -<int32_t>(own[pair][river] > other[river])
-                        unbeaten += row[river] & -<int32_t>(other[river] > own[pair][river])
-                    scores[pair] += 0.5 * (<double>total + beaten - unbeaten)
-                scores[PAIRS] += total
-        scores += PAIRS + 1

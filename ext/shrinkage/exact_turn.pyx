@@ -9,7 +9,7 @@ from libc.string cimport memset
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport CARD, Cards, joined, lowest_bit, prefetch
+from oddslib._ext.cards.evaluator cimport lowest_bit, prefetch
 from oddslib._ext.cards.subsets cimport (
     CHOOSE,
     bits_of,
@@ -23,24 +23,21 @@ from oddslib._ext.shrinkage.discard_policy cimport (
     KEEPS,
     Policy,
     Pool,
-    final_strength,
-    flush_suit,
     lane_of,
     options,
     set_flop,
     skip,
     turn_choice,
 )
-from oddslib._ext.shrinkage.discards cimport PAIRS, Holding, own_strength
+from oddslib._ext.shrinkage.discards cimport PAIRS, WIDTH, Holding, score_turn
 
 cdef enum:
     # What a deal counts as up to the turn, and what the turn multiplies that by. Ties divide both
     # evenly. A card is the first discard for 861 keeps with one pair at most, which fits 16 bits.
     EARLY_UNIT = 72
     TURN_UNIT = 6
-    # For every card, and for the 45 that a holding leaves, in whole vectors.
+    # For every card, in whole vectors.
     LANES = 64
-    WIDTH = 48
     MOST_PAIRS = 990
     MOST_TRIPLES = 14190
     # The first discards do not fit the cache, so each is asked for this many keeps early.
@@ -111,7 +108,7 @@ cdef class TurnScorer:
                 lay_out(work, lane_of(holding.shown[3]))
                 follow_keeps(work, &self.firsts[0, 0])
                 weigh_rivers(work)
-                score_pairs(holding, work, &scores[row, 0])
+                score_turn(holding, holding.board, work.weights[0], 52, &scores[row, 0])
         return result
 
 
@@ -247,6 +244,9 @@ cdef void weigh_rivers(Work* work) noexcept nogil:
                 triple += 1
     for pair in range(CHOOSE[size][2]):
         add_rivers(work.weights[pair], &work.deals[pair], TURN_UNIT)
+        # From here on, a river goes by its place in the deck.
+        for a in range(size):
+            work.weights[pair][a] = work.weights[pair][work.pool.cards[a]]
 
 
 cdef inline void add_rivers(int32_t* weights, const Deals* deals, int32_t share) noexcept nogil:
@@ -254,42 +254,3 @@ cdef inline void add_rivers(int32_t* weights, const Deals* deals, int32_t share)
     cdef Py_ssize_t card
     for card in range(52):
         weights[card] += share * (own.total - own.first[card] - own.later[card])
-
-
-cdef void score_pairs(Holding holding, const Work* work, double* scores) noexcept nogil:
-    cdef int32_t[3][52] own
-    cdef int32_t[52] other, weights
-    cdef Cards[52] boards
-    cdef int[52] suits
-    cdef int size = holding.deck_size, river, pair, a, b
-    cdef int32_t total, lead
-    cdef double[4] sums = [0, 0, 0, 0]
-    cdef const int32_t* row
-    cdef Cards held
-    for river in range(size):
-        boards[river] = joined(holding.board, CARD[holding.deck[river]])
-        suits[river] = flush_suit(boards[river])
-        for pair in range(3):
-            own[pair][river] = own_strength(holding, boards[river], pair)
-    for b in range(size):
-        for a in range(b):
-            row = work.weights[pair_index(a, b)]
-            held = joined(CARD[holding.deck[a]], CARD[holding.deck[b]])
-            for river in range(size):
-                weights[river] = other[river] = 0
-                if river != a and river != b:
-                    weights[river] = row[holding.deck[river]]
-                    other[river] = final_strength(boards[river], suits[river], held)
-            total = 0
-            for river in range(size):
-                total += weights[river]
-            sums[3] += total
-            for pair in range(3):
-                lead = 0
-                for river in range(size):
-                    lead += weights[river] & -<int32_t>(own[pair][river] > other[river])
-                    lead -= weights[river] & -<int32_t>(own[pair][river] < other[river])
-                sums[pair] += lead
-    for pair in range(3):
-        scores[pair] = (sums[3] + sums[pair]) / 2
-    scores[PAIRS] = sums[3]

@@ -1,6 +1,6 @@
 """Equity combo by combo, and by the 169 starting hands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, TypeAlias
 
@@ -121,7 +121,7 @@ def _breakdown(
     rows = _ComboRows(row_of, seat.weights)
     request = Request.checked(*settings, default, len(labels))
     # A combo's own equity does not depend on its weight, and rare ones deserve trials too.
-    even = spot.with_weights(0, np.ones(len(seat.combos)))
+    even = replace(spot, seats=(replace(seat, weights=np.ones(len(seat.combos))), *spot.seats[1:]))
     if job := request.exact_job(even):
         find = partial(_enumerated, job, rows)
     else:

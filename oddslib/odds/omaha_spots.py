@@ -36,24 +36,18 @@ class OmahaSeat:
     gone: Cards = ()
 
     @cached_property
-    def listed(self) -> Cards | HandList:
-        return self.cards or HandList(self.levels, self.weights, self.hand_size, self.gone)
-
-    @property
-    def is_random(self) -> bool:
-        return not self.cards and self.levels is None
-
-    @property
-    def count(self) -> int:
-        if self.is_random:
-            return math.comb(52 - len(self.gone), self.hand_size)
-        return self.listed.count if isinstance(self.listed, HandList) else 1
+    def hands(self) -> HandList:
+        return HandList(self.levels, self.weights, self.hand_size, self.gone)
 
     @cached_property
     def certain_cards(self) -> Cards:
-        if self.is_random:
-            return ()
-        return self.listed.certain_cards() if isinstance(self.listed, HandList) else self.cards
+        return self.cards if self.levels is None else self.hands.certain_cards()
+
+    @property
+    def count(self) -> int:
+        if self.levels is not None:
+            return self.hands.count
+        return 1 if self.cards else math.comb(52 - len(self.gone), self.hand_size)
 
 
 @dataclass(frozen=True)
@@ -89,7 +83,10 @@ class OmahaSpot(BaseSpot):
         return cls(tuple(seats[each] for each in given.values()), shown, out, rule, size)
 
     def native(self, list_random: bool) -> native.OmahaSpot:
-        seats = [None if seat.is_random and not list_random else seat.listed for seat in self.seats]
+        seats = [
+            seat.cards or (seat.hands if list_random or seat.levels is not None else None)
+            for seat in self.seats
+        ]
         return native.OmahaSpot(seats, self.hand_size, self.rule.qualifier, self.board, self.dead)
 
     @cached_property

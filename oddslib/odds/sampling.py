@@ -29,6 +29,7 @@ class TrialSampler:
     """Its tally counts trials by their outcome.
 
     There is a row `by` each "seat", or the first seat has one for each "combo" or next "card".
+    Where trials are related, the rows end in the sums over units that sampled.pyx describes.
     """
 
     dealing: Dealing
@@ -76,7 +77,8 @@ class TrialSampler:
             return tally, np.ones((1, len(tally)))
         pots, units = tally[:, : -sampled.UNIT_COLUMNS], tally.T[-sampled.UNIT_COLUMNS :]
         sums, counts = worth_sums(pots), np.maximum(pots.sum(axis=1), 1)
-        of_units = units[0::2][: len(sums)], units[1::2][: len(sums)], units[-3]
+        squares, products = units[0::2], units[1::2]
+        of_units = squares[: len(sums)], products[: len(sums)], squares[-2]
         return pots, self._inflation(sums, worth_sums(pots, 2), counts, of_units)
 
     def _inflation(self, sums: Floats, squares: Floats, count: Any, of_units: Any) -> Floats:

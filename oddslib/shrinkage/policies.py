@@ -49,39 +49,30 @@ def write_tables(tables: Tables, players: int, path: Path) -> None:
         draft.write_bytes(header.encode() + lzma.compress(body, filters=packing))
 
 
-def _unusable(path: Path, cause: object) -> InputError:
-    return InputError(
-        f"Could not use the policy file {str(path)!r}: {cause}. Install oddslib again, or "
-        "rebuild the file with 'make policies' in a clone."
-    )
-
-
 def read_tables(path: Path) -> Tables:
-    try:
-        data = path.read_bytes()
-        header = _HEADER.match(data)
-        if not header:
-            raise ValueError("it is damaged, or not a policy")
-        if int(header[1]) != FORMAT_VERSION:
-            raise ValueError(f"it has format {int(header[1])}, and not {FORMAT_VERSION}")
-        reader = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=1 << 27)
-        body = reader.decompress(data[header.end() :], sum(_SIZES) + 1)
-        if not reader.eof or reader.unused_data or len(body) != sum(_SIZES):
-            raise ValueError("it is damaged")
-    except (OSError, ValueError, lzma.LZMAError) as error:
-        cause = "it is damaged" if isinstance(error, lzma.LZMAError) else error
-        raise _unusable(path, cause) from None
+    data = path.read_bytes()
+    if not (header := _HEADER.match(data)):
+        raise InputError("it is damaged, or not a policy")
+    if int(header[1]) != FORMAT_VERSION:
+        raise InputError(f"it has format {int(header[1])}, and not {FORMAT_VERSION}")
+    reader = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=1 << 27)
+    body = reader.decompress(data[header.end() :], sum(_SIZES) + 1)
+    if not reader.eof or reader.unused_data or len(body) != sum(_SIZES):
+        raise InputError("it is damaged")
     steps, deal, keep_ranks = np.split(np.frombuffer(body, np.uint8), np.cumsum(_SIZES[:2]))
     return Tables(steps.reshape(TURN_SHAPE).cumsum(axis=2, dtype=np.uint8), deal, keep_ranks)
 
 
 @lru_cache(maxsize=len(TABLE_SIZES) + 1)
 def _loaded(path: Path, changed: int) -> Policy:
-    tables = read_tables(path)
     try:
-        return Policy(*tables)
-    except ValueError as error:
-        raise _unusable(path, f"it is damaged ({error})") from None
+        return Policy(*read_tables(path))
+    except (OSError, ValueError, lzma.LZMAError) as error:
+        cause = error if isinstance(error, OSError | InputError) else f"it is damaged ({error})"
+        raise InputError(
+            f"Could not use the policy file {str(path)!r}: {cause}. Install oddslib again, or "
+            "rebuild the file with 'make policies' in a clone."
+        ) from None
 
 
 def load_policy(path: Path) -> Policy:
