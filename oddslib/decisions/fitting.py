@@ -181,7 +181,7 @@ def fit_typical(
     """Fit the model of people, typical, to the players in some hand histories.
 
     It moves as far from the shipped fit as the hands justify. Seats whose cards were never shown
-    count too. Up to 20,000 hands are used. See docs/decisions.md.
+    count too. Up to 20,000 hands are used. See docs/typical.md.
 
     Returns
     -------

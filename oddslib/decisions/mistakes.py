@@ -72,7 +72,7 @@ def mistakes(
 
     Each bet and discard is valued as `action_values` does by default, with the site's rake. Only
     what the player could see then is used, so a good call that lost is no mistake. See
-    docs/decisions.md.
+    docs/mistakes.md.
 
     Returns
     -------
