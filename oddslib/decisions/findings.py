@@ -124,8 +124,6 @@ def class_chances(rows: Result) -> dict[str, float]:
 
 
 def ranges(result: Result) -> Iterator[str]:
-    if not result.has("position", "hand_class", "probability"):
-        return
     for position, rows in list(result.groups("position").items())[:_MOST_RANGES]:
         likeliest = sorted(class_chances(rows).items(), key=lambda pair: -pair[1])[:_MOST_CLASSES]
         if parts := [f"{name} ({chance:.0%})" for name, chance in likeliest if chance >= 0.005]:

@@ -32,8 +32,6 @@ def _held(result: Result) -> list[str]:
 
 
 def worst(result: Result) -> Iterator[str]:
-    if not result.has("verdict", "played", "best", "cards"):
-        return
     rows = np.flatnonzero(np.array(result.texts("verdict")) == "mistake")
     if not len(rows):
         yield f"No clear mistake was found in {counted(len(result), 'decision')}."
