@@ -93,12 +93,11 @@ cdef struct Suit:
     int off_suit[13]  # cards of each rank in the deck, in the other suits
 
 
-cdef inline int overturn(Patterns* p, int pattern, int flush, int group, int boards) noexcept nogil:
+cdef inline int overturn(Patterns* p, int pattern, int flush, int boards) noexcept nogil:
     """Take boards from their winners by rank if the flush is better, and say how many."""
     cdef Outcome outcome = p.outcomes[pattern]
-    # Patterns with no boards were never judged, and may hold anything.
-    if outcome.group == group or not boards or flush < outcome.best:
-        return 0
+    # Patterns with no boards were never judged, and may hold any group.
+    boards *= flush >= outcome.best
     p.boards[outcome.group] -= boards
     return boards
 
@@ -117,18 +116,16 @@ cdef void award_flush(
         flush = max(flush, value)
     group = group_of(p, winners, flush)
     if to_come == 0:
-        moved = overturn(p, pattern, flush, group, times)
+        moved = overturn(p, pattern, flush, times)
     else:
         for first in range(13):
             grown, ways = WITH_RANK[pattern][first], times * off[first]
             if to_come == 1:
-                moved += overturn(p, grown, flush, group, ways)
+                moved += overturn(p, grown, flush, ways)
             elif ways:
-                moved += overturn(
-                    p, WITH_RANK[grown][first], flush, group, ways * (off[first] - 1) // 2
-                )
+                moved += overturn(p, WITH_RANK[grown][first], flush, ways * (off[first] - 1) // 2)
                 for second in range(first + 1, 13):
-                    moved += overturn(p, WITH_RANK[grown][second], flush, group, ways * off[second])
+                    moved += overturn(p, WITH_RANK[grown][second], flush, ways * off[second])
     p.boards[group] += moved
 
 
