@@ -48,6 +48,8 @@ class Option:
     by_place: bool = False
     # Reads all that a command or a cell gives for it, where typed text has rules of its own.
     typed: Callable[[str], Any] | None = None
+    # What a command passes when the flag is left out, in place of the function's default.
+    command_default: str | None = None
 
 
 @dataclass(frozen=True)

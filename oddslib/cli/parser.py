@@ -62,10 +62,9 @@ def _value(option: Option, text: str) -> Any:
 def _add_parameter(parser: argparse.ArgumentParser, parameter: Parameter, by_place: bool) -> None:
     """Add a flag. Values are checked by the analysis, and its defaults are left to it."""
     option = parameter.option
-    if parameter.name == "errors":
-        # A command prints what it could read and then the faults, even where its function raises.
-        parameter = replace(parameter, default="skip")
-        parser.set_defaults(errors="skip")
+    if option.command_default:
+        parameter = replace(parameter, default=option.command_default)
+        parser.set_defaults(**{parameter.name: option.command_default})
     settings: dict[str, Any] = {"help": parameter.help.replace("%", "%%")}
     if option.kind is bool and not option.many:
         settings["action"] = argparse.BooleanOptionalAction

@@ -32,6 +32,8 @@ Errors = Annotated[
     Option(
         "What to do with a hand that cannot be read: stop, or report it and read the others.",
         choices=ERRORS,
+        # A command prints what it could read and then the faults, even where its function raises.
+        command_default="skip",
     ),
 ]
 
