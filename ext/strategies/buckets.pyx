@@ -1,6 +1,6 @@
 """The card abstraction of learned strategies. Its interface is explained in buckets.pxd."""
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from oddslib._ext.cards.strength_counts cimport (
     half_pots,
 )
 from oddslib._ext.cards.subsets cimport CHOOSE, pair_index
-from oddslib._ext.engine.games cimport RIVER, Game, read_game
-from oddslib._ext.engine.strategy cimport View
+from oddslib._ext.engine.games cimport RIVER, read_game
 from oddslib._ext.strategies.assessment cimport Assessment, ranks_of
 
 cdef enum:
@@ -89,13 +88,10 @@ cdef inline bint two_suits(Cards board) noexcept nogil:
     return popcount(board.key >> 32 & 0x2222) == 2
 
 
-cdef bint four_to_a_straight(unsigned ranks) noexcept nogil:
-    cdef int low
-    ranks = ranks << 1 | ranks >> ACE
-    for low in range(10):
-        if popcount(ranks >> low & 31) >= 4:
-            return True
-    return False
+cdef inline bint four_to_a_straight(unsigned ranks) noexcept nogil:
+    """Whether four ranks are there of any five in a row."""
+    cdef unsigned a = ranks << 1 | ranks >> ACE, b = a >> 1, c = a >> 2, d = a >> 3, e = a >> 4
+    return (a & b & c & (d | e) | d & e & (a & b | a & c | b & c)) != 0
 
 
 cdef int flop_texture(const uint8_t* board, int detail) noexcept nogil:

@@ -77,7 +77,9 @@ cdef class StrategyTable:
     cdef int detail
     cdef SituationIndex index
     cdef uint16_t[::1] codes
-    cdef const uint8_t[:, ::1] palette
+    # By code: the chance of each option, and a bit for each that has any.
+    cdef const double[:, ::1] chances
+    cdef const uint8_t[::1] played
 
     def __cinit__(self, game, int detail, const uint64_t[::1] situations not None, codes, palette):
         cdef int64_t start = 0
@@ -85,16 +87,18 @@ cdef class StrategyTable:
         cdef int level
         self.game, self.detail = read_game(game), check_detail(detail)
         self.index = SituationIndex()
-        self.codes, self.palette = np.array(codes), np.array(palette)
-        if self.palette.shape[1] != OPTIONS:
+        if palette.dtype != np.uint8 or palette.shape[1:] != (OPTIONS,):
             raise ValueError("the palette is out of range")
+        self.codes = np.array(codes)
+        self.chances = np.ascontiguousarray(palette / palette.sum(axis=1, keepdims=True).clip(1))
+        self.played = np.packbits(palette, axis=1, bitorder="little").ravel()
         for i in range(situations.shape[0]):
             if self.index.add(situations[i], start) != start or self.index.size <= <size_t>i:
                 raise ValueError("a situation is there twice")
             start += bucket_count(self.game, street_of(situations[i]), detail)
-        if start != self.codes.shape[0] or np.max(self.codes, initial=0) >= self.palette.shape[0]:
+        if start != self.codes.shape[0] or np.max(self.codes, initial=0) >= len(palette):
             raise ValueError("the rows do not match the situations")
-        if not np.asarray(self.palette)[1:].any(axis=1).all():
+        if not palette[1:].any(axis=1).all():
             raise ValueError("a row has no action")
         for level in range(SUMMARY_LEVELS - 2 if detail >= BY_BOARD else -1, -1, -1):
             for i in range(situations.shape[0]):
@@ -138,9 +142,7 @@ cdef class StrategyTable:
         self, const View* view, const Decision* decision, int bucket, Mix* mix
     ) noexcept nogil:
         cdef bint is_new = self.detail >= BY_BOARD
-        cdef int level = 0, option, code = 0, total = 0
-        cdef unsigned played = 0
-        cdef const uint8_t* weights
+        cdef int level = 0, option, code = 0
         cdef int64_t start, action
         if is_new and decision.start >= 0:
             code = self.codes[decision.start + bucket]
@@ -148,13 +150,9 @@ cdef class StrategyTable:
             start = self.index.find(coarser(decision.situation, level))
             if start >= 0 and (code := self.codes[start + bucket]):
                 break
-        mix.count, weights = 0, &self.palette[code, 0]
-        if not code:
-            add_choice(mix, CALL, 1)
-            return
-        for option in range(OPTIONS):
-            total += weights[option]
-            played |= (weights[option] > 0) << option
+        cdef unsigned played = self.played[code] if code else 0
+        mix.count = 0
+        add_choice(mix, CALL, not code)
         while played:
             option, played = lowest_bit(played), played & (played - 1)
             if not is_new:
@@ -163,7 +161,7 @@ cdef class StrategyTable:
                 action = CALL
             else:
                 action = nearest_on_menu(&decision.menu, option)
-            add_choice(mix, action, <double>weights[option] / total)
+            add_choice(mix, action, self.chances[code, option])
 
 
 cdef int64_t sized_action(const Betting* b, int option, int level) noexcept nogil:
