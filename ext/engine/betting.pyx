@@ -1,5 +1,5 @@
 """The betting engine. Its interface is explained in betting.pxd."""
-from libc.stdint cimport INT64_MAX, int64_t
+from libc.stdint cimport INT64_MAX
 
 from oddslib._ext.cards.evaluator cimport lowest_bit, popcount
 

@@ -1,5 +1,5 @@
 """One hand, street by street. Its interface is explained in hand.pxd."""
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy, memset
 
 from oddslib._ext.cards.evaluator cimport (
@@ -11,7 +11,6 @@ from oddslib._ext.cards.evaluator cimport (
 )
 from oddslib._ext.engine.betting cimport (
     CALL,
-    Betting,
     check_chips,
     next_round,
     open_round,
@@ -25,10 +24,10 @@ from oddslib._ext.engine.betting cimport (
     take_action,
     to_call,
 )
-from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER, read_game
+from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
 from oddslib._ext.engine.history cimport HistoryBuffer, record_action
-from oddslib._ext.engine.strategy cimport Discarder, Player, Strategy, View, throw_card
-from oddslib._ext.montecarlo.rng cimport Rng, draw_cards
+from oddslib._ext.engine.strategy cimport Discarder, Strategy, throw_card
+from oddslib._ext.montecarlo.rng cimport draw_cards
 
 cdef uint8_t[52] NEW_DECK = list(range(52))
 

@@ -1,12 +1,11 @@
 """The interfaces for betting and discarding, and the simplest ways of doing each."""
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport cards_of
-from oddslib._ext.engine.betting cimport CALL, FOLD, Betting, raise_range, to_call
-from oddslib._ext.montecarlo.rng cimport Rng, mixed_bits, random_below, random_fraction
+from oddslib._ext.engine.betting cimport CALL, FOLD, raise_range, to_call
+from oddslib._ext.montecarlo.rng cimport mixed_bits, random_below, random_fraction
 from oddslib._ext.shrinkage.discard_policy cimport greedy_choice
 
 

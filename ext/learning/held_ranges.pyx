@@ -1,11 +1,11 @@
 """The ranges of a local best response. Its interface is explained in held_ranges.pxd."""
-from libc.stdint cimport INT16_MAX, int16_t, uint8_t, uint64_t
+from libc.stdint cimport INT16_MAX, int16_t
 from libc.string cimport memcpy, memset
 
 from oddslib._ext.cards.evaluator cimport Cards, cards_of, joined, pair_strength, popcount
 from oddslib._ext.cards.subsets cimport bits_of, members
-from oddslib._ext.engine.strategy cimport Discarder, Strategy, View, show_cards, throw_card
-from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, mixed_bits
+from oddslib._ext.engine.strategy cimport show_cards, throw_card
+from oddslib._ext.montecarlo.rng cimport draw_cards, mixed_bits
 
 cdef enum:
     # On the turn these are all the rivers. On the flop, nearly every card comes twice.

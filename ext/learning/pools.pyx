@@ -1,6 +1,6 @@
 """Whole ranges on a sampled board. The interface is explained in pools.pxd."""
 cimport cython
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t
 from libc.string cimport memcpy, memset
 
 import numpy as np
@@ -8,11 +8,11 @@ import numpy as np
 from oddslib._ext.cards.evaluator cimport cards_of, pair_strength
 from oddslib._ext.cards.subsets cimport bits_of
 from oddslib._ext.engine.betting cimport Betting
-from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER, Game, read_game
+from oddslib._ext.engine.games cimport BOARD_SIZE, read_game
 from oddslib._ext.engine.hand cimport Deal, shuffle
-from oddslib._ext.engine.strategy cimport Discarder, View, show_board, show_cards, throw_card
+from oddslib._ext.engine.strategy cimport show_board, show_cards, throw_card
 from oddslib._ext.montecarlo.rng cimport Rng, random_below, seed_rng
-from oddslib._ext.strategies.buckets cimport BY_SIZE, CardBuckets, board_class, check_detail
+from oddslib._ext.strategies.buckets cimport BY_SIZE, board_class, check_detail
 
 cdef enum:
     TRIED = 12  # hands of a kind, to find one that avoids the board and tell how many do

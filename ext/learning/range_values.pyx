@@ -4,8 +4,7 @@ from libc.stdint cimport INT64_MAX, int64_t
 
 import numpy as np
 
-from oddslib._ext.engine.betting cimport Betting, rake_of
-from oddslib._ext.learning.pools cimport HANDS
+from oddslib._ext.engine.betting cimport rake_of
 
 
 cdef extern from "vectors/vectors.h" nogil:

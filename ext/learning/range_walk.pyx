@@ -1,15 +1,14 @@
 """One seat's walk over whole ranges. The method is explained in range_walk.pxd."""
 cimport cython
 from libc.math cimport sqrtf
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport uint8_t
 from libc.string cimport memcpy, memset
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, popcount
+from oddslib._ext.cards.evaluator cimport popcount
 from oddslib._ext.engine.betting cimport (
     CALL,
     FIXED_LIMIT,
     FOLD,
-    Betting,
     next_round,
     rake_of,
     several,
@@ -17,13 +16,10 @@ from oddslib._ext.engine.betting cimport (
     to_call,
 )
 from oddslib._ext.engine.games cimport RIVER
-from oddslib._ext.learning.pools cimport HANDS, Pool, PoolDealer
-from oddslib._ext.learning.range_table cimport FULL_VISIT, RangeTable
-from oddslib._ext.learning.range_values cimport Matchups, Range
-from oddslib._ext.learning.regrets cimport PLAYS, Notes, Place
+from oddslib._ext.learning.range_table cimport FULL_VISIT
+from oddslib._ext.learning.regrets cimport PLAYS
 from oddslib._ext.montecarlo.rng cimport random_below, random_bits, random_fraction
 from oddslib._ext.strategies.summaries cimport (
-    MOST_OPTIONS,
     SIZES,
     add_to_past,
     flop_key,

@@ -1,12 +1,9 @@
 """How good a player's cards are."""
-from libc.stdint cimport uint64_t
 
 from oddslib._ext.cards.evaluator cimport (
     CARD,
     RANK_KEY,
     WEAKEST_STRAIGHT,
-    Cards,
-    cards_of,
     joined,
     popcount,
     rank_count,
@@ -15,8 +12,7 @@ from oddslib._ext.cards.evaluator cimport (
     suit_ranks,
     suit_with,
 )
-from oddslib._ext.cards.strength_counts cimport StrengthCounts, count_strengths, half_pots
-from oddslib._ext.engine.strategy cimport View
+from oddslib._ext.cards.strength_counts cimport count_strengths, half_pots
 from oddslib._ext.montecarlo.rng cimport mixed_bits
 
 

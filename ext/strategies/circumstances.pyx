@@ -1,6 +1,5 @@
 """The features of a decision. They are explained in circumstances.pxd."""
 from libc.math cimport sqrt
-from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport (
@@ -15,7 +14,6 @@ from oddslib._ext.cards.evaluator cimport (
 from oddslib._ext.cards.hand_classes cimport TOP_PAIR, TWO_PAIR, UNDERPAIR, made_hand
 from oddslib._ext.engine.betting cimport FIXED_LIMIT, Betting, raise_range, to_call
 from oddslib._ext.engine.history cimport BETS, CALLS, CHECKS, Action
-from oddslib._ext.engine.strategy cimport View
 from oddslib._ext.strategies.assessment cimport Assessment, ranks_of
 
 cdef double[SIZES - 1] SHARES = [0.25, 0.4, 0.55, 0.75, 1.0, 1.5, 3.0]

@@ -11,7 +11,7 @@ from oddslib._ext.cards.strength_counts cimport (
 )
 from oddslib._ext.engine.betting cimport Betting
 from oddslib._ext.engine.games cimport BOARD_SIZE, RIVER
-from oddslib._ext.engine.strategy cimport Discarder, View, exact_cards_key, show_board, throw_card
+from oddslib._ext.engine.strategy cimport exact_cards_key, show_board, throw_card
 from oddslib._ext.montecarlo.rng cimport Rng, draw_cards, seed_rng
 from oddslib._ext.strategies.assessment cimport seen_by
 

@@ -4,11 +4,11 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from oddslib._ext.cards.evaluator cimport CARD, Cards, cards_of
 from oddslib._ext.cards.hand_classes cimport draws, made_hand
-from oddslib._ext.engine.betting cimport Betting, raise_range, to_call
+from oddslib._ext.engine.betting cimport raise_range, to_call
 from oddslib._ext.engine.games cimport game_name
-from oddslib._ext.engine.history cimport HistoryBuffer, actions_in_words, copy_history
-from oddslib._ext.engine.strategy cimport Discarder, View, throw_card
-from oddslib._ext.montecarlo.rng cimport Rng, random_bits, random_fraction, seed_rng
+from oddslib._ext.engine.history cimport actions_in_words, copy_history
+from oddslib._ext.engine.strategy cimport Discarder, throw_card
+from oddslib._ext.montecarlo.rng cimport random_bits, random_fraction, seed_rng
 from oddslib._ext.strategies.assessment cimport Assessor
 from oddslib._ext.strategies.quick_odds cimport best_pair, made_strength, sampled_equity
 

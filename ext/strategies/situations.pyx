@@ -1,22 +1,13 @@
 """The betting abstraction of learned strategies. Its interface is explained in situations.pxd."""
 cimport cython
-from libc.stdint cimport int64_t, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
 import numpy as np
 
 from oddslib._ext.cards.evaluator cimport popcount
-from oddslib._ext.engine.betting cimport (
-    CALL,
-    FIXED_LIMIT,
-    FOLD,
-    Betting,
-    raise_range,
-    several,
-    to_call,
-)
-from oddslib._ext.engine.history cimport Action, History
+from oddslib._ext.engine.betting cimport CALL, FIXED_LIMIT, FOLD, raise_range, several, to_call
+from oddslib._ext.engine.history cimport Action
 from oddslib._ext.strategies.buckets cimport FINE
 
 BET_SIZE[:] = [0, 0, 0.35, 0.65, 1, 2.5, 0]

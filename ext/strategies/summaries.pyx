@@ -1,6 +1,5 @@
 """The betting abstraction of self-play. Its interface is explained in summaries.pxd."""
 from libc.math cimport INFINITY
-from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memset
 
 from oddslib._ext.cards.evaluator cimport popcount
@@ -9,12 +8,11 @@ from oddslib._ext.engine.betting cimport (
     FIXED_LIMIT,
     FOLD,
     POT_LIMIT,
-    Betting,
     raise_range,
     several,
     to_call,
 )
-from oddslib._ext.engine.history cimport RAISES, Action, History, kind_of
+from oddslib._ext.engine.history cimport RAISES, Action, kind_of
 from oddslib._ext.strategies.situations cimport (
     LARGEST_BET,
     MEDIUM_BET,
@@ -23,7 +21,6 @@ from oddslib._ext.strategies.situations cimport (
     SMALL_BET,
     TO_CALL,
     TO_FOLD,
-    Menu,
     add_to_story,
     bits,
     class_of,
