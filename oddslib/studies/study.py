@@ -104,16 +104,18 @@ def with_effort(question: Question, effort: Stop) -> Question:
     count = next((name for name in _COUNTS if name in options), None)
     if question.varied & {count, "precision"} or (effort.count and not count):
         return question
-    wanted = {"precision": effort.precision, **({count: effort.count} if count else {})}
+    wanted = {count: effort.count} if count and effort.count else {"precision": effort.precision}
+    # A point gets just the arguments that a study would give, so that their saved work is shared.
+    fixed = dict(question.fixed)
+    own = {name: fixed.pop(name) for name in question.fixed if name in (count, "precision")}
 
     def changed(arguments: Arguments) -> Arguments:
-        samples = _may_sample(options, {**question.fixed, **arguments})
-        return {**arguments, **wanted} if samples else arguments
+        return {**arguments, **(wanted if _may_sample(options, {**fixed, **arguments}) else own)}
 
     if not question.varied & {"method", "equity"}:
-        return replace(question, fixed=changed(question.fixed))
+        return replace(question, fixed=changed(fixed))
     points = [point._replace(arguments=changed(point.arguments)) for point in question.points]
-    return replace(question, points=points)
+    return replace(question, fixed=fixed, points=points)
 
 
 def _may_sample(options: Mapping[str, Option], call: Arguments) -> bool:

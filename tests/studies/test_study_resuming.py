@@ -53,6 +53,15 @@ def test_an_edit_computes_only_what_changed(out, tmp_path):
     assert computed(STUDY, out, trials=10)["swept"] == 3
 
 
+@pytest.mark.parametrize("sweep", [{}, {"method": ["auto", "sample"]}])
+@pytest.mark.parametrize("effort", [{"trials": 500}, {"precision": 0.02}])
+@pytest.mark.parametrize("replaced", [{}, {"trials": 10}, {"precision": 0.1}])
+def test_a_runs_effort_shares_work_with_the_studys_own(replaced, effort, sweep, tmp_path):
+    keys = {"kind": "equity", "hands": ["AA", "KK"], "sweep": sweep}
+    ol.run_study(study(one=keys | effort), tmp_path)
+    assert computed(study(one=keys | replaced), tmp_path, **effort) == {"one": 0}
+
+
 @pytest.mark.parametrize("named", ["hands/A.PHHS", "hands"])
 def test_an_edit_to_a_replayed_file_is_noticed(named, tmp_path, monkeypatch):
     path = written(tmp_path / "s.toml", f"[analyses.one]\nkind='replay'\npath='{named}'")
