@@ -87,8 +87,16 @@ def _spot_kind(header: Sequence[str]) -> str | None:
     return "discard_values" if "hand" in headings else None
 
 
-def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | None = None) -> Rows:
-    """With a `kind`, any of its arguments may be a column. Without one, it is a table of spots."""
+def read_rows(
+    source: "Path | pd.DataFrame",
+    kind: str | None,
+    encoding: str | None = None,
+    shared: Collection[str] = (),
+) -> Rows:
+    """With a `kind`, any of its arguments may be a column. Without one, it is a table of spots.
+
+    `shared` names the arguments that the study gives or sweeps for all the rows.
+    """
     wanted = f"a column named for an argument of {kind}" if kind else _SPOT_HEADER
     if isinstance(source, Path):
         table = read_table(source, lambda cells: len(_meanings(cells, kind)), wanted, encoding)
@@ -99,7 +107,8 @@ def read_rows(source: "Path | pd.DataFrame", kind: str | None, encoding: str | N
         if not _meanings(table.header, kind):
             raise InputError(f"The DataFrame needs {wanted}.")
     # A study may give the table's size for all rows, but a table alone is heads-up unless it says.
-    heads_up = not kind and _spot_kind(table.header) == "discard_values"
+    is_sized = kind or "opponents" in shared
+    heads_up = not is_sized and _spot_kind(table.header) == "discard_values"
     given, kind = _meanings(table.header, kind), kind or _spot_kind(table.header) or ""
     given = {p: name for p, name in given.items() if not _is_a_note(table, p, name, kind)}
     options = dict(options_of(kind))

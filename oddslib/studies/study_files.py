@@ -165,6 +165,8 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
                 raise InputError(f"There is no key {quoted(key)} in {place}.{hint}")
     kind = None if "table" in given and "kind" not in given else _kind(given.get("kind"), place)
     table = folder / read_path(given["table"], f"{place}.table") if "table" in given else None
+    if not isinstance(sweep := given.get("sweep", {}), Mapping):
+        raise InputError(f"{place}.sweep must be a table of keys, not {quoted(sweep)}.")
     rows = Rows(kind or "", [], [Point({})], set())
     if table:
         source = table if frame is None else frame
@@ -174,10 +176,8 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
             given, rows = {**given, "players": friends}, rows._replace(kind=kind or "plan_night")
             table = None
         else:
-            rows = read_rows(source, kind, encoding)
+            rows = read_rows(source, kind, encoding, {*given, *sweep})
     analysis, options = ANALYSES[rows.kind], options_of(rows.kind)
-    if not isinstance(sweep := given.get("sweep", {}), Mapping):
-        raise InputError(f"{place}.sweep must be a table of keys, not {quoted(sweep)}.")
     for parameter in analysis.parameters:
         if parameter.option.files == "written" and parameter.name in {*given, *sweep}:
             raise InputError(

@@ -334,3 +334,12 @@ def test_a_file_that_cannot_be_run_is_refused_at_once(message, tmp_path, monkeyp
     with pytest.raises(ol.InputError, match=message):
         run(tmp_path, data, name)
     assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.parametrize("keys", [{"opponents": 3}, {"sweep": {"opponents": [2, 3]}}])
+def test_a_studys_table_size_holds_with_or_without_a_kind(keys):
+    rows = pd.DataFrame({"hand": ["8h7hKc", "AsAdKc"], "board": "Kh6h5c2d"})
+    bare = {"table": rows, "trials": 100, **keys}
+    analyses = {"bare": bare, "named": {**bare, "kind": "discard_values"}}
+    found = ol.run_study({"seed": 1, "analyses": analyses})
+    assert_frame_equal(found["bare"], found["named"])
