@@ -35,7 +35,6 @@ _SPOT_HEADER = "the columns player1 and player2 for equity, or hand for discards
 # The arguments that take a value from each of player1, player2 and so on.
 _BY_PLAYER = ("hands", "strategies")
 _ONE_RANGE = ("hand", "versus")
-_RANGES = ("hands", *_ONE_RANGE)
 # A column with one of these names was most likely meant to change the answer.
 _LOOKS_LIKE_INPUT = re.compile(
     r"flop|turn|river|vs|versus|villains?|range|(dead|board)cards|(n|num)?(opponents?|players)"
@@ -224,7 +223,7 @@ def _input_text(
             if re.search("[$€£]", cell) and re.search("in (big blinds|bb/100)", option.help):
                 raise InputError(f"{quoted(cell)} is money, and big blinds are needed.")
             return number_in_cell(cell, decimal_commas, option.many)
-        if argument in _RANGES:
+        if option.ranges or argument in ("hand", "ranges"):
             return str(range_in_cell(cell, table.decimal_commas))
         return str(text_in_cell(cell))
     except InputError as error:

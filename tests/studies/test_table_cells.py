@@ -253,3 +253,13 @@ def test_a_dataframe_is_the_table_of_any_analysis(tmp_path):
 def test_a_dataframe_without_spots_is_refused(columns, message):
     with pytest.raises(ol.InputError, match=message):
         read_study(pd.DataFrame(columns))
+
+
+@pytest.mark.parametrize(
+    ("kind", "column"),
+    [("bet_value", "calls"), ("solve_spot", "ranges"), ("discard_values", "versus")],
+)
+def test_every_range_is_read_as_a_spreadsheet_writes_it(points, kind, column):
+    weighted, unclear = points(f"{column};note\nQQ,AK:0,55;a\n22,5%;b\n", kind)
+    assert weighted.arguments[column] in ("QQ,AK:0.55", ["QQ,AK:0.55"])
+    assert "could be one percentage" in unclear.problem
