@@ -189,12 +189,22 @@ def from_text(kind: type[Any] | None, text: str) -> Any:
     return text
 
 
+def check_parted(option: Option, words: Sequence[str]) -> None:
+    """In "AsKs QQ+, AK", the space after the comma is most likely within a range."""
+    if option.ranges and len({word.endswith(",") for word in words[:-1]}) > 1:
+        raise InputError(
+            f"{quoted(' '.join(words))} has both spaces and commas between its ranges. Write each "
+            "range without spaces, as in QQ+,AK."
+        )
+
+
 def from_words(option: Option, text: str) -> Any:
     """As `from_text`, where an option that takes a list may have several words."""
     if option.typed:
         return option.typed(text)
     if option.many:
         words = (text.replace(",", " ") if option.kind is float else text).split()
+        check_parted(option, words)
         if len(words) > 1 or not option.or_one:
             return [from_text(option.kind, word) for word in words]
     return from_text(option.kind, text.strip())

@@ -14,7 +14,15 @@ from oddslib.cards.ranges import range_in_file
 from oddslib.cli.output import FORMATS, print_out, write_answer
 from oddslib.errors import InputError
 from oddslib.files import checked_encoding
-from oddslib.options import Option, Parameter, from_text, into_records, parameters_of, with_fields
+from oddslib.options import (
+    Option,
+    Parameter,
+    check_parted,
+    from_text,
+    into_records,
+    parameters_of,
+    with_fields,
+)
 from oddslib.plots.drawing import figure_for
 from oddslib.plots.files import plot_path, save_figure
 
@@ -125,6 +133,8 @@ def _add_flags(
 
     def handle(**given: Any) -> int:
         for name, option in ((each.name, each.option) for each in flags if each.name in given):
+            if option.many:
+                check_parted(option, given[name])
             if option.typed:
                 given[name] = option.typed(" ".join(given[name]) if option.many else given[name])
             elif option.or_one and len(given[name]) == 1:

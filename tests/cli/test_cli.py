@@ -332,6 +332,8 @@ def test_ctrl_c_ends_a_long_run_with_status_130(line):
     ("command", "hint"),
     [
         ("discard As Kd 7h 4c 2s", "Put quotes round"),
+        ("equity AsKs QQ+, AK", "each range without spaces"),
+        ("equity QQ+, AK AsKs", "each range without spaces"),
         ("shots --beers 2,4,6", "spaces between values"),
         ("compare tight loose --hands 10,000", "without commas"),
     ],

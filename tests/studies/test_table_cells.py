@@ -263,3 +263,9 @@ def test_every_range_is_read_as_a_spreadsheet_writes_it(points, kind, column):
     weighted, unclear = points(f"{column};note\nQQ,AK:0,55;a\n22,5%;b\n", kind)
     assert weighted.arguments[column] in ("QQ,AK:0.55", ["QQ,AK:0.55"])
     assert "could be one percentage" in unclear.problem
+
+
+def test_a_space_within_a_range_does_not_add_a_player(points):
+    mixed, *clear = points("hands;note\nAsKs QQ+, AK;a\nAsKs QQ+,AK;b\nAsKs, QQ+;c\n", "equity")
+    assert "both spaces and commas" in mixed.problem
+    assert [len(point.arguments["hands"]) for point in clear] == [2, 2]
