@@ -91,8 +91,10 @@ def spread_of(result: Result, subject: str) -> Iterator[str]:
     """The lowest, the highest and the median of the estimate in focus."""
     values = result.numbers(result.estimate)
     if known := np.isfinite(values).sum():
-        rows = np.argsort(values)[[0, known // 2, known - 1]]
-        low, middle, high = (about(result.quantity, result.interval(row)) for row in rows)
+        rows = np.argsort(values)[[0, (known - 1) // 2, known // 2, known - 1]]
+        least, *middles, most = map(result.interval, rows)
+        median = Interval(*np.mean(middles, axis=0))
+        low, middle, high = (about(result.quantity, each) for each in (least, median, most))
         spread = f"runs from {low} to {high}, with a median of {middle}"
         yield f"{capitalised(subject)} {f'is always {low}' if low == high else spread}."
 

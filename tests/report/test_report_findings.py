@@ -393,3 +393,11 @@ def test_tables_have_words_and_percentages(shape, tmp_path):
     assert not re.search("_|stderr", table.get_text())
     chances = [row.get_text() for row in table.select("tbody tr") if "Chance" in row.get_text()]
     assert all("%" in row for row in chances or [table.get_text()])
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_the_median_of_a_table_is_its_median(count, tmp_path):
+    rows = pd.DataFrame({"player1": ["AsAd", "7c2d", "AhKh", "9s8s"][:count], "player2": "QdQc"})
+    folder = run(tmp_path / "out", spots={"table": rows})
+    median = ol.load_results(folder)["spots"].drop_duplicates("point")["equity"].median()
+    assert f"with a median of {median:.1%}." in findings(report([folder]))[0]
