@@ -22,6 +22,7 @@ from oddslib.describing.numbers import about, noun_of
 from oddslib.describing.result import MEASURE, Result, Rows, grouped
 from oddslib.errors import counted, listed
 from oddslib.report.sources import Table
+from oddslib.studies.sweeps import text_of
 
 _MOST_POINTS_TOLD = 4
 # A value's name that reads well alone, such as "five players". A list is written with "v".
@@ -104,18 +105,22 @@ def _at_point(table: Table, number: str, rows: Rows) -> str:
     # The point is put as its direct call would give it.
     attrs = {**result.attrs, "inputs": _inputs_at(table, rows[0])}
     point = Result(result.frame.iloc[rows][result.own_columns], result.shape, attrs)
+    if point.headline and not any(point.texts(point.headline)):
+        # It has another shape, and the columns that it leaves empty belong to other points.
+        point = Result.read(point.frame.dropna(axis=1, how="all"), attrs)
     return f"{capitalised(where)}: {findings_of(point)[0]}"
 
 
 def _inputs_at(table: Table, row: int) -> dict[str, Any]:
-    """The arguments of one point, or none if a swept one is known only by its label."""
+    """The arguments of one point, or none if one is known only by its label, or left blank."""
     result, inputs = table.result.at([row]), dict(table.result.inputs)
     for column in result.swept:
         name, label = column.removeprefix("given_"), result.texts(column)[0]
-        values = table.keys.get("sweep", {}).get(name)
-        if isinstance(values, Mapping) and label in values:
+        given = table.keys.get("sweep", {}).get(name, {})
+        values = given if isinstance(given, Mapping) else {text_of(each): each for each in given}
+        if label in values:
             inputs |= values[label] if isinstance(values[label], Mapping) else {name: values[label]}
-        elif result.is_numeric(column) or (isinstance(values, list) and label in values):
+        elif label and result.is_numeric(column):
             inputs[name] = result.frame[column].tolist()[0]
         else:
             return {}

@@ -401,3 +401,19 @@ def test_the_median_of_a_table_is_its_median(count, tmp_path):
     folder = run(tmp_path / "out", spots={"table": rows})
     median = ol.load_results(folder)["spots"].drop_duplicates("point")["equity"].median()
     assert f"with a median of {median:.1%}." in findings(report([folder]))[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fixed", "cells"),
+    [
+        ("bankroll", {"win_rate": 5, "std_dev": 90, "trials": 200, "hands": 500}, {"hands": 100}),
+        ("pot_odds", {"pot": 100, "bet": 50}, {"equity": 0.3}),
+        ("bet_value", {"pot": 100, "bet": 50}, {"equity": 0.3, "fold_equity": 0.5}),
+    ],
+)
+def test_a_row_with_blank_cells_is_told_without_them(kind, fixed, cells, tmp_path):
+    rows = pd.DataFrame([cells, {}]).assign(number=[1, 2])
+    told = findings(report([run(tmp_path / "out", a={"kind": kind, "table": rows, **fixed})]))
+    assert_well_written(told)
+    assert "For row 2" in " ".join(told)
+    assert "unknown" not in " ".join(told)
