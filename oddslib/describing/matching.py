@@ -17,7 +17,7 @@ def shape_of(columns: Sequence[str], attrs: Mapping[Any, Any]) -> Shape:
     """The shape that the attrs name, or else the one whose row and headline columns are all there.
 
     If the attrs name an analysis, only its shapes count. Where several fit, it is the smallest
-    of those that name the most columns.
+    of those that name the most labels and estimates, and then the most columns.
 
     >>> shape_of(["strategy", "opponent", "bb_per_100"], {}).name
     'round_robin'
@@ -32,7 +32,11 @@ def shape_of(columns: Sequence[str], attrs: Mapping[Any, Any]) -> Shape:
         return (named or own)[0]
     fitting = [shape for shape in own if _marks(shape) <= {*columns}]
     fitting.sort(key=lambda shape: len(shape.columns))
-    return max(fitting, key=lambda shape: len(shape.columns & {*columns}), default=PLAIN)
+
+    def named_columns(shape: Shape) -> tuple[int, int]:
+        return len({*shape.rows, *shape.estimates} & {*columns}), len(shape.columns & {*columns})
+
+    return max(fitting, key=named_columns, default=PLAIN)
 
 
 def _marks(shape: Shape) -> set[str]:

@@ -131,6 +131,12 @@ def test_a_frame_without_attrs_is_read_by_its_columns(shape):
     assert Result.read(frame, attrs={**frame.attrs, "shape": None}).shape is plain.shape
 
 
+@pytest.mark.parametrize("by", ["street", "position", "action"])
+def test_a_breakdown_without_attrs_is_not_taken_for_its_total(by):
+    frame = ol.best_response("loose", by=by, deals=200, hands=20, seed=1)
+    assert Result.read(frame, attrs={}).shape is Result.read(frame).shape
+
+
 def test_a_stray_frame_is_drawn_plainly():
     frame = pd.DataFrame({"player": ["Ann", "Bob"], "value": [1.0, 2.0], "stderr": 0.1})
     assert not Result.read(frame).shape.name
