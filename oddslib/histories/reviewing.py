@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.histories.moves import COUNTS, seat_counts
+from oddslib._ext.histories.counts import COUNTS, seat_counts
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO, COMBO_INDEX
 from oddslib.cards.notation import Cards
 from oddslib.histories.batches import MOST_LISTED, Found, packed, parts, saved_items, unpacked

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oddslib._ext.histories.moves import COUNTS
+from oddslib._ext.histories.counts import COUNTS
 from oddslib.montecarlo.intervals import Estimate, Floats, chance_estimate, mean_estimate
 
 # Each figure's numerator and denominator, among a seat's values in `_seat_values`.
