@@ -75,7 +75,8 @@ def against_people(
         found = {name: x.shifted(gains, cautious.stderr * (gains > 0)) for name, x in found.items()}
         first = found["value"]
     most = (1 + _OVERSHOOT) * first.gaps.value[: len(codes), played.index(usual)]
-    most += _OVERBET_SHARE * np.maximum(np.array(codes) - _OVERBET_POTS * spot.pot, 0)
+    risked = np.minimum(codes, spot.terms.reach if spot.terms else 0)
+    most += _OVERBET_SHARE * np.maximum(risked - _OVERBET_POTS * spot.pot, 0)
     # With the stacks in, or no more raises allowed, it is too late to adapt.
     most *= bool(spot.terms and spot.terms.least)
     costs, errors = np.zeros((2, len(codes)))

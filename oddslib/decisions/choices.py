@@ -69,8 +69,9 @@ def _usual_amounts(terms: Terms, pot: int, wanted: Sequence[int]) -> list[int]:
     amounts = [terms.least, terms.most, *wanted]
     for share in USUAL_SIZES:
         amount = terms.price + int(share * (pot + terms.to_call) + 0.5)
-        is_new = all(max(amount / other, other / amount) >= _ALIKE for other in amounts if amount)
-        amounts += [amount] * (is_new and terms.least < amount < terms.most)
+        if terms.least < amount < min(terms.most, terms.reach):
+            others = (min(other, terms.reach) for other in amounts)
+            amounts += [amount] * all(max(amount / x, x / amount) >= _ALIKE for x in others)
     return amounts
 
 

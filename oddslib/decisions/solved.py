@@ -144,12 +144,13 @@ def _first_amounts(spot: Spot, sizes: Sequence[float], wanted: Sequence[int]) ->
     terms = spot.terms
     if terms is None or terms.least is None or terms.most is None:
         return []
-    amounts, pot = [terms.least, terms.most], spot.pot + terms.to_call
-    largest = max((code for code in wanted if code < terms.most), default=0)
+    most = max(min(terms.most, terms.reach), terms.least)
+    amounts, pot = [terms.least, most], spot.pot + terms.to_call
+    largest = max((code for code in wanted if code < most), default=0)
     overbets = [2.5 * sizes[-1], 7 * sizes[-1]] * (largest > terms.price + 1.6 * sizes[-1] * pot)
     for share in (*sizes, *overbets):
         amount = terms.price + round(share * pot)
-        amounts += [amount] * (terms.least * _ALIKE < amount < terms.most / _ALIKE)
+        amounts += [amount] * (terms.least * _ALIKE < amount < most / _ALIKE)
     return sorted(set(amounts))
 
 
@@ -221,9 +222,9 @@ def solved_values(
 def _pot_after(spot: Spot, view: SeatView, code: int) -> int:
     """What the winner is paid, if the action is a call or is called."""
     assert spot.terms is not None
-    stakes, (to_call, price, *_) = spot.setup.stakes, spot.terms
+    stakes, (to_call, price, *_, reach) = spot.setup.stakes, spot.terms
     uncalled = max(in_chips(max(view.bets), stakes.scale) - price, 0)
-    pot = spot.pot - uncalled + to_call + 2 * max(code - price, 0)
+    pot = spot.pot - uncalled + to_call + 2 * max(min(code, reach) - price, 0)
     return pot - min(int(stakes.rake * pot + 1e-6), stakes.rake_cap)
 
 

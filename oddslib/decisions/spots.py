@@ -25,6 +25,8 @@ class Terms(NamedTuple):
     price: int
     least: int | None
     most: int | None
+    # The largest total that any opponent can match. Every bet above it comes to the same.
+    reach: int
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,9 @@ def spot_in(hand: Hand, given_seat: Any) -> Spot:
     held = (*parse_cards(view.cards), *stepper.discards(seat)[len(known[seat]) :])
     terms, scale = None, view._scale
     if (to_call := view.to_call) is not None:
-        amounts = to_call, view.bets[seat] + to_call, view.min_raise_to, view.max_raise_to
+        others = [each for each, folded in enumerate(view.folded) if each != seat and not folded]
+        reach = max(view.bets[each] + view.stacks[each] for each in others)
+        amounts = to_call, view.bets[seat] + to_call, view.min_raise_to, view.max_raise_to, reach
         terms = Terms._make(amount and in_chips(amount, scale) for amount in amounts)
     return Spot(
         rules=hand.rules,

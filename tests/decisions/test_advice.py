@@ -256,3 +256,21 @@ def test_shrinkage_is_solved_after_its_last_discard_with_ranges_and_face_up_card
     shown = advice(**spot, face_up={"BTN": "3c5d9s"}, by="range", trials=300)
     assert not shown["combo"].str.contains("3c|5d|9s").any()
     assert_frame_equal(shown, ol.action_values(**shown.attrs["inputs"], seed=1))
+
+
+@pytest.mark.parametrize(
+    ("hand", "line", "seat"),
+    [
+        ("KsQd", "raise 5, call, Kh8h7d, check, bet 5", 0),
+        ("KsQd", "raise 5, call, Kh8h7d, check, check, 2c, check", 1),
+        ("6s5s", "raise 5, call, Kh8h7d, check, check, 2c, check, check, Qs", 0),
+    ],
+)
+def test_chips_that_the_opponent_cannot_match_change_nothing(hand, line, seat):
+    stacks = [1000 if each == seat else 24 for each in range(2)]
+    level, covering = (advice(hand, line, players=2, stacks=each) for each in (24, stacks))
+    assert covering["amount"].tolist() == [*level["amount"][:-1], 995]
+    figures = ["value", "stderr", "tighter", "wilder", "could_be_best"]
+    assert_frame_equal(covering[figures], level[figures], atol=0.05)
+    above = advice(hand, line, players=2, stacks=stacks, amounts=[19, 40, "all-in"])
+    assert above["value"][-3:].nunique() == 1
