@@ -248,17 +248,19 @@ def _note(spot: Spot, entry: Entry, reading: Reading) -> str:
     if is_person(entry):
         is_rare = done > CALL and share < _RARE_FOR_PEOPLE * (1 if view.board else betting_share)
         return f"{what} is rare in real hands, so its range is partly a guess." * is_rare
-    if read_as != done:
-        nearest = amount_text(spot.typed(read_as), grouped=True)
-        return f"{what} is read as {nearest}, the nearest size that “{name}” uses."
     if view.to_call is None or done <= CALL:
         return ""
-    odd = "there, so the range that it implies may be odd."
+    notes, odd = [], "there, so the range that it implies may be odd."
+    if read_as != done:
+        nearest = amount_text(spot.typed(read_as), grouped=True)
+        notes.append(f"{what} is read as {nearest}, the nearest size that “{name}” uses.")
+        what = "That"
     if share < USUAL_SHARE * betting_share:
-        return f"{what} is a size that “{name}” seldom uses {odd}"
+        notes.append(f"{what} is a size that “{name}” seldom uses {odd}")
     # Before the flop, a raise with only the best few hands is ordinary play.
-    is_rare = bool(view.board) and share < USUAL_SHARE
-    return f"{what} is a play that “{name}” seldom makes {odd}" * is_rare
+    elif view.board and share < USUAL_SHARE:
+        notes.append(f"{what} is a play that “{name}” seldom makes {odd}")
+    return " ".join(notes)
 
 
 def beliefs_about(question: Question) -> Beliefs:

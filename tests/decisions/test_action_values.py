@@ -277,12 +277,14 @@ class RareLeads(ol.Strategy):
 
 
 def test_a_bet_that_the_strategy_seldom_makes_is_pointed_out():
-    usual, rare = (
+    usual, rare, resized = (
         values_of("Kd9d", RareLeads, line=f"call, check, Kh8h3c, {action}", by="class")
-        for action in ("check", "bet 4")
+        for action in ("check", "bet 4", "bet 5")
     )
     assert usual.attrs["notes"] == []
     assert "bet of 4 on the flop is a play that “RareLeads” seldom makes" in rare.attrs["notes"][0]
+    (note,) = resized.attrs["notes"]
+    assert "is read as 4" in note and "That is a play that “RareLeads” seldom makes" in note
 
 
 class OnlyAces(ol.Strategy):
