@@ -19,7 +19,10 @@ def decided(result: Result) -> NDArray[np.bool_]:
 
 
 def each_pair_once(result: Result) -> Result:
-    """The same contests, each with its sides in alphabetical order."""
+    """The same contests, each with its sides in alphabetical order.
+
+    A row is turned round only for want of the other side's own, which differs if there is rake.
+    """
     if not (result.shape.opposed and result.has(*result.shape.rows)):
         return result
     (side, other), frame, column = result.shape.rows, result.frame, result.estimate
@@ -29,7 +32,8 @@ def each_pair_once(result: Result) -> Result:
         swapped |= {"ci_low": -frame["ci_high"], "ci_high": -frame["ci_low"]}
     frame = frame.assign(**{name: frame[name].mask(turned, new) for name, new in swapped.items()})
     keys = [name for name in (POINT, side, other) if name in frame]
-    return replace(result, frame=frame.drop_duplicates(keys))
+    order = np.argsort(turned.to_numpy(), kind="stable")
+    return replace(result, frame=frame.iloc[np.sort(order[~frame.iloc[order].duplicated(keys)])])
 
 
 def by_strength(result: Result) -> list[str]:
@@ -37,7 +41,6 @@ def by_strength(result: Result) -> list[str]:
 
     Total winnings only break ties, as they mostly measure who takes the most from the weakest.
     """
-    result = each_pair_once(result)
     records: dict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(3))
     leads = np.nan_to_num(result.numbers(result.estimate))
     sides = map(result.texts, result.shape.rows)

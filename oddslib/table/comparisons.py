@@ -193,7 +193,8 @@ def round_robin(
     -------
     DataFrame
         One row for each `strategy` against each `opponent`, with its `bb_per_100`. The intervals
-        are simultaneous at 95%, and a match is `decided` if its interval excludes zero.
+        are simultaneous at 95%, and a match is `decided` if its interval excludes zero. Figures
+        are net of any rake, so both sides may lose.
 
     Examples
     --------
@@ -215,7 +216,8 @@ def round_robin(
             match = Match([entries[i] for i in pair], table, chips, removal)
             stop = min((stops[i] for i in pair), key=lambda each: each.count or 0)
             tally, sets = executor.sample(f"match {pair}", match, stop)
-            won = match.winnings(tally, sets, comparisons=len(pairs))
+            # With rake, the two sides' figures are not each other's opposite.
+            won = match.winnings(tally, sets, comparisons=len(pairs) * (2 if table.rake else 1))
             for side, key in enumerate([pair, pair[::-1]]):
                 rows[key] = (*(part[side] for part in won), 2 * sets)
         keys = sorted(rows)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oddslib.describing.contests import by_strength, decided, each_pair_once
+from oddslib.describing.contests import by_strength, decided
 from oddslib.describing.findings import ranking
 from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.numbers import Interval, gap, uncertain_gap
@@ -51,16 +51,19 @@ def _against_copies(lone: Result, copies: Result) -> str:
 
 
 def matches(result: Result, verb: str = "beats") -> Iterator[str]:
-    result = each_pair_once(result)
     pairs = list(zip(result.texts("strategy"), result.texts("opponent"), strict=True))
     leads, sure, order = result.numbers(result.estimate), decided(result), by_strength(result)
-    won = {pairs[row][:: 1 if leads[row] > 0 else -1] for row in np.flatnonzero(sure)}
+    won, lost = ({pairs[row] for row in np.flatnonzero(sure & x)} for x in (leads > 0, leads < 0))
+    # With rake one side's loss need not be the other's gain, so a side's own row comes first.
+    won |= {pair[::-1] for pair in lost} - {*pairs}
     records = {name: [other for other in order if (name, other) in won] for name in order}
     for name, beaten in [record for record in records.items() if record[1]][:_MOST_RECORDS]:
         everyone = len(beaten) == len(order) - 1 > 1
         whom = "every other strategy" if everyone else some_of(map(named, beaten))
         yield f"{capitalised(named(name))} {verb} {whom}."
-    if unsure := int((~sure).sum()):
+    if raked := sum(pair[::-1] in lost for pair in lost) // 2:
+        yield f"After the rake, both lose in {counted(raked, 'pair')}."
+    if unsure := len({*map(frozenset, pairs)}) - len(won) - raked:
         yield f"The sample shows no winner in {counted(unsure, 'pair')}."
 
 

@@ -8,6 +8,9 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.describing.contests import each_pair_once
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 
 GAMES = ["holdem", "shrinkage"]
 SEEDS = 250
@@ -194,6 +197,18 @@ def test_a_round_robin_is_the_heads_up_comparisons_seen_from_both_sides():
         assert (row.bb_per_100, row.stderr) == pytest.approx((alone.bb_per_100, alone.stderr))
         assert row.ci_low < alone.ci_low
         assert row.decided == (not row.ci_low <= 0 <= row.ci_high)
+
+
+@pytest.mark.parametrize("order", [*permutations(["tight", "expert", "caller"])])
+def test_losing_to_the_rake_is_not_losing_to_the_opponent(order):
+    frame = ol.round_robin(order, {"limit": "fixed", "rake": 0.1}, hands=40_000, seed=1)
+    assert findings_of(Result.read(frame)) == [
+        "“tight” beats “caller”.",
+        "“expert” beats “caller”.",
+        "After the rake, both lose in 1 pair.",
+    ]
+    once = each_pair_once(Result.read(frame)).frame
+    assert_frame_equal(once, frame.query("strategy < opponent"))
 
 
 @pytest.mark.parametrize("analysis", [ol.compare, ol.round_robin])
