@@ -41,10 +41,17 @@ cdef enum:
     MEASURE_COUNT
 
 
-cdef int64_t choice_of(const Player* player, Hand* hand, int seat) except? -2 nogil:
+cdef int64_t choice_of(const Player* player, Hand* hand, int seat, uint64_t key) except? -2 nogil:
+    """With the same key, players who mix alike choose alike, and so show no leak by action."""
+    cdef Rng before = hand.choices[0]
+    cdef int64_t choice
+    seed_rng(hand.choices, key)
     if hand.to_discard:
-        return (<Discarder>player.discarder).choose(&hand.views[seat])
-    return (<Strategy>player.strategy).act(&hand.views[seat])
+        choice = (<Discarder>player.discarder).choose(&hand.views[seat])
+    else:
+        choice = (<Strategy>player.strategy).act(&hand.views[seat])
+    hand.choices[0] = before
+    return choice
 
 
 cdef inline int kind_of_choice(const Hand* hand, int64_t choice) noexcept nogil:
@@ -80,12 +87,14 @@ cdef int play_hand(
     double[:, ::1] got,
 ) except -1 nogil:
     cdef int64_t choice, other
+    cdef uint64_t key
     cdef int seat, group = groups[0, (responder + 1) % hand.betting.seats, NO_ACTION]
     while not hand.over and hand.betting.live >> responder & 1:
         seat = lowest_bit(hand.to_discard) if hand.to_discard else hand.betting.to_act
-        choice = choice_of(&players[seat], hand, seat)
+        key = random_bits(hand.choices)
+        choice = choice_of(&players[seat], hand, seat, key)
         if seat != responder:
-            other = choice_of(&models[seat], hand, seat)
+            other = choice_of(&models[seat], hand, seat, key)
             group = groups[hand.street, seat, kind_of_choice(hand, choice)]
             got[group, TAKEN] += 1
             got[groups[hand.street, seat, kind_of_choice(hand, other)], TAKEN_BY_MODEL] += 1

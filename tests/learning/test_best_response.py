@@ -4,6 +4,8 @@ from expected import assert_within_error
 from exploiters import Folder
 
 import oddslib as ol
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 
 FIXED = ol.Rules(limit="fixed")
 QUICK = {"deals": 20_000, "hands": 20_000, "seed": 1}
@@ -60,6 +62,14 @@ def test_a_planted_leak_is_the_largest_found():
     worst = rows.loc[rows["leak"].idxmax()]
     assert (worst["street"], worst["action"]) == ("turn", "fold")
     assert worst["frequency"] > 1.5 * worst["expert_frequency"]
+
+
+@pytest.mark.parametrize(("game", "players"), [("holdem", 2), ("shrinkage", 3)])
+def test_the_model_itself_has_no_leak(game, players):
+    rows = ol.best_response("expert", {"game": game}, players=players, by="action", **QUICK)
+    assert not rows["leak"].any()
+    assert rows["frequency"].equals(rows["expert_frequency"])
+    assert findings_of(Result.read(rows)) == ["“expert” shows no clear leak in this sample."]
 
 
 def test_bad_discards_are_a_leak_and_skilled_ones_are_none():
