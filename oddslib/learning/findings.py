@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from oddslib.analysis.results import Quantity
 from oddslib.describing.names import capitalised, named
-from oddslib.describing.numbers import Interval, about, gap
+from oddslib.describing.numbers import about, gap
 from oddslib.describing.result import Result
 
 _MOST_LEAKS = 3
+_TIMES = Quantity("Times", unit="times")
 _DOING = {"bet": "betting", "raise": "raising"}
 _RESPONSES = {
     "learned": "A learned counter-strategy",
@@ -20,13 +22,12 @@ _RESPONSES = {
 
 
 def trained(result: Result) -> Iterator[str]:
+    raked = bool(result.recorded("rules").get("rake"))
     for row, opponent in enumerate(map(named, result.texts("opponent"))):
-        rate = result.interval(row)
+        rate, found = result.interval(row), "breaks even, as far as this sample can tell"
         if rate.decided:
-            verb = "beats" if rate.value > 0 else "loses to"
-            yield f"The new strategy {verb} {opponent} by {gap(result.quantity, rate)}."
-        else:
-            yield f"The new strategy is level with {opponent}, as far as this sample can tell."
+            found = f"{'wins' if rate.value > 0 else 'loses'} {gap(result.quantity, rate)}"
+        yield f"Against {opponent}{' and after the rake' * raked}, the new strategy {found}."
 
 
 def lower_bound(result: Result) -> Iterator[str]:
@@ -83,10 +84,10 @@ def _how_often(result: Result, row: int) -> str:
     if not result.has("frequency", "expert_frequency") or result.texts("action")[row] == "discard":
         return ""
     own, model = (
-        about(result.quantity_of(name), Interval(*result.interval(row, name)))
+        about(_TIMES, result.interval(row, name).scaled(100))
         for name in ("frequency", "expert_frequency")
     )
-    return f". It does that in {own} of hands, where “expert” would in {model}"
+    return f". In 100 hands it does that {own}, where “expert” would {model}"
 
 
 def leak_columns(result: Result) -> Iterator[str]:

@@ -72,7 +72,8 @@ BEST_RESPONSE = views(
             estimates={
                 "bb_per_100": _EXPLOITED,
                 "leak": _LEAK,
-                **dict.fromkeys(shown, Quantity("How often per hand", share=True)),
+                # Not a share, as a player may call twice on one street.
+                **dict.fromkeys(shown, Quantity("Times per hand")),
             },
             display={
                 **dict.fromkeys(rows, ""),
