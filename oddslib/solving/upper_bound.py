@@ -20,6 +20,7 @@ from oddslib.analysis.jobs import Answer, Job
 from oddslib.analysis.results import Shape
 from oddslib.cards.combos import COMBOS
 from oddslib.cards.notation import Cards, card_text
+from oddslib.engine.amounts import in_chips
 from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.errors import InputError, whole_number
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -137,7 +138,9 @@ def upper_bound_job(
             "flops": np.array([count]),
             "method": "exact" if count == DISTINCT_FLOPS else "sample",
         }
-        by_seat = [value * scale for value in bound.by_seat]
+        # The walk counts dead money as put in by both, but a big blind ante is one seat's.
+        shift = min(in_chips(rules.big_blind_ante, rules._scale), stack_chips) / 2
+        by_seat = (np.add(bound.by_seat, [-shift, shift]) * scale).tolist()
         return Answer(columns, shape, rules=rules, bb_per_100_by_seat=by_seat)
 
     return Job(answer, run.on_one_thread_if(runs_python([entry])))

@@ -168,6 +168,7 @@ def test_always_folding_loses_the_blinds_exactly():
     assert result.attrs["bb_per_100_by_seat"] == pytest.approx([50, 100], abs=1e-3)
     with_antes = bound(Folder(), 2, rules=ol.Rules(limit="fixed", blinds=10, big_blind_ante=10))
     assert with_antes["bb_per_100"][0] == pytest.approx(125, abs=1e-3)
+    assert with_antes.attrs["bb_per_100_by_seat"] == pytest.approx([50, 200], abs=1e-3)
 
 
 @pytest.mark.parametrize(("entry", "published"), [(ol.Bot("caller"), 116.35), (Raiser(), 369.77)])
