@@ -1,17 +1,27 @@
 """What a solution says, in sentences."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 
 import numpy as np
 
 from oddslib.describing.names import capitalised, with_suits
 from oddslib.describing.result import Result
+from oddslib.engine.amounts import amount_text
 from oddslib.errors import counted, listed
 from oddslib.plots.grids import weights_of
 
 _DOING = {"bet": "bets", "raise": "raises to"}
 # Rarer actions are left out of sentences and of printed charts.
 RARE = 0.005
+
+
+def two_digits(chips: float) -> str:
+    """
+    >>> two_digits(1480.2), two_digits(0.0000512)
+    ('1,500', '0.000051')
+    """
+    return f"{Decimal(f'{chips:.2g}'):,f}"
 
 
 def action_shares(result: Result) -> dict[str, float]:
@@ -57,7 +67,7 @@ def ranges(result: Result) -> Iterator[str]:
         shares = weights_of(rows)
         if shares.sum() > 0 and rows.has("value"):
             value = np.nansum(rows.numbers("value") * shares) / shares.sum()
-            said = f"The {player} player's range is worth {value:z,.1f} chips from here on"
+            said = f"The {player} player's range is worth {value:z,.2f} chips from here on"
             equity = np.nansum(rows.numbers("equity") * shares) if rows.has("equity") else 0
             if due := equity / shares.sum() * result.attrs.get("pot", 0):
                 said += (
@@ -70,8 +80,8 @@ def _extremes(result: Result, column: str, noun: str) -> Iterator[str]:
     if result.has("first_value") and np.isfinite(values := result.numbers("first_value")).any():
         names, best, worst = result.names(column), np.nanargmax(values), np.nanargmin(values)
         yield (
-            f"The best {noun} for the first player is {names[best]}, worth {values[best]:z,.1f} "
-            f"chips, and the worst is {names[worst]}, worth {values[worst]:z,.1f}."
+            f"The best {noun} for the first player is {names[best]}, worth {values[best]:z,.2f} "
+            f"chips, and the worst is {names[worst]}, worth {values[worst]:z,.2f}."
         )
 
 
@@ -96,7 +106,7 @@ def flop_notes(result: Result) -> Iterator[str]:
         yield (
             f"The {attrs['to_act']} player is to act {place_of(result)}. Values and equity are "
             f"those at the start of the flop. Each of {attrs['flops']:,} flops was solved to "
-            f"within {attrs['exploitability']:.2g} chips, which the errors do not include."
+            f"within {two_digits(attrs['exploitability'])} chips, which the errors do not include."
         )
 
 
@@ -115,7 +125,7 @@ def discards(result: Result) -> Iterator[str]:
 def discard_notes(result: Result) -> Iterator[str]:
     yield from notes(result)
     if "least_loss" in result.attrs:
-        yield f"A discard differs if it gains over {result.attrs['least_loss']:.2g} chips."
+        yield f"A discard differs if it gains over {two_digits(result.attrs['least_loss'])} chips."
     yield "This leaves out the earlier betting, and what a player knows from two earlier discards."
 
 
@@ -123,18 +133,19 @@ def notes(result: Result) -> Iterator[str]:
     attrs, spot = result.attrs, result.attrs.get("spot") or {}
     if attrs.get("to_act") and "pot" in attrs:
         yield (
-            f"The {attrs['to_act']} player is to act {place_of(result)}, with {attrs['pot']:,} in "
-            "the pot. Values are expected chips from this point on."
+            f"The {attrs['to_act']} player is to act {place_of(result)}, with "
+            f"{amount_text(attrs['pot'], grouped=True)} in the pot. Values are expected chips from "
+            "this point on."
         )
     if {"value", "exploitability", "iterations"} <= attrs.keys() and "pot" in spot:
         yield (
-            f"The first player's value at the start is {attrs['value']:,.2f} of the pot of "
-            f"{spot['pot']:,}. The exploitability is {attrs['exploitability']:.2g} chips, or "
-            f"{attrs['exploitability'] / spot['pot']:.2%} of that pot, after "
+            f"The first player's value at the start is {attrs['value']:z,.2f} of the pot of "
+            f"{spot['pot']:,}. The exploitability is {two_digits(attrs['exploitability'])} chips, "
+            f"or {attrs['exploitability'] / spot['pot']:.2%} of that pot, after "
             f"{counted(attrs['iterations'], 'iteration')}."
         )
     if spot.get("rake") and len(attrs.get("values", ())) == 2:
-        yield f"The second player's is {attrs['values'][1]:,.2f}, and the rest is rake."
+        yield f"The second player's is {attrs['values'][1]:z,.2f}, and the rest is rake."
     if attrs.get("locks"):
         yield "Locked hands play as given, so this is not an equilibrium of the whole game."
     if "skilled" in spot.get("ranges", ()):

@@ -11,6 +11,7 @@ from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, avoiding
 from oddslib.cards.holdings import MADE_HANDS
 from oddslib.cards.notation import RANKS, parse_cards
 from oddslib.describing.names import with_suits
+from oddslib.describing.numbers import decimals_for
 from oddslib.describing.result import Result, grouped
 from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.bars import THICKNESS, stacked_bars
@@ -114,8 +115,9 @@ def action_grid(canvas: Canvas, result: Result) -> None:
 
 def card_grid(canvas: Canvas, result: Result) -> None:
     values = dict(zip(result.texts("card"), result.numbers("first_value"), strict=True))
+    form = f"z,.{decimals_for(result.quantity_of('first_value'), values.values())}f"
     cells: list[_Cell] = [
-        (x, [with_suits(x), f"{values[x]:.3g}"], 1) if x in values else (x, [with_suits(x)], 0)
+        (x, [with_suits(x), f"{values[x]:{form}}"], 1) if x in values else (x, [with_suits(x)], 0)
         for x in (rank + suit for suit in "shdc" for rank in RANKS[::-1])
     ]
     canvas.size(1.6 if canvas.narrow else 2.6)

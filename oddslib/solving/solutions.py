@@ -21,6 +21,7 @@ from oddslib.outputs import output_path
 from oddslib.solving import results
 from oddslib.solving.browsing import view_for
 from oddslib.solving.exploring import Position, check_deal, next_cards
+from oddslib.solving.findings import two_digits
 from oddslib.solving.games import Lock, Stored
 from oddslib.solving.lines import (
     Line,
@@ -111,8 +112,8 @@ class Solution:
     def __repr__(self) -> str:
         spot = self._spot
         return (
-            f"<Solution on {card_text(spot.board)}: the first player's value is {self.value:,.2f} "
-            f"of a pot of {spot.betting.pot:,}, exploitable for {self.exploitability:.2g}>"
+            f"<Solution on {card_text(spot.board)}: the first player's value is {self.value:z,.2f} "
+            f"of a pot of {spot.betting.pot:,}, exploitable for {two_digits(self.exploitability)}>"
         )
 
     def actions(self, line: str = "") -> list[str]:

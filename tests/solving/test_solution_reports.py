@@ -1,5 +1,7 @@
 """Equity and its realisation, the table by next card, and means over many flops."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -119,8 +121,24 @@ def test_a_value_that_rounds_to_nothing_has_no_sign(solved):
     for frame in (cards.assign(first_value=-1e-9), ranges.assign(value=-1e-9)):
         result = Result.read(frame)
         said = " ".join(result.shape.findings(result))
-        assert "worth 0.0 chips" in said
+        assert "worth 0.00 chips" in said
         assert "-0" not in said
+
+
+@pytest.mark.parametrize("pot", [0.11, 30_000])
+def test_amounts_can_be_read_at_any_stakes(pot):
+    chips = {"pot": pot, "stack": pot, "bets": [1], "threads": 1}
+    solution = ol.solve(RANGES, board="Ks9s5d3d", **chips)
+    cards, ranges = solution.next_cards("check, check"), solution.ranges(by="player")
+    discards = ol.solve_discards(["KsQh5h,As9d9c", "AhJh7s"], board="Kh8h7d2c", **chips)
+    texts = [repr(solution), *(text.get_text() for text in ol.plot(cards).texts)]
+    for frame in (cards, ranges, discards, ol.solve_flops(RANGES, **FLOPS | chips)):
+        result = Result.read(frame)
+        texts += [*result.shape.findings(result), *result.shape.notes(result)]
+    said = " ".join(texts)
+    assert not re.search(r"\de[-+]\d", said)
+    for value in (*ranges["value"], cards["first_value"].max()):
+        assert f"worth {value:,.2f} chips" in said
 
 
 def test_a_study_of_flops_gives_the_same_table(tmp_path):
