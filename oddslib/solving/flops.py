@@ -71,12 +71,12 @@ def _means(sample: FlopSample, found: Floats, members: Any) -> dict[str, Any]:
     chances = weighted_mean(found[:, first_action:], weights * found[:, _REACHED], sample.strata)
     chances = Estimate(*chances[:2], *np.clip(chances[2:], 0, 1))
     others = weighted_mean(found[:, _MEANS:first_action], weights * found[:, _DEALS], sample.strata)
-    deals = sample.weights * found[:, _DEALS]
+    reached = sample.weights * found[:, _REACHED]
     return {
         **chances.columns("probability"),
         **side_columns(
             {name: others.taken(place) for place, name in enumerate(_MEASURES)},
-            frequency=deals[members].sum() / deals.sum(),
+            frequency=reached[members].sum() / reached.sum(),
             flops=int(members.sum()),
             method="exact" if sample.strata is None else "sample",
         ),
@@ -159,7 +159,7 @@ def solve_flops(
     DataFrame
         One row per action of the player to act, with its `probability`. `first_value`,
         `second_value` and `first_equity` are those at the start of the flop. `frequency` is the
-        weight of the row's flops in the subset, and `flops` is how many of its flops were solved.
+        chance of the row's flops, given the line, and `flops` is how many of them were solved.
 
     Examples
     --------

@@ -9,6 +9,7 @@ import pytest
 import oddslib as ol
 from oddslib.cards.notation import parse_cards
 from oddslib.describing.result import Result
+from oddslib.solving.findings import action_shares
 from oddslib.solving.flop_samples import TEXTURES, sample_flops, texture_of, weighted_mean
 
 RANGES = ["AA,KQs,T9s:0.5,65s", "QQ,AKs:0.75,JTs,55"]
@@ -101,8 +102,11 @@ def test_a_mean_is_that_of_its_flops_and_each_is_a_solution():
     assert first["probability"] == pytest.approx(
         alone.strategy("check", by="action")["probability"][0]
     )
-    once = flops.drop_duplicates("flop")
+    once = ol.solve_flops(RANGES, **FLOPS, by="flop").drop_duplicates("flop")
     assert mean["first_value"][0] == pytest.approx(once["frequency"] @ once["first_value"])
+    for rows in (flops, ol.solve_flops(RANGES, **FLOPS, line="check", by="texture")):
+        result = Result.read(rows.query("group == 'suits'") if "group" in rows else rows)
+        assert [*action_shares(result).values()] == pytest.approx(mean["probability"].tolist())
     assert mean["probability"].sum() == pytest.approx(1)
     assert (mean["stderr"] > 0).all()
     with pytest.raises(ol.InputError, match="must end on the flop"):
