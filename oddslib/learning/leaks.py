@@ -71,7 +71,7 @@ class Leaks:
         return in_fixed_limit if self.rules.limit == "fixed" else self.chips
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(self._estimate(tally, count, "won").stderr.max())
+        return max(float(self._estimate(tally, count, x).stderr.max()) for x in ("won", "leak"))
 
     def columns(self, tally: Tally, sets: int) -> dict[str, Any]:
         """The rows that never came up are left out."""

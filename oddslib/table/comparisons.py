@@ -1,6 +1,5 @@
 """Which way of playing wins, and how sure that is."""
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
 from typing import Annotated, Any
@@ -23,7 +22,7 @@ from oddslib.strategies.pace import default_count
 from oddslib.strategies.registry import label, numbered
 from oddslib.strategies.seating import Strategies, check_entries, read_entries, runs_python
 from oddslib.table import results
-from oddslib.table.matches import DEFAULT_HANDS, Match, stop_in_sets
+from oddslib.table.matches import DEFAULT_HANDS, Match, by_entry, stop_in_sets
 
 MAX_IN_ROUND_ROBIN = 30
 ROW_KINDS = ("strategy", "pair", "position", "street")
@@ -52,30 +51,21 @@ def _pair_columns(names: list[str], match: Match, tally: Tally, sets: int) -> di
     }
 
 
-def _by_entry(estimates: Sequence[Estimate]) -> Estimate:
-    """Estimates for each entry as one column, with an entry's rows together."""
-    return Estimate(*(np.stack(parts, axis=1).ravel() for parts in zip(*estimates, strict=True)))
-
-
 def _entry_columns(
-    by: str, names: list[str], match: Match, tally: Tally, sets: int
+    names: list[str], match: Match, tally: Tally, sets: int
 ) -> tuple[dict[str, Any], dict[str, Estimate]]:
     """A result's columns up to the headline's interval, and its other estimates."""
-    won, share = partial(match.winnings, tally, sets), partial(match.share_of_hands, tally, sets)
-    if by == "strategy":
+    rate = match.rates(tally, sets).columns("bb_per_100")
+    share = partial(match.share_of_hands, tally, sets)
+    if match.by == "strategy":
         measures = {"enters": "entered", "raises": "raised", "shows_down": "showdown"}
         others = {name: share(key) for name, key in measures.items()}
-        others["std_dev"] = match.deviation(tally, sets)
-        return {"strategy": names, **won().columns("bb_per_100")}, others
-    seats = len(names)
-    if by == "position":
-        groups, others = position_names(seats), {}
-        rate = _by_entry([won(f"seat_{seat}") for seat in range(seats)]).scaled(seats)
-    else:
-        groups, rate = [*STREETS], _by_entry([won(f"chips_{street}") for street in STREETS])
-        others = {"frequency": _by_entry([share(f"ends_{street}") for street in STREETS])}
-    labels = {"strategy": [name for name in names for _ in groups], by: groups * seats}
-    return {**labels, **rate.columns("bb_per_100")}, others
+        return {"strategy": names, **rate}, others | {"std_dev": match.deviation(tally, sets)}
+    groups, others = position_names(len(names)), {}
+    if match.by == "street":
+        groups, others = [*STREETS], {"frequency": by_entry([share(f"ends_{x}") for x in STREETS])}
+    strategies = [name for name in numbered(names) for _ in groups]
+    return {"strategy": strategies, match.by: groups * len(names), **rate}, others
 
 
 @analysis(
@@ -142,8 +132,7 @@ def compare(
     labels = [label(entry) for entry in entries]
     order = sorted(range(seats), key=labels.__getitem__)
     removal = choice("luck_removal", luck_removal, LUCK_REMOVALS)
-    chips, breakdown = chips_for(stack, table), by in ("position", "street")
-    match = Match([entries[i] for i in order], table, chips, removal, breakdown)
+    match = Match([entries[i] for i in order], table, chips_for(stack, table), removal, by)
     stop = stop_in_sets(hands, precision, seats, default_count(DEFAULT_HANDS, entries))
 
     def answer(executor: Executor) -> Answer:
@@ -152,8 +141,7 @@ def compare(
         columns = pairs = _pair_columns([names[i] for i in order], match, tally, sets)
         others: dict[str, Estimate] = {}
         if by != "pair":
-            shown = names if breakdown else labels
-            columns, others = _entry_columns(by, shown, match, in_order, sets)
+            columns, others = _entry_columns(labels, match, in_order, sets)
         return Answer(
             {**columns, **side_columns(others, hands=sets * seats, method="sample")},
             results.COMPARE[by],

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from oddslib._ext.engine.games import STREETS
 from oddslib._ext.table.match import MEASURES, play_sets
 from oddslib.engine.rules import Rules, big_blind_chips, setup_for
 from oddslib.montecarlo.chunks import Chunk, Tally
@@ -31,8 +33,8 @@ class Match:
     rules: Rules
     chips: int
     luck_removal: str = "all"
-    # Whether to total by street and by seat too.
-    breakdown: bool = False
+    # The rows that are wanted, as `compare` names them.
+    by: str = "strategy"
 
     @property
     def chunk_range(self) -> tuple[int, int]:
@@ -44,10 +46,20 @@ class Match:
         seats = len(self.entries)
         lineups = seat_players(self.entries, self.rules.game, copies=seats)
         table = setup_for(self.rules, seats), self.chips, lineups
-        return play_sets(*table, self.luck_removal, chunk.seed, chunk.size, self.breakdown)
+        breakdown = self.by in ("position", "street")
+        return play_sets(*table, self.luck_removal, chunk.seed, chunk.size, breakdown)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
-        return float(self.winnings(tally, count).stderr.max())
+        return float(self.rates(tally, count).stderr.max())
+
+    def rates(self, tally: Tally, sets: int) -> Estimate:
+        """The bb/100 of each row."""
+        seats, won = len(self.entries), partial(self.winnings, tally, sets)
+        if self.by == "pair":
+            return self.differences(tally, sets, np.transpose(np.triu_indices(seats, 1)))
+        if self.by == "position":
+            return by_entry([won(f"seat_{seat}") for seat in range(seats)]).scaled(seats)
+        return by_entry([won(f"chips_{x}") for x in STREETS]) if self.by == "street" else won()
 
     def winnings(
         self, tally: Tally, sets: int, measure: str = "chips", comparisons: int = 1
@@ -78,6 +90,11 @@ class Match:
     @property
     def _bb_per_100(self) -> float:
         return 100 / (len(self.entries) * big_blind_chips(self.rules))
+
+
+def by_entry(estimates: Sequence[Estimate]) -> Estimate:
+    """Estimates for each entry as one column, with an entry's rows together."""
+    return Estimate(*(np.stack(parts, axis=1).ravel() for parts in zip(*estimates, strict=True)))
 
 
 def _sums(tally: Tally, measure: str) -> tuple[Floats, Floats]:

@@ -72,6 +72,11 @@ def test_the_model_itself_has_no_leak(game, players):
     assert findings_of(Result.read(rows)) == ["“expert” shows no clear leak in this sample."]
 
 
+def test_a_precision_is_for_the_leaks_too():
+    rows = ol.best_response("tight", FIXED, by="action", deals=5000, precision=0.5, seed=1)
+    assert rows[["stderr", "leak_stderr"]].max(axis=None) <= 0.5
+
+
 def test_bad_discards_are_a_leak_and_skilled_ones_are_none():
     options = {"rules": ol.Rules("shrinkage", "fixed"), "by": "action", **QUICK, "hands": 4000}
     bad, good = (

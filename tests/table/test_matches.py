@@ -199,6 +199,12 @@ def test_a_round_robin_is_the_heads_up_comparisons_seen_from_both_sides():
         assert row.decided == (not row.ci_low <= 0 <= row.ci_high)
 
 
+@pytest.mark.parametrize("by", ["strategy", "pair", "position", "street"])
+def test_a_precision_is_for_the_rows_that_are_shown(by):
+    rows = ol.compare(["tight", "loose", "caller"], {"limit": "fixed"}, precision=2, by=by, seed=1)
+    assert 1 < rows["stderr"].max() <= 2
+
+
 @pytest.mark.parametrize("order", [*permutations(["tight", "expert", "caller"])])
 def test_losing_to_the_rake_is_not_losing_to_the_opponent(order):
     frame = ol.round_robin(order, {"limit": "fixed", "rake": 0.1}, hands=40_000, seed=1)
