@@ -1,5 +1,6 @@
 """Solving a spot after the flop: for Python, and as tables for commands and studies."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Unpack
 
@@ -24,10 +25,10 @@ from oddslib.solving.training import Goal, Trainer
 
 def _checked_game(ranges: object, keywords: Any) -> tuple[Spot, Game, Goal]:
     given = with_defaults(options.OneSpot, options.DEFAULTS, keywords)
-    ranges, board, pot, stack, given["bet"] = played.start_of(ranges, given)
+    ranges, board, pot, stack, given["bet"], decimals = played.start_of(ranges, given)
     solving = {name: given[name] for name in options.Solving.__annotations__}
     betting, goal = options.read_solving(pot, stack, solving)
-    cards = read_board(board)
+    betting, cards = replace(betting, decimals=decimals), read_board(board)
     seats = whole_number("players", given["players"], 2, GAMES["holdem"].most_seats)
     spot = Spot(*read_ranges(ranges, cards, min(seats, TABLE_SIZES[-1])), cards, betting)
     goal.check_memory(game := spot.game(read_locks(spot, given["locks"])))

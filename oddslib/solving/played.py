@@ -138,7 +138,7 @@ def _after_play(entry: Entry, given: Mapping[str, Any]) -> Hand | None:
 
 
 def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
-    """A spot's ranges, board, pot, stack and bet, taken from the play if there is one."""
+    """A spot's ranges, board, pot, stack, bet and `decimals`, from the play if there is one."""
     board, pot, stack, bet = (given[name] for name in ("board", "pot", "stack", "bet"))
     entry = read_strategy(given["strategy"])
     if (hand := _after_play(entry, given)) is None:
@@ -146,7 +146,7 @@ def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
             raise InputError(
                 "Give two ranges, or the play that led to the spot.", argument="ranges"
             )
-        return ranges, board, pot, stack, bet
+        return ranges, board, pot, stack, bet, False
     for name, value in {"board": board, "pot": pot, "stack": stack}.items():
         if value is not None:
             hint = " For the chips at the start of the hand, give stacks." * (name == "stack")
@@ -156,7 +156,8 @@ def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
     if ranges is None:
         ranges = [_range_of(PlayedRange(entry, hand, seat)) for seat in seats]
     shorter = min(view.stacks[seat] for seat in seats)
-    return ranges, view.board, view.pot, shorter, view.big_blind if bet is None else bet
+    bet = view.big_blind if bet is None else bet
+    return ranges, view.board, view.pot, shorter, bet, view._scale > 1
 
 
 def _range_of(played: PlayedRange) -> Range:

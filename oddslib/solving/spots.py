@@ -27,10 +27,13 @@ class Betting:
     rake: float
     rake_cap: float | None
     menus: Menus
+    # Whether the table has decimals, which the amounts above may happen not to show.
+    decimals: bool = False
 
     @cached_property
     def scale(self) -> int:
-        return scale_for(self.pot, self.stack, self.bet or 1, self.rake_cap or 1)
+        amounts = self.pot, self.stack, self.bet or 1, self.rake_cap or 1
+        return HUNDREDTHS if self.decimals else scale_for(*amounts)
 
     def tree(self, street: int) -> Tree:
         scale, most_raises = self.scale, self.menus.max_raises

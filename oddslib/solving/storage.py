@@ -3,8 +3,9 @@
 Its header has the `spot` as arguments of `solve`, the `locks` with any frequencies, both players'
 `values`, the `exploitability`, the `iterations`, and the `decisions`. Those are listed by player
 and street, each as its line without the cards and then its actions. An action is -1 to fold, 0 to
-check or call, or the total that a bet or raise is to. If the spot has decimals, these amounts and
-the values are in hundredths. Cards are numbered 4 * rank + suit, and combos as in COMBOS.
+check or call, or the total that a bet or raise is to. If the spot has decimals, or `decimals` says
+that its table had, these amounts and the values are in hundredths. Cards are numbered
+4 * rank + suit, and combos as in COMBOS.
 
 - `weights` has each range, and `lock0`, `lock1` and so on have each lock's probabilities, as rows
   over the 1,326 combos. A hand that a lock leaves free has -1.
@@ -19,6 +20,7 @@ hands were those that the board leaves, padded to a multiple of 8, and sorted on
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +83,7 @@ def write_solution(path: Path, spot: Spot, play: Solved) -> None:
     header = {
         "version": VERSION,
         "spot": spot.arguments(),
+        "decimals": spot.betting.decimals,
         "locks": [{"line": lock.text, "shares": plain(lock.shares)} for lock in game.locks],
         **play.outcome._asdict(),
         "decisions": _decisions(game),
@@ -103,7 +106,8 @@ def read_solution(path: Path) -> tuple[Spot, Solved]:
         board, labels = read_board(given.pop("board")), list(map(str, given.pop("ranges")))
         weights = _checked(archive["weights"], (2, len(COMBOS)), 0, 1).astype(float)
         weights = checked_weights(labels, weights, board)
-        spot = Spot(labels, weights, board, read_betting(**given))
+        betting = replace(read_betting(**given), decimals=bool(header.get("decimals")))
+        spot = Spot(labels, weights, board, betting)
         if archive.version == 1:
             header["locks"] = [{"line": text, "shares": []} for text in header["locks"]]
             header["values"] = [header["value"], spot.betting.pot - header["value"]]

@@ -59,3 +59,12 @@ def test_the_command_needs_no_ranges(capsys):
 def test_bad_input_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.solve(**options)
+
+
+def test_a_table_with_decimals_keeps_them_where_the_pot_is_whole(tmp_path):
+    play = "call, check, Ks9h5d, check, check, 3c, check, check, 2d"
+    small, large = (ol.solve(play=play, blinds=big, threads=1) for big in (1, 100))
+    small.save(tmp_path / "small.solution")
+    for each in (small, ol.load_solution(tmp_path / "small.solution")):
+        assert each.actions() == ["check", "bet 1.5"]
+        assert each.value == pytest.approx(large.value / 100)
