@@ -20,11 +20,11 @@ from oddslib.shrinkage.policies import policy_for
 WAYS = ("skilled", "greedy", "random")
 FORMS = "'skilled', 'greedy', either with a share such as 'skilled 20%', 'random'"
 
-_NAMED = re.compile(r"(skilled|greedy|random)\s*(?:(?:top\s*)?([-+.,\d]+)\s*(%?))?", re.IGNORECASE)
+_WAY = "|".join(WAYS)
+_NAMED = re.compile(rf"({_WAY})\s*(?:(?:top\s*)?([-+.,\d]+)\s*(%?))?", re.IGNORECASE)
 # Commas also separate the hands of one range, so they count only next to a name.
 _COMMA_BY_NAME = re.compile(
-    r"((?:skilled|greedy)(?:\s*[\d.,]+\s*%)?|random(?=\W+random))\s*[,;]|[,;]\s*(?=skilled|greedy)",
-    re.IGNORECASE,
+    rf"((?:{_WAY})(?:\s*(?:top\s*)?\d[\d.,]*\s*%)?)\s*[,;]|[,;]\s*(?={_WAY})", re.IGNORECASE
 )
 # Where a weighted deal is worth less of an even one than this, its error cannot be trusted.
 _LEAST_EFFECTIVE = 0.02
@@ -111,7 +111,7 @@ def read_opponent(given: object) -> Opponent:
 def split_opponents(given: Any) -> list[Any]:
     """From one opponent, a list of them, or text such as "skilled, greedy and QQ+,AK"."""
     if isinstance(given, str):
-        return re.split(r"\s+and\s+", _COMMA_BY_NAME.sub(r"\1 and ", given.strip()))
+        return re.split(r"\s+and\s+", _COMMA_BY_NAME.sub(r"\1 and ", given.strip(",; \t\n")))
     return list(given) if is_list(given) and len(given) and not two_cards(given) else [given]
 
 

@@ -175,6 +175,9 @@ def test_intervals_cover_where_deals_are_weighted(versus):
         ("greedy, QQ+, AK", ["greedy", "QQ+,AK"]),
         ("skilled 20%, QQ+", ["skilled 20%", "QQ+"]),
         ("random, random, skilled", ["random", "random", "skilled"]),
+        ("skilled, random, QQ+", ["skilled", "random", "QQ+"]),
+        ("QQ+, AK; random,", ["QQ+,AK", "random"]),
+        ("skilled,20%,greedy top 30%,QQ+", ["skilled", "20%", "greedy 30%", "QQ+"]),
     ],
 )
 def test_a_mix_of_opponents_may_be_one_text(text, listed):
