@@ -1,7 +1,6 @@
 """What the analyses of discards found, in sentences."""
 
 from collections.abc import Iterator
-from math import comb
 
 import numpy as np
 
@@ -74,8 +73,7 @@ def discards(result: Result) -> Iterator[str]:
     result = result.at(np.argsort(result.numbers("loss"), kind="stable"))
     cards, rows = result.names("discard"), range(1, len(result))
     losses = [result.interval(row, "loss") for row in range(len(result))]
-    # The best is chosen after the fact, so a lead must stand out among every pair.
-    behind = result.numbers("loss") > result.stderr("loss") * result.reach(comb(len(result), 2))
+    behind = ~result.flags("could_be_best")
     close = [cards[0], *(cards[row] for row in rows if not behind[row])]
     worth = about(VALUE, result.interval())
     against = f" against {table_size(result)}" * bool(table_size(result))

@@ -8,6 +8,8 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 from oddslib.shrinkage.policies import policy_for
 
 ENDINGS = [category.replace(" ", "_") for category in reference.CATEGORIES]
@@ -110,3 +112,12 @@ def test_a_seed_gives_the_same_answer_on_any_number_of_threads(versus):
     one, three = (ol.discard_values(**options, seed=1, threads=n) for n in (1, 3))
     assert_frame_equal(one, three, check_exact=True)
     assert not one.equals(ol.discard_values(**options, seed=2))
+
+
+@pytest.mark.parametrize("trials", [30, 100, 300, 1000])
+@pytest.mark.parametrize("spot", [DEAL, FLOP, TURN])
+def test_the_findings_doubt_the_discards_that_the_table_does(spot, trials):
+    frame = ol.discard_values(**spot, versus="greedy", opponents=1, trials=trials, seed=1)
+    result = Result.read(frame)
+    named = [card in findings_of(result)[0] for card in result.names("discard")]
+    assert named[:3] == frame["could_be_best"].tolist()[:3]
