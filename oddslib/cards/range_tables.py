@@ -77,6 +77,11 @@ def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int,
     others = [at for at, name in enumerate(headings) if name and name not in HAND_HEADINGS]
     names = [str(header[at]) for at in others]
     if column is None:
+        if headings[hands] == "hand" and {"weight", "frequency", "equity"} <= {*headings}:
+            raise InputError(
+                f"{source} has equities by hand, whose weights are totals over their combos. Make "
+                "the range from equities by combo, or from the column of hands alone."
+            )
         found = [at for at in others if headings[at] == "weight"] or others
         if len(found) > 1:
             raise InputError(

@@ -176,10 +176,10 @@ def equity_by_combo(
     -------
     DataFrame
         One row per `combo` or `hand`, best first, with the columns of `equity`. `weight` is its
-        weight in the range, and `frequency` is the chance that the player holds it once blockers
-        are counted, so the range's equity is the sum of `frequency` times `equity`. On a board,
-        each combo also has its `made_hand` and its `draws`. Combos that cannot be held are left
-        out, and a sampled one that never came up has NaN.
+        weight in the range, or for a hand the total of its combos'. `frequency` is the chance that
+        the player holds it once blockers are counted, so the range's equity is the sum of
+        `frequency` times `equity`. On a board, each combo also has its `made_hand` and its `draws`.
+        Combos that cannot be held are left out, and a sampled one that never came up has NaN.
 
     Examples
     --------

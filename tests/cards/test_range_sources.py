@@ -50,6 +50,15 @@ def test_a_range_comes_back_from_its_frame_and_from_a_result():
     assert ol.Range(combos.query("equity > 0.4")) == ol.Range("AA,AsKs:0.5")
 
 
+def test_the_total_weights_of_hands_are_not_taken_for_those_of_their_combos(tmp_path):
+    hands = ol.equity_by_combo(["AKs:0.25,QQ:0.1", "KK"], board="Js7s2d", by="hand")
+    hands.to_csv(tmp_path / "hands.csv")
+    for given in hands, tmp_path / "hands.csv":
+        with pytest.raises(ol.InputError, match="totals over their combos"):
+            ol.Range(given)
+    assert ol.Range(hands["hand"]) == ol.Range("AKs,QQ")
+
+
 @pytest.mark.parametrize(
     ("given", "message"),
     [
