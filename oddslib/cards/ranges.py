@@ -153,7 +153,9 @@ class Range:
         return _of_weights(np.minimum(self._weights, Range(other)._weights), "The intersection")
 
     def __sub__(self, other: RangeSource) -> "Range":
-        return _of_weights(np.maximum(self._weights - Range(other)._weights, 0), "The removal")
+        left = self._weights - Range(other)._weights
+        # Rounding must not keep a combo in, as it would in 1 - 0.7 - 0.3.
+        return _of_weights(np.where(left > 1e-9 * self._weights, left, 0), "The removal")
 
     def __contains__(self, hands: RangeSource) -> bool:
         return bool(self._weights[Range(hands)._weights > 0].all())

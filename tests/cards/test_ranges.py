@@ -261,3 +261,10 @@ def test_piosolvers_list_of_weights_is_read():
     assert ol.Range("0 " * 1320 + "1 " * 6) == ol.Range("AA")
     with pytest.raises(ol.InputError, match="1,326 numbers"):
         ol.Range("0 0 1")
+
+
+@pytest.mark.parametrize("scale", ["", "e-200"])
+def test_taking_away_all_the_parts_of_a_weight_leaves_nothing(scale):
+    for part in range(1, 100):
+        left = ol.Range(f"AA:1{scale},KK") - f"AA:{part / 100}{scale}"
+        assert left - f"AA:{(100 - part) / 100}{scale}" == ol.Range("KK")
