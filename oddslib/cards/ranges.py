@@ -46,6 +46,7 @@ RangeLike: TypeAlias = "Range | CardsLike | os.PathLike[str] | Mapping[str, floa
 RangeSource: TypeAlias = "RangeLike | Iterable[CardsLike] | pd.DataFrame"
 
 _HAND_AND_PERCENT = re.compile(r"(?is)(?:.*[,; ])?(?:[2-9TJQKA][cdhs]?){2}[so]?\+? *= *[\d.]+% *")
+_RANGE_IN_NAME = re.compile(r"= *(?:(?:[2-9TJQKA][cdhs]?){2}|[\d.]+%|random)[^=]*[,;]")
 
 
 class Range:
@@ -278,13 +279,20 @@ def _read_text(text: str) -> tuple[str | None, NDArray[np.float64]]:
     """Range text or a file's name, perhaps after a name and an equals sign."""
     if (found := range_in_file(text)) is not None:
         return _read(found)
+    name, rest = split_name(text)
+    return (name, _read(rest)[1]) if name else (None, parse_range(text))
+
+
+def split_name(text: str) -> tuple[str, str]:
+    """The name, or "", and the range in text such as "Button=22+"."""
     name, _, rest = text.rpartition("=")
-    name = " ".join(name.split())
     if _HAND_AND_PERCENT.fullmatch(text):
         raise InputError(
             f"{quoted(text)} could be a weight or a name. Write a weight as 'AKs:50%'."
         )
-    return (name, _read(rest)[1]) if name else (None, parse_range(text))
+    if _RANGE_IN_NAME.search(name):
+        raise InputError(f"{quoted(text)} names more than one range. Give each one by itself.")
+    return " ".join(name.split()), rest
 
 
 def range_in_file(text: str, encoding: str | None = None) -> Range | None:

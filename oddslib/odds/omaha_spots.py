@@ -16,6 +16,7 @@ from oddslib._ext.odds.omaha_dealer import OmahaDealer
 from oddslib.cards.notation import Cards, CardsLike, card_text, check_disjoint, parse_cards
 from oddslib.cards.omaha_ranges import OmahaRange, read_omaha_range, weight_levels
 from oddslib.cards.range_files import FILE_NAME
+from oddslib.cards.ranges import split_name
 from oddslib.cards.showdowns import Showdown
 from oddslib.errors import InputError, counted, is_list, quoted, within
 from oddslib.odds.spots import BaseSpot, listed_hands, no_hand_left, read_shown
@@ -104,8 +105,7 @@ def _read_hand(hand: Any, rule: Showdown) -> tuple[str, Cards | OmahaRange]:
     """What results call it, and its cards or its range."""
     name = ""
     if isinstance(hand, str):
-        name, _, hand = hand.rpartition("=")
-        name = " ".join(name.split())
+        name, hand = split_name(hand)
         if FILE_NAME.fullmatch(hand.strip()):
             raise InputError(f"Give an Omaha range as text, not as the file {quoted(hand)}.")
         if not _is_one_hand(hand):

@@ -130,6 +130,15 @@ def test_a_name_labels_results_and_survives_being_recorded():
     assert (named, str(named), (named | "22").name) == (RAISING, str(RAISING), None)
 
 
+@pytest.mark.parametrize("text", ["Button=QQ+, Blind=22+", "a=15%;b=40%", "AA=50%"])
+def test_a_name_does_not_swallow_a_range(text):
+    for game in "holdem", "omaha":
+        with pytest.raises(ol.InputError, match=r"more than one range|a weight or a name"):
+            ol.equity([text, "random"], game=game)
+    with pytest.raises(ol.InputError, match=r"more than one range|a weight or a name"):
+        ol.discard_values("Ts9d3c", board="Jh8c3d2h", versus=text)
+
+
 FILES = {
     "plain.txt": ("# Button\r\nAA,\r\nAKs:0.5 # mixed\r\n99:25%\r\n", None),
     "equilab.txt": ("{100:AA,50:AKs,25:99}", None),
