@@ -58,13 +58,14 @@ def _answer(cards: list[int], shares: Shares, chance: Estimate) -> Answer:
     now_variance = np.nansum(chance.value**2 * variance)
     if shares.method == "sample":
         now_variance += np.nansum(chance.value * change**2) / shares.trials.sum()
-    # The margin keeps a split pot from counting through rounding.
-    ahead = equity > 0.5 + 1e-9
+    # The margins keep a split pot from counting through rounding, or through a sample's error.
+    lead = equity - 0.5 - 1e-9
+    is_out = (lead > 3 * shares.equity.stderr) & (chance.value[lead > 0].sum() <= 0.5)
     return Answer(
         {
             "card": [CARD_NAMES[card] for card in cards],
             "probability": chance.value,
-            "out": ahead & (chance.value[ahead].sum() <= 0.5),
+            "out": is_out,
             "change": change,
             **shares.columns(),
             "probability_stderr": chance.stderr,
@@ -105,7 +106,8 @@ def equity_by_next_card(
     DataFrame
         One row per `card` that can come, with its `probability` (which the ranges' blockers
         change), the columns of `equity`, and the `change` from the equity now. A card is an `out`
-        if it gives the player more than half the pot when most cards do not.
+        if it gives the player more than half the pot when most cards do not. In a sample, it must
+        do so by three standard errors.
 
     Examples
     --------

@@ -122,6 +122,13 @@ def test_outs(hands, board, outs, options):
     assert len(result) == 48 - len(board) // 2
 
 
+@pytest.mark.parametrize(("hand", "game"), [("QQ+,AKs", "holdem"), ("AA**", "omaha-hi-lo")])
+def test_sampling_error_makes_no_outs_between_equal_ranges(hand, game):
+    spot = {"board": "QdTh7s", "game": game, "trials": 20_000}
+    runs = [ol.equity_by_next_card([hand, hand], **spot, seed=seed) for seed in range(6)]
+    assert sum(run["out"].sum() for run in runs) <= 2
+
+
 def test_the_equity_needed_breaks_even():
     assert ol.pot_odds(100, 50)["equity_needed"].tolist() == [0.25]
     values = [ol.pot_odds(100, 50, equity=share)["call_value"][0] for share in (0, 0.25, 1)]
