@@ -37,8 +37,14 @@ def next_cards(result: Result) -> Iterator[str]:
     yield f"The first player's equity runs from {worst} to {best}."
 
 
+def _chips(result: Result, column: str = "") -> Interval:
+    """Rounding errors grow with the stakes, so those say what counts as nothing."""
+    value, stakes = result.interval(column=column), result.numbers("pot") + result.numbers("bet")
+    return Interval.around(0) if value.scaled(1 / stakes[0]).is_nothing else value
+
+
 def _verdict(result: Result) -> str:
-    value, chips = result.interval(), result.quantity
+    value, chips = _chips(result), result.quantity
     if value.decided:
         return f"{'gains' if value.value > 0 else 'loses'} {gap(chips, value)} on average"
     if value.is_nothing:
@@ -58,7 +64,7 @@ def bet(result: Result) -> Iterator[str]:
         return
     yield f"{betting} {_verdict(result)}, compared with giving up."
     if result.has("gain"):
-        gain, chips = result.interval(column="gain"), result.quantity_of("gain")
+        gain, chips = _chips(result, "gain"), result.quantity_of("gain")
         if gain.decided:
             side = "better" if gain.value > 0 else "worse"
             yield f"That is {gap(chips, gain)} {side} than checking the hand down."

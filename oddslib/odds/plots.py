@@ -123,7 +123,8 @@ def pot_odds(canvas: Canvas, result: Result) -> None:
         ax.vlines(share.value, gain.low, gain.high, color=canvas.ink, linewidth=1.4)
         canvas.key(ax.plot(share.value, gain.value, "o", color=BLUE, zorder=4)[0], "this hand")
         equity = figure(EQUITY, share.value[0], 1, share.margin[0])
-        text = f"equity {equity}\na call makes {figure(chips, gain.value[0], 1, gain.margin[0])}"
+        made = figure(chips, gain.value[0], 1 + decimals_for(chips, [pot, bet]), gain.margin[0])
+        text = f"equity {equity}\na call makes {made}"
         ax.text(0.02, 0.97, text, transform=ax.transAxes, va="top", fontsize=SMALL + 2)
         explain_error(canvas, result, gain, "Whiskers and ±")
     canvas.scale(ax.xaxis, EQUITY, grid=False)
@@ -147,7 +148,7 @@ def bet(canvas: Canvas, result: Result) -> None:
     if result.has("fold_equity", "bet_value"):
         folds, value = result.numbers("fold_equity"), result.estimates("bet_value")
         ax.vlines(folds, value.low, value.high, color=canvas.ink, linewidth=1.4)
-        made = figure(chips, value.value[0], 1, value.margin[0])
+        made = figure(chips, value.value[0], 1 + decimals_for(chips, [pot, size]), value.margin[0])
         (mark,) = ax.plot(folds, value.value, "o", color=BLUE, zorder=4)
         canvas.key(mark, f"this bet: {made} at {folds[0]:.1%}")
         explain_error(canvas, result, value, "Whiskers and ±")

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 import reference
 from hypothesis import given, settings
+from matplotlib.text import Text
 from pandas.testing import assert_frame_equal
 from range_spots import range_spots
 
 import oddslib as ol
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 
 POT, BET = 100, 75
 
@@ -93,3 +96,20 @@ def test_bad_input_is_refused(options, message):
     good = {"pot": POT, "bet": BET, "hands": ["AsKs", "QQ+"], "calls": "set", "board": "Kh8h7d"}
     with pytest.raises(ol.InputError, match=message):
         ol.bet_value(**good | options)
+
+
+@pytest.mark.parametrize("unit", [0.01, 1, 70_001, 1e9])
+def test_a_bet_or_a_call_breaks_even_at_any_stakes(unit):
+    for result in (
+        ol.bet_value(2 * unit, unit, fold_equity=1 / 3),
+        ol.pot_odds(5 * unit, 3 * unit, equity=3 / 11),
+    ):
+        assert "breaks even" in findings_of(Result.read(result))[0]
+
+
+def test_plots_show_the_value_of_a_bet_or_a_call_in_cents():
+    for result, value in (
+        (ol.bet_value(0.06, 0.04, equity=0.1, fold_equity=0.5), "+0.017"),
+        (ol.pot_odds(0.25, 0.1, equity=0.3), "+0.035"),
+    ):
+        assert any(value in text.get_text() for text in ol.plot(result).figure.findobj(Text))
