@@ -34,7 +34,8 @@ def next_cards(result: Result) -> Iterator[str]:
         f"{about(EQUITY, result.interval(int(row)))} after {cards[row]}"
         for row in (np.nanargmin(equities), np.nanargmax(equities))
     )
-    yield f"The first player's equity runs from {worst} to {best}."
+    if np.nanmax(equities) - np.nanmin(equities) > SAME:
+        yield f"The first player's equity runs from {worst} to {best}."
 
 
 def _chips(result: Result, column: str = "") -> Interval:

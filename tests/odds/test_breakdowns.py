@@ -11,6 +11,8 @@ from range_spots import PATHS, assert_shares, exact_path, range_spots
 
 import oddslib as ol
 from oddslib.cards.starting_order import starting_order
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 
 
 def answers(spot, analysis, **options):
@@ -169,3 +171,9 @@ def test_the_value_of_calling_with_thirteen_outs():
 def test_bad_input_is_refused(analysis, leading, options, message):
     with pytest.raises(ol.InputError, match=message):
         analysis(*leading, **options)
+
+
+@pytest.mark.parametrize(("board", "varies"), [("AcAh3h", False), ("AcKh3h", True)])
+def test_a_best_and_a_worst_card_are_named_only_if_they_differ(board, varies):
+    told = findings_of(Result.read(ol.equity_by_next_card(["AsAd", "9h8h"], board=board)))
+    assert ("runs from" in told[-1]) == varies
