@@ -16,7 +16,7 @@ Method = Annotated[
 ]
 Trials = Annotated[int | None, Option("How many deals to sample. Giving it makes 'auto' sample.")]
 Precision = Annotated[
-    float | None, Option("Sample until every standard error is at most this share of the pot.")
+    float | None, Option("Sample until every equity's standard error is this small.")
 ]
 
 # In the seconds of `exact`: what is always worth an exact answer, and what one trial is worth.

@@ -157,7 +157,7 @@ def shrinkage_chart(
         than their suits, with its `discard` and `keep`, its `value` as a pot share, and the number
         of `combos` that it stands for. By kind, each row has a `frequency`, a mean `value`, the
         usual `discard`, and `how_often` that discard is made. The `percentile` is the share of
-        dealt hands in rows of lower value.
+        dealt hands in rows of lower value, with half of the row's own.
 
     Examples
     --------
