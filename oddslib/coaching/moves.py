@@ -43,7 +43,7 @@ def read_move(text: str, spot: Spot, view: SeatView) -> int:
         step = read_step(f"raise {words}")
     if step.kind == "call" and not view.to_call:
         step = step._replace(kind="check")
-    if not step.position or seat_named(step.position, len(view.stacks)) == view.seat:
+    if not step.position or seat_named(step.position, spot.positions) == view.seat:
         if spot.terms is not None:
             code = step_code(view, step) if step.kind not in ("", DEAL, DISCARD) else None
         elif len(step.cards) == 1 and CARD_NAMES[step.cards[0]] in view.cards:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from oddslib.describing.names import cell_text
 from oddslib.engine.amounts import amount_text
-from oddslib.engine.positions import position_names
 from oddslib.errors import InputError
 from oddslib.table.hands import Hand, turned_up
 from oddslib.widgets import widget
@@ -24,7 +23,7 @@ _WIDTH = 100
 def table_seen(hand: Hand, own: int, names: Sequence[str], title: str) -> dict[str, Any]:
     """The one place where cards leave a hand for a front end."""
     view, seen = hand.view(own), turned_up(hand._stepper)
-    positions, seats = position_names(len(names)), []
+    positions, seats = hand._positions, []
     for seat, (held, note) in enumerate(zip(hand.cards, hand._seat_notes(), strict=True)):
         # The hand's own note calls a blind or a call a bet.
         parts = [re.sub("^bet", "in for", x) for x in note.split(", ") if x not in ("", "button")]

@@ -10,7 +10,6 @@ from oddslib.cards.notation import CARD_NAMES, Cards, card_text, parse_cards
 from oddslib.decisions.people import CAREFUL, Manner, in_manner
 from oddslib.engine.amounts import amount_text, as_typed, in_chips
 from oddslib.engine.games import GAMES
-from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Rules, Setup
 from oddslib.strategies.seating import Entry, seat_players
 from oddslib.table.hands import Hand
@@ -34,6 +33,7 @@ class Spot:
     rules: Rules
     setup: Setup
     starting_stacks: Sequence[float]
+    positions: Sequence[str]
     seat: int
     cards: Cards
     # By seat, in order: this seat's own, and the others' where they are shown.
@@ -46,10 +46,6 @@ class Spot:
     folded: Sequence[bool]
     # None at a discard.
     terms: Terms | None
-
-    @property
-    def positions(self) -> list[str]:
-        return position_names(len(self.starting_stacks))
 
     @property
     def opponents(self) -> list[int]:
@@ -139,6 +135,7 @@ def spot_in(hand: Hand, given_seat: Any) -> Spot:
         rules=hand.rules,
         setup=stepper.setup,
         starting_stacks=hand.starting_stacks,
+        positions=hand._positions,
         seat=seat,
         cards=held,
         discards=known,

@@ -45,9 +45,9 @@ def typed_spot(
     return spot if face_up is None or face_up is False else _with_face_up(spot, face_up)
 
 
-def _by_seat(given: Mapping[Any, Any], seats: int, argument: str) -> dict[int, Any]:
+def _by_seat(given: Mapping[Any, Any], spot: Spot, argument: str) -> dict[int, Any]:
     with about(argument):
-        found = {read_seat(key, seats): value for key, value in given.items()}
+        found = {read_seat(key, spot.positions): value for key, value in given.items()}
     if len(found) < len(given):
         raise InputError(f"{argument} names a seat twice.", argument=argument)
     return found
@@ -70,7 +70,7 @@ def _named(given: Any, argument: str, example: str) -> Mapping[Any, Any]:
 def _with_face_up(spot: Spot, given: Any) -> Spot:
     seats, own = len(spot.folded), spot.discards[spot.seat]
     if isinstance(given, Mapping) or "=" in str(given):
-        named = _by_seat(_named(given, "face_up", "BTN=2s9d"), seats, "face_up")
+        named = _by_seat(_named(given, "face_up", "BTN=2s9d"), spot, "face_up")
         given = [named.get(seat) for seat in range(seats)]
     shown = read_face_up(given, spot.setup.game, seats)
     shown[spot.seat] = shown[spot.seat] or own
@@ -93,7 +93,7 @@ def _with_face_up(spot: Spot, given: Any) -> Spot:
 def given_ranges(spot: Spot, given: Any) -> dict[int, Floats]:
     """By seat, the weights over COMBOS."""
     named, ranges = _named({} if given is None else given, "ranges", "UTG=77+,AQs+"), {}
-    for seat, hands in _by_seat(named, len(spot.folded), "ranges").items():
+    for seat, hands in _by_seat(named, spot, "ranges").items():
         with about("ranges"):
             weights, position = combo_weights(hands), spot.positions[seat]
             if spot.has_discards and (len(spot.cards) > 2 or spot.folded[seat]):

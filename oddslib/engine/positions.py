@@ -1,5 +1,6 @@
 """What players call the seats."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from oddslib.errors import InputError, listed, quoted, whole_number
@@ -21,20 +22,22 @@ def position_names(seats: int) -> list[str]:
     return ["SB", "BB", *early, *_BEFORE_THE_BUTTON[len(_BEFORE_THE_BUTTON) - late :], "BTN"]
 
 
-def seat_named(text: str, seats: int) -> int | None:
-    names = {name: seat for seat, name in enumerate(position_names(seats))}
-    others = {"BUTTON": seats - 1, "SB": seats - 1}
-    return (others | names).get(text.strip().upper())
+def seat_named(text: str, positions: Sequence[str]) -> int | None:
+    name = text.strip().upper()
+    if name == "BUTTON" or (name == "SB" and len(positions) == 2):
+        name = "BTN"
+    return positions.index(name) if name in positions else None
 
 
-def read_seat(given: Any, seats: int) -> int:
+def read_seat(given: Any, positions: Sequence[str]) -> int:
     """A seat's number, or its position such as "BTN"."""
+    seats = len(positions)
     if isinstance(given, str) and not given.strip().isdecimal():
-        seat = seat_named(given, seats)
+        seat = seat_named(given, positions)
         if seat is None:
             raise InputError(
                 f"There is no seat {quoted(given)} at a table of {seats}. Give a number from 0, or "
-                f"{listed(position_names(seats))}.",
+                f"{listed(positions)}.",
                 argument="seat",
             )
         return seat

@@ -1,6 +1,6 @@
 """A recorded hand as a `Hand`, stopped at one of its decisions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from html import escape
 from itertools import groupby, islice, takewhile
@@ -43,6 +43,7 @@ class RecordedHand(Hand):
     chip: float
     played: str | None
     _stand_ins: frozenset[str]
+    _recorded_positions: Sequence[str]
     # The record's next decision: after how many of the engine's actions, whose, and its code.
     _next: tuple[int, int, int | None] | None = None
 
@@ -60,6 +61,12 @@ class RecordedHand(Hand):
         """The cards that each seat holds, with "??" for one that the history does not give."""
         held = (self._stepper.view(seat).cards for seat in range(len(self.players)))
         return tuple(tuple("??" if c in self._stand_ins else c for c in cards) for cards in held)
+
+    @property
+    def _positions(self) -> Sequence[str]:
+        """A table may have no small blind. One with two has the usual names, which are unique."""
+        names = self._recorded_positions
+        return super()._positions if names.count("SB") > 1 else names
 
     @property
     def _shows_stand_ins(self) -> bool:
@@ -255,6 +262,7 @@ def _started(outcome: Outcome, dealt: list[Cards], seed: int) -> RecordedHand:
     setup = _playable_setup(record, deepest)
     opened = RecordedHand._from_setup(rules, setup, stacks, holes, board, seed)
     opened.players, opened.chip = tuple(record.players), 1 / record.scale
+    opened._recorded_positions = record.positions
     opened._stand_ins = frozenset(CARD_NAMES[card] for card in sum(holes, ()) if card not in used)
     while playback.is_bomb_pot and opened.street == "preflop" and not opened.is_over:
         opened.call()

@@ -22,6 +22,7 @@ from oddslib.cards.notation import (
 from oddslib.engine.actions import action_code, discard_index, legal_actions, told
 from oddslib.engine.amounts import as_typed, checked_amount, in_chips, scale_for
 from oddslib.engine.games import GAMES
+from oddslib.engine.positions import position_names
 from oddslib.engine.rules import Rules, Setup, read_rules, setup_for
 from oddslib.errors import InputError, counted, is_list, listed, quoted, whole_number
 from oddslib.montecarlo.options import checked_seed
@@ -134,6 +135,10 @@ class Hand:
         ('7d', '7c')
         """
         return self._stepper.view(whole_number("seat", seat, 0, len(self.starting_stacks) - 1))
+
+    @property
+    def _positions(self) -> Sequence[str]:
+        return position_names(len(self.starting_stacks))
 
     @property
     def _public(self) -> SeatView:

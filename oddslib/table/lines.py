@@ -9,7 +9,7 @@ from oddslib.cards.notation import CARD_NAMES, Cards, card_text, check_disjoint
 from oddslib.engine.actions import CALL, FOLD, legal_actions, sized_code
 from oddslib.engine.amounts import Size, checked_amount, scale_for
 from oddslib.engine.lines import ALL_IN, DEAL, DISCARD, Step, read_line, scale_of_sizes
-from oddslib.engine.positions import position_names, read_seat, seat_named
+from oddslib.engine.positions import read_seat, seat_named
 from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, about, listed, quoted
 from oddslib.table.hands import Hand
@@ -40,7 +40,7 @@ class PlayedLine:
         shown = dict.fromkeys(card for step in steps if step.kind == DEAL for card in step.cards)
         board = [card for card in shown if card not in cards][:5]
         self.hand = Hand._from_setup(rules, setup, stacks, None, board * (len(board) > 2), 0)
-        self.positions = position_names(len(stacks))
+        self.positions = self.hand._positions
         self.dealt, self.held = cards, list(cards)
         self.thrown: Cards = ()
         self.board: Cards = ()
@@ -60,7 +60,7 @@ class PlayedLine:
     def deciding_seat(self, given: Any) -> int:
         """Before the flop, those between the end of the line and the given seat have folded."""
         if given is not None:
-            self._pass_to(read_seat(given, len(self.positions)))
+            self._pass_to(read_seat(given, self.positions))
         return deciding_seat(self.hand, given)
 
     @property
@@ -79,7 +79,7 @@ class PlayedLine:
 
     def _follow(self, step: Step) -> bool:
         """Play one step, and say whether it could be played."""
-        seat = seat_named(step.position, len(self.positions))
+        seat = seat_named(step.position, self.positions)
         if self.hand.is_over or (step.position and seat is None):
             return False
         if self._cards_due:
@@ -150,8 +150,8 @@ def deciding_seat(table: Hand, given: Any) -> int:
     if table.is_over:
         raise InputError("The hand is over. Stop it at a bet or a discard.", argument="hand")
     due = table.to_act if table.to_act is not None else table.to_discard or 0
-    seat = due if given is None else read_seat(given, len(table.starting_stacks))
-    names = position_names(len(table.starting_stacks))
+    names = table._positions
+    seat = due if given is None else read_seat(given, names)
     if table._public.folded[seat] or (table.to_act is not None and seat != due):
         state = "has folded" if table._public.folded[seat] else "is not to act"
         raise InputError(

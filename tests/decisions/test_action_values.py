@@ -284,7 +284,8 @@ def test_a_bet_that_the_strategy_seldom_makes_is_pointed_out():
     assert usual.attrs["notes"] == []
     assert "bet of 4 on the flop is a play that “RareLeads” seldom makes" in rare.attrs["notes"][0]
     (note,) = resized.attrs["notes"]
-    assert "is read as 4" in note and "That is a play that “RareLeads” seldom makes" in note
+    assert "is read as 4" in note
+    assert "That is a play that “RareLeads” seldom makes" in note
 
 
 class OnlyAces(ol.Strategy):

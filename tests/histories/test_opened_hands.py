@@ -109,3 +109,16 @@ def test_a_bad_shrinkage_hand(tmp_path, old, new, words):
     (tmp_path / "a.phhs").write_text(FROZEN.read_text().replace(old, new))
     with pytest.raises(ol.InputError, match=words):
         ol.replay(tmp_path)
+
+
+def test_advice_names_the_seats_of_a_table_with_no_small_blind_as_replay_does(tmp_path):
+    play = """Dealt to Bo [As Kd]\nCy: raises $2 to $3\nAda: folds\nBo: folds
+Uncalled bet ($2) returned to Cy\nCy collected $2 from pot"""
+    (path := tmp_path / "a.txt").write_text(hand(play, "$2", posts="Bo: posts big blind $1"))
+    assert ol.replay(path)["position"].tolist() == ["BB", "CO", "BTN"]
+    found = ol.action_values(1, history=path, seat="BB", ranges={"CO": "QQ"}, by="range")
+    assert found.attrs["spot"]["position"] == "BB"
+    held = found.query("probability > 0")
+    assert ({*held["position"]}, {*held["hand"]}) == ({"CO"}, {"QQ"})
+    with pytest.raises(ol.InputError, match=r"no seat 'SB'.* BB, CO or BTN"):
+        ol.action_values(1, history=path, ranges={"SB": "QQ"})
