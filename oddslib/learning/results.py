@@ -1,5 +1,7 @@
 """What training and responding declare about their results."""
 
+from dataclasses import replace
+
 from oddslib.analysis.results import WIN_RATE, Plot, Quantity, Shape, views
 from oddslib.describing.findings import table_in_attrs
 from oddslib.learning import findings, plots
@@ -70,7 +72,7 @@ BEST_RESPONSE = views(
             f"best_response/{by}",
             rows=rows,
             estimates={
-                "bb_per_100": _EXPLOITED,
+                "bb_per_100": replace(_EXPLOITED, noun="part of the response's winnings"),
                 "leak": _LEAK,
                 # Not a share, as a player may call twice on one street.
                 **dict.fromkeys(shown, Quantity("Times per hand")),
@@ -82,6 +84,7 @@ BEST_RESPONSE = views(
                 "leak_stderr": ".1f",
                 **dict.fromkeys(shown, ".1%"),
             },
+            featured=("leak",),
             plots=[Plot("leaks", plots.leaks, ("leak",))],
             findings=findings.leaks,
             notes=findings.leak_columns,

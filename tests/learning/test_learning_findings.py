@@ -5,6 +5,7 @@ import re
 import pytest
 
 import oddslib as ol
+from oddslib.cli import main
 from oddslib.describing.result import Result
 
 FIXED = ol.Rules(limit="fixed")
@@ -62,3 +63,11 @@ def test_what_training_loses_to_the_rake_is_not_put_down_to_the_opponent(tmp_pat
     sentence = said(frame)[0]
     assert sentence.startswith("Against “expert” and after the rake, the new strategy loses")
     assert figures(sentence) == pytest.approx([-frame["bb_per_100"][0]], abs=frame["stderr"][0])
+
+
+def test_a_sweep_of_leaks_is_summed_up_by_its_leaks(tmp_path):
+    keys = {"kind": "best_response", "limit": "fixed", "by": "street", "deals": 5000, "hands": 2000}
+    study = {"seed": 1, "analyses": {"a": keys | {"sweep": {"strategy": ["tight", "loose"]}}}}
+    ol.run_study(study, tmp_path / "out")
+    assert main(["report", str(tmp_path / "out"), "--out", str(tmp_path / "leaks.md")]) == 0
+    assert "The leak runs from" in (tmp_path / "leaks.md").read_text("utf-8")
