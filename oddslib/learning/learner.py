@@ -46,7 +46,12 @@ class Training:
 
     @property
     def detail(self) -> int:
-        return detail_for(self.rules, self.seats, self.deals)
+        """Finer buckets play better in the end, and take longer to learn."""
+        if self.seats > 2 or self.deals < 30_000_000:
+            return COARSE
+        if self.rules.limit == "fixed":
+            return FINE if self.deals >= 150_000_000 else MEDIUM
+        return MEDIUM if self.deals >= 200_000_000 else COARSE
 
     @property
     def search(self) -> dict[str, float]:
@@ -61,15 +66,6 @@ class Training:
         parts = min(max(deals // _WORTHWHILE_PART, _FEWEST_PARTS), _MOST_PARTS)
         largest = _SMALLEST_PART if runs_python([self.frozen]) else _LARGEST_PART
         return parts, min(max(deals // parts, _SMALLEST_PART), largest)
-
-
-def detail_for(rules: Rules, seats: int, deals: int) -> int:
-    """Finer buckets play better in the end, and take longer to learn."""
-    if seats > 2 or deals < 30_000_000:
-        return COARSE
-    if rules.limit == "fixed":
-        return FINE if deals >= 150_000_000 else MEDIUM
-    return MEDIUM if deals >= 200_000_000 else COARSE
 
 
 class _Part:

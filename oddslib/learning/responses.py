@@ -5,13 +5,7 @@ from typing import Annotated, Any
 
 from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
-from oddslib.engine.rules import (
-    RulesLike,
-    Stack,
-    checked_seats,
-    chips_for,
-    read_rules,
-)
+from oddslib.engine.rules import RulesLike, Stack, checked_seats, chips_for, read_rules
 from oddslib.errors import InputError, PathLike, choice, whole_number
 from oddslib.learning import results
 from oddslib.learning.leaks import BREAKDOWNS, Leaks
@@ -28,13 +22,7 @@ from oddslib.solving.upper_bound import DEFAULT_FLOPS, upper_bound_job
 from oddslib.strategies.bots import Bot, bot_playing
 from oddslib.strategies.pace import default_count, is_slow
 from oddslib.strategies.registry import StrategyLike, label, read_strategy
-from oddslib.strategies.seating import (
-    STRATEGY_FORMS,
-    Entry,
-    check_entries,
-    runs_python,
-    seat_players,
-)
+from oddslib.strategies.seating import STRATEGY_FORMS, check_entries, runs_python, seat_players
 from oddslib.strategies.strategy_files import SUFFIX
 from oddslib.table.matches import Match, stop_in_sets
 
@@ -46,11 +34,6 @@ DEFAULT_DEALS = (6_000_000, 400_000)
 DEFAULT_HANDS = (1_000_000, 200_000)
 # Each response is tried on this share of its hands, to choose among them.
 TRIAL_SHARE = 0.2
-
-
-def _default_deals(entry: Entry, seats: int) -> int:
-    """More opponents take longer to ask, so they get fewer deals."""
-    return DEFAULT_DEALS[runs_python([entry])] * 2 // min(seats, 6)
 
 
 def _refuse_unused(what: str, **arguments: Any) -> None:
@@ -185,7 +168,8 @@ def best_response(
         )
 
     slow, given = runs_python([entry]), None if out is None else output_path(out, "out", [SUFFIX])
-    count = _default_deals(entry, seats) if deals is None else deals
+    # More opponents take longer to ask, so they get fewer deals.
+    count = DEFAULT_DEALS[slow] * 2 // min(seats, 6) if deals is None else deals
     training = Training(table, seats, chips, whole_number("deals", count, 1, MAX_DEALS), entry)
     record = {"rules": table, "players": seats, "chips": [chips] * 2, "deals": training.deals}
     record |= {"seed": run.seed, "response_to": label(entry)}

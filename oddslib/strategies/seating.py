@@ -74,15 +74,10 @@ def _player(entry: Entry, game: str, assessor: Assessor, discarder: native.Disca
         return PythonStrategy(act), discarder
     key = getattr(twin, "cards_key", None)
     numbers: dict[Any, int] = {}
-    return PythonStrategy(
-        act,
-        guarded(name, twin.probabilities, mix_codes),
-        key and guarded(name, lambda view: numbers.setdefault(key(view), len(numbers)), _as_it_is),
-    ), discarder
-
-
-def _as_it_is(view: SeatView, number: int) -> int:
-    return number
+    number = key and guarded(
+        name, lambda view: numbers.setdefault(key(view), len(numbers)), lambda view, found: found
+    )
+    return PythonStrategy(act, guarded(name, twin.probabilities, mix_codes), number), discarder
 
 
 def twin_of(strategy: Strategy) -> Strategy:
