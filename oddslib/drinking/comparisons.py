@@ -109,6 +109,14 @@ class _Pairing:
     def chunk_range(self) -> tuple[int, int]:
         return 200, max(1, min(each.games_per_chunk for each in self.setups) // len(self.setups))
 
+    def _in_baseline(self, number: int, who: int | str) -> int | str:
+        """Someone is compared with themself, wherever they sit. Newcomers pair up in order."""
+        if isinstance(who, str):
+            return who
+        before, now = self.setups[0].names, self.setups[number].names
+        replaced = (name for name in before if name not in now)
+        return [before.index(name if name in before else next(replaced)) for name in now][who]
+
     @cached_property
     def rows(self) -> list[tuple[int, int | str, str]]:
         """A set-up's number, who, and the measure. Seats pair up at tables of one size."""
@@ -121,10 +129,14 @@ class _Pairing:
             if isinstance(who, str) or len(setup.drinkers) == len(first.drinkers)
         ]
 
+    @cached_property
+    def _baseline_keys(self) -> list[tuple[int | str, str]]:
+        return [(self._in_baseline(number, who), name) for number, who, name in self.rows]
+
     def __call__(self, chunk: Chunk) -> Tally:
         found, rows = [_measures(setup, chunk) for setup in self.setups], self.rows
         values = np.array([found[number][who, name] for number, who, name in rows], float)
-        baselines = np.array([found[0][who, name] for _, who, name in rows], float)
+        baselines = np.array([found[0][key] for key in self._baseline_keys], float)
         parts = np.stack([values, baselines, values - baselines])
         return np.stack([parts.sum(axis=-1), (parts * parts).sum(axis=-1)], axis=1)
 

@@ -171,3 +171,15 @@ def test_equally_likely_tolerances_may_be_any_kind_of_list(kind):
         return ol.compare_setups({"a": a, "b": b}, games=20, seed=1)
 
     assert_frame_equal(compared(kind), compared(list))
+
+
+@pytest.mark.parametrize(("order", "baseline"), [("CBA", "CBA"), ("BCD", "BCA"), ("DEF", "ABC")])
+def test_people_are_compared_with_themselves_wherever_they_sit(order, baseline):
+    def table(names):
+        return [caller(12, name=name, tolerance=ord(name) - 62) for name in names]
+
+    setups = [{"players": table("ABC")}, {"players": table(order)}]
+    found = ol.compare_setups(setups, games=50, seed=1).query("measure == 'shots'")[:3]
+    alone = ol.expected_shots(table("ABC"), games=50, seed=1).set_index("player")["shots"]
+    assert found["player"].tolist() == list(order)
+    assert_allclose(found["baseline_value"], alone[list(baseline)])
