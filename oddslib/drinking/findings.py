@@ -10,7 +10,7 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.names import named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.drinking.assumptions import MOST_TOLD
+from oddslib.drinking.assumptions import MOST_TOLD, shared
 from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, WIN
 from oddslib.drinking.setups import HEAVIEST
 from oddslib.errors import counted
@@ -67,7 +67,11 @@ def setups(result: Result) -> Iterator[str]:
     seats = result.at(np.array(result.texts("player")) != HEAVIEST)
     for setup, rows in list(seats.groups("setup").items())[:MOST_TOLD]:
         yield from _fairness(rows.where("measure", "win"))
-        parts = rows.where("measure", "shots", "shots_per_player"), rows.where("measure", "win")
+        drinking = rows.where("measure", "shots", "shots_per_player")
+        if None in (shared(result, "rules", "shot_oz"), shared(result, "rules", "abv")):
+            # Shots of another size or strength are no measure of who drinks more.
+            drinking = result.where("setup", setup).where("measure", "standard_drinks")
+        parts = drinking, rows.where("measure", "win")
         if effects := [_largest_effect(part) for part in parts if len(part)]:
             yield f"Against “{rows.texts('baseline')[0]}”, “{setup}” {' and '.join(effects)}."
 
@@ -114,7 +118,8 @@ def _largest_effect(result: Result) -> str:
     change, quantity, who = changes[row], result.at([row]).quantity, result.texts("player")[row]
     if not change.decided:
         return f"shows no effect on anyone's {noun_of(quantity)}"
-    what = f"{'the game' if who == 'table' else named(who)}'s {noun_of(quantity)}"
+    whose = {"table": "the game", HEAVIEST: f"the {HEAVIEST}"}.get(who) or named(who)
+    what = f"{whose}'s {noun_of(quantity)}"
     return f"{'raises' if change.value > 0 else 'cuts'} {what} by {gap(quantity, change)}"
 
 

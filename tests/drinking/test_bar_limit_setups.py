@@ -1,6 +1,7 @@
 """Set-ups of Bar Limit compared on the same cards."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -183,3 +184,18 @@ def test_people_are_compared_with_themselves_wherever_they_sit(order, baseline):
     alone = ol.expected_shots(table("ABC"), games=50, seed=1).set_index("player")["shots"]
     assert found["player"].tolist() == list(order)
     assert_allclose(found["baseline_value"], alone[list(baseline)])
+
+
+@pytest.mark.parametrize(
+    ("other", "said"),
+    [
+        ("abv=0.1", r"raises .* drinking by about [\d.]+ standard drinks"),
+        ("shot_oz=2", r"raises .* drinking by about [\d.]+ standard drinks"),
+        ("shot_oz=2, players=3", r"raises the heaviest drinker's drinking .* standard drinks"),
+        ("tolerance=20", r"raises .* drinking by about [\d.]+ shots"),
+    ],
+)
+def test_drinking_is_compared_in_shots_only_if_they_are_the_same_shots(other, said):
+    common = "strategy=caller, tolerance=10"
+    result = ol.compare_setups(["default", other], common=common, games=200, seed=1)
+    assert re.search(said, findings_of(Result.read(result))[-1])
