@@ -25,6 +25,7 @@ from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80
+_SIZES = ("shot_oz", "shot_ml", "can_oz", "can_ml")
 _SETTINGS = {
     name: option_of(annotation)
     for name, annotation in {"players": Players, **BarTable.__annotations__}.items()
@@ -56,6 +57,12 @@ def _settings(given: object) -> dict[str, Any]:
             )
         settings[name] = from_words(_SETTINGS[name], value) if isinstance(given, str) else value
     return settings
+
+
+def _filled_in(own: dict[str, Any], common: dict[str, Any]) -> dict[str, Any]:
+    """A size of its own replaces the common one, in whichever unit either is given."""
+    sizes = {f"{name[:-3]}_{unit}" for name in own if name in _SIZES for unit in ("oz", "ml")}
+    return {name: value for name, value in common.items() if name not in sizes} | own
 
 
 def _label(number: int, given: SetupLike) -> str:
@@ -207,7 +214,8 @@ def compare_setups(
         raise InputError(f"Give the set-ups as a list or a dict, not {quoted(setups)}.")
     whole_number("The number of set-ups", len(setups), 2, MAX_SETUPS)
     given = list(setups.values() if isinstance(setups, Mapping) else setups)
-    settings = [{"players": players} | _settings(common) | _settings(each) for each in given]
+    shared = {"players": players} | _settings(common)
+    settings = [_filled_in(_settings(each), shared) for each in given]
     labels = numbered(
         [str(name) for name in setups]
         if isinstance(setups, Mapping)

@@ -199,3 +199,16 @@ def test_drinking_is_compared_in_shots_only_if_they_are_the_same_shots(other, sa
     common = "strategy=caller, tolerance=10"
     result = ol.compare_setups(["default", other], common=common, games=200, seed=1)
     assert re.search(said, findings_of(Result.read(result))[-1])
+
+
+@pytest.mark.parametrize(
+    ("common", "own", "size", "ounces"),
+    [
+        ("shot_ml=60", "shot_oz=1", "shot_oz", 1),
+        ("can_ml=500", "can_oz=12", "can_oz", 12),
+        ("shot_oz=2", "shot_ml=29.5735295625", "shot_oz", 1),
+    ],
+)
+def test_a_set_ups_own_size_replaces_the_common_one_in_any_unit(common, own, size, ounces):
+    result = ol.compare_setups(["default", own], common=common, games=10, seed=1)
+    assert result.attrs["rules"][own][size] == ounces != result.attrs["rules"]["default"][size]
