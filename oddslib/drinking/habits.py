@@ -79,6 +79,10 @@ Habit: TypeAlias = Callable[[BarView], Any] | str | None
 HABITS = ("assign", "decline", "withdraw")
 
 
+def has_habits(drinker: object) -> bool:
+    return any(getattr(drinker, name) for name in HABITS)
+
+
 def read_habit(name: str, given: Habit) -> Callable[[BarView], Any] | None:
     found = load_named(given) if isinstance(given, str) and ":" in given else given
     if found is not None and not callable(found):

@@ -15,7 +15,7 @@ from oddslib._ext.drinking.games import play_games
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
 from oddslib.drinking.beers import Beers, one_if_alike
-from oddslib.drinking.habits import HABITS, guarded_habit
+from oddslib.drinking.habits import HABITS, guarded_habit, has_habits
 from oddslib.drinking.options import DEFAULTS, BarTable
 from oddslib.drinking.people import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.quantities import CAUSES
@@ -149,19 +149,17 @@ class BarSetup:
         return np.asarray(drinks > self.threshold + NUDGE)
 
     @property
-    def people_are_alike(self) -> bool:
-        """But for their names and stacks, so that equal stacks give them equal chances."""
+    def seats_are_alike(self) -> bool:
+        """So that their chances are equal. A user's own habit may single one out."""
         unseen = dict.fromkeys(("name", "beers", "stack", "tolerance", "abv", "can_oz", "can_ml"))
-        traits = [
-            (vars(each) | unseen, *own)
-            for each, *own in zip(self.drinkers, self.tolerances, self.beers.abv, strict=True)
-        ]
-        return self.button is None and traits.count(traits[0]) == len(traits)
+        seats = zip(self.drinkers, self.tolerances, self.beers.abv, self.stacks, strict=True)
+        traits = [(vars(each) | unseen, *own) for each, *own in seats]
+        alike = traits.count(traits[0]) == len(traits)
+        return alike and self.button is None and not has_habits(self.drinkers[0])
 
     @property
     def runs_python(self) -> bool:
-        habits = any(getattr(drinker, name) for drinker in self.drinkers for name in HABITS)
-        return habits or runs_python(self.entries)
+        return any(map(has_habits, self.drinkers)) or runs_python(self.entries)
 
     @property
     def games_per_chunk(self) -> int:

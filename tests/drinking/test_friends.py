@@ -123,6 +123,10 @@ def test_people_who_may_differ_are_not_called_equal(sheet):
     assert alike(name=["Al", "Bo"])
     for table in ({"players": sheet}, {"players": FRAME}, {"button": 0}, {"tolerance": "9, 30"}):
         assert not alike(**table)
+    assert alike(players=[ol.Drinker(name="Al"), ol.Drinker(name="Bo")])
+    assert not alike(withdraw=lambda view: view.seat == 0)
+    assert not alike(withdraw=[lambda view: True, lambda view: False])
+    assert not alike(players=[ol.Drinker(withdraw=lambda view: view.seat == 0)] * 2)
 
 
 def test_a_number_in_a_frame_is_in_shots():

@@ -49,7 +49,7 @@ class _Trials:
 
     def will_do(self, stacks: Stacks) -> Search[bool]:
         """Simple stacks stand if they are fair by symmetry, or are not plainly unfair."""
-        if self._night.setup.people_are_alike and len(set(stacks)) == 1:
+        if with_stacks(self._night, stacks).setup.seats_are_alike:
             return True
         gap = np.ptp((yield from self.shortfall(stacks)))
         return bool(gap < max(0.6 * _FAIR_GAP, 2 * self._noise))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from oddslib.describing.names import capitalised
-from oddslib.drinking.habits import HABITS
+from oddslib.drinking.habits import has_habits
 from oddslib.drinking.people import TARGET_WORDS, Drinker, share_in_words
 from oddslib.drinking.tactics import ALWAYS, Tactics
 from oddslib.errors import counted, listed
@@ -44,7 +44,7 @@ def advice(drinker: Drinker, names: Sequence[str], sizes_bets: bool) -> list[str
     if tactics.skip == 1:
         return [f"{capitalised(_QUITTING)}."]
     parts: dict[str, Iterable[str]] = {"Betting": _betting(drinker, tactics, sizes_bets)}
-    if any(getattr(drinker, habit) for habit in HABITS):
+    if has_habits(drinker):
         parts["Assigning and leaving"] = ["Keep to your own habits."]
     else:
         parts["Assigning"] = _assigning(drinker, tactics, names)

@@ -25,7 +25,7 @@ class TableSearch:
     def __init__(self, setup: BarSetup, styles: Styles, seed: int) -> None:
         self._setup, self._styles, self._seed = setup, styles, seed
         # Where people differ only in their play, they share one and the first stands for them.
-        alike = self._seated({0: QUITTER}).people_are_alike and len(set(setup.stacks)) == 1
+        alike = self._seated({0: QUITTER}).seats_are_alike
         self.seats = range(1 if alike else len(setup.drinkers))
 
     def _seated(self, profile: Profile) -> BarSetup:
