@@ -215,3 +215,9 @@ def test_any_number_of_threads_gives_the_same_answer(by):
 def test_an_impossible_night_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.plan_night(**options)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_never_makes_a_table_of_equals_unfair(seed):
+    plan = ol.plan_night(10, beers=0.25, strategy="caller", hours=0.2, games=400, seed=seed)
+    assert plan[["stacks_are_fair", "night_is_fair"]].all(axis=None)

@@ -29,7 +29,7 @@ def are_fair(found: NightSummary) -> bool:
     """Whether the shares of the wins are close, or so few nights cannot tell them apart."""
     wins = found.mean("games_won")
     close = max(_FAIR_GAP * wins.value.sum(), 2 * Z_95 * wins.stderr.max())
-    return bool(np.ptp(wins.value) <= close)
+    return found.night.setup.seats_are_alike or bool(np.ptp(wins.value) <= close)
 
 
 class _Trials:
