@@ -221,3 +221,11 @@ def test_an_impossible_night_is_refused(options, message):
 def test_noise_never_makes_a_table_of_equals_unfair(seed):
     plan = ol.plan_night(10, beers=0.25, strategy="caller", hours=0.2, games=400, seed=seed)
     assert plan[["stacks_are_fair", "night_is_fair"]].all(axis=None)
+
+
+@pytest.mark.parametrize("refills", [True, False])
+@pytest.mark.parametrize("sizes", [{"shot_oz": 5}, {"can_ml": 330, "shot_ml": 70}])
+def test_the_cans_to_buy_are_those_brought_and_the_extra_ones(sizes, refills):
+    table = {"beers": 1, "strategy": "caller", "hours": 0.5, "refills": refills}
+    plan = ol.plan_night(10, **table, **sizes, games=50, seed=1)
+    assert plan["cans_to_buy"][0] == 10 + plan["extra_cans"][0]

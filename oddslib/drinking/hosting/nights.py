@@ -66,7 +66,6 @@ class Night:
         strong_shots, refilled = nights.pop("alcohol") / ALCOHOL_PER_SHOT, nights.pop("refilled")
         drinks, over = strong_shots * beers.drinks_per_shot, setup.over_threshold(strong_shots)
         minutes = nights["hands"] * setup.minutes_per_hand
-        poured = sum(setup.stacks) + setup.carried + refilled.sum(axis=0)
         extra = [
             refilled[at].sum(axis=0) * beers.shot_oz / oz for (oz, _), at in beers.kinds.items()
         ]
@@ -76,7 +75,7 @@ class Night:
             "over": over,
             "anyone_over": over.max(axis=0),
             "hours": (minutes + nights["breaks"] * self.minutes_between_games) / 60,
-            "cans_poured": _whole(poured * beers.cans_per_shot),
+            "cans_poured": _whole(setup.cans_left() + refilled.sum(axis=0) * beers.cans_per_shot),
             "cans_drunk": _whole(nights["shots"].sum(axis=0) * beers.cans_per_shot),
             # Beyond what was brought, for each kind of beer.
             "extra_cans": _whole(np.array(extra)),
