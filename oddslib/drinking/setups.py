@@ -120,11 +120,16 @@ class BarSetup:
         return replace(self, drinkers=drinkers, entries=entries)
 
     def with_smaller_shots(self, shot_oz: float) -> Self:
-        """The same amounts of beer are brought, drunk so far and people's limits."""
+        """What is brought, what has been drunk, limits and tactics are the same amounts of beer."""
         factor = self.beers.shot_oz / shot_oz
+
+        def scaled(drinker: Drinker) -> Drinker:
+            tactics = str(Tactics.read(drinker.tactics).scaled(factor))
+            return replace(drinker, drunk=int(drinker.drunk * factor + NUDGE), tactics=tactics)
+
         return replace(
             self,
-            drinkers=[replace(d, drunk=int(d.drunk * factor + NUDGE)) for d in self.drinkers],
+            drinkers=[scaled(drinker) for drinker in self.drinkers],
             beers=replace(self.beers, shot_oz=shot_oz),
             tolerances=[chances.scaled(factor) for chances in self.tolerances],
             carried=int(self.carried * factor + NUDGE),

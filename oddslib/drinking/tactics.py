@@ -1,12 +1,14 @@
 """Rules by which a Bar Limit player reacts to the state of the game."""
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 from oddslib._ext.drinking.tactics import NEVER
+from oddslib.drinking.alcohol import NUDGE
 from oddslib.errors import InputError, about, quoted, real_number, suggestion, whole_number
 from oddslib.options import from_text
 
@@ -16,6 +18,8 @@ ALWAYS = -NEVER
 
 _MOST = NEVER // 2
 _CHANCE, _LEAD, _AMOUNT = (0, 1), (-_MOST, _MOST), (1, _MOST)
+# A pot follows the bets, which are so many shots of any size.
+_OF_POT = ("commit", "press")
 
 
 def _rule(span: tuple[int, int], unused: int) -> Any:
@@ -68,6 +72,15 @@ class Tactics:
             f"{name}={'always' if value == ALWAYS else value}"
             for name, value in self.in_use.items()
         )
+
+    def scaled(self, factor: float) -> "Tactics":
+        """The same amounts of beer, in shots that are this many times smaller."""
+        amounts = {
+            name: max(-_MOST, min(math.floor(value * factor + NUDGE), _MOST))
+            for name, value in self.in_use.items()
+            if _RULES[name]["span"] in (_LEAD, _AMOUNT) and value != ALWAYS and name not in _OF_POT
+        }
+        return dataclasses.replace(self, **amounts)
 
     def compiled(self) -> dict[str, Any]:
         return {name: rule["unused"] for name, rule in _RULES.items()} | self.in_use

@@ -229,3 +229,15 @@ def test_the_cans_to_buy_are_those_brought_and_the_extra_ones(sizes, refills):
     table = {"beers": 1, "strategy": "caller", "hours": 0.5, "refills": refills}
     plan = ol.plan_night(10, **table, **sizes, games=50, seed=1)
     assert plan["cans_to_buy"][0] == 10 + plan["extra_cans"][0]
+
+
+def test_a_smaller_shot_leaves_tactics_at_the_same_amount_of_beer():
+    tactics = "sit_out=always,trap=2,commit=5,give_up=-3,stop_at=24,skip=0.5"
+    smaller = read_setup(players=2, tactics=tactics).with_smaller_shots(0.5).drinkers[0]
+    assert smaller.tactics == "sit_out=always,trap=2,commit=5,give_up=-6,stop_at=48,skip=0.5"
+    by_limit, by_tactics = (
+        ol.plan_night(3, beers=3, strategy="caller", hours=1, **stop, games=100, seed=1)
+        for stop in ({"tolerance": 24}, {"tolerance": None, "tactics": "stop_at=24"})
+    )
+    assert by_limit["proposal_shot_oz"][0] < 1
+    assert_frame_equal(by_limit.filter(like="proposal"), by_tactics.filter(like="proposal"))
