@@ -88,6 +88,8 @@ def checked_tolerance(given: Any) -> Any:
     chances = tolerance_chances(given, 1 if isinstance(given, str) else 100, _ANY_TABLE)
     if is_list(given):
         return list(given)  # People are compared, which arrays do not allow.
+    if isinstance(given, str) and given.strip().lower() == "none":
+        return None
     if isinstance(given, str | Mapping) or hasattr(given, "cdf"):
         return given
     return None if chances.tolerances == [NO_TOLERANCE] else chances.tolerances[0]

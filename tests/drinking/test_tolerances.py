@@ -135,3 +135,8 @@ def test_the_shared_keywords_are_in_the_help_and_no_others_are_taken(function):
     assert "winner_shot\n    Whether" in function.__doc__
     with pytest.raises(TypeError, match="'bears'"):
         function(bears=2)
+
+
+def test_advice_speaks_of_no_limit_to_someone_who_typed_none():
+    found = ol.best_play(tolerance=["None", 18], beers=1, styles="caller", search_games=1, **RUN)
+    assert not found["advice"].str.contains("your limit").any()
