@@ -1,7 +1,7 @@
 """The assumptions that drive a drinking result, in sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from oddslib.describing.names import capitalised, named, some_of
@@ -29,18 +29,31 @@ def shared(result: Result, part: str, key: str) -> Any:
     return seats[0] if seats and seats.count(seats[0]) == len(seats) else None
 
 
-def _who_has(words_by_player: Mapping[str, str]) -> dict[str, str]:
+def by_player(names: Sequence[str], **parts: Sequence[str]) -> dict[str, Any]:
+    """The attrs that have some words for each player, and which of those are "alike" for all."""
+    alike = {part: len(set(words)) == 1 for part, words in parts.items()}
+    return {k: dict(zip(names, words, strict=True)) for k, words in parts.items()} | {
+        "alike": alike
+    }
+
+
+def _who_has(result: Result, part: str, setup: str = "") -> dict[str, str]:
+    """The players that each wording is about, or "" for all of them."""
     players = defaultdict(list)
-    for name, words in words_by_player.items():
+    for name, words in _by_setup(result, part).get(setup, {}).items():
         players[words].append(named(name))
-    return {words: some_of(who) if len(players) > 1 else "" for words, who in players.items()}
+    # A sweep's attrs have only those players on whom all of its points agree.
+    everyone = len(players) == 1 and (not result.swept or shared(result, "alike", part))
+    return {words: "" if everyone else some_of(who) for words, who in players.items()}
 
 
 def _stopping(result: Result) -> Iterator[str]:
-    for setup, limits in list(_by_setup(result, "limits").items())[:MOST_TOLD]:
-        each = (f"{words} for {who or 'each player'}" for words, who in _who_has(limits).items())
+    for setup in list(_by_setup(result, "limits"))[:MOST_TOLD]:
+        if not (limits := _who_has(result, "limits", setup)):
+            continue
+        each = (f"{words} for {who or 'each player'}" for words, who in limits.items())
         assumed = f"people stop at a limit: {'; '.join(each)}"
-        if set(limits.values()) == {NO_LIMIT}:
+        if limits == {NO_LIMIT: ""}:
             assumed = "nobody ever stops"
         yield f"{f'In “{setup}”, this' if setup else 'This'} assumes that {assumed}."
 
@@ -53,7 +66,7 @@ def size(ounces: float) -> str:
 def bar_limit(result: Result) -> Iterator[str]:
     yield from _stopping(result)
     # Set-ups whose players differ are told apart by their names, and get no sentence.
-    for play, who in _who_has(_by_setup(result, "habits").get("", {})).items():
+    for play, who in _who_has(result, "habits").items():
         yield f"{capitalised(who or 'everyone')} will {play}."
     if shared(result, "assumptions", "bet_mistakes") == 0:
         yield "Drink is taken not to worsen their play."

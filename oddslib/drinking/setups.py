@@ -14,6 +14,7 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS, NO_TOLERANCE
 from oddslib._ext.drinking.games import play_games
 from oddslib._ext.engine.betting import LIMITS
 from oddslib.drinking.alcohol import NUDGE
+from oddslib.drinking.assumptions import by_player
 from oddslib.drinking.beers import Beers, one_if_alike
 from oddslib.drinking.habits import HABITS, guarded_habit, has_habits
 from oddslib.drinking.options import DEFAULTS, BarTable
@@ -176,6 +177,7 @@ class BarSetup:
     def record(self) -> dict[str, Any]:
         """The rules and assumptions, for a result's `attrs`."""
         assumed = {name: [getattr(d, name) for d in self.drinkers] for name in _ASSUMED}
+        habits = list(map(_play_in_words, self.drinkers, self.entries))
         return {
             "rules": {
                 "game": "bar limit",
@@ -192,10 +194,7 @@ class BarSetup:
                 "carried": self.carried,
             },
             "assumptions": {**assumed, "minutes_per_hand": self.minutes_per_hand},
-            "limits": dict(zip(self.names, self.tolerance_words, strict=True)),
-            "habits": dict(
-                zip(self.names, map(_play_in_words, self.drinkers, self.entries), strict=True)
-            ),
+            **by_player(self.names, limits=self.tolerance_words, habits=habits),
         }
 
     def drinker_arguments(self, seat: int) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from oddslib.analysis.declaration import analysis
 from oddslib.analysis.jobs import Answer, Job
 from oddslib.drinking import results
 from oddslib.drinking.alcohol import UK_UNITS, shots_per_unit, standard_drinks
+from oddslib.drinking.assumptions import by_player
 from oddslib.drinking.beers import kinds_of_beer, one_if_alike
 from oddslib.drinking.options import DEFAULTS, Shrinkers, ShrinkTable
 from oddslib.drinking.people import ASSUMED, Shrinker
@@ -177,11 +178,11 @@ def shrink_and_drink(
     rules, by = Rules("shrinkage", given["limit"]), choice("by", by, _ROW_KINDS)
     drink_oz = real_number("drink_oz", drink_oz, 0, 1000)
     hands = whole_number("hands_per_game", hands_per_game, 1, MAX_HANDS)
-    beers, tolerances, limits = kinds_of_beer(shrinkers, given), [], {}
-    for name, shrinker, beer in zip(player_names(shrinkers), shrinkers, beers, strict=True):
+    beers, tolerances, limits = kinds_of_beer(shrinkers, given), [], []
+    for shrinker, beer in zip(shrinkers, beers, strict=True):
         units = shots_per_unit(drink_oz, *beer)
         tolerances.append(tolerance_chances(shrinker.tolerance, _RACES_A_HAND * hands, units))
-        limits[name] = in_words(shrinker.tolerance, tolerances[-1], units)
+        limits.append(in_words(shrinker.tolerance, tolerances[-1], units))
     nights = _Nights(
         shrinkers,
         [read_strategy(shrinker.strategy) for shrinker in shrinkers],
@@ -207,8 +208,8 @@ def shrink_and_drink(
             nights.columns(*executor.sample("nights", nights, stop), by),
             results.SHRINK_AND_DRINK[by],
             rules=dataclasses.asdict(rules) | {"game": "shrink & drink"},
-            limits=limits,
             assumptions=assumed,
+            **by_player(player_names(shrinkers), limits=limits),
         )
 
     return Job(answer, run.on_one_thread_if(runs_python(nights.entries)))

@@ -10,6 +10,7 @@ from expected import assert_within_error
 
 import oddslib as ol
 from oddslib.cli import main
+from oddslib.describing.result import Result
 from oddslib.drinking.tolerances import typed_tolerances
 
 RUN = {"games": 200, "seed": 1}
@@ -140,3 +141,19 @@ def test_the_shared_keywords_are_in_the_help_and_no_others_are_taken(function):
 def test_advice_speaks_of_no_limit_to_someone_who_typed_none():
     found = ol.best_play(tolerance=["None", 18], beers=1, styles="caller", search_games=1, **RUN)
     assert not found["advice"].str.contains("your limit").any()
+
+
+@pytest.mark.parametrize(
+    ("kind", "sweep", "said"),
+    [
+        ("shots", {"tolerance": [[12, 24], [60, 24]]}, "24 shots (2 cans) for player 2."),
+        ("shots", {"tolerance": [[12, None], [60, None]]}, "no limit for player 2."),
+        ("shots", {"strategy": [["tight", "caller"], ["loose", "caller"]]}, "Player 2 will bet"),
+        ("shots", {"players": [2, 3]}, "for each player. Everyone will bet"),
+        ("shrink-and-drink", {"tolerance": [[12, 24], [60, 24]]}, "(2 cans) for player 2."),
+    ],
+)
+def test_a_sweep_assumes_of_everyone_only_what_holds_for_everyone(kind, sweep, said, tmp_path):
+    study = {"analyses": {"a": {"kind": kind, "games": 5, "sweep": sweep}}}
+    result = Result.read(ol.run_study(study | {"title": "A"}, tmp_path, threads=1)["a"])
+    assert said in " ".join(result.shape.notes(result))
