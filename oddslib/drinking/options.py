@@ -8,7 +8,7 @@ from oddslib.drinking.alcohol import USUAL_OZ
 from oddslib.drinking.habits import Habit
 from oddslib.drinking.people import Drinker, Shrinker
 from oddslib.drinking.tactics import TacticsLike
-from oddslib.drinking.tolerances import USUAL_LIMIT, Tolerance, typed_tolerances
+from oddslib.drinking.tolerances import USUAL, Tolerance, typed_tolerances
 from oddslib.engine.rules import Limit
 from oddslib.errors import PathLike
 from oddslib.options import Option
@@ -54,7 +54,7 @@ class People(TypedDict, total=False):
         Option(
             "The most that they will drink, such as 4 cans, 2-3 drinks or 18+-4 shots, or none for "
             "no limit. Other units are oz, ml and UK units, and a bare number is in shots. One "
-            "value, or one per seat.",
+            "value, or one per seat. The usual limit is their own, or else 3+-1 drinks.",
             str,
             many=True,
             or_one=True,
@@ -118,7 +118,7 @@ class ShrinkTable(People, total=False):
 
 # Any other keyword is None unless it is given.
 DEFAULTS: dict[str, Any] = {
-    "tolerance": USUAL_LIMIT,
+    "tolerance": USUAL,
     "limit": "fixed",
     "abv": 0.05,
     "can_oz": USUAL_OZ["can"],

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from oddslib.drinking.friends import is_sheet, read_friends
 from oddslib.drinking.people import Person
-from oddslib.drinking.tolerances import USUAL_LIMIT, one_or_several
+from oddslib.drinking.tolerances import USUAL, USUAL_LIMIT, one_or_several
 from oddslib.errors import InputError, is_list, listed, one_each, quoted, whole_number, within
 from oddslib.options import read_record
 from oddslib.strategies.registry import numbered
@@ -23,7 +23,7 @@ def seat_people(
     """Those of the `given` keywords that are fields of `kind` are the people's traits."""
     fields = {field.name for field in dataclasses.fields(kind)}
     traits = {k: v for k, v in given.items() if k in fields - {"tolerance"} and v is not None}
-    if not _is(tolerance := given["tolerance"], USUAL_LIMIT):
+    if not _is(tolerance := given["tolerance"], USUAL):
         traits["tolerance"] = None if _is(tolerance, "none") else one_or_several(tolerance)
     rows = read_friends(players) if is_sheet(players) else None
     if players is None:

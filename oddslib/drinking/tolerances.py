@@ -24,6 +24,8 @@ from oddslib.errors import (
 
 NO_LIMIT = "no limit"
 USUAL_LIMIT = "3+-1 drinks"
+# The keyword's default, which leaves everyone their own. Any amount would replace a sheet's column.
+USUAL = "usual"
 # Someone who types a smaller amount with no unit most likely means cans or drinks.
 _LEAST_BARE = 8
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d*)?)\s*"

@@ -112,6 +112,8 @@ def test_a_keyword_replaces_a_column_and_a_stack_replaces_beers(sheet):
     found = ol.expected_shots(sheet, beers=4, tolerance=None, **RUN)
     assert found.attrs["rules"]["stacks"] == [48] * 3
     assert set(found["stops_at"]) == {"no limit"}
+    found = ol.expected_shots(sheet, tolerance="3+-1 drinks", **RUN)
+    assert set(found["stops_at"]) == {"3 ± 1 standard drinks"}
     found = ol.expected_shots(FRAME.assign(stack=[5, 6, None], drunk=3), **RUN)
     assert found.attrs["rules"]["stacks"] == [5, 6, 12]
 
