@@ -53,18 +53,20 @@ cdef bint pour_again(BarLimit table, Beer* spare, bint refills, int64_t* refille
     """Start the next game, if two can play.
 
     The beer that is left is shared out in proportion to the first stacks, and up to them. With
-    refills, each stack is then topped up with its owner's beer.
+    refills, each stack is then topped up with its owner's beer. Rounding favours the last to be
+    served, so sharing starts from the button's left and not from a fixed seat.
     """
     cdef int64_t[MAX_SEATS] shares
     cdef int64_t wanted = 0, so_far = 0, given = 0, fresh, alcohol
     cdef unsigned seats = willing(table)
     cdef Record* record
-    cdef int seat
+    cdef int seat, step
     for seat in range(table.bar.seats):
         spare.shots += table.bar.records[seat].stack
         spare.alcohol += table.bar.records[seat].alcohol_held
         wanted += table.drinkers[seat].brought * (seats >> seat & 1)
-    for seat in range(table.bar.seats):
+    for step in range(table.bar.seats):
+        seat = (table.bar.button + 1 + step) % table.bar.seats
         if seats >> seat & 1:
             so_far += table.drinkers[seat].brought
             shares[seat] = min(spare.shots, wanted) * so_far // wanted - given

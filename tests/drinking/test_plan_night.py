@@ -241,3 +241,11 @@ def test_a_smaller_shot_leaves_tactics_at_the_same_amount_of_beer():
     )
     assert by_limit["proposal_shot_oz"][0] < 1
     assert_frame_equal(by_limit.filter(like="proposal"), by_tactics.filter(like="proposal"))
+
+
+@pytest.mark.parametrize("refills", [True, False])
+def test_sharing_out_the_last_shots_favours_no_seat(refills):
+    found = nights(4000, refills=refills, players=6, stack=2, tolerance=None, strategy="caller")
+    for figure in ("shots", "games_won", "refilled"):
+        by_seat = found[figure]
+        assert np.ptp(by_seat.mean(axis=1)) <= 6 * by_seat.std(axis=1).max() / np.sqrt(4000)
