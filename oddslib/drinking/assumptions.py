@@ -31,10 +31,8 @@ def shared(result: Result, part: str, key: str) -> Any:
 
 def by_player(names: Sequence[str], **parts: Sequence[str]) -> dict[str, Any]:
     """The attrs that have some words for each player, and which of those are "alike" for all."""
-    alike = {part: len(set(words)) == 1 for part, words in parts.items()}
-    return {k: dict(zip(names, words, strict=True)) for k, words in parts.items()} | {
-        "alike": alike
-    }
+    attrs = {part: dict(zip(names, words, strict=True)) for part, words in parts.items()}
+    return {**attrs, "alike": {part: len(set(words)) == 1 for part, words in parts.items()}}
 
 
 def _who_has(result: Result, part: str, setup: str = "") -> dict[str, str]:

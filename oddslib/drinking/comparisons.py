@@ -25,7 +25,7 @@ from oddslib.strategies.registry import numbered
 
 MAX_SETUPS = 50
 _LONGEST_LABEL = 80
-_SIZES = ("shot_oz", "shot_ml", "can_oz", "can_ml")
+_OTHER_UNIT = {"shot_oz": "shot_ml", "shot_ml": "shot_oz", "can_oz": "can_ml", "can_ml": "can_oz"}
 _SETTINGS = {
     name: option_of(annotation)
     for name, annotation in {"players": Players, **BarTable.__annotations__}.items()
@@ -61,8 +61,7 @@ def _settings(given: object) -> dict[str, Any]:
 
 def _filled_in(own: dict[str, Any], common: dict[str, Any]) -> dict[str, Any]:
     """A size of its own replaces the common one, in whichever unit either is given."""
-    sizes = {f"{name[:-3]}_{unit}" for name in own if name in _SIZES for unit in ("oz", "ml")}
-    return {name: value for name, value in common.items() if name not in sizes} | own
+    return {name: each for name, each in common.items() if _OTHER_UNIT.get(name) not in own} | own
 
 
 def _label(number: int, given: SetupLike) -> str:

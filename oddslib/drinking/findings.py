@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from oddslib.drinking.assumptions import MOST_TOLD, shared
 from oddslib.drinking.habits import HABITS
 from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, WIN
 from oddslib.drinking.setups import HEAVIEST
-from oddslib.errors import counted, is_list
+from oddslib.errors import counted
 
 # A spiral below this share of the drinks would go unnoticed at the table.
 _SLIGHT = 0.02
@@ -25,14 +24,11 @@ _SHARE = Quantity("Share", share=True, most_decimals=1)
 def seats_are_alike(result: Result) -> bool:
     """Whether the inputs show that every seat is treated the same, so that results are equal."""
     inputs = {name: value for name, value in result.inputs.items() if name != "name"}
-    players: Any = inputs.get("players")
-    limits = inputs.get("tolerance")
+    players, limits = inputs.get("players"), inputs.get("tolerance")
     listed = isinstance(players, str | dict) or (isinstance(limits, str) and "," in limits)
     if not inputs or result.swept or listed or inputs.get("button") is not None:
         return False
-    people = (
-        [each if isinstance(each, dict) else {} for each in players] if is_list(players) else []
-    )
+    people = [p if isinstance(p, dict) else {} for p in players] if type(players) is list else []
     # A habit may single out a seat, and different ones may be recorded under one name.
     if any(traits.get(habit) for traits in (inputs, *people) for habit in HABITS):
         return False
