@@ -136,7 +136,7 @@ class Question:
         """Hands with none of the cards that are gone: all pairs, or `count` hands of five."""
         spot, weights, skip = self.spot, None, 0
         face_up = spot.discards if spot.setup.face_up else ()
-        if spot.has_discards and seat not in self.given:
+        if self._is_dealt(seat):
             hands = dealt_hands(
                 count, gone, self.trial_seed + seat, face_up[seat] if face_up else ()
             )
@@ -165,13 +165,21 @@ class Question:
             skip=skip,
         )
 
-    def by_combo(self, seat: int) -> Floats:
-        """A seat's range as the table sees it, once it is down to two cards."""
+    def by_combo(self, seat: int) -> tuple[Floats, Floats]:
+        """A seat's range as the table sees it, once it is down to two cards.
+
+        With it come the sums of the squared weights of the hands that were sampled, or zeros.
+        """
         spot = self.spot
         is_open = seat == spot.seat and seat not in self.given and not spot.setup.face_up
         gone = (*spot.board, *(() if is_open else sum(spot.discards, ())))
-        weights = self.carried(seat, gone, RANGE_SIZE).by_combo()
-        return np.asarray(weights * self._left_by_folds[COMBOS].prod(axis=1))
+        found = self.carried(seat, gone, RANGE_SIZE)
+        squares = found._replace(weights=found.weights**2 * self._is_dealt(seat)).by_combo()
+        return found.by_combo() * self._left_by_folds[COMBOS].prod(axis=1), squares
+
+    def _is_dealt(self, seat: int) -> bool:
+        """Whether its range is a sample of hands, and not a table of every pair."""
+        return self.spot.has_discards and seat not in self.given
 
     @cached_property
     def _left_by_folds(self) -> Floats:
@@ -183,7 +191,7 @@ class Question:
         return np.maximum(left, 1e-6)
 
     def opponent(self, seat: int) -> tuple[Opponent, list[Reading]]:
-        is_dealt = self.spot.has_discards and seat not in self.given
+        is_dealt = self._is_dealt(seat)
         for size in _TRIAL_SIZES:
             hands, weights, readings = self.carried(seat, self.spot.seen, size)
             if not is_dealt or _fits(weights) >= _ENOUGH_FITS:

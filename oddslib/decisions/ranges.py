@@ -169,10 +169,12 @@ def own_columns(question: Question) -> dict[str, Any]:
         raise InputError(
             "Your own range is of two cards, so ask after the last discard.", argument="by"
         )
-    weights = question.by_combo(spot.seat)[None]
-    found, trials = Estimate.exact(weights / weights.sum()), 0
-    if spot.has_discards and spot.seat not in question.given:
-        found, trials = chance_estimate(found.value * RANGE_SIZE, RANGE_SIZE), RANGE_SIZE
+    weights, squares = question.by_combo(spot.seat)
+    found, trials = Estimate.exact(weights[None] / weights.sum()), 0
+    if squares.any():
+        # A combo is known as well as from so many hands of its own usual weight, or of the range's.
+        usual = np.maximum(squares / np.maximum(weights, 1e-300), squares.sum() / weights.sum())
+        found, trials = chance_estimate(weights[None] / usual, weights.sum() / usual), RANGE_SIZE
     return _columns(spot, [spot.seat], found, "range", avoiding(spot.board), trials)
 
 

@@ -170,16 +170,18 @@ def solved_values(
     exact, free = runouts.mean_shares(np.ones(len(runouts.cards), np.float32)), avoiding(spot.seen)
     is_all_in = not view.stacks[other] or view.stacks[spot.seat] == view.to_call
     ends = is_all_in or (spot.street == 3 and bool(terms.to_call or spot.seat > other))
-    called = {
-        name: _pot_after(spot, view, CALL) * (weights @ exact) / (weights @ free) - terms.to_call
-        for name, weights in ranges.items()
-    }
+    # The value of a call that ends the betting, and the error that a sampled range leaves in it.
+    pot, called, noise = _pot_after(spot, view, CALL), {}, {}
+    for name, (weights, squares) in ranges.items():
+        share = weights @ exact / (weights @ free)
+        called[name] = pot * share - terms.to_call
+        noise[name] = pot * np.sqrt(squares @ (free * (exact - share) ** 2)) / (weights @ free)
+    stays = np.array(codes) != FOLD
     if is_all_in:
-        calls = np.array(codes) != FOLD
-        return {name: Appraisal.solved(x * calls + 0.0, 0.0 * calls) for name, x in called.items()}
+        return {x: Appraisal.solved(called[x] * stays + 0.0, noise[x] * stays) for x in ranges}
 
-    strengths, theirs = combo_strengths(spot.board), ranges["value"]
-    own = _evenly(question.by_combo(spot.seat), strengths, detail.hands[0], rng.random())
+    strengths, theirs = combo_strengths(spot.board), ranges["value"][0]
+    own = _evenly(question.by_combo(spot.seat)[0], strengths, detail.hands[0], rng.random())
     # The hand may be one that the range lacks. It then plays its best, and changes nothing.
     own[combo] = max(own[combo], 1e-5 * own.sum())
     order = np.where(free, exact.round(2) - 1e-7 * strengths, 2 + strengths)
@@ -208,14 +210,15 @@ def solved_values(
     # The answer to an action that the range seldom takes is not pinned down, so it varies more.
     usage = (rest.probabilities(root, spot.board) * own).sum(axis=1) / own.sum()
     errors = (detail.error + _UNUSED_ERROR * _SELDOM / (_SELDOM + usage)) * ~is_exact
-    errors *= np.sqrt(pots * _pot_after(spot, view, CALL))
-    for name, weights in ranges.items():
+    errors *= np.sqrt(pots * pot)
+    for name, (weights, _) in ranges.items():
         against = kept * weights / np.maximum(theirs, 1e-300)
         both = np.array([own, against][::by_seat])
         values = rest.values(root.player, root, spot.board, both, executor, best=True)[1:, combo]
         values += pots * (staying @ (against * free * missed)) / (against @ free)
         values = np.where(is_exact, np.where(actions == CALL, called[name], 0), values)
-        found[name] = Appraisal.solved(*(_between(codes, actions, y) for y in (values, errors)))
+        stderr = np.hypot(_between(codes, actions, errors), noise[name] * stays)
+        found[name] = Appraisal.solved(_between(codes, actions, values), stderr)
     return found
 
 

@@ -1,6 +1,7 @@
 """The default advice, as a good player would judge it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 from plotted import drawn, prose, texts
@@ -274,3 +275,14 @@ def test_chips_that_the_opponent_cannot_match_change_nothing(hand, line, seat):
     assert_frame_equal(covering[figures], level[figures], atol=0.05)
     above = advice(hand, line, players=2, stacks=stacks, amounts=[19, 40, "all-in"])
     assert above["value"][-3:].nunique() == 1
+
+
+def test_what_rests_on_a_sampled_range_carries_its_error():
+    line = "discard 2s, raise 6, raise 20, call, Kh8h7d, discard 4c, bet 20, raise 50, call, 9c"
+    spot = {"line": f"{line}, discard As, check, all-in", "rules": {"game": "shrinkage"}}
+    for by, row, figure in ("action", "choice", "value"), ("own", "combo", "probability"):
+        runs = pd.concat(advice(FIVE, **spot, players=2, by=by, seed=seed) for seed in range(8))
+        rows = runs.groupby(row)
+        largest = rows[figure].mean().nlargest(50).index
+        ratio = rows[figure].var()[largest].sum() / (rows["stderr"].mean()[largest] ** 2).sum()
+        assert 0.5 < ratio**0.5 < 1.6
