@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import date, datetime, time
 from functools import lru_cache
+from itertools import product
 from math import inf
 from typing import Annotated, Any, TypedDict, Unpack
 
@@ -18,7 +19,8 @@ from oddslib.histories.record import POSITIONS
 from oddslib.histories.replaying import Outcome, deepest_stake
 from oddslib.options import Option, with_defaults
 
-_STAKES = re.compile(r"(?:([NPF]L) ?)?[$€£]?(\d*\.?\d+) ?/ ?[$€£]?(\d*\.?\d+)(?: \w+)?", re.I)
+_AMOUNT = r"[$€£]?(\d*\.?\d+)"
+_STAKES = re.compile(rf"(?:([NPF]L) ?)?{_AMOUNT} ?/ ?{_AMOUNT}(?: (Shrinkage)| \w+)?", re.I)
 
 
 class Wanted(TypedDict, total=False):
@@ -65,7 +67,7 @@ class Filters:
         most = inf if max_depth is None else real_number("max_depth", max_depth, least)
         self.period = None if since is None and until is None else (start, end)
         self.depths = None if min_depth is None and max_depth is None else (least, most)
-        # Each has its limit or "", and its two amounts.
+        # Each has its two amounts, and its limit and its game or "".
         self.stakes = frozenset(map(_stakes, _texts("stakes", given["stakes"])))
         self.positions = _names("position", given["position"], POSITIONS)
         self.pot_types = _names("pot_type", given["pot_type"], POT_TYPES)
@@ -96,9 +98,9 @@ def _seats_at(positions: tuple[str, ...], wanted: frozenset[str]) -> tuple[int, 
 
 
 @lru_cache(maxsize=256)
-def _is_among(name: str, wanted: frozenset[tuple[str, float, float]]) -> bool:
-    limit, small, big = _stakes(name)
-    return (limit, small, big) in wanted or ("", small, big) in wanted
+def _is_among(name: str, wanted: frozenset[tuple[float, float, str, str]]) -> bool:
+    small, big, limit, game = _stakes(name)
+    return not wanted.isdisjoint(product([small], [big], [limit, ""], [game, ""]))
 
 
 def _moment(name: str, given: Any, time_of_day: time) -> datetime:
@@ -128,10 +130,10 @@ def _names(name: str, given: Any, known: Collection[str]) -> frozenset[str]:
     return frozenset(by_letters[word.lower().replace("-", "")] for word in words)
 
 
-def _stakes(text: str) -> tuple[str, float, float]:
+def _stakes(text: str) -> tuple[float, float, str, str]:
     if not (match := _STAKES.fullmatch(text.replace(",", ""))):
         raise InputError(
             f"Write stakes as two amounts, such as 0.50/1 or FL2/4, not {quoted(text)}.",
             argument="stakes",
         )
-    return (match[1] or "").upper(), float(match[2]), float(match[3])
+    return float(match[2]), float(match[3]), (match[1] or "").upper(), (match[4] or "").upper()

@@ -108,3 +108,12 @@ def test_the_command_says_what_the_filters_left_out(session, capsys):
         main(["review", str(session[0]), "--until", "2024-03-01", "--position", "CO", "BTN"]) == 0
     )
     assert "filters are left out: 120" in capsys.readouterr().out
+
+
+def test_stakes_that_name_shrinkage_leave_out_holdem(tmp_path):
+    for game, hands in ("holdem", 3), ("shrinkage", 2):
+        ol.simulate(TABLE[:2], {"game": game}, hands=hands, out=tmp_path / f"{game}.phhs", seed=1)
+    rows = ol.review(tmp_path, "loose", by="stakes")
+    assert rows["stakes"].tolist() == ["NL 1/2", "NL 1/2 Shrinkage"]
+    for stakes, hands in ("NL 1/2 Shrinkage", 2), ("1/2 shrinkage", 2), ("1/2", 5):
+        assert ol.review(tmp_path, "loose", stakes=stakes)["hands"].tolist() == [hands]
