@@ -59,12 +59,11 @@ def _one_row(row: Result, name_currency: bool) -> Iterator[str]:
 
 def _extremes(rows: Result, by: str) -> str:
     won = rows.numbers("bb_per_100") * rows.numbers("hands") / 100
-    total, most, least = (f"{x:+,.0f}".replace("-", "−") for x in (won.sum(), won.max(), won.min()))
+    amounts = won.sum(), won.max(), won.min()
+    total, most, least = (f"{round(x):+,}".replace("-", "−") for x in amounts)
     best, worst = (rows.names(by)[row] for row in (won.argmax(), won.argmin()))
-    return (
-        f"In all, {_who(rows)} made {total} big blinds. The most came from "
-        f"{best} ({most}) and the least from {worst} ({least})."
-    )
+    ends = f" The most came from {best} ({most}) and the least from {worst} ({least})."
+    return f"In all, {_who(rows)} made {total} big blinds.{ends * (most != least)}"
 
 
 def review(result: Result) -> Iterator[str]:
@@ -118,15 +117,15 @@ def bankroll(result: Result) -> Iterator[str]:
     hands = result.inputs.get("hands")
     within = f"within {hands:,.0f} hands" if hands else "within the hands ahead"
     risk = f"a risk of ruin of {amount('risk_of_ruin', row)} {within}"
-    if len(sizes) == 1:
-        yield f"A bankroll of {sizes[0]:,.10g} big blinds has {risk}."
-    elif enough.any():
+    if len(sizes) > 1 and enough.any():
         yield (
             f"The least of these bankrolls that keeps the risk under 5% is {sizes[row]:,.10g} "
             f"big blinds, with {risk}."
         )
-    else:
+    elif len(sizes) > 1 and result.numbers("risk_of_ruin")[row] >= _USUAL_RISK:
         yield f"Even {sizes[row]:,.10g} big blinds have {risk}."
+    else:
+        yield f"A bankroll of {sizes[row]:,.10g} big blinds has {risk}."
     known, lifetime = (
         f"{result.numbers(name)[row]:.1%}" for name in ("risk_if_rate_known", "lifetime_risk")
     )

@@ -13,6 +13,7 @@ from site_writer import NAMES, played_hands, site_text
 import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
+from oddslib.describing.findings import findings_of
 from oddslib.histories import reviewing, tracking
 from oddslib.histories.ruin import Future
 from oddslib.montecarlo.executor import Executor
@@ -364,3 +365,11 @@ def test_a_bankroll_from_a_review_a_comparison_or_their_files(session, tmp_path)
     ]:
         with pytest.raises(ol.InputError, match=words):
             ol.bankroll(**arguments)
+
+
+def test_findings_draw_no_contrast_that_the_table_lacks(tmp_path):
+    ol.simulate(["tight", "loose"], hands=30, out=tmp_path / "a.phhs", seed=1)
+    pooled = findings_of(ol.review(tmp_path, by="pot_type"))
+    assert pooled[0] == "In all, the players together made +0 big blinds."
+    safe = findings_of(ol.bankroll(win_rate=5, std_dev=90, hands=100, trials=50, seed=1))
+    assert safe[0].startswith("A bankroll of 10,000 big blinds has a risk of ruin of about 0%")
