@@ -15,6 +15,7 @@ from oddslib.histories.record import seats_in
 from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import Executor, State
 from oddslib.montecarlo.options import Run
+from oddslib.table.hands import Hand
 
 
 def read_outcomes(
@@ -49,8 +50,18 @@ class Decision(NamedTuple):
     spot: Spot
     # As `Playouts` takes it.
     played: int
-    # The pot in big blinds, with what the seat was asked for or chose to put in.
+    # The pot at stake, in big blinds.
     size: float
+
+
+def _pot_at_stake(hand: Hand, seat: int, code: int | None) -> float:
+    """With what the seat was asked for or chose to put in, and no chips that cannot be matched."""
+    view = hand._public
+    seats = zip(view.bets, view.stacks, view.folded, strict=True)
+    totals = [bet if folded else bet + stack for bet, stack, folded in seats]
+    most = min(totals.pop(seat), max(totals))
+    unmatched = sum(max(bet - most, 0) for bet in view.bets)
+    return view.pot - unmatched + min(max(code or 0, view.to_call or 0), most)
 
 
 class Collector:
@@ -78,7 +89,7 @@ class Collector:
             if seat not in seats or (code is not None and seat != hand.to_act):
                 continue
             self.seen += 1
-            size = (hand.pot + max(code or 0, hand.to_call or 0)) / record.big_blind
+            size = _pot_at_stake(hand, seat, code) / record.big_blind
             if len(self._kept) == self.most and size <= self._kept[0][0]:
                 continue
             spot = spot_in(hand, seat)

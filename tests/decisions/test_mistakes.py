@@ -154,3 +154,14 @@ def test_a_discard_is_judged_and_its_work_can_be_sent_away(tmp_path):
     found = losses.Loss(*Chunk(kernel, 0, 1, 1).run())
     assert decision.spot.cards[decision.played] == 51
     assert losses.VERDICTS[int(found.verdict)] == "mistake"
+
+
+@pytest.mark.parametrize("player", ["p1", "p2"])
+def test_chips_that_cannot_be_matched_make_no_pot_large(player, tmp_path):
+    hands = [ol.Hand(stacks, seed=1) for stacks in ([10, 2000], [100, 100])]
+    for hand in hands:
+        hand.raise_to(hand.max_raise_to)
+        hand.fold()
+    ol.write_phh(hands, tmp_path / "a.phhs")
+    found = ol.mistakes(tmp_path, player, decisions=1, seed=1, threads=1)
+    assert found["hand_id"].tolist() == ["a.phhs#2"]
