@@ -14,6 +14,7 @@ import oddslib as ol
 from oddslib.analysis.declaration import ANALYSES
 from oddslib.cli import main
 from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 from oddslib.histories import reviewing, tracking
 from oddslib.histories.ruin import Future
 from oddslib.montecarlo.executor import Executor
@@ -369,7 +370,8 @@ def test_a_bankroll_from_a_review_a_comparison_or_their_files(session, tmp_path)
 
 def test_findings_draw_no_contrast_that_the_table_lacks(tmp_path):
     ol.simulate(["tight", "loose"], hands=30, out=tmp_path / "a.phhs", seed=1)
-    pooled = findings_of(ol.review(tmp_path, by="pot_type"))
+    pooled = findings_of(Result.read(ol.review(tmp_path, by="pot_type")))
     assert pooled[0] == "In all, the players together made +0 big blinds."
-    safe = findings_of(ol.bankroll(win_rate=5, std_dev=90, hands=100, trials=50, seed=1))
+    risks = ol.bankroll(win_rate=5, std_dev=90, hands=100, trials=50, seed=1)
+    safe = findings_of(Result.read(risks))
     assert safe[0].startswith("A bankroll of 10,000 big blinds has a risk of ruin of about 0%")
