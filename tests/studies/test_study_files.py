@@ -32,6 +32,7 @@ CALLS = [
     ("winning_hands", {"players": 3, "trials": 500}),
     ("action_values", {"hand": "AhJh", "line": "raise 6, call, Kh8h7d, check", "trials": 200}),
     ("action_values", {"hand": "QsQd", "line": "call", "players": 3, "by": "class", "trials": 99}),
+    ("action_values", {"hand": "AhJh", "line": "raise 6", "trials": 64}),
     ("hand_classes", {"hand": "15%", "board": "Kh8h7d"}),
     ("discard_values", {"hand": "8h7hKc", "board": "Kh6h5c2d", "versus": "KK+,AK"}),
     ("discard_values", {"hand": "8h7hKc", "board": "Kh6h5c2d", "opponents": 2, "trials": 500}),
