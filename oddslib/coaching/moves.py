@@ -2,7 +2,7 @@
 
 from oddslib._ext.strategies.seat_view import SeatView
 from oddslib.cards.notation import CARD_NAMES
-from oddslib.decisions.choices import choice_of
+from oddslib.decisions.choices import USUAL_SIZES, choice_of
 from oddslib.decisions.spots import Spot
 from oddslib.engine.actions import legal_actions, sized_code
 from oddslib.engine.amounts import Size, amount_text, exact_chips
@@ -11,15 +11,14 @@ from oddslib.engine.positions import seat_named
 from oddslib.errors import InputError, listed, quoted
 from oddslib.table.lines import step_code
 
-# As shares of the pot after a call. They do not depend on the cards, so a menu gives no hint.
-_SIZES = (1 / 3, 2 / 3, 1, 1.5)
 _LETTERS = {"f": "fold", "c": "call", "x": "check", "k": "check"}
 
 
 def offered_amounts(spot: Spot, view: SeatView) -> list[int]:
+    """They do not depend on the cards, so a menu gives no hint."""
     if spot.terms is None:
         return []
-    sized = [sized_code(view, Size(share, "pot")) for share in _SIZES]
+    sized = [sized_code(view, Size(share, "pot")) for share in USUAL_SIZES]
     return sorted(set(filter(None, [spot.terms.least, *sized, spot.terms.most])))
 
 

@@ -151,9 +151,8 @@ class Question:
             if spot.has_discards:
                 # Cards that nobody holds stand in for the discards.
                 hands[:, 2:] = spot.discards[spot.seat]
-                skip = 1 + max(
-                    at for at, m in enumerate(moments_of(self.view, seat)) if m[1] is None
-                )
+                codes = [code for _, code in moments_of(self.view, seat)]
+                skip = 1 + max(at for at, code in enumerate(codes) if code is None)
         return carried(
             self.players[seat],
             self.view,
@@ -199,19 +198,18 @@ class Question:
         if is_dealt:
             return Opponent(seat, self._needed(_fits(weights) / size), None, None, None), readings
         entry, candidates, priors = self.entries[seat], 1, None
+        combos = COMBO_INDEX[*hands[:, :2].T]
         if isinstance(entry, Strategy) and not gives_probabilities(entry):
             answers = weights.reshape(_ASKS, -1)
-            hands, weights = hands[: answers.shape[1]], answers.mean(axis=0)
+            combos, weights = combos[: answers.shape[1]], answers.mean(axis=0)
             if not self.spot.has_discards:
-                priors = self.given.get(seat, np.ones(len(COMBOS)))[COMBO_INDEX[*hands[:, :2].T]]
+                priors = self.given.get(seat, np.ones(len(COMBOS)))[combos]
                 # Hands that never played so may yet do it, and are dealt now and then.
                 shares, is_mixed = weights / priors, (answers != answers[0]).any()
                 weights = priors * (shares + shares.mean() * (1 if is_mixed else 0.05))
                 candidates = self._needed(float((weights * shares).sum() / weights.sum()))
         # In order of strength, so that deals which spread over the table spread over strengths.
-        order = combo_strengths(self.spot.board)[COMBO_INDEX[*hands[:, :2].T]].argsort(
-            kind="stable"
-        )
+        order = combo_strengths(self.spot.board)[combos].argsort(kind="stable")
         priors = None if priors is None else priors[order]
         return Opponent(seat, candidates, hands[order], weights[order], priors), readings
 

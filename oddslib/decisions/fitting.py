@@ -117,9 +117,8 @@ def _bits(plays: Sequence[Play], fit: Fit) -> Any:
             combos = np.flatnonzero(avoiding(parse_cards(end.board)))
             weights = carried(player, end, seat, combo_hands(combos)).by_combo()
             lift = weights[COMBO_INDEX[cards]] / weights[combos].mean()
-            sums[:, STREETS.index(moments[-1][0].street)] += math.log2(
-                0.98 * lift + 0.02
-            ) ** np.arange(3)
+            bits = math.log2(0.98 * lift + 0.02)
+            sums[:, STREETS.index(moments[-1][0].street)] += 1, bits, bits * bits
     return sums
 
 

@@ -165,9 +165,8 @@ def _losses(judged: Sequence[Decision], executor: Executor) -> Floats:
 
 def _columns(judged: Sequence[Decision], losses: Floats) -> dict[str, Any]:
     rows: list[dict[str, Any]] = []
-    for (hand_id, player, position, table, spot, played, _), numbers in zip(
-        judged, losses, strict=True
-    ):
+    for decision, numbers in zip(judged, losses, strict=True):
+        hand_id, player, position, table, spot, played, _ = decision
         found, money = Loss(*numbers), 1 / table.scale
         own, best = (choice_of(spot, int(code)) for code in (played, found.best_code))
         sure, lead, stderr = np.array([found.sure_loss, found.loss, found.stderr]) / table.big_blind

@@ -141,10 +141,8 @@ def _minimise(
     def penalised(flat: Floats) -> tuple[float, Floats]:
         first.flat[:], second.flat[:] = np.split(flat, [first.size])
         value, *slopes = map(sum, zip(*(loss(first, second) for loss in losses), strict=True))
-        away = flat - centre
-        return value + pull / 2 * float(away @ away), np.concatenate(
-            slopes, axis=None
-        ) + pull * away
+        away, slope = flat - centre, np.concatenate(slopes, axis=None)
+        return value + pull / 2 * float(away @ away), slope + pull * away
 
     start = np.concatenate([first, second], axis=None, dtype=float)
     options: Any = {"maxiter": iterations}

@@ -104,9 +104,8 @@ class RangeSampler:
         assert opponent.hands is not None
         table, free = np.zeros((52, 52)), np.ones((len(cards), 52))
         table[*opponent.hands[:, :2].T] = opponent.weights
-        others = np.delete(
-            cards[:, :, : GAMES[self.beliefs.spot.setup.game].hole_size], opponent.seat, axis=1
-        ).astype(np.intp)
+        dealt = cards[:, :, : GAMES[self.beliefs.spot.setup.game].hole_size]
+        others = np.delete(dealt, opponent.seat, axis=1).astype(np.intp)
         free[np.arange(len(cards))[:, None, None], others] = 0
         scale = weights / ((free @ table) * free).sum(axis=1)
         if self.groups.max() == len(COMBOS) - 1:

@@ -61,7 +61,7 @@ def _pot_at_stake(hand: Hand, seat: int, code: int | None) -> float:
     totals = [bet if folded else bet + stack for bet, stack, folded in seats]
     most = min(totals.pop(seat), max(totals))
     unmatched = sum(max(bet - most, 0) for bet in view.bets)
-    return view.pot - unmatched + min(max(code or 0, view.to_call or 0), most)
+    return float(view.pot - unmatched + min(max(code or 0, view.to_call or 0), most))
 
 
 class Collector:
@@ -108,11 +108,8 @@ class Collector:
             seats = [seat for seat, name in enumerate(record.players) if name == self.player]
         else:
             seats = seats_in(record.known_from_deal) if record.hero is None else [record.hero]
-        passing, dealt, size = (
-            self.filters.seats(outcome),
-            record.dealt,
-            GAMES[record.setup.game].hole_size,
-        )
+        passing, dealt = self.filters.seats(outcome), record.dealt
+        size = GAMES[record.setup.game].hole_size
         return [seat for seat in seats if seat in passing and len(dealt[seat]) >= size]
 
     def rakes(self) -> dict[Table, tuple[float, int]]:
