@@ -35,7 +35,7 @@ ELSEWHERE = {
     "mistakes": (
         "decisions/test_mistakes.py::test_intervals_cover_a_sum_of_zero_where_all_actions_are_equal"
     ),
-    "fit_typical": "decisions/test_typical.py::test_the_scores_intervals_cover_a_longer_score",
+    "fit_typical": "decisions/test_typical.py::test_the_scores_intervals_cover_on_every_street",
     "bet_value": "odds/test_bet_value.py::test_sampled_errors_cover_the_exact_values",
     "shrinkage_equity": (
         "shrinkage/test_unknown_opponents.py::test_intervals_cover_the_exact_value_of_the_same_keep"
