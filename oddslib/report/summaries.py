@@ -18,13 +18,14 @@ from oddslib.describing.names import (
     shortened,
     with_suits,
 )
-from oddslib.describing.numbers import about, noun_of
+from oddslib.describing.numbers import SAME, about, noun_of
 from oddslib.describing.result import MEASURE, Result, Rows, grouped
 from oddslib.errors import counted, listed
 from oddslib.report.sources import Table
 from oddslib.studies.sweeps import text_of
 
 _MOST_POINTS_TOLD = 4
+_FEW_ROWS = 10
 # A value's name that reads well alone, such as "five players". A list is written with "v".
 _PHRASE = re.compile(r"[a-z]+( (?!v\b)[a-z]+)+")
 
@@ -67,27 +68,51 @@ def table_findings(table: Table) -> list[str]:
         return findings_of(replace(result, frame=result.frame[result.own_columns]))
     if POINT not in result.frame:
         return findings_of(result)
-    points = grouped(result.texts(POINT)) if result.points <= _MOST_POINTS_TOLD else {}
-    each = [_at_point(table, number, rows) for number, rows in points.items()]
-    span = list(_span(table)) if result.points > 1 else []
-    # The ends of whole curves say little.
-    told = each + span if result.shape.along else span + each
-    return told or [f"The table has {counted(result.points, 'point')}."]
+    points = list(grouped(result.texts(POINT)).items())
+    span = list(_span(table)) if len(points) > 1 else []
+    if len(points) > _MOST_POINTS_TOLD:
+        points = [] if table.of_rows and span else [points[0], points[-1]]
+    each = [_at_point(table, number, rows) for number, rows in points]
+    if span or len(each) == 1:
+        return span + each
+    return [f"{each[0]} {each[-1]}", *each[1:-1]]
 
 
 def _span(table: Table) -> Iterator[str]:
-    """The lowest and the highest estimate over all the points. It claims no difference."""
+    """The lowest and the highest estimate of one row over the points. It claims no difference."""
     for view in featured(table.result)[:1]:
+        # A table in memory may have been sorted or filtered, so its first rows mean nothing.
+        whose = f"{view.shape.first_row}'s " if view.shape.first_row and table.source else ""
+        if not len(rows := _followed(view, firsts=bool(whose))):
+            return
+        labels = view.varying([name for name in view.row_labels if name != MEASURE])
+        view, subject = view.at(rows), f"the {whose}{noun_of(view.quantity)}"
+        if not whose and labels and not view.varying(labels):
+            subject = f"for {named(view.labels(labels)[0])}, {subject}"
         if table.of_rows:
-            whose = f"{view.shape.first_row}'s " * bool(view.shape.first_row)
-            firsts = replace(view, frame=view.frame.drop_duplicates(POINT)) if whose else view
-            yield from spread_of(firsts, f"the {whose}{noun_of(view.quantity)}")
+            yield from spread_of(view, subject)
         elif np.isfinite(values := view.numbers(view.estimate)).any():
             low, high = int(np.nanargmin(values)), int(np.nanargmax(values))
             span = f"runs from {_with_its_place(view, low)} to {_with_its_place(view, high)}"
-            if low == high:
+            if values[high] - values[low] <= SAME:
                 span = f"is always {about(view.quantity, view.interval(low))}"
-            yield f"The {noun_of(view.quantity)} {span}."
+            yield f"{capitalised(subject)} {span}."
+
+
+def _followed(view: Result, *, firsts: bool) -> Rows:
+    """The row that stands for each point, or none if no one row can.
+
+    Where a few rows come back at every point, it is the one that moves most.
+    """
+    points = list(grouped(view.texts(POINT)).values())
+    if firsts or len(points) == len(view):
+        return np.array([rows[0] for rows in points])
+    labels = np.array(view.labels())
+    recurring = all(np.array_equal(labels[rows], labels[points[0]]) for rows in points)
+    if view.shape.along or not view.row_labels or not recurring or len(points[0]) > _FEW_ROWS:
+        return np.array([], np.intp)
+    moves = np.nan_to_num(np.ptp(view.numbers(view.estimate)[np.array(points)], axis=0))
+    return np.array(points)[:, np.argmax(moves >= moves.max() - SAME)]
 
 
 def _with_its_place(view: Result, row: int) -> str:

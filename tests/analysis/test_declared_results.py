@@ -84,8 +84,8 @@ def test_three_fields_give_a_command_a_plot_a_study_and_a_report(toy, tmp_path, 
         "about 30 beans."
     )
     assert findings(page)[0] == (
-        "The profit runs from about −30 beans for “go” with stake set to 3 to about +60 beans for "
-        "“stay” with stake set to 3."
+        "For “stay”, the profit runs from about +20 beans with stake set to 1 to about +60 beans "
+        "with stake set to 3."
     )
     assert (len(page.select("img")), len(page.select("tbody tr"))) == (1, 6)
 

@@ -70,4 +70,4 @@ def test_a_sweep_of_leaks_is_summed_up_by_its_leaks(tmp_path):
     study = {"seed": 1, "analyses": {"a": keys | {"sweep": {"strategy": ["tight", "loose"]}}}}
     ol.run_study(study, tmp_path / "out")
     assert main(["report", str(tmp_path / "out"), "--out", str(tmp_path / "leaks.md")]) == 0
-    assert "The leak runs from" in (tmp_path / "leaks.md").read_text("utf-8")
+    assert "the leak runs from" in (tmp_path / "leaks.md").read_text("utf-8")

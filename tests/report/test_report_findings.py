@@ -361,6 +361,37 @@ def test_without_an_answer_the_top_has_a_line_for_each_analysis(tmp_path):
     assert "runs from −10 chips with bet set to 100 to +20 chips with bet set to 25" in lines[1]
 
 
+@pytest.mark.parametrize(
+    ("analysis", "line"),
+    [
+        (
+            FLIP | {"sweep": {"board": ["Qs7s2d", "Ah7d2c"]}},
+            "The first player's equity runs from 25.6% on Q♠7♠2♦ to 91.2% on A♥7♦2♣.",
+        ),
+        (
+            {"kind": "icm", "stacks": [2, 3, 5], "sweep": {"prizes": {"a": [100], "b": [50, 50]}}},
+            "For “seat: 2”, the expected prize runs from 42.0 with “b” prizes to 50 with “a” "
+            "prizes.",
+        ),
+        (
+            {"kind": "push_fold", "sweep": {"stacks": [[each] * 2 for each in (5, 6, 7, 8, 20)]}},
+            "With stacks set to 5 5: When nobody is all-in yet, the chart pushes 71% of hands from "
+            "SB. With stacks set to 20 20: When nobody is all-in yet, the chart pushes 40% of "
+            "hands from SB.",
+        ),
+    ],
+)
+def test_a_sweep_is_summed_up_by_one_row_or_by_its_ends(analysis, line, tmp_path):
+    assert findings(report([run(tmp_path / "a", a=analysis)]))[0] == line
+
+
+def test_a_sorted_sweep_has_no_first_player(tmp_path):
+    folder = run(tmp_path / "a", a=FLIP | {"sweep": {"board": ["Qs7s2d", "Ah7d2c"]}})
+    table = ol.load_results(folder)["a"].sort_values("hand", ascending=False)
+    page = ol.write_report(table, tmp_path / "page.md").read_text("utf-8")
+    assert "For Q♦Q♣, the equity runs from 8.79% on A♥7♦2♣ to 74.4% on Q♠7♠2♦." in page
+
+
 def test_folders_lead_with_the_largest_change_in_any_estimate(tmp_path):
     call = {"kind": "pot_odds", "pot": 100, "bet": 50}
     one = run(
