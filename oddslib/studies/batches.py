@@ -150,11 +150,10 @@ def run_study(
         earlier, work = earlier_manifest(folder, asked), SavedWork(folder)
         stack.callback(work.flush)
         plans = plans_after(earlier, work)
-        options = {"trials": effort.count or None, "precision": effort.precision}
+        options: Manifest = {"trials": effort.count or None, "precision": effort.precision}
+        options |= {"allow_code": allow_code, "encoding": encoding}
         entries = {plan.question.name: plan.entry for plan in plans}
-        results = ResultFolder(
-            folder, asked, plans[0].settings.seed, options | {"allow_code": allow_code}, entries
-        )
+        results = ResultFolder(folder, asked, plans[0].settings.seed, options, entries)
         results.begin(earlier, read)
         bar = stack.enter_context(closing(ProgressBar(run.progress, None)))
         runner = Runner(plans, work, dask, bar)

@@ -303,6 +303,15 @@ def test_the_shell_command_reproduces_the_tables(name, tmp_path):
 
 
 @pytest.mark.usefixtures("no_plots")
+def test_the_command_reads_a_table_in_the_same_encoding(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("a.csv").write_text("note,player1,player2\nтузы,AsAh,KdKc\n", "cp1251")
+    ol.run_study("a.csv", "first", encoding="cp1251")
+    assert main(report([tmp_path / "first"]).pre.get_text().split()[1:]) == 0
+    assert_same_tables(tmp_path / "first", tmp_path / "again")
+
+
+@pytest.mark.usefixtures("no_plots")
 def test_the_python_command_reproduces_the_tables(tmp_path, monkeypatch):
     study = {"analyses": {"a": {"kind": "winning_hands", "sweep": {"players": [2, 3]}}}}
     ol.run_study(study, tmp_path / "first", precision=0.01)
