@@ -6,6 +6,7 @@ difference between its rows, the sum of theirs is used, which holds however they
 
 from collections.abc import Iterator, Mapping
 from math import comb
+from typing import Any
 
 import numpy as np
 
@@ -24,12 +25,17 @@ from oddslib.describing.names import (
 )
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.errors import counted
+from oddslib.errors import counted, listed
 from oddslib.result_text import readable_table
 
 # Rows count as equal if the sample would have shown a difference of this share of their value.
 _NEGLIGIBLE = 0.05
 _MOST_NAMED = 6
+_FORCED = {
+    "ante": "an ante of {:,}",
+    "big_blind_ante": "a big blind ante of {:,}",
+    "straddle": "a straddle of {:,} (unless heads-up)",
+}
 
 
 def said(sentences: Sentences | None, result: Result) -> list[str]:
@@ -76,8 +82,21 @@ def table_played(result: Result) -> Iterator[str]:
     limit = f", {LIMITS[given['limit']]}" if "limit" in given else ""
     seats = f", for {given['players']:g} players" if given.get("players") else ""
     stack = given.get("stack")
-    depth = f", with stacks of {stack:g} big blinds" if isinstance(stack, int | float) else ""
-    yield f"The game is {game}{limit}{seats}{depth}."
+    terms = [f"stacks of {stack:g} big blinds"] if isinstance(stack, int | float) else []
+    terms += _costs(result.recorded("rules"))
+    withs = f", with {listed(terms, 'and')}" if terms else ""
+    yield f"The game is {game}{limit}{seats}{withs}."
+
+
+def _costs(rules: Mapping[str, Any]) -> list[str]:
+    """What a table takes besides its blinds, and the big blind, which gives those chips a scale."""
+    costs = [words.format(rules[name]) for name, words in _FORCED.items() if rules.get(name)]
+    cap = rules.get("rake_cap")
+    if (costs or cap) and rules.get("blinds"):
+        costs.insert(0, f"a big blind of {rules['blinds'][1]:,}")
+    if rules.get("rake") and cap != 0:
+        costs.append(f"a rake of {100 * rules['rake']:g}%" + (f" up to {cap:,}" if cap else ""))
+    return costs
 
 
 def condensed(result: Result) -> Result:
@@ -188,4 +207,4 @@ def setting(result: Result, *, with_hands: bool = True) -> list[str]:
         parts.append(f"{game}, {LIMITS.get(str(rules.get('limit')), '')}".rstrip(", "))
     if isinstance(inputs.get("players"), int):
         parts.append(f"{inputs['players']} players")
-    return parts
+    return parts + _costs(rules)
