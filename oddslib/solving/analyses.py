@@ -25,12 +25,12 @@ from oddslib.solving.training import Goal, Trainer
 
 def _checked_game(ranges: object, keywords: Any) -> tuple[Spot, Game, Goal]:
     given = with_defaults(options.OneSpot, options.DEFAULTS, keywords)
-    ranges, board, pot, stack, given["bet"], decimals = played.start_of(ranges, given)
+    start = played.start_of(ranges, given)
     solving = {name: given[name] for name in options.Solving.__annotations__}
-    betting, goal = options.read_solving(pot, stack, solving)
-    betting, cards = replace(betting, decimals=decimals), read_board(board)
-    seats = whole_number("players", given["players"], 2, GAMES["holdem"].most_seats)
-    spot = Spot(*read_ranges(ranges, cards, min(seats, TABLE_SIZES[-1])), cards, betting)
+    betting, goal = options.read_solving(start.pot, start.stack, solving | {"bet": start.bet})
+    betting, cards = replace(betting, decimals=start.decimals), read_board(start.board)
+    seats = whole_number("players", start.players, 2, GAMES["holdem"].most_seats)
+    spot = Spot(*read_ranges(start.ranges, cards, min(seats, TABLE_SIZES[-1])), cards, betting)
     goal.check_memory(game := spot.game(read_locks(spot, given["locks"])))
     return spot, game, goal
 

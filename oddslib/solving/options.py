@@ -124,7 +124,11 @@ class _Start(TypedDict, total=False):
         ),
     ]
     players: Annotated[
-        int, Option("How many were dealt in, for the play or for a skilled range's policy.")
+        int | None,
+        Option(
+            "How many were dealt in, for the play or for a skilled range's policy. Default: 2, or "
+            "one for each stack."
+        ),
     ]
     play: Annotated[
         str | None,
@@ -148,7 +152,7 @@ class OneSpot(_Start, Solving, total=False):
     """With how the spot starts: as it is given, or after some play."""
 
 
-DEFAULTS = {"rake": 0, "limit": "no", "players": 2, "strategy": "expert", "game": "holdem"}
+DEFAULTS = {"rake": 0, "limit": "no", "strategy": "expert", "game": "holdem"}
 DEFAULTS |= {"ante": 0, "target": DEFAULT_TARGET, "max_iterations": DEFAULT_ITERATIONS}
 
 

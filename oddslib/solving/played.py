@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -137,8 +137,20 @@ def _after_play(entry: Entry, given: Mapping[str, Any]) -> Hand | None:
     raise InputError(f"There is no spot after {quoted(play)}. {problem}.", argument="play")
 
 
-def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
-    """A spot's ranges, board, pot, stack, bet and `decimals`, from the play if there is one."""
+class Start(NamedTuple):
+    """How a spot starts. What the user gave is not yet checked."""
+
+    ranges: Any
+    board: Any
+    pot: Any
+    stack: Any
+    bet: Any
+    players: Any
+    decimals: bool = False
+
+
+def start_of(ranges: Any, given: Mapping[str, Any]) -> Start:
+    """From the play, if there is one."""
     board, pot, stack, bet = (given[name] for name in ("board", "pot", "stack", "bet"))
     entry = read_strategy(given["strategy"])
     if (hand := _after_play(entry, given)) is None:
@@ -146,7 +158,8 @@ def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
             raise InputError(
                 "Give two ranges, or the play that led to the spot.", argument="ranges"
             )
-        return ranges, board, pot, stack, bet, False
+        players = 2 if given["players"] is None else given["players"]
+        return Start(ranges, board, pot, stack, bet, players)
     for name, value in {"board": board, "pot": pot, "stack": stack}.items():
         if value is not None:
             hint = " For the chips at the start of the hand, give stacks." * (name == "stack")
@@ -157,7 +170,7 @@ def start_of(ranges: Any, given: Mapping[str, Any]) -> tuple[Any, ...]:
         ranges = [_range_of(PlayedRange(entry, hand, seat)) for seat in seats]
     shorter = min(view.stacks[seat] for seat in seats)
     bet = view.big_blind if bet is None else bet
-    return ranges, view.board, view.pot, shorter, bet, view._scale > 1
+    return Start(ranges, view.board, view.pot, shorter, bet, len(view.stacks), view._scale > 1)
 
 
 def _range_of(played: PlayedRange) -> Range:

@@ -18,7 +18,7 @@ def test_the_play_gives_the_spot_that_the_charts_give():
 
 
 def test_the_table_of_the_play_sets_the_pot_and_the_stack():
-    table = {"blinds": (0.5, 1), "ante": 0.25, "stacks": [100, 40, 60], "players": 3}
+    table = {"blinds": (0.5, 1), "ante": 0.25, "stacks": [100, 40, 60]}
     play = RIVER.replace("raise 5", "raise 2.5bb")
     spot = ol.solve_spot(play=play, strategy="tight", **table).attrs["spot"]
     assert (spot["pot"], spot["stack"], spot["ranges"]) == (6.25, 37.25, ["BB", "BTN"])
@@ -68,3 +68,9 @@ def test_a_table_with_decimals_keeps_them_where_the_pot_is_whole(tmp_path):
     for each in (small, ol.load_solution(tmp_path / "small.solution")):
         assert each.actions() == ["check", "bet 1.5"]
         assert each.value == pytest.approx(large.value / 100)
+
+
+def test_the_stacks_tell_how_many_were_dealt_in():
+    spot = {"ranges": ["skilled", "skilled"], "play": RIVER, "stacks": [200] * 5, "bets": []}
+    told, inferred = (ol.solve(**spot, players=players) for players in (5, None))
+    assert inferred.ranges().equals(told.ranges())
