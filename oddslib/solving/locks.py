@@ -21,6 +21,8 @@ from oddslib.solving.spots import Spot
 
 REST, FREE = "rest", "free"
 _FREQUENCY = re.compile(r"(\d*\.?\d+) ?(%?)( of the time)?")
+# The line ends at the last colon before any hands, as both may have others: "BB: bet: call=AA:0.5".
+_LOCK = re.compile(r"([^=]*):(.*)", re.DOTALL)
 _ROUNDING = 1e-6
 _EXAMPLE = "{'check, bet 100': {'call': 'top pair+', 'fold': 'rest'}}"
 
@@ -40,12 +42,13 @@ def _pairs(locks: Any) -> list[tuple[Any, Any]]:
     if locks is None or isinstance(locks, Mapping):
         return list((locks or {}).items())
     texts = list(locks) if is_list(locks) else [locks]
-    if not all(isinstance(text, str) and ":" in text for text in texts):
+    found = [match for text in texts if isinstance(text, str) and (match := _LOCK.fullmatch(text))]
+    if len(found) < len(texts):
         raise InputError(
             f"Give locks as {_EXAMPLE}, or as text such as "
             f"'check, bet 100: call=top pair+; fold=rest', not {quoted(locks)}."
         )
-    return [(line, play) for line, _, play in (text.partition(":") for text in texts)]
+    return [(match[1], match[2]) for match in found]
 
 
 def _read_lock(spot: Spot, line: Line, play: Any) -> Lock:

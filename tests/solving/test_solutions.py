@@ -296,3 +296,15 @@ def test_it_resumes_from_any_step_to_the_same_answer():
     assert len(first.saved) > 2
     for state in first.saved:
         pd.testing.assert_frame_equal(job.answer(Executor(job.run, Recorder(state))).frame(), whole)
+
+
+@pytest.mark.parametrize("line", ["BB: check, BTN: bet 100", "BB check, BTN bet", "check, bet"])
+@pytest.mark.parametrize("play", ["call", "call=65s:0.5,KK; fold=rest"])
+def test_a_lock_as_text_may_have_colons_in_its_line_and_its_hands(line, play):
+    as_text, as_dict = (ol.solve(**POLAR, locks=x) for x in (f"{line}: {play}", {line: play}))
+    assert as_text.strategy(line).equals(as_dict.strategy(line))
+
+
+def test_a_lock_as_text_needs_a_line_before_its_hands():
+    with pytest.raises(ol.InputError, match="Give locks as"):
+        ol.solve(**POLAR, locks="bet=65s:0.5; check=rest")
