@@ -30,7 +30,8 @@ def _checked_game(ranges: object, keywords: Any) -> tuple[Spot, Game, Goal]:
     betting, goal = options.read_solving(start.pot, start.stack, solving | {"bet": start.bet})
     betting, cards = replace(betting, decimals=start.decimals), read_board(start.board)
     seats = whole_number("players", start.players, 2, GAMES["holdem"].most_seats)
-    spot = Spot(*read_ranges(start.ranges, cards, min(seats, TABLE_SIZES[-1])), cards, betting)
+    labels, weights = read_ranges(start.ranges, cards, min(seats, TABLE_SIZES[-1]))
+    spot = Spot(labels, weights, cards, betting, start.positions)
     goal.check_memory(game := spot.game(read_locks(spot, given["locks"])))
     return spot, game, goal
 

@@ -95,7 +95,7 @@ def matching_action(spot: Spot, node: Node, step: Step) -> int | None:
 
 def follow_line(spot: Spot, given: object) -> Line:
     line = Line("", Node(spot.tree), spot.board)
-    names: dict[int, str] = {}
+    names = dict(enumerate(spot.positions))
     for step in read_line(given):
         node = line.node
         if step.cards and not line.text and _restates_board(step, spot.board):
@@ -147,7 +147,9 @@ def _restates_board(step: Step, board: Cards) -> bool:
 
 def _may_be(step: Step, player: int, names: dict[int, str]) -> bool:
     """A player keeps the position by which they are first named, and the button acts last."""
-    name = {"BUTTON": "BTN"}.get(step.position, step.position)
+    name = step.position
+    if name == "BUTTON" or (name == "SB" and names == {0: "BB", 1: "BTN"}):
+        name = "BTN"
     if name.lower() in PLAYERS:
         return name.lower() == PLAYERS[player]
     fits = names.get(1 - player) != name and (name != "BTN" or player == 1)

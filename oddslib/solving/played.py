@@ -147,6 +147,7 @@ class Start(NamedTuple):
     bet: Any
     players: Any
     decimals: bool = False
+    positions: tuple[str, ...] = ()
 
 
 def start_of(ranges: Any, given: Mapping[str, Any]) -> Start:
@@ -170,7 +171,9 @@ def start_of(ranges: Any, given: Mapping[str, Any]) -> Start:
         ranges = [_range_of(PlayedRange(entry, hand, seat)) for seat in seats]
     shorter = min(view.stacks[seat] for seat in seats)
     bet = view.big_blind if bet is None else bet
-    return Start(ranges, view.board, view.pot, shorter, bet, len(view.stacks), view._scale > 1)
+    names = position_names(len(view.stacks))
+    positions = tuple(names[seat] for seat in seats)
+    return Start(ranges, view.board, view.pot, shorter, bet, len(names), view._scale > 1, positions)
 
 
 def _range_of(played: PlayedRange) -> Range:

@@ -58,13 +58,15 @@ class Spot:
     weights: Floats
     board: Cards
     betting: Betting
+    # What the two players are called, if the play before the spot is known.
+    positions: tuple[str, ...] = ()
 
     @cached_property
     def tree(self) -> Tree:
         return self.betting.tree(len(self.board) - 2)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Spot, (self.labels, self.weights, self.board, self.betting)
+        return Spot, (self.labels, self.weights, self.board, self.betting, self.positions)
 
     def game(self, locks: Sequence[Lock] = ()) -> Game:
         return Game(self.tree, self.board, self.weights, locks)

@@ -5,7 +5,7 @@ Its header has the `spot` as arguments of `solve`, the `locks` with any frequenc
 and street, each as its line without the cards and then its actions. An action is -1 to fold, 0 to
 check or call, or the total that a bet or raise is to. If the spot has decimals, or `decimals` says
 that its table had, these amounts and the values are in hundredths. Cards are numbered
-4 * rank + suit, and combos as in COMBOS.
+4 * rank + suit, and combos as in COMBOS. A spot from a play has the two players' `positions`.
 
 - `weights` has each range, and `lock0`, `lock1` and so on have each lock's probabilities, as rows
   over the 1,326 combos. A hand that a lock leaves free has -1.
@@ -84,6 +84,7 @@ def write_solution(path: Path, spot: Spot, play: Solved) -> None:
         "version": VERSION,
         "spot": spot.arguments(),
         "decimals": spot.betting.decimals,
+        "positions": spot.positions,
         "locks": [{"line": lock.text, "shares": plain(lock.shares)} for lock in game.locks],
         **play.outcome._asdict(),
         "decisions": _decisions(game),
@@ -107,7 +108,7 @@ def read_solution(path: Path) -> tuple[Spot, Solved]:
         weights = _checked(archive["weights"], (2, len(COMBOS)), 0, 1).astype(float)
         weights = checked_weights(labels, weights, board)
         betting = replace(read_betting(**given), decimals=bool(header.get("decimals")))
-        spot = Spot(labels, weights, board, betting)
+        spot = Spot(labels, weights, board, betting, tuple(map(str, header.get("positions", ()))))
         if archive.version == 1:
             header["locks"] = [{"line": text, "shares": []} for text in header["locks"]]
             header["values"] = [header["value"], spot.betting.pot - header["value"]]

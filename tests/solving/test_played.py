@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import oddslib as ol
@@ -74,3 +76,20 @@ def test_the_stacks_tell_how_many_were_dealt_in():
     spot = {"ranges": ["skilled", "skilled"], "play": RIVER, "stacks": [200] * 5, "bets": []}
     told, inferred = (ol.solve(**spot, players=players) for players in (5, None))
     assert inferred.ranges().equals(told.ranges())
+
+
+@pytest.mark.parametrize("ranges", [None, ["AA,65s", "QQ"]])
+def test_the_players_keep_the_positions_of_the_play(ranges, tmp_path):
+    solution = ol.solve(ranges, play=RIVER.replace("BTN", "CO"), **TIGHT)
+    solution.save(tmp_path / "river.solution")
+    copies = ol.load_solution(tmp_path / "river.solution"), pickle.loads(pickle.dumps(solution))
+    for each in (solution, *copies):
+        assert each.actions("BB check, CO bet") == each.actions("check, second bet")
+        for line in ("CO check", "SB check", "check, BB bet", "check, BTN bet"):
+            with pytest.raises(ol.InputError, match="out of turn"):
+                each.actions(line)
+
+
+@pytest.mark.parametrize("name", ["SB", "BTN", "button"])
+def test_heads_up_the_button_is_also_the_small_blind(name):
+    assert "call" in ol.solve(["AA", "QQ"], play=RIVER).actions(f"BB check, {name} bet")
