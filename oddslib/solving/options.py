@@ -8,7 +8,7 @@ from oddslib.cards.ranges import RangeLike
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Limit, Rake, RakeCap
 from oddslib.options import Option, with_defaults
-from oddslib.solving.played import Stacks
+from oddslib.solving.played import USUAL_STRATEGY, Stacks
 from oddslib.solving.results import SOLUTION
 from oddslib.solving.spots import Betting, read_betting
 from oddslib.solving.training import DEFAULT_ITERATIONS, DEFAULT_TARGET, Goal
@@ -152,7 +152,7 @@ class OneSpot(_Start, Solving, total=False):
     """With how the spot starts: as it is given, or after some play."""
 
 
-DEFAULTS = {"rake": 0, "limit": "no", "strategy": "expert", "game": "holdem"}
+DEFAULTS = {"rake": 0, "limit": "no", "strategy": USUAL_STRATEGY, "game": "holdem"}
 DEFAULTS |= {"ante": 0, "target": DEFAULT_TARGET, "max_iterations": DEFAULT_ITERATIONS}
 
 

@@ -31,9 +31,10 @@ from oddslib.strategies.seating import (
 from oddslib.table.hands import Hand
 from oddslib.table.lines import PlayedLine
 
-_USUAL_STACK = 100
+USUAL_STRATEGY, _USUAL_STACK = "expert", 100
 # Below this share of a range, an action tells more of a strategy's noise than of its player.
 _SELDOM = 0.002
+_STILL_TO_DISCARD = "Shrinkage players still have a card to discard on the flop, so add the turn"
 # How many hands stand for a range that is sampled: for a compiled strategy, and for one in Python.
 USUAL_TRIALS = (400_000, 50_000)
 
@@ -121,8 +122,11 @@ def _after_play(entry: Entry, given: Mapping[str, Any]) -> Hand | None:
     )
     if play is None:
         used = {"stacks": stacks is not None, "blinds": blinds is not None, "ante": rules.ante}
+        used["strategy"] = label(entry) != USUAL_STRATEGY
         for name in filter(used.get, used):
             raise InputError(f"{name} is for the play. Give play, or leave it out.", argument=name)
+        if GAMES[rules.game].has_discards and len(parse_cards(given["board"], "the board")) == 3:
+            raise InputError(f"{_STILL_TO_DISCARD}.", argument="board")
         return None
     check_entries([entry], rules.game, rules.limit)
     hand = played_line(play, given["players"], stacks, rules, "play").hand
@@ -131,7 +135,7 @@ def _after_play(entry: Entry, given: Mapping[str, Any]) -> Hand | None:
     elif (left := hand.view(0).folded.count(False)) != 2:
         problem = f"It leaves {left} players in the pot, and a spot has two"
     elif len(hand.cards[hand.to_act or 0]) > 2:
-        problem = "Shrinkage players still have a card to discard on the flop, so add the turn"
+        problem = _STILL_TO_DISCARD
     else:
         return hand
     raise InputError(f"There is no spot after {quoted(play)}. {problem}.", argument="play")

@@ -56,6 +56,8 @@ def test_the_command_needs_no_ranges(capsys):
         ({"play": FLOP, "game": "shrinkage"}, "add the turn"),
         ({"play": FLOP, "stack": 100}, "give stacks"),
         ({"ranges": ["AA", "KK"], "blinds": 2}, "blinds is for the play"),
+        ({"ranges": ["AA", "KK"], "strategy": "tight"}, "strategy is for the play"),
+        ({"ranges": ["AA", "KK"], "board": "Ks9h5d", "game": "shrinkage"}, "add the turn"),
     ],
 )
 def test_bad_input_is_refused(options, message):
