@@ -1,5 +1,6 @@
 """A solved spot, which can be explored, locked and saved."""
 
+import warnings
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,7 @@ from oddslib.solving.lines import (
 )
 from oddslib.solving.locks import read_locks
 from oddslib.solving.menus import PLAYERS
+from oddslib.solving.ranges import deals_of
 from oddslib.solving.spots import Spot
 from oddslib.solving.storage import read_solution, write_solution
 from oddslib.solving.training import (
@@ -264,6 +266,15 @@ def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Exe
         columns = Position(play, line, executor).ranges(views[by])
     else:
         columns = Position(play, line, executor).strategy(by)
+    if play.game.locks and not any(
+        deals_of(play.weights_at(each.node, each.board)) for each in lines.values()
+    ):
+        warnings.warn(
+            f"With these locks no deal comes to {line.text!r}, so it has no play to show.",
+            stacklevel=1,
+        )
+        if "probability" in columns:
+            columns["probability"] = np.full(len(columns["probability"]), np.nan)
     if by == "action":
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(

@@ -308,3 +308,14 @@ def test_a_lock_as_text_may_have_colons_in_its_line_and_its_hands(line, play):
 def test_a_lock_as_text_needs_a_line_before_its_hands():
     with pytest.raises(ol.InputError, match="Give locks as"):
         ol.solve(**POLAR, locks="bet=65s:0.5; check=rest")
+
+
+@pytest.mark.parametrize("by", ["action", "class", "hand", "combo", "card", "player"])
+def test_a_line_that_the_locks_rule_out_is_explained_and_has_no_play(by):
+    spot = POLAR | {"board": "KsQd7h4c", "stack": 300, "locks": ": check", "by": by}
+    with pytest.warns(UserWarning, match="With these locks no deal comes to 'bet 100"):
+        table = ol.solve_spot(**spot, line="bet, call" if by == "card" else "bet")
+    assert table["value" if by == "player" else "probability"].isna().all()
+    assert (
+        ol.solve_spot(**spot, line="check, check" if by == "card" else "check").notna().any().all()
+    )
