@@ -131,11 +131,12 @@ def discard_notes(result: Result) -> Iterator[str]:
 
 def notes(result: Result) -> Iterator[str]:
     attrs, spot = result.attrs, result.attrs.get("spot") or {}
-    if attrs.get("to_act") and "pot" in attrs:
+    if {"to_act", "pot"} <= attrs.keys():
+        player = attrs["to_act"]
+        subject = f"The {player} player is to act" if player else "These are the ranges"
         yield (
-            f"The {attrs['to_act']} player is to act {place_of(result)}, with "
-            f"{amount_text(attrs['pot'], grouped=True)} in the pot. Values are expected chips from "
-            "this point on."
+            f"{subject} {place_of(result)}, with {amount_text(attrs['pot'], grouped=True)} in the "
+            "pot. Values are expected chips from this point on."
         )
     if {"value", "exploitability", "iterations"} <= attrs.keys() and "pot" in spot:
         yield (

@@ -319,3 +319,10 @@ def test_a_line_that_the_locks_rule_out_is_explained_and_has_no_play(by):
     assert (
         ol.solve_spot(**spot, line="check, check" if by == "card" else "check").notna().any().all()
     )
+
+
+@pytest.mark.parametrize("by", ["action", "hand", "range", "equity", "player"])
+def test_every_table_says_which_point_its_values_count_from(by, capsys):
+    spot = "KK,65s AQs --board KsQd7h4c2s --pot 100 --stack 100 --bets 1 --line bet"
+    assert main(["solve", *spot.split(), "--by", by]) == 0
+    assert "after bet 100, with 200 in the pot" in " ".join(capsys.readouterr().out.split())
