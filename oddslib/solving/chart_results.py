@@ -64,14 +64,14 @@ def _bars(canvas: Canvas, result: Result) -> None:
 
 
 def _ranges(result: Result) -> Iterator[str]:
-    """For each kind of action, the starting hands that take it."""
-    if result.attrs.get("board") or not result.has("action", "reach"):
+    """For each choice, the starting hands that take it."""
+    if result.attrs.get("board") or not result.has("choice", "reach"):
         return
-    for action, rows in result.groups("action").items():
+    for choice, rows in result.groups("choice").items():
         weights = np.round(4 * chart_weights(rows.frame)) / 4
-        if action != "fold" and weights.any():
+        if choice != "fold" and weights.any():
             hands = range_text(weights).replace(",", ", ")
-            yield f"{capitalised(action)}, to the nearest quarter: {hands}"
+            yield f"{capitalised(choice)}, to the nearest quarter: {hands}"
 
 
 def _by_action(result: Result) -> "pd.DataFrame":

@@ -4,6 +4,7 @@ from expected import assert_within_error
 
 import oddslib as ol
 from oddslib.cards.notation import parse_cards
+from oddslib.cli import main
 from oddslib.shrinkage.kinds import kinds_of
 
 TIGHT, SHRINKAGE = ol.Bot("tight"), ol.Rules("shrinkage")
@@ -113,3 +114,12 @@ def test_amounts_are_as_typed():
 def test_bad_input_is_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.strategy_chart(**options)
+
+
+def test_the_command_lists_the_hands_of_each_size_apart(capsys):
+    chart = ol.strategy_chart("BTN raise 5", stacks=50, players=6, seat="BB")
+    raises = chart.query("action == 'raise' and probability > 0.5")["choice"].unique()
+    assert len(raises) > 1
+    main(["strategy-chart", "BTN raise 5", "--stacks", "50", "--players", "6", "--seat", "BB"])
+    printed = capsys.readouterr().out
+    assert all(f"{choice.capitalize()}, to the nearest quarter" in printed for choice in raises)
