@@ -203,6 +203,7 @@ def strategy_chart(
     count = (
         USUAL_TRIALS[slow] if trials is None else whole_number("trials", trials, 1, _MOST_TRIALS)
     )
+    depths = {stack / table.blinds[1] for stack in followed.hand.starting_stacks}
     played.player()  # Seating checks that a user's strategy can be copied.
 
     def answer(executor: Executor) -> Answer:
@@ -216,6 +217,7 @@ def strategy_chart(
             rules=table,
             strategy=label(entry),
             players=len(followed.positions),
+            stack=round(min(depths), 2) if len(depths) == 1 else None,
             position=followed.positions[decider],
             line=", ".join(step.text for step in read_line(line)),
             board="".join(view.board),

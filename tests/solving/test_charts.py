@@ -123,3 +123,17 @@ def test_the_command_lists_the_hands_of_each_size_apart(capsys):
     main(["strategy-chart", "BTN raise 5", "--stacks", "50", "--players", "6", "--seat", "BB"])
     printed = capsys.readouterr().out
     assert all(f"{choice.capitalize()}, to the nearest quarter" in printed for choice in raises)
+
+
+@pytest.mark.parametrize(
+    ("table", "ending"),
+    [
+        ("", ", with stacks of 100 big blinds."),
+        ("--stacks 20", ", with stacks of 10 big blinds."),
+        ("--stacks 2.5 --blinds 0.05 0.1", ", with stacks of 25 big blinds."),
+        ("--stacks 20 50", "."),
+    ],
+)
+def test_the_command_says_how_deep_the_stacks_are(table, ending, capsys):
+    main(["strategy-chart", *table.split()])
+    assert f"for 2 players{ending}" in " ".join(capsys.readouterr().out.split())
