@@ -8,10 +8,10 @@ import numpy as np
 from oddslib.analysis.results import FREQUENCY, Quantity
 from oddslib.cards.combos import CLASS_NAMES, CLASS_OF_COMBO
 from oddslib.cards.range_text import range_text
-from oddslib.describing.findings import ranking
+from oddslib.describing.findings import ranking, table_played
 from oddslib.describing.numbers import Interval, about
 from oddslib.describing.result import Result
-from oddslib.errors import listed
+from oddslib.errors import is_list, listed
 from oddslib.montecarlo.intervals import Z_95, Floats
 from oddslib.odds.matchups import COMBO_COUNTS
 
@@ -30,6 +30,13 @@ def finishes(result: Result) -> Iterator[str]:
     yield from ranking(result)
     if result.has("winnings"):
         yield from ranking(result.showing("winnings"))
+
+
+def table_notes(result: Result) -> Iterator[str]:
+    yield from table_played(result)
+    # One stack for all is told with the game.
+    if is_list(result.inputs.get("stack")):
+        yield "Stacks are in big blinds of the first level, and not in chips."
 
 
 def stack_values(result: Result) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from oddslib.analysis.results import WIN, Plot, Quantity, Shape, views
-from oddslib.describing.findings import table_in_attrs, table_played
+from oddslib.describing.findings import table_in_attrs
 from oddslib.plots.kinds import BARS, INTERVALS
 from oddslib.strategies.terms import STRATEGY_TERMS, THESE_OPPONENTS
 from oddslib.tournaments import chart_plot, findings, plots
@@ -36,7 +36,7 @@ TOURNAMENT = Shape(
     plots=[Plot("places", plots.places, ("place_1", "place_2"))],
     title="Who wins the tournament",
     findings=findings.finishes,
-    notes=table_played,
+    notes=findings.table_notes,
     caveat=THESE_OPPONENTS,
     terms=STRATEGY_TERMS,
 )

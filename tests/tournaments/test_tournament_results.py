@@ -64,3 +64,9 @@ def test_tournaments_are_drawn_with_their_labels_and_without():
         for frame in (result, result.drop(columns=["label", "stack"]))
     )
     assert (labelled, released) == (["tight #1", "tight #2"], ["tight", "tight (2)"])
+
+
+@pytest.mark.parametrize("stacks", ["50", "50 30"])
+def test_the_command_says_that_stacks_are_in_big_blinds(stacks, capsys):
+    assert main(f"tournament tight loose --games 10 --blinds 5 10 --stack {stacks}".split()) == 0
+    assert " ".join(capsys.readouterr().out.split()).count("big blinds") == 1
