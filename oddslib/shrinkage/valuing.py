@@ -127,7 +127,7 @@ def _prepared(spot: DiscardSpot, planned: bool) -> _Prepared:
         scores = versus_range.against_random(holding, count)
     elif planned and spot.way == "range" and count == 1:
         scores = versus_range.against_range(holding, seats[0].combos(), 0, 1)
-    elif len(spot.board) == 3 and spot.way != "skilled":
+    elif planned and len(spot.board) == 3:
         scores = sample_scores(holding, dealer, count, 0, _PLANNING_DEALS)
     taken_off = np.zeros(len(spot.hand))
     if not spot.board and not choosy:
@@ -140,13 +140,16 @@ def _prepared(spot: DiscardSpot, planned: bool) -> _Prepared:
 @dataclass(frozen=True)
 class _Dealing:
     spot: DiscardSpot
-    # Whether a plan for the later discards is worth its time even at the deal.
+    # Whether a plan for the later discards is worth its time even where the policy comes close.
     thorough: bool = True
     chunk_range = (5000, 20_000)
 
     @property
     def prepared(self) -> _Prepared:
-        return _prepared(self.spot, self.thorough or bool(self.spot.board))
+        spot = self.spot
+        # The policy knows only skilled opponents, and nothing of the cards that others have shown.
+        policy_is_close = not spot.board or (spot.way == "skilled" and len(spot.dead) <= 1)
+        return _prepared(spot, self.thorough or not policy_is_close)
 
     def __call__(self, chunk: Chunk) -> Tally:
         holding, plan, dealer, _ = self.prepared

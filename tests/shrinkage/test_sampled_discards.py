@@ -26,6 +26,9 @@ def by_discard(**options):
     ("spot", "versus"),
     [
         (FLOP, "skilled"),
+        # The policy's last discard would draw to dead cards in these two.
+        ({"hand": "8h2c3d7c", "board": "AsKh7d", "dead": "8c"}, "skilled"),
+        ({"hand": "9hKc7d8c", "board": "JhTsTd", "dead": "8h6hQh4dTh8s"}, "skilled"),
         (TURN, "skilled"),
         (DEAL, "random"),
         (FLOP, "random"),
@@ -39,7 +42,7 @@ def test_real_dealing_agrees_with_the_exact_values(spot, versus):
     assert (set(exact["method"]), set(dealt["method"])) == ({"exact"}, {"sample"})
     assert_within_error(dealt["value"], dealt["stderr"], exact["value"])
     assert_within_error(dealt["loss"], dealt["loss_stderr"], exact["loss"])
-    # On the flop the policy's last discard is not always the best one, so it ends differently.
+    # A last discard that is as good to within the plan's error may end differently.
     if versus != "skilled":
         for ending in ENDINGS:
             assert_within_error(dealt[ending], dealt[f"{ending}_stderr"], exact[ending])
