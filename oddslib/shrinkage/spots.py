@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
+
 from oddslib._ext.shrinkage.discards import Holding
 from oddslib.cards.notation import Cards, CardsLike, card_text, check_disjoint, parse_cards
 from oddslib.errors import InputError, about, counted, quoted, whole_number
@@ -92,6 +94,31 @@ class DiscardSpot:
         """How all the opponents play, or "" if they differ or hold only the better hands."""
         ways = {opponent.way if opponent.share == 1 else "" for opponent in self.opponents}
         return ways.pop() if len(ways) == 1 else ""
+
+    def twins(self) -> list[int]:
+        """For each card of the hand in ascending order, the first that is the same discard."""
+        cards = sorted(self.hand)
+        return [[self._alike(card, other) for other in cards].index(True) for card in cards]
+
+    def _alike(self, card: int, other: int) -> bool:
+        """Whether two cards differ only by suits that make no difference."""
+        if card // 4 != other // 4:
+            return False
+        suits = [card % 4, other % 4]
+        if not any(map(self._can_make_flush, suits)):
+            return True
+        swap = np.arange(52).reshape(13, 4)
+        swap[:, suits] = swap[:, suits[::-1]]
+        swap = swap.ravel()
+        groups = (self.hand, self.board[:3], self.board[3:], self.dead)
+        ranges = (each.combos() for each in self.opponents if each.way == "range")
+        return all({*swap[[*group]]} == {*group} for group in groups) and all(
+            (weights[np.ix_(swap, swap)] == weights).all() for weights in ranges
+        )
+
+    def _can_make_flush(self, suit: int) -> bool:
+        held, shown = (sum(card % 4 == suit for card in each) for each in (self.hand, self.board))
+        return min(held, 2) + shown >= len(self.board)
 
     def holding(self) -> Holding:
         return Holding(self.hand, self.board, self.dead)

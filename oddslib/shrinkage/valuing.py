@@ -109,6 +109,7 @@ class _Prepared(NamedTuple):
     dealer: Dealer
     # The exact mean of what the kernel takes off each value, to make it vary less.
     taken_off: Floats
+    twins: NDArray[np.intp]
 
 
 @lru_cache(maxsize=32)
@@ -134,7 +135,8 @@ def _prepared(spot: DiscardSpot, planned: bool) -> _Prepared:
         flops = card_sets(3)[0]
         flops = flops[~np.isin(flops, spot.hand + spot.dead).any(axis=1)]
         taken_off = policy_for(players).flop_scores(sorted(spot.hand), flops).mean(axis=0)
-    return _Prepared(holding, None if scores is None else Plan(holding, scores), dealer, taken_off)
+    plan, twins = None if scores is None else Plan(holding, scores), np.array(spot.twins())
+    return _Prepared(holding, plan, dealer, taken_off[twins], twins)
 
 
 @dataclass(frozen=True)
@@ -152,9 +154,13 @@ class _Dealing:
         return _prepared(spot, self.thorough or not policy_is_close)
 
     def __call__(self, chunk: Chunk) -> Tally:
-        holding, plan, dealer, _ = self.prepared
+        holding, plan, dealer, _, twins = self.prepared
         opponents, size = len(self.spot.opponents), len(self.spot.hand)
         batches = sample_discards(holding, plan, dealer, opponents, chunk.seed, chunk.size)
+        for first in np.flatnonzero(np.bincount(twins) > 1):
+            # These have one value, so none may lead another by chance.
+            alike = np.flatnonzero(twins == first)
+            batches[:, alike] = batches[:, alike].mean(axis=1, keepdims=True)
         # Each card's lead over each other comes first, for the errors of the losses.
         leads = batches[:, :size, None] - batches[:, None, :size]
         return tally_of(np.column_stack([leads.reshape(-1, size * size), batches]))
@@ -168,10 +174,9 @@ class _Dealing:
         values = (means.value[size * size :][:size] + self.prepared.taken_off).clip(0, 1)
         best, loss = values.argmax(), values.max() - values
         squares = means.variance[size * best :][:size] + loss**2
+        differs = self.prepared.twins != self.prepared.twins[best]
         # The best is chosen after the fact, so the intervals allow for every pair.
-        return mean_estimate(
-            loss * deals, squares * deals, deals, comb(size, 2), step=np.arange(size) != best
-        )
+        return mean_estimate(loss * deals, squares * deals, deals, comb(size, 2), step=differs)
 
     def worst_stderr(self, tally: Tally, count: int) -> float:
         return float(self.value(Means.of(tally)).stderr.max())

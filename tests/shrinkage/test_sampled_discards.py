@@ -8,9 +8,11 @@ from expected import assert_within_error
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
+from oddslib.cards.notation import CARD_NAMES
 from oddslib.describing.findings import findings_of
 from oddslib.describing.result import Result
 from oddslib.shrinkage.policies import policy_for
+from oddslib.shrinkage.spots import DiscardSpot
 
 ENDINGS = [category.replace(" ", "_") for category in reference.CATEGORIES]
 DEAL = {"hand": "AsKd7h4c2s"}
@@ -124,3 +126,35 @@ def test_the_findings_doubt_the_discards_that_the_table_does(spot, trials):
     result = Result.read(frame)
     named = [card in findings_of(result)[0] for card in result.names("discard")]
     assert named[:3] == frame["could_be_best"].tolist()[:3]
+
+
+@pytest.mark.parametrize(
+    ("spot", "alike"),
+    [
+        ({"hand": "7s7h7d7cKs"}, ["7c", "7d", "7h"]),
+        ({"hand": "2s2hAdKd", "board": "Qd7d3c", "dead": "5s"}, ["2h", "2s"]),
+        ({"hand": "2s2hAd", "board": "Ac7s7hKd", "versus": "22+,AQ+"}, ["2h", "2s"]),
+        ({"hand": "2s2hAd", "board": "Ac7s7hKd", "versus": "AsQs,99"}, ["2h", "2s"]),
+    ],
+)
+def test_discards_that_differ_only_by_idle_suits_are_equal_and_said_to_be(spot, alike):
+    frame = ol.discard_values(**spot, opponents=2, trials=5000, seed=1)
+    best = frame[frame["could_be_best"]]
+    assert best["discard"].tolist() == alike
+    assert best["value"].nunique() == 1
+    assert not best[["loss", "loss_stderr"]].any(axis=None)
+    assert "each worth" in findings_of(Result.read(frame))[0]
+
+
+@pytest.mark.parametrize("versus", ["random", "QQ+,AhKh,Th9h"])
+def test_twin_discards_have_the_same_exact_value(versus):
+    deck, rng, pairs = np.arange(28, 52), np.random.default_rng(1), 0
+    for shown in [3, 4] * 40:
+        cards = rng.permutation(deck).tolist()
+        spot = {"hand": cards[: 7 - shown], "board": cards[7 - shown : 7], "dead": cards[7:8]}
+        twins = DiscardSpot.read(**spot, versus=versus, opponents=1).twins()
+        values = by_discard(**spot, versus=versus)["value"]
+        values = values[[CARD_NAMES[card] for card in sorted(spot["hand"])]].to_numpy()
+        assert values == pytest.approx(values[twins], abs=1e-12)
+        pairs += len(twins) - len(set(twins))
+    assert pairs >= 5
