@@ -12,12 +12,15 @@ if TYPE_CHECKING:
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 _WIDEST_CELL = 44
+# How chips and money are declared, and the most decimals that they are ever shown with.
+_AMOUNT, _MOST_DECIMALS = ",.2f", 8
 
 
 def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[str, list[str]]:
     """The columns that people see, formatted. The interval follows the standard error."""
-    cells = {}
-    for column, spec in display.items():
+    cells, amount = {}, _amount_format(frame, display)
+    for column, declared in display.items():
+        spec = declared.replace(_AMOUNT, amount)
         if column not in frame or (column == "stderr" and (frame[column] == 0).all()):
             continue
         # Nothing has to line up after the last column, so its text is never cut.
@@ -29,6 +32,18 @@ def readable_cells(frame: "pd.DataFrame", display: Mapping[str, str]) -> dict[st
                 "-" if a is b is None else f"{_cell(a, spec)} to {_cell(b, spec)}" for a, b in ends
             ]
     return cells
+
+
+def _amount_format(frame: "pd.DataFrame", display: Mapping[str, str]) -> str:
+    """At small stakes, a table's amounts get the decimals to show three digits of the largest."""
+    columns = [name for name, spec in display.items() if _AMOUNT in spec and name in frame]
+    sizes = [abs(v) for name in columns for v in cells_of(frame[name]) if isinstance(v, float)]
+    decimals = 2
+    while max(sizes, default=0) < 10 ** (2 - decimals) and any(
+        round(size, decimals) != round(size, _MOST_DECIMALS) for size in sizes
+    ):
+        decimals += 1
+    return f",.{decimals}f"
 
 
 def cells_of(column: "pd.Series") -> list[Any]:

@@ -123,12 +123,12 @@ _CALL = Shape(
         "equity_needed": Quantity("Equity needed", share=True),
     },
     display={
-        "pot": ",.6g",
-        "bet": ",.6g",
+        "pot": ",.12g",
+        "bet": ",.12g",
         "equity_needed": ".2%",
         "equity": ".2%",
         "call_value": "+,.2f",
-        "stderr": ".3f",
+        "stderr": ",.2f",
     },
     plots=[
         Plot(
@@ -153,13 +153,13 @@ _BET = Shape(
         "equity_called": Quantity("Equity when called", share=True),
     },
     display={
-        "pot": ",.6g",
-        "bet": ",.6g",
+        "pot": ",.12g",
+        "bet": ",.12g",
         "fold_equity": ".2%",
         "equity_called": ".2%",
         "folds_needed": ".2%",
         "bet_value": "+,.2f",
-        "stderr": ".3f",
+        "stderr": ",.2f",
         "check_value": "+,.2f",
         "gain": "+,.2f",
     },

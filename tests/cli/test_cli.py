@@ -410,3 +410,27 @@ def test_a_small_loss_is_not_shown_as_minus_zero():
     frame = pd.DataFrame({"value": [-0.001, -0.01], "gain": [-0.0, -10.0]})
     cells = readable_cells(frame, {"value": ".2f", "gain": "+.0f"})
     assert cells == {"value": ["0.00", "-0.01"], "gain": ["+0", "-10"]}
+
+
+@pytest.mark.parametrize(
+    ("amounts", "shown"),
+    [
+        ([-0.00409, 0.0], ["-0.00409", "+0.00000"]),
+        ([0.1234, 0.004], ["+0.123", "+0.004"]),
+        ([0.05, -0.1 - 0.2], ["+0.05", "-0.30"]),
+        ([1e-17, None], ["+0.00", "-"]),
+        ([1234.567, 0.004], ["+1,234.57", "+0.00"]),
+    ],
+)
+def test_amounts_get_the_decimals_that_their_stakes_need(amounts, shown):
+    assert readable_cells(pd.DataFrame({"gain": amounts}), {"gain": "+,.2f"}) == {"gain": shown}
+
+
+@pytest.mark.parametrize(
+    ("stakes", "shown"),
+    [("0.06 0.02", "0.06 0.02 -0.00409"), ("2500000 1250000", "2,500,000 1,250,000 -454,545.45")],
+)
+def test_a_call_can_be_read_at_any_stakes(run, stakes, shown):
+    _, out, _ = run(f"pot-odds {stakes} --hands AhQh KsKd --board Kh8h7d2c")
+    pot, bet, *_, value = out.splitlines()[1].split()
+    assert f"{pot} {bet} {value}" == shown
