@@ -15,7 +15,7 @@ from oddslib.report.fields import filled
 from oddslib.report.prose import Block, blocks_of
 from oddslib.report.side_by_side import Comparison, as_one_sweep, matching_tables, settings_of
 from oddslib.report.sources import Source, Table
-from oddslib.report.summaries import table_findings
+from oddslib.report.summaries import rolled_up, table_findings
 from oddslib.report.tables import PageTable, difference_table, result_table
 from oddslib.studies.sweeps import text_of
 
@@ -194,12 +194,13 @@ def _section(
             continue
         source, found = f"In “{table.source}”" * (len(sources) > 1), table_findings(table)
         section.findings += [f"{source}: {found[0]}"] if comparisons else found
+        shown = rolled_up(table) if table.result.points > 1 else table.result
         if not together:
-            section.pictures += attachments.draw(table.result, f"{table.title}. {source}".strip())
+            section.pictures += attachments.draw(shown, f"{table.title}. {source}".strip())
         name = f"{table.source} {table.name}" if comparisons else table.name
         download = attachments.pack(table.result, name)
         if len(table.result):
-            section.tables.append(result_table(table, source, most_rows, download))
+            section.tables.append(result_table(table, shown, source, most_rows, download))
     return section
 
 

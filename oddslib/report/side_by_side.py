@@ -15,7 +15,7 @@ from oddslib.describing.numbers import SAME, Interval, about, gap
 from oddslib.describing.result import MEASURE, Result
 from oddslib.errors import counted
 from oddslib.report.sources import Source, Table
-from oddslib.report.summaries import point_in_words
+from oddslib.report.summaries import point_in_words, rolled_up
 from oddslib.studies.sweeps import text_of
 
 # A change in a rare event is measured against this chance, since doubling it matters little.
@@ -139,8 +139,10 @@ class Comparison:
             now, then = (some_of(f"{k} = {v[side]}" for k, v in changes.items()) for side in (1, 0))
             yield f"{name} has {now}, where {baseline} has {then}."
         largest: dict[str, Difference] = {}
-        for each in (each for each in self.differences if each.change.decided):
-            largest.setdefault(each.estimate, each)
+        # A change in a chart's totals says more than that of one of its hands.
+        for each in (*self._in_total(), *self.differences):
+            if each.change.decided:
+                largest.setdefault(each.estimate, each)
         for place, each in enumerate(largest.values()):
             if not briefly or place < _MOST_TOLD or each.estimate in each.after.shape.featured:
                 yield self._in_words(each)
@@ -152,6 +154,14 @@ class Comparison:
             yield f"Every matching value is the same in {name} as in {baseline}."
         if self._matched and not briefly and (count := self._unmatched()):
             yield f"There is nothing to compare with {counted(count, 'row')}."
+
+    def _in_total(self) -> list[Difference]:
+        """The differences between two charts' totals, which carry no error and so must be exact."""
+        tables = self.baseline, self.table
+        before, after = (replace(each, result=rolled_up(each)) for each in tables)
+        if after.result is self.table.result or any(t.result.stderr().any() for t in tables):
+            return []
+        return Comparison(before, after).differences
 
     def _in_words(self, difference: Difference) -> str:
         _, before, after, row, change, _ = difference
@@ -190,11 +200,12 @@ def as_one_sweep(tables: Sequence[Table]) -> Result:
     """Several folders' tables as one sweep, whose last swept column is the folder."""
     import pandas as pd
 
-    first = tables[0].result
+    results = list(map(rolled_up, tables))
+    first = results[0]
     swept = [name for name in first.swept if all(name in each.result.swept for each in tables)]
     parts, points = [], 0
-    for table in tables:
-        frame = table.result.frame
+    for table, result in zip(tables, results, strict=True):
+        frame = result.frame
         numbers = points + frame.get(POINT, 1)
         part = frame[swept].assign(**{"result folder": table.source, POINT: numbers})
         parts.append(part.join(frame[[name for name in first.own_columns if name in frame]]))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from oddslib.describing.findings import findings_of, spread_of
+from oddslib.describing.findings import condensed, findings_of, spread_of
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import (
     GAMES,
@@ -35,6 +35,24 @@ def featured(result: Result) -> list[Result]:
     names = result.shape.featured or [*result.shape.measures][:1] or [result.headline]
     known = [name for name in names if name in result.shape.measures or name in result.own_columns]
     return [view for view in map(result.showing, known) if len(view)]
+
+
+def rolled_up(table: Table) -> Result:
+    """The totals of each point, where its shape condenses a chart of hands into another shape."""
+    import pandas as pd
+
+    result, parts = table.result, []
+    # A table in memory may have been filtered, and then has no totals.
+    if not (table.source and result.shape.condensed and len(result)):
+        return result
+    if POINT not in result.frame:
+        return result if (totals := condensed(result)).shape is result.shape else totals
+    for _, rows in result.frame.groupby(POINT):
+        totals = condensed(replace(result, frame=rows[result.own_columns]))
+        if totals.shape is result.shape:
+            return result
+        parts.append(rows[[*result.swept, POINT]].head(1).merge(totals.frame, how="cross"))
+    return replace(totals, frame=pd.concat(parts, ignore_index=True))
 
 
 def point_in_words(result: Result, row: int, swept: Sequence[str]) -> str:

@@ -43,8 +43,10 @@ class PageTable:
         return [[shortened(cell, 120) for cell in row] for row in rows]
 
 
-def result_table(table: Table, caption: str, most_rows: int, download: Download) -> PageTable:
-    whole = result = condensed(table.result)
+def result_table(
+    table: Table, result: Result, caption: str, most_rows: int, download: Download
+) -> PageTable:
+    whole = result = condensed(result)
     notes, count = [], most_rows // 2
     if len(whole) > most_rows and table.of_rows:
         result = whole.at(slice(count))

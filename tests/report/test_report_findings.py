@@ -385,6 +385,25 @@ def test_a_sweep_is_summed_up_by_one_row_or_by_its_ends(analysis, line, tmp_path
     assert findings(report([run(tmp_path / "a", a=analysis)]))[0] == line
 
 
+CHART = {"kind": "strategy_chart", "players": 6}
+
+
+def test_a_sweep_of_charts_shows_their_totals(tmp_path):
+    page = report([run(tmp_path / "a", a=CHART | {"sweep": {"seat": ["UTG", "BTN"]}})])
+    rows = [[cell.get_text() for cell in row.select("th, td")] for row in page.select("tbody tr")]
+    totals = ol.strategy_chart(players=6, seat="UTG", by="action")
+    assert rows[0] == ["UTG, fold", f"{totals['probability'][0]:.1%}"]
+    assert len(rows) <= 6
+
+
+def test_charts_are_compared_by_their_totals_unless_they_are_sampled(tmp_path):
+    early, late = (run(tmp_path / seat, a=CHART | {"seat": seat}) for seat in ("UTG", "BTN"))
+    assert "How often (fold): down from 8" in " ".join(findings(report([early, late])))
+    three = {"kind": "push_fold", "stacks": [9, 9, 9], "deals": 20_000}
+    one, two = (run(tmp_path / str(seed), a=three | {"seed": seed}) for seed in (1, 2))
+    assert "Share of hands" not in " ".join(findings(report([one, two])))
+
+
 def test_a_sorted_sweep_has_no_first_player(tmp_path):
     folder = run(tmp_path / "a", a=FLIP | {"sweep": {"board": ["Qs7s2d", "Ah7d2c"]}})
     table = ol.load_results(folder)["a"].sort_values("hand", ascending=False)
