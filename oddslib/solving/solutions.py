@@ -273,8 +273,8 @@ def answer_at(solution: Solution, lines: dict[int, Line], by: str, executor: Exe
             f"With these locks no deal comes to {line.text!r}, so it has no play to show.",
             stacklevel=1,
         )
-        if "probability" in columns:
-            columns["probability"] = np.full(len(columns["probability"]), np.nan)
+        for name in columns.keys() & {"probability", "combos"}:
+            columns[name] = np.full(len(columns[name]), np.nan)
     if by == "action":
         columns |= {"spot_value": solution.value, "exploitability": solution.exploitability}
     return Answer(

@@ -315,7 +315,8 @@ def test_a_line_that_the_locks_rule_out_is_explained_and_has_no_play(by):
     spot = POLAR | {"board": "KsQd7h4c", "stack": 300, "locks": ": check", "by": by}
     with pytest.warns(UserWarning, match="With these locks no deal comes to 'bet 100"):
         table = ol.solve_spot(**spot, line="bet, call" if by == "card" else "bet")
-    assert table["value" if by == "player" else "probability"].isna().all()
+    shown = table["value"] if by == "player" else table.filter(["probability", "combos"])
+    assert shown.isna().all(axis=None)
     assert (
         ol.solve_spot(**spot, line="check, check" if by == "card" else "check").notna().any().all()
     )
