@@ -15,12 +15,11 @@ NUDGE = 1e-9
 
 
 def checked_abv(name: str, given: Any) -> float:
-    share = real_number(name, given, 0, 100)
-    if share > 1:
+    if isinstance(given, int | float) and 1 < given <= 100:
         raise InputError(
-            f"{name} is a share from 0 to 1. For {share:g}%, write {share / 100:g}.", argument=name
+            f"{name} is a share from 0 to 1. For {given:g}%, write {given / 100:g}.", argument=name
         )
-    return share
+    return real_number(name, given, 0, 1)
 
 
 def standard_drinks(ounces: float, abv: float) -> float:

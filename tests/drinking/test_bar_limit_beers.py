@@ -158,3 +158,10 @@ def test_an_endless_story_is_refused_before_it_is_told(monkeypatch):
     sober = {"round_shot": False, "winner_shot": False, "assign_share": 0}
     with pytest.raises(ol.InputError, match="200,000 hands"):
         ol.expected_shots(2, strategy="caller", beers=800, **sober, by="story", seed=1)
+
+
+@pytest.mark.parametrize("abv", [5, 101, -0.05, "5%", "strong", float("nan")])
+@pytest.mark.parametrize("takes", [ol.Drinker, ol.expected_shots, ol.shrink_and_drink])
+def test_a_bad_strength_is_told_that_it_is_a_share(takes, abv):
+    with pytest.raises(ol.InputError, match=r"from 0 to 1\b"):
+        takes(abv=abv)
