@@ -22,7 +22,9 @@ RELEASE = json.loads((DATA / "release-0.2.0.json").read_bytes())
 # The arguments whose defaults have changed on purpose. The changelog has the upgrade steps.
 NEW_DEFAULTS = {
     **dict.fromkeys(["Drinker", "Shrinker"], ("strategy", "tolerance")),
-    **dict.fromkeys(["expected_shots", "best_play", "plan_night"], ("tolerance",)),
+    **dict.fromkeys(
+        ["expected_shots", "best_play", "plan_night"], ("tolerance", "can_oz", "shot_oz")
+    ),
     **dict.fromkeys(["solve", "solve_spot"], ("bets", "raises")),
     "action_values": ("strategies",),
     "discard_values": ("opponents",),

@@ -9,7 +9,6 @@ from oddslib.errors import InputError, real_number
 _ALCOHOL_OZ = 0.6
 UK_UNITS = 14 / 8
 ML_PER_OZ = 29.5735295625
-USUAL_OZ = {"can": 12, "shot": 1}
 # Keeps an amount that is whole on paper from rounding the wrong way.
 NUDGE = 1e-9
 

@@ -11,7 +11,6 @@ from oddslib._ext.drinking.drinkers import MAX_SHOTS
 from oddslib.drinking.alcohol import (
     ML_PER_OZ,
     NUDGE,
-    USUAL_OZ,
     checked_abv,
     shots_per_unit,
     standard_drinks,
@@ -20,14 +19,14 @@ from oddslib.drinking.people import Drinker, Person
 from oddslib.errors import InputError, one_each, positive_number, real_number
 
 DEFAULT_BEERS = 6
+_USUAL_OZ = {"can": 12, "shot": 1}
 
 
 def _ounces(what: str, oz: Any, ml: Any) -> float:
     """The size of a can or a shot."""
-    size = positive_number(f"{what}_oz", oz)
     if ml is None:
-        return size
-    if size != USUAL_OZ[what]:
+        return positive_number(f"{what}_oz", _USUAL_OZ[what] if oz is None else oz)
+    if oz is not None:
         raise InputError(f"Give {what}_oz or {what}_ml, not both.", argument=f"{what}_ml")
     return positive_number(f"{what}_ml", ml) / ML_PER_OZ
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypedDict, Union
 
 from oddslib._ext.drinking.tactics import TARGETS
-from oddslib.drinking.alcohol import USUAL_OZ
 from oddslib.drinking.habits import Habit
 from oddslib.drinking.people import Drinker, Shrinker
 from oddslib.drinking.tactics import TacticsLike
@@ -62,7 +61,7 @@ class People(TypedDict, total=False):
         ),
     ]
     abv: Annotated[Numbers, per_seat("The beer's strength, as a share of its volume.")]
-    can_oz: Annotated[Numbers, per_seat("A can's size, in US fluid ounces.")]
+    can_oz: Annotated[Numbers, per_seat("A can's size, in US fluid ounces (default 12).")]
     can_ml: Annotated[Numbers, per_seat("A can's size in millilitres, in place of can_oz.")]
     limit: Limit
 
@@ -82,7 +81,7 @@ class BarTable(People, total=False):
     assign: Annotated[_Habits, per_seat("Your own assigning, as module:function.")]
     decline: Annotated[_Habits, per_seat("Your own declining, as module:function.")]
     withdraw: Annotated[_Habits, per_seat("Your own withdrawing, as module:function.")]
-    shot_oz: Annotated[float, Option("A shot's size, in US fluid ounces.")]
+    shot_oz: Annotated[float | None, Option("A shot's size, in US fluid ounces (default 1).")]
     shot_ml: Annotated[float | None, Option("A shot's size in millilitres, in place of shot_oz.")]
     bet: Annotated[int, Option("The least bet, in shots. Fixed limit doubles it on the turn.")]
     round_shot: Annotated[bool, Option("Whether all drink a shot before each hand.")]
@@ -121,8 +120,6 @@ DEFAULTS: dict[str, Any] = {
     "tolerance": USUAL,
     "limit": "fixed",
     "abv": 0.05,
-    "can_oz": USUAL_OZ["can"],
-    "shot_oz": USUAL_OZ["shot"],
     "bet": 1,
     "round_shot": True,
     "winner_shot": True,

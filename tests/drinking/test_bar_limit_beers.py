@@ -119,6 +119,8 @@ def test_a_tolerance_may_have_a_unit_and_the_answer_shows_it(text, shots, words)
         ({"tolerance": "0.01 cans"}, "less than one shot"),
         ({"tolerance": "-1 cans"}, "tolerance"),
         ({"can_ml": 330, "can_oz": 16}, "not both"),
+        ({"can_ml": 330, "can_oz": 12}, "not both"),
+        ({"shot_ml": 30, "shot_oz": 1}, "not both"),
         ({"shot_ml": 0}, "shot_ml"),
         ({"players": 2, "abv": [0.04, 0.05, 0.06]}, "3 values for 2 players"),
     ],

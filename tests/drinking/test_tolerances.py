@@ -132,7 +132,7 @@ def test_a_shrinker_at_their_limit_plays_on_and_drinks_no_more():
 
 @pytest.mark.parametrize("function", [ol.expected_shots, ol.best_play, ol.plan_night])
 def test_the_shared_keywords_are_in_the_help_and_no_others_are_taken(function):
-    assert inspect.signature(function).parameters["shot_oz"].default == 1
+    assert inspect.signature(function).parameters["threshold"].default == 4
     assert "winner_shot\n    Whether" in function.__doc__
     with pytest.raises(TypeError, match="'bears'"):
         function(bears=2)
