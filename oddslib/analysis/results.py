@@ -106,6 +106,8 @@ class Shape:
     first_row: str = ""
     # The estimates or measures that reports plot. The default is the headline.
     featured: tuple[str, ...] = ()
+    # The result with another estimate featured, where its rows count the usual one in unlike units.
+    comparable: Callable[["Result"], "Result"] = lambda result: result
 
     # The kinds of plot that suit it, best first. "intervals" always fits.
     plots: Sequence[Plot] = ()

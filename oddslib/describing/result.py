@@ -92,7 +92,7 @@ class Result:
         if shape.headline not in own and (whole := shape_of(before, attrs)).headline in before:
             # This `point` was added to a finished result, and does not number a study's points.
             frame, shape = frame.drop(columns=POINT), whole
-        return cls(frame, shape, attrs)
+        return shape.comparable(cls(frame, shape, attrs))
 
     def __len__(self) -> int:
         return len(self.frame)

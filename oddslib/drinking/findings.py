@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from oddslib.describing.findings import ranking
 from oddslib.describing.names import named, some_of
 from oddslib.describing.numbers import SAME, Interval, about, gap, noun_of, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.drinking.assumptions import MOST_TOLD, shared
+from oddslib.drinking.assumptions import MOST_TOLD
 from oddslib.drinking.habits import HABITS
 from oddslib.drinking.quantities import CANS_LEFT, HOURS, SHOTS, WIN
 from oddslib.drinking.setups import HEAVIEST
+from oddslib.drinking.units import is_in_drinks
 from oddslib.errors import counted
 
 # A spiral below this share of the drinks would go unnoticed at the table.
@@ -41,8 +43,12 @@ def leader(result: Result) -> list[str]:
     return list(ranking(result, alike=seats_are_alike(result)))[:1]
 
 
+def _heaviest(result: Result) -> list[str]:
+    return leader(result.showing("standard_drinks") if is_in_drinks(result) else result)
+
+
 def players(result: Result) -> list[str]:
-    return leader(result) + leader(result.showing("win"))
+    return _heaviest(result) + leader(result.showing("win"))
 
 
 def _spiral(result: Result) -> str:
@@ -61,8 +67,10 @@ def _spiral(result: Result) -> str:
 def shrink_and_drink(result: Result) -> Iterator[str]:
     if result.has("hand"):
         end = result.frame[result.frame["hand"] == result.frame["hand"].max()]
-        result = Result.read(end.drop(columns="hand"), result.attrs)
-    yield from leader(result)
+        result = replace(
+            result, frame=end.drop(columns="hand"), shape=replace(result.shape, rows=("player",))
+        )
+    yield from _heaviest(result)
     yield _spiral(result)
 
 
@@ -72,8 +80,7 @@ def setups(result: Result) -> Iterator[str]:
     for setup, rows in list(seats.groups("setup").items())[:MOST_TOLD]:
         yield from _fairness(rows.where("measure", "win"))
         drinking = rows.where("measure", "shots", "shots_per_player")
-        if None in (shared(result, "rules", "shot_oz"), shared(result, "rules", "abv")):
-            # Shots of another size or strength are no measure of who drinks more.
+        if is_in_drinks(result):
             drinking = result.where("setup", setup).where("measure", "standard_drinks")
         parts = drinking, rows.where("measure", "win")
         if effects := [_largest_effect(part) for part in parts if len(part)]:

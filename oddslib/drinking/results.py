@@ -19,6 +19,7 @@ from oddslib.drinking.quantities import (
     amount,
     chance,
 )
+from oddslib.drinking.units import in_one_unit
 from oddslib.plots.kinds import COURSE
 from oddslib.strategies.terms import STRATEGY_TERMS
 
@@ -58,6 +59,7 @@ COMPARE_SETUPS = bar_limit_shape(
         "hours": HOURS,
     },
     featured=("shots", "win"),
+    comparable=in_one_unit,
     plots=[Plot("setups", plots.setups, ("setup", "player", "measure"), axes="y")],
     findings=findings.setups,
 )
@@ -89,6 +91,7 @@ _SHRINK_AND_DRINK = Shape(
         "spiral": "+.1%",
     },
     featured=("spiral", "drinks"),
+    comparable=partial(in_one_unit, shots="drinks"),
     title="How much each player drinks",
     findings=findings.shrink_and_drink,
     notes=assumptions.shrink_and_drink,
@@ -141,6 +144,7 @@ EXPECTED_SHOTS = views(
             "win": ".0%",
         },
         featured=("shots", "win"),
+        comparable=in_one_unit,
         plots=[
             Plot(
                 "causes",
@@ -197,6 +201,11 @@ EXPECTED_SHOTS = views(
             ),
             "anyone over the threshold": chance("Chance that anyone passes the threshold"),
         },
+        comparable=partial(
+            in_one_unit,
+            shots="heaviest drinker's shots",
+            drinks="heaviest drinker's standard drinks",
+        ),
         plots=[Plot("host", plots.host, ("measure", "mean", "p10", "p90"))],
         findings=findings.host,
     ),

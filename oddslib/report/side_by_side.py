@@ -210,4 +210,5 @@ def as_one_sweep(tables: Sequence[Table]) -> Result:
         part = frame[swept].assign(**{"result folder": table.source, POINT: numbers})
         parts.append(part.join(frame[[name for name in first.own_columns if name in frame]]))
         points = int(np.max([points, *np.atleast_1d(numbers)]))
-    return replace(first, frame=pd.concat(parts, ignore_index=True), attrs={})
+    whole = replace(first, frame=pd.concat(parts, ignore_index=True), attrs={})
+    return first.shape.comparable(whole)

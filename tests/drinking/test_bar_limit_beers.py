@@ -1,8 +1,10 @@
 """Players' own beers, the units of tolerance, and the assumptions that an answer names."""
 
+import re
 import shlex
 
 import numpy as np
+import pandas as pd
 import pytest
 from bar import Game, Scripted, caller, drunk, make_table, still_in
 from hypothesis import given, settings
@@ -13,6 +15,11 @@ import oddslib as ol
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
 from oddslib._ext.drinking.tactics import TARGETS
 from oddslib.cli import main
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
+from oddslib.plots.drawing import figure_for
+from oddslib.report.sources import Table
+from oddslib.report.summaries import table_findings
 
 LEADS, AMOUNTS = st.integers(-10, 10), st.integers(1, 20)
 TACTICS = st.fixed_dictionaries(
@@ -167,3 +174,40 @@ def test_an_endless_story_is_refused_before_it_is_told(monkeypatch):
 def test_a_bad_strength_is_told_that_it_is_a_share(takes, abv):
     with pytest.raises(ol.InputError, match=r"from 0 to 1\b"):
         takes(abv=abv)
+
+
+@pytest.mark.parametrize(
+    ("analysis", "sweep", "in_drinks"),
+    [
+        ({"kind": "shots"}, {"shot_oz": [1, 2]}, True),
+        ({"kind": "shots"}, {"abv": [0.04, 0.08]}, True),
+        ({"kind": "shots"}, {"beers": [1, 2]}, False),
+        ({"kind": "shots", "by": "host"}, {"shot_ml": [20, 40]}, True),
+        ({"kind": "shots", "by": "host"}, {"beers": [1, 2]}, False),
+        ({"kind": "shrink-and-drink", "hands_per_game": 3}, {"drink_oz": [1, 4]}, True),
+        (
+            {"kind": "shrink-and-drink", "hands_per_game": 3, "by": "hand"},
+            {"abv": [0.04, 0.08]},
+            True,
+        ),
+        ({"kind": "shrink-and-drink", "hands_per_game": 3}, {"players": [2, 3]}, False),
+        ({"kind": "setups", "setups": ["default", "shot_oz=2"], "common": "tolerance=9"}, {}, True),
+        ({"kind": "setups", "setups": ["default", "beers=2"]}, {}, False),
+    ],
+)
+def test_unlike_shots_are_compared_in_standard_drinks(analysis, sweep, in_drinks, tmp_path):
+    study = {"title": "A", "analyses": {"a": analysis | {"games": 20, "sweep": sweep}}}
+    found = ol.run_study(study | {"seed": 1}, tmp_path, threads=1)["a"]
+    for frame in (found, pd.read_csv(tmp_path / "a.csv")):
+        axes = figure_for(frame).axes
+        labels = " ".join(ax.get_xlabel() + ax.get_ylabel() for ax in axes)
+        assert ("standard drinks" in labels) == in_drinks
+    if analysis.get("by") != "host":
+        said = table_findings(Table("", "a", "A", Result.read(found)))
+        assert ("standard drinks" in " ".join(said)) == in_drinks
+
+
+def test_whoever_has_the_most_alcohol_drinks_the_most():
+    table = {"abv": [0.02, 0.12], "tolerance": [12, 10], "assign_share": 0, "winner_shot": False}
+    found = ol.expected_shots(**table, strategy="caller", games=200, seed=1)
+    assert re.match("Player 2 drinks the most.*standard drinks", findings_of(Result.read(found))[0])
