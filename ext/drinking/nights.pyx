@@ -57,7 +57,7 @@ cdef bint pour_again(BarLimit table, Beer* spare, bint refills, int64_t* refille
     served, so sharing starts from the button's left and not from a fixed seat.
     """
     cdef int64_t[MAX_SEATS] shares
-    cdef int64_t wanted = 0, so_far = 0, given = 0, fresh, alcohol
+    cdef int64_t wanted = 0, people = 0, so_far = 0, given = 0, fresh, alcohol
     cdef unsigned seats = willing(table)
     cdef Record* record
     cdef int seat, step
@@ -65,6 +65,10 @@ cdef bint pour_again(BarLimit table, Beer* spare, bint refills, int64_t* refille
         spare.shots += table.bar.records[seat].stack
         spare.alcohol += table.bar.records[seat].alcohol_held
         wanted += table.drinkers[seat].brought * (seats >> seat & 1)
+        people += seats >> seat & 1
+    # A blind's last shot is not drunk, so the dregs would go round all night in games of one hand.
+    if not refills and spare.shots <= people:
+        return False
     for step in range(table.bar.seats):
         seat = (table.bar.button + 1 + step) % table.bar.seats
         if seats >> seat & 1:

@@ -249,3 +249,11 @@ def test_sharing_out_the_last_shots_favours_no_seat(refills):
     for figure in ("shots", "games_won", "refilled"):
         by_seat = found[figure]
         assert np.ptp(by_seat.mean(axis=1)) <= 6 * by_seat.std(axis=1).max() / np.sqrt(4000)
+
+
+@pytest.mark.parametrize("round_shot", [True, False])
+@pytest.mark.parametrize("winner_shot", [True, False])
+def test_the_last_shots_do_not_go_round_all_night(round_shot, winner_shot):
+    table = {"players": 4, "beers": 0.5, "strategy": "caller", "tolerance": None, "assign_share": 1}
+    customs = {"round_shot": round_shot, "winner_shot": winner_shot}
+    assert nights(200, hours=12, refills=False, **table, **customs)["stopped"].all()
