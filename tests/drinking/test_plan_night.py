@@ -257,3 +257,11 @@ def test_the_last_shots_do_not_go_round_all_night(round_shot, winner_shot):
     table = {"players": 4, "beers": 0.5, "strategy": "caller", "tolerance": None, "assign_share": 1}
     customs = {"round_shot": round_shot, "winner_shot": winner_shot}
     assert nights(200, hours=12, refills=False, **table, **customs)["stopped"].all()
+
+
+@pytest.mark.parametrize("players", [2, 8])
+def test_no_rules_are_fairer_than_others_among_equals(players):
+    table = {"beers": 0.5, "strategy": "caller", "hours": 0.5}
+    ranked = ol.plan_night(players, **table, by="rules", games=50, seed=1)
+    assert (ranked["win_gap"] == 0).all()
+    assert (ranked["fairness_rank"] == 1).all()

@@ -290,7 +290,7 @@ def _by_rules(night: Night, stop: Stop, executor: Executor) -> dict[str, Any]:
         **side_columns(
             others,
             drinking_rank=np.arange(1, len(found) + 1),
-            fairness_rank=gap.value.argsort(kind="stable").argsort() + 1,
+            fairness_rank=np.sort(gap.value).searchsorted(gap.value) + 1,
             could_be_fairest=gap.low <= gap.high.min(),
             given=[setup == night.setup for setup in setups],
             limit=[setup.limit for setup in setups],

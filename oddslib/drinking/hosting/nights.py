@@ -110,4 +110,6 @@ class NightSummary(Histograms):
     @property
     def win_gap(self) -> Estimate:
         """The best less the worst chance of winning the first game."""
+        if self.night.setup.seats_are_alike:
+            return Estimate.exact(np.zeros(()))
         return range_of_chances(self.counts["won_first"][:, 1], self.count)

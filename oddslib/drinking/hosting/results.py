@@ -98,6 +98,7 @@ PLAN_NIGHT = views(
             "heaviest": ".1f",
             "win_gap": ".0%",
             "fairness_rank": "d",
+            "could_be_fairest": "",
             "cans_to_buy": ".0f",
             "hours_played": ".1f",
         },
