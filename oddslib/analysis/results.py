@@ -104,6 +104,8 @@ class Shape:
     # Where each spot has rows of its own, what its first row is ("first player"). That row stands
     # for the spot in a summary of many spots.
     first_row: str = ""
+    # What its column of samples counts, if not what the column is named: "nights" for `games`.
+    samples: str = ""
     # The estimates or measures that reports plot. The default is the headline.
     featured: tuple[str, ...] = ()
     # The result with another estimate featured, where its rows count the usual one in unlike units.

@@ -79,7 +79,9 @@ def _for_people(result: Result, sampled: bool) -> str:
     notes = said(shape.notes, result)
     if sampled:
         units = [unit for unit in COUNTS if result.has(unit) and result.frame[unit].nunique() == 1]
-        count = f" from {result.frame[units[0]].iloc[0]:,} {units[0]}" if units else ""
+        count = (
+            f" from {result.frame[units[0]].iloc[0]:,} {shape.samples or units[0]}" if units else ""
+        )
         notes.append(f"Sampled{count} with seed {result.attrs['seed']}.")
     elif result.is_exact:
         notes.append("Exact.")

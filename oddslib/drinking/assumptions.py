@@ -8,6 +8,7 @@ from oddslib.describing.names import capitalised, named, some_of
 from oddslib.describing.result import Result
 from oddslib.drinking.alcohol import ML_PER_OZ
 from oddslib.drinking.tolerances import NO_LIMIT
+from oddslib.errors import counted
 
 # How many set-ups or players get a sentence of their own.
 MOST_TOLD = 5
@@ -95,6 +96,8 @@ def timed_bar_limit(result: Result) -> Iterator[str]:
 
 
 def shrink_and_drink(result: Result) -> Iterator[str]:
+    if hands := result.inputs.get("hands_per_game"):
+        yield f"A night lasts {counted(int(hands), 'hand')}."
     yield from _stopping(result)
     if ounces := shared(result, "assumptions", "drink_oz"):
         abv = shared(result, "assumptions", "abv")

@@ -95,6 +95,7 @@ _SHRINK_AND_DRINK = Shape(
     title="How much each player drinks",
     findings=findings.shrink_and_drink,
     notes=assumptions.shrink_and_drink,
+    samples="nights",
     caveat=NO_SAFE_AMOUNT,
     terms={
         "spiral": (

@@ -140,6 +140,9 @@ def test_a_bad_amount_is_refused(options, message):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
+        ("night --hours 0.2", " nights with seed"),
+        ("shrink-and-drink --hands-per-game 2", " nights with seed"),
+        ("shrink-and-drink --hands-per-game 2", "A night lasts 2 hands."),
         ("shots --tolerance 4 shots", "4 shots (0.3 cans) for each player"),
         ("shots --tolerance 4 cans", "48 shots (4 cans) for each player"),
         (

@@ -35,7 +35,7 @@ _OF_TABLE = {
 }
 
 
-_night_shape = partial(bar_limit_shape, notes=findings.night_assumptions)
+_night_shape = partial(bar_limit_shape, notes=findings.night_assumptions, samples="nights")
 
 PLAN_NIGHT = views(
     _night_shape(
