@@ -10,6 +10,8 @@ from pandas.testing import assert_frame_equal
 import oddslib as ol
 from oddslib._ext.drinking.bar_state import ALCOHOL_PER_SHOT
 from oddslib.cli import main
+from oddslib.describing.findings import findings_of
+from oddslib.describing.result import Result
 from oddslib.drinking.hosting.nights import Night
 from oddslib.montecarlo.chunks import Chunk
 
@@ -265,3 +267,11 @@ def test_no_rules_are_fairer_than_others_among_equals(players):
     ranked = ol.plan_night(players, **table, by="rules", games=50, seed=1)
     assert (ranked["win_gap"] == 0).all()
     assert (ranked["fairness_rank"] == 1).all()
+
+
+@pytest.mark.parametrize("refills", [True, False])
+def test_limits_are_not_blamed_alone_where_the_beer_may_run_out(refills):
+    table = {"beers": 0.25, "strategy": "caller", "tolerance": 3, "refills": refills}
+    said = findings_of(Result.read(ol.plan_night(2, **table, hours=12, games=20, seed=1)))[0]
+    assert ("within people's limits." in said) == refills
+    assert ("the beer that they bring." in said) != refills

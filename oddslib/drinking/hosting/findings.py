@@ -51,7 +51,8 @@ def _proposal(result: Result) -> Iterator[str]:
         return
     changes, hours = result.texts("proposal")[0], duration(result.interval(0, "proposal_hours"))
     if not result.flags("proposal_fills")[0]:
-        yield "No shot size or house rules fill the evening within people's limits."
+        beer = " and the beer that they bring" * (result.recorded("rules").get("refills") is False)
+        yield f"No shot size or house rules fill the evening within people's limits{beer}."
         yield from [f"The longest found is {hours}, with {changes}."] * (changes != NO_CHANGE)
     elif changes != NO_CHANGE:
         yield f"To fill the evening, play with {changes}, which lasts {hours}."
