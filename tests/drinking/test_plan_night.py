@@ -14,6 +14,7 @@ from oddslib.describing.findings import findings_of
 from oddslib.describing.result import Result
 from oddslib.drinking.hosting.nights import Night
 from oddslib.montecarlo.chunks import Chunk
+from oddslib.plots.drawing import figure_for
 
 FRIENDS = {"beers": [1, 1, 2], "tolerance": ["15-30", 25, None], "strategy": "caller"}
 ONE_GAME = {"hours": 20, "minutes_between_games": 1440}
@@ -275,3 +276,9 @@ def test_limits_are_not_blamed_alone_where_the_beer_may_run_out(refills):
     said = findings_of(Result.read(ol.plan_night(2, **table, hours=12, games=20, seed=1)))[0]
     assert ("within people's limits." in said) == refills
     assert ("the beer that they bring." in said) != refills
+
+
+def test_the_plot_of_cans_says_that_it_counts_those_brought():
+    short = ol.plan_night(**FRIENDS, hours=0.5, by="cans", games=20, seed=1)
+    assert (short.query("cans < 4")["run_short"] == 1).all()
+    assert "that people bring" in figure_for(short).axes[0].get_xlabel()

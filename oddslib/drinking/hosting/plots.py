@@ -26,7 +26,12 @@ def cans(canvas: Canvas, result: Result) -> None:
     for number, (column, label) in enumerate(ways.items()):
         curve(canvas, result.numbers("cans"), result.estimates(column), label, look(number))
     canvas.key(canvas.ax.axhline(1 - ENOUGH, color=GREY, ls=":", lw=1), "one night in ten")
-    canvas.scale(canvas.ax.xaxis, Quantity("Cans bought"), whole=True, grid=False)
+    canvas.scale(
+        canvas.ax.xaxis,
+        Quantity("Cans in all, with those that people bring"),
+        whole=True,
+        grid=False,
+    )
     canvas.scale(canvas.ax.yaxis, result.quantity_of("run_short"))
     canvas.zero_line(vertical=False)
     explain_error(canvas, result, result.estimates("run_short"), "Bands")
