@@ -77,11 +77,12 @@ def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int,
     others = [at for at, name in enumerate(headings) if name and name not in HAND_HEADINGS]
     names = [str(header[at]) for at in others]
     if column is None:
-        if headings[hands] == "hand" and {"weight", "frequency", "equity"} <= {*headings}:
-            raise InputError(
-                f"{source} has equities by hand, whose weights are totals over their combos. Make "
-                "the range from equities by combo, or from the column of hands alone."
-            )
+        for name, figures in {"equity": "equities", "choice": "actions"}.items():
+            if headings[hands] == "hand" and {"weight", "frequency", name} <= {*headings}:
+                raise InputError(
+                    f"{source} has {figures} by hand, whose weights are totals over their combos. "
+                    f"Make the range from {figures} by combo, or from the column of hands alone."
+                )
         found = [at for at in others if headings[at] == "weight"] or others
         if len(found) > 1:
             raise InputError(
@@ -112,6 +113,9 @@ def chart_weights(chart: "pd.DataFrame") -> NDArray[np.float64]:
 
 
 def frame_weights(frame: "pd.DataFrame", column: Any) -> NDArray[np.float64]:
+    if column is None and {"combo", "hand", "weight", "choice", "probability"} <= {*frame.columns}:
+        # A solution's weight of a combo is what a chart calls its reach.
+        frame = frame.assign(reach=frame["weight"])
     if column is None and {"hand", "reach", "probability"} <= {*frame.columns}:
         if not (taken := chart_weights(frame)).any():
             raise InputError(

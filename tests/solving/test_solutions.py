@@ -327,3 +327,16 @@ def test_every_table_says_which_point_its_values_count_from(by, capsys):
     spot = "KK,65s AQs --board KsQd7h4c2s --pot 100 --stack 100 --bets 1 --line bet"
     assert main(["solve", *spot.split(), "--by", by]) == 0
     assert "after bet 100, with 200 in the pot" in " ".join(capsys.readouterr().out.split())
+
+
+@pytest.mark.parametrize("line", ["", "check, bet 50"])
+def test_rows_of_a_strategy_make_the_range_that_takes_their_actions(solved, line):
+    def weights(hands):
+        return hands.to_frame().set_index("combo")["weight"].reindex(COMBO_NAMES, fill_value=0)
+
+    table = solved.strategy(line)
+    for choice, rows in [*table.groupby("choice"), ("", table)]:
+        played = solved.range("first", f"{line}, {choice}")
+        np.testing.assert_allclose(weights(ol.Range(rows)), weights(played), atol=1e-4)
+    with pytest.raises(ol.InputError, match="from actions by combo"):
+        ol.Range(solved.strategy(line, by="hand"))
