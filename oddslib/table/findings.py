@@ -12,6 +12,7 @@ from oddslib.describing.result import Result
 from oddslib.errors import counted
 
 _MOST_RECORDS = 4
+_ROUNDING = 1e-6
 
 
 def win_rates(result: Result) -> Iterator[str]:
@@ -24,6 +25,10 @@ def win_rates(result: Result) -> Iterator[str]:
     copies = np.array(_copies(result))
     if result.is_headline and len(result) > 2 and {*copies} == {1, len(result) - 1}:
         return iter([_against_copies(result.at(copies == 1), result.at(copies > 1))])
+    rates = result.numbers(result.estimate)
+    # One's win is the other's loss, so the gap between them would count it twice.
+    if result.is_headline and copies.tolist() == [1, 1] and abs(rates.sum()) < _ROUNDING:
+        return iter([_against_copies(result.at([rates.argmax()]), result.at([1 - rates.argmax()]))])
     return ranking(result, alike={*copies} == {len(result)}, paired=paired)
 
 
@@ -42,7 +47,8 @@ def _copies(result: Result) -> list[int]:
 
 def _against_copies(lone: Result, copies: Result) -> str:
     name, other = (named(each.texts("strategy")[0]) for each in (lone, copies))
-    start, rate = f"Against {len(copies)} copies of {other}, {name}", lone.interval()
+    several = f"{len(copies)} copies of " * (len(copies) > 1)
+    start, rate = f"Against {several}{other}, {name}", lone.interval()
     if rate.decided:
         return f"{start} {'wins' if rate.value > 0 else 'loses'} {gap(lone.quantity, rate)}."
     if rate.is_nothing:

@@ -236,3 +236,12 @@ def test_losing_to_the_rake_is_not_losing_to_the_opponent(order):
 def test_a_bad_match_is_refused(analysis, options, message):
     with pytest.raises(ol.InputError, match=message):
         analysis(**{"strategies": ["tight", "loose"]} | options)
+
+
+@pytest.mark.parametrize("order", [["tight", "caller"], ["caller", "tight"]])
+def test_a_heads_up_match_is_told_by_its_win_rate_and_not_by_twice_that(order):
+    frame = ol.compare(order, {"limit": "fixed"}, hands=20_000, seed=1)
+    rate = frame["bb_per_100"].max()
+    assert findings_of(Result.read(frame)) == [
+        f"Against “caller”, “tight” wins about {rate:.0f} bb/100."
+    ]
