@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from oddslib.describing.contests import by_strength, decided
-from oddslib.describing.findings import ranking
+from oddslib.describing.findings import ranking, table_played
 from oddslib.describing.names import capitalised, named, some_of
-from oddslib.describing.numbers import Interval, gap, uncertain_gap
+from oddslib.describing.numbers import SAME, Interval, gap, uncertain_gap
 from oddslib.describing.result import Result
-from oddslib.errors import counted
+from oddslib.errors import counted, listed
 
 _MOST_RECORDS = 4
 _ROUNDING = 1e-6
@@ -54,6 +54,41 @@ def _against_copies(lone: Result, copies: Result) -> str:
     if rate.is_nothing:
         return f"{start} came out exactly level."
     return f"{start} has a win rate that {uncertain_gap(lone.quantity, rate)}."
+
+
+def parts(result: Result) -> Iterator[str]:
+    """Where each strategy clearly wins and loses. The intervals hold together."""
+    if not result.is_headline:
+        return
+    part, reach, told = result.shape.rows[1], result.reach(len(result)), False
+    for name, rows in result.groups("strategy").items():
+        rates, margins = rows.numbers(rows.estimate), reach * rows.stderr()
+        sides = {"wins": rates > margins + SAME, "loses": rates < -margins - SAME}
+        clear = [
+            f"{verb} {_where(part, rows.at(each).texts(part))}"
+            for verb, each in sides.items()
+            if each.any()
+        ]
+        if clear:
+            told = True
+            yield f"{capitalised(named(name))} {', and '.join(clear)}."
+    if not told:
+        yield f"The sample shows no strategy winning or losing by {part}."
+
+
+def _where(part: str, names: list[str]) -> str:
+    if part == "position":
+        return f"from {listed(names, 'and')}"
+    whens = ["before the flop" if name == "preflop" else f"on the {name}" for name in names]
+    return f"when its hand ends {listed(whens)}"
+
+
+def street_notes(result: Result) -> Iterator[str]:
+    yield (
+        "A hand counts on the street where it ended for the strategy, and a showdown on the river. "
+        "A loss on a street is not a sign of bad play there, since every fold counts as one."
+    )
+    yield from table_played(result)
 
 
 def matches(result: Result, verb: str = "beats") -> Iterator[str]:

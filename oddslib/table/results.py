@@ -107,12 +107,16 @@ COMPARE = views(
             rows=("strategy", part),
             estimates={"bb_per_100": WIN_RATE, "frequency": FREQUENCY},
             display={"bb_per_100": "+.1f", "stderr": ".1f", **shown},
-            title=f"Where each strategy wins, by {part}",
+            title=f"Where each strategy wins, by {by}",
+            findings=findings.parts,
             caveat=THESE_OPPONENTS,
-            notes=table_played,
+            notes=notes,
             terms=STRATEGY_TERMS,
         )
-        for part, shown in [("position", {}), ("street", {"frequency": ".1%"})]
+        for part, by, shown, notes in [
+            ("position", "position", {}, table_played),
+            ("street", "its last street", {"frequency": ".1%"}, findings.street_notes),
+        ]
     ),
 )
 

@@ -245,3 +245,20 @@ def test_a_heads_up_match_is_told_by_its_win_rate_and_not_by_twice_that(order):
     assert findings_of(Result.read(frame)) == [
         f"Against “caller”, “tight” wins about {rate:.0f} bb/100."
     ]
+
+
+def test_positions_and_streets_are_told_for_each_strategy():
+    def told(strategies, by):
+        frame = ol.compare(strategies, {"limit": "fixed"}, hands=20_000, by=by, seed=1)
+        return findings_of(Result.read(frame))
+
+    assert told(["tight", "caller"], "position") == [
+        "“tight” wins from BB and BTN.",
+        "“caller” loses from BB and BTN.",
+    ]
+    assert told(["tight", "caller"], "street")[0] == (
+        "“tight” wins when its hand ends on the river, and loses when its hand ends before the flop."
+    )
+    assert told(["caller", "caller"], "street") == [
+        "The sample shows no strategy winning or losing by street."
+    ]
