@@ -36,7 +36,7 @@ def legal_actions(view: SeatView) -> str:
 
 def action_code(view: SeatView, action: Any) -> int:
     """Read "fold", "check", "call", "raise" (the least) or an amount to raise to."""
-    least = view.min_raise_to
+    least, unit = view.min_raise_to, ""
     if isinstance(action, str):
         if action == "fold":
             return FOLD
@@ -48,8 +48,10 @@ def action_code(view: SeatView, action: Any) -> int:
         amount: Any = action
         if code := sized_code(view, Size(amount)):
             return code
+        if least is not None and least < amount < view.max_raise_to:
+            unit = ", in whole chips" if view._scale == 1 else ", with at most two decimals"
     wish = f"raise to {quoted(action)}" if isinstance(action, numbers.Real) else quoted(action)
-    raise InputError(f"Seat {view.seat} cannot {wish}. It may {legal_actions(view)}.")
+    raise InputError(f"Seat {view.seat} cannot {wish}. It may {legal_actions(view)}{unit}.")
 
 
 def sized_code(view: SeatView, size: Size) -> int | None:

@@ -311,3 +311,17 @@ def test_a_bad_hand_is_refused(stacks, options, message):
 def test_bad_rules_are_refused(options, message):
     with pytest.raises(ol.InputError, match=message):
         ol.Rules(**options)
+
+
+@pytest.mark.parametrize(
+    ("blinds", "total", "ending"),
+    [
+        ((1, 2), 4.5, "up to 100, in whole chips."),
+        ((0.5, 1), 2.255, "up to 100, with at most two decimals."),
+        ((1, 2), 100.5, "up to 100."),
+    ],
+)
+def test_a_raise_that_is_too_fine_for_the_table_is_told_so(blinds, total, ending):
+    with pytest.raises(ol.InputError) as refusal:
+        ol.Hand([100, 100], ol.Rules(blinds=blinds)).raise_to(total)
+    assert str(refusal.value).endswith(ending)
