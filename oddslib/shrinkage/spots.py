@@ -107,9 +107,9 @@ class DiscardSpot:
         suits = [card % 4, other % 4]
         if not any(map(self._can_make_flush, suits)):
             return True
-        swap = np.arange(52).reshape(13, 4)
-        swap[:, suits] = swap[:, suits[::-1]]
-        swap = swap.ravel()
+        deck = np.arange(52).reshape(13, 4)
+        deck[:, suits] = deck[:, suits[::-1]]
+        swap = deck.ravel()
         groups = (self.hand, self.board[:3], self.board[3:], self.dead)
         ranges = (each.combos() for each in self.opponents if each.way == "range")
         return all({*swap[[*group]]} == {*group} for group in groups) and all(
@@ -118,7 +118,7 @@ class DiscardSpot:
 
     def _can_make_flush(self, suit: int) -> bool:
         held, shown = (sum(card % 4 == suit for card in each) for each in (self.hand, self.board))
-        return min(held, 2) + shown >= len(self.board)
+        return min(held, 2) + shown + (5 - len(self.board)) >= 5
 
     def holding(self) -> Holding:
         return Holding(self.hand, self.board, self.dead)

@@ -257,7 +257,8 @@ def test_positions_and_streets_are_told_for_each_strategy():
         "“caller” loses from BB and BTN.",
     ]
     assert told(["tight", "caller"], "street")[0] == (
-        "“tight” wins when its hand ends on the river, and loses when its hand ends before the flop."
+        "“tight” wins when its hand ends on the river, "
+        "and loses when its hand ends before the flop."
     )
     assert told(["caller", "caller"], "street") == [
         "The sample shows no strategy winning or losing by street."
