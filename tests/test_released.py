@@ -25,7 +25,7 @@ NEW_DEFAULTS = {
     **dict.fromkeys(
         ["expected_shots", "best_play", "plan_night"], ("tolerance", "can_oz", "shot_oz")
     ),
-    **dict.fromkeys(["solve", "solve_spot"], ("bets", "raises")),
+    **dict.fromkeys(["solve", "solve_spot"], ("bets", "raises", "players")),
     "action_values": ("strategies",),
     "discard_values": ("opponents",),
 }
