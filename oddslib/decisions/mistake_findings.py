@@ -52,7 +52,9 @@ def sums(result: Result) -> Iterator[str]:
 
 
 def _covered(result: Result) -> str:
-    if not (covered := result.recorded("covered")):
+    covered = result.recorded("covered")
+    # A sweep keeps only what its points agree on.
+    if not {"hands", "decisions", "of", "least_pot_bb"} <= covered.keys():
         return ""
     hands = counted(covered["hands"], "hand")
     if covered["decisions"] == covered["of"]:

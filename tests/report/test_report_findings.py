@@ -467,3 +467,10 @@ def test_a_row_with_blank_cells_is_told_without_them(kind, fixed, cells, tmp_pat
     assert_well_written(told)
     assert "For row 2" in " ".join(told)
     assert "unknown" not in " ".join(told)
+
+
+def test_a_sweep_of_mistakes_has_a_report(tmp_path):
+    ol.simulate(["maniac", "caller"], hands=6, out=(path := tmp_path / "some.phhs"), seed=1)
+    keys = {"kind": "mistakes", "path": str(path), "decisions": 1}
+    folder = run(tmp_path / "a", a=keys | {"sweep": {"player": ["maniac", "caller"]}})
+    assert_well_written(findings(report([folder])))
