@@ -104,8 +104,11 @@ def _averaged(canvas: Canvas, result: Result) -> Result:
 def _row_names(result: Result, labels: list[str]) -> list[str]:
     """Row labels, numbered where one point has the same one twice."""
     names = np.array(result.labels(result.varying(labels)), object)
-    for rows in grouped(result.texts(POINT)).values() if result.shape.first_row else ():
-        names[rows] = told_apart(names[rows])
+    # The rows along a curve share their name, so only rows that nothing tells apart are numbered.
+    keys = [POINT, *result.row_labels]
+    if result.repeats(*keys):
+        for rows in grouped(result.labels(keys)).values():
+            names[rows] = told_apart(names[rows])
     return list(names)
 
 

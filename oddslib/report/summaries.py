@@ -16,6 +16,7 @@ from oddslib.describing.names import (
     column_name,
     named,
     shortened,
+    told_apart,
     with_suits,
 )
 from oddslib.describing.numbers import SAME, about, noun_of
@@ -101,12 +102,11 @@ def _span(table: Table) -> Iterator[str]:
     for view in featured(table.result)[:1]:
         # A table in memory may have been sorted or filtered, so its first rows mean nothing.
         whose = f"{view.shape.first_row}'s " if view.shape.first_row and table.source else ""
-        if not len(rows := _followed(view, firsts=bool(whose))):
+        rows, who = _followed(view, firsts=bool(whose))
+        if not len(rows):
             return
-        labels = view.varying([name for name in view.row_labels if name != MEASURE])
-        view, subject = view.at(rows), f"the {whose}{noun_of(view.quantity)}"
-        if not whose and labels and not view.varying(labels):
-            subject = f"for {named(view.labels(labels)[0])}, {subject}"
+        subject = f"for {named(who)}, " * bool(who) + f"the {whose}{noun_of(view.quantity)}"
+        view = view.at(rows)
         if table.of_rows:
             yield from spread_of(view, subject)
         elif np.isfinite(values := view.numbers(view.estimate)).any():
@@ -117,20 +117,21 @@ def _span(table: Table) -> Iterator[str]:
             yield f"{capitalised(subject)} {span}."
 
 
-def _followed(view: Result, *, firsts: bool) -> Rows:
-    """The row that stands for each point, or none if no one row can.
+def _followed(view: Result, *, firsts: bool) -> tuple[Rows, str]:
+    """The row that stands for each point and its name, or no rows if no one can.
 
     Where a few rows come back at every point, it is the one that moves most.
     """
-    points = list(grouped(view.texts(POINT)).values())
+    points, none = list(grouped(view.texts(POINT)).values()), (np.array([], np.intp), "")
     if firsts or len(points) == len(view):
-        return np.array([rows[0] for rows in points])
+        return np.array([rows[0] for rows in points]), ""
     labels = np.array(view.labels())
     recurring = all(np.array_equal(labels[rows], labels[points[0]]) for rows in points)
     if view.shape.along or not view.row_labels or not recurring or len(points[0]) > _FEW_ROWS:
-        return np.array([], np.intp)
+        return none
     moves = np.nan_to_num(np.ptp(view.numbers(view.estimate)[np.array(points)], axis=0))
-    return np.array(points)[:, np.argmax(moves >= moves.max() - SAME)]
+    place = int(np.argmax(moves >= moves.max() - SAME))
+    return np.array(points)[:, place], told_apart(labels[points[0]].tolist())[place]
 
 
 def _with_its_place(view: Result, row: int) -> str:

@@ -133,3 +133,11 @@ def test_what_belongs_to_the_whole_table_is_drawn_once():
     frame = study(lambda **given: ol.shrink_and_drink(3, **given, **night), drink_oz=[1, 6, 12])
     curve, _zero = drawn(frame, y="spiral").lines
     np.testing.assert_allclose(curve.get_ydata(), frame.drop_duplicates("point")["spiral"])
+
+
+def test_copies_of_a_strategy_get_a_curve_each(tmp_path):
+    keys = {"kind": "compare", "strategies": ["tight", "tight", "loose"], "hands": 200}
+    study = {"seed": 1, "analyses": {"a": keys | {"sweep": {"player2.aggression": [0.2, 0.8]}}}}
+    table = ol.run_study(study, tmp_path / "a")["a"]
+    assert legend(drawn(table)) == ["tight", "tight (2)", "loose"]
+    assert "For “tight (2)”" in ol.write_report(table, tmp_path / "a.md").read_text("utf-8")
