@@ -127,11 +127,15 @@ def _followed(view: Result, *, firsts: bool) -> tuple[Rows, str]:
         return np.array([rows[0] for rows in points]), ""
     labels = np.array(view.labels())
     recurring = all(np.array_equal(labels[rows], labels[points[0]]) for rows in points)
-    if view.shape.along or not view.row_labels or not recurring or len(points[0]) > _FEW_ROWS:
+    if not (view.row_labels and recurring and len(points[0]) <= _FEW_ROWS):
+        return none
+    # A curve, a choice or a contrast is answered by all of its rows together.
+    if {view.shape.along, "choice", MEASURE} & {*view.row_labels}:
         return none
     moves = np.nan_to_num(np.ptp(view.numbers(view.estimate)[np.array(points)], axis=0))
     place = int(np.argmax(moves >= moves.max() - SAME))
-    return np.array(points)[:, place], told_apart(labels[points[0]].tolist())[place]
+    name = told_apart(labels[points[0]].tolist())[place]
+    return (np.array(points)[:, place], name) if moves[place] > SAME else none
 
 
 def _with_its_place(view: Result, row: int) -> str:

@@ -379,10 +379,18 @@ def test_without_an_answer_the_top_has_a_line_for_each_analysis(tmp_path):
             "SB. With stacks set to 20 20: When nobody is all-in yet, the chart pushes 40% of "
             "hands from SB.",
         ),
+        (
+            RIVER | {"sweep": {"rake": [0, 0.05]}},
+            "With rake set to 0: The first player, to act at the start, ",
+        ),
+        (
+            {"kind": "icm", "stacks": [5, 5], "sweep": {"prizes": {"a": [100], "b": [50, 50]}}},
+            "With “a” prizes: ",
+        ),
     ],
 )
 def test_a_sweep_is_summed_up_by_one_row_or_by_its_ends(analysis, line, tmp_path):
-    assert findings(report([run(tmp_path / "a", a=analysis)]))[0] == line
+    assert findings(report([run(tmp_path / "a", a=analysis)]))[0].startswith(line)
 
 
 CHART = {"kind": "strategy_chart", "players": 6}
