@@ -21,6 +21,7 @@ from oddslib.spreadsheets.cells import (
 from oddslib.spreadsheets.frames import frame_table
 from oddslib.spreadsheets.tables import Table, read_table
 from oddslib.studies.study import Point, options_of
+from oddslib.studies.sweeps import text_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,12 +91,13 @@ def read_rows(
     source: "Path | pd.DataFrame",
     kind: str | None,
     encoding: str | None = None,
-    shared: Collection[str] = (),
+    shared: Mapping[str, Any] | None = None,
 ) -> Rows:
     """With a `kind`, any of its arguments may be a column. Without one, it is a table of spots.
 
-    `shared` names the arguments that the study gives or sweeps for all the rows.
+    `shared` has the arguments that the study gives or sweeps for all the rows.
     """
+    shared = shared or {}
     wanted = f"a column named for an argument of {kind}" if kind else _SPOT_HEADER
     if isinstance(source, Path):
         table = read_table(source, lambda cells: len(_meanings(cells, kind)), wanted, encoding)
@@ -159,6 +161,9 @@ def read_rows(
 
     shown: list[list[Any]] = []
     for place, cells in columns.items():
+        if place in given and given[place] in shared:
+            # A blank cell shows the study's value, which its row was run with.
+            cells[:] = [cell or text_of(shared[given[place]]) for cell in cells]
         if place in texts:
             shown.append(cells)
         elif stored and place not in given:

@@ -176,7 +176,7 @@ def _question(name: str, given: Any, folder: Path, frame: Any, encoding: str | N
             given, rows = {**given, "players": friends}, rows._replace(kind=kind or "plan_night")
             table = None
         else:
-            rows = read_rows(source, kind, encoding, {*given, *sweep})
+            rows = read_rows(source, kind, encoding, {**given, **sweep})
     analysis, options = ANALYSES[rows.kind], options_of(rows.kind)
     for parameter in analysis.parameters:
         if parameter.option.files == "written" and parameter.name in {*given, *sweep}:

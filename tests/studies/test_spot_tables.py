@@ -343,3 +343,16 @@ def test_a_studys_table_size_holds_with_or_without_a_kind(keys):
     analyses = {"bare": bare, "named": {**bare, "kind": "discard_values"}}
     found = ol.run_study({"seed": 1, "analyses": analyses})
     assert_frame_equal(found["bare"], found["named"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "column", "cell", "shown"),
+    [
+        ({"kind": "equity", "hands": ["AsKs", "QdQc"], "board": "Ah7d2c"}, "board", "2c3d4h", None),
+        ({"kind": "pot_odds", "pot": 100, "bet": 12.5}, "bet", "50", 50),
+    ],
+)
+def test_a_blank_cell_shows_the_value_that_the_study_gave_it(keys, column, cell, shown, tmp_path):
+    (path := tmp_path / "rows.csv").write_text(f"note,{column}\na,\nb,{cell}\n")
+    table = ol.run_study({"analyses": {"a": keys | {"table": str(path)}}}, tmp_path / "out")["a"]
+    assert table.iloc[[0, -1], 1].tolist() == [keys[column], shown or cell]
