@@ -209,9 +209,9 @@ def _asked(tables: Sequence[Table]) -> str:
     analysis = ANALYSES.get(str(result.attrs.get("analysis")))
     parts = [analysis.summary if analysis else ""]
     if table.of_rows:
-        given = table.keys["table"]
-        name = PurePath(given).name if isinstance(given, str) else "a table"
-        return f"{parts[0]} Asked for each row of {name}."
+        given = [each.keys["table"] for each in tables if each.of_rows]
+        names = (PurePath(each).name if isinstance(each, str) else "a table" for each in given)
+        return f"{parts[0]} Asked for each row of {some_of(dict.fromkeys(names))}."
     shared = [setting(each.result) for each in tables]
     if asked := [part for part in shared[0] if all(part in each for each in shared)]:
         parts.append(f"Setting: {', '.join(asked)}.")

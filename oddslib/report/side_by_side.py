@@ -152,7 +152,7 @@ class Comparison:
             yield f"{name} and {baseline} have no estimates that match row for row."
         elif not self.differences:
             yield f"Every matching value is the same in {name} as in {baseline}."
-        if self._matched and not briefly and (count := self._unmatched()):
+        if self._matched and not (briefly and largest) and (count := self._unmatched()):
             yield f"There is nothing to compare with {counted(count, 'row')}."
 
     def _in_total(self) -> list[Difference]:

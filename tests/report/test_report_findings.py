@@ -482,3 +482,11 @@ def test_a_sweep_of_mistakes_has_a_report(tmp_path):
     keys = {"kind": "mistakes", "path": str(path), "decisions": 1}
     folder = run(tmp_path / "a", a=keys | {"sweep": {"player": ["maniac", "caller"]}})
     assert_well_written(findings(report([folder])))
+
+
+def test_the_top_says_when_only_some_rows_of_two_tables_match(tmp_path):
+    one = spots(tmp_path / "one", "AsKs,QdQc,Ah7c2d", "AsKs,JdJc,Ah7c2d")
+    two = spots(tmp_path / "two", "AsKs,QdQc,Ah7c2d", "AsKs,7d7h,Ah7c2d")
+    page = report([one, two])
+    assert "There is nothing to compare with 4 rows." in page.select_one("#answer").get_text()
+    assert "each row of one.csv and two.csv." in page.get_text()
