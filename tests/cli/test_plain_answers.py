@@ -16,7 +16,7 @@ from oddslib.cli import main
             "compare tight loose --hands 100 --rake 0.05 --rake-cap 3 --ante 0.5",
             "100 big blinds, a big blind of 2, an ante of 0.5 and a rake of 5% up to 3.",
         ),
-        ("strategy-chart --rake 0.045", "with a rake of 4.5%."),
+        ("strategy-chart --rake 0.045", "100 big blinds and a rake of 4.5%."),
         ("strategy-chart --players 6 --big-blind-ante 2", "and a big blind ante of 2."),
         ("strategy-chart --players 6 --straddle 4", "and a straddle of 4 (unless heads-up)."),
         ("round-robin tight loose --hands 100 --limit fixed", "hold'em, fixed limit"),
