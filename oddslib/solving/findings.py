@@ -37,7 +37,9 @@ def action_shares(result: Result) -> dict[str, float]:
 
 
 def place_of(result: Result) -> str:
-    line = result.attrs.get("line")
+    # A sweep of lines has none that its points share.
+    if (line := result.attrs.get("line")) is None:
+        return "at this point"
     return f"after {', '.join(map(with_suits, line.split(', ')))}" if line else "at the start"
 
 

@@ -490,3 +490,9 @@ def test_the_top_says_when_only_some_rows_of_two_tables_match(tmp_path):
     page = report([one, two])
     assert "There is nothing to compare with 4 rows." in page.select_one("#answer").get_text()
     assert "each row of one.csv and two.csv." in page.get_text()
+
+
+def test_a_sweep_of_lines_is_not_said_to_be_at_the_start(tmp_path):
+    keys = RIVER | {"stack": 200, "sweep": {"line": ["check", "bet 75"]}}
+    told = findings(report([run(tmp_path / "a", a=keys)]))[0]
+    assert told.startswith("With “check” line: The second player, to act at this point, ")
