@@ -171,7 +171,8 @@ def ranking(
         yield f"{capitalised(leader)} {most}, {top}, ahead of {named(labels[1])} by {lead}."
     if len(order) > 2 and len(order) - 1 not in close:
         lowest = "lowest" if errors[-1] == 0 else "lowest estimate"
-        yield f"The {lowest} is {about(quantity, result.interval(-1))}, for {named(labels[-1])}."
+        last = some_of(map(named, np.compress(values <= values[-1] + SAME, labels).tolist()))
+        yield f"The {lowest} is {about(quantity, result.interval(-1))}, for {last}."
 
 
 def _all_equal(result: Result) -> str:

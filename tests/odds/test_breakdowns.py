@@ -177,3 +177,10 @@ def test_bad_input_is_refused(analysis, leading, options, message):
 def test_a_best_and_a_worst_card_are_named_only_if_they_differ(board, varies):
     told = findings_of(Result.read(ol.equity_by_next_card(["AsAd", "9h8h"], board=board)))
     assert ("runs from" in told[-1]) == varies
+
+
+def test_no_one_combo_is_called_the_worst_where_several_are_drawing_dead():
+    frame = ol.equity_by_combo(["KK,AKo", "AA"], board="Ah7d2c")
+    lowest = findings_of(Result.read(frame))[-1]
+    assert lowest.startswith("The lowest is 0%")
+    assert lowest.endswith(f" and {(frame['equity'] == 0).sum() - 5} others.")
