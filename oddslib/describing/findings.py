@@ -206,6 +206,8 @@ def setting(result: Result, *, with_hands: bool = True) -> list[str]:
     if isinstance(rules.get("game"), str):
         game = "Hold'em" if rules["game"] == "holdem" else rules["game"].title()
         parts.append(f"{game}, {LIMITS.get(str(rules.get('limit')), '')}".rstrip(", "))
+    elif inputs.get("game") in ("shrinkage", "omaha", "omaha-hi-lo"):
+        parts.append(inputs["game"].replace("-", " ", 1).capitalize())
     if isinstance(inputs.get("players"), int):
         parts.append(f"{inputs['players']} players")
     return parts + _costs(rules)

@@ -8,6 +8,8 @@ import pytest
 import reference
 
 import oddslib as ol
+from oddslib.describing.findings import setting
+from oddslib.describing.result import Result
 
 # How many seven-card hands there are of each class, weakest first.
 SEVEN_CARDS = [23294460, 58627800, 31433400, 6461620, 6180020, 4047644, 3473184, 224848, 41584]
@@ -82,3 +84,12 @@ def test_a_hand_that_was_never_held_has_no_chance_of_holding_up():
 def test_bad_arguments(arguments):
     with pytest.raises(ol.InputError):
         ol.winning_hands(**arguments)
+
+
+def test_a_plot_or_a_report_names_any_game_but_holdem():
+    def asked(frame):
+        return setting(Result.read(frame))
+
+    assert "Shrinkage" in asked(ol.winning_hands(players=3, game="shrinkage", trials=100))
+    assert "Omaha hi-lo" in asked(ol.equity(["As2sKdKc", "Ad2h9cTc"], game="omaha-hi-lo"))
+    assert asked(ol.winning_hands(players=3, trials=100)) == ["3 players"]
