@@ -100,8 +100,7 @@ def table_findings(table: Table) -> list[str]:
 def _span(table: Table) -> Iterator[str]:
     """The lowest and the highest estimate of one row over the points. It claims no difference."""
     for view in featured(table.result)[:1]:
-        # A table in memory may have been sorted or filtered, so its first rows mean nothing.
-        whose = f"{view.shape.first_row}'s " if view.shape.first_row and table.source else ""
+        whose = f"{view.shape.first_row}'s " if view.shape.first_row and table.of_rows else ""
         rows, who = _followed(view, firsts=bool(whose))
         if not len(rows):
             return

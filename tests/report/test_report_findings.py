@@ -366,7 +366,7 @@ def test_without_an_answer_the_top_has_a_line_for_each_analysis(tmp_path):
     [
         (
             FLIP | {"sweep": {"board": ["Qs7s2d", "Ah7d2c"]}},
-            "The first player's equity runs from 25.6% on Q♠7♠2♦ to 91.2% on A♥7♦2♣.",
+            "For A♠K♠, the equity runs from 25.6% on Q♠7♠2♦ to 91.2% on A♥7♦2♣.",
         ),
         (
             {"kind": "icm", "stacks": [2, 3, 5], "sweep": {"prizes": {"a": [100], "b": [50, 50]}}},
