@@ -32,7 +32,8 @@ def in_one_unit(result: Result, shots: str = "shots", drinks: str = "standard_dr
 def _amounts(result: Result, name: str) -> Floats:
     """Nothing, if its user has taken them out."""
     rows = result.showing(name) if result.names_measures else result
-    wanted = _AMOUNTS if result.names_measures else (name,)
+    declared = [column for column in _AMOUNTS if column in result.shape.columns]
+    wanted = declared if result.names_measures else [name]
     columns = [column for column in wanted if rows.has(column) and rows.is_numeric(column)]
     amounts: Floats = np.ravel([rows.numbers(column) for column in columns])
     return np.nan_to_num(amounts)
