@@ -28,7 +28,8 @@ from oddslib.shrinkage.spots import MOST_OPPONENTS, DiscardSpot
 
 DEFAULT_TRIALS = 100_000
 # The deals that choose the last discard on each turn card, where no exact scores can.
-_PLANNING_DEALS = 20_000
+# Fewer serve for other table sizes, where only the order of the discards is wanted.
+_PLANNING_DEALS, _QUICK_PLANNING_DEALS = 20_000, 4000
 # Other table sizes are sampled until each discard trails the best by this many standard errors,
 # which allows for looking many times, or has its loss to this precision, or this many deals.
 _CLEAR_LEAD, _FINE_ENOUGH, _SURVEY_DEALS = 3.5, 0.0008, 64_000
@@ -113,7 +114,10 @@ class _Prepared(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def _prepared(spot: DiscardSpot, planned: bool) -> _Prepared:
+def _prepared(spot: DiscardSpot, thorough: bool) -> _Prepared:
+    # The policy knows only skilled opponents, and nothing of the cards that others have shown.
+    policy_is_close = not spot.board or (spot.way == "skilled" and len(spot.dead) <= 1)
+    planned = thorough or not policy_is_close
     holding, seats, count = spot.holding(), spot.opponents, len(spot.opponents)
     choosy = any(seat.is_choosy for seat in seats)
     if spot.way and not choosy:
@@ -129,7 +133,8 @@ def _prepared(spot: DiscardSpot, planned: bool) -> _Prepared:
     elif planned and spot.way == "range" and count == 1:
         scores = versus_range.against_range(holding, seats[0].combos(), 0, 1)
     elif planned and len(spot.board) == 3:
-        scores = sample_scores(holding, dealer, count, 0, _PLANNING_DEALS)
+        deals = _PLANNING_DEALS if thorough else _QUICK_PLANNING_DEALS
+        scores = sample_scores(holding, dealer, count, 0, deals)
     taken_off = np.zeros(len(spot.hand))
     if not spot.board and not choosy:
         flops = card_sets(3)[0]
@@ -148,10 +153,7 @@ class _Dealing:
 
     @property
     def prepared(self) -> _Prepared:
-        spot = self.spot
-        # The policy knows only skilled opponents, and nothing of the cards that others have shown.
-        policy_is_close = not spot.board or (spot.way == "skilled" and len(spot.dead) <= 1)
-        return _prepared(spot, self.thorough or not policy_is_close)
+        return _prepared(self.spot, self.thorough)
 
     def __call__(self, chunk: Chunk) -> Tally:
         holding, plan, dealer, _, twins = self.prepared
