@@ -13,6 +13,7 @@ from oddslib._ext.engine.betting cimport CALL, FIXED_LIMIT, FOLD, Betting, raise
 from oddslib._ext.engine.strategy cimport FAILED, Mix, Strategy, View, add_choice
 from oddslib._ext.montecarlo.rng cimport mixed_bits, random_fraction
 from oddslib._ext.strategies.assessment cimport Assessment, Assessor
+from oddslib._ext.strategies.quick_odds cimport holds_the_nuts
 
 cdef double NO_BLUFF = -1
 
@@ -66,7 +67,7 @@ cdef class Bot(Strategy):
         cdef Assessment cards = self.assessor.assess(view)
         cdef uint64_t[2] bits
         memcpy(bits, &cards, sizeof(bits))
-        return mixed_bits(mixed_bits(bits[0]) + bits[1])
+        return mixed_bits(mixed_bits(bits[0]) + bits[1] + holds_the_nuts(view))
 
     cdef Plan plan(self, const View* view) noexcept nogil:
         self.cards = self.assessor.assess(view)
@@ -126,7 +127,8 @@ cdef class Bot(Strategy):
         bluff = NO_BLUFF if b.round_raises else bluff / 3 if cost else bluff
         if cost == 0 or self.equity(view, pressure) + edge > price * (1.25 - 0.6 * self.looseness):
             return Plan(CALL, bluff)
-        return Plan(FOLD, bluff)
+        # A hand that only ties looks middling, even where nothing beats it.
+        return Plan(CALL if holds_the_nuts(view) else FOLD, bluff)
 
     cdef int64_t raise_or_call(self, const Betting* b) noexcept nogil:
         cdef int64_t least, most, amount

@@ -30,6 +30,7 @@ from oddslib._ext.strategies.circumstances cimport (
     Circumstances,
     read_circumstances,
 )
+from oddslib._ext.strategies.quick_odds cimport holds_the_nuts
 from oddslib._ext.strategies.seat_view cimport SeatView
 
 cdef enum:
@@ -146,6 +147,8 @@ cdef class Typical(Strategy):
             call, bet = call + bet, 0
         top = call + bet
         fold = max(fold / (fold + top), 1 - affords(beaten, seen.call_risk))
+        # A hand that only ties looks middling, even where nothing beats it.
+        fold *= not (may_fold and holds_the_nuts(view))
         call, bet = (1 - fold) * call / top + SLIP, (1 - fold) * bet / top
         fold, bet = (fold + SLIP) * may_fold, (bet + SLIP) * (seen.amounts[0] > 0)
         total = fold + call + bet

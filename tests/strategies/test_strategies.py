@@ -223,3 +223,16 @@ def test_a_mixed_strategy_with_a_memory_follows_the_seed_on_any_threads():
     assert_within_error(sum(draws) / len(draws), (12 * len(draws)) ** -0.5, 0.5)
     assert_frame_equal(first, ol.compare([own, "loose"], hands=600, seed=1, threads=3))
     assert own.turns == 0
+
+
+@pytest.mark.parametrize("style", ["tight", "loose", "maniac", "typical", "expert"])
+@pytest.mark.parametrize("board", ["AsKdQhJcTs", "AsKsQsJsTs", "9s9d9h9cAs"])
+@pytest.mark.parametrize("bet", [4, 198])
+def test_nobody_folds_a_board_that_nothing_beats(style, board, bet):
+    hand = ol.Hand([200, 200], board=board, seed=1)
+    while hand.street != "river":
+        hand.call()
+    hand.raise_to(bet)
+    chances = ol.Bot(style).range_probabilities(hand.view(1))
+    # `typical` rules no hand out, so it slips now and then.
+    assert chances.reindex(columns=["fold"], fill_value=0)["fold"].max() < 0.001
