@@ -83,7 +83,9 @@ def table_columns(header: Sequence[Any], column: Any, source: str) -> tuple[int,
                     f"{source} has {figures} by hand, whose weights are totals over their combos. "
                     f"Make the range from {figures} by combo, or from the column of hands alone."
                 )
-        found = [at for at in others if headings[at] == "weight"] or others
+        # Beside an action, `weight` is that of the whole range, which may not be what is meant.
+        found = [at for at in others if headings[at] == "weight" and "choice" not in headings]
+        found = found or others
         if len(found) > 1:
             raise InputError(
                 f"{source} has the columns {listed(map(quoted, names), 'and')}. Say which one has "

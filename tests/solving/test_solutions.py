@@ -340,3 +340,9 @@ def test_rows_of_a_strategy_make_the_range_that_takes_their_actions(solved, line
         np.testing.assert_allclose(weights(ol.Range(rows)), weights(played), atol=1e-4)
     with pytest.raises(ol.InputError, match="from actions by combo"):
         ol.Range(solved.strategy(line, by="hand"))
+
+
+def test_saved_rows_of_one_action_are_not_read_as_the_whole_range(solved, tmp_path):
+    solved.strategy().query("action == 'bet'").to_csv(tmp_path / "bets.csv", index=False)
+    with pytest.raises(ol.InputError, match="Say which one has the weights"):
+        ol.Range(tmp_path / "bets.csv")
