@@ -36,6 +36,8 @@ from oddslib._ext.strategies.seat_view cimport SeatView
 cdef enum:
     HIDDEN = 32
     OUTPUTS = 2 + SIZES
+    # The feature that has the depth of the stacks before the flop.
+    DEPTH = 5
 
 # Of the two layers' weights. The last row of each is the bias.
 SHAPES = ((KINDS, FEATURES + 1, HIDDEN), (KINDS, HIDDEN + 1, OUTPUTS))
@@ -46,6 +48,10 @@ cdef double SLIP = 3e-4, RECKLESS = 1e-3
 cdef double NEAR_NUTS = 0.006
 # Any fair hand limps about this often, but those in this share of the best seldom do.
 cdef double LIMPS = 0.02, PREMIUM = 0.06
+# The depth of 100 big blinds. Too few real hands are deeper to tell how play changes there.
+cdef float DEEPEST = 0.694
+# No risk counts for more than this, at which aces still go on and kings do half the time.
+cdef double MOST_RISK = 150
 
 
 cdef inline double exp_of(double x) noexcept nogil:
@@ -117,6 +123,8 @@ cdef class Typical(Strategy):
         cdef bint may_fold = to_call(view.betting) > 0
         cdef int i
         read_circumstances(&seen, view, self.assessor)
+        if not view.board_size:
+            seen.features[<int>DEPTH] = min(seen.features[<int>DEPTH], DEEPEST)
         self.log_odds(&seen, odds)
         # A wilder player differs most with weak hands.
         cdef double shift = self.wildness * min(2 * sqrt(seen.beaten), 1.0)
@@ -137,16 +145,16 @@ cdef class Typical(Strategy):
                 top = max(top, <double>odds[2 + i])
             for i in range(SIZES):
                 sizes[i] = exp_of(odds[2 + i] - top + seen.leanings[i])
-                sizes[i] *= affords(beaten, seen.risks[i])
+                sizes[i] *= affords(beaten, min(seen.risks[i], MOST_RISK))
                 total += sizes[i]
                 if seen.commitments[i]:
-                    sizes[i] *= affords(beaten, seen.commitments[i])
+                    sizes[i] *= affords(beaten, min(seen.commitments[i], MOST_RISK))
                 afforded += sizes[i]
             bet *= afforded / total
         else:
             call, bet = call + bet, 0
         top = call + bet
-        fold = max(fold / (fold + top), 1 - affords(beaten, seen.call_risk))
+        fold = max(fold / (fold + top), 1 - affords(beaten, min(seen.call_risk, MOST_RISK)))
         # A hand that only ties looks middling, even where nothing beats it.
         fold *= not (may_fold and holds_the_nuts(view))
         call, bet = (1 - fold) * call / top + SLIP, (1 - fold) * bet / top

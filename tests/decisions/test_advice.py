@@ -79,7 +79,7 @@ THREE_WAY = "CO raise 5, BTN call, BB call, 9h8d4c, check, bet 6"
     ],
 )
 def test_a_play_that_only_fools_people_who_never_adapt_is_not_advised(hand, line, arguments, right):
-    found = advice(hand, line, **arguments, trials=3000)
+    found = advice(hand, line, **arguments, trials=10_000)
     assert best_of(found).startswith(right)
     all_in = found.iloc[-1]
     if all_in["amount"] > 5 * found.attrs["spot"]["pot"]:
@@ -109,6 +109,21 @@ def test_naming_typical_is_naming_none_and_others_are_taken_at_their_word():
     assert set(found["method"]) == {"solved"}
     named = advice("Kd9d", TO_RIVER, strategies="tight", players=2)
     assert (set(named["method"]), "wilder" in named) == ({"exact"}, False)
+
+
+@pytest.mark.parametrize("stacks", [300, 600, 2000, 20_000])
+@pytest.mark.parametrize(
+    ("players", "line"), [(2, "raise 6, raise 16"), (6, "BTN raise 6, BB raise 16"), (2, "raise 5")]
+)
+def test_deep_stacks_make_no_case_for_raising_with_rags(stacks, players, line):
+    found = advice("7c2d", line, players=players, stacks=stacks, amounts=["all-in"], trials=8000)
+    assert found["value"].iloc[-1] < 0
+
+
+@pytest.mark.parametrize("size", [6, 7, 8, 10, 12])
+def test_ace_king_is_no_fold_to_a_large_first_raise(size):
+    found = advice("AcKd", f"CO raise {size}", amounts=[], trials=3000)
+    assert not found["could_be_best"][0]
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,22 @@ def test_it_carries_over_to_other_depths_and_limits():
     assert fixed < chart(f"{FLOP}, bet 4")["fold"].mean() - 0.1
 
 
+@pytest.mark.parametrize("players", [2, 6])
+def test_a_reraise_does_not_turn_to_rags_with_deep_stacks(players):
+    def best_hands(stacks):
+        table = {"players": players, "stacks": stacks, "by": "range", "trials": 500, "seed": 1}
+        held = ol.action_values("7c2d", line="BTN raise 6, BB raise 16", **table)
+        return held.query("hand in ['AA', 'KK', 'QQ', 'AKs', 'AKo']")["probability"].sum()
+
+    assert best_hands(300) > 0.8 * best_hands(200)
+
+
+@pytest.mark.parametrize("stack", [200, 2000, 2_000_000])
+def test_it_calls_any_push_with_aces_and_none_with_rags(stack):
+    calls = chart("all-in", players=2, stack=stack)["call"]
+    assert (calls["AsAh"] > 0.9, calls["7s2h"] < 0.01) == (True, True)
+
+
 def test_a_wide_opener_defends_wider_against_a_reraise():
     early, late = (chart(f"{seat} raise 5, BB raise 20")["fold"].mean() for seat in ("UTG", "BTN"))
     assert late < early - 0.05
