@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from oddslib._ext.engine.games import STREETS
-from oddslib.cards.combos import avoiding
+from oddslib.cards.combos import COMBO_INDEX, avoiding
 from oddslib.cards.notation import card_text, check_disjoint, parse_cards
 from oddslib.cards.ranges import combo_weights
 from oddslib.decisions.spots import Spot, spot_in
@@ -108,4 +108,7 @@ def given_ranges(spot: Spot, given: Any) -> dict[int, Floats]:
                     "is on the board or in your hand. Widen it."
                 )
         ranges[seat] = weights / weights.max()
+        if seat == spot.seat and not weights[COMBO_INDEX[spot.cards]]:
+            # A solved opponent would be sure that the seat cannot hold it, and pay it off.
+            ranges[seat][COMBO_INDEX[spot.cards]] = 1
     return ranges

@@ -162,6 +162,12 @@ def test_a_hand_outside_its_own_range_is_played_well():
     assert found.max() > found["call"] + 2
 
 
+@pytest.mark.parametrize("line", [TO_RIVER, "BTN raise 5, BB call, Kh8h7d"])
+def test_a_range_of_ones_own_is_given_the_hand_that_is_held(line):
+    lacking, whole = (advice("8s8d", line, ranges={"BB": f"22-55{x}"}) for x in ("", ",8s8d"))
+    assert_frame_equal(lacking, whole)
+
+
 def test_a_chip_more_or_less_changes_little():
     calls = [advice("Kd9d", f"{TO_RIVER}, check, bet {n}")["value"][1] for n in range(11, 21)]
     assert abs(np.diff(calls)).max() < 1.2
