@@ -13,6 +13,7 @@ from oddslib.decisions.beliefs import Question, beliefs_about
 from oddslib.decisions.budgets import Budget
 from oddslib.decisions.choices import amounts_at, choices_at, read_sizes
 from oddslib.decisions.ranges import DEFAULT_PRECISIONS, own_columns, range_columns
+from oddslib.decisions.recorded import played_at
 from oddslib.decisions.spots import spot_in
 from oddslib.decisions.typed_hands import given_ranges, typed_spot
 from oddslib.decisions.values import DEFAULT_PRECISION
@@ -57,13 +58,13 @@ def _opened(history: PathLike, hand: Any, player: str | None, decision: int | No
     return open_hand(outcome, -1 if decision is None else decision, player)
 
 
-def _recorded(hand: object) -> tuple[int | None, int | None]:
-    """Who decided next in a history, and any action. Nothing, if the hand has been played on."""
+def _decider(hand: object) -> int | None:
+    """Who decided next in a history. Nobody, if the hand has been played on."""
     if isinstance(hand, RecordedHand) and hand._next:
         actions, seat, code = hand._next
         if actions == len(hand.actions) and (code is None) == (hand.to_act is None):
-            return seat, code
-    return None, None
+            return seat
+    return None
 
 
 def _one_each(name: str, given: Any, seats: int) -> list[Any]:
@@ -235,13 +236,16 @@ def action_values(
         _refuse({"player": player, "decision": decision}, "There is no history")
     else:
         hand = _opened(history, hand, player, decision)
-    (decider, played), sizes = _recorded(hand), read_sizes(amounts)
+    decider, sizes = _decider(hand), read_sizes(amounts)
     if isinstance(hand, Hand):
         _refuse(typed, "The hand has its own table and play")
         spot = spot_in(hand, decider if seat is None else seat)
     else:
         chips = _typed_stacks(stacks, players, strategies, table := read_rules(rules))
         spot = typed_spot(hand, line, chips, table, seat, filter(None, sizes), face_up)
+    played = None
+    if isinstance(hand, RecordedHand) and decider is not None:
+        played = played_at(hand, spot)
     entries = read_entries(_one_each("strategies", strategies, len(spot.folded)))
     check_entries(entries, spot.setup.game, spot.rules.limit)
     by = choice("by", by, ROW_KINDS)

@@ -10,7 +10,7 @@ from oddslib.decisions.spots import Spot, spot_in
 from oddslib.engine.games import GAMES
 from oddslib.histories.batches import Found, Histories
 from oddslib.histories.filters import Filters
-from oddslib.histories.opening import decisions_in
+from oddslib.histories.opening import RecordedHand, decisions_in
 from oddslib.histories.record import seats_in
 from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.executor import Executor, State
@@ -54,6 +54,14 @@ class Decision(NamedTuple):
     size: float
 
 
+def played_at(hand: RecordedHand, spot: Spot) -> int | None:
+    """The code of what the seat did next in the history, if that is known."""
+    if spot.terms is not None:
+        return hand._next[2] if hand._next else None
+    thrown = hand._recorded_discards[spot.seat][len(spot.discards[spot.seat]) :]
+    return spot.cards.index(thrown[0]) if thrown and thrown[0] in spot.cards else None
+
+
 def _pot_at_stake(hand: Hand, seat: int, code: int | None) -> float:
     """With what the seat was asked for or chose to put in, and no chips that cannot be matched."""
     view = hand._public
@@ -93,9 +101,8 @@ class Collector:
             if len(self._kept) == self.most and size <= self._kept[0][0]:
                 continue
             spot = spot_in(hand, seat)
-            if code is None:
-                thrown = record.discards[seat][len(spot.discards[seat])]
-                code = spot.cards.index(thrown)
+            code = played_at(hand, spot)
+            assert code is not None
             who = record.players[seat], record.positions[seat]
             keep = heapq.heappushpop if len(self._kept) == self.most else heapq.heappush
             decision = Decision(hand_id, *who, table, spot, code, size)

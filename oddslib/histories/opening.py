@@ -44,6 +44,7 @@ class RecordedHand(Hand):
     played: str | None
     _stand_ins: frozenset[str]
     _recorded_positions: Sequence[str]
+    _recorded_discards: Sequence[Sequence[int | None]]
     # The record's next decision: after how many of the engine's actions, whose, and its code.
     _next: tuple[int, int, int | None] | None = None
 
@@ -262,7 +263,7 @@ def _started(outcome: Outcome, dealt: list[Cards], seed: int) -> RecordedHand:
     setup = _playable_setup(record, deepest)
     opened = RecordedHand._from_setup(rules, setup, stacks, holes, board, seed)
     opened.players, opened.chip = tuple(record.players), 1 / record.scale
-    opened._recorded_positions = record.positions
+    opened._recorded_positions, opened._recorded_discards = record.positions, record.discards
     opened._stand_ins = frozenset(CARD_NAMES[card] for card in sum(holes, ()) if card not in used)
     while playback.is_bomb_pot and opened.street == "preflop" and not opened.is_over:
         opened.call()

@@ -118,6 +118,15 @@ def test_a_hand_from_a_history_needs_only_the_cards_of_the_seat(tmp_path):
     assert values_of(ol.load_hand(path, cards="9s9d"))["action"][0] == "check"
 
 
+@pytest.mark.parametrize(("player", "played"), [("p1", "discard As"), ("p2", "discard 3d")])
+def test_a_recorded_discard_is_named(tmp_path, player, played):
+    hand = ol.Hand([50, 50], ol.Rules("shrinkage", "fixed"), cards=["AsAdKh9c2s", "QsJd8c5h3d"])
+    hand.discard("As"), hand.discard("3d"), hand.fold()
+    ol.write_phh(hand, path := tmp_path / "one.phh")
+    asked = {"history": path, "player": player, "decision": 0}
+    assert values_of(None, **asked).attrs["spot"]["played"] == played
+
+
 def test_the_command_prints_the_values_and_what_they_rest_on(capsys):
     line = "raise 6, call, Kh8h7d, check, bet 8"
     words = [
