@@ -66,7 +66,8 @@ def adjust_all_ins(outcomes: Sequence[Outcome], run: Run) -> None:
             outcome.add_note("The all-in is not adjusted, as some of its cards are unknown.")
             continue
         outcome.all_in_street = STREETS[street]
-        outcome.expected_net = [-chips for chips in playback.put_in]
+        bounties = record.payments.bounties if record.payments else {}
+        outcome.expected_net = [bounties.get(at, 0) - x for at, x in enumerate(playback.put_in)]
         outcome.expected_rake = [0] * len(record.players)
         layers = _pots(outcome, live)
         fees = _fees_by_pot(outcome, [size for size, _ in layers])

@@ -25,8 +25,9 @@ def site_result(
         # Old hands do not mention the uncalled bet, but their total pot shows that it went back.
         put_in = engine_put_in
     net, won = list(map(sub, paid.collected, put_in)), paid.collected
-    if paid.side_payments or paid.forfeited:
-        net = [chips + paid.side_payments.get(seat, 0) for seat, chips in enumerate(net)]
+    for seat, chips in (*paid.side_payments.items(), *paid.bounties.items()):
+        net[seat] += chips
+    if paid.forfeited:
         won = [chips + paid.forfeited.get(seat, 0) for seat, chips in enumerate(won)]
     awarded, pot = sum(won), sum(put_in) + record.added
     fees = max(paid.total_pot - awarded, 0) if paid.fees is None else paid.fees

@@ -258,7 +258,7 @@ def _record(hand: _Hand, limit: str, time: datetime | None) -> Record:
     # After a straddle, the log shows who acts first.
     first = steps[0][1] if "straddle" in hand.kinds and steps else (hand.big_blind_seat + 1) % seats
     payments = Payments(hand.put_in, hand.won, "returned" in hand.kinds, sum(hand.won), 0, ())
-    payments.side_payments = {seat: chips for seat, chips in enumerate(hand.side) if chips}
+    payments.bounties = {seat: chips for seat, chips in enumerate(hand.side) if chips}
     payments.unknown_line = hand.unknown_line
     return Record(
         site_setup(uncapped(limit, big, big), hand.antes, hand.blinds, hand.dead, first),

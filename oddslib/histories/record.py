@@ -42,6 +42,8 @@ class Payments:
     forfeited: dict[int, int] = field(default_factory=dict)
     # Cash-outs and insurance, which pass between a seat and the site.
     side_payments: dict[int, int] = field(default_factory=dict)
+    # What the players paid each other beside the pot, as for a win with 7-2.
+    bounties: dict[int, int] = field(default_factory=dict)
     # A line with an amount that the reader does not know.
     unknown_line: str = ""
 

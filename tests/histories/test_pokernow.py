@@ -170,6 +170,15 @@ def test_each_kind_of_hand(tmp_path, entries, expected):
     assert opened.played.startswith(f'"{opened.players[opened.to_act]} @ ')
 
 
+def test_a_bounty_is_no_part_of_all_in_luck(tmp_path):
+    play = f"{ALL_IN}\n{BOARD}\n<A> collected 201 from pot".replace("A♠, A♦", "7♠, 2♦")
+    plain = replayed(tmp_path, lines(play))
+    bounty = "<B> paid 5 for the 7-2 bounty to <A>\n<C> paid 5 for the 7-2 bounty to <A>"
+    paid = replayed(tmp_path, lines(play, after=bounty))
+    for column in ("net", "all_in_net"):
+        assert (paid[column] - plain[column]).tolist() == pytest.approx([-5, -5, 10])
+
+
 def test_a_bomb_pot_has_no_decisions_before_the_flop(tmp_path):
     rows = replayed(tmp_path, KINDS["a bomb pot"][0])
     assert rows.loc[0, "pot_type"] == "bomb"
