@@ -38,9 +38,11 @@ def worst(result: Result) -> Iterator[str]:
         return
     row = int(rows[result.numbers("loss_bb")[rows].argmax()])
     played, best = (doing(result.texts(name)[row]) for name in ("played", "best"))
+    # The interval is of the likely loss, and so is not centred on the sure one.
+    loss = about(LOSS_BB, float(result.numbers("loss_bb")[row]))
     yield (
         f"The worst of {counted(len(rows), 'clear mistake')} was {played} with "
-        f"{_held(result)[row]}, which gave up {about(LOSS_BB, result.interval(row))} beside {best}."
+        f"{_held(result)[row]}, which surely gave up {loss} beside {best}."
     )
     yield from sums(result)
 

@@ -7,10 +7,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import oddslib as ol
-from oddslib.decisions import losses
+from oddslib.decisions import losses, mistake_findings
 from oddslib.decisions.mistakes import mistakes
 from oddslib.decisions.recorded import Collector, read_outcomes
 from oddslib.decisions.values import Appraisal
+from oddslib.describing.result import Result
 from oddslib.histories.batches import Histories
 from oddslib.histories.filters import Filters
 from oddslib.montecarlo.chunks import Chunk
@@ -63,6 +64,13 @@ def test_blunders_come_first_and_a_good_call_that_lost_is_no_mistake(planted):
     summed = judged(planted, decisions=3, by="action").set_index("action")
     assert summed["loss_bb"].sum() == pytest.approx(found["fair_loss_bb"].sum())
     assert summed["mistakes"].to_dict() == {"fold": 1, "call": 1}
+
+
+def test_a_clear_mistake_is_not_told_with_a_margin_that_reaches_zero(planted):
+    found = judged(planted, decisions=1).assign(loss_bb=2.6, ci_low=2.6, ci_high=12.4)
+    sentence = next(mistake_findings.worst(Result.read(found)))
+    assert "surely gave up 2.6" in sentence
+    assert "give or take" not in sentence
 
 
 def valued(monkeypatch, values, errors=lambda spot, codes: 0 * codes, wilder=None):
