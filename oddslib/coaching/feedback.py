@@ -66,8 +66,11 @@ class Advice:
             for at in order
             if (note := columns["note"][at])
         ]
-        if ahead := [self.names[at] for at in order if losses[at] < losses[top]]:
-            notes.append(f"People seldom {_gathered(ahead)} here, so that value is less sure.")
+        if ahead := [self.names[at] for at, loss in enumerate(losses) if loss < losses[top]]:
+            notes.append(
+                f"{capitalised(self.best)} comes first, as people do that more often with these "
+                f"cards, and it is not far behind {_gathered(ahead)}."
+            )
         rows = [[cells[at] for cells in shown.values()] for at in order]
         return {"headings": list(shown), "rows": rows, "notes": notes}
 

@@ -102,6 +102,22 @@ def test_the_hint_the_best_action_and_the_verdict_agree():
     assert fold.loss == pytest.approx(float(rows[fold.best][0]), abs=0.006)
 
 
+def test_a_hint_says_why_its_first_action_is_not_the_highest(monkeypatch):
+    def worst_is_advised(self, *given, weigh=Weighing.__init__, **named):
+        weigh(self, *given, **named)
+        self.best = self.codes[self._found["value"].value.value.argmin()]
+
+    monkeypatch.setattr(Weighing, "__init__", worst_is_advised)
+    session = ol.practice(players=2, strategies="caller", seed=1)
+    session.send("hint")
+    hint = session._screen()["hint"]
+    first, _, note = hint["notes"][-1].partition(" comes first, as people do that more often")
+    assert first.lower() == hint["rows"][0][0]
+    sizes = [int(size) for size in re.findall(r"\d+", note)]
+    assert len(sizes) > 1
+    assert sizes == sorted(sizes)
+
+
 def test_the_cost_is_that_of_action_values_against_the_same_opponent():
     session = ol.practice(players=2, strategies="caller", stack=5, seed=1)
     session.send("raise 9")
