@@ -1,24 +1,16 @@
 """Dealing the cards that a seat cannot see. The method is explained in hidden_cards.pxd."""
 cimport cython
 from libc.math cimport sqrt
-from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 import numpy as np
 
-from oddslib._ext.cards.evaluator cimport MAX_SEATS, popcount
+from oddslib._ext.cards.evaluator cimport popcount
 from oddslib._ext.cards.subsets cimport bits_of, members
-from oddslib._ext.decisions.replay cimport Replay
-from oddslib._ext.engine.hand cimport Hand, copy_hand
+from oddslib._ext.engine.hand cimport copy_hand
 from oddslib._ext.engine.strategy cimport View, show_cards
-from oddslib._ext.montecarlo.rng cimport (
-    Rng,
-    draw_cards,
-    random_bits,
-    random_fraction,
-    seed_rng,
-)
+from oddslib._ext.montecarlo.rng cimport draw_cards, random_bits, random_fraction, seed_rng
 
 MAX_CANDIDATES = 100_000
 # With less than this share of a table free, it is scanned in place of drawing again and again.

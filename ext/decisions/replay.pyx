@@ -1,11 +1,10 @@
 """A hand as one seat has seen it. Its interface is explained in replay.pxd."""
 cimport cython
 from libc.math cimport pow
-from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from oddslib._ext.cards.evaluator cimport CARD, MAX_SEATS, lowest_bit, read_cards
+from oddslib._ext.cards.evaluator cimport CARD, lowest_bit, read_cards
 from oddslib._ext.engine.betting cimport check_chips, is_legal
 from oddslib._ext.engine.games cimport BOARD_SIZE
 from oddslib._ext.engine.hand cimport (
@@ -19,9 +18,7 @@ from oddslib._ext.engine.hand cimport (
 )
 from oddslib._ext.engine.strategy cimport (
     Discarder,
-    Mix,
     Strategy,
-    View,
     add_choice,
     read_player,
     show_board,

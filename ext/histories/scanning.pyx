@@ -1,6 +1,4 @@
 """The amounts and cards in a site's text. The interface is explained in scanning.pxd."""
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memchr
 
 from oddslib.errors import InputError, quoted
 

@@ -3,11 +3,9 @@
 Names may hold any words and marks, so a line is matched against the hand's list of seats. The money
 is added up from the text alone, for the engine to check afterwards.
 """
-from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
 
 from oddslib._ext.histories.scanning cimport (
-    Span,
     cards_in,
     find_last,
     hundredths_in,
