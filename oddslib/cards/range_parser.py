@@ -74,8 +74,8 @@ def parse_weights(text: str) -> NDArray[np.float64]:
     terms = list(_weighted_terms(plain_letters(text).translate(_DASHES)))
     weights = np.full(1326, np.nan)
     for term, weight, place in terms:
-        if len(clashes := np.flatnonzero(np.abs(weights[term.combos] - weight) > 0)):
-            combo = term.combos[clashes[0]]
+        if (clashes := abs(weights[term.combos] - weight) > 0).any():
+            combo = term.combos[clashes.argmax()]
             _fail(
                 place,
                 f"gives {COMBO_NAMES[combo]} the weight {weight:g}, but it already has "

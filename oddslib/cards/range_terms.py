@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from oddslib.cards.combos import CLASS_COMBOS, CLASS_NAMES, COMBO_INDEX, COMBO_NAMES, COMBOS
@@ -57,6 +58,8 @@ def _combos(classes: Iterable[_Class]) -> list[int]:
     ]
 
 
+# Ranges are made of the same few hundred terms.
+@lru_cache(maxsize=2048)
 def read_term(text: str) -> Term:
     word = text.lower()
     if word in ANY_HAND:
