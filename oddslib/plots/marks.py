@@ -8,7 +8,7 @@ import numpy as np
 from oddslib.analysis.results import Quantity
 from oddslib.describing.matching import POINT
 from oddslib.describing.names import shortened, some_of
-from oddslib.describing.numbers import decimals_for, figure, plus_or_minus
+from oddslib.describing.numbers import SAME, Interval, decimals_for, figure, in_full, plus_or_minus
 from oddslib.describing.result import MEASURE, Estimates, Result, Rows, grouped
 from oddslib.montecarlo.intervals import Floats
 from oddslib.plots.canvas import COLOURS, DASHES, MARKERS, Canvas
@@ -89,10 +89,15 @@ def whiskers(canvas: Canvas, rows: Any, estimates: Estimates, colour: Any = None
 
 
 def figures(estimates: Estimates, quantity: Quantity) -> list[str]:
-    """Each value with its margin."""
+    """Each value with its margin, or with its interval where that lies mostly to one side."""
     decimals = decimals_for(quantity, estimates.value)
-    pairs = zip(estimates.value, estimates.margin, strict=True)
-    return [figure(quantity, value, decimals, margin) for value, margin in pairs]
+
+    def written(found: Interval) -> str:
+        if abs(found.low + found.high - 2 * found.value) > found.margin > SAME:
+            return f"{figure(quantity, found.value, decimals)} ({in_full(quantity, found)[1]})"
+        return figure(quantity, found.value, decimals, found.margin)
+
+    return list(map(written, map(Interval, *estimates)))
 
 
 def listed_rows(

@@ -440,3 +440,11 @@ def test_a_sentence_and_a_plot_give_one_margin(column, games):
     ]
     assert any(told)
     assert all(found[1] == margin for found, margin in zip(told, shown, strict=True) if found)
+
+
+def test_a_lopsided_interval_is_not_written_as_a_margin():
+    ends = {"ci_low": [2.3, 4.0], "ci_high": [7.2, 6.0]}
+    frame = pd.DataFrame({"name": ["a", "b"], "loss": [2.3, 5.0], "stderr": 0.5, **ends})
+    lopsided, even = (text for text in texts(drawn(frame)) if re.match(r"\d\.\d+ [(±]", text))
+    assert lopsided.endswith("(2.3 to 7.2)")
+    assert even == "5.0 ±1.0"
