@@ -16,27 +16,33 @@ cdef void start_luck(
         luck.runouts[street].count, luck.runouts[street].seats = 0, seats
 
 
-cdef void add_pot(
-    DealLuck* luck, int street, unsigned live, double pot, double* totals
-) noexcept nogil:
+cdef inline void deal_street(DealLuck* luck, int street, int count) noexcept nogil:
     cdef Runouts* runouts = &luck.runouts[street]
-    cdef int shown = BOARD_SIZE[street], spare = 47 - 2 * runouts.seats, seat
-    cdef int count = BOARDS if shown < 5 else 1
+    cdef int shown = BOARD_SIZE[street], spare = 47 - 2 * runouts.seats, i
+    cdef Cards so_far = cards_of(luck.deal.board, shown)
     cdef Cards[MAX_SEATS] held
     cdef Cards[BOARDS] boards
     cdef uint8_t[52] deck
-    cdef Cards so_far
-    cdef Rng rng
-    if not runouts.count:
-        memcpy(deck, luck.spare, 52)
-        memcpy(deck + spare, luck.deal.board + shown, 5 - shown)
-        so_far, rng = cards_of(luck.deal.board, shown), luck.rng  # a local copy stays in registers
-        draw_boards(boards, count, 5 - shown, deck, spare + 5 - shown, &rng)
-        luck.rng = rng
-        for seat in range(runouts.seats):
-            held[seat] = joined(so_far, cards_of(luck.deal.hole[seat], 2))
-        run_out(runouts, held, runouts.seats, boards, count)
-    add_shares(runouts, live, pot / count, totals)
+    cdef Rng rng = luck.rng  # a local copy stays in registers
+    memcpy(deck, luck.spare, 52)
+    for i in range(shown, 5):
+        deck[spare + i - shown] = luck.deal.board[i]
+    draw_boards(boards, count, 5 - shown, deck, spare + 5 - shown, &rng)
+    luck.rng = rng
+    for i in range(runouts.seats):
+        held[i] = joined(so_far, cards_of(luck.deal.hole[i], 2))
+    run_out(runouts, held, runouts.seats, boards, count)
+
+
+cdef void add_pot(
+    DealLuck* luck, int street, unsigned live, double pot, double* totals
+) noexcept nogil:
+    # With a constant count, the compiler unrolls the loops over boards.
+    if not luck.runouts[street].count and street == RIVER:
+        deal_street(luck, RIVER, 1)
+    elif not luck.runouts[street].count:
+        deal_street(luck, street, BOARDS)
+    add_shares(&luck.runouts[street], live, pot if street == RIVER else pot / <double>BOARDS, totals)
 
 
 cdef void remove_luck(DealLuck* luck, const Hand* hand, double* winnings) noexcept nogil:
