@@ -42,7 +42,8 @@ cdef void add_pot(
         deal_street(luck, RIVER, 1)
     elif not luck.runouts[street].count:
         deal_street(luck, street, BOARDS)
-    add_shares(&luck.runouts[street], live, pot if street == RIVER else pot / <double>BOARDS, totals)
+    pot *= 1 if street == RIVER else 1.0 / <double>BOARDS
+    add_shares(&luck.runouts[street], live, pot, totals)
 
 
 cdef void remove_luck(DealLuck* luck, const Hand* hand, double* winnings) noexcept nogil:
