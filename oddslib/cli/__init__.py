@@ -1,6 +1,7 @@
 """The `oddslib` command, which parses its arguments, calls an analysis and prints the result."""
 
 import functools
+import gc
 import signal
 import sys
 import threading
@@ -34,7 +35,10 @@ def _cleaning_up_on_signals() -> Iterator[None]:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        # Collecting the imported modules at exit would take a tenth of a short command's time.
+        gc.freeze()
     try:
         given = vars(build_parser(arguments).parse_args(arguments))
         with _cleaning_up_on_signals(), protecting_inputs(), warnings.catch_warnings():
