@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -48,8 +50,10 @@ def _amount_format(frame: "pd.DataFrame", display: Mapping[str, str]) -> str:
 
 def cells_of(column: "pd.Series") -> list[Any]:
     """With None for every kind of missing value."""
-    pairs = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return [None if missing else value for value, missing in pairs]
+    cells = column.astype(object).tolist()
+    for row in np.flatnonzero(column.isna()).tolist():
+        cells[row] = None
+    return cells
 
 
 def _cell(value: Any, spec: str, widest: int | None = None) -> str:

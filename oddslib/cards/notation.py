@@ -10,6 +10,8 @@ from oddslib.errors import InputError, counted, is_list, quoted
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
 CARD_NAMES = tuple(rank + suit for rank in RANKS for suit in SUITS)
+# By street.
+BOARD_SIZES = (0, 3, 4, 5)
 
 Cards: TypeAlias = tuple[int, ...]
 CardsLike: TypeAlias = str | Sequence[str | int] | None
@@ -114,7 +116,7 @@ def check_disjoint(groups: Mapping[str, Cards]) -> None:
 
 def parse_board(board: object) -> Cards:
     cards = parse_cards(board, "the board")
-    if len(cards) not in (0, 3, 4, 5):
+    if len(cards) not in BOARD_SIZES:
         raise InputError(
             f"The board {quoted(board)} has {counted(len(cards), 'card')}. Give none, or 3, 4 or 5."
         )

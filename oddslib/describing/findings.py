@@ -204,7 +204,7 @@ def setting(result: Result, *, with_hands: bool = True) -> list[str]:
         parts.append("against " + f"{count} × " * (count > len(mix)) + ", ".join(map(shown, mix)))
     parts += [f"{name} {shown(inputs[name])}" for name in ("board", "dead") if inputs.get(name)]
     if isinstance(rules.get("game"), str):
-        game = "Hold'em" if rules["game"] == "holdem" else rules["game"].title()
+        game = capitalised(GAMES.get(rules["game"], rules["game"]))
         parts.append(f"{game}, {LIMITS.get(str(rules.get('limit')), '')}".rstrip(", "))
     elif inputs.get("game") in ("shrinkage", "omaha", "omaha-hi-lo"):
         parts.append(inputs["game"].replace("-", " ", 1).capitalize())

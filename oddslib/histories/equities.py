@@ -9,7 +9,7 @@ import numpy as np
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.histories.playback import Playback
-from oddslib.cards.notation import card_text
+from oddslib.cards.notation import BOARD_SIZES, card_text
 from oddslib.histories.record import Record, seats_in
 from oddslib.histories.replaying import Outcome
 from oddslib.montecarlo.intervals import Floats
@@ -17,7 +17,6 @@ from oddslib.montecarlo.options import Run
 from oddslib.odds.batches import Equities, SpotBatch
 from oddslib.odds.methods import Request
 
-BOARD_SIZES = (0, 3, 4, 5)
 _RIVER = len(STREETS) - 1
 _EXACT = Request.checked("exact", None, None, 1)
 

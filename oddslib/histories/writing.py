@@ -7,13 +7,12 @@ from typing import Any
 
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.table.stepper import Stepper
-from oddslib.cards.notation import CARD_NAMES, card_text
+from oddslib.cards.notation import BOARD_SIZES, CARD_NAMES, card_text
 from oddslib.engine.amounts import in_chips
 from oddslib.engine.games import GAMES
 from oddslib.engine.rules import Rules, Setup
 from oddslib.errors import InputError, PathLike, is_list, quoted, switch
 from oddslib.histories import sources
-from oddslib.histories.equities import BOARD_SIZES
 from oddslib.histories.formats import PHH_SUFFIXES
 from oddslib.histories.opening import RecordedHand
 from oddslib.histories.phh import SHRINKAGE, SHRINKAGE_VERSION

@@ -16,9 +16,10 @@ from oddslib.odds import results
 from oddslib.odds.batches import CardArray, SpotBatch
 from oddslib.odds.methods import Method, Precision, Request, Trials
 from oddslib.odds.pot_share import DEFAULT_TRIALS
-from oddslib.odds.spot_tables import cells_of, input_columns
+from oddslib.odds.spot_tables import input_columns
 from oddslib.odds.spots import FOR_MORE_CARDS
 from oddslib.options import Option, documented
+from oddslib.result_text import cells_of
 
 if TYPE_CHECKING:
     import pandas as pd

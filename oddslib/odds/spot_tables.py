@@ -12,6 +12,7 @@ from oddslib.errors import InputError, listed, quoted
 from oddslib.montecarlo.chunks import Chunk, Tally
 from oddslib.montecarlo.executor import Executor
 from oddslib.montecarlo.options import Run
+from oddslib.result_text import cells_of
 from oddslib.spreadsheets.cells import bare_heading
 
 if TYPE_CHECKING:
@@ -32,13 +33,6 @@ def input_columns(spots: "pd.DataFrame", names: re.Pattern[str]) -> dict[str, li
                 raise InputError(f"The spots have two columns for {name}.", argument="spots")
             columns[name] = cells_of(column)
     return columns
-
-
-def cells_of(column: "pd.Series[Any]") -> list[Any]:
-    cells: list[Any] = np.asarray(column, object).tolist()
-    for row in np.flatnonzero(column.isna()).tolist():
-        cells[row] = None
-    return cells
 
 
 def is_blank(cell: object) -> bool:

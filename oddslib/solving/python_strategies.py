@@ -11,6 +11,7 @@ from typing import Any
 from oddslib._ext.engine.games import STREETS
 from oddslib._ext.solving.tree import DECISION, Tree
 from oddslib._ext.strategies.seat_view import SeatView
+from oddslib.cards.notation import BOARD_SIZES
 from oddslib.engine.actions import Mix, mix_codes
 from oddslib.errors import InputError, counted
 from oddslib.solving.trees import Node
@@ -22,7 +23,7 @@ from oddslib.strategies.seating import guarded, twin_of
 MOST_CALLS = 2 * 10**10
 # For one flop, by street. Suits that are alike save about two fifths on average.
 _HANDS_AND_BOARDS = (1326, 1176, 0.7 * 49 * 1128, 0.6 * 49 * 48 * 1081)
-_TRIAL_DEALS, _BOARD_SIZES = 12, (0, 3, 4, 5)
+_TRIAL_DEALS = 12
 _BETTING = {"seat", "street", "pot", "big_blind", "to_call", "min_raise_to", "max_raise_to"}
 _BETTING |= {"stacks", "bets", "folded", "opponents", "actions", "game", "limit", "must_discard"}
 
@@ -56,7 +57,7 @@ def _streets_met(
         node, seat = waiting.pop()
         below = node.below
         if node.kind == DECISION and node.player == seat:
-            mix = play(root.tree.view(node.index, deal[2:][: _BOARD_SIZES[node.street]], deal[:2]))
+            mix = play(root.tree.view(node.index, deal[2:][: BOARD_SIZES[node.street]], deal[:2]))
             yield node.street
             if STREETS[node.street] not in unsure:
                 taken = [action for action, *_ in mix]
