@@ -47,6 +47,8 @@ class PlayedLine:
         self._discard_unseen()
         with about(argument):
             for at, step in enumerate(steps):
+                if step.kind == DEAL and at and steps[at - 1].position:
+                    self._pass_to_flop()
                 if not self._follow(step):
                     before = ", ".join(each.text for each in steps[:at])
                     place = f"after {quoted(before)}" if at else "at the start"
@@ -97,12 +99,21 @@ class PlayedLine:
         hand = self.hand
         if seat is None or hand.street != STREETS[0] or hand._public.folded[seat]:
             return seat in (None, hand.to_act)
-        trial = hand.__copy__()
-        while trial.to_act not in (seat, None) and trial.to_call and not trial.board:
-            trial.fold()
+        trial = self._folded_to(seat)
         if trial.to_act == seat and not trial.board:
             self.hand = trial
         return self.hand.to_act == seat
+
+    def _pass_to_flop(self) -> None:
+        """A line with positions names only those who play, as in "CO raise 5, BTN call, Kh8h3c"."""
+        if (trial := self._folded_to(None)).board:
+            self.hand = trial
+
+    def _folded_to(self, seat: int | None) -> Hand:
+        trial = self.hand.__copy__()
+        while trial.to_act not in (seat, None) and trial.to_call and not trial.board:
+            trial.fold()
+        return trial
 
     def _deal(self, step: Step) -> bool:
         if len(step.cards) != self._cards_due or step.street not in ("", self.hand.street):

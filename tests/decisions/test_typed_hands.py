@@ -40,6 +40,16 @@ def values_of(hand, strategies="tight", **arguments):
             "HJ",
             "fold, raise 6, fold, fold, fold, call, Kh8h7d, check",
         ),
+        (
+            {"players": 6, "line": "CO raise 6, BTN call, flop Kh8h7d"},
+            "CO",
+            "fold, fold, raise 6, call, fold, fold, Kh8h7d",
+        ),
+        (
+            {"players": 4, "line": "CO raise 6, BTN call, SB raise 24, CO call, Kh8h7d"},
+            "SB",
+            "raise 6, call, raise 24, fold, call, fold, Kh8h7d",
+        ),
     ],
 )
 def test_a_line_is_read_as_players_write_it(arguments, position, line):
@@ -76,6 +86,10 @@ def test_a_seat_that_is_all_in_still_discards():
         ({"line": "call, check"}, "Nobody is to act after 'call, check': the flop comes next"),
         ({"line": "call, check, Ah8h7d"}, "Ah is in both"),
         ({"line": "call, check, Kh8h7d, BTN bet 4"}, "BB may"),
+        ({"players": 6, "line": "raise 6, call, Kh8h7d"}, "CO may fold"),
+        ({"players": 6, "line": "CO raise 6, BTN raise 20, Kh8h7d"}, "SB may fold"),
+        ({"players": 6, "line": "CO call, BTN call, Kh8h7d"}, "SB may fold"),
+        ({"players": 6, "line": "CO raise 6, BTN call, Kh8h7d", "seat": "BB"}, "has folded"),
         ({"line": "fold"}, "nothing is left to decide"),
         ({"line": "all-in, call"}, "nothing is left to decide"),
         ({"line": 5}, "Give a line as text"),
