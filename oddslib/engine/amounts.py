@@ -15,6 +15,7 @@ MAX_CHIPS = 10**12
 HUNDREDTHS = 100
 
 _SIZE = re.compile(r"[$€£]?(\d{1,15}(?:\.\d*)?|\.\d+)? ?(bb|x|pots?|%(?: ?pot)?|)", re.ASCII)
+_FRACTION = re.compile(r"([1-9])/([1-9])(?: ?pot)?")
 
 
 def checked_amount(name: str, value: Any, least: float = 0) -> Any:
@@ -79,6 +80,8 @@ class Size(NamedTuple):
         >>> Size.read("2.5bb"), Size.read("75%")
         (Size(number=2.5, unit='bb'), Size(number=0.75, unit='pot'))
         """
+        if fraction := _FRACTION.fullmatch(text.strip().lower()):
+            return cls(int(fraction[1]) / int(fraction[2]), "pot")
         match = _SIZE.fullmatch(text.strip().lower())
         if not match or not (match[1] or match[2] == "pot"):
             return None

@@ -12,7 +12,10 @@ from oddslib.errors import InputError, is_list, quoted
 ALL_IN, DEAL, DISCARD = "all-in", "deal", "discard"
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _POSITION = re.compile(r"(sb|bb|utg(?:\+\d)?|lj|hj|co|btn|button|first|second):? (.*)")
-_ACTION = re.compile(r"(fold|check|call|bet|raise|discard|throw)s?(?: to)? ?(.*)")
+_SYNONYMS = {"throw": DISCARD, "limp": "call", "flat": "call"}
+_SYNONYMS |= dict.fromkeys(["open", "reraise", "3bet", "4bet", "5bet"], "raise")
+_ACTION = re.compile(rf"(fold|check|call|bet|raise|discard|{'|'.join(_SYNONYMS)})s?(?: to)? ?(.*)")
+_HYPHEN = re.compile(r"-(?=bet|raise)")
 _DEAL = re.compile(r"(?:(flop|turn|river)\W*)?(.*)")
 
 
@@ -31,7 +34,7 @@ class Step(NamedTuple):
 
 
 def is_all_in(text: str) -> bool:
-    return "".join(filter(str.isalnum, text.lower())) == "allin"
+    return "".join(filter(str.isalnum, text.lower())).rstrip("s") in ("allin", "shove", "jam")
 
 
 def read_line(given: Any, argument: str = "line") -> list[Step]:
@@ -59,11 +62,11 @@ def read_step(text: str) -> Step:
     words = " ".join(_THOUSANDS.sub("", text).lower().split())
     placed = _POSITION.fullmatch(words)
     position, words = (placed[1].upper(), placed[2]) if placed else ("", words)
-    action = _ACTION.fullmatch(words)
-    kind, rest = action.groups() if action else ("", words)
+    action = _ACTION.fullmatch(_HYPHEN.sub("", words))
+    kind, rest = (_SYNONYMS.get(action[1], action[1]), action[2]) if action else ("", words)
     if kind in ("", "call", "bet", "raise") and is_all_in(rest):
         return Step(text, "call" if kind == "call" else ALL_IN, position)
-    if kind in (DISCARD, "throw"):
+    if kind == DISCARD:
         return Step(text, DISCARD, position, cards=_cards(rest))
     if kind:
         size = Size.read(rest)

@@ -14,6 +14,8 @@ from oddslib.engine.rules import Rules, setup_for
 from oddslib.errors import InputError, about, listed, quoted
 from oddslib.table.hands import Hand
 
+_HOW_TO_WRITE = "Write steps such as 'CO raise 6', 'bet 33%' and 'Kh8h3c', with commas between."
+
 
 class PlayedLine:
     """A line, up to a decision. `hand` has its betting and its board, and stand-ins for cards.
@@ -54,6 +56,7 @@ class PlayedLine:
                     place = f"after {quoted(before)}" if at else "at the start"
                     raise InputError(
                         f"{quoted(step.text)} cannot be played {place}: {self._next_step()}."
+                        + (f" {_HOW_TO_WRITE}" if not step.kind else "")
                     )
                 self._discard_unseen()
             if self.hand.is_over or self._cards_due:

@@ -73,6 +73,10 @@ def test_values_are_in_the_typed_unit():
         ("CO raise 2.2bb, BTN raise 3x", [4.4, 13.2]),
         ("BTN raise pot, BB raise 1%", [7, 12]),
         ("BTN raise 10000%", [200]),
+        ("UTG limps, CO opens 4bb, BTN flats, SB 3-bets to 30, BB 4bet 70", [2, 8, 8, 30, 70]),
+        ("CO open 5, BTN re-raise 16, CO shoves", [5, 16, 200]),
+        ("BTN open jam", [200]),
+        ("BTN raise 5, BB call, Kh8h3c, bet 1/3, raise 2/3 pot", [5, 3, 4, 17]),
     ],
 )
 def test_every_unit_of_a_size_is_read(line, amounts):
@@ -92,6 +96,12 @@ def test_every_unit_of_a_size_is_read(line, amounts):
 )
 def test_a_step_that_cannot_be_played_says_what_can(line):
     with pytest.raises(ol.InputError, match=r"cannot be played .*( may | comes next)"):
+        PlayedLine(line, [200] * 2, ol.Rules())
+
+
+@pytest.mark.parametrize("line", ["raise 5; call", "MP raise 5", "raise 1/0", "check-raise 9"])
+def test_a_step_that_cannot_be_read_says_how_to_write_one(line):
+    with pytest.raises(ol.InputError, match="Write steps such as"):
         PlayedLine(line, [200] * 2, ol.Rules())
 
 
