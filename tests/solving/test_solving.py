@@ -175,7 +175,7 @@ def test_sizes_are_rounded_and_held_within_the_rules(spot, line, actions):
         ({"limit": "fixed"}, "Give bet", "bet"),
         ({"bets": [0]}, "not a size", "bets"),
         ({"bets": [True]}, "not a size", "bets"),
-        ({"raises": ["shove"]}, "'shove' in raises", "raises"),
+        ({"raises": ["huge"]}, "'huge' in raises", "raises"),
         ({"bets": {"turn": [1]}}, "no sizes for the river", "bets"),
         ({"bets": list(range(1, 20))}, "over the limit of 14", "bets"),
         ({"target": 0}, "above 0", "target"),
