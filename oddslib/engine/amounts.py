@@ -80,9 +80,10 @@ class Size(NamedTuple):
         >>> Size.read("2.5bb"), Size.read("75%")
         (Size(number=2.5, unit='bb'), Size(number=0.75, unit='pot'))
         """
-        if fraction := _FRACTION.fullmatch(text.strip().lower()):
+        text = text.strip().lower()
+        if fraction := _FRACTION.fullmatch(text):
             return cls(int(fraction[1]) / int(fraction[2]), "pot")
-        match = _SIZE.fullmatch(text.strip().lower())
+        match = _SIZE.fullmatch(text)
         if not match or not (match[1] or match[2] == "pot"):
             return None
         number = float(match[1] or 1) / (100 if "%" in match[2] else 1)

@@ -49,7 +49,7 @@ class PlayedLine:
         self._discard_unseen()
         with about(argument):
             for at, step in enumerate(steps):
-                if step.kind == DEAL and at and steps[at - 1].position:
+                if step.kind == DEAL and not self.hand.board and at and steps[at - 1].position:
                     self._pass_to_flop()
                 if not self._follow(step):
                     before = ", ".join(each.text for each in steps[:at])
