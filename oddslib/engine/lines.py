@@ -12,8 +12,9 @@ from oddslib.errors import InputError, is_list, quoted
 ALL_IN, DEAL, DISCARD = "all-in", "deal", "discard"
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _POSITION = re.compile(r"(sb|bb|utg(?:\+\d)?|lj|hj|co|btn|button|first|second):? (.*)")
+_RAISES_BEFORE = {"reraise": 1, "3bet": 1, "4bet": 2, "5bet": 3}
 _SYNONYMS = {"throw": DISCARD, "limp": "call", "flat": "call"}
-_SYNONYMS |= dict.fromkeys(["open", "reraise", "3bet", "4bet", "5bet"], "raise")
+_SYNONYMS |= dict.fromkeys(["open", *_RAISES_BEFORE], "raise")
 _ACTION = re.compile(rf"(fold|check|call|bet|raise|discard|{'|'.join(_SYNONYMS)})s?(?: to)? ?(.*)")
 _HYPHEN = re.compile(r"-(?=bet|raise)")
 _DEAL = re.compile(r"(?:(flop|turn|river)\W*)?(.*)")
@@ -31,10 +32,13 @@ class Step(NamedTuple):
     cards: Cards = ()
     # Of a deal, where it is named.
     street: str = ""
+    # The least number of bets and raises in its round that its word implies, as "3-bet" does.
+    raises_before: int = 0
 
 
 def is_all_in(text: str) -> bool:
-    return "".join(filter(str.isalnum, text.lower())).rstrip("s") in ("allin", "shove", "jam")
+    word = "".join(filter(str.isalnum, text.lower()))
+    return word in ("allin", "shove", "shoves", "jam", "jams")
 
 
 def read_line(given: Any, argument: str = "line") -> list[Step]:
@@ -63,14 +67,16 @@ def read_step(text: str) -> Step:
     placed = _POSITION.fullmatch(words)
     position, words = (placed[1].upper(), placed[2]) if placed else ("", words)
     action = _ACTION.fullmatch(_HYPHEN.sub("", words))
-    kind, rest = (_SYNONYMS.get(action[1], action[1]), action[2]) if action else ("", words)
+    word, rest = action.groups() if action else ("", words)
+    kind, before = _SYNONYMS.get(word, word), _RAISES_BEFORE.get(word, 0)
     if kind in ("", "call", "bet", "raise") and is_all_in(rest):
-        return Step(text, "call" if kind == "call" else ALL_IN, position)
+        return Step(text, "call" if kind == "call" else ALL_IN, position, raises_before=before)
     if kind == DISCARD:
         return Step(text, DISCARD, position, cards=_cards(rest))
     if kind:
         size = Size.read(rest)
-        return Step(text, kind, position, size) if size or not rest else Step(text)
+        step = Step(text, kind, position, size, raises_before=before)
+        return step if size or not rest else Step(text)
     street, rest = _DEAL.findall(rest)[0]
     cards = () if position else _cards(rest)
     return Step(text, DEAL, cards=cards, street=street) if cards else Step(text)

@@ -93,6 +93,9 @@ class PlayedLine:
             return step.kind == DISCARD and self._discard(step)
         if step.kind in ("", DEAL, DISCARD) or not self._pass_to(seat):
             return False
+        kinds = [kind for street, _, kind, _ in self.hand.actions if street == self.hand.street]
+        if kinds.count("bet") + kinds.count("raise") < step.raises_before:
+            raise InputError(f"{quoted(step.text)} answers a raise that the line leaves out.")
         if (code := step_code(self.hand._public, step)) is not None:
             self.hand._stepper.act(code)
         return code is not None

@@ -99,10 +99,26 @@ def test_a_step_that_cannot_be_played_says_what_can(line):
         PlayedLine(line, [200] * 2, ol.Rules())
 
 
-@pytest.mark.parametrize("line", ["raise 5; call", "MP raise 5", "raise 1/0", "check-raise 9"])
+@pytest.mark.parametrize(
+    "line", ["raise 5; call", "MP raise 5", "raise 1/0", "jamss", "check-raise 9"]
+)
 def test_a_step_that_cannot_be_read_says_how_to_write_one(line):
     with pytest.raises(ol.InputError, match="Write steps such as"):
         PlayedLine(line, [200] * 2, ol.Rules())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "CO 3bet 16",
+        "BTN 3-bet jam",
+        "CO open 5, BTN 4-bet 40",
+        "BTN open 5, BB call, Kh8h3c, reraise 9",
+    ],
+)
+def test_a_reraise_is_not_taken_for_an_earlier_raise(line):
+    with pytest.raises(ol.InputError, match="a raise that the line leaves out"):
+        PlayedLine(line, [200] * 6, ol.Rules())
 
 
 @given(
